@@ -1,0 +1,143 @@
+//! The functions that an entry point reaches, and what calling each one can do. Each is summarised once.
+
+use cranelift_entity::SecondaryMap;
+use smallvec::smallvec;
+use spvx_ir::{Effects, Error, Flags, Function, Memory, Merge, Module, Op, Result, Value};
+
+use crate::Table;
+
+bitflags::bitflags! {
+    /// What an instruction, or a function with all that it calls, can do besides giving a result.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Behaviour: u16 {
+        const READS_PRIVATE = 1 << 0;
+        const READS_SHARED = 1 << 1;
+        const WRITES_PRIVATE = 1 << 2;
+        /// Writes shared memory, or orders accesses to it.
+        const WRITES_SHARED = 1 << 3;
+        const WRITES_ARGUMENTS = 1 << 4;
+        /// Depends on which neighbouring lanes are active.
+        const LANES = 1 << 5;
+        const DERIVATIVES = 1 << 6;
+        const KILLS = 1 << 7;
+        const DEMOTES = 1 << 8;
+        const LOOPS = 1 << 9;
+
+        const SIDE_EFFECTS = Self::WRITES_PRIVATE.bits() | Self::WRITES_SHARED.bits() | Self::WRITES_ARGUMENTS.bits()
+            | Self::KILLS.bits() | Self::DEMOTES.bits();
+    }
+}
+
+impl Behaviour {
+    pub fn is_pure(self) -> bool {
+        !self.intersects(Self::SIDE_EFFECTS)
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Progress {
+    #[default]
+    Unseen,
+    Open,
+    Done,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct CallGraph {
+    order: Vec<Function>,
+    behaviours: SecondaryMap<Function, Behaviour>,
+}
+
+impl CallGraph {
+    pub fn compute(module: &Module, entry: Function) -> Result<Self> {
+        let mut graph = Self::default();
+        let mut progress: Table<Progress> = smallvec![Progress::Unseen; module.functions.len()];
+        let mut stack: Table<(Function, usize)> = smallvec![(entry, 0)];
+        'functions: while let Some((function, start)) = stack.pop() {
+            progress[function.as_u32() as usize] = Progress::Open;
+            let def = &module.functions[function];
+            let mut behaviour = graph.behaviours[function];
+            for (position, &inst) in def.body.iter().enumerate().skip(start) {
+                if module.op(inst) == Op::Call {
+                    let callee = module.callee(inst);
+                    match progress[callee.as_u32() as usize] {
+                        Progress::Done => {}
+                        Progress::Open => {
+                            return Err(Error::invalid(
+                                module[inst].offset,
+                                "the call is recursive, which no shader may be",
+                            ));
+                        }
+                        Progress::Unseen => {
+                            graph.behaviours[function] = behaviour;
+                            stack.extend([(function, position), (callee, 0)]);
+                            continue 'functions;
+                        }
+                    }
+                }
+                behaviour |= graph.of_instruction(module, inst);
+            }
+            if def.blocks.values().any(|block| matches!(block.merge, Merge::Loop { .. })) {
+                behaviour |= Behaviour::LOOPS;
+            }
+            graph.behaviours[function] = behaviour;
+            graph.order.push(function);
+            progress[function.as_u32() as usize] = Progress::Done;
+        }
+        Ok(graph)
+    }
+
+    /// Every function that is reached, each after all that it calls. The entry point is last.
+    pub fn order(&self) -> &[Function] {
+        &self.order
+    }
+
+    pub fn behaviour(&self, function: Function) -> Behaviour {
+        self.behaviours[function]
+    }
+
+    /// What `inst` does that is visible outside its function.
+    #[inline]
+    pub fn of_instruction(&self, module: &Module, inst: Value) -> Behaviour {
+        let op = module.op(inst);
+        if op.effects().is_empty() && op != Op::Call {
+            return Behaviour::empty();
+        }
+        let written = |pointer: Value| match module.memory(pointer) {
+            Memory::Local if module.op(module.root(pointer)) == Op::Local => Behaviour::empty(),
+            Memory::Local => Behaviour::WRITES_ARGUMENTS,
+            Memory::Private => Behaviour::WRITES_PRIVATE,
+            Memory::Shared | Memory::Constant => Behaviour::WRITES_SHARED,
+        };
+        let pointers = || module.args(inst).iter().copied().filter(|&arg| module.is_pointer(arg));
+        let mut all = match op {
+            Op::Call => {
+                let mut callee = self.behaviour(module.callee(inst));
+                if callee.contains(Behaviour::WRITES_ARGUMENTS) {
+                    callee.remove(Behaviour::WRITES_ARGUMENTS);
+                    callee.extend(pointers().filter(|&arg| module.memory(arg) == Memory::Local).map(written));
+                }
+                return callee;
+            }
+            Op::Kill => Behaviour::KILLS,
+            Op::DemoteToHelperInvocation => Behaviour::DEMOTES,
+            Op::Loop => Behaviour::LOOPS,
+            _ if op.has(Effects::FENCE) || module.has(inst, Flags::VOLATILE) => Behaviour::WRITES_SHARED,
+            _ if op.has(Effects::OUTPUTS) => pointers().map(written).collect(),
+            _ => Behaviour::empty(),
+        };
+        if op.has(Effects::WRITE) {
+            all |= written(module.arg(inst, 0));
+        }
+        if op.has(Effects::READ) {
+            all |= match module.memory(module.arg(inst, 0)) {
+                Memory::Private => Behaviour::READS_PRIVATE,
+                Memory::Shared => Behaviour::READS_SHARED,
+                Memory::Local | Memory::Constant => Behaviour::empty(),
+            };
+        }
+        all.set(Behaviour::LANES, op.has(Effects::LANES));
+        all.set(Behaviour::DERIVATIVES, op.has(Effects::DERIVATIVE));
+        all
+    }
+}

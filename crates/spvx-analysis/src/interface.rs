@@ -1,0 +1,135 @@
+//! Which global variables and built-ins an entry point really uses, and how.
+
+use spvx_ir::{Effects, Flags, Function, Module, Op, Rule, Value};
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Access: u8 {
+        /// Some instruction names it.
+        const NAMED = 1 << 0;
+        /// For an image, these three are about its texels.
+        const READ = 1 << 1;
+        const WRITTEN = 1 << 2;
+        const ATOMIC = 1 << 3;
+        /// A struct or an array is loaded or stored as a whole.
+        const AGGREGATE = 1 << 4;
+        const COHERENT = 1 << 5;
+        const VOLATILE = 1 << 6;
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Usage {
+    pub access: Access,
+    /// Which of its first parts are named. The last bit stands for all further ones.
+    parts: u32,
+}
+
+impl Usage {
+    pub fn is_used(self) -> bool {
+        !self.access.is_empty()
+    }
+
+    pub fn has(self, access: Access) -> bool {
+        self.access.intersects(access)
+    }
+
+    /// Whether a member of a struct, such as a built-in of `gl_PerVertex`, may be used.
+    pub fn uses_part(self, index: u32) -> bool {
+        self.parts & part_bit(index) != 0
+    }
+}
+
+fn part_bit(index: u32) -> u32 {
+    1 << index.min(31)
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Interface {
+    /// Parallel to `Module::globals`.
+    usages: Vec<Usage>,
+}
+
+impl Interface {
+    /// `functions` are all that the entry point reaches.
+    pub fn compute(module: &Module, functions: &[Function]) -> Self {
+        let mut this = Self { usages: vec![Usage::default(); module.globals.len()] };
+        for &function in functions {
+            for &inst in &module.functions[function].body {
+                this.instruction(module, inst);
+            }
+        }
+        this
+    }
+
+    /// `index` counts in `Module::globals`.
+    pub fn usage(&self, index: usize) -> Usage {
+        self.usages.get(index).copied().unwrap_or_default()
+    }
+
+    #[inline]
+    fn instruction(&mut self, module: &Module, inst: Value) {
+        let op = module.op(inst);
+        match op {
+            Op::AccessChain => {
+                let args = module.args(inst);
+                if let Some(index) = module.global_index(args[0]) {
+                    let part = args.get(1).and_then(|&part| module.index(part));
+                    self.usages[index].access |= Access::NAMED;
+                    self.usages[index].parts |= part.map_or(u32::MAX, part_bit);
+                }
+            }
+            Op::ImageRead | Op::ImageWrite => {
+                self.touch(module, module.handle_sources(module.arg(inst, 0)).0, access_of(module, inst));
+            }
+            _ if op.operands().first() == Some(&Rule::Pointer) => {
+                let pointer = module.arg(inst, 0);
+                if module.op(module.root(pointer)) == Op::Global {
+                    let pointee = module.pointee(pointer);
+                    let mut access = access_of(module, inst);
+                    access.set(
+                        Access::AGGREGATE,
+                        op.has(Effects::READ | Effects::WRITE) && module.types.is_aggregate(pointee),
+                    );
+                    self.touch(
+                        module,
+                        pointer,
+                        if module.types.image(pointee).is_some() { Access::empty() } else { access },
+                    );
+                }
+                if op == Op::Store && module.is_pointer(module.arg(inst, 1)) {
+                    self.escape(module, inst);
+                }
+            }
+            Op::Call | Op::Phi | Op::Select | Op::CopyObject | Op::ReturnValue | Op::Modf | Op::Frexp => {
+                self.escape(module, inst);
+            }
+            _ => {}
+        }
+    }
+
+    /// The pointers that `inst` takes may be used in any way.
+    fn escape(&mut self, module: &Module, inst: Value) {
+        for &arg in module.args(inst).iter().filter(|&&arg| module.is_pointer(arg)) {
+            self.touch(module, arg, Access::READ | Access::WRITTEN | Access::AGGREGATE);
+        }
+    }
+
+    fn touch(&mut self, module: &Module, pointer: Value, access: Access) {
+        let root = module.root(pointer);
+        if let Some(index) = module.global_index(root) {
+            self.usages[index].access |= access | Access::NAMED;
+            self.usages[index].parts |= if root == pointer { u32::MAX } else { 0 };
+        }
+    }
+}
+
+fn access_of(module: &Module, inst: Value) -> Access {
+    let (op, mut access) = (module.op(inst), Access::empty());
+    access.set(Access::READ, op.has(Effects::READ));
+    access.set(Access::WRITTEN, op.has(Effects::WRITE));
+    access.set(Access::ATOMIC, op.is_atomic());
+    access.set(Access::COHERENT, module.has(inst, Flags::COHERENT));
+    access.set(Access::VOLATILE, module.has(inst, Flags::VOLATILE));
+    access
+}

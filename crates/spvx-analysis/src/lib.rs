@@ -1,0 +1,20 @@
+//! Facts about a module. Internal to `spvx`: nothing here is stable.
+//!
+//! No analysis changes the module or knows a target, and none recurses. [`cfg`], [`dominators`] and [`structure`]
+//! read a function as decoded; [`scope`], [`assignment`], [`loops`] and [`tables`] read it once it is structured;
+//! the rest read either form.
+
+pub mod assignment;
+pub mod calls;
+pub mod cfg;
+pub mod dominators;
+pub mod interface;
+pub mod layout;
+pub mod loops;
+pub mod samplers;
+pub mod scope;
+pub mod structure;
+pub mod tables;
+
+/// A table for each block or construct. Most functions are small enough for it to stay off the heap.
+type Table<T> = smallvec::SmallVec<[T; 16]>;

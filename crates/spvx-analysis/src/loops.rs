@@ -1,0 +1,134 @@
+//! The shape of each loop in a structured function, and the variable that counts it.
+//!
+//! A counter is a local variable whose only write in the loop is in the continuing section, and adds a constant to
+//! it. That write becomes the step of a `for`. Positions are indices into the function's body.
+
+use rustc_hash::FxHashMap;
+use spvx_ir::{Effects, Module, Op, Value};
+
+use crate::Table;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Counter {
+    pub variable: Value,
+    /// The position of the store that steps it.
+    pub store: usize,
+    /// What is stored: the counter's value, plus or minus a constant.
+    pub step: Value,
+    /// The loop's condition ends it before a signed step could overflow.
+    pub is_bounded: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Loop {
+    pub start: usize,
+    /// The position of `Continuing`, or else of `End`.
+    pub continuing: usize,
+    pub end: usize,
+    /// The position of a `While` that comes before any other control flow of the body.
+    pub guard: Option<usize>,
+    pub has_continue: bool,
+    /// Whether the continuing section has no control flow but for a `While` at its very end.
+    pub is_continuing_straight: bool,
+    pub counter: Option<Counter>,
+}
+
+/// The loops of `body`, in the order in which they start.
+pub fn find(module: &Module, body: &[Value]) -> Vec<Loop> {
+    let mut loops: Vec<Loop> = Vec::new();
+    // For each open construct, its index if it is a loop.
+    let mut open: Table<Option<usize>> = Table::new();
+    let mut last_control = 0;
+    // The last two writes of each variable.
+    let mut writes = FxHashMap::<Value, [usize; 2]>::default();
+    for (position, &inst) in body.iter().enumerate() {
+        let op = module.op(inst);
+        if !open.is_empty() && (op.has(Effects::WRITE | Effects::OUTPUTS) || op == Op::Call) {
+            for root in
+                module.args(inst).iter().map(|&arg| module.root(arg)).filter(|&root| module.op(root) == Op::Local)
+            {
+                let last = writes.entry(root).or_default();
+                *last = [last[1], position];
+            }
+        }
+        if !op.has(Effects::CONTROL) {
+            continue;
+        }
+        match (op, open.last().copied().flatten()) {
+            (Op::Loop, _) => {
+                open.push(Some(loops.len()));
+                loops.push(Loop { start: position, ..Loop::default() });
+            }
+            _ if op.opens_construct() => open.push(None),
+            (Op::While, Some(index)) if last_control == loops[index].start => loops[index].guard = Some(position),
+            (Op::Continuing, Some(index)) => loops[index].continuing = position,
+            (Op::Continue, _) => {
+                let is_target =
+                    |&&index: &&usize| module.literals(body[loops[index].start])[0] == module.literals(inst)[0];
+                if let Some(&index) = open.iter().flatten().rfind(is_target) {
+                    loops[index].has_continue = true;
+                }
+            }
+            (Op::End, index) => {
+                open.pop();
+                if let Some(index) = index {
+                    finish(module, body, &mut loops[index], position, &writes);
+                }
+            }
+            _ => {}
+        }
+        last_control = position;
+    }
+    loops
+}
+
+fn finish(module: &Module, body: &[Value], shape: &mut Loop, end: usize, writes: &FxHashMap<Value, [usize; 2]>) {
+    shape.end = end;
+    if shape.continuing == 0 {
+        (shape.continuing, shape.is_continuing_straight) = (end, true);
+        return;
+    }
+    let last = end - usize::from(module.op(body[end - 1]) == Op::While);
+    shape.is_continuing_straight =
+        !body[shape.continuing + 1..last].iter().any(|&inst| module.op(inst).has(Effects::CONTROL));
+    if !shape.is_continuing_straight {
+        return;
+    }
+    let is_current = |value: Value, variable: Value| {
+        module.op(value) == Op::Load && module.arg(value, 0) == variable && body[shape.start..end].contains(&value)
+    };
+    let condition = shape.guard.map(|guard| module.arg(body[guard], 0));
+    let counters = (shape.continuing..end).filter_map(|store| {
+        let &[variable, step] = module.args(body[store]) else { return None };
+        let is_only_write = |&[previous, last]: &[usize; 2]| previous < shape.start && last == store;
+        let steps = module.op(body[store]) == Op::Store
+            && matches!(module.op(step), Op::IAdd | Op::ISub | Op::FAdd | Op::FSub)
+            && module.op(module.arg(step, 1)) == Op::Constant
+            && writes.get(&variable).is_some_and(is_only_write)
+            && is_current(module.arg(step, 0), variable);
+        steps.then(|| {
+            let test =
+                condition.filter(|&test| module.args(test).first().is_some_and(|&left| is_current(left, variable)));
+            let is_bounded = test.is_some_and(|test| stays_in_range(module, test, step));
+            (test.is_some(), Counter { variable, store, step, is_bounded })
+        })
+    });
+    shape.counter = counters.max_by_key(|&(is_tested, _)| is_tested).map(|(_, counter)| counter);
+}
+
+/// Whether a counter that passes `test` can take `step` without signed overflow.
+fn stays_in_range(module: &Module, test: Value, step: Value) -> bool {
+    let scalar = module.ty(step).scalar();
+    let signed = |value: Value| module.bits(value).map(|bits| i128::from(scalar.sign_extend(bits)));
+    let (Some(amount), &[_, bound]) = (signed(module.arg(step, 1)), module.args(test)) else { return false };
+    let amount = if module.op(step) == Op::ISub { -amount } else { amount };
+    let max = i128::from(scalar.mask() >> 1);
+    let (highest, lowest) = (signed(bound).unwrap_or(max), signed(bound).unwrap_or(-max - 1));
+    match module.op(test) {
+        Op::SLessThan => amount > 0 && highest - 1 + amount <= max,
+        Op::SLessThanEqual => amount > 0 && highest + amount <= max,
+        Op::SGreaterThan => amount < 0 && lowest + 1 + amount >= -max - 1,
+        Op::SGreaterThanEqual => amount < 0 && lowest + amount >= -max - 1,
+        _ => false,
+    }
+}

@@ -1,0 +1,102 @@
+//! Which image is used with which sampler, and how. An image's `Depth` operand is only a hint, so comparison is
+//! known from use alone.
+//!
+//! Each function is summarised once, in terms of globals and of its own parameters. A call puts its arguments in.
+
+use cranelift_entity::SecondaryMap;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+use spvx_ir::{Function, ImageAccess, Module, Op, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Purpose {
+    Sample,
+    Compare,
+    /// Reads a texel with no sampler.
+    Fetch,
+    /// Asks for a size or a level, which works with or without comparison.
+    Query,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Sampler {
+    pub variable: Value,
+    /// Which one of an array, if that is a constant.
+    pub element: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Pair {
+    /// A separate image or a combined one, or an array of them.
+    pub image: Value,
+    pub sampler: Option<Sampler>,
+    pub purpose: Purpose,
+}
+
+pub type Pairs = IndexSet<Pair, FxBuildHasher>;
+
+impl Sampler {
+    fn at(module: &Module, pointer: Value) -> Self {
+        let place = module.place(pointer);
+        Self { variable: place.root, element: if let [index] = place.path[..] { module.index(index) } else { None } }
+    }
+}
+
+impl Pair {
+    /// What `inst` uses, if it samples, fetches from or asks about an image other than a storage image.
+    #[inline]
+    pub fn of(module: &Module, inst: Value) -> Option<Self> {
+        let op = module.op(inst);
+        let purpose = match op {
+            _ if op.is_image_query() => Purpose::Query,
+            Op::ImageFetch => Purpose::Fetch,
+            _ if !op.samples() => return None,
+            _ if ImageAccess::of(module, inst).reference.is_some() => Purpose::Compare,
+            _ => Purpose::Sample,
+        };
+        let handle = module.arg(inst, 0);
+        let (image, sampler) = module.handle_sources(handle);
+        let pair =
+            Self { image: module.root(image), sampler: sampler.map(|pointer| Sampler::at(module, pointer)), purpose };
+        module.types.image(module.ty(handle)).is_some_and(|image| !image.storage).then_some(pair)
+    }
+
+    /// The same pair as the caller sees it.
+    fn through(mut self, module: &Module, call: Value) -> Self {
+        let parameters = &module.functions[module.callee(call)].parameters;
+        let argument = |root: Value| {
+            let position = parameters.iter().position(|&parameter| parameter == root)?;
+            Some(module.handle_sources(module.arg(call, position)))
+        };
+        if let Some(sampler) = &mut self.sampler
+            && let Some((pointer, _)) = argument(sampler.variable)
+        {
+            let outer = Sampler::at(module, pointer);
+            *sampler = Sampler { element: sampler.element.or(outer.element), ..outer };
+        }
+        if let Some((image, sampler)) = argument(self.image) {
+            self.image = module.root(image);
+            self.sampler = self.sampler.or(sampler.map(|pointer| Sampler::at(module, pointer)));
+        }
+        self
+    }
+}
+
+/// The pairs of the last of `functions`, in the order of first use. Callees come before their callers.
+pub fn pairs(module: &Module, functions: &[Function]) -> Pairs {
+    let mut summaries = SecondaryMap::<Function, Pairs>::new();
+    let mut found = Pairs::default();
+    for (position, &function) in functions.iter().enumerate() {
+        for &inst in &module.functions[function].body {
+            if module.op(inst) == Op::Call {
+                found.extend(summaries[module.callee(inst)].iter().map(|pair| pair.through(module, inst)));
+            } else if let Some(pair) = Pair::of(module, inst) {
+                found.insert(pair);
+            }
+        }
+        if position + 1 < functions.len() {
+            summaries[function] = std::mem::take(&mut found);
+        }
+    }
+    found
+}

@@ -1,0 +1,175 @@
+//! Lexical scopes of a structured function, and where to declare what is used in them.
+//!
+//! Dominance is wider than lexical scope: a value of a loop's body may be used after the loop or in its continuing
+//! section. So a declaration goes in the innermost scope that holds all its uses. A variable that carries state
+//! between iterations goes outside every loop. Positions are indices into the function's body.
+
+use spvx_ir::{Flags, Module, Op, Value};
+
+use crate::{Table, assignment};
+
+/// Past this distance between its first and last use, a variable is assumed to carry state, which is always safe.
+const MAX_TRACED: u32 = 2048;
+const NONE: u32 = u32::MAX;
+
+/// An arm, a case, a loop's body or its continuing section, or the function.
+#[derive(Clone, Copy, Debug)]
+struct Scope {
+    parent: u32,
+    /// Where the construct that it belongs to opens.
+    construct: u32,
+    end: u32,
+    /// An index into `loops`.
+    innermost_loop: u32,
+    /// It is printed in a loop's header, where nothing can be declared.
+    is_continuing: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct LoopSpan {
+    parent: u32,
+    start: u32,
+    end: u32,
+    last_exit: u32,
+}
+
+/// Where a declaration goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Placement {
+    /// With the statement that first assigns it.
+    AtFirstUse,
+    /// On its own, before the statement or construct at this position.
+    Before(u32),
+}
+
+/// Reusable from one function to the next.
+#[derive(Clone, Debug, Default)]
+pub struct Scopes {
+    scopes: Table<Scope>,
+    loops: Table<LoopSpan>,
+    /// The scope of each position. A construct's own markers belong to the scope around it.
+    at: Vec<u32>,
+}
+
+impl Scopes {
+    pub fn compute(&mut self, module: &Module, body: &[Value]) {
+        self.scopes.clear();
+        self.loops.clear();
+        self.at.clear();
+        self.at.reserve(body.len());
+        self.scopes.push(Scope { parent: NONE, construct: 0, end: NONE, innermost_loop: NONE, is_continuing: false });
+        let mut current = 0;
+        for (position, &inst) in (0..).zip(body) {
+            let op = module.op(inst);
+            let scope = self.scopes[current as usize];
+            let mut owner = current;
+            match op {
+                Op::If | Op::Switch | Op::Loop | Op::Once => {
+                    let mut inner = Scope { parent: current, construct: position, is_continuing: false, ..scope };
+                    if op == Op::Loop {
+                        inner.innermost_loop = self.loops.len() as u32;
+                        self.loops.push(LoopSpan {
+                            parent: scope.innermost_loop,
+                            start: position,
+                            end: NONE,
+                            last_exit: position,
+                        });
+                    }
+                    current = self.add(inner);
+                }
+                Op::Else | Op::Case | Op::Continuing | Op::End => {
+                    self.scopes[current as usize].end = position;
+                    owner = scope.parent;
+                    current = if op == Op::End {
+                        owner
+                    } else {
+                        self.add(Scope { is_continuing: op == Op::Continuing, ..scope })
+                    };
+                    if op == Op::End && module.op(body[scope.construct as usize]) == Op::Loop {
+                        self.loops[scope.innermost_loop as usize].end = position;
+                    }
+                }
+                Op::Exit | Op::While | Op::Continue if scope.innermost_loop != NONE => {
+                    let span = &mut self.loops[scope.innermost_loop as usize];
+                    if op != Op::Continue && module.literals(body[span.start as usize])[0] == module.literals(inst)[0] {
+                        span.last_exit = position;
+                    }
+                }
+                _ => {}
+            }
+            self.at.push(owner);
+        }
+    }
+
+    fn add(&mut self, scope: Scope) -> u32 {
+        self.scopes.push(scope);
+        self.scopes.len() as u32 - 1
+    }
+
+    fn scope_at(&self, position: u32) -> Scope {
+        self.scopes[self.at[position as usize] as usize]
+    }
+
+    /// The loops around a position, innermost first.
+    fn loops_at(&self, position: u32) -> impl Iterator<Item = &LoopSpan> {
+        let get = |index: u32| self.loops.get(index as usize);
+        std::iter::successors(get(self.scope_at(position).innermost_loop), move |span| get(span.parent))
+    }
+
+    /// The statement that holds `first`, in the innermost scope that holds `last` as well.
+    fn statement_around(&self, first: u32, last: u32) -> u32 {
+        let mut statement = first;
+        loop {
+            let scope = self.scope_at(statement);
+            if last < scope.end && !scope.is_continuing {
+                return statement;
+            }
+            statement = scope.construct;
+        }
+    }
+
+    /// Where to declare a value that is defined at `first` and last used at `last`.
+    pub fn place_value(&self, first: u32, last: u32) -> Placement {
+        match self.statement_around(first, last) {
+            statement if statement == first => Placement::AtFirstUse,
+            statement => Placement::Before(statement),
+        }
+    }
+
+    /// Where to declare a variable. `assigned_first` says that its first use is a store to all of it, and no more.
+    pub fn place_variable(
+        &self,
+        module: &Module,
+        body: &[Value],
+        variable: Value,
+        uses: (u32, u32),
+        assigned_first: bool,
+    ) -> Placement {
+        let statement = self.statement_around(uses.0, uses.1);
+        if statement == uses.0 && assigned_first {
+            return Placement::AtFirstUse;
+        }
+        let carries_state = || {
+            let code = &body[statement as usize..=uses.1 as usize];
+            !module.has(variable, Flags::TEMPORARY)
+                && (uses.1 - statement > MAX_TRACED || assignment::trace(module, code, variable).reads_old_value)
+        };
+        Placement::Before(
+            self.loops_at(statement).last().filter(|_| carries_state()).map_or(statement, |span| span.start),
+        )
+    }
+
+    /// Until where a value of position `first` must stay intact: a use inside a later loop lasts to that loop's end.
+    #[inline]
+    pub fn live_until(&self, first: u32, last_use: u32) -> u32 {
+        self.loops_at(last_use).take_while(|span| span.start > first).last().map_or(last_use, |span| span.end)
+    }
+
+    /// Whether every path from `write` to `last_use` passes `first` again, by going round their loop once more.
+    /// Jumps must already lead to the innermost construct that can be left.
+    pub fn passes_again(&self, first: u32, write: u32, last_use: u32) -> bool {
+        self.loops_at(write)
+            .next()
+            .is_some_and(|span| span.start < first && span.last_exit < write && span.end < last_use)
+    }
+}

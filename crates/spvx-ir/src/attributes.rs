@@ -1,0 +1,115 @@
+//! Decorations: as the module wrote them, and gathered for one variable or member.
+
+use spirv::{BuiltIn, Decoration as Kind};
+
+/// One decoration on one id. Those of a decoration group are repeated for each target.
+#[derive(Clone, Copy, Debug)]
+pub struct Decoration {
+    pub target: u32,
+    pub member: Option<u32>,
+    pub kind: Kind,
+    /// The first operand, or 0.
+    pub value: u32,
+    /// The word offset of `value`.
+    pub offset: u32,
+}
+
+bitflags::bitflags! {
+    /// The decorations that have no operand.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Qualifiers: u32 {
+        const BLOCK = 1 << 0;
+        const BUFFER_BLOCK = 1 << 1;
+        const ROW_MAJOR = 1 << 2;
+        const FLAT = 1 << 3;
+        const NO_PERSPECTIVE = 1 << 4;
+        const CENTROID = 1 << 5;
+        const SAMPLE = 1 << 6;
+        const PATCH = 1 << 7;
+        const PER_VERTEX = 1 << 8;
+        const PER_PRIMITIVE = 1 << 9;
+        const INVARIANT = 1 << 10;
+        const RESTRICT = 1 << 11;
+        const VOLATILE = 1 << 12;
+        const COHERENT = 1 << 13;
+        const NON_WRITABLE = 1 << 14;
+        const NON_READABLE = 1 << 15;
+        const RELAXED_PRECISION = 1 << 16;
+        const NO_CONTRACTION = 1 << 17;
+        const NON_UNIFORM = 1 << 18;
+        const NO_SIGNED_WRAP = 1 << 19;
+        /// `XfbBuffer`, `XfbStride` or `Stream`.
+        const CAPTURED = 1 << 20;
+        /// `FPRoundingMode` with the mode RTZ.
+        const ROUND_TO_ZERO = 1 << 21;
+        /// Set by lowering, on a sampler that compares.
+        const COMPARISON = 1 << 22;
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Attributes {
+    pub qualifiers: Qualifiers,
+    pub builtin: Option<BuiltIn>,
+    pub location: Option<u32>,
+    pub component: u32,
+    /// The blend source of a fragment output, or the attachment of a subpass input.
+    pub index: u32,
+    pub set: u32,
+    pub binding: Option<u32>,
+    pub offset: Option<u32>,
+    /// The stride of an array type, or of the matrices in a member.
+    pub stride: u32,
+    pub spec_id: Option<u32>,
+}
+
+impl Attributes {
+    pub fn has(&self, qualifiers: Qualifiers) -> bool {
+        self.qualifiers.intersects(qualifiers)
+    }
+
+    pub(crate) fn apply(&mut self, kind: Kind, value: u32) {
+        match kind {
+            // A built-in newer than the grammar is read as one that only kernels have, so every target refuses it.
+            Kind::BuiltIn => self.builtin = Some(BuiltIn::from_u32(value).unwrap_or(BuiltIn::WorkDim)),
+            Kind::Location => self.location = Some(value),
+            Kind::Component => self.component = value,
+            Kind::Index | Kind::InputAttachmentIndex => self.index = value,
+            Kind::DescriptorSet => self.set = value,
+            Kind::Binding => self.binding = Some(value),
+            Kind::Offset => self.offset = Some(value),
+            Kind::ArrayStride | Kind::MatrixStride => self.stride = value,
+            Kind::SpecId => self.spec_id = Some(value),
+            _ => self.qualifiers |= qualifier(kind, value),
+        }
+    }
+}
+
+fn qualifier(kind: Kind, value: u32) -> Qualifiers {
+    match kind {
+        Kind::Block => Qualifiers::BLOCK,
+        Kind::BufferBlock => Qualifiers::BUFFER_BLOCK,
+        Kind::RowMajor => Qualifiers::ROW_MAJOR,
+        Kind::Flat => Qualifiers::FLAT,
+        Kind::NoPerspective => Qualifiers::NO_PERSPECTIVE,
+        Kind::Centroid => Qualifiers::CENTROID,
+        Kind::Sample => Qualifiers::SAMPLE,
+        Kind::Patch => Qualifiers::PATCH,
+        Kind::PerVertexKHR | Kind::ExplicitInterpAMD => Qualifiers::PER_VERTEX,
+        Kind::PerPrimitiveEXT => Qualifiers::PER_PRIMITIVE,
+        Kind::Invariant => Qualifiers::INVARIANT,
+        Kind::Restrict => Qualifiers::RESTRICT,
+        Kind::Volatile => Qualifiers::VOLATILE,
+        Kind::Coherent => Qualifiers::COHERENT,
+        Kind::NonWritable => Qualifiers::NON_WRITABLE,
+        Kind::NonReadable => Qualifiers::NON_READABLE,
+        Kind::RelaxedPrecision => Qualifiers::RELAXED_PRECISION,
+        Kind::NoContraction => Qualifiers::NO_CONTRACTION,
+        Kind::NonUniform => Qualifiers::NON_UNIFORM,
+        Kind::NoSignedWrap => Qualifiers::NO_SIGNED_WRAP,
+        Kind::XfbBuffer | Kind::XfbStride | Kind::Stream => Qualifiers::CAPTURED,
+        Kind::FPRoundingMode if value == spirv::FPRoundingMode::RTZ as u32 => Qualifiers::ROUND_TO_ZERO,
+        Kind::FPFastMathMode if value & spirv::FPFastMathMode::ALLOW_CONTRACT.bits() == 0 => Qualifiers::NO_CONTRACTION,
+        _ => Qualifiers::empty(),
+    }
+}

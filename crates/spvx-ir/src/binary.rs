@@ -1,0 +1,133 @@
+//! The words of a module in host order, and a bounds-checked way through them.
+
+use std::borrow::Cow;
+
+use crate::{Error, Result};
+
+const HEADER_WORDS: usize = 5;
+/// Keeps every word offset and pool index well inside 32 bits.
+const MAX_WORDS: usize = 1 << 28;
+
+#[derive(Debug)]
+pub struct Binary {
+    words: Vec<u32>,
+}
+
+impl Binary {
+    /// Reads a module of either byte order and checks its header.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let (chunks, rest) = bytes.as_chunks::<4>();
+        if chunks.len() > MAX_WORDS {
+            return Err(Error::limit(0, "the module is larger than 1 GiB"));
+        }
+        let words: Vec<u32> = match chunks.first().map(|&first| u32::from_le_bytes(first)) {
+            Some(spirv::MAGIC_NUMBER) => chunks.iter().map(|&word| u32::from_le_bytes(word)).collect(),
+            Some(magic) if magic.swap_bytes() == spirv::MAGIC_NUMBER => {
+                chunks.iter().map(|&word| u32::from_be_bytes(word)).collect()
+            }
+            _ if bytes.is_empty() => return Err(Error::invalid(0, "the input is empty")),
+            _ => {
+                return Err(Error::invalid(0, "the input does not start with SPIR-V's magic number")
+                    .with_help("spvx reads binary SPIR-V: compile shader source first, or assemble with spirv-as"));
+            }
+        };
+        if words.len() < HEADER_WORDS {
+            return Err(Error::invalid(0, "the module is truncated inside its header"));
+        }
+        if rest.iter().any(|&byte| byte != 0) {
+            return Err(Error::invalid(words.len() as u32, "the module is truncated inside a word"));
+        }
+        let binary = Self { words };
+        match binary.version() {
+            (1, 0..=6) => Ok(binary),
+            (major, minor) => Err(Error::unsupported(1, format!("SPIR-V {major}.{minor} is not a known version"))
+                .with_help("spvx reads SPIR-V 1.0 to 1.6")),
+        }
+    }
+
+    pub fn words(&self) -> &[u32] {
+        &self.words
+    }
+
+    pub fn version(&self) -> (u8, u8) {
+        ((self.words[1] >> 16) as u8, (self.words[1] >> 8) as u8)
+    }
+
+    /// The id bound that the header claims.
+    pub fn bound(&self) -> u32 {
+        self.words[3]
+    }
+
+    /// The instruction that starts at `offset`.
+    #[inline]
+    pub fn instruction(&self, offset: u32) -> Result<RawInstruction<'_>> {
+        let start = offset as usize;
+        let first = self.words.get(start).copied().unwrap_or(0);
+        let count = (first >> 16) as usize;
+        match self.words.get(start + 1..start + count) {
+            Some(operands) => Ok(RawInstruction { offset, opcode: first as u16, operands }),
+            None if count == 0 => Err(Error::invalid(offset, "an instruction has a word count of zero")),
+            None => Err(Error::invalid(offset, "the module is truncated inside an instruction")),
+        }
+    }
+
+    /// Every instruction, ending after the first error. Zero padding at the end is no instruction.
+    pub fn instructions(&self) -> impl Iterator<Item = Result<RawInstruction<'_>>> {
+        let end = self.words.iter().rposition(|&word| word != 0).map_or(0, |last| last + 1);
+        let mut at = HEADER_WORDS;
+        std::iter::from_fn(move || {
+            let next = (at < end).then(|| self.instruction(at as u32))?;
+            at = next.as_ref().map_or(end, |raw| at + 1 + raw.operands.len());
+            Some(next)
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct RawInstruction<'a> {
+    pub offset: u32,
+    pub opcode: u16,
+    pub operands: &'a [u32],
+}
+
+impl<'a> RawInstruction<'a> {
+    #[inline]
+    pub fn op(&self) -> Option<spirv::Op> {
+        spirv::Op::from_u32(self.opcode.into())
+    }
+
+    #[cold]
+    pub(crate) fn too_short(&self) -> Error {
+        Error::invalid(self.offset, "an instruction has too few operands")
+    }
+
+    #[inline]
+    pub fn word(&self, index: usize) -> Result<u32> {
+        self.operands.get(index).copied().ok_or_else(|| self.too_short())
+    }
+
+    /// The first `N` operands, and the rest.
+    #[inline]
+    pub fn split<const N: usize>(&self) -> Result<([u32; N], &'a [u32])> {
+        self.operands.split_first_chunk().map(|(first, rest)| (*first, rest)).ok_or_else(|| self.too_short())
+    }
+
+    /// Reads the string at operand `index` through `buffer`, and gives the index of the operand after it.
+    pub fn string<'b>(&self, index: usize, buffer: &'b mut Vec<u8>) -> Result<(Cow<'b, str>, usize)> {
+        buffer.clear();
+        for (at, word) in self.operands.iter().enumerate().skip(index) {
+            let bytes = word.to_le_bytes();
+            buffer.extend_from_slice(&bytes);
+            if let Some(length) = bytes.iter().position(|&byte| byte == 0) {
+                buffer.truncate(buffer.len() - 4 + length);
+                return Ok((String::from_utf8_lossy(buffer), at + 1));
+            }
+        }
+        Err(Error::invalid(self.offset, "a string has no terminating zero"))
+    }
+
+    /// The string at operand `index`, if there is one.
+    pub fn text(&self, index: usize) -> Option<String> {
+        self.string(index, &mut Vec::new()).ok().map(|(text, _)| text.into_owned())
+    }
+}

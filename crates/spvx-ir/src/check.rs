@@ -1,0 +1,252 @@
+//! Checks the types of one instruction against its row in the operation table.
+
+use spirv::StorageClass;
+
+use crate::op::Tail;
+use crate::{ImageAccess, ImageType, Length, Module, Op, Rule, Type, TypeDef, Value};
+
+/// Says what is wrong with `value`, if anything.
+pub(crate) fn check(module: &Module, value: Value) -> Result<(), String> {
+    let (op, ty, args) = (module.op(value), module.ty(value), module.args(value));
+    let rules = op.operands();
+    if args.len() < rules.len() || (args.len() > rules.len() && op.tail() != Tail::Values) {
+        return Err(format!("the instruction has {} operands where it takes {}", args.len(), rules.len()));
+    }
+    let checker = Checker { module, value, ty, args, first: args.first().map_or(Type::VOID, |&arg| module.ty(arg)) };
+    if !checker.allows(op.result(), ty) && !matches!(op, Op::Call | Op::Unknown) {
+        return Err("the result type does not suit the instruction".into());
+    }
+    for (index, &arg) in args.iter().enumerate() {
+        if !checker.allows(rules.get(index).copied().unwrap_or(Rule::Any), module.ty(arg)) {
+            return Err(format!("operand {} has the wrong type", index + 1));
+        }
+    }
+    match checker.relations(op) {
+        Some(true) => Ok(()),
+        _ => Err("the operands and the result type do not fit together".into()),
+    }
+}
+
+struct Checker<'m> {
+    module: &'m Module,
+    value: Value,
+    ty: Type,
+    args: &'m [Value],
+    first: Type,
+}
+
+impl Checker<'_> {
+    #[inline]
+    fn allows(&self, rule: Rule, ty: Type) -> bool {
+        let ints_like = |other: Type| ty.is_int() && ty.lanes() == other.lanes() && ty.bits() == other.bits();
+        match rule {
+            Rule::Nothing => ty == Type::VOID,
+            Rule::Any => ty != Type::VOID,
+            Rule::Is(exact) => ty == exact,
+            Rule::Bits(shape) => ints_like(shape),
+            Rule::Float => ty.is_float(),
+            Rule::FloatScalar => ty.is_float() && ty.is_scalar(),
+            Rule::Int => ty.is_int(),
+            Rule::IntScalar => ty.is_int() && ty.is_scalar(),
+            Rule::Bool => ty.is_bool(),
+            Rule::Lanes => ty.columns() == 1,
+            Rule::Matrix => ty.is_matrix(),
+            Rule::Pointer => self.module.types.pointee(ty).is_some(),
+            Rule::Same => ty == self.ty,
+            Rule::Component => ty == self.ty.component(),
+            Rule::First => ty == self.first,
+            Rule::IntSame => ints_like(self.ty),
+            Rule::IntFirst => ints_like(self.first),
+            Rule::IntLanes | Rule::Count => ty.is_int() && ty.lanes() == self.ty.lanes(),
+            Rule::FloatLanes => ty.is_float() && ty.lanes() == self.ty.lanes(),
+            Rule::Components => ty.columns() == 1 && ty.scalar() == self.ty.scalar(),
+        }
+    }
+
+    fn arg_type(&self, index: usize) -> Type {
+        self.module.ty(self.args[index])
+    }
+
+    /// What the table cannot say. `None` means no, like `Some(false)`.
+    #[inline]
+    fn relations(&self, op: Op) -> Option<bool> {
+        let Self { module, ty, args, first, .. } = *self;
+        let (types, literals) = (&module.types, module.literals(self.value));
+        let pointee = |index: usize| module.pointee(args[index]);
+        let pair_of =
+            |a: Type, second: &dyn Fn(Type) -> bool| matches!(types.members(ty), [x, y] if x.ty == a && second(y.ty));
+        Some(match op {
+            Op::Load | Op::InterpolateAtCentroid | Op::InterpolateAtSample => pointee(0) == ty,
+            Op::InterpolateAtOffset => pointee(0) == ty && self.arg_type(1).lanes() == 2,
+            Op::Store | Op::AtomicStore => pointee(0) == self.arg_type(1),
+            Op::StoreLanes => pointee(0).with_lanes(literals.len() as u32) == self.arg_type(1),
+            _ if op.is_atomic() => pointee(0) == ty && ty.is_scalar() && !ty.is_bool(),
+            Op::AccessChain => self.chain(&args[1..])?,
+            Op::PtrAccessChain => self.chain(&args[2..])?,
+            Op::ArrayLength => {
+                let members = types.members(pointee(0));
+                *literals.first()? as usize + 1 == members.len()
+                    && types.lengths(members.last()?.ty).next()? == Length::Runtime
+            }
+            Op::Local => types.storage_class(ty)? == StorageClass::Function && types.pointee(ty)? != Type::VOID,
+            Op::ConstantComposite => self.construct()? && (!ty.is_vector() || args.len() == ty.lanes() as usize),
+            Op::CompositeConstruct => self.construct()?,
+            Op::CompositeExtract => self.part_at(first, literals)? == ty,
+            Op::CompositeInsert => self.part_at(ty, literals)? == first,
+            Op::VectorShuffle | Op::Swizzle => {
+                let available: u32 = args.iter().map(|&arg| module.ty(arg).lanes()).sum();
+                args.iter().all(|&arg| module.ty(arg).is_vector())
+                    && literals.len() == ty.lanes() as usize
+                    && literals.iter().all(|&lane| lane < available || lane == u32::MAX)
+            }
+            Op::VectorExtractDynamic => first.is_vector() && ty.is_scalar(),
+            Op::VectorInsertDynamic | Op::VectorTimesScalar | Op::Splat => ty.is_vector(),
+            Op::CopyLogical => types.is_aggregate(ty) && self.logically_equal(first, ty, &mut Default::default()),
+            Op::Select => first.is_scalar() || (ty.is_vector() && ty.lanes() == first.lanes()),
+            Op::Phi => args.iter().all(|&arg| module.ty(arg) == ty),
+            Op::Bitcast => {
+                let size = |ty: Type| (ty.is_int() || ty.is_float()).then(|| ty.bits() * ty.lanes());
+                size(first)? == size(ty)?
+            }
+            Op::IAddCarry | Op::ISubBorrow | Op::UMulExtended | Op::SMulExtended | Op::ModfStruct => {
+                pair_of(first, &|second| second == first)
+            }
+            Op::FrexpStruct => pair_of(first, &|exponent| exponent.is_int() && exponent.lanes() == first.lanes()),
+            Op::Modf => pointee(1) == ty,
+            Op::Frexp => pointee(1).is_int() && pointee(1).lanes() == ty.lanes(),
+            Op::SDot | Op::UDot | Op::SUDot => {
+                first.with_sign(false) == self.arg_type(1).with_sign(false) && (first.is_vector() || first.bits() == 32)
+            }
+            Op::Cross => ty.lanes() == 3,
+            Op::Any | Op::All | Op::Dot => first.is_vector(),
+            Op::VectorTimesMatrix => self.arg_type(1) == Type::matrix(first, ty.lanes()),
+            Op::MatrixTimesVector => first == Type::matrix(ty, self.arg_type(1).lanes()),
+            Op::MatrixTimesMatrix => {
+                let right = self.arg_type(1);
+                first == Type::matrix(ty.column(), right.lanes())
+                    && right == Type::matrix(ty.with_lanes(right.lanes()), ty.columns())
+            }
+            Op::OuterProduct => ty == Type::matrix(first, self.arg_type(1).lanes()),
+            Op::Transpose => ty == Type::matrix(first.with_lanes(first.columns()), first.lanes()),
+            Op::Determinant => first.columns() == first.lanes() && first.component() == ty,
+            Op::MatrixInverse => ty.columns() == ty.lanes(),
+            Op::GroupIAdd | Op::GroupIMul => ty.is_int(),
+            Op::GroupAnd | Op::GroupOr | Op::GroupXor => !ty.is_float(),
+            Op::GroupQuadSwap => module.default_bits(args[1])? < 3,
+            Op::Call => {
+                let callee = &module.functions[module.callee(self.value)];
+                // Once directions are known, a parameter that is only read takes the value in place of a pointer.
+                let fits = |(&arg, &parameter): (&Value, &Value)| {
+                    module.ty(arg) == module.ty(parameter)
+                        || (module.has(parameter, crate::Flags::COPY_IN) && module.ty(arg) == module.pointee(parameter))
+                };
+                callee.result == ty
+                    && args.len() == callee.parameters.len()
+                    && args.iter().zip(&callee.parameters).all(fits)
+            }
+            Op::SampledImage => {
+                matches!((types.get(first), types.get(ty)), (TypeDef::Image(a), TypeDef::SampledImage(b)) if alike(a, b))
+                    && types.get(self.arg_type(1)) == TypeDef::Sampler
+            }
+            Op::Image => {
+                matches!((types.get(first), types.get(ty)), (TypeDef::SampledImage(a), TypeDef::Image(b)) if alike(a, b))
+            }
+            Op::ImageTexelPointer => {
+                let image = types.image(pointee(0))?;
+                image.storage && self.arg_type(1).lanes() >= image.coordinate_lanes() && types.pointee(ty)?.is_scalar()
+            }
+            _ if op.is_image_access() || op.is_image_query() => self.image_operation(op)?,
+            _ => true,
+        })
+    }
+
+    fn chain(&self, indices: &[Value]) -> Option<bool> {
+        let (module, types) = (self.module, &self.module.types);
+        let mut ty = types.pointee(self.first)?;
+        for &index in indices {
+            self.allows(Rule::IntScalar, module.ty(index)).then_some(())?;
+            ty = types.part(ty, if types.is_struct(ty) { module.index(index)? } else { 0 })?;
+        }
+        Some(types.pointee(self.ty)? == ty && types.storage_class(self.ty) == types.storage_class(self.first))
+    }
+
+    fn part_at(&self, composite: Type, indices: &[u32]) -> Option<Type> {
+        let types = &self.module.types;
+        indices.first()?;
+        indices.iter().try_fold(composite, |ty, &index| {
+            types.part(ty, index).filter(|_| types.part_count(ty).is_none_or(|count| index < count))
+        })
+    }
+
+    fn construct(&self) -> Option<bool> {
+        let Self { module, ty, args, .. } = *self;
+        let mut parts = args.iter().map(|&arg| module.ty(arg));
+        if ty.is_vector() {
+            let lanes: u32 = parts.clone().map(Type::lanes).sum();
+            return Some(lanes == ty.lanes() && parts.all(|part| self.allows(Rule::Components, part)));
+        }
+        let count = match module.types.get(ty) {
+            TypeDef::Array { length, .. } => module.default_length(length)?,
+            _ => module.types.part_count(ty)?,
+        };
+        Some(count as usize == args.len() && (0..).zip(parts).all(|(i, part)| module.types.part(ty, i) == Some(part)))
+    }
+
+    fn logically_equal(&self, a: Type, b: Type, known: &mut rustc_hash::FxHashSet<(Type, Type)>) -> bool {
+        let (module, types) = (self.module, &self.module.types);
+        if a == b || !known.insert((a, b)) {
+            return true;
+        }
+        match (types.get(a), types.get(b)) {
+            (TypeDef::Array { element: a, length: m, .. }, TypeDef::Array { element: b, length: n, .. }) => {
+                module.default_length(m) == module.default_length(n) && self.logically_equal(a, b, known)
+            }
+            (TypeDef::Struct(_), TypeDef::Struct(_)) => {
+                let (a, b) = (types.members(a), types.members(b));
+                a.len() == b.len() && a.iter().zip(b).all(|(a, b)| self.logically_equal(a.ty, b.ty, known))
+            }
+            _ => false,
+        }
+    }
+
+    fn image_operation(&self, op: Op) -> Option<bool> {
+        let (module, types, ty) = (self.module, &self.module.types, self.ty);
+        let image = types.image(self.first)?;
+        if op.samples() && (image.storage || !matches!(types.get(self.first), TypeDef::SampledImage(_))) {
+            return None;
+        }
+        match op {
+            Op::ImageQuerySize | Op::ImageQuerySizeLod => return Some(ty.lanes() == image.size_lanes()),
+            Op::ImageQueryLod => return Some(ty.lanes() == 2 && self.arg_type(1).lanes() >= image.spatial_lanes()),
+            Op::ImageQueryLevels | Op::ImageQuerySamples => return Some(true),
+            _ => {}
+        }
+        let access = ImageAccess::of(module, self.value);
+        let all = |operands: &[Option<Value>], test: &dyn Fn(Type) -> bool| {
+            operands.iter().flatten().all(|&v| test(module.ty(v)))
+        };
+        let is_offset = |ty: Type| ty.is_int() && ty.lanes() >= image.spatial_lanes();
+        let texel = access.texel.map_or(ty, |texel| module.ty(texel));
+        Some(
+            module.ty(access.coordinate).lanes() >= image.coordinate_lanes() + u32::from(access.projective)
+                && texel.columns() == 1
+                && !texel.is_bool()
+                && texel.is_float() == image.texel.is_float()
+                && all(&[access.reference, access.bias, access.min_level], &|ty| self.allows(Rule::FloatScalar, ty))
+                && all(&[access.component, access.sample], &|ty| self.allows(Rule::IntScalar, ty))
+                && all(&[access.level], &|ty| ty.is_scalar() && !ty.is_bool())
+                && all(&[access.gradient_x, access.gradient_y], &|ty| {
+                    ty.is_float() && ty.lanes() >= image.spatial_lanes()
+                })
+                && all(&[access.offset], &is_offset)
+                && all(&[access.offsets], &|ty| {
+                    types.is_array(ty) && types.part_count(ty) == Some(4) && is_offset(types.innermost(ty))
+                }),
+        )
+    }
+}
+
+/// Producers are loose about the depth hint.
+fn alike(a: ImageType, b: ImageType) -> bool {
+    ImageType { depth: b.depth, ..a } == b
+}

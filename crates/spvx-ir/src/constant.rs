@@ -1,0 +1,113 @@
+//! The values of constants, and of specialisation constants that are left at their defaults.
+
+use crate::{Inst, Length, Module, Op, Type, Value};
+
+impl Module {
+    /// A scalar constant, or a vector with `bits` in every lane.
+    pub fn constant(&mut self, ty: Type, bits: u64, offset: u32) -> Value {
+        let bits = bits & ty.scalar().mask();
+        let scalar =
+            self.add(Inst::new(Op::Constant, ty.component(), offset), &[], &[bits as u32, (bits >> 32) as u32]);
+        if ty.is_scalar() {
+            return scalar;
+        }
+        self.add(Inst::new(Op::ConstantComposite, ty, offset), &[scalar; 4][..ty.lanes() as usize], &[])
+    }
+
+    #[inline]
+    fn literal_bits(&self, value: Value) -> u64 {
+        let words = self.literals(value);
+        u64::from(words[1]) << 32 | u64::from(words[0])
+    }
+
+    /// The bits of a scalar constant, zero-extended.
+    #[inline]
+    pub fn bits(&self, value: Value) -> Option<u64> {
+        match self.op(value) {
+            Op::Constant => Some(self.literal_bits(value)),
+            Op::Null | Op::Undef if self.ty(value).is_scalar() => Some(0),
+            _ => None,
+        }
+    }
+
+    /// A constant index. One that is too large for any composite saturates.
+    #[inline]
+    pub fn index(&self, value: Value) -> Option<u32> {
+        self.bits(value).map(|bits| u32::try_from(bits).unwrap_or(u32::MAX))
+    }
+
+    /// The bits of one lane of a constant scalar or vector.
+    pub fn lane_bits(&self, value: Value, lane: u32) -> Option<u64> {
+        match self.op(value) {
+            Op::ConstantComposite => self.bits(*self.args(value).get(lane as usize)?),
+            Op::Null | Op::Undef => Some(0),
+            _ => self.bits(value),
+        }
+    }
+
+    /// The bits of a scalar constant or specialisation constant, if nothing is specialised.
+    pub fn default_bits(&self, value: Value) -> Option<u64> {
+        match self.op(value) {
+            Op::SpecConstant => Some(self.literal_bits(value)),
+            _ => self.bits(value).or_else(|| self.defaults.get(&value).copied()),
+        }
+    }
+
+    /// The length of an array if nothing is specialised.
+    pub fn default_length(&self, length: Length) -> Option<u32> {
+        match length {
+            Length::Fixed(count) => Some(count),
+            Length::Specialized(value) => self.default_bits(value)?.try_into().ok(),
+            Length::Runtime => None,
+        }
+    }
+
+    /// Works out an integer or boolean scalar from the defaults of its operands.
+    pub fn evaluate(&self, value: Value) -> Option<u64> {
+        let (op, args) = (self.op(value), self.args(value));
+        if op == Op::CompositeExtract {
+            let part = self.literals(value).iter().try_fold(args[0], |composite, &index| {
+                let lists_parts = matches!(self.op(composite), Op::ConstantComposite | Op::CompositeConstruct);
+                self.args(composite).get(index as usize).copied().filter(|_| lists_parts)
+            });
+            return self.default_bits(part?);
+        }
+        let unsigned = |index: usize| self.default_bits(*args.get(index)?);
+        let signed = |index: usize| Some(self.ty(*args.get(index)?).scalar().sign_extend(unsigned(index)?));
+        let (a, b) = (unsigned(0)?, unsigned(1).unwrap_or(0));
+        let (sa, sb) = (signed(0)?, signed(1).unwrap_or(0));
+        let bits = match op {
+            Op::UConvert => a,
+            Op::SConvert => sa as u64,
+            Op::SNegate => a.wrapping_neg(),
+            Op::Not | Op::LogicalNot => !a,
+            Op::IAdd => a.wrapping_add(b),
+            Op::ISub => a.wrapping_sub(b),
+            Op::IMul => a.wrapping_mul(b),
+            Op::UDiv => a.checked_div(b)?,
+            Op::UMod => a.checked_rem(b)?,
+            Op::SDiv => sa.checked_div(sb)? as u64,
+            Op::SRem => sa.checked_rem(sb)? as u64,
+            Op::SMod => sa.checked_rem(sb)?.wrapping_add(sb).checked_rem(sb)? as u64,
+            Op::ShiftLeftLogical => a.checked_shl(b.try_into().ok()?)?,
+            Op::ShiftRightLogical => a.checked_shr(b.try_into().ok()?)?,
+            Op::ShiftRightArithmetic => sa.checked_shr(b.try_into().ok()?)? as u64,
+            Op::BitwiseAnd | Op::LogicalAnd => a & b,
+            Op::BitwiseOr | Op::LogicalOr => a | b,
+            Op::BitwiseXor => a ^ b,
+            Op::IEqual | Op::LogicalEqual => (a == b).into(),
+            Op::INotEqual | Op::LogicalNotEqual => (a != b).into(),
+            Op::ULessThan => (a < b).into(),
+            Op::ULessThanEqual => (a <= b).into(),
+            Op::UGreaterThan => (a > b).into(),
+            Op::UGreaterThanEqual => (a >= b).into(),
+            Op::SLessThan => (sa < sb).into(),
+            Op::SLessThanEqual => (sa <= sb).into(),
+            Op::SGreaterThan => (sa > sb).into(),
+            Op::SGreaterThanEqual => (sa >= sb).into(),
+            Op::Select => unsigned(if a == 0 { 2 } else { 1 })?,
+            _ => return None,
+        };
+        Some(bits & self.ty(value).scalar().mask())
+    }
+}

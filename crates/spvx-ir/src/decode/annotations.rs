@@ -1,0 +1,126 @@
+//! Names and decorations. They come before what they describe, so each id collects them in a list.
+
+use spirv::Op as Spv;
+
+use super::Decoder;
+use super::ids::Def;
+use crate::{Attributes, Decoration, Error, Member, Name, RawInstruction, Result};
+
+/// Groups multiply decorations, so their total is capped.
+const MAX_DECORATIONS: usize = 1 << 22;
+
+#[derive(Clone, Copy)]
+pub(super) struct Annotation {
+    content: Content,
+    /// One more than the index of the id's previous annotation, or 0.
+    previous: u32,
+}
+
+#[derive(Clone, Copy)]
+enum Content {
+    /// An index into `Module::decorations`.
+    Decoration(u32),
+    MemberName(u32, Name),
+}
+
+impl Decoder<'_> {
+    pub(super) fn annotation(&mut self, op: Spv, raw: RawInstruction<'_>) -> Result<()> {
+        let ([target], rest) = raw.split()?;
+        match op {
+            Spv::Name => self.ids.slot(raw, target)?.name = self.name(raw, 1)?,
+            Spv::MemberName => {
+                let content = Content::MemberName(raw.word(1)?, self.name(raw, 2)?);
+                self.annotate(raw, target, content)?;
+            }
+            Spv::DecorationGroup => self.ids.define(raw, target, Def::Other)?,
+            Spv::GroupDecorate => rest.iter().try_for_each(|&id| self.apply_group(raw, target, id, None))?,
+            Spv::GroupMemberDecorate => {
+                for &[id, member] in rest.as_chunks().0 {
+                    self.apply_group(raw, target, id, Some(member))?;
+                }
+            }
+            _ => {
+                let member =
+                    matches!(op, Spv::MemberDecorate | Spv::MemberDecorateString).then(|| raw.word(1)).transpose()?;
+                let kind_at = 1 + usize::from(member.is_some());
+                // A decoration that is newer than the grammar belongs to an instruction that is, too.
+                if let Some(kind) = spirv::Decoration::from_u32(raw.word(kind_at)?) {
+                    let value = raw.operands.get(kind_at + 1).copied().unwrap_or(0);
+                    self.decorate(
+                        raw,
+                        Decoration { target, member, kind, value, offset: raw.offset + kind_at as u32 + 2 },
+                    )?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn name(&mut self, raw: RawInstruction<'_>, index: usize) -> Result<Name> {
+        let (text, _) = raw.string(index, &mut self.bytes)?;
+        Ok(self.module.add_name(&text))
+    }
+
+    fn annotate(&mut self, raw: RawInstruction<'_>, target: u32, content: Content) -> Result<()> {
+        let slot = self.ids.slot(raw, target)?;
+        self.annotations.push(Annotation { content, previous: slot.annotations });
+        slot.annotations = self.annotations.len() as u32;
+        Ok(())
+    }
+
+    fn decorate(&mut self, raw: RawInstruction<'_>, decoration: Decoration) -> Result<()> {
+        let index = self.module.decorations.len();
+        if index >= MAX_DECORATIONS {
+            return Err(Error::limit(raw.offset, format!("the module has more than {MAX_DECORATIONS} decorations")));
+        }
+        self.module.decorations.push(decoration);
+        self.annotate(raw, decoration.target, Content::Decoration(index as u32))
+    }
+
+    fn apply_group(&mut self, raw: RawInstruction<'_>, group: u32, target: u32, member: Option<u32>) -> Result<()> {
+        let decorations: Vec<_> = self.decorations(group).collect();
+        decorations
+            .into_iter()
+            .try_for_each(|decoration| self.decorate(raw, Decoration { target, member, ..decoration }))
+    }
+
+    fn contents(&self, id: u32) -> impl Iterator<Item = Content> {
+        let at = |position: u32| position.checked_sub(1).map(|index| self.annotations[index as usize]);
+        std::iter::successors(at(self.ids.get(id).annotations), move |last| at(last.previous))
+            .map(|found| found.content)
+    }
+
+    fn decorations(&self, id: u32) -> impl Iterator<Item = Decoration> {
+        self.contents(id).filter_map(|content| match content {
+            Content::Decoration(index) => Some(self.module.decorations[index as usize]),
+            Content::MemberName(..) => None,
+        })
+    }
+
+    pub(super) fn attributes(&self, id: u32) -> Attributes {
+        let mut attributes = Attributes::default();
+        for decoration in self.decorations(id).filter(|decoration| decoration.member.is_none()) {
+            attributes.apply(decoration.kind, decoration.value);
+        }
+        attributes
+    }
+
+    /// Gives the members of struct `id` their names and decorations.
+    pub(super) fn annotate_members(&self, id: u32, members: &mut [Member]) {
+        for content in self.contents(id) {
+            match content {
+                Content::MemberName(index, name) => {
+                    if let Some(member) = members.get_mut(index as usize) {
+                        member.name = name;
+                    }
+                }
+                Content::Decoration(index) => {
+                    let decoration = self.module.decorations[index as usize];
+                    if let Some(member) = decoration.member.and_then(|index| members.get_mut(index as usize)) {
+                        member.attributes.apply(decoration.kind, decoration.value);
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,228 @@
+//! Functions, their blocks and their branches.
+
+use spirv::Op as Spv;
+
+use super::Decoder;
+use super::ids::{DEFINED_TWICE, Def, bad_id};
+use crate::{
+    Block, Effects, Error, Function, FunctionDef, Inst, Merge, Name, Op, RawInstruction, Result, Scalar, Type, Value,
+};
+
+/// The result type of a function that has been called and not yet defined. No declaration gives a matrix of booleans.
+pub(super) const UNDEFINED: Type = Type::matrix(Type::vector(Scalar::Bool, 2), 2);
+
+pub(super) struct OpenFunction {
+    handle: Function,
+    pub def: FunctionDef,
+    /// Labels are numbered from the function's word offset, which leaves room for all that it can mention.
+    pub first_label: u32,
+    block: Option<Block>,
+}
+
+impl Decoder<'_> {
+    /// The handle of function `id`, which may be defined later.
+    fn function_handle(&mut self, raw: RawInstruction<'_>, id: u32) -> Result<Function> {
+        if let Def::Function(function) = self.ids.get(id).def {
+            return Ok(function);
+        }
+        let function = self.module.functions.push(FunctionDef::new(Name::NONE, UNDEFINED, raw.offset));
+        self.ids.define(raw, id, Def::Function(function))?;
+        Ok(function)
+    }
+
+    pub(super) fn begin_function(&mut self, raw: RawInstruction<'_>) -> Result<()> {
+        let ([result, id], _) = raw.split()?;
+        let handle = self.function_handle(raw, id)?;
+        if self.module.functions[handle].result != UNDEFINED {
+            return Err(bad_id(raw, id, DEFINED_TWICE));
+        }
+        let mut def = FunctionDef::new(self.ids.get(id).name, self.ty(raw, result)?, raw.offset);
+        def.body.reserve(64);
+        self.function = Some(OpenFunction { handle, def, first_label: raw.offset, block: None });
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn function_instruction(&mut self, raw: RawInstruction<'_>) -> Result<()> {
+        self.clear_operands();
+        if let Some(op) = Op::from_core(raw.opcode.into()) {
+            return self.regular(op, raw);
+        }
+        let Some(spv) = raw.op() else { return self.unknown(raw) };
+        match spv {
+            Spv::Nop | Spv::Line | Spv::NoLine => Ok(()),
+            Spv::FunctionParameter => self.parameter(raw),
+            Spv::FunctionEnd => self.end_function(raw),
+            Spv::Function => Err(Error::invalid(raw.offset, "a function starts inside another")),
+            Spv::Label => self.label(raw),
+            Spv::Variable => self.local_variable(raw),
+            Spv::Undef => self.constant(spv, raw),
+            Spv::SelectionMerge | Spv::LoopMerge => self.merge(spv, raw),
+            Spv::Branch => {
+                self.push_blocks(raw, &[raw.word(0)?])?;
+                self.statement(raw, Op::Branch).map(drop)
+            }
+            Spv::BranchConditional => {
+                let ([condition, accept, reject], _) = raw.split()?;
+                self.push_values(raw, &[condition])?;
+                self.push_blocks(raw, &[accept, reject])?;
+                self.statement(raw, Op::BranchConditional).map(drop)
+            }
+            Spv::Switch => self.switch(raw),
+            Spv::Phi => {
+                for &[value, block] in raw.split::<2>()?.1.as_chunks().0 {
+                    self.push_values(raw, &[value])?;
+                    self.push_blocks(raw, &[block])?;
+                }
+                self.expression(raw, Op::Phi).map(drop)
+            }
+            Spv::FunctionCall => {
+                let ([_, _, callee], args) = raw.split()?;
+                let callee = self.function_handle(raw, callee)?;
+                self.literals.push(callee.as_u32());
+                self.push_values(raw, args)?;
+                self.expression(raw, Op::Call).map(drop)
+            }
+            _ => self.rearranged(spv, raw),
+        }
+    }
+
+    fn push_blocks(&mut self, raw: RawInstruction<'_>, labels: &[u32]) -> Result<()> {
+        for &label in labels {
+            let block = self.block(raw, label)?;
+            self.literals.push(block.as_u32());
+        }
+        Ok(())
+    }
+
+    /// Appends an instruction whose first two operands are its result type and id.
+    #[inline]
+    pub(super) fn expression(&mut self, raw: RawInstruction<'_>, op: Op) -> Result<Value> {
+        let ([ty, id], _) = raw.split()?;
+        let value = self.define_value(raw, id, op, self.ty(raw, ty)?)?;
+        self.append(raw, value)
+    }
+
+    /// Appends an instruction with no result.
+    #[inline]
+    pub(super) fn statement(&mut self, raw: RawInstruction<'_>, op: Op) -> Result<Value> {
+        let value = self.module.add(Inst::new(op, Type::VOID, raw.offset), &self.args, &self.literals);
+        self.append(raw, value)
+    }
+
+    #[inline]
+    pub(super) fn append(&mut self, raw: RawInstruction<'_>, value: Value) -> Result<Value> {
+        let Some(OpenFunction { def, block: open @ Some(_), .. }) = &mut self.function else {
+            return Err(Error::invalid(raw.offset, "the instruction stands outside any block"));
+        };
+        def.body.push(value);
+        if self.module.op(value).has(Effects::CONTROL)
+            && let Some(block) = open.take()
+        {
+            def.blocks[block].range.end = def.body.len() as u32;
+        }
+        Ok(value)
+    }
+
+    fn open_function(&mut self, raw: RawInstruction<'_>) -> Result<&mut OpenFunction> {
+        self.function.as_mut().ok_or_else(|| Error::invalid(raw.offset, "the instruction stands outside any function"))
+    }
+
+    fn parameter(&mut self, raw: RawInstruction<'_>) -> Result<()> {
+        let ([ty, id], _) = raw.split()?;
+        let owner = self.open_function(raw)?.handle;
+        self.literals.push(owner.as_u32());
+        let value = self.define_value(raw, id, Op::Parameter, self.ty(raw, ty)?)?;
+        self.open_function(raw)?.def.parameters.push(value);
+        Ok(())
+    }
+
+    fn local_variable(&mut self, raw: RawInstruction<'_>) -> Result<()> {
+        let ([ty, id, _], initializer) = raw.split()?;
+        let initializer = initializer.first().map(|&id| self.global_value(raw, id)).transpose()?;
+        let owner = self.open_function(raw)?.handle;
+        self.literals.push(owner.as_u32());
+        let variable = self.define_value(raw, id, Op::Local, self.ty(raw, ty)?)?;
+        if let Some(initializer) = initializer {
+            self.literals.clear();
+            self.args.extend([variable, initializer]);
+            self.statement(raw, Op::Store)?;
+        }
+        Ok(())
+    }
+
+    fn label(&mut self, raw: RawInstruction<'_>) -> Result<()> {
+        let id = raw.word(0)?;
+        let block = self.block(raw, id)?;
+        let function = self.open_function(raw)?;
+        if function.block.replace(block).is_some() {
+            return Err(Error::invalid(raw.offset, "the block before this label has no terminator"));
+        }
+        let def = &mut function.def.blocks[block];
+        if !def.range.is_empty() {
+            return Err(bad_id(raw, id, DEFINED_TWICE));
+        }
+        (def.range.start, def.offset) = (function.def.body.len() as u32, raw.offset);
+        Ok(())
+    }
+
+    fn merge(&mut self, spv: Spv, raw: RawInstruction<'_>) -> Result<()> {
+        let merge = self.block(raw, raw.word(0)?)?;
+        let merge = match spv {
+            Spv::LoopMerge => Merge::Loop { merge, continuing: self.block(raw, raw.word(1)?)? },
+            _ => Merge::Selection(merge),
+        };
+        let function = self.open_function(raw)?;
+        let block =
+            function.block.ok_or_else(|| Error::invalid(raw.offset, "the instruction stands outside any block"))?;
+        function.def.blocks[block].merge = merge;
+        Ok(())
+    }
+
+    fn switch(&mut self, raw: RawInstruction<'_>) -> Result<()> {
+        let ([selector, default], cases) = raw.split()?;
+        self.push_values(raw, &[selector])?;
+        self.push_blocks(raw, &[default])?;
+        // The selector may be defined in a later block, and then only the labels tell how wide it is.
+        let selector = self.module.ty(self.args[0]);
+        let is_label = |id: &u32| matches!(self.ids.get(*id).def, Def::Label(_) | Def::Undefined) && *id != 0;
+        let is_wide = match self.module.op(self.args[0]) {
+            Op::Pending => cases.len() % 2 != 0 || !cases.iter().skip(1).step_by(2).all(is_label),
+            _ => selector.bits() == 64,
+        };
+        let width = if is_wide { 3 } else { 2 };
+        if cases.len() % width != 0 {
+            return Err(raw.too_short());
+        }
+        for case in cases.chunks_exact(width) {
+            self.literals.extend([case[0], if is_wide { case[1] } else { 0 }]);
+            self.push_blocks(raw, &case[width - 1..])?;
+        }
+        self.statement(raw, Op::BranchTable).map(drop)
+    }
+
+    fn end_function(&mut self, raw: RawInstruction<'_>) -> Result<()> {
+        let Some(OpenFunction { handle, def, block: None, .. }) = self.function.take() else {
+            return Err(Error::invalid(raw.offset, "the function's last block has no terminator"));
+        };
+        for (block, contents) in &def.blocks {
+            if contents.range.is_empty() {
+                return Err(Error::invalid(contents.offset, "the instruction names a block that the function lacks"));
+            }
+            let exit = def.terminator(block);
+            let returned = match self.module.op(exit) {
+                Op::Return => Type::VOID,
+                Op::ReturnValue => self.module.ty(self.module.arg(exit, 0)),
+                _ => continue,
+            };
+            if returned != def.result {
+                return Err(Error::invalid(
+                    self.module[exit].offset,
+                    "the function returns another type than it declares",
+                ));
+            }
+        }
+        self.module.functions[handle] = def;
+        Ok(())
+    }
+}

@@ -1,0 +1,115 @@
+//! Constants, specialisation constants and module-scope variables.
+
+use spirv::{BuiltIn, Op as Spv, StorageClass};
+
+use super::Decoder;
+use super::ids::bad_id;
+use crate::{Effects, Error, Flags, Global, Op, RawInstruction, Result, Rule, Type, TypeDef, Value};
+
+/// A replicated composite is spelled out, so it may be no longer than one that lists its parts.
+const MAX_REPLICAS: u32 = 1 << 16;
+
+impl Decoder<'_> {
+    pub(super) fn constant(&mut self, spv: Spv, raw: RawInstruction<'_>) -> Result<()> {
+        let ([ty, id], operands) = raw.split()?;
+        let ty = self.ty(raw, ty)?;
+        self.clear_operands();
+        let op = match spv {
+            Spv::Undef => Op::Undef,
+            Spv::ConstantNull => Op::Null,
+            _ if matches!(self.module.types.get(ty), TypeDef::Unknown(_)) => Op::Unknown,
+            Spv::ConstantTrue | Spv::ConstantFalse | Spv::Constant => self.scalar(raw, spv, ty, None)?,
+            Spv::SpecConstantTrue | Spv::SpecConstantFalse | Spv::SpecConstant => {
+                self.scalar(raw, spv, ty, self.attributes(id).spec_id)?
+            }
+            Spv::SpecConstantOp => self.specialized_operation(raw)?,
+            _ => {
+                self.push_values(raw, operands)?;
+                if matches!(spv, Spv::ConstantCompositeReplicateEXT | Spv::SpecConstantCompositeReplicateEXT) {
+                    self.replicate(raw, ty)?;
+                }
+                let is_constant = self.args.iter().all(|&part| self.module.op(part).is_constant());
+                if is_constant { Op::ConstantComposite } else { Op::CompositeConstruct }
+            }
+        };
+        let is_specialized = |part: Value| self.module.has(part, Flags::SPECIALIZED);
+        if !self.args.iter().all(|&part| self.module.op(part).is_constant() || is_specialized(part)) {
+            return Err(Error::invalid(raw.offset, "a constant has an operand that is not constant"));
+        }
+        let value = self.define_value(raw, id, op, ty)?;
+        if !op.is_constant() {
+            self.check(value)?;
+            self.module[value].flags |= Flags::SPECIALIZED;
+            self.module.specialized.push(value);
+            if let Some(bits) = self.module.evaluate(value) {
+                self.module.defaults.insert(value, bits);
+            }
+        }
+        if ty.is_vector() && self.attributes(id).builtin == Some(BuiltIn::WorkgroupSize) {
+            self.workgroup_size = Some(value);
+        }
+        Ok(())
+    }
+
+    /// A specialisation constant without an id can never change, so it is an ordinary one.
+    fn scalar(&mut self, raw: RawInstruction<'_>, spv: Spv, ty: Type, spec_id: Option<u32>) -> Result<Op> {
+        let bits = match (spv, ty.bits(), &raw.operands[2..]) {
+            (Spv::ConstantTrue | Spv::SpecConstantTrue, 0, []) => Some(1),
+            (Spv::ConstantFalse | Spv::SpecConstantFalse, 0, []) => Some(0),
+            (_, 1..=32, &[word]) => Some(u64::from(word) & ty.scalar().mask()),
+            (_, 64, &[low, high]) => Some(u64::from(high) << 32 | u64::from(low)),
+            _ => None,
+        };
+        let Some(bits) = bits.filter(|_| ty.is_scalar()) else {
+            return Err(Error::invalid(raw.offset, "the constant does not suit its type"));
+        };
+        self.literals.extend([bits as u32, (bits >> 32) as u32]);
+        self.literals.extend(spec_id);
+        Ok(if spec_id.is_some() { Op::SpecConstant } else { Op::Constant })
+    }
+
+    fn specialized_operation(&mut self, raw: RawInstruction<'_>) -> Result<Op> {
+        let ([_, _, opcode], operands) = raw.split()?;
+        let is_arithmetic = |op: &Op| op.effects() == Effects::empty() && !op.operands().contains(&Rule::Pointer);
+        let Some(op) = Op::from_core(opcode).filter(is_arithmetic) else { return Ok(Op::Unknown) };
+        self.regular_operands(raw, op, operands)?;
+        Ok(op)
+    }
+
+    /// Repeats the one operand for each part of `ty`.
+    pub(super) fn replicate(&mut self, raw: RawInstruction<'_>, ty: Type) -> Result<()> {
+        match (self.module.types.part_count(ty), self.args.first()) {
+            (Some(count @ ..=MAX_REPLICAS), Some(&part)) => self.args.resize(count as usize, part),
+            (_, None) => return Err(raw.too_short()),
+            _ => {
+                return Err(Error::limit(
+                    raw.offset,
+                    format!("a replicated composite must have a fixed size of at most {MAX_REPLICAS}"),
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn global_variable(&mut self, raw: RawInstruction<'_>) -> Result<()> {
+        let ([pointer_id, id, _], initializer_id) = raw.split()?;
+        let pointer = self.ty(raw, pointer_id)?;
+        let (class, ty) = match self.module.types.get(pointer) {
+            TypeDef::Pointer { class, pointee } if class != StorageClass::Function && pointee != Type::VOID => {
+                (class, pointee)
+            }
+            TypeDef::Unknown(_) => return self.unknown(raw),
+            _ => return Err(bad_id(raw, pointer_id, "is not a pointer to global memory")),
+        };
+        let initializer = initializer_id.first().map(|&id| self.global_value(raw, id)).transpose()?;
+        if initializer.is_some_and(|value| self.module.ty(value) != ty) {
+            return Err(Error::invalid(raw.offset, "the initialiser has another type than the variable"));
+        }
+        self.clear_operands();
+        self.literals.push(self.module.globals.len() as u32);
+        let value = self.define_value(raw, id, Op::Global, pointer)?;
+        let attributes = self.attributes(id);
+        self.module.globals.push(Global { value, class, ty, initializer, attributes });
+        Ok(())
+    }
+}

@@ -1,0 +1,199 @@
+//! What each id stands for.
+
+use rustc_hash::FxHashMap;
+
+use super::Decoder;
+use crate::{Binary, Block, Error, Flags, Function, Inst, Name, Op, Qualifiers, RawInstruction, Result, Type, Value};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Def {
+    #[default]
+    Undefined,
+    Type(Type),
+    Value(Value),
+    Function(Function),
+    /// Numbered through the whole module, so that a label of another function can be told from one's own.
+    Label(u32),
+    /// An `OpString`, by its word offset.
+    String(u32),
+    Set(InstructionSet),
+    /// Defined, and of no use as an operand.
+    Other,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum InstructionSet {
+    Glsl,
+    DebugPrintf,
+    NonSemantic,
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Slot {
+    pub def: Def,
+    pub name: Name,
+    /// One more than the index of the id's latest annotation, or 0.
+    pub annotations: u32,
+}
+
+/// Dense as far as the module's size justifies, since the bound in its header cannot be trusted.
+pub(super) struct Ids {
+    dense: Vec<Slot>,
+    sparse: FxHashMap<u32, Slot>,
+    bound: u32,
+    /// How many values have been used and not defined.
+    pub pending: usize,
+}
+
+impl Ids {
+    pub fn new(binary: &Binary) -> Self {
+        let dense = (binary.bound() as usize).min(binary.words().len());
+        Self { dense: vec![Slot::default(); dense], sparse: FxHashMap::default(), bound: binary.bound(), pending: 0 }
+    }
+
+    #[inline]
+    pub fn get(&self, id: u32) -> Slot {
+        self.dense.get(id as usize).or_else(|| self.sparse.get(&id)).copied().unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn slot(&mut self, raw: RawInstruction<'_>, id: u32) -> Result<&mut Slot> {
+        if id == 0 || id >= self.bound {
+            return Err(bad_id(raw, id, "is outside the module's id bound"));
+        }
+        Ok(match self.dense.get_mut(id as usize) {
+            Some(slot) => slot,
+            None => self.sparse.entry(id).or_default(),
+        })
+    }
+
+    pub fn define(&mut self, raw: RawInstruction<'_>, id: u32, def: Def) -> Result<()> {
+        let slot = self.slot(raw, id)?;
+        if slot.def != Def::Undefined {
+            return Err(bad_id(raw, id, DEFINED_TWICE));
+        }
+        slot.def = def;
+        Ok(())
+    }
+}
+
+pub(super) const DEFINED_TWICE: &str = "is defined twice, or was used as something else";
+
+#[cold]
+pub(super) fn bad_id(raw: RawInstruction<'_>, id: u32, fault: &str) -> Error {
+    Error::invalid(raw.offset, format!("%{id} {fault}"))
+}
+
+impl Decoder<'_> {
+    #[inline]
+    pub(super) fn ty(&self, raw: RawInstruction<'_>, id: u32) -> Result<Type> {
+        match self.ids.get(id).def {
+            Def::Type(ty) => Ok(ty),
+            _ => Err(bad_id(raw, id, "is not a type")),
+        }
+    }
+
+    /// Inside a function, the value may be defined later.
+    #[inline]
+    pub(super) fn value(&mut self, raw: RawInstruction<'_>, id: u32) -> Result<Value> {
+        match self.ids.get(id).def {
+            Def::Value(value) => Ok(value),
+            def => self.forward_value(raw, id, def),
+        }
+    }
+
+    #[cold]
+    fn forward_value(&mut self, raw: RawInstruction<'_>, id: u32, def: Def) -> Result<Value> {
+        if def != Def::Undefined || self.function.is_none() {
+            return Err(bad_id(raw, id, "is not a value"));
+        }
+        let value = self.module.add(Inst::new(Op::Pending, Type::VOID, raw.offset), &[], &[id]);
+        self.ids.define(raw, id, Def::Value(value))?;
+        self.ids.pending += 1;
+        Ok(value)
+    }
+
+    /// A constant, a specialisation constant or a global variable that is already defined.
+    pub(super) fn global_value(&self, raw: RawInstruction<'_>, id: u32) -> Result<Value> {
+        match self.ids.get(id).def {
+            Def::Value(value)
+                if self.module.floats(value)
+                    && !matches!(self.module.op(value), Op::Pending | Op::Local | Op::Parameter) =>
+            {
+                Ok(value)
+            }
+            _ => Err(bad_id(raw, id, "is not a constant or a global variable")),
+        }
+    }
+
+    /// A scope or memory semantics.
+    pub(super) fn constant_word(&self, raw: RawInstruction<'_>, id: u32) -> Result<u32> {
+        let bits = self.module.default_bits(self.global_value(raw, id)?);
+        bits.map(|bits| bits as u32).ok_or_else(|| bad_id(raw, id, "is not an integer constant"))
+    }
+
+    pub(super) fn block(&mut self, raw: RawInstruction<'_>, id: u32) -> Result<Block> {
+        let def = self.ids.get(id).def;
+        let Some(function) = &mut self.function else { return Err(bad_id(raw, id, "is not a label")) };
+        match def {
+            Def::Label(number) if number >= function.first_label => Ok(Block::from_u32(number - function.first_label)),
+            Def::Undefined => {
+                let block = function.def.blocks.push(crate::BlockDef { offset: raw.offset, ..Default::default() });
+                self.ids.define(raw, id, Def::Label(function.first_label + block.as_u32()))?;
+                Ok(block)
+            }
+            _ => Err(bad_id(raw, id, "is not a label of this function")),
+        }
+    }
+
+    /// Defines `id` as an instruction whose operands are in the scratch space.
+    #[inline]
+    pub(super) fn define_value(&mut self, raw: RawInstruction<'_>, id: u32, op: Op, ty: Type) -> Result<Value> {
+        let slot = self.ids.slot(raw, id)?;
+        let mut inst = Inst::new(op, ty, raw.offset);
+        inst.name = slot.name;
+        let is_decorated = slot.annotations != 0;
+        let value = match slot.def {
+            Def::Undefined => self.module.add(inst, &self.args, &self.literals),
+            Def::Value(value) if self.module.op(value) == Op::Pending => {
+                self.module[value] = inst;
+                self.module.redefine(value, op, &self.args, &self.literals);
+                self.ids.pending -= 1;
+                return self.decorate_value(id, value);
+            }
+            _ => return Err(bad_id(raw, id, DEFINED_TWICE)),
+        };
+        slot.def = Def::Value(value);
+        if is_decorated { self.decorate_value(id, value) } else { Ok(value) }
+    }
+
+    fn decorate_value(&mut self, id: u32, value: Value) -> Result<Value> {
+        let attributes = self.attributes(id);
+        for (qualifier, flag) in [
+            (Qualifiers::RELAXED_PRECISION, Flags::RELAXED_PRECISION),
+            (Qualifiers::NO_CONTRACTION, Flags::PRECISE),
+            (Qualifiers::NON_UNIFORM, Flags::NON_UNIFORM),
+            (Qualifiers::NO_SIGNED_WRAP, Flags::NO_SIGNED_WRAP),
+            (Qualifiers::ROUND_TO_ZERO, Flags::ROUND_TO_ZERO),
+        ] {
+            self.module[value].flags.set(flag, attributes.has(qualifier));
+        }
+        Ok(value)
+    }
+
+    #[inline]
+    pub(super) fn clear_operands(&mut self) {
+        self.args.clear();
+        self.literals.clear();
+    }
+
+    #[inline]
+    pub(super) fn push_values(&mut self, raw: RawInstruction<'_>, ids: &[u32]) -> Result<()> {
+        for &id in ids {
+            let value = self.value(raw, id)?;
+            self.args.push(value);
+        }
+        Ok(())
+    }
+}

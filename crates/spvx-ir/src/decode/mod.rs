@@ -1,0 +1,171 @@
+//! Decodes a module in one pass over its words, then checks the types of what it found.
+//!
+//! A value, block or function gets its handle when it is first mentioned, so forward references and blocks in any
+//! order need no second pass. Module-scope definitions may not refer forward, which keeps them free of cycles.
+
+mod annotations;
+mod entry_points;
+mod functions;
+mod globals;
+mod ids;
+mod operations;
+mod types;
+
+use std::sync::Arc;
+
+use spirv::Op as Spv;
+
+use self::functions::OpenFunction;
+use self::ids::{Def, Ids};
+use crate::check::check;
+use crate::{Binary, Error, Module, Op, RawInstruction, Result, Traits, Value};
+
+impl Module {
+    pub fn decode(binary: &Arc<Binary>) -> Result<Self> {
+        let mut decoder = Decoder {
+            module: Module::empty(Arc::clone(binary)),
+            ids: Ids::new(binary),
+            annotations: Vec::with_capacity(64),
+            function: None,
+            deferred: Vec::new(),
+            workgroup_size: None,
+            args: Vec::with_capacity(16),
+            literals: Vec::with_capacity(16),
+            bytes: Vec::with_capacity(64),
+        };
+        let mut last = 0;
+        for raw in binary.instructions() {
+            let raw = raw?;
+            last = raw.offset;
+            if decoder.function.is_some() {
+                decoder.function_instruction(raw)
+            } else {
+                decoder.global_instruction(raw)
+            }?;
+        }
+        decoder.finish(last)
+    }
+}
+
+struct Decoder<'a> {
+    module: Module,
+    ids: Ids,
+    annotations: Vec<annotations::Annotation>,
+    function: Option<OpenFunction>,
+    /// Entry points and execution modes, which name ids that come later.
+    deferred: Vec<RawInstruction<'a>>,
+    /// The constant that is decorated as the `WorkgroupSize` built-in.
+    workgroup_size: Option<Value>,
+    // Scratch space for the instruction in hand.
+    args: Vec<Value>,
+    literals: Vec<u32>,
+    bytes: Vec<u8>,
+}
+
+impl<'a> Decoder<'a> {
+    fn global_instruction(&mut self, raw: RawInstruction<'a>) -> Result<()> {
+        let Some(op) = raw.op() else { return self.unknown(raw) };
+        match op {
+            Spv::Capability if raw.word(0)? == spirv::Capability::Kernel as u32 => {
+                Err(Error::unsupported(raw.offset, "the module is an OpenCL kernel, not a shader"))
+            }
+            Spv::Nop
+            | Spv::Capability
+            | Spv::Extension
+            | Spv::MemoryModel
+            | Spv::Source
+            | Spv::SourceContinued
+            | Spv::SourceExtension
+            | Spv::ModuleProcessed
+            | Spv::Line
+            | Spv::NoLine => Ok(()),
+            Spv::String => self.ids.define(raw, raw.word(0)?, Def::String(raw.offset)),
+            Spv::ExtInstImport => self.import(raw),
+            Spv::ExtInst | Spv::ExtInstWithForwardRefsKHR => self.extended_instruction(raw),
+            Spv::EntryPoint | Spv::ExecutionMode | Spv::ExecutionModeId => {
+                self.deferred.push(raw);
+                Ok(())
+            }
+            Spv::Name
+            | Spv::MemberName
+            | Spv::Decorate
+            | Spv::DecorateId
+            | Spv::DecorateString
+            | Spv::MemberDecorate
+            | Spv::MemberDecorateString
+            | Spv::DecorationGroup
+            | Spv::GroupDecorate
+            | Spv::GroupMemberDecorate => self.annotation(op, raw),
+            Spv::TypeVoid
+            | Spv::TypeBool
+            | Spv::TypeInt
+            | Spv::TypeFloat
+            | Spv::TypeVector
+            | Spv::TypeMatrix
+            | Spv::TypeImage
+            | Spv::TypeSampler
+            | Spv::TypeSampledImage
+            | Spv::TypeArray
+            | Spv::TypeRuntimeArray
+            | Spv::TypeStruct
+            | Spv::TypePointer
+            | Spv::TypeForwardPointer
+            | Spv::TypeFunction => self.type_declaration(op, raw),
+            Spv::Undef
+            | Spv::ConstantNull
+            | Spv::ConstantTrue
+            | Spv::ConstantFalse
+            | Spv::Constant
+            | Spv::ConstantComposite
+            | Spv::ConstantCompositeReplicateEXT
+            | Spv::SpecConstantTrue
+            | Spv::SpecConstantFalse
+            | Spv::SpecConstant
+            | Spv::SpecConstantComposite
+            | Spv::SpecConstantCompositeReplicateEXT
+            | Spv::SpecConstantOp => self.constant(op, raw),
+            Spv::Variable => self.global_variable(raw),
+            Spv::Function => self.begin_function(raw),
+            Spv::Label | Spv::FunctionEnd | Spv::Load | Spv::Store | Spv::Return => {
+                Err(Error::invalid(raw.offset, "the instruction stands outside any function"))
+            }
+            _ => self.unknown(raw),
+        }
+    }
+
+    fn finish(mut self, last_offset: u32) -> Result<Module> {
+        if self.function.is_some() {
+            return Err(Error::invalid(last_offset, "the module is truncated inside a function"));
+        }
+        if let Some(function) = self.module.functions.values().find(|function| function.result == functions::UNDEFINED)
+        {
+            return Err(Error::invalid(function.offset, "the function that is called is not defined"));
+        }
+        if self.ids.pending > 0
+            && let Some(value) = self.module.values().find(|&value| self.module.op(value) == Op::Pending)
+        {
+            let id = self.module.literals(value)[0];
+            return Err(Error::invalid(self.module[value].offset, format!("%{id} is used but never defined")));
+        }
+        for value in self.module.values() {
+            self.check(value)?;
+        }
+        self.entry_points()?;
+        Ok(self.module)
+    }
+
+    /// An instruction that works on types which spvx does not know becomes unknown itself.
+    #[inline]
+    fn check(&mut self, value: Value) -> Result<()> {
+        let Err(message) = check(&self.module, value) else { return Ok(()) };
+        let module = &mut self.module;
+        let foreign =
+            |&value: &Value| module.types.traits(module.ty(value)).intersects(Traits::UNKNOWN | Traits::ADDRESS);
+        if module.op(value).has(crate::Effects::CONTROL) || !(foreign(&value) || module.args(value).iter().any(foreign))
+        {
+            return Err(Error::invalid(module[value].offset, message));
+        }
+        module.redefine(value, Op::Unknown, &[], &[]);
+        Ok(())
+    }
+}

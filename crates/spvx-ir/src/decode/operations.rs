@@ -1,0 +1,358 @@
+//! The instructions inside a block, other than control flow.
+
+use rspirv::grammar::{INSTRUCTION_TABLE, OperandKind};
+use spirv::{GroupOperation, ImageOperands, MemoryAccess, Op as Spv, Scope};
+
+use super::Decoder;
+use super::ids::{Def, InstructionSet, bad_id};
+use crate::op::Tail;
+use crate::{Error, Flags, ImageAccess, Inst, Op, RawInstruction, Result, Rule, TypeDef};
+
+impl Decoder<'_> {
+    /// An instruction whose operands are just as the table has them.
+    #[inline]
+    pub(super) fn regular(&mut self, op: Op, raw: RawInstruction<'_>) -> Result<()> {
+        if op.result() == Rule::Nothing {
+            self.regular_operands(raw, op, raw.operands)?;
+            return self.statement(raw, op).map(drop);
+        }
+        self.regular_operands(raw, op, raw.split::<2>()?.1)?;
+        self.expression(raw, op).map(drop)
+    }
+
+    #[inline]
+    pub(super) fn regular_operands(&mut self, raw: RawInstruction<'_>, op: Op, words: &[u32]) -> Result<()> {
+        let (fixed, tail) = words.split_at_checked(op.operands().len()).ok_or_else(|| raw.too_short())?;
+        if op.tail() == Tail::Literals {
+            self.literals.extend_from_slice(tail);
+            return self.push_values(raw, fixed);
+        }
+        self.push_values(raw, words)
+    }
+
+    #[inline]
+    pub(super) fn rearranged(&mut self, spv: Spv, raw: RawInstruction<'_>) -> Result<()> {
+        match spv {
+            Spv::Load => {
+                let ([_, _, pointer], access) = raw.split()?;
+                self.push_values(raw, &[pointer])?;
+                let load = self.expression(raw, Op::Load)?;
+                self.module[load].flags |= access_flags(access);
+                Ok(())
+            }
+            Spv::Store => {
+                let (operands, access) = raw.split::<2>()?;
+                self.push_values(raw, &operands)?;
+                let store = self.statement(raw, Op::Store)?;
+                self.module[store].flags |= access_flags(access);
+                Ok(())
+            }
+            Spv::CopyMemory => self.copy_memory(raw),
+            Spv::InBoundsAccessChain => self.regular(Op::AccessChain, raw),
+            Spv::InBoundsPtrAccessChain => self.regular(Op::PtrAccessChain, raw),
+            Spv::TerminateInvocation => self.regular(Op::Kill, raw),
+            Spv::FmaKHR => self.regular(Op::Fma, raw),
+            Spv::AssumeTrueKHR | Spv::LifetimeStart | Spv::LifetimeStop => Ok(()),
+            Spv::ExpectKHR => {
+                self.push_values(raw, &[raw.word(2)?])?;
+                self.expression(raw, Op::CopyObject).map(drop)
+            }
+            Spv::CompositeConstructReplicateEXT => {
+                let ty = self.ty(raw, raw.word(0)?)?;
+                if self.module.types.part_count(ty).is_none() {
+                    return self.unknown(raw);
+                }
+                self.push_values(raw, &[raw.word(2)?])?;
+                self.replicate(raw, ty)?;
+                self.expression(raw, Op::CompositeConstruct).map(drop)
+            }
+            Spv::ExtInst | Spv::ExtInstWithForwardRefsKHR => self.extended_instruction(raw),
+            Spv::ControlBarrier | Spv::MemoryBarrier => {
+                if spv == Spv::MemoryBarrier {
+                    self.literals.push(Scope::Invocation as u32);
+                }
+                for index in 0..3 - self.literals.len() {
+                    self.literals.push(self.constant_word(raw, raw.word(index)?)?);
+                }
+                self.statement(raw, Op::Barrier).map(drop)
+            }
+            _ => match (image_op(spv), atomic_op(spv), subgroup_op(spv)) {
+                (Some(op), _, _) => self.image_access(spv, op, raw),
+                (_, Some(op), _) => self.atomic(op, raw),
+                (_, _, Some(op)) => self.subgroup(op, raw),
+                _ => self.unknown(raw),
+            },
+        }
+    }
+
+    fn copy_memory(&mut self, raw: RawInstruction<'_>) -> Result<()> {
+        let ([target, source], access) = raw.split()?;
+        let (target, source) = (self.value(raw, target)?, self.value(raw, source)?);
+        let Some(ty) = [target, source].iter().find_map(|&pointer| self.module.types.pointee(self.module.ty(pointer)))
+        else {
+            return self.unknown(raw);
+        };
+        let load = self.module.add(Inst::new(Op::Load, ty, raw.offset), &[source], &[]);
+        self.append(raw, load)?;
+        self.args.extend([target, load]);
+        let store = self.statement(raw, Op::Store)?;
+        for value in [load, store] {
+            self.module[value].flags |= access_flags(access);
+        }
+        Ok(())
+    }
+
+    pub(super) fn import(&mut self, raw: RawInstruction<'_>) -> Result<()> {
+        let set = match &*raw.string(1, &mut self.bytes)?.0 {
+            "GLSL.std.450" => InstructionSet::Glsl,
+            "NonSemantic.DebugPrintf" => InstructionSet::DebugPrintf,
+            "DebugInfo" | "OpenCL.DebugInfo.100" => InstructionSet::NonSemantic,
+            name if name.starts_with("NonSemantic.") => InstructionSet::NonSemantic,
+            _ => InstructionSet::Unknown,
+        };
+        self.ids.define(raw, raw.word(0)?, Def::Set(set))
+    }
+
+    pub(super) fn extended_instruction(&mut self, raw: RawInstruction<'_>) -> Result<()> {
+        let ([_, id, set_id, number], operands) = raw.split()?;
+        let Def::Set(set) = self.ids.get(set_id).def else {
+            return Err(bad_id(raw, set_id, "is not an instruction set"));
+        };
+        match (set, Op::from_glsl(number)) {
+            (InstructionSet::NonSemantic, _) => self.ids.define(raw, id, Def::Other),
+            (InstructionSet::Glsl, Some(op)) => {
+                self.regular_operands(raw, op, operands)?;
+                self.expression(raw, op).map(drop)
+            }
+            (InstructionSet::DebugPrintf, _) => {
+                let format = raw.word(4)?;
+                let Def::String(offset) = self.ids.get(format).def else {
+                    return Err(bad_id(raw, format, "is not a string"));
+                };
+                let binary = std::sync::Arc::clone(&self.module.binary);
+                let format = self.name(binary.instruction(offset)?, 1)?;
+                self.literals.push(format.as_u32());
+                self.push_values(raw, &operands[1..])?;
+                self.statement(raw, Op::DebugPrintf).map(drop)
+            }
+            _ => self.unknown(raw),
+        }
+    }
+
+    fn image_access(&mut self, spv: Spv, op: Op, raw: RawInstruction<'_>) -> Result<()> {
+        let first = if op == Op::ImageWrite { 0 } else { 2 };
+        let mut words = raw.operands.iter().copied().skip(first);
+        let mut next = |this: &mut Self| this.value(raw, words.next().ok_or_else(|| raw.too_short())?);
+        let mut access = ImageAccess::new(next(self)?, next(self)?);
+        let mut mask_at = first + 3;
+        match spv {
+            Spv::ImageWrite => access.texel = Some(next(self)?),
+            Spv::ImageGather => access.component = Some(next(self)?),
+            Spv::ImageSampleDrefImplicitLod
+            | Spv::ImageSampleDrefExplicitLod
+            | Spv::ImageSampleProjDrefImplicitLod
+            | Spv::ImageSampleProjDrefExplicitLod
+            | Spv::ImageDrefGather => access.reference = Some(next(self)?),
+            _ => mask_at -= 1,
+        }
+        access.projective = (Spv::ImageSampleProjImplicitLod..=Spv::ImageSampleProjDrefExplicitLod).contains(&spv);
+        let mask = ImageOperands::from_bits_retain(raw.operands.get(mask_at).copied().unwrap_or(0));
+        if mask.contains(ImageOperands::OFFSETS) {
+            return self.unknown(raw);
+        }
+        let mut at = mask_at;
+        for (bits, operand) in [
+            (ImageOperands::BIAS, &mut access.bias),
+            (ImageOperands::LOD, &mut access.level),
+            (ImageOperands::GRAD, &mut access.gradient_x),
+            (ImageOperands::GRAD, &mut access.gradient_y),
+            (ImageOperands::CONST_OFFSET | ImageOperands::OFFSET, &mut access.offset),
+            (ImageOperands::CONST_OFFSETS, &mut access.offsets),
+            (ImageOperands::SAMPLE, &mut access.sample),
+            (ImageOperands::MIN_LOD, &mut access.min_level),
+        ] {
+            if mask.intersects(bits) {
+                at += 1;
+                *operand = Some(self.value(raw, raw.word(at)?)?);
+            }
+        }
+        let (args, present) = access.encode();
+        self.args.extend(args);
+        self.literals.push(present);
+        let value = if op == Op::ImageWrite { self.statement(raw, op) } else { self.expression(raw, op) }?;
+        let flags = &mut self.module[value].flags;
+        flags.set(Flags::VOLATILE, mask.contains(ImageOperands::VOLATILE_TEXEL));
+        flags.set(
+            Flags::COHERENT,
+            mask.intersects(
+                ImageOperands::MAKE_TEXEL_AVAILABLE
+                    | ImageOperands::MAKE_TEXEL_VISIBLE
+                    | ImageOperands::NON_PRIVATE_TEXEL,
+            ),
+        );
+        Ok(())
+    }
+
+    fn atomic(&mut self, op: Op, raw: RawInstruction<'_>) -> Result<()> {
+        let first = if op == Op::AtomicStore { 0 } else { 2 };
+        self.push_values(raw, &[raw.word(first)?])?;
+        self.literals.push(self.constant_word(raw, raw.word(first + 2)?)?);
+        match op {
+            Op::AtomicCompareExchange => self.push_values(raw, &[raw.word(first + 5)?, raw.word(first + 4)?]),
+            _ => self.push_values(raw, &raw.operands[first + 3..]),
+        }?;
+        if op == Op::AtomicStore { self.statement(raw, op) } else { self.expression(raw, op) }.map(drop)
+    }
+
+    fn subgroup(&mut self, op: Op, raw: RawInstruction<'_>) -> Result<()> {
+        let (_, mut operands) = raw.split::<2>()?;
+        // The instructions of the older extensions have no scope operand.
+        if raw.opcode < Spv::SubgroupBallotKHR as u16 {
+            let ([_, _, scope], rest) = raw.split()?;
+            if self.constant_word(raw, scope)? != Scope::Subgroup as u32 {
+                return self.unknown(raw);
+            }
+            operands = rest;
+        }
+        if op.is_subgroup_arithmetic() || op == Op::GroupBallotBitCount {
+            let (&operation, rest) = operands.split_first().ok_or_else(|| raw.too_short())?;
+            if operation > GroupOperation::ClusteredReduce as u32 {
+                return self.unknown(raw);
+            }
+            if rest.len() != 1 + usize::from(operation == GroupOperation::ClusteredReduce as u32) {
+                return Err(Error::invalid(
+                    raw.offset,
+                    "a cluster size goes with a clustered reduction, and only with that",
+                ));
+            }
+            self.literals.push(operation);
+            operands = rest;
+        }
+        self.push_values(raw, operands)?;
+        self.expression(raw, op).map(drop)
+    }
+
+    /// Keeps the result of an instruction that spvx does not know, so that what uses it can still be decoded.
+    pub(super) fn unknown(&mut self, raw: RawInstruction<'_>) -> Result<()> {
+        self.clear_operands();
+        let is_fresh = |id: u32| id != 0 && id < self.module.binary.bound() && self.ids.get(id).def == Def::Undefined;
+        let (has_type, has_result) = match INSTRUCTION_TABLE.lookup_opcode(raw.opcode.into()) {
+            Some(row) => {
+                let has = |kind| row.operands.iter().any(|operand| operand.kind == kind);
+                (has(OperandKind::IdResultType), has(OperandKind::IdResult))
+            }
+            // Newer than the grammar: go by what the first operands are.
+            None => match *raw.operands {
+                [ty, id, ..] if self.ty(raw, ty).is_ok() && is_fresh(id) => (true, true),
+                [id, ..] => (false, self.function.is_none() && self.module.value_count() > 0 && is_fresh(id)),
+                [] => (false, false),
+            },
+        };
+        if self.function.is_some() {
+            if has_type { self.expression(raw, Op::Unknown) } else { self.statement(raw, Op::Unknown) }?;
+            if raw.op().is_some_and(ends_block) {
+                self.statement(raw, Op::Unreachable)?;
+            }
+        } else if has_type {
+            let value = self.define_value(raw, raw.word(1)?, Op::Unknown, self.ty(raw, raw.word(0)?)?)?;
+            self.module[value].flags |= Flags::SPECIALIZED;
+        } else if has_result {
+            let ty = self.module.types.intern(TypeDef::Unknown(raw.offset));
+            self.module.traits |= crate::Traits::UNKNOWN;
+            self.ids.define(raw, raw.word(0)?, Def::Type(ty))?;
+        }
+        Ok(())
+    }
+}
+
+fn ends_block(spv: Spv) -> bool {
+    matches!(spv, Spv::IgnoreIntersectionKHR | Spv::TerminateRayKHR | Spv::EmitMeshTasksEXT)
+}
+
+#[inline]
+fn access_flags(operands: &[u32]) -> Flags {
+    let Some(&mask) = operands.first() else { return Flags::empty() };
+    let (mask, mut flags) = (MemoryAccess::from_bits_retain(mask), Flags::empty());
+    let shared =
+        MemoryAccess::MAKE_POINTER_AVAILABLE | MemoryAccess::MAKE_POINTER_VISIBLE | MemoryAccess::NON_PRIVATE_POINTER;
+    flags.set(Flags::VOLATILE, mask.contains(MemoryAccess::VOLATILE));
+    flags.set(Flags::COHERENT, mask.intersects(shared));
+    flags
+}
+
+fn image_op(spv: Spv) -> Option<Op> {
+    Some(match spv {
+        Spv::ImageSampleImplicitLod
+        | Spv::ImageSampleDrefImplicitLod
+        | Spv::ImageSampleProjImplicitLod
+        | Spv::ImageSampleProjDrefImplicitLod => Op::ImageSampleImplicit,
+        Spv::ImageSampleExplicitLod
+        | Spv::ImageSampleDrefExplicitLod
+        | Spv::ImageSampleProjExplicitLod
+        | Spv::ImageSampleProjDrefExplicitLod => Op::ImageSampleExplicit,
+        Spv::ImageGather | Spv::ImageDrefGather => Op::ImageGather,
+        Spv::ImageFetch => Op::ImageFetch,
+        Spv::ImageRead => Op::ImageRead,
+        Spv::ImageWrite => Op::ImageWrite,
+        _ => return None,
+    })
+}
+
+fn atomic_op(spv: Spv) -> Option<Op> {
+    Some(match spv {
+        Spv::AtomicLoad => Op::AtomicLoad,
+        Spv::AtomicStore => Op::AtomicStore,
+        Spv::AtomicExchange => Op::AtomicExchange,
+        Spv::AtomicCompareExchange | Spv::AtomicCompareExchangeWeak => Op::AtomicCompareExchange,
+        Spv::AtomicIIncrement => Op::AtomicIIncrement,
+        Spv::AtomicIDecrement => Op::AtomicIDecrement,
+        Spv::AtomicIAdd => Op::AtomicIAdd,
+        Spv::AtomicISub => Op::AtomicISub,
+        Spv::AtomicSMin => Op::AtomicSMin,
+        Spv::AtomicUMin => Op::AtomicUMin,
+        Spv::AtomicSMax => Op::AtomicSMax,
+        Spv::AtomicUMax => Op::AtomicUMax,
+        Spv::AtomicAnd => Op::AtomicAnd,
+        Spv::AtomicOr => Op::AtomicOr,
+        Spv::AtomicXor => Op::AtomicXor,
+        Spv::AtomicFAddEXT => Op::AtomicFAdd,
+        _ => return None,
+    })
+}
+
+fn subgroup_op(spv: Spv) -> Option<Op> {
+    Some(match spv {
+        Spv::GroupNonUniformElect => Op::GroupElect,
+        Spv::GroupNonUniformAll | Spv::SubgroupAllKHR => Op::GroupAll,
+        Spv::GroupNonUniformAny | Spv::SubgroupAnyKHR => Op::GroupAny,
+        Spv::GroupNonUniformAllEqual | Spv::SubgroupAllEqualKHR => Op::GroupAllEqual,
+        Spv::GroupNonUniformBroadcast | Spv::SubgroupReadInvocationKHR => Op::GroupBroadcast,
+        Spv::GroupNonUniformBroadcastFirst | Spv::SubgroupFirstInvocationKHR => Op::GroupBroadcastFirst,
+        Spv::GroupNonUniformBallot | Spv::SubgroupBallotKHR => Op::GroupBallot,
+        Spv::GroupNonUniformInverseBallot => Op::GroupInverseBallot,
+        Spv::GroupNonUniformBallotBitExtract => Op::GroupBallotBitExtract,
+        Spv::GroupNonUniformBallotBitCount => Op::GroupBallotBitCount,
+        Spv::GroupNonUniformBallotFindLSB => Op::GroupBallotFindLsb,
+        Spv::GroupNonUniformBallotFindMSB => Op::GroupBallotFindMsb,
+        Spv::GroupNonUniformShuffle => Op::GroupShuffle,
+        Spv::GroupNonUniformShuffleXor => Op::GroupShuffleXor,
+        Spv::GroupNonUniformShuffleUp => Op::GroupShuffleUp,
+        Spv::GroupNonUniformShuffleDown => Op::GroupShuffleDown,
+        Spv::GroupNonUniformQuadBroadcast => Op::GroupQuadBroadcast,
+        Spv::GroupNonUniformQuadSwap => Op::GroupQuadSwap,
+        Spv::GroupNonUniformIAdd => Op::GroupIAdd,
+        Spv::GroupNonUniformFAdd => Op::GroupFAdd,
+        Spv::GroupNonUniformIMul => Op::GroupIMul,
+        Spv::GroupNonUniformFMul => Op::GroupFMul,
+        Spv::GroupNonUniformSMin => Op::GroupSMin,
+        Spv::GroupNonUniformUMin => Op::GroupUMin,
+        Spv::GroupNonUniformFMin => Op::GroupFMin,
+        Spv::GroupNonUniformSMax => Op::GroupSMax,
+        Spv::GroupNonUniformUMax => Op::GroupUMax,
+        Spv::GroupNonUniformFMax => Op::GroupFMax,
+        Spv::GroupNonUniformBitwiseAnd | Spv::GroupNonUniformLogicalAnd => Op::GroupAnd,
+        Spv::GroupNonUniformBitwiseOr | Spv::GroupNonUniformLogicalOr => Op::GroupOr,
+        Spv::GroupNonUniformBitwiseXor | Spv::GroupNonUniformLogicalXor => Op::GroupXor,
+        _ => return None,
+    })
+}

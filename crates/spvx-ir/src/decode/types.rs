@@ -1,0 +1,136 @@
+//! Type declarations.
+
+use smallvec::SmallVec;
+use spirv::{Dim, ImageFormat, Op as Spv, StorageClass};
+
+use super::Decoder;
+use super::ids::{Def, bad_id};
+use crate::{Error, Flags, ImageType, Length, Member, Name, RawInstruction, Result, Scalar, Type, TypeDef};
+
+/// SPIR-V's own limit on nested structs, and one level more for a pointer. Later stages recurse over types.
+const MAX_TYPE_DEPTH: u32 = 256;
+
+impl Decoder<'_> {
+    pub(super) fn type_declaration(&mut self, op: Spv, raw: RawInstruction<'_>) -> Result<()> {
+        let id = raw.word(0)?;
+        if op == Spv::TypeFunction {
+            return self.ids.define(raw, id, Def::Other);
+        }
+        if op == Spv::TypePointer
+            && let Def::Type(declared) = self.ids.get(id).def
+            && let TypeDef::Address(index) = self.module.types.get(declared)
+        {
+            self.module.types.address_pointees[index as usize] = self.ty(raw, raw.word(2)?)?;
+            return Ok(());
+        }
+        let ty = match self.known_type(op, raw)? {
+            Some(ty) => ty,
+            None => self.module.types.intern(TypeDef::Unknown(raw.offset)),
+        };
+        if self.module.types.depth(ty) > MAX_TYPE_DEPTH {
+            return Err(Error::limit(raw.offset, format!("types are nested more than {MAX_TYPE_DEPTH} deep")));
+        }
+        self.module.traits |= self.module.types.traits(ty);
+        self.ids.define(raw, id, Def::Type(ty))
+    }
+
+    /// `None` is a type that may be valid with some extension.
+    fn known_type(&mut self, op: Spv, raw: RawInstruction<'_>) -> Result<Option<Type>> {
+        let ([id], operands) = raw.split()?;
+        let def = match (op, operands) {
+            (Spv::TypeVoid, _) => return Ok(Some(Type::VOID)),
+            (Spv::TypeBool, _) => return Ok(Some(Type::BOOL)),
+            (Spv::TypeInt, &[bits, signed]) => {
+                return Ok(matches!(bits, 8 | 16 | 32 | 64).then(|| Type::of(Scalar::int(bits, signed != 0))));
+            }
+            (Spv::TypeFloat, [16]) => return Ok(Some(Type::of(Scalar::F16))),
+            (Spv::TypeFloat, [32]) => return Ok(Some(Type::FLOAT)),
+            (Spv::TypeFloat, [64]) => return Ok(Some(Type::of(Scalar::F64))),
+            (Spv::TypeFloat, [_, ..]) => return Ok(None),
+            (Spv::TypeVector, &[component, lanes]) => {
+                let component = self.ty(raw, component)?;
+                return Ok((component.is_scalar() && (2..=4).contains(&lanes)).then(|| component.with_lanes(lanes)));
+            }
+            (Spv::TypeMatrix, &[column, columns]) => {
+                let column = self.ty(raw, column)?;
+                let is_known = column.is_vector() && column.is_float() && (2..=4).contains(&columns);
+                return Ok(is_known.then(|| Type::matrix(column, columns)));
+            }
+            (Spv::TypeImage, &[texel, dim, depth, arrayed, multisampled, sampled, format, ..]) => {
+                let texel = self.ty(raw, texel)?;
+                let (Some(dim), Some(format)) = (Dim::from_u32(dim), ImageFormat::from_u32(format)) else {
+                    return Ok(None);
+                };
+                let has_layers = matches!(dim, Dim::Dim1D | Dim::Dim2D | Dim::DimCube);
+                let has_samples = matches!(dim, Dim::Dim2D | Dim::DimSubpassData);
+                let (arrayed, multisampled) = (arrayed != 0, multisampled != 0);
+                if !texel.is_scalar() || texel.is_bool() || dim == Dim::DimTileImageDataEXT {
+                    return Ok(None);
+                }
+                if (arrayed && !has_layers) || (multisampled && !has_samples) {
+                    return Ok(None);
+                }
+                let (texel, depth, storage) = (texel.scalar(), depth == 1, sampled == 2);
+                TypeDef::Image(ImageType { texel, dim, depth, arrayed, multisampled, storage, format })
+            }
+            (Spv::TypeSampler, _) => TypeDef::Sampler,
+            (Spv::TypeSampledImage, &[image]) => match self.module.types.get(self.ty(raw, image)?) {
+                TypeDef::Image(image) => TypeDef::SampledImage(image),
+                TypeDef::Unknown(_) => return Ok(None),
+                _ => return Err(bad_id(raw, image, "is not an image type")),
+            },
+            (Spv::TypeArray, &[element, length]) => {
+                let (element, length) = (self.part_type(raw, element)?, self.length(raw, length)?);
+                TypeDef::Array { element, length, stride: self.attributes(id).stride }
+            }
+            (Spv::TypeRuntimeArray, &[element]) => TypeDef::Array {
+                element: self.part_type(raw, element)?,
+                length: Length::Runtime,
+                stride: self.attributes(id).stride,
+            },
+            (Spv::TypeStruct, _) => return self.struct_type(raw, id, operands).map(Some),
+            (Spv::TypeForwardPointer, _) => self.address(Type::VOID),
+            (Spv::TypePointer, &[class, pointee]) => match (StorageClass::from_u32(class), self.ty(raw, pointee)?) {
+                (Some(StorageClass::PhysicalStorageBuffer), pointee) => self.address(pointee),
+                (Some(class), pointee) => TypeDef::Pointer { class, pointee },
+                (None, _) => return Ok(None),
+            },
+            _ => return Err(Error::invalid(raw.offset, "the type has the wrong number of operands")),
+        };
+        Ok(Some(self.module.types.intern(def)))
+    }
+
+    fn address(&mut self, pointee: Type) -> TypeDef {
+        let pointees = &mut self.module.types.address_pointees;
+        pointees.push(pointee);
+        TypeDef::Address(pointees.len() as u32 - 1)
+    }
+
+    fn part_type(&self, raw: RawInstruction<'_>, id: u32) -> Result<Type> {
+        match self.ty(raw, id)? {
+            Type::VOID => Err(bad_id(raw, id, "is void, which no composite can hold")),
+            ty => Ok(ty),
+        }
+    }
+
+    fn length(&self, raw: RawInstruction<'_>, id: u32) -> Result<Length> {
+        let value = self.global_value(raw, id)?;
+        let ty = self.module.ty(value);
+        match self.module.bits(value).map(u32::try_from) {
+            _ if !(ty.is_int() && ty.is_scalar()) => Err(bad_id(raw, id, "is not an integer")),
+            Some(Ok(count @ 1..=0x7FFF_FFFF)) => Ok(Length::Fixed(count)),
+            None if self.module.has(value, Flags::SPECIALIZED) => Ok(Length::Specialized(value)),
+            _ => Err(bad_id(raw, id, "is not a valid array length")),
+        }
+    }
+
+    fn struct_type(&mut self, raw: RawInstruction<'_>, id: u32, member_ids: &[u32]) -> Result<Type> {
+        let mut members = SmallVec::<[Member; 16]>::with_capacity(member_ids.len());
+        for &member in member_ids {
+            members.push(Member::new(self.part_type(raw, member)?, Name::NONE));
+        }
+        self.annotate_members(id, &mut members);
+        let (name, qualifiers) = (self.ids.get(id).name, self.attributes(id).qualifiers);
+        Ok(self.module.types.add_struct(name, qualifiers, raw.offset, &members))
+    }
+}

@@ -1,0 +1,72 @@
+//! Entry points, their stages and their execution modes.
+
+use smallvec::SmallVec;
+use spirv::{ExecutionMode, ExecutionModel};
+
+use crate::{Function, Name, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Stage {
+    Vertex,
+    TessellationControl,
+    TessellationEvaluation,
+    Geometry,
+    Fragment,
+    Compute,
+    Task,
+    Mesh,
+    RayGeneration,
+    Intersection,
+    AnyHit,
+    ClosestHit,
+    Miss,
+    Callable,
+}
+
+impl Stage {
+    pub(crate) fn from_model(model: ExecutionModel) -> Option<Self> {
+        Some(match model {
+            ExecutionModel::Vertex => Self::Vertex,
+            ExecutionModel::TessellationControl => Self::TessellationControl,
+            ExecutionModel::TessellationEvaluation => Self::TessellationEvaluation,
+            ExecutionModel::Geometry => Self::Geometry,
+            ExecutionModel::Fragment => Self::Fragment,
+            ExecutionModel::GLCompute => Self::Compute,
+            ExecutionModel::TaskNV | ExecutionModel::TaskEXT => Self::Task,
+            ExecutionModel::MeshNV | ExecutionModel::MeshEXT => Self::Mesh,
+            ExecutionModel::RayGenerationKHR => Self::RayGeneration,
+            ExecutionModel::IntersectionKHR => Self::Intersection,
+            ExecutionModel::AnyHitKHR => Self::AnyHit,
+            ExecutionModel::ClosestHitKHR => Self::ClosestHit,
+            ExecutionModel::MissKHR => Self::Miss,
+            ExecutionModel::CallableKHR => Self::Callable,
+            ExecutionModel::Kernel => return None,
+        })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Mode {
+    pub mode: ExecutionMode,
+    pub literals: SmallVec<[u32; 3]>,
+    pub offset: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct EntryPoint {
+    pub name: Name,
+    pub stage: Stage,
+    pub function: Function,
+    /// The global variables that the entry point lists.
+    pub interface: SmallVec<[Value; 16]>,
+    pub modes: SmallVec<[Mode; 2]>,
+    /// Integer constants, from the `WorkgroupSize` built-in or else from the execution mode.
+    pub workgroup_size: Option<[Value; 3]>,
+    pub offset: u32,
+}
+
+impl EntryPoint {
+    pub fn has_mode(&self, mode: ExecutionMode) -> bool {
+        self.modes.iter().any(|found| found.mode == mode)
+    }
+}

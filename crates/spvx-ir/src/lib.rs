@@ -1,0 +1,33 @@
+//! SPIR-V words to a checked, typed module in SSA form. Internal to `spvx`: nothing here is stable.
+//!
+//! This crate knows no target. Once [`Module::decode`] has succeeded, every id is defined and every instruction has
+//! the operands that its row in the [`Op`] table asks for, so later stages index without checking.
+
+mod attributes;
+mod binary;
+mod check;
+mod constant;
+mod debug;
+mod decode;
+mod disassemble;
+mod entry;
+mod error;
+mod image;
+mod module;
+mod op;
+mod pointer;
+mod types;
+mod verify;
+
+pub use attributes::{Attributes, Decoration, Qualifiers};
+pub use binary::{Binary, RawInstruction};
+pub use debug::{DebugInfo, SourceLocation};
+pub use disassemble::Disassembler;
+pub use entry::{EntryPoint, Mode, Stage};
+pub use error::{Error, ErrorKind, Result, Warning};
+pub use image::{ImageAccess, ImageType};
+pub use module::{Block, BlockDef, Flags, Function, FunctionDef, Global, Inst, Merge, Module, Name, Value};
+pub use op::{Effects, Op, OpSet, Rule, Sign};
+pub use pointer::{Memory, Path, Place, ResourceKind};
+pub use types::{Length, Member, Scalar, Struct, StructDef, Traits, Type, TypeDef, Types};
+pub use verify::verify;

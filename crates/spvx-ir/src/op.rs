@@ -1,0 +1,575 @@
+//! The one table of operations: operands, result, effects and signedness.
+//!
+//! `core` and `glsl` rows are decoded straight from the SPIR-V or GLSL.std.450 instruction of the same name. `own`
+//! rows have operands that the decoder rearranges, or are made by lowering.
+
+use crate::{Scalar, Type};
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Effects: u16 {
+        /// Reads the memory or the image that the first operand refers to.
+        const READ = 1 << 0;
+        /// Writes the memory or the image that the first operand refers to.
+        const WRITE = 1 << 1;
+        /// Writes through its pointer operands after the first.
+        const OUTPUTS = 1 << 2;
+        /// Orders accesses to the memory that invocations share.
+        const FENCE = 1 << 3;
+        /// The result depends on which neighbouring lanes are active.
+        const LANES = 1 << 4;
+        /// Takes derivatives across a quad.
+        const DERIVATIVE = 1 << 5;
+        /// Ends the invocation, or makes it a helper.
+        const DISCARD = 1 << 6;
+        /// Ends a block, or opens, divides or closes a construct.
+        const CONTROL = 1 << 7;
+        /// Has a module or a function as its scope, and so stands in no block.
+        const FLOATING = 1 << 8;
+    }
+}
+
+/// How an operation reads integers, whatever the signedness of their types.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sign {
+    /// It has no integer operands, or each has its own rule.
+    None,
+    /// The bits of the result are the same either way.
+    Either,
+    Signed,
+    Unsigned,
+}
+
+/// The types that an operand or a result may have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rule {
+    /// There is no result.
+    Nothing,
+    /// Any type but void, subject to what `check` knows of the operation.
+    Any,
+    Is(Type),
+    /// Integers of this shape, of either sign.
+    Bits(Type),
+    /// A float scalar or vector.
+    Float,
+    FloatScalar,
+    /// An integer scalar or vector.
+    Int,
+    IntScalar,
+    /// A boolean scalar or vector.
+    Bool,
+    /// Any scalar or vector.
+    Lanes,
+    Matrix,
+    Pointer,
+    /// The result's type.
+    Same,
+    /// The result's component type.
+    Component,
+    /// The first operand's type.
+    First,
+    /// Integers with the result's lanes and width.
+    IntSame,
+    /// Integers with the first operand's lanes and width.
+    IntFirst,
+    /// Integers with the result's lanes.
+    IntLanes,
+    /// Like `IntLanes`, for a count whose sign does not matter.
+    Count,
+    /// Floats with the result's lanes.
+    FloatLanes,
+    /// A scalar or vector of the result's component type.
+    Components,
+}
+
+/// What follows the fixed operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tail {
+    None,
+    Values,
+    Literals,
+}
+
+#[derive(Clone, Copy)]
+enum Code {
+    Core(u32),
+    Glsl(u32),
+    Own,
+}
+
+struct Row {
+    code: Code,
+    operands: &'static [Rule],
+    tail: Tail,
+    result: Rule,
+    effects: Effects,
+    sign: Sign,
+}
+
+macro_rules! code {
+    (core $name:ident) => {
+        Code::Core(spirv::Op::$name as u32)
+    };
+    (glsl $name:ident) => {
+        Code::Glsl(spirv::GlslStd450Op::$name as u32)
+    };
+    (own $name:ident) => {
+        Code::Own
+    };
+}
+
+macro_rules! operations {
+    ($(
+        $set:ident [$($(#[$doc:meta])* $name:ident)+]
+        ($($operand:expr),*) $(..$tail:ident)? -> $result:expr $(, [$($effect:ident)+])? $(, $sign:ident)?;
+    )*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Op { $($($(#[$doc])* $name,)+)* }
+
+        const ALL: &[Op] = &[$($(Op::$name,)+)*];
+
+        static ROWS: [Row; ALL.len()] = {
+            use Rule::*;
+            let mut rows = [const { Row::BLANK }; ALL.len()];
+            $(
+                let row = Row {
+                    operands: &[$($operand),*],
+                    result: $result,
+                    $(tail: Tail::$tail,)?
+                    $(effects: Effects::empty()$(.union(Effects::$effect))+,)?
+                    $(sign: Sign::$sign,)?
+                    ..Row::BLANK
+                };
+                $(rows[Op::$name as usize] = Row { code: code!($set $name), ..row };)+
+            )*
+            rows
+        };
+    };
+}
+
+impl Row {
+    const BLANK: Self = Self {
+        code: Code::Own,
+        operands: &[],
+        tail: Tail::None,
+        result: Rule::Nothing,
+        effects: Effects::empty(),
+        sign: Sign::None,
+    };
+}
+
+const BOOL: Type = Type::BOOL;
+const WORD: Rule = Rule::Bits(Type::UINT);
+const WORD2: Rule = Rule::Bits(Type::vector(Scalar::U32, 2));
+const BALLOT: Rule = Rule::Is(Type::vector(Scalar::U32, 4));
+const FLOAT2: Rule = Rule::Is(Type::vector(Scalar::F32, 2));
+const FLOAT4: Rule = Rule::Is(Type::vector(Scalar::F32, 4));
+const DOUBLE: Rule = Rule::Is(Type::of(Scalar::F64));
+
+operations! {
+    own [
+        /// An id that has been used and not yet defined. None is left in a decoded module.
+        Pending
+        /// A scalar. Literals: its low and high word.
+        Constant
+        /// Literals: the low and high word of its default, then its `SpecId`.
+        SpecConstant
+        /// Zero of any type.
+        Null
+        Undef
+        /// A module-scope variable. Literal: its index in `Module::globals`.
+        Global
+        /// A variable of a function; an initialiser becomes a store. As decoded, its literal is the function.
+        Local
+        /// As decoded, its literal is the function.
+        Parameter
+    ] () ..Literals -> Any, [FLOATING];
+    own [
+        /// A composite whose arguments are all constant.
+        ConstantComposite
+        /// A value that a rewrite has replaced with its argument.
+        Alias
+    ] () ..Values -> Any, [FLOATING];
+    own [
+        /// An instruction that spvx does not know. It is refused only if the entry point reaches it.
+        Unknown
+    ] () -> Any, [FENCE];
+
+    // Memory
+    own [Load] (Pointer) -> Any, [READ];
+    own [Store] (Pointer, Any) -> Nothing, [WRITE];
+    own [
+        /// Writes some lanes of a vector. Literals: which ones.
+        StoreLanes
+    ] (Pointer, Lanes) ..Literals -> Nothing, [WRITE];
+    core [AccessChain] (Pointer) ..Values -> Pointer;
+    core [PtrAccessChain] (Pointer, IntScalar) ..Values -> Pointer;
+    core [PtrEqual PtrNotEqual] (Pointer, First) -> Is(BOOL);
+    core [PtrDiff] (Pointer, First) -> IntScalar;
+    core [ArrayLength] (Pointer) ..Literals -> IntScalar;
+    own [
+        /// Points at the words at a byte offset of a buffer that is addressed by bytes.
+        Words
+    ] (Pointer, WORD) -> Pointer;
+    own [
+        /// The size of a buffer that is addressed by bytes.
+        ByteLength
+    ] (Pointer) -> WORD;
+
+    // Atomics. Their literal is the memory semantics.
+    own [AtomicLoad AtomicIIncrement AtomicIDecrement] (Pointer) ..Literals -> Lanes, [READ WRITE];
+    own [AtomicStore] (Pointer, Lanes) ..Literals -> Nothing, [WRITE];
+    own [AtomicExchange AtomicFAdd] (Pointer, Same) ..Literals -> Lanes, [READ WRITE];
+    own [AtomicIAdd AtomicISub AtomicAnd AtomicOr AtomicXor] (Pointer, Same) ..Literals -> IntScalar, [READ WRITE];
+    own [AtomicSMin AtomicSMax] (Pointer, Same) ..Literals -> IntScalar, [READ WRITE], Signed;
+    own [AtomicUMin AtomicUMax] (Pointer, Same) ..Literals -> IntScalar, [READ WRITE], Unsigned;
+    own [
+        /// Arguments: the pointer, the comparator, the new value.
+        AtomicCompareExchange
+    ] (Pointer, Same, Same) ..Literals -> IntScalar, [READ WRITE];
+    own [
+        /// Literals: the execution scope, the memory scope and the semantics. With the execution scope
+        /// `Invocation`, it is a memory barrier alone.
+        Barrier
+    ] () ..Literals -> Nothing, [FENCE LANES];
+    core [BeginInvocationInterlockEXT EndInvocationInterlockEXT] () -> Nothing, [FENCE];
+
+    // Composites
+    core [CompositeConstruct] () ..Values -> Any;
+    core [CompositeExtract] (Any) ..Literals -> Any;
+    core [CompositeInsert] (Any, Same) ..Literals -> Any;
+    core [VectorShuffle] (Components, Components) ..Literals -> Lanes;
+    core [VectorExtractDynamic] (Components, IntScalar) -> Lanes;
+    core [VectorInsertDynamic] (Same, Component, IntScalar) -> Lanes;
+    core [CopyObject] (Same) -> Any;
+    core [CopyLogical] (Any) -> Any;
+    core [Select] (Bool, Same, Same) -> Any;
+    own [
+        /// Two or more lanes of one vector. Literals: which ones.
+        Swizzle
+    ] (Components) ..Literals -> Lanes;
+    own [Splat] (Component) -> Lanes;
+
+    // Conversions
+    core [Bitcast] (Any) -> Any;
+    core [ConvertFToS] (FloatLanes) -> Int, Signed;
+    core [ConvertFToU] (FloatLanes) -> Int, Unsigned;
+    core [ConvertSToF] (IntLanes) -> Float, Signed;
+    core [ConvertUToF] (IntLanes) -> Float, Unsigned;
+    core [SConvert] (IntLanes) -> Int, Signed;
+    core [UConvert] (IntLanes) -> Int, Unsigned;
+    core [FConvert] (FloatLanes) -> Float;
+    core [QuantizeToF16] (Same) -> Float;
+    glsl [PackSnorm4x8 PackUnorm4x8] (FLOAT4) -> WORD, Unsigned;
+    glsl [PackSnorm2x16 PackUnorm2x16 PackHalf2x16] (FLOAT2) -> WORD, Unsigned;
+    glsl [UnpackSnorm4x8 UnpackUnorm4x8] (WORD) -> FLOAT4, Unsigned;
+    glsl [UnpackSnorm2x16 UnpackUnorm2x16 UnpackHalf2x16] (WORD) -> FLOAT2, Unsigned;
+    glsl [PackDouble2x32] (WORD2) -> DOUBLE, Unsigned;
+    glsl [UnpackDouble2x32] (DOUBLE) -> WORD2, Unsigned;
+    own [
+        /// Each lane as the bits of a 16-bit float.
+        HalfBits
+    ] (FloatLanes) -> Int;
+    own [
+        /// The low half of each lane, read as a 16-bit float.
+        HalfValue
+    ] (IntLanes) -> Float;
+
+    // Integers
+    core [SNegate] (IntSame) -> Int, Either;
+    core [Not BitReverse] (IntSame) -> Int, Either;
+    core [IAdd ISub IMul BitwiseAnd BitwiseOr BitwiseXor] (IntSame, IntSame) -> Int, Either;
+    core [SDiv SRem SMod] (IntSame, IntSame) -> Int, Signed;
+    core [UDiv UMod] (IntSame, IntSame) -> Int, Unsigned;
+    core [ShiftLeftLogical] (IntSame, Count) -> Int, Either;
+    core [ShiftRightArithmetic] (IntSame, Count) -> Int, Signed;
+    core [ShiftRightLogical] (IntSame, Count) -> Int, Unsigned;
+    core [BitFieldInsert] (IntSame, IntSame, IntScalar, IntScalar) -> Int, Either;
+    core [BitFieldSExtract] (IntSame, IntScalar, IntScalar) -> Int, Signed;
+    core [BitFieldUExtract] (IntSame, IntScalar, IntScalar) -> Int, Unsigned;
+    core [BitCount] (IntLanes) -> Int;
+    glsl [FindILsb FindUMsb FindSMsb] (IntLanes) -> Int;
+    core [IAddCarry ISubBorrow UMulExtended SMulExtended] (Int, First) -> Any;
+    own [
+        /// Writes the high and the low half of a product, by the signedness of the type.
+        MulExtended
+    ] (Int, First, Pointer, Pointer) -> Nothing, [OUTPUTS];
+    glsl [SAbs SSign] (IntSame) -> Int, Signed;
+    glsl [SMin SMax] (IntSame, IntSame) -> Int, Signed;
+    glsl [UMin UMax] (IntSame, IntSame) -> Int, Unsigned;
+    glsl [SClamp] (IntSame, IntSame, IntSame) -> Int, Signed;
+    glsl [UClamp] (IntSame, IntSame, IntSame) -> Int, Unsigned;
+    core [SDot UDot SUDot] (Int, Int) ..Literals -> IntScalar;
+
+    // Floats
+    core [FNegate] (Same) -> Float;
+    core [FAdd FSub FMul FDiv FRem FMod] (Same, Same) -> Float;
+    glsl [
+        Round RoundEven Trunc Floor Ceil Fract FAbs FSign Radians Degrees Sin Cos Tan Asin Acos Atan Sinh Cosh Tanh
+        Asinh Acosh Atanh Exp Log Exp2 Log2 Sqrt InverseSqrt Normalize
+    ] (Same) -> Float;
+    glsl [Atan2 Pow FMin FMax NMin NMax Step Cross Reflect] (Same, Same) -> Float;
+    glsl [FClamp NClamp FMix SmoothStep Fma FaceForward] (Same, Same, Same) -> Float;
+    glsl [Refract] (Same, Same, FloatScalar) -> Float;
+    glsl [Length] (Components) -> FloatScalar;
+    glsl [Distance] (Components, First) -> FloatScalar;
+    glsl [Ldexp] (Same, IntLanes) -> Float, Signed;
+    glsl [Modf Frexp] (Same, Pointer) -> Float, [OUTPUTS];
+    glsl [ModfStruct FrexpStruct] (Float) -> Any;
+    core [Dot] (Components, First) -> FloatScalar;
+    core [VectorTimesScalar] (Same, Component) -> Float;
+    core [MatrixTimesScalar] (Same, Component) -> Matrix;
+    core [VectorTimesMatrix] (Components, Matrix) -> Float;
+    core [MatrixTimesVector] (Matrix, Components) -> Float;
+    core [MatrixTimesMatrix] (Matrix, Matrix) -> Matrix;
+    core [OuterProduct] (Components, Components) -> Matrix;
+    core [Transpose] (Matrix) -> Matrix;
+    glsl [Determinant] (Matrix) -> FloatScalar;
+    glsl [MatrixInverse] (Same) -> Matrix;
+
+    // Comparisons and logic
+    core [IEqual INotEqual] (IntLanes, IntFirst) -> Bool, Either;
+    core [SLessThan SLessThanEqual SGreaterThan SGreaterThanEqual] (IntLanes, IntFirst) -> Bool, Signed;
+    core [ULessThan ULessThanEqual UGreaterThan UGreaterThanEqual] (IntLanes, IntFirst) -> Bool, Unsigned;
+    core [
+        FOrdEqual FOrdNotEqual FOrdLessThan FOrdLessThanEqual FOrdGreaterThan FOrdGreaterThanEqual
+        FUnordEqual FUnordNotEqual FUnordLessThan FUnordLessThanEqual FUnordGreaterThan FUnordGreaterThanEqual
+    ] (FloatLanes, First) -> Bool;
+    core [IsNan IsInf] (FloatLanes) -> Bool;
+    core [LogicalNot] (Same) -> Bool;
+    core [LogicalAnd LogicalOr LogicalEqual LogicalNotEqual] (Same, Same) -> Bool;
+    core [Any All] (Bool) -> Is(BOOL);
+
+    // Fragments
+    core [
+        DPdx DPdy Fwidth DPdxFine DPdyFine FwidthFine DPdxCoarse DPdyCoarse FwidthCoarse
+    ] (Same) -> Float, [LANES DERIVATIVE];
+    glsl [InterpolateAtCentroid] (Pointer) -> Float;
+    glsl [InterpolateAtSample] (Pointer, IntScalar) -> Float;
+    glsl [InterpolateAtOffset] (Pointer, Float) -> Float;
+    core [DemoteToHelperInvocation] () -> Nothing, [DISCARD];
+    core [IsHelperInvocationEXT] () -> Is(BOOL), [LANES];
+
+    // Images. The first six have the operands of an `ImageAccess`.
+    own [ImageSampleImplicit] (Any, Float) ..Values -> Lanes, [LANES DERIVATIVE];
+    own [ImageSampleExplicit ImageGather] (Any, Lanes) ..Values -> Lanes;
+    own [ImageFetch] (Any, Int) ..Values -> Lanes;
+    own [ImageRead] (Any, Int) ..Values -> Lanes, [READ];
+    own [ImageWrite] (Any, Int) ..Values -> Nothing, [WRITE];
+    core [SampledImage] (Any, Any) -> Any;
+    core [Image] (Any) -> Any;
+    core [ImageTexelPointer] (Pointer, Int, IntScalar) -> Pointer;
+    core [ImageQuerySizeLod] (Any, IntScalar) -> Int;
+    core [ImageQuerySize] (Any) -> Int;
+    core [ImageQueryLevels ImageQuerySamples] (Any) -> IntScalar;
+    core [ImageQueryLod] (Any, Float) -> Float, [LANES DERIVATIVE];
+
+    // Subgroups, without their scope operand. A literal is the `GroupOperation`.
+    own [GroupElect] () -> Is(BOOL), [LANES];
+    own [GroupAll GroupAny] (Same) -> Is(BOOL), [LANES];
+    own [GroupAllEqual] (Lanes) -> Is(BOOL), [LANES];
+    own [GroupBroadcastFirst] (Same) -> Lanes, [LANES];
+    own [
+        GroupBroadcast GroupShuffle GroupShuffleXor GroupShuffleUp GroupShuffleDown GroupQuadBroadcast GroupQuadSwap
+    ] (Same, IntScalar) -> Lanes, [LANES];
+    own [GroupBallot] (Is(BOOL)) -> BALLOT, [LANES];
+    own [GroupInverseBallot] (BALLOT) -> Is(BOOL), [LANES];
+    own [GroupBallotBitExtract] (BALLOT, IntScalar) -> Is(BOOL), [LANES];
+    own [GroupBallotBitCount GroupBallotFindLsb GroupBallotFindMsb] (BALLOT) ..Literals -> WORD, [LANES], Unsigned;
+    own [GroupIAdd GroupIMul GroupAnd GroupOr GroupXor] (Same) ..Values -> Lanes, [LANES];
+    own [GroupFAdd GroupFMul GroupFMin GroupFMax] (Same) ..Values -> Float, [LANES];
+    own [GroupSMin GroupSMax] (IntSame) ..Values -> Int, [LANES], Signed;
+    own [GroupUMin GroupUMax] (IntSame) ..Values -> Int, [LANES], Unsigned;
+
+    own [
+        /// Literal: the callee. The call graph knows its effects.
+        Call
+    ] () ..Values -> Any;
+    own [
+        /// Literal: the `Name` of the format string.
+        DebugPrintf
+    ] () ..Values -> Nothing, [FENCE];
+
+    // Control flow as decoded. Literals are blocks.
+    own [
+        /// One argument for each predecessor.
+        Phi
+    ] () ..Values -> Any;
+    own [Branch] () ..Literals -> Nothing, [CONTROL];
+    own [BranchConditional] (Is(BOOL)) ..Literals -> Nothing, [CONTROL];
+    own [
+        /// Literals: the default, then each case's low word, high word and block.
+        BranchTable
+    ] (IntScalar) ..Literals -> Nothing, [CONTROL];
+    core [Return Unreachable] () -> Nothing, [CONTROL];
+    core [ReturnValue] (Any) -> Nothing, [CONTROL];
+    core [Kill] () -> Nothing, [CONTROL DISCARD];
+
+    // Structured control flow. The first literal is the label of a construct.
+    own [If] (Is(BOOL)) ..Literals -> Nothing, [CONTROL];
+    own [Switch] (IntScalar) ..Literals -> Nothing, [CONTROL];
+    own [
+        Loop
+        /// A construct that runs once, so that it can be left.
+        Once
+        /// Goes to the end of a construct.
+        Exit
+        /// Goes to the `Continuing` of a loop.
+        Continue
+    ] () ..Literals -> Nothing, [CONTROL];
+    own [
+        /// Leaves a loop unless the condition holds.
+        While
+    ] (Is(BOOL)) ..Literals -> Nothing, [CONTROL];
+    own [
+        /// Starts the case for these constants. Its literal is 1 if it is also the default.
+        Case
+    ] () ..Values -> Nothing, [CONTROL];
+    own [Else Continuing End] () -> Nothing, [CONTROL];
+}
+
+/// Opcodes below this are looked up directly, and the few above by search.
+const DENSE_CODES: usize = 512;
+
+const fn by_code(glsl: bool) -> [Option<Op>; DENSE_CODES] {
+    let mut table = [None; DENSE_CODES];
+    let mut index = 0;
+    while index < ALL.len() {
+        if let (Code::Core(code), false) | (Code::Glsl(code), true) = (ROWS[index].code, glsl)
+            && (code as usize) < DENSE_CODES
+        {
+            table[code as usize] = Some(ALL[index]);
+        }
+        index += 1;
+    }
+    table
+}
+
+static CORE: [Option<Op>; DENSE_CODES] = by_code(false);
+static GLSL: [Option<Op>; DENSE_CODES] = by_code(true);
+
+impl Op {
+    #[inline]
+    pub(crate) fn from_core(opcode: u32) -> Option<Self> {
+        let search = || ALL.iter().copied().find(|op| matches!(op.row().code, Code::Core(code) if code == opcode));
+        CORE.get(opcode as usize).copied().unwrap_or_else(search)
+    }
+
+    pub(crate) fn from_glsl(number: u32) -> Option<Self> {
+        GLSL.get(number as usize).copied().flatten()
+    }
+
+    #[inline]
+    fn row(self) -> &'static Row {
+        &ROWS[self as usize]
+    }
+
+    #[inline]
+    pub fn operands(self) -> &'static [Rule] {
+        self.row().operands
+    }
+
+    #[inline]
+    pub(crate) fn tail(self) -> Tail {
+        self.row().tail
+    }
+
+    #[inline]
+    pub fn result(self) -> Rule {
+        self.row().result
+    }
+
+    #[inline]
+    pub fn effects(self) -> Effects {
+        self.row().effects
+    }
+
+    #[inline]
+    pub fn has(self, effects: Effects) -> bool {
+        self.effects().intersects(effects)
+    }
+
+    #[inline]
+    pub fn sign(self) -> Sign {
+        self.row().sign
+    }
+
+    const fn between(self, first: Self, last: Self) -> bool {
+        first as u16 <= self as u16 && self as u16 <= last as u16
+    }
+
+    /// Whether the value is known without specialising or running the shader.
+    pub fn is_constant(self) -> bool {
+        matches!(self, Self::Constant | Self::ConstantComposite | Self::Null | Self::Undef)
+    }
+
+    pub fn is_atomic(self) -> bool {
+        self.between(Self::AtomicLoad, Self::AtomicCompareExchange)
+    }
+
+    /// Whether the operands are those of an [`crate::ImageAccess`].
+    pub fn is_image_access(self) -> bool {
+        self.between(Self::ImageSampleImplicit, Self::ImageWrite)
+    }
+
+    pub fn is_image_query(self) -> bool {
+        self.between(Self::ImageQuerySizeLod, Self::ImageQueryLod)
+    }
+
+    /// Whether it needs a sampler.
+    pub fn samples(self) -> bool {
+        self.between(Self::ImageSampleImplicit, Self::ImageGather) || self == Self::ImageQueryLod
+    }
+
+    pub fn is_subgroup(self) -> bool {
+        self.between(Self::GroupElect, Self::GroupUMax)
+    }
+
+    /// Whether it combines a value from each lane, as a reduction or a scan.
+    pub fn is_subgroup_arithmetic(self) -> bool {
+        self.between(Self::GroupIAdd, Self::GroupUMax)
+    }
+
+    pub fn opens_construct(self) -> bool {
+        matches!(self, Self::If | Self::Switch | Self::Loop | Self::Once)
+    }
+
+    /// Whether control never reaches the next instruction.
+    pub fn is_jump(self) -> bool {
+        matches!(self, Self::Exit | Self::Continue | Self::Return | Self::ReturnValue | Self::Kill | Self::Unreachable)
+    }
+}
+
+/// A set of operations that can be built in a constant.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct OpSet([u64; ALL.len().div_ceil(64)]);
+
+impl OpSet {
+    pub const fn of(ops: &[Op]) -> Self {
+        Self([0; _]).with(ops)
+    }
+
+    pub const fn with(mut self, ops: &[Op]) -> Self {
+        let mut index = 0;
+        while index < ops.len() {
+            self.insert(ops[index]);
+            index += 1;
+        }
+        self
+    }
+
+    #[inline]
+    pub const fn insert(&mut self, op: Op) {
+        self.0[op as usize / 64] |= 1 << (op as usize % 64);
+    }
+
+    #[inline]
+    pub const fn contains(&self, op: Op) -> bool {
+        self.0[op as usize / 64] & 1 << (op as usize % 64) != 0
+    }
+
+    #[inline]
+    pub fn contains_any(&self, ops: &[Op]) -> bool {
+        ops.iter().any(|&op| self.contains(op))
+    }
+}

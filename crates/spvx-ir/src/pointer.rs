@@ -1,0 +1,145 @@
+//! What a pointer or a handle refers to.
+
+use smallvec::SmallVec;
+use spirv::{Dim, StorageClass};
+
+use crate::{Global, Module, Op, Qualifiers, Type, TypeDef, Value};
+
+pub type Path = SmallVec<[Value; 6]>;
+
+/// A variable or parameter, and the indices that lead from it to one of its parts.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub root: Value,
+    pub path: Path,
+}
+
+/// Who can change some memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Memory {
+    /// Nobody, while the shader runs.
+    Constant,
+    /// One function, and those that it passes a pointer to.
+    Local,
+    /// Any function of this invocation.
+    Private,
+    /// Other invocations too.
+    Shared,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ResourceKind {
+    UniformBuffer,
+    StorageBuffer,
+    PushConstants,
+    Texture,
+    Sampler,
+    CombinedSampler,
+    StorageImage,
+    SubpassInput,
+    /// A uniform outside any block, as OpenGL has them.
+    PlainUniform,
+}
+
+impl Module {
+    /// The type that `pointer` points at.
+    #[inline]
+    pub fn pointee(&self, pointer: Value) -> Type {
+        self.types.pointee(self.ty(pointer)).unwrap_or(Type::VOID)
+    }
+
+    #[inline]
+    pub fn is_pointer(&self, value: Value) -> bool {
+        matches!(self.types.get(self.ty(value)), TypeDef::Pointer { .. })
+    }
+
+    /// The variable or parameter that a pointer points into, or the instruction that chose it at run time.
+    #[inline]
+    pub fn root(&self, mut pointer: Value) -> Value {
+        while matches!(self.op(pointer), Op::AccessChain | Op::Words | Op::ImageTexelPointer | Op::Alias) {
+            pointer = self.arg(pointer, 0);
+        }
+        pointer
+    }
+
+    /// Follows access chains, and no other instruction, back to their base.
+    pub fn place(&self, mut pointer: Value) -> Place {
+        let mut path = Path::new();
+        while self.op(pointer) == Op::AccessChain {
+            let args = self.args(pointer);
+            path.extend(args[1..].iter().rev().copied());
+            pointer = args[0];
+        }
+        path.reverse();
+        Place { root: pointer, path }
+    }
+
+    /// The pointers from which a handle's image and its separate sampler were loaded. Where one was not loaded,
+    /// as with a parameter, this gives the handle itself.
+    pub fn handle_sources(&self, mut handle: Value) -> (Value, Option<Value>) {
+        let (mut sampler, mut stripped) = (None, false);
+        loop {
+            match self.op(handle) {
+                Op::Image => stripped = true,
+                Op::SampledImage if !stripped => sampler = Some(self.loaded_from(self.arg(handle, 1))),
+                Op::SampledImage => {}
+                _ => return (self.loaded_from(handle), sampler),
+            }
+            handle = self.arg(handle, 0);
+        }
+    }
+
+    fn loaded_from(&self, handle: Value) -> Value {
+        if self.op(handle) == Op::Load { self.arg(handle, 0) } else { handle }
+    }
+
+    #[inline]
+    pub fn memory(&self, pointer: Value) -> Memory {
+        match self.types.storage_class(self.ty(pointer)) {
+            Some(StorageClass::Function) => Memory::Local,
+            Some(StorageClass::Private | StorageClass::Output) => Memory::Private,
+            Some(StorageClass::Input | StorageClass::UniformConstant | StorageClass::PushConstant) => Memory::Constant,
+            Some(StorageClass::Uniform) => match self.global(self.root(pointer)).and_then(|g| self.resource_kind(g)) {
+                Some(ResourceKind::UniformBuffer) => Memory::Constant,
+                _ => Memory::Shared,
+            },
+            _ => Memory::Shared,
+        }
+    }
+
+    pub fn resource_kind(&self, global: &Global) -> Option<ResourceKind> {
+        let ty = self.types.innermost(global.ty);
+        Some(match (global.class, self.types.get(ty)) {
+            (StorageClass::Uniform, _) => match self.types.struct_def(ty) {
+                Some(def) if def.qualifiers.contains(Qualifiers::BUFFER_BLOCK) => ResourceKind::StorageBuffer,
+                _ => ResourceKind::UniformBuffer,
+            },
+            (StorageClass::StorageBuffer, _) => ResourceKind::StorageBuffer,
+            (StorageClass::PushConstant, _) => ResourceKind::PushConstants,
+            (StorageClass::UniformConstant, def) => match def {
+                TypeDef::Image(image) if image.dim == Dim::DimSubpassData => ResourceKind::SubpassInput,
+                TypeDef::Image(image) if image.storage => ResourceKind::StorageImage,
+                TypeDef::Image(_) => ResourceKind::Texture,
+                TypeDef::Sampler => ResourceKind::Sampler,
+                TypeDef::SampledImage(_) => ResourceKind::CombinedSampler,
+                _ => ResourceKind::PlainUniform,
+            },
+            _ => return None,
+        })
+    }
+
+    /// Whether two pointers name the same part, given a test for whether two indices are equal.
+    pub fn same_place(&self, a: Value, b: Value, same_index: impl Fn(Value, Value) -> bool) -> bool {
+        if a == b || self.op(a) != Op::AccessChain || self.op(b) != Op::AccessChain {
+            return a == b;
+        }
+        if self.ty(a) != self.ty(b) || self.root(a) != self.root(b) {
+            return false;
+        }
+        let equal = |(&a, &b): (&Value, &Value)| {
+            a == b || self.bits(a).is_some_and(|bits| self.bits(b) == Some(bits)) || same_index(a, b)
+        };
+        let (a, b) = (self.place(a), self.place(b));
+        a.root == b.root && a.path.len() == b.path.len() && a.path.iter().zip(&b.path).all(equal)
+    }
+}

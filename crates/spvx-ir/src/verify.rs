@@ -1,0 +1,60 @@
+//! Checks a structured function between rewrites, in debug builds. The invariants:
+//!
+//! - every instruction is well typed, and none belongs to the unstructured form;
+//! - constructs nest, and each divider stands directly in a construct of its kind;
+//! - a jump names a construct that encloses it;
+//! - a value stands in the body once, and before its uses.
+
+use rustc_hash::FxHashSet;
+
+use crate::check::check;
+use crate::{Error, Function, Module, Op, Result, Value};
+
+/// `pass` names the rewrite that ran last.
+pub fn verify(module: &Module, function: Function, pass: &str) -> Result<()> {
+    let def = &module.functions[function];
+    let mut defined = FxHashSet::default();
+    let mut open = Vec::new();
+    for &value in &def.body {
+        verify_instruction(module, value, &mut defined, &mut open).map_err(|fault| {
+            Error::internal(module[value].offset, format!("after `{pass}`, in {:?}: {fault}", module.op(value)))
+        })?;
+    }
+    if open.is_empty() {
+        Ok(())
+    } else {
+        Err(Error::internal(def.offset, format!("after `{pass}`: a construct has no end")))
+    }
+}
+
+fn verify_instruction(
+    module: &Module,
+    value: Value,
+    defined: &mut FxHashSet<Value>,
+    open: &mut Vec<Value>,
+) -> Result<(), String> {
+    let expect = |holds: bool, fault: &str| if holds { Ok(()) } else { Err(fault.to_owned()) };
+    check(module, value)?;
+    for &arg in module.args(value) {
+        expect(module.op(arg) != Op::Alias, "an operand has been replaced")?;
+        expect(module.floats(arg) || defined.contains(&arg), "an operand is not defined yet")?;
+    }
+    expect(defined.insert(value) && !module.floats(value), "it stands in two places")?;
+    let innermost = open.last().map(|&construct| module.op(construct));
+    match module.op(value) {
+        Op::Phi | Op::Branch | Op::BranchConditional | Op::BranchTable => expect(false, "it is not structured"),
+        op if op.opens_construct() => {
+            open.push(value);
+            Ok(())
+        }
+        Op::Else => expect(innermost == Some(Op::If), "it is outside an `If`"),
+        Op::Case => expect(innermost == Some(Op::Switch), "it is outside a `Switch`"),
+        Op::Continuing => expect(innermost == Some(Op::Loop), "it is outside a `Loop`"),
+        Op::End => expect(open.pop().is_some(), "nothing is open"),
+        Op::Exit | Op::Continue | Op::While => {
+            let encloses = |&construct: &Value| module.literals(construct)[0] == module.literals(value)[0];
+            expect(open.iter().any(encloses), "its construct does not enclose it")
+        }
+        _ => Ok(()),
+    }
+}
