@@ -1,0 +1,189 @@
+//! The options of a test, which are comment lines in its source: `// @NAME ARGUMENTS` or `; @NAME ARGUMENTS`.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::str::FromStr;
+
+use anyhow::{Context, Error, Result, bail, ensure};
+
+const DEFAULT_TARGETS: [&str; 5] = ["vulkan", "glsl450", "essl310", "hlsl50", "hlsl60"];
+
+/// What `@skip` calls the run of the original module.
+pub const REFERENCE: &str = "reference";
+
+#[derive(Clone, Debug)]
+pub struct Directives {
+    pub targets: Vec<String>,
+    /// The targets that must refuse the shader, each with the reason.
+    pub refusals: BTreeMap<String, String>,
+    /// The targets that are compiled but not run, each with the reason.
+    pub skips: BTreeMap<String, String>,
+    pub entry: Option<String>,
+    pub spirv_version: String,
+    /// Whether the module is also tested as `spirv-opt -O` leaves it.
+    pub optimize: bool,
+    pub workgroups: [u32; 3],
+    pub samples: u32,
+    pub tolerance: f64,
+    /// The separate images that hold depth, and the separate samplers that compare.
+    pub shadows: Vec<Descriptor>,
+    pub inputs: Vec<Values>,
+    pub expectations: Vec<Values>,
+}
+
+/// A set and a binding, written `SET.BINDING`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Descriptor {
+    pub set: u32,
+    pub binding: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scalar {
+    U32,
+    I32,
+    F32,
+}
+
+/// The next words of a buffer. Lines that name the same buffer follow each other in it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Values {
+    pub buffer: Descriptor,
+    pub offset: usize,
+    pub scalar: Scalar,
+    pub words: Vec<u32>,
+}
+
+impl Default for Directives {
+    fn default() -> Self {
+        Self {
+            targets: DEFAULT_TARGETS.map(String::from).into(),
+            refusals: BTreeMap::new(),
+            skips: BTreeMap::new(),
+            entry: None,
+            spirv_version: "1.3".into(),
+            optimize: false,
+            workgroups: [1; 3],
+            samples: 1,
+            tolerance: 1e-5,
+            shadows: Vec::new(),
+            inputs: Vec::new(),
+            expectations: Vec::new(),
+        }
+    }
+}
+
+impl Directives {
+    pub fn parse(source: &str) -> Result<Self> {
+        let mut directives = Self::default();
+        for line in source.lines() {
+            if let Some(directive) = line.strip_prefix("// @").or_else(|| line.strip_prefix("; @")) {
+                directives.apply(directive).with_context(|| format!("in `@{directive}`"))?;
+            }
+        }
+        let skipped_targets = directives.skips.keys().filter(|name| *name != REFERENCE);
+        for name in directives.refusals.keys().chain(skipped_targets) {
+            ensure!(directives.targets.contains(name), "`{name}` is not one of the shader's targets");
+        }
+        Ok(directives)
+    }
+
+    fn apply(&mut self, directive: &str) -> Result<()> {
+        let (words, reason) = directive.split_once(':').unwrap_or((directive, ""));
+        let owned = |words: &[&str]| words.iter().map(|&word| word.to_owned()).collect::<Vec<_>>();
+        let with_reason = |names: &[&str]| {
+            ensure!(!reason.trim().is_empty(), "a reason must follow, after a colon");
+            Ok(owned(names).into_iter().map(|name| (name, reason.trim().to_owned())))
+        };
+        match *words.split_whitespace().collect::<Vec<_>>() {
+            ["targets", ref targets @ ..] => self.targets = owned(targets),
+            ["also", ref targets @ ..] => self.targets.extend(owned(targets)),
+            ["refuse", ref targets @ ..] => self.refusals.extend(with_reason(targets)?),
+            ["skip", ref targets @ ..] => self.skips.extend(with_reason(targets)?),
+            ["entry", name] => self.entry = Some(name.into()),
+            ["spirv", version] => self.spirv_version = version.into(),
+            ["optimize"] => self.optimize = true,
+            ["workgroups", x, y, z] => self.workgroups = [x.parse()?, y.parse()?, z.parse()?],
+            ["samples", count] => self.samples = count.parse()?,
+            ["tolerance", tolerance] => self.tolerance = tolerance.parse()?,
+            ["shadow", descriptor] => self.shadows.push(descriptor.parse()?),
+            ["input", buffer, scalar, ref numbers @ ..] => append(&mut self.inputs, buffer, scalar, numbers)?,
+            ["expect", buffer, scalar, ref numbers @ ..] => append(&mut self.expectations, buffer, scalar, numbers)?,
+            _ => bail!("no directive has this name and these arguments"),
+        }
+        Ok(())
+    }
+}
+
+fn append(list: &mut Vec<Values>, buffer: &str, scalar: &str, numbers: &[&str]) -> Result<()> {
+    let (buffer, scalar): (Descriptor, Scalar) = (buffer.parse()?, scalar.parse()?);
+    let offset = list.iter().filter(|values| values.buffer == buffer).map(|values| 4 * values.words.len()).sum();
+    let words = numbers.iter().map(|number| scalar.bits(number)).collect::<Result<_>>()?;
+    list.push(Values { buffer, offset, scalar, words });
+    Ok(())
+}
+
+impl Scalar {
+    fn bits(self, number: &str) -> Result<u32> {
+        Ok(match (number.strip_prefix("0x"), self) {
+            (Some(digits), _) => u32::from_str_radix(digits, 16)?,
+            (None, Self::U32) => number.parse()?,
+            (None, Self::I32) => number.parse::<i32>()?.cast_unsigned(),
+            (None, Self::F32) => number.parse::<f32>()?.to_bits(),
+        })
+    }
+}
+
+impl FromStr for Scalar {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        match name {
+            "u32" => Ok(Self::U32),
+            "i32" => Ok(Self::I32),
+            "f32" => Ok(Self::F32),
+            _ => bail!("`{name}` is not u32, i32 or f32"),
+        }
+    }
+}
+
+impl FromStr for Descriptor {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (set, binding) = text.split_once('.').with_context(|| format!("`{text}` is not SET.BINDING"))?;
+        Ok(Self { set: set.parse()?, binding: binding.parse()? })
+    }
+}
+
+impl From<(u32, u32)> for Descriptor {
+    fn from((set, binding): (u32, u32)) -> Self {
+        Self { set, binding }
+    }
+}
+
+impl fmt::Display for Descriptor {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}.{}", self.set, self.binding)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn values_for_one_buffer_follow_each_other() {
+        let source = "// @input 0.1 i32 -1 0x10\n; @input 0.2 u32 7\n// @input 0.1 f32 1.0";
+        let inputs = Directives::parse(source).unwrap().inputs;
+        let placed: Vec<_> = inputs.iter().map(|values| (values.offset, &values.words[..])).collect();
+        assert_eq!(placed, [(0, &[u32::MAX, 16][..]), (0, &[7]), (8, &[0x3f80_0000])]);
+    }
+
+    #[test]
+    fn mistakes_are_errors() {
+        for source in ["// @optimise", "// @skip essl310", "// @refuse essl100: no such target", "// @input 0 u32 1"] {
+            assert!(Directives::parse(source).is_err(), "{source}");
+        }
+    }
+}
