@@ -1,0 +1,211 @@
+//! One dispatch or draw with all its data, in terms that Vulkan and OpenGL share.
+
+use serde::{Deserialize, Serialize};
+
+/// The width and height of every render target.
+pub const TARGET_SIZE: u32 = 8;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Job {
+    pub pipeline: Pipeline,
+    pub memories: Vec<Memory>,
+    pub bindings: Vec<Binding>,
+    pub work: Work,
+}
+
+/// The bytes of each of a job's memories once it has run.
+pub type Outcome = Vec<Vec<u8>>;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Pipeline {
+    Vulkan(Vec<Spirv>),
+    OpenGl { es: bool, sources: Vec<(Stage, String)> },
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Spirv {
+    pub stage: Stage,
+    pub entry: String,
+    pub words: Vec<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Stage {
+    Vertex,
+    Geometry,
+    Fragment,
+    Compute,
+}
+
+impl Stage {
+    /// The stage's usual file extension.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Vertex => "vert",
+            Self::Geometry => "geom",
+            Self::Fragment => "frag",
+            Self::Compute => "comp",
+        }
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Memory {
+    /// For an image, level after level, each with all its layers.
+    pub bytes: Vec<u8>,
+    pub view: View,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum View {
+    Buffer,
+    TexelBuffer(Format),
+    Image(Image),
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Image {
+    pub shape: Shape,
+    pub arrayed: bool,
+    pub format: Format,
+    pub extent: [u32; 3],
+    /// Counts each face of a cube.
+    pub layers: u32,
+    pub levels: u32,
+    /// Whether it is read back. It then has a single level.
+    pub writable: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Shape {
+    Line,
+    Plane,
+    Volume,
+    Cube,
+}
+
+pub struct Level {
+    pub index: u32,
+    pub extent: [u32; 3],
+    pub offset: usize,
+    pub size: usize,
+}
+
+impl Image {
+    pub fn mip_levels(self) -> impl Iterator<Item = Level> {
+        (0..self.levels).scan(0, move |end, index| {
+            let extent = self.extent.map(|length| (length >> index).max(1));
+            let size = (extent.iter().product::<u32>() * self.layers) as usize * self.format.texel_size();
+            *end += size;
+            Some(Level { index, extent, offset: *end - size, size })
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Format {
+    Rgba32(Numeric),
+    R32(Numeric),
+    Rg32Float,
+    Rgba8Unorm,
+    Rgba8Snorm,
+    Depth32,
+}
+
+impl Format {
+    pub fn texel_size(self) -> usize {
+        match self {
+            Self::Rgba32(_) => 16,
+            Self::Rg32Float => 8,
+            Self::R32(_) | Self::Rgba8Unorm | Self::Rgba8Snorm | Self::Depth32 => 4,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Numeric {
+    Float,
+    Signed,
+    Unsigned,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Binding {
+    pub kind: Kind,
+    pub set: u32,
+    /// On OpenGL, the elements of an array take this slot and the following ones.
+    pub slot: u32,
+    pub elements: Vec<Element>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Kind {
+    UniformBuffer,
+    StorageBuffer,
+    PushConstants,
+    Texture,
+    Sampler,
+    CombinedSampler,
+    StorageImage,
+    SubpassInput,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Element {
+    pub memory: Option<usize>,
+    pub sampler: Option<Sampler>,
+}
+
+/// Takes the nearest texel of the nearest level, which every format allows and the drivers agree on.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Sampler {
+    pub wrap: Wrap,
+    /// Whether it compares, by "less or equal".
+    pub compares: bool,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub enum Wrap {
+    #[default]
+    Repeat,
+    Mirror,
+    Clamp,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Work {
+    Dispatch([u32; 3]),
+    Draw(Draw),
+}
+
+/// An indexed draw. Indices count up from zero.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Draw {
+    pub indices: usize,
+    pub vertices: u32,
+    pub instances: u32,
+    pub base_vertex: i32,
+    pub base_instance: u32,
+    pub attributes: Vec<Attachment>,
+    /// With a framebuffer the draw is of triangles. Without, it is of points that are never rasterised.
+    pub framebuffer: Option<Framebuffer>,
+}
+
+/// A memory with four 32-bit numbers for each vertex or pixel.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Attachment {
+    pub location: u32,
+    pub numeric: Numeric,
+    pub memory: usize,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Framebuffer {
+    /// One for each location from 0 up.
+    pub colors: Vec<Attachment>,
+    pub depth: Option<usize>,
+    /// With more than one, drawing goes to zeroed images that are then averaged into `colors`.
+    pub samples: u32,
+    /// Whether location 0 receives the product of its two sources.
+    pub dual_source: bool,
+}

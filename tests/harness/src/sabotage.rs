@@ -1,0 +1,45 @@
+//! Shows that the harness can fail: a translation with one wrong digit is caught on every target and stage.
+
+use std::sync::Arc;
+
+use anyhow::{Result, bail, ensure};
+use libtest_mimic::Trial;
+use spvx::Translation;
+use spvx_tests::{Verdict, trial};
+
+use crate::compilers::Language;
+use crate::subject::Subject;
+
+/// The shaders to sabotage. The output of each depends on the literal [`RIGHT`].
+pub const CANARY: &str = "canary";
+const RIGHT: &str = "1234";
+const WRONG: &str = "1235";
+
+pub fn trials(subject: &Arc<Subject>, target: &str) -> [Trial; 2] {
+    type Check = fn(&Subject, &str, &Translation) -> Result<()>;
+    let checks: [(&str, Check); 2] =
+        [("catches_bad_source", catches_bad_source), ("catches_wrong_value", catches_wrong_value)];
+    checks.map(|(name, check)| {
+        let (subject, target) = (Arc::clone(subject), target.to_owned());
+        trial(format!("{}::{target}::{name}", subject.title()), move || match subject.translate(&target)? {
+            Verdict::Translated(translation) => check(&subject, &target, &translation),
+            Verdict::Refused(error) => Err(error.into()),
+        })
+    })
+}
+
+fn catches_bad_source(subject: &Subject, target: &str, translation: &Translation) -> Result<()> {
+    let source = translation.source().replace(RIGHT, &format!("misspelt + {RIGHT}"));
+    expect_failure(Language::of(target)?.check(&source, &subject.shader.stage), "misspelt")
+}
+
+fn catches_wrong_value(subject: &Subject, target: &str, translation: &Translation) -> Result<()> {
+    let source = translation.source().replace(RIGHT, WRONG);
+    expect_failure(subject.check_source(target, &source, translation), "differs from the reference")
+}
+
+fn expect_failure(result: Result<()>, complaint: &str) -> Result<()> {
+    let Err(error) = result else { bail!("the sabotaged translation passed") };
+    ensure!(format!("{error:#}").contains(complaint), "it failed for another reason: {error:#}");
+    Ok(())
+}

@@ -1,0 +1,8 @@
+#version 450
+// The harness changes the literal in this shader's translations, and expects to notice in the buffer.
+layout(local_size_x = 4) in;
+layout(binding = 0) buffer Data { uint words[4]; };
+
+void main() {
+    words[gl_LocalInvocationIndex] ^= 1234u;
+}

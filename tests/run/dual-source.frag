@@ -1,0 +1,10 @@
+#version 450
+// The output of index 1 is the second source of the blend, not a second render target.
+layout(location = 0, index = 1) out vec4 weight;
+layout(location = 0, index = 0) out vec4 color;
+layout(location = 0) in vec4 tint;
+
+void main() {
+    color = tint;
+    weight = tint.wzyx * 0.5;
+}
