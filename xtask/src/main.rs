@@ -1,0 +1,106 @@
+//! The project's development tasks. `docs/testing.md` describes them.
+
+mod tools;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+use xshell::{Shell, cmd};
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", about = None)]
+enum Task {
+    /// Runs every test, after installing the tools that are missing
+    Test {
+        /// Runs only the shader tests whose names contain this
+        filter: Option<String>,
+    },
+    /// Rebuilds the test shaders' .spv files and rewrites their snapshots
+    Bless {
+        /// Only the shaders whose names contain this
+        filter: Option<String>,
+    },
+    /// Checks formatting and lints, in all the project's languages
+    Lint,
+    /// Times spvx beside SPIRV-Cross and naga
+    Bench {
+        /// Lists each module's times
+        #[arg(long)]
+        modules: bool,
+        /// Folders to search for .spv files [default: tests/shaders]
+        folders: Vec<PathBuf>,
+    },
+}
+
+fn main() -> ExitCode {
+    match run(Task::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(task: Task) -> Result<()> {
+    let shell = Shell::new()?;
+    shell
+        .change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the package is a folder of the repository"));
+    match task {
+        Task::Test { filter } => test(&shell, filter.as_deref()),
+        Task::Bless { filter } => bless(&shell, filter.as_deref()),
+        Task::Lint => lint(&shell),
+        Task::Bench { modules, folders } => bench(&shell, modules, &folders),
+    }
+}
+
+fn test(shell: &Shell, filter: Option<&str>) -> Result<()> {
+    let environment = tools::install_for_tests(shell)?;
+    // A filter is for quick iteration, so a wrong snapshot does not stop the run that tells whether it matters.
+    let translated = match filter {
+        Some(filter) => cmd!(shell, "cargo test --package spvx-tests --test translate -- {filter}").run(),
+        None => {
+            cmd!(shell, "cargo test --workspace --exclude spvx-harness").run()?;
+            // Apart, since features that other packages turn on would make Cargo build glslang a second time.
+            cmd!(shell, "cargo test --package spvx-harness").run()
+        }
+    };
+    cmd!(shell, "cargo run --package spvx-harness -- {filter...}").envs(environment).run()?;
+    Ok(translated?)
+}
+
+fn bless(shell: &Shell, filter: Option<&str>) -> Result<()> {
+    tools::install_spirv_tools(shell)?;
+    cmd!(shell, "cargo run --package spvx-harness -- bless --quiet {filter...}").run()?;
+    if filter.is_none() {
+        shell.remove_path("snapshots")?;
+        shell.create_dir("snapshots")?;
+    }
+    let translate = cmd!(shell, "cargo test --package spvx-tests --test translate -- --quiet {filter...}");
+    Ok(translate.envs([("INSTA_UPDATE", "always"), ("INSTA_OUTPUT", "none")]).run()?)
+}
+
+fn lint(shell: &Shell) -> Result<()> {
+    tools::install_linters(shell)?;
+    for manifest in ["Cargo.toml", "bench/Cargo.toml"] {
+        cmd!(shell, "cargo fmt --manifest-path {manifest} --all --check").run()?;
+        // With DOCS_RS set, no C++ is built. A target folder of its own keeps that from builds that link.
+        cmd!(shell, "cargo clippy --manifest-path {manifest} --workspace --all-targets -- --deny warnings")
+            .envs([("DOCS_RS", "1"), ("CARGO_TARGET_DIR", "target/lint")])
+            .run()?;
+    }
+    cmd!(shell, "shellcheck .ci/run").run()?;
+    let (checks, host) = ("--enable=warning,style,portability", tools::HOST_SOURCE);
+    Ok(cmd!(shell, "cppcheck --quiet --error-exitcode=1 --inline-suppr --library=windows {checks} {host}").run()?)
+}
+
+fn bench(shell: &Shell, modules: bool, folders: &[PathBuf]) -> Result<()> {
+    let modules = modules.then_some("--modules");
+    let mut folders = folders.iter().map(std::path::absolute).collect::<Result<Vec<_>, _>>()?;
+    if folders.is_empty() {
+        folders.push("tests/shaders".into());
+    }
+    Ok(cmd!(shell, "cargo run --release --manifest-path bench/Cargo.toml -- {modules...} {folders...}").run()?)
+}

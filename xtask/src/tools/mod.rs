@@ -1,0 +1,36 @@
+//! Installs the compilers, drivers and linters that the tasks need, unless they are there already.
+//!
+//! Debian's packages go where apt puts them. Everything else goes under `target/tools`.
+
+mod apt;
+mod direct3d;
+mod mesa;
+
+use std::ffi::OsString;
+
+use anyhow::Result;
+use xshell::Shell;
+
+pub use direct3d::HOST_SOURCE;
+
+/// The variables through which the harness finds its tools.
+pub type Environment = Vec<(&'static str, OsString)>;
+
+pub fn install_spirv_tools(shell: &Shell) -> Result<()> {
+    apt::install(shell, &["spirv-tools"])
+}
+
+pub fn install_linters(shell: &Shell) -> Result<()> {
+    apt::install(shell, &["shellcheck", "cppcheck"])
+}
+
+pub fn install_for_tests(shell: &Shell) -> Result<Environment> {
+    install_spirv_tools(shell)?;
+    if cfg!(windows) {
+        return Ok(Environment::new());
+    }
+    let folder = |name| shell.create_dir(format!("target/tools/{name}"));
+    let mut environment = mesa::install(shell, &folder("mesa")?)?;
+    environment.extend(direct3d::install(shell, &folder("direct3d")?)?);
+    Ok(environment)
+}
