@@ -177,7 +177,8 @@ impl Decoder<'_> {
             (Qualifiers::NO_SIGNED_WRAP, Flags::NO_SIGNED_WRAP),
             (Qualifiers::ROUND_TO_ZERO, Flags::ROUND_TO_ZERO),
         ] {
-            self.module[value].flags.set(flag, attributes.has(qualifier));
+            let applies = flag != Flags::PRECISE || self.module.ty(value).scalar().is_float();
+            self.module[value].flags.set(flag, applies && attributes.has(qualifier));
         }
         Ok(value)
     }

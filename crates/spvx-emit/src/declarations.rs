@@ -1,0 +1,205 @@
+//! Module scope: functions, variables, constants and structs. Only what has been referred to is written.
+
+use spirv::StorageClass;
+use spvx_ir::{Flags, Function, Member, Op, Type, Value};
+
+use crate::names::Scope;
+use crate::{Dialect, Precedence, Printer, Span, Symbol};
+
+impl<D: Dialect> Printer<'_, D> {
+    /// Comes before any local is named, so that the globals keep their names.
+    pub(crate) fn name_globals(&mut self) {
+        let (module, program) = (self.module, self.program);
+        for &variable in &program.variables {
+            self.name_global(variable);
+        }
+        if module.ops.contains(Op::Call) {
+            self.function_names.resize(module.functions.len(), Symbol::default());
+            for &function in program.calls.order().iter().filter(|&&function| function != program.entry.function) {
+                self.function_names[function.as_u32() as usize] = self.claim_global(module.functions[function].name);
+            }
+        }
+    }
+
+    pub(crate) fn functions(&mut self) {
+        for &function in self.program.calls.order() {
+            let def = &self.module.functions[function];
+            self.origin = def.offset;
+            self.names.begin_function();
+            if function == self.program.entry.function {
+                D::begin_entry(self);
+                self.body(&def.body);
+                D::end_entry(self);
+            } else {
+                self.signature(function);
+                self.open_brace();
+                self.body(&def.body);
+            }
+            self.close_brace();
+            self.put("\n\n");
+        }
+        self.names.begin_function();
+    }
+
+    fn signature(&mut self, function: Function) {
+        let (module, def) = (self.module, &self.module.functions[function]);
+        self.type_name(def.result);
+        self.put(" ");
+        self.symbol(self.function_names[function.as_u32() as usize]);
+        self.put("(");
+        self.list(&def.parameters, |p, &parameter| {
+            if module.has(parameter, Flags::COPY_OUT) {
+                p.put(if module.has(parameter, Flags::COPY_IN) { "inout " } else { "out " });
+            }
+            let symbol = p.names.claim(Symbol::default(), module.text(module[parameter].name), Scope::Local);
+            p.set_symbol(parameter, symbol);
+            p.declarator(module.types.pointee(module.ty(parameter)).unwrap_or(module.ty(parameter)), symbol);
+        });
+        self.put(")");
+    }
+
+    pub(crate) fn variables(&mut self) {
+        let module = self.module;
+        for global in self.program.variables.iter().filter_map(|&variable| module.global(variable)) {
+            let binding = *self.binding(global.value);
+            if !binding.is_referenced {
+                continue;
+            }
+            self.origin = module[global.value].offset;
+            self.put(match global.class {
+                StorageClass::Workgroup => D::WORKGROUP,
+                _ if module.has(global.value, Flags::TABLE) => D::CONSTANT,
+                _ => D::PRIVATE,
+            });
+            self.declarator(global.ty, binding.symbol);
+            if let Some(initializer) = global.initializer {
+                self.put(" = ");
+                self.definition(initializer, Precedence::Any);
+            }
+            self.put(";\n");
+        }
+    }
+
+    fn constant(&mut self, value: Value) {
+        self.origin = self.module[value].offset;
+        self.put(D::CONSTANT);
+        self.declarator(self.module.ty(value), self.symbol_of(value));
+        self.put(" = ");
+    }
+
+    /// Structs and arrays, which HLSL can only write in a declaration.
+    pub(crate) fn constants(&mut self) {
+        for value in std::mem::take(&mut self.named_constants) {
+            self.constant(value);
+            self.definition(value, Precedence::Any);
+            self.put(";\n");
+        }
+    }
+
+    pub(crate) fn structs(&mut self) {
+        for index in 0..self.declared_structs.len() {
+            let ty = self.declared_structs[index];
+            let names = self.struct_names(ty);
+            self.origin = self.module.types.struct_def(ty).map_or(self.origin, |def| def.offset);
+            self.put("struct ");
+            self.symbol(names.name);
+            self.open_brace();
+            let members = self.module.types.members(ty);
+            for (position, member) in members.iter().enumerate() {
+                self.member(member, self.members[names.first_member + position]);
+                self.put(";\n");
+            }
+            self.put(if members.is_empty() { "    int empty;\n" } else { "" });
+            self.close_brace();
+            self.put(";\n\n");
+        }
+    }
+
+    /// The start of a line that declares a member.
+    pub fn member(&mut self, member: &Member, name: Symbol) {
+        self.indent();
+        D::member_qualifiers(self, member);
+        self.declarator(member.ty, name);
+    }
+
+    /// Written last to first, since each may refer to earlier ones. Gives the section, and each id with its name.
+    pub(crate) fn specialization_constants(&mut self) -> (Span, Vec<(u32, Span)>) {
+        let module = self.module;
+        let (mut lines, mut named) = (Vec::new(), Vec::new());
+        for &value in module.specialized.iter().rev().filter(|&&value| module.ty(value).is_numeric() || module.op(value) == Op::Unknown) {
+            let binding = *self.binding(value);
+            if !binding.is_referenced || binding.is_built_in {
+                continue;
+            }
+            lines.push(self.section(|p| {
+                if module.op(value) == Op::SpecConstant {
+                    named.push((module.literals(value)[2], binding.symbol.span()));
+                    p.specialization_constant(value);
+                } else {
+                    p.constant(value);
+                    p.definition(value, Precedence::Any);
+                }
+                p.put(";\n");
+            }));
+        }
+        named.reverse();
+        let section = self.section(|p| lines.into_iter().rev().for_each(|line| p.out.extend_from_within(line)));
+        if module.traits.contains(spvx_ir::Traits::UNKNOWN) || module.ops.contains(Op::Unknown) {
+            self.refuse_unknown_constants();
+        }
+        (section, named)
+    }
+
+    fn refuse_unknown_constants(&mut self) {
+        let module = self.module;
+        if let Some(value) = module.values().find(|&value| module.op(value) == Op::Unknown && !self.symbol_of(value).is_none()) {
+            self.origin = module[value].offset;
+            self.refuse("spvx cannot translate this instruction yet", None);
+        }
+    }
+
+    fn specialization_constant(&mut self, value: Value) {
+        let (ty, id): (Type, u32) = (self.module.ty(value), self.module.literals(value)[2]);
+        let default = |p: &mut Self| D::literal(p, ty.scalar(), p.module.default_bits(value).unwrap_or(0), Precedence::Any);
+        if !D::begin_specialization_constant(self, id) {
+            self.constant(value);
+            return default(self);
+        }
+        self.define_macro(value);
+        self.constant(value);
+        self.base_type(ty);
+        self.put("(");
+        self.macro_name(value);
+        self.put(")");
+    }
+
+    /// The macro through which a host sets a specialisation constant.
+    pub fn macro_name(&mut self, constant: Value) {
+        self.put("SPVX_CONSTANT_");
+        self.number(self.module.literals(constant)[2]);
+    }
+
+    /// Gives the macro its default, unless the host has defined it.
+    fn define_macro(&mut self, constant: Value) {
+        self.put("#ifndef ");
+        self.macro_name(constant);
+        self.put("\n#define ");
+        self.macro_name(constant);
+        self.put(" ");
+        D::literal(self, self.module.ty(constant).scalar(), self.module.default_bits(constant).unwrap_or(0), Precedence::Any);
+        self.put("\n#endif\n");
+    }
+
+    /// Makes sure that a specialisation constant is declared, although no expression names it.
+    pub fn keep_constant(&mut self, constant: Value) {
+        let start = self.out.len();
+        self.expression(constant, Precedence::Any);
+        self.out.truncate(start);
+    }
+
+    /// Lets an expression of the language stand for a specialisation constant, which is then not declared.
+    pub fn build_in(&mut self, constant: Value, expression: &str) {
+        let symbol = self.verbatim(expression, Symbol::default());
+        *self.binding(constant) = crate::printer::Binding { symbol, is_referenced: true, is_built_in: true };
+    }
+}

@@ -1,0 +1,368 @@
+//! Expressions that both languages write alike, with no more parentheses than a reader needs.
+
+use spvx_ir::{Flags, Op, Scalar, Type, TypeDef, Value};
+
+use crate::names::Scope;
+use crate::schedule::Role;
+use crate::{Dialect, Printer, Symbol};
+
+/// How tightly an expression binds, loosest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Precedence {
+    /// An argument, or the right side of an assignment.
+    Any,
+    Conditional,
+    Logic,
+    /// Shifts and operations on bits. Few readers know how they rank, so they do not mix without parentheses.
+    Bits,
+    Comparison,
+    Sum,
+    Product,
+    Prefix,
+    Postfix,
+}
+
+/// An operator that works on scalars and vectors, and that has a compound assignment.
+#[inline]
+pub(crate) fn arithmetic(op: Op) -> Option<(&'static str, Precedence)> {
+    Some(match op {
+        Op::FAdd | Op::IAdd => (" + ", Precedence::Sum),
+        Op::FSub | Op::ISub => (" - ", Precedence::Sum),
+        Op::FMul | Op::IMul | Op::VectorTimesScalar | Op::MatrixTimesScalar => (" * ", Precedence::Product),
+        Op::FDiv | Op::SDiv | Op::UDiv => (" / ", Precedence::Product),
+        Op::UMod | Op::SRem | Op::SMod => (" % ", Precedence::Product),
+        Op::BitwiseAnd => (" & ", Precedence::Bits),
+        Op::BitwiseOr => (" | ", Precedence::Bits),
+        Op::BitwiseXor => (" ^ ", Precedence::Bits),
+        Op::ShiftLeftLogical => (" << ", Precedence::Bits),
+        Op::ShiftRightLogical | Op::ShiftRightArithmetic => (" >> ", Precedence::Bits),
+        _ => return None,
+    })
+}
+
+pub fn comparison(op: Op) -> Option<&'static str> {
+    Some(match op {
+        Op::IEqual | Op::FOrdEqual | Op::LogicalEqual => " == ",
+        Op::INotEqual | Op::FUnordNotEqual | Op::LogicalNotEqual => " != ",
+        Op::SLessThan | Op::ULessThan | Op::FOrdLessThan => " < ",
+        Op::SLessThanEqual | Op::ULessThanEqual | Op::FOrdLessThanEqual => " <= ",
+        Op::SGreaterThan | Op::UGreaterThan | Op::FOrdGreaterThan => " > ",
+        Op::SGreaterThanEqual | Op::UGreaterThanEqual | Op::FOrdGreaterThanEqual => " >= ",
+        _ => return None,
+    })
+}
+
+/// A built-in function that has one name and one meaning in both languages.
+pub fn shared_function(op: Op) -> Option<&'static str> {
+    Some(match op {
+        Op::FAbs | Op::SAbs => "abs",
+        Op::FMin | Op::SMin | Op::UMin => "min",
+        Op::FMax | Op::SMax | Op::UMax => "max",
+        Op::FClamp | Op::SClamp | Op::UClamp => "clamp",
+        Op::Round => "round",
+        Op::Trunc => "trunc",
+        Op::Floor => "floor",
+        Op::Ceil => "ceil",
+        Op::Radians => "radians",
+        Op::Degrees => "degrees",
+        Op::Sin => "sin",
+        Op::Cos => "cos",
+        Op::Tan => "tan",
+        Op::Asin => "asin",
+        Op::Acos => "acos",
+        Op::Atan => "atan",
+        Op::Sinh => "sinh",
+        Op::Cosh => "cosh",
+        Op::Tanh => "tanh",
+        Op::Pow => "pow",
+        Op::Exp => "exp",
+        Op::Log => "log",
+        Op::Exp2 => "exp2",
+        Op::Log2 => "log2",
+        Op::Sqrt => "sqrt",
+        Op::Modf => "modf",
+        Op::Step => "step",
+        Op::SmoothStep => "smoothstep",
+        Op::Length => "length",
+        Op::Distance => "distance",
+        Op::Dot => "dot",
+        Op::Cross => "cross",
+        Op::Normalize => "normalize",
+        Op::Reflect => "reflect",
+        Op::Refract => "refract",
+        Op::Transpose => "transpose",
+        Op::Determinant => "determinant",
+        Op::IsNan => "isnan",
+        Op::IsInf => "isinf",
+        Op::Any => "any",
+        Op::All => "all",
+        Op::Fwidth => "fwidth",
+        _ => return None,
+    })
+}
+
+impl<D: Dialect> Printer<'_, D> {
+    #[inline]
+    pub fn parenthesized(&mut self, own: Precedence, outer: Precedence, write: impl FnOnce(&mut Self)) {
+        if own < outer {
+            self.out.push('(');
+        }
+        write(self);
+        if own < outer {
+            self.out.push(')');
+        }
+    }
+
+    /// Writes an operand, by its name if it has one. `outer` is the loosest precedence that may stand here.
+    #[inline]
+    pub fn expression(&mut self, value: Value, outer: Precedence) {
+        let binding = self.binding(value);
+        if binding.symbol.is_none() {
+            return self.unnamed(value, outer);
+        }
+        binding.is_referenced = true;
+        let symbol = binding.symbol;
+        self.symbol(symbol);
+    }
+
+    fn unnamed(&mut self, value: Value, outer: Precedence) {
+        let inst = &self.module[value];
+        let is_constant = inst.op == Op::ConstantComposite || inst.flags.contains(Flags::SPECIALIZED);
+        let is_cast = matches!(inst.op, Op::Bitcast | Op::CompositeExtract | Op::Splat);
+        if is_constant && (self.module.types.is_aggregate(inst.ty) || (inst.flags.contains(Flags::SPECIALIZED) && !is_cast)) {
+            let symbol = self.names.claim(Symbol::default(), self.module.text(inst.name), Scope::Type);
+            self.set_symbol(value, symbol);
+            self.named_constants.extend(self.module.types.is_aggregate(inst.ty).then_some(value));
+            return self.expression(value, outer);
+        }
+        self.definition(value, outer);
+    }
+
+    /// Whether `value` is written out where it is used.
+    #[inline]
+    pub fn is_inlined(&self, value: Value) -> bool {
+        self.schedule.plan(value).role == Role::Inline
+    }
+
+    /// Writes how `value` is computed.
+    pub(crate) fn definition(&mut self, value: Value, outer: Precedence) {
+        let module = self.module;
+        let (op, ty, args) = (module.op(value), module.ty(value), module.args(value));
+        let origin = self.origin;
+        if !op.is_constant() {
+            self.origin = module[value].offset;
+        }
+        match op {
+            Op::Load if module.op(args[0]) != Op::Words => self.expression(args[0], Precedence::Postfix),
+            Op::AccessChain => self.access_chain(args),
+            Op::Constant => D::literal(self, ty.scalar(), module.bits(value).unwrap_or(0), outer),
+            Op::Null | Op::Undef if ty.is_scalar() => D::literal(self, ty.scalar(), 0, outer),
+            Op::Null | Op::Undef => D::filled(self, ty, None, outer),
+            Op::Splat => D::filled(self, ty, Some(args[0]), outer),
+            Op::ConstantComposite if ty.is_vector() && args.iter().all(|&lane| module.bits(lane) == module.bits(args[0])) => {
+                D::filled(self, ty, Some(args[0]), outer);
+            }
+            Op::ConstantComposite | Op::CompositeConstruct if !ty.is_numeric() => self.aggregate(value),
+            Op::Bitcast if !(ty.is_int() && module.ty(args[0]).is_int()) => D::operation(self, value, None, outer),
+            Op::ConstantComposite
+            | Op::CompositeConstruct
+            | Op::Bitcast
+            | Op::ConvertFToS
+            | Op::ConvertFToU
+            | Op::ConvertSToF
+            | Op::ConvertUToF
+            | Op::SConvert
+            | Op::UConvert
+            | Op::FConvert => {
+                D::numeric_type(self, ty);
+                self.arguments(args);
+            }
+            Op::CompositeExtract => {
+                self.expression(args[0], Precedence::Postfix);
+                module.literals(value).iter().fold(module.ty(args[0]), |ty, &index| self.part(ty, index));
+            }
+            Op::Swizzle => {
+                self.expression(args[0], Precedence::Postfix);
+                self.swizzle(module.literals(value));
+            }
+            Op::VectorExtractDynamic => self.template("#0[$1]", args),
+            Op::Call => {
+                self.symbol(self.function_names[module.callee(value).as_u32() as usize]);
+                self.arguments(args);
+            }
+            Op::FNegate | Op::SNegate => self.prefix("-", args[0], outer),
+            Op::Not => self.prefix("~", args[0], outer),
+            Op::LogicalNot if ty.is_scalar() => self.prefix("!", args[0], outer),
+            Op::LogicalAnd | Op::LogicalOr if ty.is_scalar() => self.logic(value, outer),
+            Op::Select if module.ty(args[0]).is_scalar() => self.conditional(args, outer),
+            _ if let Some((operator, own)) = arithmetic(op) => self.infix(value, operator, own, outer),
+            _ if let Some(operator) = comparison(op).filter(|_| ty.is_scalar()) => self.infix(value, operator, Precedence::Comparison, outer),
+            Op::Unknown | Op::Local => self.refuse("spvx cannot write this as a constant expression", None),
+            _ => D::operation(self, value, None, outer),
+        }
+        self.origin = origin;
+    }
+
+    /// A struct or an array, with those in it spelled out too if they are constant.
+    fn aggregate(&mut self, value: Value) {
+        let module = self.module;
+        if self.is_too_long() {
+            return;
+        }
+        D::aggregate(self, module.ty(value), |p| {
+            p.list(module.args(value), |p, &part| {
+                let is_nested = module.floats(part) && module.types.is_aggregate(module.ty(part)) && module.op(part) != Op::Parameter;
+                if is_nested { p.definition(part, Precedence::Any) } else { p.expression(part, Precedence::Any) }
+            });
+            // An empty struct has been given a member.
+            p.put(if module.args(value).is_empty() { "0" } else { "" });
+        });
+    }
+
+    fn access_chain(&mut self, args: &[Value]) {
+        let module = self.module;
+        let (base, mut indices) = (args[0], &args[1..]);
+        let mut ty = module.pointee(base);
+        let is_global = module.op(base) == Op::Global;
+        if let Some(&first) = self.flattened.get(&base).filter(|_| is_global) {
+            let member = module.index(indices[0]).unwrap_or(0);
+            self.symbol(self.members[first + member as usize]);
+            (ty, indices) = (module.types.members(ty)[member as usize].ty, &indices[1..]);
+        } else {
+            self.expression(base, Precedence::Postfix);
+        }
+        for (position, &index) in indices.iter().enumerate() {
+            if let Some(index) = module.index(index) {
+                ty = self.part(ty, index);
+                continue;
+            }
+            let picks_resource = || module.global(base).is_some_and(|global| global.ty == ty && module.resource_kind(global).is_some());
+            if position == 0 && module.has(index, Flags::NON_UNIFORM) && picks_resource() {
+                D::use_non_uniform(self);
+                self.put("[");
+                self.call(D::NON_UNIFORM, &[index]);
+                self.put("]");
+            } else {
+                self.template("[$0]", &[index]);
+            }
+            ty = module.types.part(ty, 0).unwrap_or(Type::VOID);
+        }
+    }
+
+    /// A member of the block that `pointer` points at.
+    pub fn block_part(&mut self, pointer: Value, member: u32) {
+        match self.flattened.get(&pointer) {
+            Some(&first) => self.symbol(self.members[first + member as usize]),
+            None => {
+                self.expression(pointer, Precedence::Postfix);
+                self.part(self.module.pointee(pointer), member);
+            }
+        }
+    }
+
+    /// Selects a constant part of a value of type `ty`, and gives the part's type.
+    #[inline]
+    fn part(&mut self, ty: Type, index: u32) -> Type {
+        match self.module.types.get(ty) {
+            TypeDef::Numeric if ty.is_vector() => self.swizzle(&[index]),
+            TypeDef::Struct(_) => {
+                let first = self.struct_names(ty).first_member;
+                self.out.push('.');
+                self.symbol(self.members[first + index as usize]);
+            }
+            _ => {
+                self.out.push('[');
+                self.number(index);
+                self.out.push(']');
+            }
+        }
+        self.module.types.part(ty, index).unwrap_or(Type::VOID)
+    }
+
+    #[inline]
+    pub(crate) fn swizzle(&mut self, lanes: &[u32]) {
+        self.out.push('.');
+        for &lane in lanes {
+            self.out.push(char::from(b"xyzw"[lane as usize & 3] & 0x7F));
+        }
+    }
+
+    pub fn prefix(&mut self, operator: &str, operand: Value, outer: Precedence) {
+        self.parenthesized(Precedence::Prefix, outer, |p| {
+            p.put(operator);
+            p.expression(operand, Precedence::Postfix);
+        });
+    }
+
+    /// Operations group to the left, and every grouping is kept, since floats are not associative.
+    pub fn infix(&mut self, value: Value, operator: &str, own: Precedence, outer: Precedence) {
+        let (op, left, right) = (self.module.op(value), self.module.arg(value, 0), self.module.arg(value, 1));
+        let is_run = self.module.op(left) == op && matches!(op, Op::BitwiseAnd | Op::BitwiseOr | Op::BitwiseXor | Op::LogicalAnd | Op::LogicalOr);
+        let (before, after) = match own {
+            Precedence::Product => (own, Precedence::Prefix),
+            Precedence::Sum => (own, Precedence::Product),
+            Precedence::Comparison => (Precedence::Sum, Precedence::Sum),
+            Precedence::Logic => (if is_run { own } else { Precedence::Comparison }, Precedence::Comparison),
+            _ => (if is_run { own } else { Precedence::Prefix }, Precedence::Prefix),
+        };
+        self.parenthesized(own, outer, |p| {
+            if own == Precedence::Bits { p.typed(left, before) } else { p.expression(left, before) }
+            p.put(operator);
+            p.expression(right, after);
+        });
+    }
+
+    pub fn logic(&mut self, value: Value, outer: Precedence) {
+        self.infix(value, if self.module.op(value) == Op::LogicalAnd { " && " } else { " || " }, Precedence::Logic, outer);
+    }
+
+    pub fn conditional(&mut self, args: &[Value], outer: Precedence) {
+        self.parenthesized(Precedence::Conditional, outer, |p| {
+            p.expression(args[0], Precedence::Logic);
+            p.put(" ? ");
+            if p.module.op(args[2]).is_constant() { p.typed(args[1], Precedence::Logic) } else { p.expression(args[1], Precedence::Logic) }
+            p.put(" : ");
+            p.expression(args[2], Precedence::Conditional);
+        });
+    }
+
+    /// An index or an offset, whose literal needs no suffix.
+    pub fn index(&mut self, value: Value) {
+        match self.module.index(value).filter(|&number| number < 1 << 31) {
+            Some(number) => self.number(number),
+            None => self.expression(value, Precedence::Any),
+        }
+    }
+
+    /// An operand that has to bring its own type, even if it is a literal.
+    pub fn typed(&mut self, value: Value, outer: Precedence) {
+        if D::UNTYPED_LITERALS && self.module.ty(value) == Type::of(Scalar::I32) && self.module.op(value).is_constant() {
+            return self.call("int", &[value]);
+        }
+        self.expression(value, outer);
+    }
+
+    #[inline]
+    pub fn arguments(&mut self, args: &[Value]) {
+        self.out.push('(');
+        self.list(args, |p, &arg| p.expression(arg, Precedence::Any));
+        self.out.push(')');
+    }
+
+    #[inline]
+    pub fn call(&mut self, function: &str, args: &[Value]) {
+        self.put(function);
+        self.arguments(args);
+    }
+
+    /// Writes `text`, in which `$0` stands for the first of `args`, and `#0` for the same before a `.` or a `[`.
+    pub fn template(&mut self, mut text: &str, args: &[Value]) {
+        while let Some(at) = text.bytes().position(|byte| byte == b'$' || byte == b'#') {
+            let (marker, index) = (text.as_bytes()[at], usize::from(text.as_bytes()[at + 1] - b'0'));
+            self.put(&text[..at]);
+            self.expression(args[index], if marker == b'$' { Precedence::Any } else { Precedence::Postfix });
+            text = &text[at + 2..];
+        }
+        self.put(text);
+    }
+}

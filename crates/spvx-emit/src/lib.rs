@@ -1,0 +1,123 @@
+//! What GLSL and HLSL share: inlining decisions, names, literals, statements and precedence. Internal to `spvx`.
+//!
+//! A lowered module is printed once, into one buffer: function bodies first, then the declarations that they turned
+//! out to need. Whatever differs between the languages goes through [`Dialect`], which has no default methods, so
+//! that neither language can leak into the other.
+
+mod barrier;
+mod declarations;
+mod expressions;
+mod literals;
+mod names;
+mod printer;
+mod schedule;
+mod statements;
+
+use spvx_ir::{Member, Module, Result, Scalar, Type, Value};
+use spvx_lower::Program;
+
+pub use crate::barrier::Barrier;
+pub use crate::expressions::{Precedence, comparison, shared_function};
+pub use crate::names::{Symbol, Vocabulary};
+pub use crate::printer::Printer;
+
+pub type Span = std::ops::Range<usize>;
+
+#[derive(Clone, Debug)]
+pub struct Output {
+    pub source: String,
+    pub program: Program,
+    /// The name that a host binds each of the program's resources by.
+    pub resource_names: Vec<Span>,
+    /// The id and the name of each specialisation constant.
+    pub constants: Vec<(u32, Span)>,
+    /// The text of the spans above.
+    pub names: String,
+    pub extensions: Vec<&'static str>,
+}
+
+/// How a dialect writes an instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Expression,
+    /// Only as a statement, which assigns the result if that is used.
+    Statement,
+    /// The same, and it needs somewhere to put the result in any case.
+    Assignment,
+    /// A list in braces, which can only initialise a declaration.
+    Initializer,
+}
+
+pub trait Dialect: Sized {
+    /// What stands before a constant, a private variable and a workgroup variable at module scope.
+    const CONSTANT: &str;
+    const PRIVATE: &str;
+    const WORKGROUP: &str;
+    /// What marks an index that differs between lanes.
+    const NON_UNIFORM: &str;
+    /// Whether a variable that is declared without a value gets zero.
+    const ZEROES_VARIABLES: bool;
+    /// Whether a signed literal takes its type from its neighbours, so that it needs a cast where it has none.
+    const UNTYPED_LITERALS: bool;
+
+    fn vocabulary() -> &'static Vocabulary;
+    fn form(module: &Module, value: Value) -> Form;
+
+    fn numeric_type(p: &mut Printer<'_, Self>, ty: Type);
+    fn literal(p: &mut Printer<'_, Self>, scalar: Scalar, bits: u64, outer: Precedence);
+    /// A vector or an aggregate of zeros, or a vector with `scalar` in every lane.
+    fn filled(p: &mut Printer<'_, Self>, ty: Type, scalar: Option<Value>, outer: Precedence);
+    /// The parts of a struct or an array, as the value of a declaration. `parts` writes them.
+    fn aggregate(p: &mut Printer<'_, Self>, ty: Type, parts: impl FnOnce(&mut Printer<'_, Self>));
+    /// An operation that the languages do not write alike. `result` is there for a [`Form::Statement`] that has one.
+    fn operation(p: &mut Printer<'_, Self>, value: Value, result: Option<Symbol>, outer: Precedence);
+    /// What stands before the type of a struct's member.
+    fn member_qualifiers(p: &mut Printer<'_, Self>, member: &Member);
+    /// Called before anything is written that needs `precise`, or [`Self::NON_UNIFORM`].
+    fn use_precise(p: &mut Printer<'_, Self>);
+    fn use_non_uniform(p: &mut Printer<'_, Self>);
+    /// What stands on the line before an `If`, `Switch`, `Loop` or `Once`.
+    fn attribute(p: &Printer<'_, Self>, construct: Value) -> Option<&'static str>;
+
+    /// Names the resources and the ports, and gives the names that a host binds the resources by.
+    fn name_interface(p: &mut Printer<'_, Self>) -> Vec<Symbol>;
+    /// Everything of the entry function up to its first statement, and after its last.
+    fn begin_entry(p: &mut Printer<'_, Self>);
+    fn end_entry(p: &mut Printer<'_, Self>);
+    fn declare_interface(p: &mut Printer<'_, Self>);
+    /// Writes what the declaration of a specialisation constant needs first, and says whether its value is a macro.
+    fn begin_specialization_constant(p: &mut Printer<'_, Self>, id: u32) -> bool;
+    /// Support functions that the dialect writes itself.
+    fn declare_support(p: &mut Printer<'_, Self>);
+    /// The very first lines. It is written last, and gives the extensions that it asks for.
+    fn preamble(p: &mut Printer<'_, Self>) -> Vec<&'static str>;
+}
+
+pub fn print<D: Dialect>(module: &Module, program: Program, dialect: D) -> Result<Output> {
+    let mut p = Printer::new(module, &program, dialect);
+    let resource_names = D::name_interface(&mut p).into_iter().map(Symbol::span).collect();
+    p.name_globals();
+
+    // Each section may ask for something from those that are written after it, which stand before it.
+    let functions = p.section(Printer::functions);
+    let support = p.section(D::declare_support);
+    let variables = p.section(Printer::variables);
+    let interface = p.section(D::declare_interface);
+    let constants = p.section(Printer::constants);
+    let structs = p.section(Printer::structs);
+    let (specialization, named_constants) = p.specialization_constants();
+    let mut extensions = Vec::new();
+    let preamble = p.section(|p| extensions = D::preamble(p));
+
+    let (text, names) = p.finish()?;
+    let mut source = String::with_capacity(text.len() + 8);
+    for section in [preamble, specialization, structs, constants, interface, variables, support, functions] {
+        let section = text[section].trim_end_matches('\n');
+        if !section.is_empty() {
+            source.push_str(if source.is_empty() { "" } else { "\n" });
+            source.push_str(section);
+            source.push('\n');
+        }
+    }
+    Ok(Output { source, program, resource_names, constants: named_constants, names, extensions })
+}

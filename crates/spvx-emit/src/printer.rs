@@ -1,0 +1,300 @@
+//! The output buffer, and the names and types that have been written into it.
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use spvx_ir::{Error, Length, Module, Name, Result, Type, TypeDef, Value};
+use spvx_lower::Program;
+
+use crate::names::{Namer, Scope};
+use crate::schedule::Schedule;
+use crate::{Dialect, Precedence, Span, Symbol};
+
+/// Deeper code is not indented further, so that the text stays linear in the module's size.
+const INDENTATION: &str = "                                                                                ";
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Binding {
+    pub symbol: Symbol,
+    pub is_referenced: bool,
+    pub is_built_in: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct StructNames {
+    /// None until the struct is used as a type, rather than only as a block.
+    pub name: Symbol,
+    /// An index into `Printer::members`.
+    pub first_member: usize,
+}
+
+pub struct Printer<'m, D> {
+    pub module: &'m Module,
+    pub program: &'m Program,
+    pub dialect: D,
+    /// The word offset of the instruction in hand.
+    pub origin: u32,
+    pub(crate) out: String,
+    pub(crate) depth: usize,
+    pub(crate) names: Namer,
+    pub(crate) schedule: Schedule,
+    pub(crate) bindings: Vec<Binding>,
+    pub(crate) function_names: Vec<Symbol>,
+    pub(crate) structs: IndexMap<Type, StructNames, FxBuildHasher>,
+    /// The structs that are used as types, each after those in it.
+    pub(crate) declared_structs: Vec<Type>,
+    pub(crate) members: Vec<Symbol>,
+    /// The blocks whose members are global names, and where in `members` those are.
+    pub(crate) flattened: FxHashMap<Value, usize>,
+    pub(crate) named_constants: Vec<Value>,
+    error: Option<Error>,
+}
+
+impl<'m, D: Dialect> Printer<'m, D> {
+    pub(crate) fn new(module: &'m Module, program: &'m Program, dialect: D) -> Self {
+        Self {
+            module,
+            program,
+            dialect,
+            origin: program.entry.offset,
+            out: String::with_capacity(module.binary.words().len() * 3 + 512),
+            depth: 0,
+            names: Namer::new(D::vocabulary(), module.texts()),
+            schedule: Schedule::new(module),
+            bindings: vec![Binding::default(); module.value_count()],
+            function_names: Vec::new(),
+            structs: IndexMap::default(),
+            declared_structs: Vec::new(),
+            members: Vec::new(),
+            flattened: FxHashMap::default(),
+            named_constants: Vec::new(),
+            error: None,
+        }
+    }
+
+    pub(crate) fn finish(self) -> Result<(String, String)> {
+        self.error.map_or(Ok((self.out, self.names.text)), Err)
+    }
+
+    pub(crate) fn section(&mut self, write: impl FnOnce(&mut Self)) -> Span {
+        let start = self.out.len();
+        write(self);
+        start..self.out.len()
+    }
+
+    /// Fails the translation, for the instruction in hand. Printing goes on, and only the first refusal is reported.
+    #[cold]
+    pub fn refuse(&mut self, message: impl Into<String>, help: Option<String>) {
+        let error = Error::unsupported(self.origin, message);
+        self.error.get_or_insert(help.into_iter().fold(error, Error::with_help));
+    }
+
+    /// Constants share their parts, so a small module can hold one whose text is huge. Refuses, if it says so.
+    pub fn is_too_long(&mut self) -> bool {
+        let is_too_long = self.out.len() > (1 << 24) + 1024 * self.module.binary.words().len();
+        if is_too_long && self.error.is_none() {
+            self.error = Some(Error::limit(self.origin, "a constant is too large to write out"));
+        }
+        is_too_long
+    }
+
+    #[inline]
+    pub fn put(&mut self, text: &str) {
+        self.out.push_str(text);
+    }
+
+    #[inline]
+    pub fn number(&mut self, number: impl itoa::Integer) {
+        self.out.push_str(itoa::Buffer::new().format(number));
+    }
+
+    #[inline]
+    pub fn symbol(&mut self, symbol: Symbol) {
+        self.out.push_str(self.names.get(symbol));
+    }
+
+    #[inline]
+    pub fn indent(&mut self) {
+        self.out.push_str(&INDENTATION[..INDENTATION.len().min(4 * self.depth)]);
+    }
+
+    /// Ends the line with a brace, and indents what follows.
+    pub fn open_brace(&mut self) {
+        self.put(" {\n");
+        self.depth += 1;
+    }
+
+    pub fn close_brace(&mut self) {
+        self.depth -= 1;
+        self.indent();
+        self.put("}");
+    }
+
+    pub fn begin_paragraph(&self) -> usize {
+        self.out.len()
+    }
+
+    /// Leaves an empty line, if anything has been written since the paragraph began.
+    pub fn end_paragraph(&mut self, start: usize) {
+        if self.out.len() > start && !self.out.ends_with("\n\n") {
+            self.put("\n");
+        }
+    }
+
+    /// Refuses an execution mode that the dialect has no words for, unless it needs none.
+    pub fn check_mode(&mut self, mode: spirv::ExecutionMode) {
+        use spirv::ExecutionMode::*;
+        let needs_nothing = matches!(
+            mode,
+            OriginUpperLeft | OriginLowerLeft | DepthReplacing | StencilRefReplacingEXT | LocalSize | LocalSizeId | DepthUnchanged
+        );
+        if !needs_nothing && !spvx_lower::is_float_control(mode) {
+            self.refuse(format!("the target has nothing like the execution mode {mode:?}"), None);
+        }
+    }
+
+    /// Writes each item, with commas between.
+    #[inline]
+    pub fn list<T>(&mut self, items: impl IntoIterator<Item = T>, mut write: impl FnMut(&mut Self, T)) {
+        for (index, item) in items.into_iter().enumerate() {
+            if index > 0 {
+                self.put(", ");
+            }
+            write(self, item);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn binding(&mut self, value: Value) -> &mut Binding {
+        &mut self.bindings[value.as_u32() as usize]
+    }
+
+    pub fn symbol_of(&self, value: Value) -> Symbol {
+        self.bindings[value.as_u32() as usize].symbol
+    }
+
+    pub fn set_symbol(&mut self, value: Value, symbol: Symbol) {
+        self.binding(value).symbol = symbol;
+    }
+
+    /// `prefix` and then `rest`, as a symbol that is not checked against any other.
+    pub fn verbatim(&mut self, prefix: &str, rest: Symbol) -> Symbol {
+        self.names.verbatim(prefix, rest)
+    }
+
+    pub fn claim_global(&mut self, name: Name) -> Symbol {
+        self.names.claim(Symbol::default(), self.module.text(name), Scope::Global)
+    }
+
+    /// A name as an identifier, to be the start of others. It is not claimed.
+    pub fn legal(&mut self, name: Name) -> Symbol {
+        self.names.legal(self.module.text(name))
+    }
+
+    pub fn name_global(&mut self, value: Value) -> Symbol {
+        let symbol = self.claim_global(self.module[value].name);
+        self.set_symbol(value, symbol);
+        symbol
+    }
+
+    /// Names that differ from each other, for the members of a struct that the dialect makes up.
+    pub fn claim_members<'a>(&mut self, wishes: impl Iterator<Item = &'a str>) -> smallvec::SmallVec<[Symbol; 16]> {
+        self.names.begin_struct();
+        wishes.map(|wish| self.names.claim(Symbol::default(), wish, Scope::Member)).collect()
+    }
+
+    /// Makes the members of a block global names, which start with `prefix` if there is one.
+    pub fn flatten(&mut self, block: Value, prefix: Symbol) {
+        self.flattened.insert(block, self.members.len());
+        for member in self.module.types.members(self.module.pointee(block)) {
+            let wish = self.module.text(member.name);
+            let symbol = self.names.claim(if wish.is_empty() { Symbol::default() } else { prefix }, wish, Scope::Global);
+            self.members.push(symbol);
+        }
+    }
+
+    /// The name of a member of a block.
+    pub fn block_member(&mut self, block: Value, index: usize) -> Symbol {
+        let first = self.flattened.get(&block).copied();
+        let first = first.unwrap_or_else(|| self.struct_names(self.module.types.innermost(self.module.pointee(block))).first_member);
+        self.members[first + index]
+    }
+
+    #[inline]
+    pub(crate) fn struct_names(&mut self, ty: Type) -> StructNames {
+        self.structs.get(&ty).copied().unwrap_or_else(|| self.name_members(ty))
+    }
+
+    fn name_members(&mut self, ty: Type) -> StructNames {
+        let types = &self.module.types;
+        // The types in it are named first, so that no member hides one.
+        for inner in types.members(ty).iter().map(|member| types.innermost(member.ty)).filter(|&inner| types.is_struct(inner)) {
+            self.struct_name(inner);
+        }
+        let names = StructNames { name: Symbol::default(), first_member: self.members.len() };
+        self.names.begin_struct();
+        self.members.reserve(types.members(ty).len().max(16));
+        for member in types.members(ty) {
+            let symbol = self.names.claim(Symbol::default(), self.module.text(member.name), Scope::Member);
+            self.members.push(symbol);
+        }
+        self.structs.insert(ty, names);
+        names
+    }
+
+    fn struct_name(&mut self, ty: Type) -> Symbol {
+        let mut names = self.struct_names(ty);
+        if names.name.is_none() {
+            let wish = self.module.types.struct_def(ty).map_or("", |def| self.module.text(def.name));
+            names.name = self.names.claim(Symbol::default(), wish, Scope::Type);
+            self.structs.insert(ty, names);
+            self.declared_structs.push(ty);
+        }
+        names.name
+    }
+
+    /// A type without its array dimensions.
+    #[inline]
+    pub fn base_type(&mut self, ty: Type) {
+        if ty.is_numeric() {
+            return D::numeric_type(self, ty);
+        }
+        let ty = self.module.types.innermost(ty);
+        match self.module.types.get(ty) {
+            TypeDef::Numeric => D::numeric_type(self, ty),
+            TypeDef::Void => self.put("void"),
+            TypeDef::Struct(_) => {
+                let name = self.struct_name(ty);
+                self.symbol(name);
+            }
+            _ => self.refuse("the target cannot keep a value of this type in a variable", None),
+        }
+    }
+
+    #[inline]
+    pub fn dimensions(&mut self, ty: Type) {
+        for length in self.module.types.lengths(ty) {
+            self.put("[");
+            match length {
+                Length::Fixed(count) => self.number(count),
+                Length::Specialized(count) => self.expression(self.module.resolve(count), Precedence::Any),
+                Length::Runtime => {}
+            }
+            self.put("]");
+        }
+    }
+
+    /// `float[3]`
+    pub fn type_name(&mut self, ty: Type) {
+        self.base_type(ty);
+        self.dimensions(ty);
+    }
+
+    /// `float name[3]`
+    #[inline]
+    pub fn declarator(&mut self, ty: Type, name: Symbol) {
+        self.base_type(ty);
+        self.out.push(' ');
+        self.symbol(name);
+        self.dimensions(ty);
+    }
+}

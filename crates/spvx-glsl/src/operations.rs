@@ -1,0 +1,217 @@
+//! The operations that GLSL writes in its own way.
+
+use spirv::Scope;
+use spvx_emit::{Barrier, Precedence, shared_function};
+use spvx_ir::{Name, Op, Scalar, Stage, Value};
+
+use crate::features::{Feature, require};
+use crate::{Printer, images, subgroups, types};
+
+fn function(op: Op) -> Option<(&'static str, Option<Feature>)> {
+    let name = match op {
+        Op::FMix => "mix",
+        Op::Fract => "fract",
+        Op::InverseSqrt => "inversesqrt",
+        Op::RoundEven => "roundEven",
+        Op::FSign | Op::SSign => "sign",
+        Op::FMod => "mod",
+        Op::Atan2 => "atan",
+        Op::Asinh => "asinh",
+        Op::Acosh => "acosh",
+        Op::Atanh => "atanh",
+        Op::Fma => "fma",
+        Op::Ldexp => "ldexp",
+        Op::Frexp => "frexp",
+        Op::FaceForward => "faceforward",
+        Op::OuterProduct => "outerProduct",
+        Op::MatrixInverse => "inverse",
+        Op::LogicalNot => "not",
+        Op::IEqual | Op::FOrdEqual | Op::LogicalEqual => "equal",
+        Op::INotEqual | Op::FUnordNotEqual | Op::LogicalNotEqual => "notEqual",
+        Op::SLessThan | Op::ULessThan | Op::FOrdLessThan => "lessThan",
+        Op::SLessThanEqual | Op::ULessThanEqual | Op::FOrdLessThanEqual => "lessThanEqual",
+        Op::SGreaterThan | Op::UGreaterThan | Op::FOrdGreaterThan => "greaterThan",
+        Op::SGreaterThanEqual | Op::UGreaterThanEqual | Op::FOrdGreaterThanEqual => "greaterThanEqual",
+        Op::BitFieldInsert => "bitfieldInsert",
+        Op::BitFieldSExtract | Op::BitFieldUExtract => "bitfieldExtract",
+        Op::BitReverse => "bitfieldReverse",
+        Op::BitCount => "bitCount",
+        Op::FindILsb => "findLSB",
+        Op::FindUMsb | Op::FindSMsb => "findMSB",
+        Op::PackSnorm4x8 => "packSnorm4x8",
+        Op::PackUnorm4x8 => "packUnorm4x8",
+        Op::PackSnorm2x16 => "packSnorm2x16",
+        Op::PackUnorm2x16 => "packUnorm2x16",
+        Op::PackHalf2x16 => "packHalf2x16",
+        Op::UnpackSnorm4x8 => "unpackSnorm4x8",
+        Op::UnpackUnorm4x8 => "unpackUnorm4x8",
+        Op::UnpackSnorm2x16 => "unpackSnorm2x16",
+        Op::UnpackUnorm2x16 => "unpackUnorm2x16",
+        Op::UnpackHalf2x16 => "unpackHalf2x16",
+        Op::DPdx => "dFdx",
+        Op::DPdy => "dFdy",
+        _ if let Some(name) = shared_function(op) => name,
+        _ => {
+            let (name, feature) = match op {
+                Op::PackDouble2x32 => ("packDouble2x32", Feature::Float64),
+                Op::UnpackDouble2x32 => ("unpackDouble2x32", Feature::Float64),
+                Op::DPdxFine => ("dFdxFine", Feature::FineDerivatives),
+                Op::DPdyFine => ("dFdyFine", Feature::FineDerivatives),
+                Op::FwidthFine => ("fwidthFine", Feature::FineDerivatives),
+                Op::DPdxCoarse => ("dFdxCoarse", Feature::FineDerivatives),
+                Op::DPdyCoarse => ("dFdyCoarse", Feature::FineDerivatives),
+                Op::FwidthCoarse => ("fwidthCoarse", Feature::FineDerivatives),
+                Op::InterpolateAtCentroid => ("interpolateAtCentroid", Feature::SampleInterpolation),
+                Op::InterpolateAtSample => ("interpolateAtSample", Feature::SampleInterpolation),
+                Op::InterpolateAtOffset => ("interpolateAtOffset", Feature::SampleInterpolation),
+                Op::BeginInvocationInterlockEXT => ("beginInvocationInterlockARB", Feature::Interlock),
+                Op::EndInvocationInterlockEXT => ("endInvocationInterlockARB", Feature::Interlock),
+                _ => return None,
+            };
+            return Some((name, Some(feature)));
+        }
+    };
+    Some((name, None))
+}
+
+pub(crate) fn write(p: &mut Printer<'_>, value: Value, outer: Precedence) {
+    let module = p.module;
+    let (op, args) = (module.op(value), module.args(value));
+    if let Some((name, feature)) = function(op) {
+        if let Some(feature) = feature {
+            require(p, feature);
+            check_placement(p, feature, args);
+        }
+        return p.call(name, args);
+    }
+    match op {
+        Op::VectorTimesMatrix | Op::MatrixTimesVector | Op::MatrixTimesMatrix => p.infix(value, " * ", Precedence::Product, outer),
+        Op::Select => p.template("mix($2, $1, $0)", args),
+        Op::Bitcast => bitcast(p, module.ty(args[0]).scalar(), module.ty(value).scalar(), args),
+        Op::MulExtended => p.call(if module.ty(args[0]).is_signed() { "imulExtended" } else { "umulExtended" }, args),
+        Op::ArrayLength => {
+            p.block_part(args[0], module.literals(value)[0]);
+            p.put(".length()");
+        }
+        Op::Barrier => barrier(p, Barrier::of(module, value)),
+        Op::DemoteToHelperInvocation => {
+            require(p, Feature::Demote);
+            p.put("demote");
+        }
+        Op::IsHelperInvocationEXT if p.dialect.is_vulkan() && module.ops.contains(Op::DemoteToHelperInvocation) => {
+            require(p, Feature::Demote);
+            p.put("helperInvocationEXT()");
+        }
+        Op::IsHelperInvocationEXT => p.put("gl_HelperInvocation"),
+        Op::DebugPrintf => printf(p, module.text(Name::from_u32(module.literals(value)[0])), args),
+        _ if op.is_atomic() => atomic(p, value),
+        _ if op.is_subgroup() => subgroups::write(p, value),
+        _ if op.is_image_access() || op.is_image_query() || op == Op::SampledImage => images::write(p, value),
+        _ => p.refuse("GLSL has nothing like this instruction", None),
+    }
+}
+
+/// Some functions work only on a real input, or only in `main`. A shadowed variable takes either away.
+fn check_placement(p: &mut Printer<'_>, feature: Feature, args: &[Value]) {
+    let is_misplaced = match feature {
+        Feature::Interlock => !p.dialect.is_in_entry,
+        Feature::SampleInterpolation => !p.program.ports.contains(&p.module.root(args[0])),
+        _ => false,
+    };
+    if is_misplaced {
+        p.refuse("the target cannot do this in a shader whose stage variables it has to copy", Some("needs vulkan".into()));
+    }
+}
+
+fn bitcast(p: &mut Printer<'_>, from: Scalar, to: Scalar, args: &[Value]) {
+    types::require_scalar(p, to);
+    let name = match (from, to) {
+        (Scalar::F32, Scalar::I32) => "floatBitsToInt",
+        (Scalar::F32, _) => "floatBitsToUint",
+        (Scalar::I32, _) => "intBitsToFloat",
+        (Scalar::U32, _) => "uintBitsToFloat",
+        (Scalar::F16, Scalar::I16) => "float16BitsToInt16",
+        (Scalar::F16, _) => "float16BitsToUint16",
+        (Scalar::I16, _) => "int16BitsToFloat16",
+        _ => "uint16BitsToFloat16",
+    };
+    p.call(name, args);
+}
+
+fn atomic(p: &mut Printer<'_>, value: Value) {
+    let module = p.module;
+    let (op, ty, args) = (module.op(value), module.ty(value), module.args(value));
+    let is_image = module.op(args[0]) == Op::ImageTexelPointer;
+    let is_plain_exchange = is_image && op == Op::AtomicExchange;
+    match ty.scalar() {
+        Scalar::I64 | Scalar::U64 => require(p, Feature::Atomics64),
+        Scalar::F32 | Scalar::F64 if !is_plain_exchange => require(p, Feature::FloatAtomics),
+        scalar if scalar.bits() < 32 => p.refuse("GLSL has no atomics of this size", None),
+        _ => {}
+    }
+    p.put(if is_image { "imageAtomic" } else { "atomic" });
+    p.put(match op {
+        Op::AtomicExchange => "Exchange(",
+        Op::AtomicCompareExchange => "CompSwap(",
+        Op::AtomicSMin | Op::AtomicUMin => "Min(",
+        Op::AtomicSMax | Op::AtomicUMax => "Max(",
+        Op::AtomicAnd => "And(",
+        Op::AtomicOr => "Or(",
+        Op::AtomicXor => "Xor(",
+        _ => "Add(",
+    });
+    if is_image {
+        require(p, Feature::ImageAtomics);
+        let texel = module.args(args[0]);
+        let image = module.types.image(module.pointee(texel[0]));
+        if image.is_some_and(|image| image.channels() != 1) {
+            p.refuse("GLSL has atomics only on images whose format is one 32-bit channel", None);
+        }
+        p.template(if image.is_some_and(|image| image.multisampled) { "$0, $1, $2" } else { "$0, $1" }, texel);
+    } else {
+        p.expression(args[0], Precedence::Any);
+    }
+    p.template(if args.len() == 3 { ", $1, $2)" } else { ", $1)" }, args);
+}
+
+fn barrier(p: &mut Printer<'_>, barrier: Barrier) {
+    let Barrier { waits, scope, workgroup_memory, buffers, images } = barrier;
+    let is_compute = p.program.entry.stage == Stage::Compute;
+    let is_narrow = matches!(scope, Scope::Workgroup | Scope::Subgroup | Scope::Invocation);
+    let memory = match (buffers, images) {
+        // `barrier()` orders workgroup memory by itself.
+        (false, false) if !workgroup_memory || !is_compute || waits.is_some() => None,
+        (false, false) => Some("memoryBarrierShared()"),
+        _ if is_narrow && is_compute => Some("groupMemoryBarrier()"),
+        (true, false) if !workgroup_memory => Some("memoryBarrierBuffer()"),
+        (false, true) if !workgroup_memory => Some("memoryBarrierImage()"),
+        _ => Some("memoryBarrier()"),
+    };
+    match (memory, waits) {
+        (_, Some(Scope::Subgroup)) => {
+            require(p, Feature::Subgroups);
+            p.put(memory.unwrap_or(""));
+            memory.inspect(|_| p.next_line());
+            p.put("subgroupBarrier()");
+        }
+        (_, Some(_)) if !is_compute => p.refuse("only a compute shader can wait for its workgroup", None),
+        (_, Some(_)) => {
+            p.put(memory.unwrap_or(""));
+            memory.inspect(|_| p.next_line());
+            p.put("barrier()");
+        }
+        (_, None) => p.put(memory.unwrap_or("memoryBarrier()")),
+    }
+}
+
+fn printf(p: &mut Printer<'_>, format: &str, args: &[Value]) {
+    require(p, Feature::Printf);
+    p.put("debugPrintfEXT(\"");
+    for byte in format.bytes() {
+        let is_plain = (byte.is_ascii_graphic() || byte == b' ') && !matches!(byte, b'"' | b'\\');
+        p.put(&if is_plain { char::from(byte).to_string() } else { format!("\\{byte:03o}") });
+    }
+    p.put("\"");
+    args.iter().for_each(|&arg| p.template(", $0", &[arg]));
+    p.put(")");
+}

@@ -1,0 +1,64 @@
+//! Subgroup operations, through `GL_KHR_shader_subgroup`.
+
+use spirv::GroupOperation;
+use spvx_ir::{Op, Scalar, Value};
+
+use crate::Printer;
+use crate::features::{Feature, require};
+
+pub(crate) fn write(p: &mut Printer<'_>, value: Value) {
+    use Feature::*;
+    let module = p.module;
+    let (op, mut args) = (module.op(value), module.args(value));
+    let operation = module.literals(value).first().and_then(|&word| GroupOperation::from_u32(word));
+    let (name, mut feature) = match op {
+        Op::GroupElect => ("Elect", Subgroups),
+        Op::GroupAll => ("All", SubgroupVote),
+        Op::GroupAny => ("Any", SubgroupVote),
+        Op::GroupAllEqual => ("AllEqual", SubgroupVote),
+        Op::GroupBroadcast if module.bits(args[1]).is_some() => ("Broadcast", SubgroupBallot),
+        Op::GroupBroadcastFirst => ("BroadcastFirst", SubgroupBallot),
+        Op::GroupBallot => ("Ballot", SubgroupBallot),
+        Op::GroupInverseBallot => ("InverseBallot", SubgroupBallot),
+        Op::GroupBallotBitExtract => ("BallotBitExtract", SubgroupBallot),
+        Op::GroupBallotBitCount => ("BitCount", SubgroupBallot),
+        Op::GroupBallotFindLsb => ("BallotFindLSB", SubgroupBallot),
+        Op::GroupBallotFindMsb => ("BallotFindMSB", SubgroupBallot),
+        Op::GroupBroadcast | Op::GroupShuffle => ("Shuffle", SubgroupShuffle),
+        Op::GroupShuffleXor => ("ShuffleXor", SubgroupShuffle),
+        Op::GroupShuffleUp => ("ShuffleUp", SubgroupShuffleRelative),
+        Op::GroupShuffleDown => ("ShuffleDown", SubgroupShuffleRelative),
+        Op::GroupQuadBroadcast => ("QuadBroadcast", SubgroupQuad),
+        Op::GroupQuadSwap => {
+            let direction = module.default_bits(args[1]).unwrap_or(0) as usize;
+            args = &args[..1];
+            (["QuadSwapHorizontal", "QuadSwapVertical", "QuadSwapDiagonal"][direction], SubgroupQuad)
+        }
+        Op::GroupIAdd | Op::GroupFAdd => ("Add", SubgroupArithmetic),
+        Op::GroupIMul | Op::GroupFMul => ("Mul", SubgroupArithmetic),
+        Op::GroupSMin | Op::GroupUMin | Op::GroupFMin => ("Min", SubgroupArithmetic),
+        Op::GroupSMax | Op::GroupUMax | Op::GroupFMax => ("Max", SubgroupArithmetic),
+        Op::GroupAnd => ("And", SubgroupArithmetic),
+        Op::GroupOr => ("Or", SubgroupArithmetic),
+        _ => ("Xor", SubgroupArithmetic),
+    };
+    p.put(if op == Op::GroupBallotBitCount { "subgroupBallot" } else { "subgroup" });
+    match operation {
+        Some(GroupOperation::InclusiveScan) => p.put("Inclusive"),
+        Some(GroupOperation::ExclusiveScan) => p.put("Exclusive"),
+        Some(GroupOperation::ClusteredReduce) => {
+            feature = SubgroupClustered;
+            p.put("Clustered");
+        }
+        _ => {}
+    }
+    require(p, feature);
+    match args.first().map(|&first| module.ty(first).scalar()) {
+        Some(Scalar::I8 | Scalar::U8) => require(p, SubgroupInt8),
+        Some(Scalar::I16 | Scalar::U16) => require(p, SubgroupInt16),
+        Some(Scalar::I64 | Scalar::U64) => require(p, SubgroupInt64),
+        Some(Scalar::F16) => require(p, SubgroupFloat16),
+        _ => {}
+    }
+    p.call(name, args);
+}

@@ -1,0 +1,103 @@
+//! Sampling, fetching, reading, writing and querying images.
+
+use spirv::Dim;
+use spvx_emit::Precedence;
+use spvx_ir::{ImageAccess, ImageType, Op, Stage, Value};
+
+use crate::features::{Feature, require};
+use crate::support::{self, Function};
+use crate::{Printer, types};
+
+pub(crate) fn write(p: &mut Printer<'_>, value: Value) {
+    let module = p.module;
+    let (op, args) = (module.op(value), module.args(value));
+    let Some(image) = module.types.image(module.ty(args[0])) else { return };
+    if op.has(spvx_ir::Effects::DERIVATIVE) && p.program.entry.stage != Stage::Fragment {
+        require(p, Feature::ComputeDerivatives);
+    }
+    match op {
+        Op::ImageQuerySize | Op::ImageQuerySizeLod => support::call(p, Function::Size(image), args),
+        Op::ImageQueryLevels | Op::ImageQuerySamples => support::call(p, Function::Count(image), args),
+        Op::ImageQueryLod => {
+            let handles = module.args(args[0]);
+            support::call(p, Function::Level(ImageType { depth: false, ..image }), &[handles[0], handles[1], args[1]]);
+        }
+        _ if op.samples() => sample(p, op, image, ImageAccess::of(module, value)),
+        _ => {
+            let access = ImageAccess::of(module, value);
+            let operands = [access.image, access.coordinate, access.sample.unwrap_or(value)];
+            let text = match (image.storage, access.sample.is_some()) {
+                (false, false) => "#0.Load($1)",
+                (false, true) => "#0.Load($1, $2)",
+                (true, false) => "#0[$1]",
+                (true, true) => "#0.sample[$2][$1]",
+            };
+            p.template(text, &operands);
+            access.texel.inspect(|&texel| p.template(" = $0", &[texel]));
+        }
+    }
+}
+
+fn sample(p: &mut Printer<'_>, op: Op, image: ImageType, mut access: ImageAccess) {
+    let module = p.module;
+    let handles = module.args(access.image);
+    let compares = access.reference.is_some();
+    let (method, feature) = match op {
+        Op::ImageGather if compares => ("GatherCmp", None),
+        Op::ImageGather => match access.component.take().and_then(|component| module.bits(component)) {
+            Some(component @ 0..4) => (["GatherRed", "GatherGreen", "GatherBlue", "GatherAlpha"][component as usize], None),
+            _ => return p.refuse("HLSL can gather only a constant channel", None),
+        },
+        _ if compares && access.level.take_if(|level| module.bits(*level) == Some(0)).is_some() => ("SampleCmpLevelZero", None),
+        _ if compares && access.level.is_some() => ("SampleCmpLevel", Some(Feature::ComparisonLevel)),
+        _ if compares && access.gradient_x.is_some() => ("SampleCmpGrad", Some(Feature::ComparisonGradients)),
+        _ if compares && access.bias.is_some() => ("SampleCmpBias", Some(Feature::ComparisonGradients)),
+        _ if compares => ("SampleCmp", None),
+        _ if access.level.is_some() => ("SampleLevel", None),
+        _ if access.gradient_x.is_some() => ("SampleGrad", None),
+        _ if access.bias.is_some() => ("SampleBias", None),
+        _ => ("Sample", None),
+    };
+    feature.inspect(|&feature| require(p, feature));
+    if op == Op::ImageGather {
+        if access.bias.or(access.level).is_some() || !matches!(image.dim, Dim::Dim2D | Dim::DimCube) {
+            p.refuse("HLSL cannot gather with these operands", None);
+        }
+    } else if !image.texel.is_float() {
+        require(p, Feature::IntegerSampling);
+    }
+    p.expression(handles[0], Precedence::Postfix);
+    p.put(".");
+    p.put(method);
+    p.template("($0, $1", &[handles[1], access.coordinate]);
+    for operand in [access.reference, access.level, access.bias, access.gradient_x, access.gradient_y].into_iter().flatten() {
+        p.template(", $0", &[operand]);
+    }
+    if (access.offset.is_some() || access.min_level.is_some()) && image.dim != Dim::DimCube {
+        p.put(", ");
+        offset(p, op, image, access.offset);
+    }
+    access.min_level.inspect(|&level| p.template(", $0", &[level]));
+    p.put(")");
+}
+
+/// DXC's validation wants a constant offset spelled as a constructor.
+fn offset(p: &mut Printer<'_>, op: Op, image: ImageType, offset: Option<Value>) {
+    let (module, ty) = (p.module, spvx_ir::Type::INT.with_lanes(image.spatial_lanes()));
+    if let Some(offset) = offset.filter(|&offset| !module.op(offset).is_constant()) {
+        if op != Op::ImageGather {
+            require(p, Feature::VariableOffsets);
+        }
+        return p.expression(offset, Precedence::Any);
+    }
+    types::numeric(p, ty);
+    p.put("(");
+    p.list(0..ty.lanes(), |p, lane| {
+        let texels = ty.scalar().sign_extend(offset.and_then(|offset| module.lane_bits(offset, lane)).unwrap_or(0));
+        if op != Op::ImageGather && !(-8..8).contains(&texels) {
+            p.refuse("HLSL takes sampling offsets from -8 to 7 only", None);
+        }
+        p.number(texels);
+    });
+    p.put(")");
+}

@@ -1,0 +1,138 @@
+//! The HLSL dialect, for FXC up to shader model 5.1 and for DXC above. Internal to `spvx`: nothing here is stable.
+//!
+//! Every matrix is written as its transpose, so that `m[i]` stays a column of the SPIR-V matrix: C columns of R become
+//! `floatCxR`, `mul` takes its operands in the other order, and column-major becomes `row_major`.
+
+mod features;
+mod images;
+mod operations;
+mod profile;
+mod resources;
+mod signature;
+mod support;
+mod types;
+mod words;
+
+use spvx_emit::{Dialect, Form, Output, Precedence, Symbol, Vocabulary};
+use spvx_ir::{EntryPoint, Error, Flags, Member, Module, Op, Qualifiers, Result, Scalar, Type, Value};
+
+use crate::features::{Feature, require};
+
+/// `model` is the shader model times ten.
+pub fn translate(module: &mut Module, entry: EntryPoint, model: u8) -> Result<Output> {
+    if model < 50 {
+        return Err(Error::unsupported(entry.offset, "spvx cannot write this shader model yet").with_help("needs hlsl50 or later"));
+    }
+    let program = spvx_lower::lower(module, entry, &profile::of(model))?;
+    spvx_emit::print(module, program, Hlsl { model, support: Vec::new(), signature: Vec::new(), resource_names: Vec::new() })
+}
+
+struct Hlsl {
+    model: u8,
+    support: Vec<support::Function>,
+    signature: Vec<signature::Element>,
+    /// Parallel to the program's resources.
+    resource_names: Vec<Symbol>,
+}
+
+type Printer<'m> = spvx_emit::Printer<'m, Hlsl>;
+
+impl Hlsl {
+    fn is_fxc(&self) -> bool {
+        self.model < 60
+    }
+}
+
+impl Dialect for Hlsl {
+    const CONSTANT: &str = "static const ";
+    const PRIVATE: &str = "static ";
+    const WORKGROUP: &str = "groupshared ";
+    const NON_UNIFORM: &str = "NonUniformResourceIndex";
+    const ZEROES_VARIABLES: bool = true;
+    const UNTYPED_LITERALS: bool = true;
+
+    fn vocabulary() -> &'static Vocabulary {
+        &words::VOCABULARY
+    }
+
+    #[inline]
+    fn form(module: &Module, value: Value) -> Form {
+        match module.op(value) {
+            Op::Store if module.op(module.arg(value, 0)) == Op::Words => Form::Statement,
+            Op::CompositeConstruct if !module.ty(value).is_numeric() => Form::Initializer,
+            Op::AtomicExchange | Op::AtomicCompareExchange | Op::ByteLength => Form::Assignment,
+            op if op.is_atomic() => Form::Statement,
+            _ => Form::Expression,
+        }
+    }
+
+    #[inline]
+    fn numeric_type(p: &mut Printer<'_>, ty: Type) {
+        types::numeric(p, ty);
+    }
+
+    fn literal(p: &mut Printer<'_>, scalar: Scalar, bits: u64, outer: Precedence) {
+        types::literal(p, scalar, bits, outer);
+    }
+
+    fn filled(p: &mut Printer<'_>, ty: Type, scalar: Option<Value>, outer: Precedence) {
+        types::filled(p, ty, scalar, outer);
+    }
+
+    fn aggregate(p: &mut Printer<'_>, _: Type, parts: impl FnOnce(&mut Printer<'_>)) {
+        p.put("{ ");
+        parts(p);
+        p.put(" }");
+    }
+
+    fn operation(p: &mut Printer<'_>, value: Value, result: Option<Symbol>, outer: Precedence) {
+        operations::write(p, value, result, outer);
+    }
+
+    fn member_qualifiers(p: &mut Printer<'_>, member: &Member) {
+        if member.attributes.offset.is_some() && p.module.types.innermost(member.ty).is_matrix() {
+            p.put(if member.attributes.has(Qualifiers::ROW_MAJOR) { "column_major " } else { "row_major " });
+        }
+    }
+
+    fn use_precise(_: &mut Printer<'_>) {}
+
+    fn use_non_uniform(p: &mut Printer<'_>) {
+        require(p, Feature::NonUniform);
+    }
+
+    fn attribute(p: &Printer<'_>, construct: Value) -> Option<&'static str> {
+        // FXC unrolls a loop that takes derivatives, and fails if it cannot (X3511).
+        (p.dialect.is_fxc() && p.module.has(construct, Flags::DERIVATIVES)).then_some("[loop]")
+    }
+
+    fn name_interface(p: &mut Printer<'_>) -> Vec<Symbol> {
+        signature::name(p);
+        resources::name(p)
+    }
+
+    fn begin_entry(p: &mut Printer<'_>) {
+        signature::begin_entry(p);
+    }
+
+    fn end_entry(p: &mut Printer<'_>) {
+        signature::end_entry(p);
+    }
+
+    fn declare_interface(p: &mut Printer<'_>) {
+        resources::declare(p);
+        signature::declare(p);
+    }
+
+    fn begin_specialization_constant(_: &mut Printer<'_>, _: u32) -> bool {
+        true
+    }
+
+    fn declare_support(p: &mut Printer<'_>) {
+        support::declare(p);
+    }
+
+    fn preamble(_: &mut Printer<'_>) -> Vec<&'static str> {
+        Vec::new()
+    }
+}

@@ -1,0 +1,94 @@
+//! Builds a composite from its parts, or takes one apart. A long array gets a loop, so its length costs nothing.
+
+use smallvec::SmallVec;
+use spvx_ir::{Length, Op, Result, Type, TypeDef, Value};
+
+use crate::builder::Builder;
+
+const MAX_UNROLLED: u32 = 16;
+
+enum Parts {
+    Each(u32),
+    Loop(Value),
+}
+
+impl Builder<'_> {
+    fn parts(&mut self, ty: Type) -> Result<Parts> {
+        self.check_growth()?;
+        match (self.types.get(ty), self.types.part_count(ty)) {
+            (TypeDef::Array { length: Length::Specialized(count), .. }, _) => Ok(Parts::Loop(self.resolve(count))),
+            (TypeDef::Array { .. }, Some(count)) if count > MAX_UNROLLED => Ok(Parts::Loop(self.int(count))),
+            (_, Some(count)) => Ok(Parts::Each(count)),
+            (_, None) => Err(self.unsupported("an array with no length cannot be copied")),
+        }
+    }
+
+    /// A value of type `ty`, whose part at each index `part` gives.
+    pub fn assemble(&mut self, ty: Type, part: &mut dyn FnMut(&mut Self, Value) -> Result<Value>) -> Result<Value> {
+        match self.parts(ty)? {
+            Parts::Each(count) => {
+                let mut parts = SmallVec::<[Value; 8]>::new();
+                for index in 0..count {
+                    let index = self.int(index);
+                    parts.push(part(self, index)?);
+                }
+                Ok(self.emit(Op::CompositeConstruct, ty, &parts))
+            }
+            Parts::Loop(count) => {
+                let array = self.temporary(ty);
+                self.repeat(count, |b, index| {
+                    let (value, element) = (part(b, index)?, b.chain(array, &[index]));
+                    b.store(element, value);
+                    Ok(())
+                })?;
+                Ok(self.load(array))
+            }
+        }
+    }
+
+    /// Shows `part` each index of `value` with what is there.
+    pub fn disassemble(&mut self, value: Value, part: &mut dyn FnMut(&mut Self, Value, Value) -> Result<()>) -> Result<()> {
+        let ty = self.ty(value);
+        match self.parts(ty)? {
+            Parts::Each(count) => (0..count).try_for_each(|index| {
+                let (index, value) = (self.int(index), self.extract(value, index));
+                part(self, index, value)
+            }),
+            Parts::Loop(count) => {
+                let source = self.indexable(value);
+                self.repeat(count, |b, index| {
+                    let value = b.part_of(source, index);
+                    part(b, index, value)
+                })
+            }
+        }
+    }
+
+    /// What `part_of` can index at run time: a variable that holds `value`, unless all its parts are zero.
+    fn indexable(&mut self, value: Value) -> Value {
+        if matches!(self.op(value), Op::Null | Op::Undef) { value } else { self.spill(value) }
+    }
+
+    fn part_of(&mut self, source: Value, index: Value) -> Value {
+        if !self.is_pointer(source) {
+            return self.zero(self.part_type(self.ty(source), index));
+        }
+        let element = self.chain(source, &[index]);
+        self.load(element)
+    }
+
+    /// `value` as a type that has the same parts in another layout.
+    pub fn copy_logical(&mut self, value: Value, ty: Type) -> Result<Value> {
+        if self.ty(value) == ty {
+            return Ok(value);
+        }
+        let source = matches!(self.parts(ty)?, Parts::Loop(_)).then(|| self.indexable(value));
+        self.assemble(ty, &mut |b, index| {
+            let part = match source {
+                Some(source) => b.part_of(source, index),
+                None => b.extract(value, b.index(index).unwrap_or(0)),
+            };
+            b.copy_logical(part, b.part_type(ty, index))
+        })
+    }
+}

@@ -1,0 +1,147 @@
+//! Finds types that one of the target's packings lays out at the offsets which the module declares.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use spvx_analysis::layout::{Extent, MatrixLayout, Packing};
+use spvx_ir::{Length, Member, Scalar, Traits, Type, TypeDef};
+
+use crate::builder::Builder;
+use crate::{Abilities, BufferForm};
+
+/// For each struct that was padded or sorted: where each of the original's members went.
+pub(super) type Positions = FxHashMap<Type, Vec<u32>>;
+
+pub(super) struct Fitter<'a, 'm> {
+    b: &'a mut Builder<'m>,
+    positions: &'a mut Positions,
+    packing: Packing,
+    explicit_offsets: bool,
+    /// By struct and least size.
+    known: FxHashMap<(Type, u64), Option<(Type, Extent)>>,
+}
+
+impl Fitter<'_, '_> {
+    /// A declaration that needs no change if there is one, or else the first that fits.
+    pub fn best(b: &mut Builder<'_>, positions: &mut Positions, block: Type, packings: &[Packing]) -> Option<(Type, BufferForm)> {
+        if b.types.traits(block).intersects(b.profile.widened) {
+            return None;
+        }
+        let mut best = None;
+        for &packing in packings {
+            let mut fitter = Fitter { b, positions, packing, explicit_offsets: false, known: FxHashMap::default() };
+            let Some((ty, _)) = fitter.structure(block, 0, true) else { continue };
+            let found = (ty, BufferForm::Block { packing, explicit_offsets: fitter.explicit_offsets });
+            if ty == block {
+                return Some(found);
+            }
+            best = best.or(Some(found));
+        }
+        best
+    }
+
+    fn fit(&mut self, ty: Type, matrix: MatrixLayout, least_size: u64) -> Option<(Type, Extent)> {
+        let packing = self.packing;
+        match self.b.types.get(ty) {
+            TypeDef::Numeric if ty.is_matrix() => {
+                let (line, count) = matrix.lines(ty);
+                let line = packing.vector(line);
+                (packing.stride(line) == matrix.stride.into()).then(|| (ty, packing.array(line, count)))
+            }
+            TypeDef::Numeric => (ty.bits() > 0).then(|| (ty, packing.vector(ty))),
+            TypeDef::Array { element, length, stride } => {
+                let mut fitted = self.fit(element, matrix, 0)?;
+                if packing.stride(fitted.1) < stride.into() {
+                    fitted = self.fit(element, matrix, stride.into())?;
+                }
+                let (element, extent) = Some(fitted).filter(|&(_, extent)| packing.stride(extent) == stride.into())?;
+                let count = self.b.default_length(length).unwrap_or(0);
+                Some((self.b.types.intern(TypeDef::Array { element, length, stride }), packing.array(extent, count)))
+            }
+            TypeDef::Struct(_) => {
+                if let Some(&known) = self.known.get(&(ty, least_size)) {
+                    return known;
+                }
+                let fitted = self.structure(ty, least_size, false);
+                *self.known.entry((ty, least_size)).or_insert(fitted)
+            }
+            _ => None,
+        }
+    }
+
+    fn structure(&mut self, ty: Type, least_size: u64, is_block: bool) -> Option<(Type, Extent)> {
+        let declared = self.b.types.members(ty);
+        let mut order: SmallVec<[usize; 16]> = (0..declared.len()).collect();
+        let mut is_changed = !declared.is_sorted_by_key(|member| member.attributes.offset);
+        if is_changed {
+            order.sort_by_key(|&index| declared[index].attributes.offset);
+        }
+        // An empty struct is printed with a member, which would take room.
+        order.first()?;
+        let mut members = SmallVec::<[Member; 16]>::new();
+        let mut positions: SmallVec<[u32; 16]> = smallvec::smallvec![0; order.len()];
+        let (mut end, mut alignment) = (0, 1);
+        for index in order {
+            let member = self.b.types.members(ty)[index];
+            let offset = u64::from(member.attributes.offset?);
+            let (fitted, extent) = self.fit(member.ty, MatrixLayout::of(&member), 0)?;
+            // In GLSL only the members of a block can say how the matrices in them lie.
+            let is_mixed = self.b.types.matrix_order(&member) == Traits::ROW_MAJOR | Traits::COLUMN_MAJOR;
+            let follows_open_end = members.last().is_some_and(|last| self.b.types.traits(last.ty).contains(Traits::RUNTIME_ARRAY));
+            if offset < end || self.packing.place(offset, extent) != offset || follows_open_end || (is_mixed && self.packing != Packing::Cbuffer) {
+                return None;
+            }
+            if self.packing.place(end, extent) != offset {
+                if is_block && self.b.can(Abilities::MEMBER_OFFSETS) {
+                    self.explicit_offsets = true;
+                }
+                if !(is_block && self.b.can(Abilities::MEMBER_OFFSETS)) || self.packing == Packing::Cbuffer && self.is_arrayed(ty) {
+                    alignment = alignment.max(self.pad(&mut members, end, offset)?);
+                    is_changed = true;
+                }
+            }
+            positions[index] = members.len() as u32;
+            members.push(Member { ty: fitted, ..member });
+            is_changed |= fitted != member.ty;
+            (end, alignment) = (offset + extent.size, alignment.max(extent.alignment));
+        }
+        if least_size > end {
+            alignment = alignment.max(self.pad(&mut members, end, least_size)?);
+            (end, is_changed) = (least_size, true);
+        }
+        let extent = self.packing.structure(end, alignment);
+        if !is_changed {
+            return Some((ty, extent));
+        }
+        let def = self.b.types.struct_def(ty)?.clone();
+        let padded = self.b.types.add_struct(def.name, def.qualifiers, def.offset, &members);
+        self.positions.insert(padded, positions.into_vec());
+        Some((padded, extent))
+    }
+
+    /// An array of constant buffers is declared through a struct, whose members cannot be given offsets.
+    fn is_arrayed(&self, block: Type) -> bool {
+        let types = &self.b.types;
+        self.b.resources.iter().map(|resource| self.b.pointee(resource.variable)).any(|ty| ty != block && types.innermost(ty) == block)
+    }
+
+    /// Fills the bytes from `start` to `end`, and gives the alignment of the filling.
+    fn pad(&mut self, members: &mut SmallVec<[Member; 16]>, mut start: u64, end: u64) -> Option<u64> {
+        if !start.is_multiple_of(4) || !end.is_multiple_of(4) {
+            return None;
+        }
+        let (row, name) = (Type::vector(Scalar::U32, 4), self.b.add_name("padding"));
+        let mut alignment = 4;
+        while start < end {
+            let rows = if start.is_multiple_of(16) { (end - start) / 16 } else { 0 };
+            let mut member = Member::new(Type::UINT, name);
+            member.attributes.offset = Some(start as u32);
+            if rows > 0 {
+                member.ty = self.b.types.intern(TypeDef::Array { element: row, length: Length::Fixed(rows as u32), stride: 16 });
+                alignment = self.packing.vector(row).alignment;
+            }
+            members.push(member);
+            start += (16 * rows).max(4);
+        }
+        Some(alignment)
+    }
+}

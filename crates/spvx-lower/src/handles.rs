@@ -1,0 +1,225 @@
+//! Declares images and samplers as the target has them, and rebuilds each handle right where it is used.
+//!
+//! OpenGL gets one combined sampler for each pair. Direct3D gets a texture and a sampler for each combined one.
+//! Comparison is part of a type on every target, so what is used both with and without it is declared twice.
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+use spirv::{Dim, StorageClass};
+use spvx_analysis::samplers::{self, Pair, Pairs, Purpose, Sampler};
+use spvx_ir::{Flags, ImageType, Length, Name, Op, Qualifiers, ResourceKind, Result, Scalar, Traits, Type, TypeDef, Value};
+
+use crate::builder::{Builder, Step};
+use crate::{Abilities, Api, Resource, images};
+
+pub(crate) fn find_pairs(b: &Builder<'_>) -> Pairs {
+    if b.traits.contains(Traits::HANDLE) { samplers::pairs(b, &b.functions) } else { Pairs::default() }
+}
+
+/// One declaration of a variable of the module.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Variant {
+    origin: Value,
+    /// The sampler half of a combined image, or a separate sampler.
+    is_sampler: bool,
+    /// The separate sampler that is built in.
+    sampler: Option<Sampler>,
+    compares: bool,
+}
+
+struct Handles {
+    /// The resources of the module that are images or samplers, with their types as they were.
+    originals: IndexMap<Value, (Resource, Type), FxBuildHasher>,
+    variants: IndexMap<Variant, Value, FxBuildHasher>,
+}
+
+pub(crate) fn run(b: &mut Builder<'_>, pairs: &Pairs) -> Result<()> {
+    if !b.traits.contains(Traits::HANDLE) {
+        return Ok(());
+    }
+    let mut handles = Handles { originals: IndexMap::default(), variants: IndexMap::default() };
+    let module = &*b.module;
+    b.resources.retain(|resource| {
+        let ty = module.pointee(resource.variable);
+        let is_handle = module.types.traits(ty).contains(Traits::HANDLE);
+        handles.originals.extend(is_handle.then_some((resource.variable, (*resource, ty))));
+        !is_handle
+    });
+    // Sampling decides what is declared. Fetches and queries then make do with that where they can.
+    for pair in pairs.iter().filter(|pair| matches!(pair.purpose, Purpose::Sample | Purpose::Compare)) {
+        if handles.knows(*pair) {
+            handles.variables(b, *pair)?;
+        }
+    }
+    b.rewrite_all(|b, inst| handles.visit(b, inst))
+}
+
+impl Handles {
+    fn knows(&self, pair: Pair) -> bool {
+        self.originals.contains_key(&pair.image) && pair.sampler.is_none_or(|sampler| self.originals.contains_key(&sampler.variable))
+    }
+
+    /// The declared image for a pair, and the declared sampler if it needs one that is apart.
+    fn variables(&mut self, b: &mut Builder<'_>, pair: Pair) -> Result<(Variant, Value, Option<Value>)> {
+        let is_combined = self.originals[&pair.image].0.kind == ResourceKind::CombinedSampler;
+        let compares = pair.purpose == Purpose::Compare;
+        let plain = Variant { origin: pair.image, is_sampler: false, sampler: None, compares: false };
+        let separate = |origin: Value| Variant { origin, is_sampler: true, sampler: None, compares };
+        let (image, sampler) = match b.profile.api {
+            Api::OpenGl => (Variant { sampler: pair.sampler, compares, ..plain }, None),
+            Api::Vulkan if is_combined && pair.sampler.is_none() => (Variant { compares, ..plain }, None),
+            Api::Vulkan => (plain, pair.sampler.map(|sampler| Variant { compares: false, ..separate(sampler.variable) })),
+            Api::Direct3D => {
+                let own = (is_combined && pair.purpose != Purpose::Fetch).then_some(pair.image);
+                (plain, pair.sampler.map(|sampler| sampler.variable).or(own).map(separate))
+            }
+        };
+        let image = self.existing(image, pair.purpose).unwrap_or(image);
+        Ok((image, self.declare(b, image)?, sampler.map(|sampler| self.declare(b, sampler)).transpose()?))
+    }
+
+    /// A declaration that already serves where `wanted` would.
+    fn existing(&self, wanted: Variant, purpose: Purpose) -> Option<Variant> {
+        let whole_array = Variant { sampler: wanted.sampler.map(|sampler| Sampler { element: None, ..sampler }), ..wanted };
+        let serves = |other: &Variant| match purpose {
+            _ if other.origin != wanted.origin || other.is_sampler => false,
+            Purpose::Fetch => !other.compares,
+            Purpose::Query => wanted.sampler.is_none() || other.sampler == wanted.sampler,
+            Purpose::Sample | Purpose::Compare => false,
+        };
+        let exact = [wanted, whole_array].into_iter().find(|variant| self.variants.contains_key(variant));
+        exact.or_else(|| self.variants.keys().copied().find(serves))
+    }
+
+    fn declare(&mut self, b: &mut Builder<'_>, variant: Variant) -> Result<Value> {
+        if let Some(&variable) = self.variants.get(&variant) {
+            return Ok(variable);
+        }
+        let (mut resource, declared) = self.originals[&variant.origin];
+        let (mut name, mut attributes) = (b[variant.origin].name, b.declaration(variant.origin).attributes);
+        let def = match b.types.image(b.types.innermost(declared)).filter(|_| !variant.is_sampler) {
+            Some(image) => {
+                let image = target_image(b, ImageType { depth: variant.compares, ..image });
+                let is_combined = match b.profile.api {
+                    Api::OpenGl => !image.storage,
+                    Api::Vulkan => resource.kind == ResourceKind::CombinedSampler,
+                    Api::Direct3D => false,
+                };
+                if is_combined && resource.kind == ResourceKind::Texture {
+                    resource.kind = ResourceKind::CombinedSampler;
+                }
+                if is_combined { TypeDef::SampledImage(image) } else { TypeDef::Image(image) }
+            }
+            None => {
+                if resource.kind == ResourceKind::CombinedSampler {
+                    let suffix = b.add_name("sampler");
+                    name = b.join_names(name, suffix);
+                }
+                resource.kind = ResourceKind::Sampler;
+                attributes.qualifiers.set(Qualifiers::COMPARISON, variant.compares);
+                TypeDef::Sampler
+            }
+        };
+        let element = b.types.intern(def);
+        let mut ty = b.types.with_innermost(declared, element);
+        if let Some(Sampler { variable, element: None }) = variant.sampler
+            && b.types.is_array(self.originals[&variable].1)
+        {
+            let count = self.length(b, variable)?.checked_mul(self.length(b, variant.origin)?);
+            ty = b.types.array(element, Length::Fixed(count.unwrap_or(u32::MAX)));
+        }
+        resource.is_further = self.variants.keys().any(|other| (other.origin, other.is_sampler) == (variant.origin, variant.is_sampler));
+        if let Some(sampler) = variant.sampler.filter(|_| resource.is_further) {
+            let suffix = b[sampler.variable].name;
+            name = b.join_names(name, suffix);
+        }
+        let origin = std::mem::replace(&mut b.origin, b.module[variant.origin].offset);
+        resource.variable = b.new_global(name, StorageClass::UniformConstant, ty, attributes);
+        b.origin = origin;
+        resource.sampler = variant.sampler.map(|sampler| (sampler.variable, sampler.element));
+        b.resources.push(resource);
+        self.variants.insert(variant, resource.variable);
+        Ok(resource.variable)
+    }
+
+    fn length(&self, b: &Builder<'_>, variable: Value) -> Result<u32> {
+        match b.types.lengths(self.originals[&variable].1).next() {
+            None => Ok(1),
+            Some(Length::Fixed(count)) => Ok(count),
+            Some(_) => Err(b.unsupported("arrays of images and of samplers can be combined only if their sizes are fixed")),
+        }
+    }
+
+    fn visit(&mut self, b: &mut Builder<'_>, inst: Value) -> Result<Step> {
+        let op = b.op(inst);
+        if op == Op::ImageTexelPointer || op.is_image_access() || op.is_image_query() {
+            return self.use_of_image(b, inst);
+        }
+        if b.ty(inst).is_numeric() || !b.types.traits(b.ty(inst)).contains(Traits::HANDLE) {
+            let stores_handle = op == Op::Store && b.types.traits(b.ty(b.arg(inst, 1))).contains(Traits::HANDLE);
+            return if stores_handle { Err(not_a_resource(b)) } else { Ok(Step::Keep) };
+        }
+        if matches!(op, Op::AccessChain | Op::Load | Op::SampledImage | Op::Image) { Ok(Step::Remove) } else { Err(not_a_resource(b)) }
+    }
+
+    fn use_of_image(&mut self, b: &mut Builder<'_>, inst: Value) -> Result<Step> {
+        let (op, old) = (b.op(inst), b.arg(inst, 0));
+        let (image_pointer, sampler_pointer) = b.handle_sources(old);
+        let mut pair = Pair::of(b, inst).unwrap_or(Pair { image: b.root(image_pointer), sampler: None, purpose: Purpose::Fetch });
+        if !op.samples() {
+            pair.sampler = None;
+            if b.profile.api == Api::Direct3D {
+                pair.purpose = Purpose::Fetch;
+            }
+        }
+        let original = b.types.image(b.types.pointee(b.ty(old)).unwrap_or(b.ty(old))).filter(|_| self.knows(pair));
+        let Some(original) = original else { return Err(not_a_resource(b)) };
+        let (variant, image, sampler) = self.variables(b, pair)?;
+        let mut image_path = b.place(image_pointer).path;
+        let sampler_path = b.place(sampler_pointer.unwrap_or(image_pointer)).path;
+        if let Some(Sampler { variable, element: None }) = variant.sampler
+            && b.types.is_array(self.originals[&variable].1)
+        {
+            let row = sampler_path.first().filter(|_| pair.sampler.is_some()).map(|&index| b.convert(index, Scalar::I32));
+            let mut index = row.unwrap_or_else(|| b.int(0));
+            if let Some(&column) = image_path.first() {
+                let (start, column) = (b.binary(Op::IMul, index, i64::from(self.length(b, pair.image)?)), b.convert(column, Scalar::I32));
+                index = b.binary(Op::IAdd, start, column);
+            }
+            image_path = [index][..].into();
+        }
+        let mut handle = b.chain(image, &image_path);
+        if op != Op::ImageTexelPointer {
+            handle = b.load(handle);
+        }
+        if let Some(sampler) = sampler {
+            let pointer = b.chain(sampler, &sampler_path);
+            let sampler = b.load(pointer);
+            let image = ImageType { depth: pair.purpose == Purpose::Compare, ..target_image(b, original) };
+            if !matches!(b.types.get(b.ty(handle)), TypeDef::Image(_)) {
+                return Err(b.unsupported("the target cannot give a combined image another sampler"));
+            }
+            let ty = b.types.intern(TypeDef::SampledImage(image));
+            handle = b.emit(Op::SampledImage, ty, &[handle, sampler]);
+            let diverges = image_path.iter().chain(&sampler_path).any(|&index| b.has(index, Flags::NON_UNIFORM));
+            b[handle].flags.set(Flags::NON_UNIFORM, diverges);
+        }
+        b[handle].name = Name::NONE;
+        images::lower(b, inst, handle, original)
+    }
+}
+
+fn not_a_resource(b: &Builder<'_>) -> spvx_ir::Error {
+    b.unsupported("an image or a sampler must come straight from a resource variable")
+        .with_help("`spirv-opt --legalize-hlsl` removes copies of them")
+}
+
+/// The kind of image that stands for `image` on the target.
+pub(crate) fn target_image(b: &Builder<'_>, image: ImageType) -> ImageType {
+    match image.dim {
+        Dim::DimSubpassData if b.profile.api != Api::Vulkan => ImageType { dim: Dim::Dim2D, storage: false, ..image },
+        Dim::Dim1D if !b.can(Abilities::IMAGES_1D) => ImageType { dim: Dim::Dim2D, ..image },
+        Dim::DimCube if image.storage && b.profile.api == Api::Direct3D => ImageType { dim: Dim::Dim2D, arrayed: true, ..image },
+        _ => image,
+    }
+}

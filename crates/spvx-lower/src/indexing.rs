@@ -1,0 +1,74 @@
+//! Replaces a run-time index into an array of resources, where the target takes only constants, with a branch
+//! around each use.
+
+use spvx_ir::{Effects, Flags, Op, Result, Traits, Type, Value};
+
+use crate::Abilities;
+use crate::builder::{Builder, Step};
+
+pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
+    let is_restricted = !b.profile.constant_indexed.is_empty() || (b.has_non_uniform && !b.can(Abilities::NON_UNIFORM_INDICES));
+    if !is_restricted || !b.resources.iter().any(|resource| b.types.is_array(b.pointee(resource.variable))) {
+        return Ok(());
+    }
+    b.rewrite_all(|b, inst| b.to_fixpoint(inst, &mut visit))
+}
+
+fn is_reference(b: &Builder<'_>, value: Value) -> bool {
+    b.types.traits(b.ty(value)).intersects(Traits::POINTER | Traits::HANDLE)
+}
+
+/// An access chain under `reference` whose first index has to become constant.
+fn offending_chain(b: &Builder<'_>, reference: Value) -> Option<Value> {
+    if !is_reference(b, reference) {
+        return None;
+    }
+    if let (Op::AccessChain, &[base, index, ..]) = (b.op(reference), b.args(reference))
+        && let Some(global) = b.global(base)
+    {
+        let kind = b.resource_kind(global).filter(|_| b.types.is_array(global.ty) && b.bits(index).is_none())?;
+        let diverges = b.has(index, Flags::NON_UNIFORM) && !b.can(Abilities::NON_UNIFORM_INDICES);
+        return (diverges || b.profile.constant_indexed.contains(&kind)).then_some(reference);
+    }
+    b.args(reference).iter().find_map(|&arg| offending_chain(b, arg))
+}
+
+/// A copy of `value` that reaches element `element` in place of going through `chain`.
+fn with_element(b: &mut Builder<'_>, value: Value, chain: Value, element: u32) -> Value {
+    let copy = b.duplicate(value);
+    b[copy].name = spvx_ir::Name::NONE;
+    if value == chain {
+        b.args_mut(copy)[1] = b.int(element);
+    }
+    for position in 0..b.args(value).len() {
+        let arg = b.arg(value, position);
+        if is_reference(b, arg) && !b.floats(arg) {
+            b.args_mut(copy)[position] = with_element(b, arg, chain, element);
+        }
+    }
+    b.out.push(copy);
+    copy
+}
+
+fn visit(b: &mut Builder<'_>, inst: Value) -> Result<Step> {
+    let first = b.args(inst).first().copied().filter(|_| !is_reference(b, inst));
+    let Some(chain) = first.and_then(|reference| offending_chain(b, reference)) else { return Ok(Step::Keep) };
+    let (array, index) = (b.pointee(b.arg(chain, 0)), b.arg(chain, 1));
+    let Some(count) = b.types.part_count(array) else {
+        return Err(b.unsupported("the target takes only constant indices into an array of resources whose size is not fixed"));
+    };
+    if count > 1 << 16 {
+        return Err(b.unsupported("the array of resources is larger than the target can bind"));
+    }
+    // A branch that lanes of one quad take differently would spoil derivatives, so every element is sampled.
+    if b.op(inst).has(Effects::DERIVATIVE) && b.has(index, Flags::NON_UNIFORM) {
+        let mut result = with_element(b, inst, chain, 0);
+        for element in 1..count {
+            let (sampled, is_chosen) = (with_element(b, inst, chain, element), b.compare(Op::IEqual, index, i64::from(element)));
+            result = b.select(is_chosen, sampled, result);
+        }
+        return Ok(Step::Replace(result));
+    }
+    let selector = b.convert(index, Type::INT.scalar());
+    b.dispatch(selector, &(0..count).collect::<Vec<_>>(), b.ty(inst), |b, element| Ok(with_element(b, inst, chain, element)))
+}

@@ -1,0 +1,442 @@
+//! Turns each function's blocks into a structured body, following its region tree.
+//!
+//! A phi becomes a variable: each edge stores to it, and the phi itself is a load. A load is a snapshot, so the copies
+//! of one edge are parallel with no further care, and the scheduler adds a temporary only where a cycle needs one.
+//!
+//! This walk is the first to see only what is reached. So it also checks that definitions dominate their uses, and
+//! refuses what spvx does not know.
+
+use std::mem;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use spvx_analysis::cfg::Cfg;
+use spvx_analysis::dominators::{Dominators, PostDominators};
+use spvx_analysis::structure::{Node, Regions};
+use spvx_ir::{Block, Effects, Error, Flags, Function, FunctionDef, Merge, Name, Op, Result, Rule, Scalar, Traits, Type, Value};
+
+use crate::Abilities;
+use crate::builder::Builder;
+
+pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
+    let mut defined_in = vec![0; b.value_count()];
+    let mut first_block = 1;
+    for index in 0..b.functions.len() {
+        let function = b.functions[index];
+        let def = &mut b.module.functions[function];
+        let (body, blocks) = (mem::take(&mut def.body), mem::take(&mut def.blocks));
+        let def = FunctionDef { body, blocks, ..FunctionDef::new(def.name, def.result, def.offset) };
+        if def.blocks.is_empty() {
+            return Err(Error::unsupported(def.offset, "the function has no body").with_help("link the module first"));
+        }
+        let cfg = Cfg::compute(b, &def);
+        let dominators = Dominators::compute(&cfg);
+        let regions = Regions::compute(b, &def, &cfg, &dominators)?;
+        b.out.clear();
+        b.out.reserve(def.body.len() + regions.nodes.len());
+        let mut linearizer = Linearizer {
+            first_label: b.new_labels(regions.label_count()),
+            b,
+            function,
+            def: &def,
+            cfg: &cfg,
+            dominators: &dominators,
+            post_dominators: None,
+            regions: &regions,
+            defined_in: &mut defined_in,
+            first_block,
+            copies: Vec::new(),
+            open: SmallVec::new(),
+            switches: Vec::new(),
+        };
+        linearizer.collect_copies();
+        regions.nodes.iter().try_for_each(|&node| linearizer.node(node))?;
+        first_block += def.blocks.len() as u32;
+        b.module.functions[function].body = mem::replace(&mut b.out, def.body);
+    }
+    Ok(())
+}
+
+#[derive(Clone, Copy)]
+struct PhiCopy {
+    from: Block,
+    to: Block,
+    phi: Value,
+    value: Value,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Open {
+    /// A construct that nothing leaves, so that it needs no trace.
+    Elided,
+    Once,
+    /// `is_wrapped`: it stands in a `Once`, because an `If` cannot be left.
+    If { is_wrapped: bool, negated: bool },
+    Loop { label: u32, is_continuing: bool },
+    Switch,
+}
+
+struct OpenSwitch {
+    selector: Value,
+    default: Block,
+    cases: FxHashMap<Block, SmallVec<[u64; 2]>>,
+    /// As a chain of `If`s: the condition of the case in hand.
+    chain: Option<Option<Value>>,
+    table: Value,
+}
+
+struct Linearizer<'a, 'm> {
+    b: &'a mut Builder<'m>,
+    function: Function,
+    def: &'a FunctionDef,
+    cfg: &'a Cfg,
+    dominators: &'a Dominators,
+    post_dominators: Option<PostDominators>,
+    regions: &'a Regions,
+    /// The block of each value that has been placed, numbered through the module from 1.
+    defined_in: &'a mut [u32],
+    first_block: u32,
+    first_label: u32,
+    /// Sorted by edge.
+    copies: Vec<PhiCopy>,
+    open: SmallVec<[Open; 16]>,
+    switches: Vec<OpenSwitch>,
+}
+
+impl Linearizer<'_, '_> {
+    fn collect_copies(&mut self) {
+        if !self.b.ops.contains(Op::Phi) {
+            return;
+        }
+        for &to in self.cfg.order().iter().filter(|&&block| self.cfg.predecessors(block).len() > 1) {
+            for &phi in self.def.block(to) {
+                if self.b.op(phi) != Op::Phi {
+                    continue;
+                }
+                // A phi that keeps its own value, or takes an undefined one, needs no store.
+                let changes = |&(value, _): &(Value, Block)| value != phi && self.b.op(value) != Op::Undef;
+                self.copies.extend(self.b.incoming(phi).filter(changes).map(|(value, from)| PhiCopy { from, to, phi, value }));
+                self.b.origin = self.b[phi].offset;
+                let variable = self.b.temporary(self.b.ty(phi));
+                self.b.redefine(variable, Op::Local, &[], &[self.function.as_u32()]);
+                self.b[variable].name = mem::replace(&mut self.b[phi].name, Name::NONE);
+                self.b.redefine(phi, Op::Load, &[variable], &[]);
+            }
+        }
+        self.copies.sort_by_key(|copy| (copy.from, copy.to));
+    }
+
+    fn node(&mut self, node: Node) -> Result<()> {
+        match node {
+            Node::Code(block) => self.def.block(block).iter().try_for_each(|&inst| self.instruction(block, inst))?,
+            Node::Copies { from, to } => {
+                let start = self.copies.partition_point(|copy| (copy.from, copy.to) < (from, to));
+                for index in start..self.copies.len() {
+                    let copy = self.copies[index];
+                    if (copy.from, copy.to) != (from, to) {
+                        break;
+                    }
+                    self.b.origin = self.b[copy.phi].offset;
+                    let (variable, value) = (self.b.arg(copy.phi, 0), self.operand(from, copy.value)?);
+                    self.b.store(variable, value);
+                }
+            }
+            Node::If { header, label, negated } => {
+                let condition = self.branch_operand(header)?;
+                let is_wrapped = self.regions.is_exited(label);
+                if is_wrapped {
+                    self.labelled(Op::Once, label);
+                }
+                let condition = if negated { self.b.not(condition) } else { condition };
+                self.b.open(Op::If, &[condition]);
+                self.open.push(Open::If { is_wrapped, negated });
+            }
+            Node::Else => self.begin_else(),
+            Node::Loop { header, label } => self.begin_loop(header, label),
+            Node::Continuing => {
+                if let Some(Open::Loop { is_continuing, .. }) = self.open.last_mut() {
+                    *is_continuing = true;
+                }
+                self.b.mark(Op::Continuing);
+            }
+            Node::Switch { header, label, falls_through } => self.begin_switch(header, label, falls_through)?,
+            Node::Case(target) => self.begin_case(target),
+            Node::Once(label) if self.regions.is_exited(label) => {
+                self.labelled(Op::Once, label);
+                self.open.push(Open::Once);
+            }
+            Node::Once(_) => self.open.push(Open::Elided),
+            Node::End => self.end(),
+            Node::Exit(label) => self.labelled(Op::Exit, label),
+            Node::Continue(label) => self.labelled(Op::Continue, label),
+        }
+        Ok(())
+    }
+
+    fn labelled(&mut self, op: Op, label: u32) {
+        self.b.statement(op, &[], &[self.first_label + label]);
+    }
+
+    fn post_dominators(&mut self) -> &PostDominators {
+        self.post_dominators.get_or_insert_with(|| PostDominators::compute(self.cfg))
+    }
+
+    fn branch_operand(&mut self, header: Block) -> Result<Value> {
+        let branch = self.def.terminator(header);
+        self.b.origin = self.b[branch].offset;
+        self.operand(header, self.b.arg(branch, 0))
+    }
+
+    /// Checks that `value` may be used at this point of `block`, and gives what stands for it.
+    #[inline]
+    fn operand(&self, block: Block, value: Value) -> Result<Value> {
+        let b = &*self.b;
+        let home = self.defined_in.get(value.as_u32() as usize).map_or(0, |&number| number.wrapping_sub(self.first_block));
+        let is_visible = home == block.as_u32()
+            || match b.op(value) {
+                Op::Local | Op::Parameter => b.literals(value)[0] == self.function.as_u32(),
+                Op::Unknown => return Err(unknown_instruction(b[value].offset)),
+                op if op != Op::Alias && b.floats(value) => true,
+                _ => (home as usize) < self.def.blocks.len() && self.dominators.dominates(Block::from_u32(home), block),
+            };
+        if !is_visible {
+            return Err(Error::invalid(b.origin, "an operand's definition does not dominate this use"));
+        }
+        Ok(b.resolve(value))
+    }
+
+    #[inline]
+    fn instruction(&mut self, block: Block, inst: Value) -> Result<()> {
+        let op = self.b.op(inst);
+        self.b.origin = self.b[inst].offset;
+        match op {
+            // What follows an `Unreachable` does not matter, so control may simply fall on.
+            Op::Branch | Op::BranchConditional | Op::BranchTable | Op::Unreachable => return Ok(()),
+            Op::Unknown => return Err(unknown_instruction(self.b.origin)),
+            Op::Phi => {
+                let from = self.cfg.predecessors(block).first().copied();
+                let only = self.b.incoming(inst).find(|&(_, source)| Some(source) == from);
+                let (value, _) = only.ok_or_else(|| Error::invalid(self.b.origin, "the phi has no value for the block's predecessor"))?;
+                self.b.redefine(inst, Op::CopyObject, &[value], &[]);
+            }
+            _ => {}
+        }
+        for index in 0..self.b.args(inst).len() {
+            let arg = self.b.arg(inst, index);
+            // The variable of a phi is newer than the table.
+            if (arg.as_u32() as usize) < self.defined_in.len() {
+                self.b.args_mut(inst)[index] = self.operand(block, arg)?;
+            }
+        }
+        self.defined_in[inst.as_u32() as usize] = self.first_block + block.as_u32();
+        if !self.b.ty(inst).is_numeric() || op.operands().first() == Some(&Rule::Pointer) {
+            self.note_types(inst)?;
+        }
+        if self.b.has(inst, Flags::NON_UNIFORM) {
+            self.b.has_non_uniform = true;
+            mark_non_uniform(self.b, inst);
+        }
+        match self.b.op(inst) {
+            Op::CopyObject => self.b.replace(inst, self.b.arg(inst, 0)),
+            Op::AccessChain if self.b.args(inst).len() == 1 => self.b.replace(inst, self.b.arg(inst, 0)),
+            // Later passes then meet stores only, wherever the pointer leads.
+            Op::Modf | Op::Frexp if self.b.op(self.b.arg(inst, 1)) != Op::Local => {
+                let target = self.b.arg(inst, 1);
+                let variable = self.b.temporary(self.b.pointee(target));
+                self.b.args_mut(inst)[1] = variable;
+                self.b.out.push(inst);
+                let value = self.b.load(variable);
+                self.b.store(target, value);
+            }
+            Op::BeginInvocationInterlockEXT | Op::EndInvocationInterlockEXT
+                if self.function != self.b.entry.function || !self.post_dominators().post_dominates(block, Block::default()) =>
+            {
+                return Err(self.b.unsupported("an interlock must stand in the entry function, outside any branch"));
+            }
+            _ => self.b.out.push(inst),
+        }
+        Ok(())
+    }
+
+    fn note_types(&mut self, inst: Value) -> Result<()> {
+        let b = &mut *self.b;
+        let (op, traits) = (b.op(inst), b.types.traits(b.ty(inst)));
+        if b.traits.intersects(Traits::UNKNOWN | Traits::ADDRESS) {
+            let all = b.args(inst).iter().fold(traits, |all, &arg| all | b.types.traits(b.ty(arg)));
+            crate::variables::check_known(all, b.origin)?;
+        }
+        b.has_variable_pointers |= match op {
+            Op::AccessChain | Op::CopyObject | Op::ImageTexelPointer => false,
+            Op::PtrEqual | Op::PtrNotEqual | Op::PtrDiff => true,
+            Op::Store => b.types.traits(b.ty(b.arg(inst, 1))).contains(Traits::POINTER),
+            _ => traits.contains(Traits::POINTER),
+        };
+        if op.operands().first() == Some(&Rule::Pointer) {
+            b.has_variable_pointers |= matches!(b.op(b.arg(inst, 0)), Op::Null | Op::Undef);
+        }
+        Ok(())
+    }
+
+    /// The instruction that was emitted `back` places ago, if it is an `op`.
+    fn recent(&self, back: usize, op: Op) -> Option<Value> {
+        self.b.out.iter().copied().nth_back(back).filter(|&inst| self.b.op(inst) == op)
+    }
+
+    /// Takes back the `If` that was emitted last, and gives the opposite of its condition.
+    fn retract_if(&mut self, marker: Value) -> Value {
+        self.b.out.pop();
+        self.b.not(self.b.arg(marker, 0))
+    }
+
+    fn begin_else(&mut self) {
+        let Some(marker) = self.recent(0, Op::If) else { return self.b.mark(Op::Else) };
+        let condition = self.retract_if(marker);
+        self.b.open(Op::If, &[condition]);
+        if let Some(Open::If { negated, .. }) = self.open.last_mut() {
+            *negated = !*negated;
+        }
+    }
+
+    fn end(&mut self) {
+        match self.open.pop() {
+            None | Some(Open::Elided) => {}
+            Some(Open::If { is_wrapped, negated }) => {
+                self.end_if(negated && !is_wrapped);
+                if is_wrapped {
+                    self.b.mark(Op::End);
+                }
+            }
+            Some(Open::Switch) => {
+                if self.switches.pop().is_some_and(|switch| matches!(switch.chain, Some(Some(_)))) {
+                    self.b.mark(Op::End);
+                }
+                self.b.mark(Op::End);
+            }
+            Some(Open::Once | Open::Loop { .. }) => self.b.mark(Op::End),
+        }
+    }
+
+    fn end_if(&mut self, negated: bool) {
+        if self.recent(0, Op::Else).is_some() {
+            self.b.out.pop();
+        }
+        if self.recent(0, Op::If).is_some() {
+            self.b.out.pop();
+            return;
+        }
+        // A test that does nothing but end the loop around it may become that loop's condition.
+        if let (Some(marker), Some(exit)) = (self.recent(1, Op::If), self.recent(0, Op::Exit))
+            && let Some(&Open::Loop { label, is_continuing }) = self.open.iter().rfind(|&&open| open != Open::Elided)
+            && self.b.literals(exit)[0] == label
+            && (negated || is_continuing || self.is_first_in_loop())
+        {
+            self.b.out.pop();
+            let condition = self.retract_if(marker);
+            self.b.statement(Op::While, &[condition], &[label]);
+            return;
+        }
+        self.b.mark(Op::End);
+    }
+
+    /// Whether the `If` and `Exit` that were emitted last have only a little plain computing before them in their loop.
+    fn is_first_in_loop(&self) -> bool {
+        let mut earlier = self.b.out.iter().rev().skip(2).take(16).map(|&inst| self.b.op(inst));
+        earlier.find(|op| op.has(Effects::CONTROL | Effects::WRITE)) == Some(Op::Loop)
+    }
+
+    fn begin_loop(&mut self, header: Block, label: u32) {
+        self.b.origin = self.def.blocks[header].offset;
+        let has_merge = matches!(self.def.blocks[header].merge, Merge::Loop { merge, .. } if self.dominators.is_reachable(merge));
+        let needs_bound = !self.b.can(Abilities::ENDLESS_LOOPS) && !has_merge && !self.post_dominators().can_finish(header);
+        let trips = needs_bound.then(|| {
+            let zero = self.b.uint(0);
+            self.b.spill(zero)
+        });
+        self.labelled(Op::Loop, label);
+        let label = self.first_label + label;
+        self.open.push(Open::Loop { label, is_continuing: false });
+        if let Some(trips) = trips {
+            let count = self.b.load(trips);
+            let goes_on = self.b.compare(Op::INotEqual, count, -1);
+            self.b.statement(Op::While, &[goes_on], &[label]);
+            let next = self.b.binary(Op::IAdd, count, 1);
+            self.b.store(trips, next);
+        }
+    }
+
+    fn begin_switch(&mut self, header: Block, label: u32, falls_through: bool) -> Result<()> {
+        let table = self.def.terminator(header);
+        let mut selector = self.branch_operand(header)?;
+        let ty = self.b.ty(selector);
+        let default = self.b.targets(table).next().unwrap_or(header);
+        let mut cases = FxHashMap::<Block, SmallVec<[u64; 2]>>::default();
+        for (number, target) in self.b.cases(table).filter(|&(_, target)| target != default) {
+            cases.entry(target).or_default().push(number & ty.scalar().mask());
+        }
+        if ty.bits() < 32 {
+            selector = self.b.emit(Op::UConvert, Type::of(Scalar::U32), &[selector]);
+        }
+        let is_chain = ty.bits() == 64 || (falls_through && !self.b.can(Abilities::SWITCH_FALLTHROUGH));
+        if is_chain {
+            self.labelled(Op::Once, label);
+        } else {
+            self.b.statement(Op::Switch, &[selector], &[self.first_label + label]);
+        }
+        self.switches.push(OpenSwitch { selector, default, cases, chain: is_chain.then_some(None), table });
+        self.open.push(Open::Switch);
+        Ok(())
+    }
+
+    fn begin_case(&mut self, target: Block) {
+        let (b, Some(switch)) = (&mut *self.b, self.switches.last_mut()) else { return };
+        b.origin = b[switch.table].offset;
+        let (ty, is_default) = (b.ty(switch.selector), target == switch.default);
+        let own = switch.cases.get(&target).into_iter().flatten().copied();
+        let Some(previous) = switch.chain else {
+            let constants: SmallVec<[Value; 4]> = own.map(|number| b.splat_bits(ty, number)).collect();
+            b.statement(Op::Case, &constants, &[is_default.into()]);
+            return;
+        };
+        // A case runs if it matches, or if the case before it ran and did not jump away.
+        let falls_in = b.out.last().is_some_and(|&last| !b.op(last).is_jump());
+        if previous.is_some() {
+            b.mark(Op::End);
+        }
+        let (numbers, test, join): (Vec<u64>, _, _) = if is_default {
+            let others = b.cases(switch.table).filter(|&(_, other)| other != target);
+            (others.map(|(number, _)| number & b.ty(b.arg(switch.table, 0)).scalar().mask()).collect(), Op::INotEqual, Op::LogicalAnd)
+        } else {
+            (own.collect(), Op::IEqual, Op::LogicalOr)
+        };
+        let mut matches = None;
+        for number in numbers {
+            let one = b.compare(test, switch.selector, number as i64);
+            matches = Some(matches.map_or(one, |others| b.binary(join, others, one)));
+        }
+        let matches = matches.unwrap_or_else(|| b.splat_bits(Type::BOOL, 1));
+        let condition = previous.filter(|_| falls_in).map_or(matches, |previous| b.binary(Op::LogicalOr, previous, matches));
+        b.open(Op::If, &[condition]);
+        switch.chain = Some(Some(condition));
+    }
+}
+
+fn unknown_instruction(offset: u32) -> Error {
+    Error::unsupported(offset, "spvx cannot translate this instruction yet")
+}
+
+/// `NonUniform` may decorate anything between a resource's index and its use. Later passes look at the index alone.
+fn mark_non_uniform(b: &mut Builder<'_>, inst: Value) {
+    let mut pending: SmallVec<[Value; 4]> = SmallVec::from_slice(&[inst]);
+    while let Some(value) = pending.pop() {
+        let is_reference = |arg: &Value| b.types.traits(b.ty(*arg)).intersects(Traits::POINTER | Traits::HANDLE);
+        match (b.op(value), b.args(value)) {
+            (Op::AccessChain, &[base, index, ..]) if b.op(base) != Op::AccessChain => {
+                if !b.floats(index) || b.op(index) == Op::Parameter {
+                    b[index].flags |= Flags::NON_UNIFORM;
+                }
+            }
+            (Op::Select | Op::Call, _) => {}
+            (_, args) => pending.extend(args.iter().copied().filter(is_reference)),
+        }
+    }
+}

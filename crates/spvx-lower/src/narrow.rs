@@ -1,0 +1,161 @@
+//! Holds 8- and 16-bit values in 32 bits, on targets that lack those types.
+//!
+//! An integer is kept extended by the signedness of its type, and a float as the single that equals it. Each
+//! operation is done in 32 bits, and its result is brought back to that form.
+
+use rustc_hash::FxHashMap;
+use spvx_ir::{Effects, Op, Result, Rule, Scalar, Sign, Type, TypeDef, Value};
+
+use crate::builder::{Builder, Step};
+use crate::operations::{expand_wide, regroup};
+
+pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
+    if !b.traits.intersects(b.profile.widened) {
+        return Ok(());
+    }
+    // These depend on the width in ways that are simplest to spell out while the types still say it.
+    let mut expand = |b: &mut Builder<'_>, inst| {
+        let expanded = if b.op(inst) == Op::Bitcast { regroup(b, inst) } else { expand_wide(b, inst) };
+        Ok(expanded.map_or(Step::Keep, Step::Replace))
+    };
+    b.rewrite_all(|b, inst| b.to_fixpoint(inst, &mut expand))?;
+
+    let originals: Vec<Type> = b.values().map(|value| b.ty(value)).collect();
+    retype(b);
+    let mut visit = |b: &mut Builder<'_>, inst: Value| {
+        // A value that replaces another is in 32 bits from the start, so each instruction is changed in place.
+        let original = |value: Value| originals.get(value.as_u32() as usize).copied();
+        if original(inst).is_some() {
+            widen_instruction(b, inst, &|value| original(value).unwrap_or(Type::VOID));
+        }
+        Ok(Step::Keep)
+    };
+    b.rewrite_specialized(&mut visit)?;
+    b.rewrite_all(&mut visit)
+}
+
+fn is_narrow(b: &Builder<'_>, ty: Type) -> bool {
+    ty.is_numeric() && b.types.traits(ty).intersects(b.profile.widened)
+}
+
+fn retype(b: &mut Builder<'_>) {
+    let known = &mut FxHashMap::default();
+    for value in b.values() {
+        let ty = b.ty(value);
+        if matches!(b.op(value), Op::Constant | Op::SpecConstant) && is_narrow(b, ty) {
+            let (scalar, bits) = (ty.scalar(), b.default_bits(value).unwrap_or(0));
+            let mut literals = b.literals(value).to_vec();
+            literals[0] = match scalar {
+                Scalar::F16 => (scalar.float_value(bits) as f32).to_bits(),
+                _ if scalar.is_signed() => scalar.sign_extend(bits) as u32,
+                _ => bits as u32,
+            };
+            b.redefine(value, b.op(value), &[], &literals);
+        }
+        b[value].ty = widen(b, ty, known);
+    }
+    for index in 0..b.globals.len() {
+        b.globals[index].ty = widen(b, b.globals[index].ty, known);
+    }
+    for function in b.module.functions.keys() {
+        b.module.functions[function].result = widen(b, b.module.functions[function].result, known);
+    }
+}
+
+fn widen(b: &mut Builder<'_>, ty: Type, known: &mut FxHashMap<Type, Type>) -> Type {
+    if !b.types.traits(ty).intersects(b.profile.widened) {
+        return ty;
+    }
+    if let Some(&wide) = known.get(&ty) {
+        return wide;
+    }
+    let wide = match b.types.get(ty) {
+        TypeDef::Array { element, length, stride } => {
+            let element = widen(b, element, known);
+            b.types.intern(TypeDef::Array { element, length, stride })
+        }
+        TypeDef::Pointer { class, pointee } => {
+            let pointee = widen(b, pointee, known);
+            b.types.pointer(class, pointee)
+        }
+        _ if let Some(def) = b.types.struct_def(ty).cloned() => {
+            let mut members = b.types.members(ty).to_vec();
+            members.iter_mut().for_each(|member| member.ty = widen(b, member.ty, known));
+            b.types.add_struct(def.name, def.qualifiers, def.offset, &members)
+        }
+        _ if ty.scalar().is_float() => ty.with_scalar(Scalar::F32),
+        _ => ty.with_scalar(Scalar::int(32, ty.is_signed())),
+    };
+    *known.entry(ty).or_insert(wide)
+}
+
+/// Extends the low `bits` of an integer again, by their sign or with zeros.
+fn extend(b: &mut Builder<'_>, value: Value, bits: u32, signed: bool) -> Value {
+    if !signed {
+        return b.binary(Op::BitwiseAnd, value, (1i64 << bits) - 1);
+    }
+    let at_top = b.binary(Op::ShiftLeftLogical, value, i64::from(32 - bits));
+    b.binary(Op::ShiftRightArithmetic, at_top, i64::from(32 - bits))
+}
+
+fn round_to_half(b: &mut Builder<'_>, value: Value) -> Value {
+    let ty = b.ty(value);
+    b.support("to_half", ["x"], [value], |b, [x]| {
+        if ty.is_matrix() {
+            let columns = (0..ty.columns()).map(|index| b.extract(x, index)).collect::<Vec<_>>();
+            let columns = columns.into_iter().map(|column| round_to_half(b, column)).collect::<Vec<_>>();
+            return b.emit(Op::CompositeConstruct, ty, &columns);
+        }
+        let bits = b.emit(Op::HalfBits, ty.with_scalar(Scalar::U32), &[x]);
+        b.emit(Op::HalfValue, ty, &[bits])
+    })
+}
+
+fn widen_instruction(b: &mut Builder<'_>, inst: Value, original: &dyn Fn(Value) -> Type) {
+    let (op, ty, narrow) = (b.op(inst), b.ty(inst), original(inst));
+    let Some(&first) = b.args(inst).first() else { return };
+    let signed = match op {
+        Op::BitCount | Op::FindUMsb | Op::BitReverse => Some(false),
+        Op::FindSMsb => Some(true),
+        Op::IEqual | Op::INotEqual => Some(original(first).is_signed()),
+        _ => matches!(op.sign(), Sign::Signed | Sign::Unsigned).then(|| op.sign() == Sign::Signed),
+    };
+    for (index, rule) in op.operands().iter().enumerate() {
+        let (arg, from) = (b.arg(inst, index), original(b.arg(inst, index)));
+        let follows_sign = matches!(rule, Rule::IntSame | Rule::IntFirst | Rule::IntLanes);
+        if let Some(signed) = signed.filter(|&signed| follows_sign && is_narrow(b, from) && from.is_signed() != signed) {
+            b.args_mut(inst)[index] = extend(b, arg, from.bits(), signed);
+        }
+    }
+    let only_moves = matches!(
+        op,
+        Op::Load | Op::Call | Op::Select | Op::CompositeConstruct | Op::CompositeExtract | Op::CompositeInsert | Op::VectorShuffle
+            | Op::VectorExtractDynamic | Op::VectorInsertDynamic | Op::Transpose | Op::FNegate | Op::FAbs | Op::FMin | Op::FMax
+    ) || (op.has(Effects::LANES) && op.operands().first() == Some(&Rule::Same) && op.result() == Rule::Lanes && !op.is_subgroup_arithmetic());
+    let result = match op {
+        Op::FConvert if b.ty(first) == ty && !is_narrow(b, narrow) => first,
+        _ if only_moves || !is_narrow(b, narrow) => return,
+        Op::Bitcast if narrow.is_float() => {
+            let bits = b.with_sign(first, false);
+            b.emit(Op::HalfValue, ty, &[bits])
+        }
+        Op::FConvert if b.ty(first) == ty => round_to_half(b, first),
+        _ if ty.scalar().is_float() => {
+            let exact = b.reissue(inst, ty);
+            round_to_half(b, exact)
+        }
+        _ => {
+            let mut bits = if op == Op::Bitcast && original(first).is_float() {
+                let bits = b.emit(Op::HalfBits, ty.with_sign(false), &[first]);
+                b.bitcast(bits, ty)
+            } else {
+                b.reissue(inst, ty)
+            };
+            if op == Op::BitReverse {
+                bits = b.binary(Op::ShiftRightLogical, bits, i64::from(32 - narrow.bits()));
+            }
+            extend(b, bits, narrow.bits(), narrow.is_signed())
+        }
+    };
+    b.redefine(inst, Op::CopyObject, &[result], &[]);
+}

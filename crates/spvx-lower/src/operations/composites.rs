@@ -1,0 +1,193 @@
+//! Vectors and aggregates. Shuffles and insertions become constructors of swizzles, as a person would write them.
+
+use smallvec::SmallVec;
+use spvx_ir::{Effects, Name, Op, Path, Scalar, Type, Value};
+
+use super::{convert_operand, operands};
+use crate::builder::Builder;
+
+/// A lane of a vector, or a scalar with lane 0.
+pub(super) type Lane = (Value, u32);
+pub(super) type Lanes = SmallVec<[Lane; 4]>;
+
+/// Where a scalar really comes from.
+#[inline]
+pub(super) fn source_of(b: &Builder<'_>, scalar: Value) -> Lane {
+    let is_lane = b.op(scalar) == Op::CompositeExtract && b.ty(b.arg(scalar, 0)).is_vector() && b[scalar].name == Name::NONE;
+    if is_lane { (b.arg(scalar, 0), b.literals(scalar)[0]) } else { (scalar, 0) }
+}
+
+/// Where a lane of a scalar or vector really comes from. Its operands are simplified already, so one step is enough.
+fn trace(b: &Builder<'_>, value: Value, mut lane: u32) -> Lane {
+    match b.op(value) {
+        _ if b.ty(value).is_scalar() => source_of(b, value),
+        Op::ConstantComposite => (b.arg(value, lane as usize), 0),
+        _ if b[value].name != Name::NONE && !b.floats(value) => (value, lane),
+        Op::Swizzle => (b.arg(value, 0), b.literals(value)[lane as usize]),
+        Op::Splat => source_of(b, b.arg(value, 0)),
+        Op::CompositeConstruct => {
+            for &part in b.args(value) {
+                match lane.checked_sub(b.ty(part).lanes()) {
+                    Some(rest) => lane = rest,
+                    None if b.op(part) == Op::Swizzle || b.ty(part).is_scalar() => return trace(b, part, lane),
+                    None => return (part, lane),
+                }
+            }
+            (value, lane)
+        }
+        _ => (value, lane),
+    }
+}
+
+pub(super) fn lanes_of(b: &Builder<'_>, value: Value) -> Lanes {
+    (0..b.ty(value).lanes()).map(|lane| trace(b, value, lane)).collect()
+}
+
+/// Stretches of lanes that one swizzle can give.
+fn runs<'l>(b: &Builder<'_>, lanes: &'l [Lane]) -> SmallVec<[&'l [Lane]; 4]> {
+    lanes.chunk_by(|left, right| left.0 == right.0 && b.ty(left.0).is_vector() && !b.op(left.0).is_constant()).collect()
+}
+
+pub(super) fn from_lanes(b: &mut Builder<'_>, lanes: &[Lane]) -> Value {
+    let ty = b.ty(lanes[0].0).with_lanes(lanes.len() as u32);
+    let parts: Path = runs(b, lanes).into_iter().map(|run| from_run(b, run)).collect();
+    match parts[..] {
+        [only] => only,
+        _ if parts.iter().all(|&part| b.op(part).is_constant()) => b.constant_composite(ty, &parts),
+        _ if lanes.iter().all(|&lane| lane == lanes[0]) => b.emit(Op::Splat, ty, &parts[..1]),
+        _ => b.emit(Op::CompositeConstruct, ty, &parts),
+    }
+}
+
+fn from_run(b: &mut Builder<'_>, run: &[Lane]) -> Value {
+    let (source, ty) = (run[0].0, b.ty(run[0].0));
+    let picked: SmallVec<[u32; 4]> = run.iter().map(|&(_, lane)| lane).collect();
+    match picked[..] {
+        _ if picked[..] == [0, 1, 2, 3][..ty.lanes() as usize] => source,
+        [lane] if let Some(bits) = b.lane_bits(source, lane) => b.splat_bits(ty.component(), bits),
+        [lane] => b.extract(source, lane),
+        _ => b.emit_with(Op::Swizzle, ty.with_lanes(picked.len() as u32), &[source], &picked),
+    }
+}
+
+pub(super) fn construct(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
+    let (op, ty, args) = (b.op(inst), b.ty(inst), b.args(inst));
+    if !ty.is_vector() {
+        let parts: Path = args.iter().all(|&part| b.op(part).is_constant()).then(|| args.into())?;
+        return Some(b.constant_composite(ty, &parts));
+    }
+    let all: SmallVec<[Lane; 8]> = args.iter().flat_map(|&arg| (0..b.ty(arg).lanes()).map(move |lane| (arg, lane))).collect();
+    let lanes: Lanes = if op == Op::CompositeConstruct {
+        // A whole vector stays one operand, however it was made.
+        let is_whole = |part: Value| b.op(part) != Op::Swizzle && b.ty(part).is_vector() && !b.op(part).is_constant();
+        all.iter().map(|&(part, lane)| if is_whole(part) { (part, lane) } else { trace(b, part, lane) }).collect()
+    } else {
+        // An undefined lane may as well be the first.
+        b.literals(inst).iter().map(|&index| *all.get(index as usize).unwrap_or(&all[0])).map(|(v, lane)| trace(b, v, lane)).collect()
+    };
+    let is_simplest = match op {
+        Op::CompositeConstruct => {
+            runs(b, &lanes).len() == args.len()
+                && !lanes.iter().all(|&lane| lane == lanes[0])
+                && !args.iter().all(|&part| b.op(part).is_constant())
+        }
+        Op::Swizzle => lanes.iter().all(|lane| lane.0 == args[0]) && !b.op(args[0]).is_constant(),
+        _ => false,
+    };
+    (!is_simplest).then(|| from_lanes(b, &lanes))
+}
+
+pub(super) fn extract(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
+    let (composite, ty) = (b.arg(inst, 0), b.ty(inst));
+    let (first, rest) = (b.literals(inst)[0], &b.literals(inst)[1..]);
+    match b.op(composite) {
+        Op::Null | Op::Undef => Some(b.zero(ty)),
+        _ if b.ty(composite).is_vector() => {
+            let lane = trace(b, composite, first);
+            (lane.0 != composite).then(|| from_run(b, &[lane]))
+        }
+        Op::CompositeConstruct | Op::ConstantComposite => {
+            let (part, rest) = (*b.args(composite).get(first as usize)?, SmallVec::<[u32; 4]>::from(rest));
+            Some(if rest.is_empty() { part } else { b.emit_with(Op::CompositeExtract, ty, &[part], &rest) })
+        }
+        _ => None,
+    }
+}
+
+/// An aggregate goes through a variable. A run of insertions shares one, which is safe because a load is a snapshot.
+pub(super) fn insert(b: &mut Builder<'_>, inst: Value, last_insert: &mut Option<Value>) -> Value {
+    let ([part, composite], ty) = (operands(b, inst), b.ty(inst));
+    let indices: SmallVec<[u32; 4]> = b.literals(inst).into();
+    if ty.is_vector() {
+        let mut lanes = lanes_of(b, composite);
+        lanes[indices[0] as usize] = source_of(b, part);
+        return from_lanes(b, &lanes);
+    }
+    let variable = match b.op(composite) {
+        _ if *last_insert == Some(composite) => b.arg(composite, 0),
+        Op::Undef => b.temporary(ty),
+        _ => b.spill(composite),
+    };
+    let path: Path = indices.iter().map(|&index| b.int(index)).collect();
+    let pointer = b.chain(variable, &path);
+    b.store(pointer, part);
+    *last_insert.insert(b.load(variable))
+}
+
+pub(super) fn dynamic_lane(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
+    let (vector, position) = (b.arg(inst, 0), b.args(inst).len() - 1);
+    let (index, lanes) = (b.arg(inst, position), b.ty(vector).lanes());
+    let constant = b.index(index).map(|lane| lane.min(lanes - 1));
+    match (b.op(inst), constant) {
+        (Op::VectorExtractDynamic, Some(lane)) => Some(b.extract(vector, lane)),
+        (Op::VectorExtractDynamic, None) => {
+            convert_operand(b, inst, position, Scalar::int(32, b.ty(index).is_signed()));
+            None
+        }
+        (_, Some(lane)) => Some(b.emit_with(Op::CompositeInsert, b.ty(inst), &[b.arg(inst, 1), vector], &[lane])),
+        (_, None) => {
+            let numbers: Path = (0..lanes).map(|lane| b.splat_bits(b.ty(index), lane.into())).collect();
+            let (numbers, indices, scalars) = (b.vector(&numbers), b.splat(index, lanes), b.splat(b.arg(inst, 1), lanes));
+            let is_chosen = b.compare(Op::IEqual, indices, numbers);
+            Some(b.select(is_chosen, scalars, vector))
+        }
+    }
+}
+
+pub(super) fn select(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
+    let [condition, accept, reject] = operands(b, inst);
+    if let Some(bits) = b.bits(condition) {
+        return Some(if bits == 0 { reject } else { accept });
+    }
+    if b.op(condition) == Op::Splat {
+        b.args_mut(inst)[0] = b.arg(condition, 0);
+    }
+    b.types.is_aggregate(b.ty(inst)).then(|| {
+        let variable = b.spill(reject);
+        b.when(condition, |b| b.store(variable, accept));
+        b.load(variable)
+    })
+}
+
+/// Indices have 32 bits. A constant that is out of range is undefined in SPIR-V and an error in both languages.
+#[inline]
+pub(super) fn legalize_indices(b: &mut Builder<'_>, chain: Value) -> Option<Value> {
+    let mut ty = b.pointee(b.arg(chain, 0));
+    for position in 1..b.args(chain).len() {
+        let index = b.arg(chain, position);
+        match (b.index(index), b.types.part_count(ty)) {
+            (Some(number), Some(count)) if number >= count => b.args_mut(chain)[position] = b.int(count - 1),
+            (Some(0x8000_0000..), None) => b.args_mut(chain)[position] = b.int(0),
+            (None, _) if b.ty(index).bits() != 32 => convert_operand(b, chain, position, Type::INT.scalar()),
+            _ => {}
+        }
+        ty = b.part_type(ty, b.arg(chain, position));
+    }
+    None
+}
+
+/// Whether nothing can have written memory since `load`, which is one of the last few instructions.
+pub(super) fn is_fresh(b: &Builder<'_>, load: Value) -> bool {
+    let stops = |&&inst: &&Value| inst == load || b.op(inst) == Op::Call || !(b.op(inst).effects() & !(Effects::READ | Effects::LANES | Effects::DERIVATIVE)).is_empty();
+    b.out.iter().rev().take(32).find(stops) == Some(&load)
+}

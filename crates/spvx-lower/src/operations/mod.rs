@@ -1,0 +1,127 @@
+//! Makes each operation one that the target has, with operands of the types that it wants. All in one walk.
+//!
+//! What a rule emits is looked at again, so a rule may use any operation, and must leave legal code alone.
+
+mod atomics;
+mod composites;
+mod conversions;
+mod floats;
+mod integers;
+mod stores;
+mod subgroups;
+
+use spvx_analysis::loops;
+use spvx_ir::{Effects, Flags, Op, Result, Scalar, Sign, Value};
+
+pub(crate) use self::conversions::regroup;
+pub(crate) use self::integers::expand_wide;
+use crate::Abilities;
+use crate::builder::{Builder, Step};
+
+pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
+    if !b.can(Abilities::SIGNED_WRAP) && b.ops.contains(Op::Loop) {
+        mark_bounded_counters(b);
+    }
+    let mut last_insert = None;
+    let mut rule = |b: &mut Builder<'_>, inst| visit(b, inst, &mut last_insert);
+    b.rewrite_specialized(|b, inst| b.to_fixpoint(inst, &mut rule))?;
+    for index in 0..b.specialized.len() {
+        // It is refused if it is used: a constant can be nothing but an expression.
+        let value = b.specialized[index];
+        if b.op(value) != Op::SpecConstant && !b.op(value).effects().is_empty() {
+            b.redefine(value, Op::Unknown, &[], &[]);
+        }
+    }
+    b.rewrite_all(|b, inst| {
+        b.inherited = b[inst].flags & Flags::PRECISE;
+        b.to_fixpoint(inst, &mut rule)
+    })?;
+    b.inherited = Flags::empty();
+    Ok(())
+}
+
+fn mark_bounded_counters(b: &mut Builder<'_>) {
+    for index in 0..b.functions.len() {
+        let shapes = loops::find(b, &b.module.functions[b.functions[index]].body);
+        for counter in shapes.iter().filter_map(|shape| shape.counter).filter(|counter| counter.is_bounded) {
+            b[counter.step].flags |= Flags::NO_SIGNED_WRAP;
+        }
+    }
+}
+
+#[inline]
+fn visit(b: &mut Builder<'_>, inst: Value, last_insert: &mut Option<Value>) -> Result<Step> {
+    let op = b.op(inst);
+    let replacement = match op {
+        Op::Load | Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::VectorTimesScalar => None,
+        Op::Store => return stores::lower(b, inst),
+        Op::AccessChain => composites::legalize_indices(b, inst),
+        Op::CompositeExtract => composites::extract(b, inst),
+        Op::CompositeInsert => Some(composites::insert(b, inst, last_insert)),
+        Op::CompositeConstruct | Op::VectorShuffle | Op::Swizzle => composites::construct(b, inst),
+        Op::VectorExtractDynamic | Op::VectorInsertDynamic => composites::dynamic_lane(b, inst),
+        Op::Select => composites::select(b, inst),
+        Op::CopyLogical => Some(b.copy_logical(b.arg(inst, 0), b.ty(inst))?),
+        Op::CopyObject => Some(b.arg(inst, 0)),
+        Op::Bitcast => conversions::bitcast(b, inst),
+        Op::Barrier => return Ok(atomics::barrier(b, inst)),
+        Op::DebugPrintf if b.profile.api != crate::Api::Vulkan => {
+            b.warn("printf-dropped", "the target has no `printf`, so this one is left out");
+            return Ok(Step::Remove);
+        }
+        _ if op.has(Effects::CONTROL) => {
+            *last_insert = None;
+            None
+        }
+        _ if op.is_atomic() => return atomics::lower(b, inst),
+        _ if op.is_subgroup() => subgroups::lower(b, inst).or_else(|| integers::match_signs(b, inst)),
+        _ => arithmetic(b, inst)?,
+    };
+    Ok(replacement.map_or(Step::Keep, Step::Replace))
+}
+
+fn arithmetic(b: &mut Builder<'_>, inst: Value) -> Result<Option<Value>> {
+    let (op, ty) = (b.op(inst), b.ty(inst));
+    if b.has(inst, Flags::ROUND_TO_ZERO) && op == Op::FConvert {
+        return Err(b.unsupported("the target cannot choose how a conversion rounds"));
+    }
+    if ty.is_scalar()
+        && !ty.is_float()
+        && b.args(inst).iter().all(|&arg| b.bits(arg).is_some())
+        && let Some(bits) = b.evaluate(inst)
+    {
+        return Ok(Some(b.splat_bits(ty, bits)));
+    }
+    if op.sign() != Sign::None
+        && let Some(converted) = integers::match_signs(b, inst)
+    {
+        return Ok(Some(converted));
+    }
+    let is_double = b.args(inst).first().is_some_and(|&first| b.ty(first).scalar() == Scalar::F64);
+    if b.profile.emulated.contains(op) || (is_double && b.profile.emulated_for_doubles.contains(op)) {
+        let emulated = integers::emulate(b, inst).or_else(|| conversions::emulate(b, inst)).or_else(|| floats::emulate(b, inst));
+        if emulated.is_some() {
+            return Ok(emulated);
+        }
+    }
+    Ok(integers::lower(b, inst).or_else(|| floats::lower(b, inst)))
+}
+
+/// The operands of an instruction that has at least `N`.
+fn operands<const N: usize>(b: &Builder<'_>, inst: Value) -> [Value; N] {
+    std::array::from_fn(|index| b.arg(inst, index))
+}
+
+/// Converts an operand in place.
+fn convert_operand(b: &mut Builder<'_>, inst: Value, index: usize, scalar: Scalar) {
+    b.args_mut(inst)[index] = b.convert(b.arg(inst, index), scalar);
+}
+
+/// Computes the result as `scalar`, and converts it to what the module asks for.
+fn convert_result(b: &mut Builder<'_>, inst: Value, scalar: Scalar) -> Option<Value> {
+    let ty = b.ty(inst);
+    (ty.scalar() != scalar).then(|| {
+        let native = b.reissue(inst, ty.with_scalar(scalar));
+        b.convert(native, ty.scalar())
+    })
+}

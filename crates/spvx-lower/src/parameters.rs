@@ -1,0 +1,111 @@
+//! Gives pointer parameters their direction, and removes the temporaries that producers pass arguments through.
+
+use rustc_hash::FxHashMap;
+use spirv::StorageClass;
+use spvx_analysis::assignment::{Direction, direction};
+use spvx_ir::{Effects, Flags, Function, Op, Result, Type, Value};
+
+use crate::Abilities;
+use crate::builder::{Builder, Step};
+
+pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
+    if b.functions.len() == 1 {
+        return Ok(());
+    }
+    let mut forwarded = FxHashMap::default();
+    for index in 0..b.functions.len() {
+        let function = b.functions[index];
+        find_forwarded(b, function, &mut forwarded);
+        let result = pass_result_out(b, function);
+        b.rewrite(function, |b, inst| Ok(visit(b, inst, &forwarded, result)))?;
+        for parameter in b.module.functions[function].parameters.clone() {
+            if b.is_pointer(parameter) && Some(parameter) != result {
+                let flags = match direction(b, function, parameter) {
+                    Direction::In => Flags::COPY_IN,
+                    Direction::Out => Flags::COPY_OUT,
+                    Direction::InOut => Flags::COPY_IN | Flags::COPY_OUT,
+                };
+                b[parameter].flags |= flags;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// What is known of a variable that may be only a way to hand one value over.
+#[derive(Clone, Copy)]
+enum Handover {
+    /// Stored once, in the stretch of straight code with this number.
+    Stored(Value, u32),
+    Kept,
+}
+
+fn find_forwarded(b: &Builder<'_>, function: Function, found: &mut FxHashMap<Value, Handover>) {
+    found.clear();
+    let mut stretch = 0;
+    for &inst in &b.module.functions[function].body {
+        let op = b.op(inst);
+        stretch += u32::from(op.has(Effects::CONTROL));
+        for (position, &variable) in b.args(inst).iter().enumerate() {
+            // glslang and DXC name their temporaries so.
+            if b.op(variable) != Op::Local || !matches!(b.text(b[variable].name).split('.').next(), Some("" | "param")) {
+                continue;
+            }
+            let only_reads = match op {
+                Op::Call => !b.has(b.module.functions[b.callee(inst)].parameters[position], Flags::COPY_OUT),
+                _ => op == Op::Load,
+            };
+            let state = match found.get(&variable) {
+                None if op == Op::Store => Handover::Stored(b.arg(inst, 1), stretch),
+                Some(&Handover::Stored(value, home)) if only_reads && home == stretch => Handover::Stored(value, home),
+                _ => Handover::Kept,
+            };
+            found.insert(variable, state);
+        }
+    }
+}
+
+/// Where the target cannot return an array, adds an `out` parameter for it.
+fn pass_result_out(b: &mut Builder<'_>, function: Function) -> Option<Value> {
+    let ty = b.module.functions[function].result;
+    if b.can(Abilities::ARRAY_RESULTS) || !b.types.is_array(ty) {
+        return None;
+    }
+    let (pointer, name) = (b.types.pointer(StorageClass::Function, ty), b.add_name("result"));
+    let parameter = b.floating(Op::Parameter, pointer, name);
+    // Also copied in, since a path that ends in `discard` assigns nothing.
+    b[parameter].flags = Flags::COPY_IN | Flags::COPY_OUT;
+    let def = &mut b.module.functions[function];
+    def.parameters.push(parameter);
+    def.result = Type::VOID;
+    Some(parameter)
+}
+
+fn visit(b: &mut Builder<'_>, inst: Value, forwarded: &FxHashMap<Value, Handover>, result: Option<Value>) -> Step {
+    let handed_over = |b: &Builder<'_>, position: usize| match forwarded.get(&b.arg(inst, position)) {
+        Some(&Handover::Stored(value, _)) => Some(b.resolve(value)),
+        _ => None,
+    };
+    match (b.op(inst), result) {
+        (Op::Store, _) if handed_over(b, 0).is_some() => Step::Remove,
+        (Op::Load, _) => handed_over(b, 0).map_or(Step::Keep, Step::Replace),
+        (Op::ReturnValue, Some(result)) => {
+            b.store(result, b.arg(inst, 0));
+            b.mark(Op::Return);
+            Step::Remove
+        }
+        (Op::Call, _) => {
+            for position in 0..b.args(inst).len() {
+                b.args_mut(inst)[position] = handed_over(b, position).unwrap_or(b.arg(inst, position));
+            }
+            if b.module.functions[b.callee(inst)].result == b.ty(inst) {
+                return Step::Keep;
+            }
+            let variable = b.temporary(b.ty(inst));
+            let args: spvx_ir::Path = b.args(inst).iter().copied().chain([variable]).collect();
+            b.call(b.callee(inst), &args);
+            Step::Replace(b.load(variable))
+        }
+        _ => Step::Keep,
+    }
+}

@@ -1,0 +1,192 @@
+//! Copies shadowed stage variables from and to ports, each of which is one scalar or vector at one location.
+
+use smallvec::SmallVec;
+use spirv::{BuiltIn, StorageClass};
+use spvx_analysis::layout::location_count;
+use spvx_ir::{Attributes, Error, Global, Length, Name, Op, Path, Result, Scalar, Stage, Traits, Type, Value};
+
+use super::{builtins, new_port};
+use crate::builder::Builder;
+use crate::{Abilities, Api};
+
+/// More than any API has, so that a huge array is refused before it is spelled out.
+const MAX_LOCATIONS: u32 = 256;
+
+/// A scalar or vector in a shadow, and where it lies in the interface.
+struct Leaf {
+    shadow: Value,
+    path: SmallVec<[u32; 4]>,
+    ty: Type,
+    attributes: Attributes,
+}
+
+impl Leaf {
+    fn shares_port_with(&self, other: &Leaf) -> bool {
+        let key = |leaf: &Leaf| (leaf.attributes.builtin, leaf.attributes.location, leaf.attributes.index);
+        key(self) == key(other)
+    }
+}
+
+pub(super) fn run(b: &mut Builder<'_>) -> Result<()> {
+    let globals = || b.ports.iter().filter_map(|&port| b.global(port));
+    let is_packed = !b.can(Abilities::PACKED_INTERFACE) && globals().any(|global| global.attributes.component != 0);
+    let shadows: SmallVec<[Global; 16]> = globals().filter(|global| needs_shadow(b, global, is_packed)).copied().collect();
+    if shadows.is_empty() && b.profile.api != Api::Direct3D {
+        return Ok(());
+    }
+    b.ports.retain(|&port| !shadows.iter().any(|shadow| shadow.value == port));
+    let name = match b.entry.stage {
+        Stage::Vertex => "vertex_main",
+        Stage::Fragment => "fragment_main",
+        _ => "compute_main",
+    };
+    b.wrap_entry(name, |b, inner| {
+        copy(b, &shadows, StorageClass::Input)?;
+        b.call(inner, &[]);
+        copy(b, &shadows, StorageClass::Output)
+    })?;
+    for Global { value, attributes, .. } in shadows {
+        if let Some(builtin) = attributes.builtin.filter(|_| b[value].name == Name::NONE || b.profile.api != Api::Direct3D) {
+            b[value].name = b.add_name(&format!("{builtin:?}"));
+        }
+        b.declaration(value).attributes = Attributes::default();
+        b.variables.push(value);
+    }
+    Ok(())
+}
+
+fn needs_shadow(b: &Builder<'_>, global: &Global, is_packed: bool) -> bool {
+    let (types, ty) = (&b.types, global.ty);
+    if let Some(builtin) = global.attributes.builtin {
+        let differs = (b.profile.builtin_type)(builtin).is_some_and(|native| native != types.innermost(ty));
+        return differs || b.profile.api == Api::Direct3D;
+    }
+    let is_attribute = (b.entry.stage, global.class) == (Stage::Vertex, StorageClass::Input);
+    let is_target = (b.entry.stage, global.class) == (Stage::Fragment, StorageClass::Output);
+    let dimensions = types.lengths(ty).count();
+    b.profile.api == Api::Direct3D
+        || is_packed
+        || types.traits(ty).intersects(b.profile.widened | Traits::STRUCT)
+        || (is_target && types.innermost(ty).is_matrix())
+        || (!b.can(Abilities::PACKED_INTERFACE) && dimensions > usize::from(!is_attribute && !is_target))
+}
+
+fn copy(b: &mut Builder<'_>, shadows: &[Global], class: StorageClass) -> Result<()> {
+    let mut leaves = Vec::new();
+    for global in shadows.iter().filter(|global| global.class == class) {
+        b.origin = b[global.value].offset;
+        if location_count(b, global.ty) > MAX_LOCATIONS || b.types.traits(global.ty).intersects(Traits::SPECIALIZED | Traits::RUNTIME_ARRAY) {
+            return Err(b.unsupported("the stage variable is too large for the target, or has no fixed size"));
+        }
+        let whole = Leaf { shadow: global.value, path: SmallVec::new(), ty: global.ty, attributes: global.attributes };
+        match global.attributes.builtin {
+            None if global.attributes.location.is_none() => return Err(Error::invalid(b.origin, "the stage variable has no location")),
+            None => find_leaves(b, whole, &mut leaves)?,
+            Some(builtin) => copy_builtin(b, global, builtin, whole, &mut leaves)?,
+        }
+    }
+    let mut ports: SmallVec<[Value; 16]> = SmallVec::new();
+    for (position, leaf) in leaves.iter().enumerate() {
+        b.origin = b[leaf.shadow].offset;
+        let first = leaves.iter().position(|other| other.shares_port_with(leaf)).filter(|&first| first < position);
+        let port = match first {
+            Some(first) => ports[first],
+            None => port_for(b, leaf, &leaves, class)?,
+        };
+        ports.push(port);
+        copy_leaf(b, leaf, port, class)?;
+    }
+    Ok(())
+}
+
+fn find_leaves(b: &Builder<'_>, leaf: Leaf, leaves: &mut Vec<Leaf>) -> Result<()> {
+    if leaf.ty.columns() == 1 && !leaf.ty.is_bool() {
+        leaves.push(leaf);
+        return Ok(());
+    }
+    let count = b.types.part_count(leaf.ty).ok_or_else(|| Error::invalid(b.origin, "a stage variable must be made of numbers"))?;
+    let mut attributes = leaf.attributes;
+    for index in 0..count {
+        let ty = b.types.part(leaf.ty, index).unwrap_or(Type::VOID);
+        let own = b.types.members(leaf.ty).get(index as usize).map(|member| member.attributes.qualifiers).unwrap_or_default();
+        let path = leaf.path.iter().copied().chain([index]).collect();
+        find_leaves(b, Leaf { shadow: leaf.shadow, path, ty, attributes: Attributes { qualifiers: attributes.qualifiers | own, ..attributes } }, leaves)?;
+        attributes.location = attributes.location.map(|location| location.saturating_add(location_count(b, ty)));
+    }
+    Ok(())
+}
+
+fn copy_builtin(b: &mut Builder<'_>, global: &Global, builtin: BuiltIn, whole: Leaf, leaves: &mut Vec<Leaf>) -> Result<()> {
+    let is_direct3d = b.profile.api == Api::Direct3D;
+    let element = b.types.innermost(global.ty);
+    match (builtin, b.types.part_count(global.ty).filter(|_| b.types.is_array(global.ty))) {
+        (BuiltIn::PointSize, _) if is_direct3d => b.warn("point-size", "Direct3D draws each point as one pixel, so `PointSize` has no effect"),
+        // Direct3D packs the distances into vectors, and has only the first word of a sample mask.
+        (BuiltIn::ClipDistance | BuiltIn::CullDistance | BuiltIn::SampleMask, Some(count)) if element.is_scalar() => {
+            for index in 0..if builtin == BuiltIn::SampleMask { 1 } else { count } {
+                let attributes = Attributes { index: index / 4, component: index % 4, ..whole.attributes };
+                leaves.push(Leaf { shadow: global.value, path: [index][..].into(), ty: element, attributes });
+            }
+        }
+        _ if global.ty.columns() != 1 => return Err(b.unsupported(format!("the target has no built-in like {builtin:?}"))),
+        _ if global.class == StorageClass::Output => leaves.push(whole),
+        _ => {
+            let value = builtins::read(b, global.value)?;
+            b.store(global.value, value);
+        }
+    }
+    Ok(())
+}
+
+fn port_for(b: &mut Builder<'_>, leaf: &Leaf, leaves: &[Leaf], class: StorageClass) -> Result<Value> {
+    let sharing = leaves.iter().filter(|other| other.shares_port_with(leaf));
+    let used = sharing.clone().map(|other| other.attributes.component.saturating_add(other.ty.lanes())).max().unwrap_or(1);
+    let is_packed = sharing.clone().any(|other| other.attributes.component != 0);
+    if used > 4 || (leaf.ty.bits() == 64 && (is_packed || b.profile.api == Api::Direct3D)) {
+        return Err(b.unsupported("spvx cannot pass this stage variable on this target yet"));
+    }
+    let mut scalar = leaf.ty.scalar();
+    if b.types.traits(leaf.ty).intersects(b.profile.widened) {
+        scalar = if scalar.is_float() { Scalar::F32 } else { Scalar::int(32, scalar.is_signed()) };
+    }
+    // A neighbouring stage may use other components of the location, and GLSL wants the same type on both sides.
+    let mut ty = Type::vector(scalar, if is_packed && leaf.attributes.builtin.is_none() { 4 } else { used });
+    if let Some(builtin) = leaf.attributes.builtin {
+        ty = (b.profile.builtin_type)(builtin).unwrap_or(ty);
+        if builtin == BuiltIn::SampleMask && b.profile.api != Api::Direct3D {
+            ty = b.types.array(ty, Length::Fixed(1));
+        }
+    }
+    Ok(new_port(b, b[leaf.shadow].name, class, ty, Attributes { component: 0, ..leaf.attributes }))
+}
+
+fn copy_leaf(b: &mut Builder<'_>, leaf: &Leaf, mut port: Value, class: StorageClass) -> Result<()> {
+    let path: Path = leaf.path.iter().map(|&index| b.int(index)).collect();
+    let shadow = b.chain(leaf.shadow, &path);
+    if b.types.is_array(b.pointee(port)) {
+        port = b.chain(port, &path);
+    }
+    let (ty, first) = (b.pointee(port), leaf.attributes.component);
+    let lanes: SmallVec<[u32; 4]> = (first..first + leaf.ty.lanes()).collect();
+    if first + leaf.ty.lanes() > ty.lanes() {
+        return Err(Error::invalid(b.origin, "the built-in has the wrong type"));
+    }
+    if class == StorageClass::Input {
+        let mut value = b.load(port);
+        if ty.lanes() != leaf.ty.lanes() {
+            let parts: Path = lanes.iter().map(|&lane| b.extract(value, lane)).collect();
+            value = b.vector(&parts);
+        }
+        let value = builtins::conform(b, value, leaf.ty)?;
+        b.store(shadow, value);
+        return Ok(());
+    }
+    let value = b.load(shadow);
+    let value = builtins::conform(b, value, ty.with_lanes(leaf.ty.lanes()))?;
+    if ty.lanes() == leaf.ty.lanes() {
+        b.store(port, value);
+    } else {
+        b.statement(Op::StoreLanes, &[port, value], &lanes);
+    }
+    Ok(())
+}

@@ -1,0 +1,173 @@
+//! Sorts the module-scope variables that the entry point uses into resources, ports and the rest. Lookup tables
+//! become constants, and initialisers that no declaration can carry become stores.
+
+use spirv::{BuiltIn, MemorySemantics, Scope, StorageClass};
+use spvx_analysis::interface::{Access, Interface, Usage};
+use spvx_analysis::tables::{self, Contents};
+use spvx_ir::{Attributes, Error, Flags, Global, Length, Op, Qualifiers, ResourceKind, Result, Traits, Type, TypeDef};
+
+use crate::builder::{Builder, Step};
+use crate::{Abilities, Api, Resource};
+
+pub(crate) fn run(b: &mut Builder<'_>) -> Result<Interface> {
+    if b.traits.contains(Traits::ARRAY) {
+        make_tables(b)?;
+    }
+    let mut interface = Interface::compute(b, &b.functions);
+    if initialize(b, &interface)? {
+        interface = Interface::compute(b, &b.functions);
+    }
+    let mut is_listed: smallvec::SmallVec<[bool; 64]> = smallvec::smallvec![false; b.globals.len()];
+    for index in b.entry.interface.iter().filter_map(|&variable| b.global_index(variable)) {
+        is_listed[index] = true;
+    }
+    b.resources.reserve(8);
+    b.ports.reserve(16);
+    for (index, is_listed) in is_listed.into_iter().enumerate() {
+        let (global, usage) = (b.globals[index], interface.usage(index));
+        let is_port = matches!(global.class, StorageClass::Input | StorageClass::Output);
+        if !(usage.is_used() || (is_port && is_listed && global.attributes.builtin.is_none())) {
+            continue;
+        }
+        b.origin = b[global.value].offset;
+        check_known(b.types.traits(global.ty), b.origin)?;
+        match (global.class, b.resource_kind(&global)) {
+            _ if is_port => b.ports.push(global.value),
+            (StorageClass::Private | StorageClass::Workgroup, _) => add_variable(b, global)?,
+            (_, Some(kind)) => add_resource(b, global, kind, usage)?,
+            (class, None) => return Err(b.unsupported(format!("spvx cannot translate the {class:?} storage class yet"))),
+        }
+    }
+    Ok(interface)
+}
+
+pub(crate) fn check_known(traits: Traits, offset: u32) -> Result<()> {
+    if traits.contains(Traits::ADDRESS) {
+        return Err(Error::unsupported(offset, "spvx cannot translate physical buffer pointers yet"));
+    }
+    if traits.contains(Traits::UNKNOWN) {
+        return Err(Error::unsupported(offset, "the instruction uses a type that spvx cannot translate yet"));
+    }
+    Ok(())
+}
+
+fn add_variable(b: &mut Builder<'_>, global: Global) -> Result<()> {
+    let is_block = b.types.struct_def(global.ty).is_some_and(|def| def.qualifiers.contains(Qualifiers::BLOCK));
+    let aliases = |&other: &spvx_ir::Value| b.global(other).is_some_and(|other| other.class == StorageClass::Workgroup);
+    if global.class == StorageClass::Workgroup && is_block && b.variables.iter().any(aliases) {
+        return Err(b.unsupported("spvx cannot translate workgroup blocks that alias each other yet"));
+    }
+    b.variables.push(global.value);
+    Ok(())
+}
+
+fn add_resource(b: &mut Builder<'_>, global: Global, kind: ResourceKind, usage: Usage) -> Result<()> {
+    let block = b.types.innermost(global.ty);
+    let is_buffer = matches!(kind, ResourceKind::UniformBuffer | ResourceKind::StorageBuffer | ResourceKind::PushConstants);
+    if is_buffer && (!b.types.is_struct(block) || b.types.traits(block).intersects(Traits::HANDLE | Traits::POINTER)) {
+        return Err(Error::invalid(b.origin, "a buffer must be a struct of numbers"));
+    }
+    if kind == ResourceKind::PlainUniform && (b.profile.api != Api::OpenGl || b.types.traits(block).contains(Traits::HANDLE)) {
+        return Err(b.unsupported("only OpenGL has uniforms outside a block, and only of numbers"));
+    }
+    if let TypeDef::Array { length, element, .. } = b.types.get(global.ty) {
+        if length == Length::Runtime && !b.can(Abilities::UNBOUNDED_ARRAYS) {
+            return Err(b.unsupported("the target has no unbounded arrays of resources").with_help("needs vulkan, or hlsl51 or later"));
+        }
+        if kind == ResourceKind::UniformBuffer && !b.can(Abilities::UNIFORM_BUFFER_ARRAYS) {
+            return Err(b.unsupported("the target has no arrays of uniform buffers").with_help("needs hlsl51 or later"));
+        }
+        if element != block && kind != ResourceKind::PlainUniform {
+            return Err(b.unsupported("an array of resources may have only one dimension"));
+        }
+    }
+    // Whatever says that memory is coherent or read-only, the printers find it on the variable.
+    let members = b.types.members(block).iter().map(|member| member.attributes.qualifiers);
+    let mut qualifiers = members.clone().collect::<Qualifiers>() & (Qualifiers::COHERENT | Qualifiers::VOLATILE);
+    qualifiers |= members.reduce(|all, one| all & one).unwrap_or_default() & (Qualifiers::NON_WRITABLE | Qualifiers::RESTRICT);
+    qualifiers |= global.attributes.qualifiers;
+    qualifiers.set(Qualifiers::COHERENT, qualifiers.contains(Qualifiers::COHERENT) || usage.has(Access::COHERENT));
+    qualifiers.set(Qualifiers::VOLATILE, qualifiers.contains(Qualifiers::VOLATILE) || usage.has(Access::VOLATILE));
+    if kind == ResourceKind::StorageImage {
+        qualifiers.set(Qualifiers::NON_WRITABLE, !usage.has(Access::WRITTEN));
+        qualifiers.set(Qualifiers::NON_READABLE, !usage.has(Access::READ));
+    } else {
+        qualifiers.remove(Qualifiers::NON_READABLE);
+    }
+    b.declaration(global.value).attributes.qualifiers = qualifiers;
+
+    let mut resource = Resource::new(global.value, kind);
+    resource.descriptor = global.attributes.binding.map(|binding| (global.attributes.set, binding));
+    resource.block_name = b.types.struct_def(block).map(|def| def.name).unwrap_or_default();
+    b.resources.push(resource);
+    Ok(())
+}
+
+fn make_tables(b: &mut Builder<'_>) -> Result<()> {
+    let found = tables::find(b, &b.functions);
+    if found.is_empty() {
+        return Ok(());
+    }
+    let mut shared = rustc_hash::FxHashMap::default();
+    for (variable, contents) in found {
+        let (ty, name) = (b.pointee(variable), b[variable].name);
+        b.origin = b[variable].offset;
+        let constant = match contents {
+            Contents::Whole(constant) => constant,
+            Contents::Elements(elements) => b.constant_composite(ty, &elements),
+        };
+        let table = if b.op(variable) == Op::Global {
+            variable
+        } else {
+            // glslang copies a constant into a new variable wherever it is indexed. The access chains stay as they
+            // are, so the table keeps the storage class of the variables that it replaces.
+            let key = (constant, b.text(name).to_owned());
+            let table = *shared.entry(key).or_insert_with(|| b.new_global(name, StorageClass::Function, ty, Attributes::default()));
+            b.declaration(table).class = StorageClass::Private;
+            b.replace(variable, table);
+            table
+        };
+        b.declaration(table).initializer = Some(constant);
+        b[table].flags |= Flags::TABLE;
+    }
+    b.rewrite_all(|b, inst| {
+        let fills_table = b.op(inst) == Op::Store && b.has(b.root(b.arg(inst, 0)), Flags::TABLE);
+        Ok(if fills_table { Step::Remove } else { Step::Keep })
+    })
+}
+
+/// Says whether it added any store.
+fn initialize(b: &mut Builder<'_>, interface: &Interface) -> Result<bool> {
+    let prologue = b.aside(|b| {
+        let mut shared = Vec::new();
+        for index in 0..b.globals.len() {
+            let Global { value, class, ty, initializer: Some(initializer), .. } = b.globals[index] else { continue };
+            if !(interface.usage(index).is_used() || (class == StorageClass::Output && b.entry.interface.contains(&value))) {
+                continue;
+            }
+            b.origin = b[value].offset;
+            // Zeros for a whole array would have to be spelled out.
+            let is_declarable = b.op(initializer) != Op::Null || !b.types.traits(ty).contains(Traits::ARRAY);
+            match class {
+                _ if b.op(initializer) == Op::Undef => {}
+                StorageClass::Workgroup => shared.push((value, initializer)),
+                StorageClass::Private if is_declarable && b.op(initializer).is_constant() => continue,
+                StorageClass::Private | StorageClass::Output => b.store(value, initializer),
+                _ => continue,
+            }
+            b.globals[index].initializer = None;
+        }
+        if !shared.is_empty() {
+            let invocation = b.builtin_input(BuiltIn::LocalInvocationIndex, Type::UINT);
+            b.ports.clear();
+            let is_first = b.compare(Op::IEqual, invocation, 0);
+            b.when(is_first, |b| shared.into_iter().for_each(|(variable, zero)| b.store(variable, zero)));
+            let semantics = MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::WORKGROUP_MEMORY;
+            b.statement(Op::Barrier, &[], &[Scope::Workgroup as u32, Scope::Workgroup as u32, semantics.bits()]);
+        }
+        Ok(())
+    })?;
+    let entry = b.entry.function;
+    b.module.functions[entry].body.splice(..0, prologue.iter().copied());
+    Ok(!prologue.is_empty())
+}
