@@ -1,0 +1,114 @@
+//! Why a translation failed, or a name could not be parsed.
+
+use std::fmt;
+use std::sync::Arc;
+
+use spvx_ir::Binary;
+
+use crate::text::printable;
+use crate::{Diagnostic, Severity};
+
+/// What sort of thing went wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The input is not valid SPIR-V. Its code is `invalid`.
+    Invalid,
+    /// The options match no entry point, or several. Its code is `entry-point`.
+    EntryPoint,
+    /// The input is valid, but cannot be written for the target. Its code is `unsupported`.
+    Unsupported,
+    /// The input exceeds one of spvx's own limits. Its code is `limit`.
+    Limit,
+    /// A fault in spvx. Its code is `internal`.
+    Internal,
+}
+
+impl ErrorKind {
+    fn code(self) -> &'static str {
+        match self {
+            Self::Invalid => "invalid",
+            Self::EntryPoint => "entry-point",
+            Self::Unsupported => "unsupported",
+            Self::Limit => "limit",
+            Self::Internal => "internal",
+        }
+    }
+}
+
+/// Why a module could not be read or translated.
+///
+/// It displays as one line. For the full report, [render](Diagnostic::render) its [diagnostic](Self::diagnostic).
+#[derive(Clone, Debug)]
+pub struct Error {
+    kind: ErrorKind,
+    diagnostic: Box<Diagnostic>,
+}
+
+impl Error {
+    #[cold]
+    pub(crate) fn from_ir(error: &spvx_ir::Error, binary: Option<&Arc<Binary>>) -> Self {
+        let (kind, default_help) = match error.kind() {
+            spvx_ir::ErrorKind::Invalid => (ErrorKind::Invalid, binary.and(Some("check the module with spirv-val"))),
+            spvx_ir::ErrorKind::Unsupported => (ErrorKind::Unsupported, None),
+            spvx_ir::ErrorKind::Limit => (ErrorKind::Limit, None),
+            spvx_ir::ErrorKind::Internal => {
+                (ErrorKind::Internal, Some("this is a fault in spvx: please report it, with the module"))
+            }
+        };
+        let diagnostic = Diagnostic::new(Severity::Error, kind.code(), error.message())
+            .at(error.offset(), binary)
+            .with_help(error.help().or(default_help));
+        Self { kind, diagnostic: Box::new(diagnostic) }
+    }
+
+    #[cold]
+    pub(crate) fn entry_point(message: &str, help: &str) -> Self {
+        let kind = ErrorKind::EntryPoint;
+        Self {
+            kind,
+            diagnostic: Box::new(Diagnostic::new(Severity::Error, kind.code(), message).with_help(Some(help))),
+        }
+    }
+
+    /// What sort of thing went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// What went wrong, where, and what to do about it.
+    pub fn diagnostic(&self) -> &Diagnostic {
+        &self.diagnostic
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.diagnostic.fmt(f)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// A string names no [`Target`](crate::Target) or [`Stage`](crate::Stage).
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ParseError {
+    what: &'static str,
+    found: String,
+    expected: &'static str,
+}
+
+impl ParseError {
+    #[cold]
+    pub(crate) fn new(what: &'static str, found: &str, expected: &'static str) -> Self {
+        Self { what, found: printable(found), expected }
+    }
+}
+
+impl fmt::Display for ParseError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "unknown {} `{}`: expected {}", self.what, self.found, self.expected)
+    }
+}
+
+impl std::error::Error for ParseError {}

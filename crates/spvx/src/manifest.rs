@@ -1,0 +1,100 @@
+//! What a host needs to know about a translation.
+
+use crate::record::Record;
+use crate::target::Language;
+use crate::{Resource, Stage, Target, resource};
+
+const VERSION: u32 = 1;
+
+/// The resources, specialisation constants and extensions of a [`Translation`](crate::Translation).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct Manifest {
+    version: u32,
+    target: Target,
+    entry_point: String,
+    stage: Stage,
+    resources: Vec<Resource>,
+    specialization_constants: Vec<SpecializationConstant>,
+    extensions: Vec<&'static str>,
+}
+
+impl Manifest {
+    pub(crate) fn new(record: &Record) -> Self {
+        let constant = |(id, name): (u32, &str)| SpecializationConstant {
+            id,
+            name: name.into(),
+            macro_name: (record.target.0 != Language::Vulkan).then(|| format!("SPVX_CONSTANT_{id}")),
+        };
+        Self {
+            version: VERSION,
+            target: record.target,
+            entry_point: record.entry_name(),
+            stage: record.stage,
+            resources: resource::list(record),
+            specialization_constants: record.constants().map(constant).collect(),
+            extensions: record.extensions.clone(),
+        }
+    }
+
+    /// The version of the serialised format, which is 1. Fields may be added without changing it.
+    pub fn version(&self) -> u32 {
+        self.version
+    }
+
+    /// The language of the source.
+    pub fn target(&self) -> Target {
+        self.target
+    }
+
+    /// The entry point's name in the module. In the source it is `main`.
+    pub fn entry_point(&self) -> &str {
+        &self.entry_point
+    }
+
+    /// The entry point's stage.
+    pub fn stage(&self) -> Stage {
+        self.stage
+    }
+
+    /// Everything that the host binds. One descriptor of the module may appear several times.
+    pub fn resources(&self) -> &[Resource] {
+        &self.resources
+    }
+
+    /// The constants that can still be set when the source is compiled.
+    pub fn specialization_constants(&self) -> &[SpecializationConstant] {
+        &self.specialization_constants
+    }
+
+    /// The GLSL extensions that the source enables.
+    pub fn extensions(&self) -> &[&str] {
+        &self.extensions
+    }
+}
+
+/// A constant whose value the host may choose.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct SpecializationConstant {
+    id: u32,
+    name: String,
+    macro_name: Option<String>,
+}
+
+impl SpecializationConstant {
+    /// Its `SpecId` in the module.
+    pub fn id(&self) -> u32 {
+        self.id
+    }
+
+    /// Its name in the source.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The macro to define in order to set it. There is none on `vulkan`, where it keeps its `constant_id`.
+    pub fn macro_name(&self) -> Option<&str> {
+        self.macro_name.as_deref()
+    }
+}

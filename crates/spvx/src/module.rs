@@ -1,0 +1,90 @@
+//! Reads a module and hands it to a back end.
+
+use std::fmt;
+use std::sync::Arc;
+
+use spvx_glsl::Version;
+use spvx_ir::Binary;
+
+use crate::target::Language;
+use crate::{EntryPoint, Error, Options, Target, Translation, entry_point};
+
+/// Translates one entry point of a SPIR-V module of either byte order.
+///
+/// # Errors
+///
+/// If the module is invalid, if `options` do not single out an entry point, or if the target cannot express it.
+pub fn translate(bytes: &[u8], options: &Options) -> Result<Translation, Error> {
+    let mut module = decode(bytes)?;
+    let entry = entry_point::select(&module, options)?;
+    run_back_end(&mut module, entry, options.target)
+}
+
+/// A module that has been read and checked, and can be translated any number of times, from any thread.
+///
+/// ```
+/// # let bytes = *include_bytes!("../../../tests/shaders/two-entry-points.frag.spv");
+/// let module = spvx::Module::parse(&bytes)?;
+/// for entry in module.entry_points() {
+///     let options = spvx::Options::new("hlsl60".parse()?).with_entry_point(entry.name()).with_stage(entry.stage());
+///     assert_eq!(module.translate(&options)?.manifest().entry_point(), entry.name());
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Module(spvx_ir::Module);
+
+impl Module {
+    /// Reads SPIR-V 1.0 to 1.6 of either byte order.
+    ///
+    /// # Errors
+    ///
+    /// If the module is invalid, or of a kind that no target can take, such as an OpenCL kernel.
+    pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
+        decode(bytes).map(Self)
+    }
+
+    /// The entry points, in the module's order.
+    pub fn entry_points(&self) -> impl ExactSizeIterator<Item = EntryPoint<'_>> {
+        self.0.entry_points.iter().map(|entry| EntryPoint::new(&self.0, entry))
+    }
+
+    /// Translates one entry point.
+    ///
+    /// # Errors
+    ///
+    /// If `options` do not single out an entry point, if what it reaches is invalid, or if the target cannot express it.
+    pub fn translate(&self, options: &Options) -> Result<Translation, Error> {
+        let entry = entry_point::select(&self.0, options)?;
+        // A back end rewrites the module that it is given.
+        run_back_end(&mut self.0.clone(), entry, options.target)
+    }
+}
+
+impl fmt::Debug for Module {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Module").field("entry_points", &self.entry_points().collect::<Vec<_>>()).finish_non_exhaustive()
+    }
+}
+
+fn decode(bytes: &[u8]) -> Result<spvx_ir::Module, Error> {
+    let binary = Arc::new(Binary::from_bytes(bytes).map_err(|error| Error::from_ir(&error, None))?);
+    spvx_ir::Module::decode(&binary).map_err(|error| Error::from_ir(&error, Some(&binary)))
+}
+
+fn run_back_end(
+    module: &mut spvx_ir::Module,
+    entry: spvx_ir::EntryPoint,
+    target: Target,
+) -> Result<Translation, Error> {
+    let result = match target.0 {
+        Language::Vulkan => spvx_glsl::translate(module, entry, Version::Vulkan),
+        Language::Glsl(version) => spvx_glsl::translate(module, entry, Version::Desktop(version)),
+        Language::Essl(version) => spvx_glsl::translate(module, entry, Version::Es(version)),
+        Language::Hlsl(model) => spvx_hlsl::translate(module, entry, model),
+    };
+    match result {
+        Ok(output) => Ok(Translation::new(module, output, target)),
+        Err(error) => Err(Error::from_ir(&error, Some(&module.binary))),
+    }
+}

@@ -1,0 +1,179 @@
+//! The manifest's entries: one for each thing that a host binds.
+
+use spvx_ir::ResourceKind as Declared;
+use spvx_lower::{SlotClass, Supplied};
+
+use crate::Target;
+use crate::record::Record;
+
+/// What a host binds to a [`Resource`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
+#[non_exhaustive]
+pub enum ResourceKind {
+    /// A uniform block or a constant buffer, which takes the same bytes as on Vulkan.
+    UniformBuffer,
+    /// A storage block or a byte-address buffer, which takes the same bytes as on Vulkan.
+    StorageBuffer,
+    /// The push constants. Except on `vulkan`, they are bound as a uniform buffer.
+    PushConstants,
+    /// A sampled image or a uniform texel buffer, without a sampler.
+    Texture,
+    /// A sampler without an image.
+    Sampler,
+    /// An image and its sampler.
+    CombinedSampler,
+    /// A storage image or a storage texel buffer.
+    StorageImage,
+    /// An input attachment. Except on `vulkan`, it is bound as a texture.
+    SubpassInput,
+    /// A uniform outside any block, which is set by name.
+    PlainUniform,
+    /// A uniform buffer that the host fills with two 32-bit integers: the draw's base vertex, then its base instance.
+    DrawParameters,
+    /// A uniform buffer that the host fills with three 32-bit integers: the dispatch's number of workgroups.
+    WorkgroupCount,
+    /// A `uniform int` that the host sets, by name, to the draw's base vertex.
+    BaseVertex,
+    /// A `uniform int` that the host sets, by name, to the draw's base instance.
+    BaseInstance,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub(crate) struct Descriptor {
+    pub set: u32,
+    pub binding: u32,
+}
+
+/// Something that the source declares and the host binds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct Resource {
+    name: String,
+    kind: ResourceKind,
+    descriptor: Option<Descriptor>,
+    register_class: Option<char>,
+    slot: Option<u32>,
+    space: u32,
+    count: Option<u32>,
+    sampler_slot: Option<u32>,
+    sampler_space: Option<u32>,
+    sampler_descriptor: Option<Descriptor>,
+    sampler_element: Option<u32>,
+}
+
+impl Resource {
+    /// The name by which a host finds it in the compiled source. For a block, that is the block's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What to bind.
+    pub fn kind(&self) -> ResourceKind {
+        self.kind
+    }
+
+    /// Its set and binding in the module. Push constants have none, nor has anything that spvx added.
+    pub fn descriptor(&self) -> Option<(u32, u32)> {
+        self.descriptor.map(|Descriptor { set, binding }| (set, binding))
+    }
+
+    /// In HLSL, the letter of its register: `b`, `t`, `s` or `u`.
+    pub fn register_class(&self) -> Option<char> {
+        self.register_class
+    }
+
+    /// Its binding, texture unit, image unit or register number; for an array, the first.
+    /// Plain uniforms have none, nor have push constants on `vulkan`.
+    pub fn slot(&self) -> Option<u32> {
+        self.slot
+    }
+
+    /// Its set on `vulkan`, its register space from `hlsl51` on, and otherwise 0.
+    pub fn space(&self) -> u32 {
+        self.space
+    }
+
+    /// The length of the array, 1 if it is none, or `None` if it is unbounded. Except on `vulkan`, each element takes a
+    /// slot.
+    pub fn count(&self) -> Option<u32> {
+        self.count
+    }
+
+    /// In HLSL, the `s` register of a combined sampler, whose `t` register is [`slot`](Self::slot).
+    pub fn sampler_slot(&self) -> Option<u32> {
+        self.sampler_slot
+    }
+
+    /// The register space of [`sampler_slot`](Self::sampler_slot).
+    pub fn sampler_space(&self) -> Option<u32> {
+        self.sampler_space
+    }
+
+    /// On OpenGL, the set and binding of the separate sampler that was combined with this image.
+    pub fn sampler_descriptor(&self) -> Option<(u32, u32)> {
+        self.sampler_descriptor.map(|Descriptor { set, binding }| (set, binding))
+    }
+
+    /// Which element of [`sampler_descriptor`](Self::sampler_descriptor) it was, if that is an array.
+    pub fn sampler_element(&self) -> Option<u32> {
+        self.sampler_element
+    }
+}
+
+/// The entries for what the source declares. The two halves of a combined sampler in HLSL make one.
+pub(crate) fn list(record: &Record) -> Vec<Resource> {
+    let half = |resource: &spvx_lower::Resource, kind| {
+        record.resources.iter().find(|other| other.kind == kind && other.origin == resource.origin)
+    };
+    let is_merged = |resource: &spvx_lower::Resource| {
+        resource.kind == Declared::Sampler
+            && half(resource, Declared::CombinedSampler).is_some()
+            && half(resource, Declared::Sampler).is_some_and(|first| std::ptr::eq(first, resource))
+    };
+    let entry = |(resource, name): (&spvx_lower::Resource, &str)| {
+        let sampler = if resource.kind == Declared::CombinedSampler { half(resource, Declared::Sampler) } else { None };
+        Resource {
+            name: name.into(),
+            kind: kind(resource),
+            descriptor: resource.descriptor.map(|(set, binding)| Descriptor { set, binding }),
+            register_class: register_class(resource, record.target),
+            slot: resource.slot,
+            space: resource.space,
+            count: (resource.count != 0).then_some(resource.count),
+            sampler_slot: sampler.and_then(|sampler| sampler.slot),
+            sampler_space: sampler.map(|sampler| sampler.space),
+            sampler_descriptor: resource.sampler.and_then(|(sampler, _)| record.sampler_descriptor(sampler)),
+            sampler_element: resource.sampler.and_then(|(_, element)| element),
+        }
+    };
+    record.named_resources().filter(|(resource, _)| !is_merged(resource)).map(entry).collect()
+}
+
+fn kind(resource: &spvx_lower::Resource) -> ResourceKind {
+    match (resource.supplied, resource.kind) {
+        (Some(Supplied::DrawParameters), _) => ResourceKind::DrawParameters,
+        (Some(Supplied::WorkgroupCount), _) => ResourceKind::WorkgroupCount,
+        (Some(Supplied::BaseVertex), _) => ResourceKind::BaseVertex,
+        (Some(Supplied::BaseInstance), _) => ResourceKind::BaseInstance,
+        (None, Declared::UniformBuffer) => ResourceKind::UniformBuffer,
+        (None, Declared::StorageBuffer) => ResourceKind::StorageBuffer,
+        (None, Declared::PushConstants) => ResourceKind::PushConstants,
+        (None, Declared::Texture) => ResourceKind::Texture,
+        (None, Declared::Sampler) => ResourceKind::Sampler,
+        (None, Declared::CombinedSampler) => ResourceKind::CombinedSampler,
+        (None, Declared::StorageImage) => ResourceKind::StorageImage,
+        (None, Declared::SubpassInput) => ResourceKind::SubpassInput,
+        (None, Declared::PlainUniform) => ResourceKind::PlainUniform,
+    }
+}
+
+pub(crate) fn register_class(resource: &spvx_lower::Resource, target: Target) -> Option<char> {
+    resource.class.filter(|_| target.is_hlsl()).map(|class| match class {
+        SlotClass::Uniform => 'b',
+        SlotClass::Texture => 't',
+        SlotClass::Sampler => 's',
+        SlotClass::Storage | SlotClass::Image => 'u',
+    })
+}

@@ -1,0 +1,86 @@
+//! The languages and versions that can be written, and their names.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::ParseError;
+
+/// A language and its version, parsed from its name.
+///
+/// | Names | Language |
+/// |---|---|
+/// | `vulkan` | Vulkan GLSL |
+/// | `glsl110` to `glsl460` | OpenGL's GLSL |
+/// | `essl100`, `essl300`, `essl310`, `essl320` | GLSL ES; `webgl1` and `webgl2` are the first two |
+/// | `hlsl30`, `hlsl40`, `hlsl41`, `hlsl50`, `hlsl51`, `hlsl60` to `hlsl68` | HLSL, by shader model |
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Target(pub(crate) Language);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Language {
+    Vulkan,
+    Glsl(u16),
+    Essl(u16),
+    Hlsl(u8),
+}
+
+const EXPECTED: &str = "vulkan, glsl110 to glsl460, essl100, essl300, essl310, essl320, webgl1, webgl2, \
+                        hlsl30, hlsl40, hlsl41, hlsl50, hlsl51 or hlsl60 to hlsl68";
+
+impl Target {
+    /// The usual extension of a file in this language: `glsl` or `hlsl`.
+    pub fn file_extension(self) -> &'static str {
+        if self.is_hlsl() { "hlsl" } else { "glsl" }
+    }
+
+    pub(crate) fn is_hlsl(self) -> bool {
+        matches!(self.0, Language::Hlsl(_))
+    }
+}
+
+fn language(name: &str) -> Option<Language> {
+    let (family, digits) = name.split_at_checked(4)?;
+    // Integer parsing alone would also take `+450` and `0450`.
+    let version = digits.parse::<u16>().ok().filter(|_| !digits.starts_with(['+', '0']));
+    Some(match (name, family, version) {
+        ("vulkan", ..) => Language::Vulkan,
+        ("webgl1", ..) => Language::Essl(100),
+        ("webgl2", ..) => Language::Essl(300),
+        (_, "glsl", Some(version @ (110..=150 | 330 | 400..=460))) if version % 10 == 0 => Language::Glsl(version),
+        (_, "essl", Some(version @ (100 | 300 | 310 | 320))) => Language::Essl(version),
+        (_, "hlsl", Some(model @ (30 | 40 | 41 | 50 | 51 | 60..=68))) => Language::Hlsl(model as u8),
+        _ => return None,
+    })
+}
+
+impl FromStr for Target {
+    type Err = ParseError;
+
+    fn from_str(name: &str) -> Result<Self, ParseError> {
+        language(name).map(Self).ok_or_else(|| ParseError::new("target", name, EXPECTED))
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Language::Vulkan => f.pad("vulkan"),
+            Language::Glsl(version) => f.pad(&format!("glsl{version}")),
+            Language::Essl(version) => f.pad(&format!("essl{version}")),
+            Language::Hlsl(model) => f.pad(&format!("hlsl{model}")),
+        }
+    }
+}
+
+impl fmt::Debug for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl serde::Serialize for Target {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}

@@ -1,0 +1,83 @@
+//! The result of a translation.
+
+use std::fmt;
+use std::sync::OnceLock;
+
+use crate::record::{Record, is_assigned};
+use crate::resource::register_class;
+use crate::text::list;
+use crate::{Diagnostic, Manifest, Severity, Target};
+
+const MAX_LISTED_SLOTS: usize = 6;
+
+/// Source for one entry point and one target, with what a host needs to know to use it.
+#[derive(Clone)]
+pub struct Translation {
+    source: String,
+    record: Record,
+    manifest: OnceLock<Manifest>,
+    diagnostics: OnceLock<Vec<Diagnostic>>,
+}
+
+impl Translation {
+    pub(crate) fn new(module: &spvx_ir::Module, output: spvx_emit::Output, target: Target) -> Self {
+        let (source, record) = Record::split(module, output, target);
+        Self { source, record, manifest: OnceLock::new(), diagnostics: OnceLock::new() }
+    }
+
+    /// The source. Its entry function is `main`.
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
+    /// The source, without a copy.
+    pub fn into_source(self) -> String {
+        self.source
+    }
+
+    /// A warning for each thing that the target only approximates, then any notes.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        self.diagnostics.get_or_init(|| {
+            let record = &self.record;
+            let warnings = record.warnings.iter().map(|warning| {
+                Diagnostic::new(Severity::Warning, warning.code, warning.message)
+                    .at(warning.offset, Some(&record.binary))
+            });
+            warnings.chain(assigned_slots_note(record)).collect()
+        })
+    }
+
+    /// Where the host binds each resource, and what else the source expects of it.
+    pub fn manifest(&self) -> &Manifest {
+        self.manifest.get_or_init(|| Manifest::new(&self.record))
+    }
+}
+
+impl fmt::Debug for Translation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Translation")
+            .field("source", &self.source)
+            .field("manifest", self.manifest())
+            .field("diagnostics", &self.diagnostics())
+            .finish()
+    }
+}
+
+fn assigned_slots_note(record: &Record) -> Option<Diagnostic> {
+    let offset = record.first_assigned?;
+    let slots = record.named_resources().filter(|(resource, _)| is_assigned(resource)).map(|(resource, name)| {
+        let slot = resource.slot.unwrap_or_default();
+        match (register_class(resource, record.target), resource.space) {
+            (None, _) => format!("`{name}` at binding {slot}"),
+            (Some(class), 0) => format!("`{name}` at {class}{slot}"),
+            (Some(class), space) => format!("`{name}` at {class}{slot} in space{space}"),
+        }
+    });
+    let message = format!("assigned slots that the module does not give: {}", list(slots, MAX_LISTED_SLOTS));
+    let help = "bind as the manifest says: a stage that is translated separately may get other slots";
+    Some(
+        Diagnostic::new(Severity::Note, "assigned-slots", &message)
+            .at(offset, Some(&record.binary))
+            .with_help(Some(help)),
+    )
+}

@@ -1,0 +1,67 @@
+//! Damaged modules are translated, or refused with a place. They never cause a panic or an internal error.
+
+use std::{fs, panic};
+
+use fastrand::Rng;
+use spvx::{ErrorKind, Module};
+
+use crate::{TARGETS, options, shader, shader_folder};
+
+const SEEDS: u64 = 250;
+
+fn damage(bytes: &mut Vec<u8>, random: &mut Rng) {
+    let words = bytes.len() / 4;
+    let (at, other) = (random.usize(..words) * 4, random.usize(..words) * 4);
+    match random.u8(..8) {
+        0 => bytes[at + random.usize(..4)] ^= 1 << random.u8(..8),
+        1 => random.fill(&mut bytes[at..at + 4]),
+        2 => bytes[at..at + 4].fill(if random.bool() { 0 } else { 0xff }),
+        3 => drop(bytes.drain(at..at + 4)),
+        // Another id, literal or opcode keeps the framing, and so gets further.
+        4 | 5 => bytes.copy_within(other..other + 2, at),
+        _ => bytes[at] = bytes[at].wrapping_add_signed(random.i8(-3..=3)),
+    }
+}
+
+fn check(bytes: &[u8], target: &str) {
+    match spvx::translate(bytes, &options(target)) {
+        Ok(translation) => {
+            assert_eq!(translation.manifest().target().to_string(), target);
+            assert!(translation.diagnostics().iter().all(|found| found.render("damaged.spv").contains(found.code())));
+        }
+        Err(error) => {
+            let report = error.diagnostic().render("damaged.spv");
+            assert_ne!(error.kind(), ErrorKind::Internal, "{report}");
+            let is_inside = error.diagnostic().word_offset().is_some_and(|offset| offset as usize <= bytes.len() / 4);
+            assert!(is_inside || error.kind() == ErrorKind::EntryPoint, "{report}");
+        }
+    }
+}
+
+#[test]
+fn damaged_modules_never_cause_a_fault() {
+    let mut faults = Vec::new();
+    let paths = fs::read_dir(shader_folder()).unwrap().map(|entry| entry.unwrap().path());
+    for path in paths.filter(|path| path.extension().is_some_and(|extension| extension == "spv")) {
+        let original = fs::read(&path).unwrap();
+        for (seed, target) in (0..SEEDS).zip(TARGETS.into_iter().cycle()) {
+            let (mut bytes, mut random) = (original.clone(), Rng::with_seed(seed));
+            for _ in 0..random.u8(1..=2) {
+                damage(&mut bytes, &mut random);
+            }
+            if panic::catch_unwind(|| check(&bytes, target)).is_err() {
+                faults.push(format!("{} with seed {seed} on {target}", path.file_name().unwrap().display()));
+            }
+        }
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
+fn a_module_cut_at_any_word_is_refused() {
+    let bytes = shader("point-size.vert");
+    for length in (0..bytes.len()).step_by(4) {
+        let result = Module::parse(&bytes[..length]).and_then(|module| module.translate(&options("glsl450")));
+        assert!(matches!(result.unwrap_err().kind(), ErrorKind::Invalid | ErrorKind::EntryPoint), "{length} bytes");
+    }
+}

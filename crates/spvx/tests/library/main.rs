@@ -1,0 +1,30 @@
+//! The public API, used as a caller would. Exact output is left to the snapshot tests.
+
+mod damage;
+mod diagnostics;
+mod manifest;
+mod names;
+mod translation;
+
+use std::path::{Path, PathBuf};
+
+use spvx::{Options, Translation};
+
+/// One target of each family.
+const TARGETS: [&str; 5] = ["vulkan", "glsl450", "essl310", "hlsl50", "hlsl60"];
+
+fn shader_folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/shaders")
+}
+
+fn shader(name: &str) -> Vec<u8> {
+    std::fs::read(shader_folder().join(format!("{name}.spv"))).unwrap()
+}
+
+fn options(target: &str) -> Options {
+    Options::new(target.parse().unwrap())
+}
+
+fn translated(name: &str, target: &str) -> Translation {
+    spvx::translate(&shader(name), &options(target)).unwrap()
+}
