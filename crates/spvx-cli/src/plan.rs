@@ -1,0 +1,68 @@
+//! Pairs each input with its outputs, and refuses a command line that would lose a file.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use crate::arguments::Arguments;
+use crate::input::Input;
+use crate::output::Output;
+
+pub struct Job {
+    pub input: Input,
+    pub source: Output,
+    pub manifest: Option<Output>,
+}
+
+/// One job for each input, or what is wrong with the command line.
+pub fn plan(arguments: &Arguments) -> Result<Vec<Job>, String> {
+    if arguments.inputs.len() > 1 && arguments.out_dir.is_none() {
+        return Err("several inputs need --out-dir".into());
+    }
+    if arguments.inputs.len() > 1 && arguments.manifest.is_some() {
+        return Err("--manifest describes one translation, but there are several inputs".into());
+    }
+    let jobs = arguments.inputs.iter().map(|path| job(arguments, Input::new(path))).collect::<Result<Vec<_>, _>>()?;
+    check_overwrites(&jobs)?;
+    Ok(jobs)
+}
+
+fn job(arguments: &Arguments, input: Input) -> Result<Job, String> {
+    let source = match (&arguments.out_dir, &arguments.output) {
+        (Some(folder), _) => {
+            let name = input.path().and_then(|path| output_name(path, arguments.target.file_extension()));
+            Output::new(&folder.join(name.ok_or_else(|| format!("{input} has no file name for --out-dir to use"))?))
+        }
+        (None, Some(path)) => Output::new(path),
+        (None, None) => Output::Stdout,
+    };
+    Ok(Job { input, source, manifest: arguments.manifest.as_deref().map(Output::new) })
+}
+
+/// Only `.spv` is dropped, so that `sky.vert` and `sky.frag` stay apart.
+fn output_name(input: &Path, extension: &str) -> Option<PathBuf> {
+    let is_spv = input.extension().is_some_and(|found| found.eq_ignore_ascii_case("spv"));
+    let stem = if is_spv { input.file_stem() } else { input.file_name() };
+    Some(Path::new(stem?).with_added_extension(extension))
+}
+
+fn check_overwrites(jobs: &[Job]) -> Result<(), String> {
+    let inputs: HashSet<_> = jobs.iter().filter_map(|job| job.input.path()?.canonicalize().ok()).collect();
+    let mut writers = HashMap::new();
+    for job in jobs {
+        let source = (&job.source, format!("the translation of {}", job.input));
+        let manifest = job.manifest.as_ref().map(|output| (output, "the manifest".to_owned()));
+        for (output, writer) in std::iter::once(source).chain(manifest) {
+            match output {
+                Output::Stream(_) => continue,
+                Output::File(path) if inputs.contains(path) => {
+                    return Err(format!("{writer} would overwrite the input {output}"));
+                }
+                Output::File(_) | Output::Stdout => {}
+            }
+            if let Some(earlier) = writers.insert(output, writer.clone()) {
+                return Err(format!("{earlier} and {writer} would both go to {output}"));
+            }
+        }
+    }
+    Ok(())
+}

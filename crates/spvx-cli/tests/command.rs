@@ -1,0 +1,219 @@
+//! The `spvx` binary, run as a user would. Exact output is left to the snapshot tests.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use tempfile::TempDir;
+
+const SHADERS: [&str; 4] = ["lighting.frag", "descriptor-sets.frag", "two-entry-points.frag", "double.comp"];
+
+/// A working directory with a few modules, `bad.spv` and `old.txt`.
+struct Folder(TempDir);
+
+struct Run {
+    status: i32,
+    stdout: String,
+    stderr: String,
+}
+
+impl Folder {
+    fn new() -> Self {
+        let folder = Self(TempDir::new().unwrap());
+        let shaders = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/shaders");
+        for name in SHADERS.map(|name| format!("{name}.spv")) {
+            fs::copy(shaders.join(&name), folder.path(&name)).unwrap();
+        }
+        fs::write(folder.path("bad.spv"), "not a module").unwrap();
+        fs::write(folder.path("old.txt"), "old").unwrap();
+        folder
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    fn file_count(&self) -> usize {
+        fs::read_dir(self.0.path()).unwrap().count()
+    }
+
+    fn run(&self, line: &str) -> Run {
+        self.run_with(line, |command| command)
+    }
+
+    fn run_with(&self, line: &str, adjust: impl FnOnce(&mut Command) -> &mut Command) -> Run {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_spvx"));
+        let output = adjust(command.args(line.split_whitespace()).current_dir(self.0.path())).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Run { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+
+    /// What the library makes of a module.
+    fn expected(&self, name: &str, target: &str) -> String {
+        let options = spvx::Options::new(target.parse().unwrap());
+        spvx::translate(&fs::read(self.path(name)).unwrap(), &options).unwrap().into_source()
+    }
+}
+
+#[test]
+fn source_goes_to_stdout_and_diagnostics_to_stderr() {
+    let folder = Folder::new();
+    let run = folder.run("descriptor-sets.frag.spv --target glsl450");
+    assert_eq!((run.status, run.stdout), (0, folder.expected("descriptor-sets.frag.spv", "glsl450")));
+    assert!(run.stderr.contains("note[assigned-slots]"), "{}", run.stderr);
+}
+
+#[test]
+fn a_dash_is_standard_input() {
+    let folder = Folder::new();
+    let module = File::open(folder.path("lighting.frag.spv")).unwrap();
+    let run = folder.run_with("- --target hlsl60", |command| command.stdin(module));
+    assert_eq!((run.status, run.stdout), (0, folder.expected("lighting.frag.spv", "hlsl60")));
+}
+
+#[test]
+fn output_replaces_a_file() {
+    let folder = Folder::new();
+    let before = folder.file_count();
+    let run = folder.run("lighting.frag.spv --target vulkan --output old.txt");
+    assert_eq!((run.status, run.stdout.as_str(), folder.file_count()), (0, "", before));
+    assert_eq!(folder.read("old.txt"), folder.expected("lighting.frag.spv", "vulkan"));
+}
+
+#[test]
+fn the_manifest_is_versioned_json() {
+    let folder = Folder::new();
+    assert_eq!(folder.run("descriptor-sets.frag.spv --target hlsl60 --manifest slots.json").status, 0);
+    let manifest: serde_json::Value = serde_json::from_str(&folder.read("slots.json")).unwrap();
+    assert_eq!(
+        (&manifest["version"], &manifest["target"], &manifest["stage"]),
+        (&1.into(), &"hlsl60".into(), &"frag".into())
+    );
+    let descriptor = serde_json::json!({ "set": 0, "binding": 1 });
+    let sky = manifest["resources"].as_array().unwrap().iter().find(|found| found["descriptor"] == descriptor).unwrap();
+    assert_eq!(
+        (&sky["kind"], &sky["register_class"], &sky["slot"]),
+        (&"combined_sampler".into(), &"t".into(), &1.into())
+    );
+}
+
+#[test]
+fn entry_and_stage_choose_the_same_shader() {
+    let folder = Folder::new();
+    let by_name = folder.run("two-entry-points.frag.spv --target glsl450 --entry shade");
+    let by_stage = folder.run("two-entry-points.frag.spv --target glsl450 --stage frag");
+    assert_eq!((by_name.status, by_stage.status), (0, 0));
+    assert_eq!(by_name.stdout, by_stage.stdout);
+}
+
+#[test]
+fn a_failed_run_exits_with_1_and_changes_no_file() {
+    let folder = Folder::new();
+    let before = folder.file_count();
+    for (line, complaint) in [
+        ("bad.spv --target glsl450", "error[invalid]"),
+        ("missing.spv --target glsl450", "cannot read missing.spv"),
+        ("double.comp.spv --target essl310 --manifest new.json", "error[unsupported]"),
+        ("two-entry-points.frag.spv --target glsl450", "`place` (vert), `shade` (frag)"),
+        ("lighting.frag.spv --target glsl450 --manifest missing/new.json", "cannot write"),
+    ] {
+        let run = folder.run(&format!("{line} --output old.txt"));
+        assert_eq!((run.status, run.stdout.as_str()), (1, ""), "{line}");
+        assert!(run.stderr.contains(complaint), "{}", run.stderr);
+        assert_eq!((folder.read("old.txt").as_str(), folder.file_count()), ("old", before), "{line}");
+    }
+}
+
+#[test]
+fn a_usage_error_exits_with_2_and_changes_no_file() {
+    let folder = Folder::new();
+    let before = (folder.file_count(), fs::read(folder.path("lighting.frag.spv")).unwrap());
+    for (rest, complaint) in [
+        ("", "--target"),
+        ("--target glsl9000", "unknown target"),
+        ("--target vulkan --stage pixel", "unknown stage"),
+        ("--target vulkan --output a --out-dir b", "cannot be used with"),
+        ("bad.spv --target vulkan", "need --out-dir"),
+        ("bad.spv --target vulkan --out-dir out --manifest a", "several inputs"),
+        ("- --target vulkan --out-dir out", "no file name"),
+        ("other/lighting.frag.spv --target vulkan --out-dir out", "would both go to"),
+        ("--target vulkan --output a --manifest ./a", "would both go to"),
+        ("--target vulkan --manifest -", "would both go to"),
+        ("--target vulkan --output ./lighting.frag.spv", "would overwrite the input"),
+        ("--target vulkan --manifest lighting.frag.spv", "would overwrite the input"),
+    ] {
+        let run = folder.run(&format!("lighting.frag.spv {rest}"));
+        assert_eq!(run.status, 2, "{rest}");
+        assert!(run.stderr.contains(complaint), "{}", run.stderr);
+        assert_eq!((folder.file_count(), fs::read(folder.path("lighting.frag.spv")).unwrap()), before, "{rest}");
+    }
+}
+
+#[test]
+fn one_bad_input_does_not_stop_a_batch() {
+    let folder = Folder::new();
+    let run = folder.run("bad.spv lighting.frag.spv --target hlsl50 --out-dir new/out");
+    assert_eq!(run.status, 1);
+    assert!(run.stderr.contains("bad.spv"), "{}", run.stderr);
+    assert_eq!(folder.read("new/out/lighting.frag.hlsl"), folder.expected("lighting.frag.spv", "hlsl50"));
+    assert!(!folder.path("new/out/bad.hlsl").exists());
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let (reader, writer) = io::pipe().unwrap();
+    drop(reader);
+    let run = Folder::new().run_with("lighting.frag.spv --target vulkan", |command| command.stdout(writer));
+    assert_eq!((run.status, run.stderr.as_str()), (0, ""));
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    use std::{fs, thread};
+
+    use super::{Command, Folder};
+
+    #[test]
+    fn files_get_or_keep_ordinary_permissions() {
+        let folder = Folder::new();
+        let mode = |name| fs::metadata(folder.path(name)).unwrap().permissions().mode() & 0o777;
+        fs::set_permissions(folder.path("old.txt"), fs::Permissions::from_mode(0o640)).unwrap();
+        assert_eq!(folder.run("lighting.frag.spv --target vulkan --output old.txt --manifest new.json").status, 0);
+        assert_eq!((mode("old.txt"), mode("new.json")), (0o640, mode("bad.spv")));
+    }
+
+    #[test]
+    fn a_link_is_written_through() {
+        let folder = Folder::new();
+        for (link, file) in [("to-old", "old.txt"), ("to-new", "new.txt")] {
+            symlink(file, folder.path(link)).unwrap();
+            assert_eq!(folder.run(&format!("lighting.frag.spv --target vulkan --output {link}")).status, 0);
+            assert_eq!(folder.read(file), folder.expected("lighting.frag.spv", "vulkan"));
+        }
+    }
+
+    #[test]
+    fn a_link_to_the_input_is_refused() {
+        let folder = Folder::new();
+        symlink("lighting.frag.spv", folder.path("link")).unwrap();
+        assert_eq!(folder.run("lighting.frag.spv --target vulkan --output link").status, 2);
+    }
+
+    /// A named pipe stands in for devices such as `/dev/null`, which a fault here would replace.
+    #[test]
+    fn a_special_file_is_written_in_place() {
+        let folder = Folder::new();
+        let pipe = folder.path("pipe");
+        assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+        let reader = thread::spawn(move || fs::read_to_string(pipe).unwrap());
+        assert_eq!(folder.run("lighting.frag.spv --target vulkan --output pipe").status, 0);
+        assert!(!folder.path("pipe").is_file());
+        assert_eq!(reader.join().unwrap(), folder.expected("lighting.frag.spv", "vulkan"));
+    }
+}
