@@ -121,3 +121,6 @@ fn effect_on(module: &Module, inst: Value, variable: Value) -> (bool, bool, bool
     }
     (reads, writes, assigns)
 }
+
+#[cfg(test)]
+mod tests;

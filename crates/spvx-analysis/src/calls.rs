@@ -141,3 +141,6 @@ impl CallGraph {
         all
     }
 }
+
+#[cfg(test)]
+mod tests;

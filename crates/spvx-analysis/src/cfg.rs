@@ -127,3 +127,6 @@ impl Cfg {
         self.predecessors.edges(block)
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -109,3 +109,6 @@ impl PostDominators {
         self.0.dominates(a, b)
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -133,3 +133,6 @@ fn access_of(module: &Module, inst: Value) -> Access {
     access.set(Access::VOLATILE, module.has(inst, Flags::VOLATILE));
     access
 }
+
+#[cfg(test)]
+mod tests;

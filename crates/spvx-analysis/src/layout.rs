@@ -135,3 +135,6 @@ pub fn location_count(module: &Module, ty: Type) -> u32 {
         _ => 1,
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -132,3 +132,6 @@ fn stays_in_range(module: &Module, test: Value, step: Value) -> bool {
         _ => false,
     }
 }
+
+#[cfg(test)]
+mod tests;

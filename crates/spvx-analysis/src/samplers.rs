@@ -100,3 +100,6 @@ pub fn pairs(module: &Module, functions: &[Function]) -> Pairs {
     }
     found
 }
+
+#[cfg(test)]
+mod tests;

@@ -173,3 +173,6 @@ impl Scopes {
             .is_some_and(|span| span.start < first && span.last_exit < write && span.end < last_use)
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -367,3 +367,6 @@ impl Structurer<'_> {
         ancestors.find(|&block| self.dominators.immediate(block) == Some(header))
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -76,3 +76,6 @@ pub fn find(module: &Module, functions: &[Function]) -> Vec<(Value, Contents)> {
     };
     states.into_iter().filter_map(|(variable, state)| Some((variable, contents(variable, state)?))).collect()
 }
+
+#[cfg(test)]
+mod tests;
