@@ -29,7 +29,7 @@ impl State {
             (Self::Unwritten, None) => *self = Self::Whole(constant),
             (Self::Unwritten, Some(index)) => *self = Self::Elements([(index, constant)].into_iter().collect()),
             (Self::Elements(elements), Some(index)) if !elements.contains_key(&index) => {
-                drop(elements.insert(index, constant))
+                elements.insert(index, constant);
             }
             _ => *self = Self::Varies,
         }

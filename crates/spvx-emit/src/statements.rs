@@ -147,7 +147,7 @@ impl<D: Dialect> Printer<'_, D> {
                 self.symbol(copy);
             }
             (role, _) => {
-                if role == Role::Declared { drop(self.declare(inst)) } else { self.expression(inst, Precedence::Any) }
+                if role == Role::Declared { self.declare(inst); } else { self.expression(inst, Precedence::Any) }
                 self.put(" = ");
                 self.definition(inst, Precedence::Any);
             }

@@ -30,7 +30,7 @@ pub(crate) fn name(p: &mut Printer<'_>) -> Vec<Symbol> {
         }
         let block = p.claim_global(resource.block_name);
         let is_anonymous = module[resource.variable].name == Name::NONE && module.types.is_struct(module.pointee(resource.variable));
-        if is_anonymous { p.flatten(resource.variable, Symbol::default()) } else { drop(p.name_global(resource.variable)) }
+        if is_anonymous { p.flatten(resource.variable, Symbol::default()) } else { p.name_global(resource.variable); }
         block
     };
     let names: Vec<_> = program.resources.iter().map(name_resource).collect();

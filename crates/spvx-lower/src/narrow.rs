@@ -50,7 +50,7 @@ fn retype(b: &mut Builder<'_>) {
                 _ if scalar.is_signed() => scalar.sign_extend(bits) as u32,
                 _ => bits as u32,
             };
-            b.redefine(value, b.op(value), &[], &literals);
+            b.module.redefine(value, b.module.op(value), &[], &literals);
         }
         b[value].ty = widen(b, ty, known);
     }
