@@ -1,7 +1,8 @@
 #version 450
-// The critical section becomes a rasteriser-ordered view in HLSL.
-// @targets vulkan glsl450 hlsl51 hlsl60
-// @skip reference vulkan glsl450 hlsl51 hlsl60: Mesa's software drivers have no interlock
+// The critical section is kept, or the shader is refused.
+// @targets vulkan glsl450 hlsl60
+// @refuse hlsl60: spvx does not write rasteriser-ordered views yet
+// @skip reference vulkan glsl450: Mesa's software drivers have no interlock
 #extension GL_ARB_fragment_shader_interlock : require
 layout(pixel_interlock_ordered) in;
 layout(binding = 1, r32ui) uniform coherent uimage2D layers;

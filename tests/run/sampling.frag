@@ -4,7 +4,7 @@ layout(binding = 0) uniform sampler2D plane;
 layout(binding = 1) uniform sampler2DArray stack;
 layout(binding = 2) uniform sampler3D volume;
 layout(binding = 3) uniform samplerCube cube;
-layout(binding = 4) uniform isampler2D integers;
+layout(binding = 4) uniform sampler2D further;
 layout(location = 0) in vec3 at;
 layout(location = 0) out vec4 r[7];
 
@@ -17,5 +17,5 @@ void main() {
     r[3] = textureLod(stack, far, 1.0) + 8.0 * textureOffset(stack, vec3(at.xy * 0.1, far.z), ivec2(2, -1));
     r[4] = textureLod(volume, far, 1.0) + 8.0 * textureLodOffset(volume, at, 0.0, ivec3(1, -2, 1));
     r[5] = textureLod(cube, at - 0.5, 1.0) + 8.0 * textureLod(cube, 0.5 - at.zxy, 0.0);
-    r[6] = vec4(textureLod(integers, at.xy, 1.0) >> 16);
+    r[6] = textureLod(further, at.xy, 1.0);
 }

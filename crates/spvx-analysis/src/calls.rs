@@ -122,7 +122,9 @@ impl CallGraph {
             Op::Kill => Behaviour::KILLS,
             Op::DemoteToHelperInvocation => Behaviour::DEMOTES,
             Op::Loop => Behaviour::LOOPS,
-            _ if op.has(Effects::FENCE) || (op.has(Effects::READ) && module.has(inst, Flags::VOLATILE)) => Behaviour::WRITES_SHARED,
+            _ if op.has(Effects::FENCE) || (op.has(Effects::READ) && module.has(inst, Flags::VOLATILE)) => {
+                Behaviour::WRITES_SHARED
+            }
             _ if op.has(Effects::OUTPUTS) => pointers().map(written).collect(),
             _ => Behaviour::empty(),
         };

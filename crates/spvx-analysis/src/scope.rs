@@ -4,12 +4,14 @@
 //! section. So a declaration goes in the innermost scope that holds all its uses. A variable that carries state
 //! between iterations goes outside every loop. Positions are indices into the function's body.
 
-use spvx_ir::{Flags, Module, Op, Value};
+use spvx_ir::{Effects, Flags, Module, Op, Value};
 
 use crate::{Table, assignment};
 
 /// Past this distance between its first and last use, a variable is assumed to carry state, which is always safe.
 const MAX_TRACED: u32 = 2048;
+/// The instructions of a short continuing section.
+const MAX_STEP: usize = 8;
 const NONE: u32 = u32::MAX;
 
 /// An arm, a case, a loop's body or its continuing section, or the function.
@@ -30,7 +32,6 @@ struct LoopSpan {
     parent: u32,
     start: u32,
     end: u32,
-    last_exit: u32,
 }
 
 /// Where a declaration goes.
@@ -68,12 +69,7 @@ impl Scopes {
                     let mut inner = Scope { parent: current, construct: position, is_continuing: false, ..scope };
                     if op == Op::Loop {
                         inner.innermost_loop = self.loops.len() as u32;
-                        self.loops.push(LoopSpan {
-                            parent: scope.innermost_loop,
-                            start: position,
-                            end: NONE,
-                            last_exit: position,
-                        });
+                        self.loops.push(LoopSpan { parent: scope.innermost_loop, start: position, end: NONE });
                     }
                     current = self.add(inner);
                 }
@@ -87,12 +83,6 @@ impl Scopes {
                     };
                     if op == Op::End && module.op(body[scope.construct as usize]) == Op::Loop {
                         self.loops[scope.innermost_loop as usize].end = position;
-                    }
-                }
-                Op::Exit | Op::While | Op::Continue if scope.innermost_loop != NONE => {
-                    let span = &mut self.loops[scope.innermost_loop as usize];
-                    if op != Op::Continue && module.literals(body[span.start as usize])[0] == module.literals(inst)[0] {
-                        span.last_exit = position;
                     }
                 }
                 _ => {}
@@ -165,12 +155,18 @@ impl Scopes {
         self.loops_at(last_use).take_while(|span| span.start > first).last().map_or(last_use, |span| span.end)
     }
 
-    /// Whether every path from `write` to `last_use` passes `first` again, by going round their loop once more.
-    /// Jumps must already lead to the innermost construct that can be left.
-    pub fn passes_again(&self, first: u32, write: u32, last_use: u32) -> bool {
-        self.loops_at(write)
-            .next()
-            .is_some_and(|span| span.start < first && span.last_exit < write && span.end < last_use)
+    /// Whether every path from `write` to a use of `first` passes `first` again: they are in one loop, which after
+    /// the write only steps variables of its own accord, and the last use comes after that loop.
+    pub fn passes_again(&self, module: &Module, body: &[Value], first: u32, write: u32, last_use: u32) -> bool {
+        let Some(span) = self.loops_at(write).next().filter(|span| span.start < first && span.end < last_use) else {
+            return false;
+        };
+        let rest = &body[write as usize + 1..span.end as usize];
+        let stands_alone = |&inst: &Value| {
+            (module.op(inst) == Op::Continuing || !module.op(inst).has(Effects::CONTROL))
+                && module.args(inst).iter().all(|arg| module.floats(*arg) || rest.contains(arg))
+        };
+        rest.len() <= MAX_STEP && rest.iter().all(stands_alone)
     }
 }
 

@@ -126,7 +126,12 @@ impl<D: Dialect> Printer<'_, D> {
     pub(crate) fn specialization_constants(&mut self) -> (Span, Vec<(u32, Span)>) {
         let module = self.module;
         let (mut lines, mut named) = (Vec::new(), Vec::new());
-        for &value in module.specialized.iter().rev().filter(|&&value| module.ty(value).is_numeric() || module.op(value) == Op::Unknown) {
+        for &value in module
+            .specialized
+            .iter()
+            .rev()
+            .filter(|&&value| module.ty(value).is_numeric() || module.op(value) == Op::Unknown)
+        {
             let binding = *self.binding(value);
             if !binding.is_referenced || binding.is_built_in {
                 continue;
@@ -152,7 +157,9 @@ impl<D: Dialect> Printer<'_, D> {
 
     fn refuse_unknown_constants(&mut self) {
         let module = self.module;
-        if let Some(value) = module.values().find(|&value| module.op(value) == Op::Unknown && !self.symbol_of(value).is_none()) {
+        if let Some(value) =
+            module.values().find(|&value| module.op(value) == Op::Unknown && !self.symbol_of(value).is_none())
+        {
             self.origin = module[value].offset;
             self.refuse("spvx cannot translate this instruction yet", None);
         }
@@ -160,7 +167,8 @@ impl<D: Dialect> Printer<'_, D> {
 
     fn specialization_constant(&mut self, value: Value) {
         let (ty, id): (Type, u32) = (self.module.ty(value), self.module.literals(value)[2]);
-        let default = |p: &mut Self| D::literal(p, ty.scalar(), p.module.default_bits(value).unwrap_or(0), Precedence::Any);
+        let default =
+            |p: &mut Self| D::literal(p, ty.scalar(), p.module.default_bits(value).unwrap_or(0), Precedence::Any);
         if !D::begin_specialization_constant(self, id) {
             self.constant(value);
             return default(self);
@@ -186,7 +194,12 @@ impl<D: Dialect> Printer<'_, D> {
         self.put("\n#define ");
         self.macro_name(constant);
         self.put(" ");
-        D::literal(self, self.module.ty(constant).scalar(), self.module.default_bits(constant).unwrap_or(0), Precedence::Any);
+        D::literal(
+            self,
+            self.module.ty(constant).scalar(),
+            self.module.default_bits(constant).unwrap_or(0),
+            Precedence::Any,
+        );
         self.put("\n#endif\n");
     }
 

@@ -129,7 +129,9 @@ impl<D: Dialect> Printer<'_, D> {
         let inst = &self.module[value];
         let is_constant = inst.op == Op::ConstantComposite || inst.flags.contains(Flags::SPECIALIZED);
         let is_cast = matches!(inst.op, Op::Bitcast | Op::CompositeExtract | Op::Splat);
-        if is_constant && (self.module.types.is_aggregate(inst.ty) || (inst.flags.contains(Flags::SPECIALIZED) && !is_cast)) {
+        if is_constant
+            && (self.module.types.is_aggregate(inst.ty) || (inst.flags.contains(Flags::SPECIALIZED) && !is_cast))
+        {
             let symbol = self.names.claim(Symbol::default(), self.module.text(inst.name), Scope::Type);
             self.set_symbol(value, symbol);
             self.named_constants.extend(self.module.types.is_aggregate(inst.ty).then_some(value));
@@ -159,7 +161,7 @@ impl<D: Dialect> Printer<'_, D> {
             Op::Null | Op::Undef if ty.is_scalar() => D::literal(self, ty.scalar(), 0, outer),
             Op::Null | Op::Undef => D::filled(self, ty, None, outer),
             Op::Splat => D::filled(self, ty, Some(args[0]), outer),
-            Op::ConstantComposite if ty.is_vector() && args.iter().all(|&lane| module.bits(lane) == module.bits(args[0])) => {
+            Op::ConstantComposite if self.unsplatted(value).is_some() => {
                 D::filled(self, ty, Some(args[0]), outer);
             }
             Op::ConstantComposite | Op::CompositeConstruct if !ty.is_numeric() => self.aggregate(value),
@@ -196,7 +198,9 @@ impl<D: Dialect> Printer<'_, D> {
             Op::LogicalAnd | Op::LogicalOr if ty.is_scalar() => self.logic(value, outer),
             Op::Select if module.ty(args[0]).is_scalar() => self.conditional(args, outer),
             _ if let Some((operator, own)) = arithmetic(op) => self.infix(value, operator, own, outer),
-            _ if let Some(operator) = comparison(op).filter(|_| ty.is_scalar()) => self.infix(value, operator, Precedence::Comparison, outer),
+            _ if let Some(operator) = comparison(op).filter(|_| ty.is_scalar()) => {
+                self.infix(value, operator, Precedence::Comparison, outer)
+            }
             Op::Unknown | Op::Local => self.refuse("spvx cannot write this as a constant expression", None),
             _ => D::operation(self, value, None, outer),
         }
@@ -211,7 +215,9 @@ impl<D: Dialect> Printer<'_, D> {
         }
         D::aggregate(self, module.ty(value), |p| {
             p.list(module.args(value), |p, &part| {
-                let is_nested = module.floats(part) && module.types.is_aggregate(module.ty(part)) && module.op(part) != Op::Parameter;
+                let is_nested = module.floats(part)
+                    && module.types.is_aggregate(module.ty(part))
+                    && module.op(part) != Op::Parameter;
                 if is_nested { p.definition(part, Precedence::Any) } else { p.expression(part, Precedence::Any) }
             });
             // An empty struct has been given a member.
@@ -236,7 +242,8 @@ impl<D: Dialect> Printer<'_, D> {
                 ty = self.part(ty, index);
                 continue;
             }
-            let picks_resource = || module.global(base).is_some_and(|global| global.ty == ty && module.resource_kind(global).is_some());
+            let picks_resource =
+                || module.global(base).is_some_and(|global| global.ty == ty && module.resource_kind(global).is_some());
             if position == 0 && module.has(index, Flags::NON_UNIFORM) && picks_resource() {
                 D::use_non_uniform(self);
                 self.put("[");
@@ -297,7 +304,8 @@ impl<D: Dialect> Printer<'_, D> {
     /// Operations group to the left, and every grouping is kept, since floats are not associative.
     pub fn infix(&mut self, value: Value, operator: &str, own: Precedence, outer: Precedence) {
         let (op, left, right) = (self.module.op(value), self.module.arg(value, 0), self.module.arg(value, 1));
-        let is_run = self.module.op(left) == op && matches!(op, Op::BitwiseAnd | Op::BitwiseOr | Op::BitwiseXor | Op::LogicalAnd | Op::LogicalOr);
+        let is_run = self.module.op(left) == op
+            && matches!(op, Op::BitwiseAnd | Op::BitwiseOr | Op::BitwiseXor | Op::LogicalAnd | Op::LogicalOr);
         let (before, after) = match own {
             Precedence::Product => (own, Precedence::Prefix),
             Precedence::Sum => (own, Precedence::Product),
@@ -305,22 +313,57 @@ impl<D: Dialect> Printer<'_, D> {
             Precedence::Logic => (if is_run { own } else { Precedence::Comparison }, Precedence::Comparison),
             _ => (if is_run { own } else { Precedence::Prefix }, Precedence::Prefix),
         };
+        let is_componentwise = arithmetic(op).is_some();
+        let (left, right) = match (self.unsplatted(left), self.unsplatted(right)) {
+            (_, Some(scalar)) if is_componentwise => (left, scalar),
+            (Some(scalar), _) if is_componentwise && own != Precedence::Bits && self.module.ty(right).is_vector() => {
+                (scalar, right)
+            }
+            _ => (left, right),
+        };
         self.parenthesized(own, outer, |p| {
-            if own == Precedence::Bits { p.typed(left, before) } else { p.expression(left, before) }
+            if own == Precedence::Bits {
+                p.typed(left, before)
+            } else {
+                p.expression(left, before)
+            }
             p.put(operator);
             p.expression(right, after);
         });
     }
 
+    /// The scalar that fills every lane of `value`. Arithmetic in both languages spreads it by itself.
+    #[inline]
+    pub(crate) fn unsplatted(&self, value: Value) -> Option<Value> {
+        let (module, lanes) = (self.module, self.module.args(value));
+        let is_splat = match module.op(value) {
+            Op::Splat => self.is_inlined(value),
+            Op::ConstantComposite => {
+                module.ty(value).is_vector() && lanes.iter().all(|&lane| module.bits(lane) == module.bits(lanes[0]))
+            }
+            _ => false,
+        };
+        is_splat.then(|| lanes[0])
+    }
+
     pub fn logic(&mut self, value: Value, outer: Precedence) {
-        self.infix(value, if self.module.op(value) == Op::LogicalAnd { " && " } else { " || " }, Precedence::Logic, outer);
+        self.infix(
+            value,
+            if self.module.op(value) == Op::LogicalAnd { " && " } else { " || " },
+            Precedence::Logic,
+            outer,
+        );
     }
 
     pub fn conditional(&mut self, args: &[Value], outer: Precedence) {
         self.parenthesized(Precedence::Conditional, outer, |p| {
             p.expression(args[0], Precedence::Logic);
             p.put(" ? ");
-            if p.module.op(args[2]).is_constant() { p.typed(args[1], Precedence::Logic) } else { p.expression(args[1], Precedence::Logic) }
+            if p.module.op(args[2]).is_constant() {
+                p.typed(args[1], Precedence::Logic)
+            } else {
+                p.expression(args[1], Precedence::Logic)
+            }
             p.put(" : ");
             p.expression(args[2], Precedence::Conditional);
         });
@@ -336,7 +379,8 @@ impl<D: Dialect> Printer<'_, D> {
 
     /// An operand that has to bring its own type, even if it is a literal.
     pub fn typed(&mut self, value: Value, outer: Precedence) {
-        if D::UNTYPED_LITERALS && self.module.ty(value) == Type::of(Scalar::I32) && self.module.op(value).is_constant() {
+        if D::UNTYPED_LITERALS && self.module.ty(value) == Type::of(Scalar::I32) && self.module.op(value).is_constant()
+        {
             return self.call("int", &[value]);
         }
         self.expression(value, outer);

@@ -40,6 +40,8 @@ pub struct Output {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
     Expression,
+    /// An expression whose result has to be put in a variable before it is used.
+    Variable,
     /// Only as a statement, which assigns the result if that is used.
     Statement,
     /// The same, and it needs somewhere to put the result in any case.
@@ -61,7 +63,7 @@ pub trait Dialect: Sized {
     const UNTYPED_LITERALS: bool;
 
     fn vocabulary() -> &'static Vocabulary;
-    fn form(module: &Module, value: Value) -> Form;
+    fn form(&self, module: &Module, value: Value) -> Form;
 
     fn numeric_type(p: &mut Printer<'_, Self>, ty: Type);
     fn literal(p: &mut Printer<'_, Self>, scalar: Scalar, bits: u64, outer: Precedence);

@@ -142,7 +142,8 @@ impl Namer {
         }
         self.push_legal(start, wish);
         let name = &self.text[start..];
-        let is_taken_number = name != wish && number_in(name).is_some() || name.starts_with('_') && name.len() > 10 && name[1..].bytes().all(|c| c.is_ascii_digit());
+        let is_taken_number = name != wish && number_in(name).is_some()
+            || name.starts_with('_') && name.len() > 10 && name[1..].bytes().all(|c| c.is_ascii_digit());
         if name.bytes().all(|byte| byte == b'_') || is_taken_number {
             self.text.truncate(start);
             return self.numbered();
@@ -151,7 +152,8 @@ impl Namer {
             self.text.insert_str(start, if name.starts_with('_') { "v" } else { "v_" });
         }
         let mut symbol = self.since(start);
-        let is_barred = self.vocabulary.words.get(self.get(symbol)).is_some_and(|&always| always || scope != Scope::Member);
+        let is_barred =
+            self.vocabulary.words.get(self.get(symbol)).is_some_and(|&always| always || scope != Scope::Member);
         let mut hash = FxBuildHasher.hash_one(self.get(symbol));
         if is_barred || self.find(symbol, hash, scope).is_some() {
             (symbol, hash) = self.with_suffix(symbol, hash, scope);
@@ -186,8 +188,11 @@ impl Namer {
     fn find(&mut self, symbol: Symbol, hash: u64, scope: Scope) -> Option<&mut Entry> {
         let text = &self.text;
         let is_same = |entry: &Entry| entry.hash == hash && text[entry.symbol.span()] == text[symbol.span()];
-        let global = self.globals.find_mut(hash, is_same).filter(|entry| scope != Scope::Member || entry.scope == Scope::Type);
-        global.or_else(|| if scope == Scope::Member { &mut self.members } else { &mut self.locals }.find_mut(hash, is_same))
+        let global =
+            self.globals.find_mut(hash, is_same).filter(|entry| scope != Scope::Member || entry.scope == Scope::Type);
+        global.or_else(|| {
+            if scope == Scope::Member { &mut self.members } else { &mut self.locals }.find_mut(hash, is_same)
+        })
     }
 
     #[inline]

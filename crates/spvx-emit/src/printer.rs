@@ -145,7 +145,13 @@ impl<'m, D: Dialect> Printer<'m, D> {
         use spirv::ExecutionMode::*;
         let needs_nothing = matches!(
             mode,
-            OriginUpperLeft | OriginLowerLeft | DepthReplacing | StencilRefReplacingEXT | LocalSize | LocalSizeId | DepthUnchanged
+            OriginUpperLeft
+                | OriginLowerLeft
+                | DepthReplacing
+                | StencilRefReplacingEXT
+                | LocalSize
+                | LocalSizeId
+                | DepthUnchanged
         );
         if !needs_nothing && !spvx_lower::is_float_control(mode) {
             self.refuse(format!("the target has nothing like the execution mode {mode:?}"), None);
@@ -207,7 +213,8 @@ impl<'m, D: Dialect> Printer<'m, D> {
         self.flattened.insert(block, self.members.len());
         for member in self.module.types.members(self.module.pointee(block)) {
             let wish = self.module.text(member.name);
-            let symbol = self.names.claim(if wish.is_empty() { Symbol::default() } else { prefix }, wish, Scope::Global);
+            let symbol =
+                self.names.claim(if wish.is_empty() { Symbol::default() } else { prefix }, wish, Scope::Global);
             self.members.push(symbol);
         }
     }
@@ -215,7 +222,8 @@ impl<'m, D: Dialect> Printer<'m, D> {
     /// The name of a member of a block.
     pub fn block_member(&mut self, block: Value, index: usize) -> Symbol {
         let first = self.flattened.get(&block).copied();
-        let first = first.unwrap_or_else(|| self.struct_names(self.module.types.innermost(self.module.pointee(block))).first_member);
+        let first = first
+            .unwrap_or_else(|| self.struct_names(self.module.types.innermost(self.module.pointee(block))).first_member);
         self.members[first + index]
     }
 
@@ -227,7 +235,9 @@ impl<'m, D: Dialect> Printer<'m, D> {
     fn name_members(&mut self, ty: Type) -> StructNames {
         let types = &self.module.types;
         // The types in it are named first, so that no member hides one.
-        for inner in types.members(ty).iter().map(|member| types.innermost(member.ty)).filter(|&inner| types.is_struct(inner)) {
+        for inner in
+            types.members(ty).iter().map(|member| types.innermost(member.ty)).filter(|&inner| types.is_struct(inner))
+        {
             self.struct_name(inner);
         }
         let names = StructNames { name: Symbol::default(), first_member: self.members.len() };

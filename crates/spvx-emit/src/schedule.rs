@@ -98,11 +98,12 @@ impl Schedule {
         &mut self.plans[value.as_u32() as usize]
     }
 
-    pub fn compute<D: Dialect>(&mut self, module: &Module, calls: &CallGraph, body: &[Value]) {
+    pub fn compute(&mut self, dialect: &impl Dialect, module: &Module, calls: &CallGraph, body: &[Value]) {
         self.scopes.compute(module, body);
         self.writes.clear();
         self.writes.reserve(body.len() / 4);
-        let mut next = Next { control: NEVER, statement: NEVER, write: NEVER, private_write: NEVER, shared_write: NEVER };
+        let mut next =
+            Next { control: NEVER, statement: NEVER, write: NEVER, private_write: NEVER, shared_write: NEVER };
         let mut ends = smallvec::SmallVec::<[(u32, u32); 16]>::new();
         for (position, &inst) in (0..body.len() as u32).zip(body).rev() {
             let op = module.op(inst);
@@ -114,21 +115,25 @@ impl Schedule {
                 match op {
                     Op::End => ends.push((position, position)),
                     Op::Else | Op::Continuing => ends.last_mut().into_iter().for_each(|end| end.0 = position),
-                    _ if op.opens_construct() => (self.plan_mut(inst).first, self.plan_mut(inst).last) = ends.pop().unwrap_or_default(),
+                    _ if op.opens_construct() => {
+                        (self.plan_mut(inst).first, self.plan_mut(inst).last) = ends.pop().unwrap_or_default()
+                    }
                     _ => {}
                 }
                 next.control = position;
                 Role::Statement
             } else {
-                self.decide::<D>(module, calls, body, position, plan, &mut next)
+                self.decide(module, calls, body, position, dialect.form(module, inst), &mut next)
             };
             self.plan_mut(inst).role = role;
-            let mut used = Use { first: position, last: position, count: 1, depth: 0, is_conditional: false, outlasts_use: false };
+            let mut used =
+                Use { first: position, last: position, count: 1, depth: 0, is_conditional: false, outlasts_use: false };
             match role {
                 Role::Dead => continue,
                 Role::Inline => {
                     let Plan { first, last, uses, depth, is_conditional, outlasts_use, .. } = plan;
-                    used = Use { first, last, count: uses, depth: depth.saturating_add(1), is_conditional, outlasts_use };
+                    used =
+                        Use { first, last, count: uses, depth: depth.saturating_add(1), is_conditional, outlasts_use };
                 }
                 _ => next.statement = position,
             }
@@ -160,23 +165,40 @@ impl Schedule {
     }
 
     #[inline]
-    fn decide<D: Dialect>(&mut self, module: &Module, calls: &CallGraph, body: &[Value], position: u32, plan: Plan, next: &mut Next) -> Role {
+    fn decide(
+        &mut self,
+        module: &Module,
+        calls: &CallGraph,
+        body: &[Value],
+        position: u32,
+        form: Form,
+        next: &mut Next,
+    ) -> Role {
         let inst = body[position as usize];
         let (op, flags) = (module.op(inst), module[inst].flags);
         let is_plain = op.effects().is_empty() && op != Op::Call;
-        let behaviour = if is_plain || (op == Op::Load && !flags.contains(Flags::VOLATILE)) { Behaviour::empty() } else { calls.of_instruction(module, inst) };
+        let behaviour = if is_plain || (op == Op::Load && !flags.contains(Flags::VOLATILE)) {
+            Behaviour::empty()
+        } else {
+            calls.of_instruction(module, inst)
+        };
         let later = *next;
-        let writes = (!behaviour.is_empty() || !(is_plain || op == Op::Load)) && self.note_writes(module, inst, position, behaviour, next);
+        let writes = (!behaviour.is_empty() || !(is_plain || op == Op::Load))
+            && self.note_writes(module, inst, position, behaviour, next);
         let next = &later;
-        let form = D::form(module, inst);
+        let plan = *self.plan(inst);
         if plan.uses == 0 && (form != Form::Assignment || !writes) {
-            return match (writes, op.has(Effects::WRITE | Effects::OUTPUTS | Effects::FENCE | Effects::DISCARD) || op == Op::Call) {
+            return match (
+                writes,
+                op.has(Effects::WRITE | Effects::OUTPUTS | Effects::FENCE | Effects::DISCARD) || op == Op::Call,
+            ) {
                 (true, true) => Role::Statement,
                 (true, false) => self.named(inst, position, position),
                 (false, _) => Role::Dead,
             };
         }
-        let is_reference = !module.ty(inst).is_numeric() && !matches!(module.types.get(module.ty(inst)), TypeDef::Array { .. } | TypeDef::Struct(_));
+        let is_reference = !module.ty(inst).is_numeric()
+            && !matches!(module.types.get(module.ty(inst)), TypeDef::Array { .. } | TypeDef::Struct(_));
         if is_reference || flags.contains(Flags::GUARDED) {
             return Role::Inline;
         }
@@ -185,10 +207,23 @@ impl Schedule {
         let moves = form == Form::Expression
             && !flags.contains(Flags::PRECISE)
             && match op {
-                _ if writes => is_near && is_unnamed && plan.depth == 0 && plan.last == next.statement && takes_effect_first(module, body[plan.last as usize], inst),
-                Op::Load => self.can_forward(module, inst, position, plan, is_near, next),
+                _ if writes => {
+                    is_near
+                        && is_unnamed
+                        && plan.depth == 0
+                        && plan.last == next.statement
+                        && takes_effect_first(module, body[plan.last as usize], inst)
+                }
+                Op::Load => self.can_forward(module, body, position, plan, is_near, next),
                 // Repeating these costs nothing: their operand is then used twice, and gets a name itself.
                 Op::CompositeExtract | Op::Swizzle => is_unnamed,
+                Op::Bitcast
+                    if module.ty(inst).is_int()
+                        && module.ty(module.arg(inst, 0)).is_int()
+                        && plan.depth < MAX_DEPTH =>
+                {
+                    is_unnamed
+                }
                 _ if !is_near || !is_unnamed => false,
                 _ if flags.contains(Flags::SHORT_CIRCUIT) => is_before(plan, plan.last, next.write),
                 _ if is_plain => true,
@@ -211,7 +246,14 @@ impl Schedule {
 
     /// Records what `inst` writes, and says whether it has any effect.
     #[inline]
-    fn note_writes(&mut self, module: &Module, inst: Value, position: u32, behaviour: Behaviour, next: &mut Next) -> bool {
+    fn note_writes(
+        &mut self,
+        module: &Module,
+        inst: Value,
+        position: u32,
+        behaviour: Behaviour,
+        next: &mut Next,
+    ) -> bool {
         let (op, args) = (module.op(inst), module.args(inst));
         let mut has_effect = !behaviour.is_pure();
         for (index, &pointer) in args.iter().enumerate() {
@@ -244,18 +286,34 @@ impl Schedule {
 
     /// Whether the memory still holds the same at every use.
     #[inline]
-    fn can_forward(&self, module: &Module, load: Value, position: u32, plan: Plan, is_near: bool, next: &Next) -> bool {
+    fn can_forward(
+        &self,
+        module: &Module,
+        body: &[Value],
+        position: u32,
+        plan: Plan,
+        is_near: bool,
+        next: &Next,
+    ) -> bool {
+        let load = body[position as usize];
         let pointer = module.arg(load, 0);
         let memory = module.memory(pointer);
-        if !is_near && (memory == Memory::Shared || !is_fixed(module, pointer)) || module[load].name != Name::NONE && plan.uses > 1 {
+        if !is_near && (memory == Memory::Shared || !is_fixed(module, pointer))
+            || module[load].name != Name::NONE && plan.uses > 1
+        {
             return false;
         }
         let until = if is_near { plan.last } else { self.scopes.live_until(position, plan.last) };
         let own_writes_spare_it = || {
             let at = |index: u32| index.checked_sub(1).map(|index| self.writes[index as usize]);
-            let mut writes = std::iter::successors(at(self.plan(module.root(pointer)).next_write), |&(_, later)| at(later))
-                .take_while(|&(write, _)| !is_before(plan, until, write));
-            writes.by_ref().take(MAX_WRITES_CHECKED).all(|(write, _)| self.scopes.passes_again(position, write, plan.last)) && writes.next().is_none()
+            let mut writes =
+                std::iter::successors(at(self.plan(module.root(pointer)).next_write), |&(_, later)| at(later))
+                    .take_while(|&(write, _)| !is_before(plan, until, write));
+            writes
+                .by_ref()
+                .take(MAX_WRITES_CHECKED)
+                .all(|(write, _)| self.scopes.passes_again(module, body, position, write, plan.last))
+                && writes.next().is_none()
         };
         match memory {
             Memory::Constant => true,
@@ -272,7 +330,13 @@ impl Schedule {
             if module.op(variable) != Op::Local {
                 continue;
             }
-            let role = match self.scopes.place_variable(module, body, variable, (plan.first, plan.last), plan.is_assigned_first) {
+            let role = match self.scopes.place_variable(
+                module,
+                body,
+                variable,
+                (plan.first, plan.last),
+                plan.is_assigned_first,
+            ) {
                 Placement::AtFirstUse => Role::Declared,
                 Placement::Before(statement) => {
                     self.declarations.push((statement, variable));
@@ -307,7 +371,9 @@ fn is_fixed(module: &Module, mut pointer: Value) -> bool {
 /// Whether `statement` evaluates nothing but `value`, so that the value's effects keep their order.
 fn takes_effect_first(module: &Module, statement: Value, value: Value) -> bool {
     match (module.op(statement), module.args(statement)) {
-        (Op::Store, &[pointer, stored]) => stored == value && is_fixed(module, pointer) && module.op(pointer) != Op::Words,
+        (Op::Store, &[pointer, stored]) => {
+            stored == value && is_fixed(module, pointer) && module.op(pointer) != Op::Words
+        }
         (Op::ReturnValue | Op::If | Op::Switch, _) => true,
         _ => false,
     }

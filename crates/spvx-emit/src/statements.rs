@@ -17,12 +17,14 @@ enum Closing {
     Once,
     /// The continuing section starts at this position, and ends in the loop's condition.
     DoWhile(usize),
-    Switch { has_case: bool },
+    Switch {
+        has_case: bool,
+    },
 }
 
 impl<D: Dialect> Printer<'_, D> {
     pub(crate) fn body(&mut self, body: &[Value]) {
-        self.schedule.compute::<D>(self.module, &self.program.calls, body);
+        self.schedule.compute(&self.dialect, self.module, &self.program.calls, body);
         let mut open = SmallVec::<[Closing; 16]>::new();
         let mut initializer = None;
         let mut position = 0;
@@ -57,7 +59,8 @@ impl<D: Dialect> Printer<'_, D> {
 
     /// The next statement, if it is an `op` and nothing has to be declared before it.
     fn directly_after(&self, body: &[Value], after: usize, op: Op) -> Option<usize> {
-        let is_clear = |position: usize| self.schedule.declarations.last().is_none_or(|&(at, _)| at as usize > position);
+        let is_clear =
+            |position: usize| self.schedule.declarations.last().is_none_or(|&(at, _)| at as usize > position);
         self.next_statement(body, after).filter(|&position| self.module.op(body[position]) == op && is_clear(position))
     }
 
@@ -76,7 +79,11 @@ impl<D: Dialect> Printer<'_, D> {
     }
 
     pub fn zero(&mut self, ty: Type) {
-        if ty.is_scalar() { D::literal(self, ty.scalar(), 0, Precedence::Any) } else { D::filled(self, ty, None, Precedence::Any) }
+        if ty.is_scalar() {
+            D::literal(self, ty.scalar(), 0, Precedence::Any)
+        } else {
+            D::filled(self, ty, None, Precedence::Any)
+        }
     }
 
     /// Names a value or a variable, writes its declarator, and gives its type.
@@ -96,7 +103,9 @@ impl<D: Dialect> Printer<'_, D> {
 
     fn declares_variable(&self, store: Value, position: usize) -> bool {
         let plan = self.schedule.plan(self.module.arg(store, 0));
-        plan.role == Role::Declared && plan.first as usize == position && self.module.op(self.module.arg(store, 0)) == Op::Local
+        plan.role == Role::Declared
+            && plan.first as usize == position
+            && self.module.op(self.module.arg(store, 0)) == Op::Local
     }
 
     /// Whether the statement declares a variable that only the stepped loop right after it uses.
@@ -120,13 +129,15 @@ impl<D: Dialect> Printer<'_, D> {
     fn simple_statement(&mut self, inst: Value, position: usize) {
         let module = self.module;
         let (op, args) = (module.op(inst), module.args(inst));
-        match (self.schedule.plan(inst).role, D::form(module, inst)) {
+        match (self.schedule.plan(inst).role, self.dialect.form(module, inst)) {
             (_, Form::Expression) if op == Op::Store && self.declares_variable(inst, position) => {
                 self.declare(args[0]);
                 self.put(" = ");
                 self.expression(args[1], Precedence::Any);
             }
-            (_, Form::Expression) if matches!(op, Op::Store | Op::StoreLanes) => self.assignment(args[0], module.literals(inst), args[1]),
+            (_, Form::Expression) if matches!(op, Op::Store | Op::StoreLanes) => {
+                self.assignment(args[0], module.literals(inst), args[1])
+            }
             (Role::Statement, Form::Expression) => self.definition(inst, Precedence::Any),
             (Role::Statement, _) => D::operation(self, inst, None, Precedence::Any),
             (role, Form::Statement | Form::Assignment) => {
@@ -147,7 +158,11 @@ impl<D: Dialect> Printer<'_, D> {
                 self.symbol(copy);
             }
             (role, _) => {
-                if role == Role::Declared { self.declare(inst); } else { self.expression(inst, Precedence::Any) }
+                if role == Role::Declared {
+                    self.declare(inst);
+                } else {
+                    self.expression(inst, Precedence::Any)
+                }
                 self.put(" = ");
                 self.definition(inst, Precedence::Any);
             }
@@ -166,12 +181,13 @@ impl<D: Dialect> Printer<'_, D> {
         if !lanes.is_empty() {
             self.swizzle(lanes);
         }
-        let compound = arithmetic(module.op(value)).filter(|_| self.is_inlined(value) && self.reads(module.arg(value, 0), pointer, lanes));
+        let compound = arithmetic(module.op(value))
+            .filter(|_| self.is_inlined(value) && self.reads(module.arg(value, 0), pointer, lanes));
         let Some((operator, _)) = compound else {
             self.put(" = ");
             return self.expression(value, Precedence::Any);
         };
-        let amount = module.arg(value, 1);
+        let amount = self.unsplatted(module.arg(value, 1)).unwrap_or(module.arg(value, 1));
         match module.op(value) {
             Op::IAdd if module.bits(amount) == Some(1) => self.put("++"),
             Op::ISub if module.bits(amount) == Some(1) => self.put("--"),
@@ -187,18 +203,28 @@ impl<D: Dialect> Printer<'_, D> {
     fn reads(&self, mut value: Value, pointer: Value, lanes: &[u32]) -> bool {
         let module = self.module;
         if !lanes.is_empty() {
-            if !matches!(module.op(value), Op::Swizzle | Op::CompositeExtract) || module.literals(value) != lanes || !self.is_inlined(value) {
+            if !matches!(module.op(value), Op::Swizzle | Op::CompositeExtract)
+                || module.literals(value) != lanes
+                || !self.is_inlined(value)
+            {
                 return false;
             }
             value = module.arg(value, 0);
         }
-        let loads = |value: Value| (module.op(value) == Op::Load && self.is_inlined(value)).then(|| module.arg(value, 0));
+        let loads =
+            |value: Value| (module.op(value) == Op::Load && self.is_inlined(value)).then(|| module.arg(value, 0));
         let same_index = |a: Value, b: Value| loads(a).is_some() && loads(a) == loads(b);
         loads(value).is_some_and(|source| module.same_place(source, pointer, same_index))
     }
 
     /// Writes a marker or a jump, and gives the last position that it has dealt with.
-    fn control(&mut self, body: &[Value], position: usize, open: &mut SmallVec<[Closing; 16]>, initializer: Option<usize>) -> usize {
+    fn control(
+        &mut self,
+        body: &[Value],
+        position: usize,
+        open: &mut SmallVec<[Closing; 16]>,
+        initializer: Option<usize>,
+    ) -> usize {
         let (module, inst) = (self.module, body[position]);
         let (op, args) = (module.op(inst), module.args(inst));
         if let Some(attribute) = op.opens_construct().then(|| D::attribute(self, inst)).flatten() {
@@ -223,7 +249,11 @@ impl<D: Dialect> Printer<'_, D> {
             }
             Op::Loop => return self.begin_loop(body, position, open, initializer),
             // The header has the continuing section already, or the end of the loop will.
-            Op::Continuing => return (position..body.len()).find(|&end| module.op(body[end]) == Op::End).map_or(position, |end| end - 1),
+            Op::Continuing => {
+                return (position..body.len())
+                    .find(|&end| module.op(body[end]) == Op::End)
+                    .map_or(position, |end| end - 1);
+            }
             Op::End => self.end(body, position, open.pop().unwrap_or(Closing::Nothing)),
             Op::While => {
                 self.indent();
@@ -265,7 +295,8 @@ impl<D: Dialect> Printer<'_, D> {
         self.close_brace();
         let fills_arm = |&inner: &usize| {
             let after = self.next_statement(body, self.schedule.plan(body[inner]).last as usize);
-            after.is_some_and(|after| self.module.op(body[after]) == Op::End) && D::attribute(self, body[inner]).is_none()
+            after.is_some_and(|after| self.module.op(body[after]) == Op::End)
+                && D::attribute(self, body[inner]).is_none()
         };
         let chained = self.directly_after(body, position, Op::If).filter(fills_arm);
         match chained {
@@ -285,7 +316,8 @@ impl<D: Dialect> Printer<'_, D> {
         {
             self.end(&[], 0, Closing::Brace);
         }
-        let labels = self.module.args(case).iter().map(Some).chain((self.module.literals(case)[0] != 0).then_some(None));
+        let labels =
+            self.module.args(case).iter().map(Some).chain((self.module.literals(case)[0] != 0).then_some(None));
         for (index, label) in labels.enumerate() {
             self.put(if index == 0 { "" } else { "\n" });
             self.indent();
@@ -299,14 +331,21 @@ impl<D: Dialect> Printer<'_, D> {
 
     /// The statements from `start` to `end`, with commas between.
     fn header_statements(&mut self, body: &[Value], start: usize, end: usize) {
-        let positions: SmallVec<[usize; 4]> = (start + 1..end).filter(|&position| self.is_statement(body[position])).collect();
+        let positions: SmallVec<[usize; 4]> =
+            (start + 1..end).filter(|&position| self.is_statement(body[position])).collect();
         self.list(positions, |p, position| match p.module.op(body[position]) {
             Op::While => p.expression(p.module.arg(body[position], 0), Precedence::Any),
             _ => p.simple_statement(body[position], position),
         });
     }
 
-    fn begin_loop(&mut self, body: &[Value], position: usize, open: &mut SmallVec<[Closing; 16]>, initializer: Option<usize>) -> usize {
+    fn begin_loop(
+        &mut self,
+        body: &[Value],
+        position: usize,
+        open: &mut SmallVec<[Closing; 16]>,
+        initializer: Option<usize>,
+    ) -> usize {
         let plan = *self.schedule.plan(body[position]);
         let (continuing, end) = (plan.first as usize, plan.last as usize);
         let has_step = continuing < end && self.next_statement(body, continuing) != Some(end);

@@ -32,7 +32,9 @@ pub(crate) fn describe(builtin: BuiltIn, is_output: bool) -> Option<Description>
         BuiltIn::DeviceIndex => ("gl_DeviceIndex", Type::INT, Some(DeviceGroup)),
         BuiltIn::PrimitiveId => ("gl_PrimitiveID", Type::INT, Some(PrimitiveInputs)),
         BuiltIn::Layer => ("gl_Layer", Type::INT, Some(if is_output { LayerOutput } else { PrimitiveInputs })),
-        BuiltIn::ViewportIndex => ("gl_ViewportIndex", Type::INT, Some(if is_output { LayerOutput } else { ViewportInput })),
+        BuiltIn::ViewportIndex => {
+            ("gl_ViewportIndex", Type::INT, Some(if is_output { LayerOutput } else { ViewportInput }))
+        }
         BuiltIn::FragCoord => ("gl_FragCoord", vec(4), None),
         BuiltIn::PointCoord => ("gl_PointCoord", vec(2), None),
         BuiltIn::FrontFacing => ("gl_FrontFacing", Type::BOOL, None),
@@ -40,7 +42,9 @@ pub(crate) fn describe(builtin: BuiltIn, is_output: bool) -> Option<Description>
         BuiltIn::FragStencilRefEXT => ("gl_FragStencilRefARB", Type::INT, Some(StencilExport)),
         BuiltIn::SampleId => ("gl_SampleID", Type::INT, Some(SampleVariables)),
         BuiltIn::SamplePosition => ("gl_SamplePosition", vec(2), Some(SampleVariables)),
-        BuiltIn::SampleMask => (if is_output { "gl_SampleMask" } else { "gl_SampleMaskIn" }, Type::INT, Some(SampleVariables)),
+        BuiltIn::SampleMask => {
+            (if is_output { "gl_SampleMask" } else { "gl_SampleMaskIn" }, Type::INT, Some(SampleVariables))
+        }
         BuiltIn::ShadingRateKHR => ("gl_ShadingRateEXT", Type::INT, Some(ShadingRate)),
         BuiltIn::PrimitiveShadingRateKHR => ("gl_PrimitiveShadingRateEXT", Type::INT, Some(ShadingRate)),
         BuiltIn::BaryCoordKHR => ("gl_BaryCoordEXT", vec(3), Some(Barycentric)),

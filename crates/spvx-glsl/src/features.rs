@@ -7,21 +7,23 @@ use crate::{Printer, Version};
 struct Support {
     core: Option<u16>,
     extension: Option<&'static str>,
+    /// The least version that the extension works in.
+    extension_from: u16,
 }
 
-const NEVER: Support = Support { core: None, extension: None };
+const NEVER: Support = Support { core: None, extension: None, extension_from: 0 };
 const ALWAYS: Support = core(0);
 
 const fn core(version: u16) -> Support {
-    Support { core: Some(version), extension: None }
+    Support { core: Some(version), extension: None, extension_from: 0 }
 }
 
 const fn extension(name: &'static str) -> Support {
-    Support { core: None, extension: Some(name) }
+    Support { core: None, extension: Some(name), extension_from: 0 }
 }
 
 const fn either(version: u16, name: &'static str) -> Support {
-    Support { core: Some(version), extension: Some(name) }
+    Support { core: Some(version), extension: Some(name), extension_from: 0 }
 }
 
 macro_rules! features {
@@ -37,6 +39,7 @@ macro_rules! features {
 const INT64: Support = extension("GL_EXT_shader_explicit_arithmetic_types_int64");
 const INTERLOCK: Support = extension("GL_ARB_fragment_shader_interlock");
 const SHADOW_LOD: Support = extension("GL_EXT_texture_shadow_lod");
+const ES_SHADOW_LOD: Support = Support { extension_from: 320, ..SHADOW_LOD };
 const UNFORMATTED: Support = extension("GL_EXT_shader_image_load_formatted");
 const STENCIL: Support = extension("GL_ARB_shader_stencil_export");
 const LAYER: Support = extension("GL_ARB_shader_viewport_layer_array");
@@ -79,8 +82,8 @@ features! {
     UnformattedReads "reads from images with no format": UNFORMATTED, UNFORMATTED, NEVER;
     ReadWriteImages "images that are read and written, other than of one 32-bit channel": ALWAYS, core(420), NEVER;
     ImageQueries "queries of levels or samples": ALWAYS, core(450), NEVER;
-    ShadowLod "this comparison with a level or a bias": SHADOW_LOD, SHADOW_LOD, SHADOW_LOD;
-    ShadowArrayOffset "offsets on shadow arrays": ALWAYS, core(430), SHADOW_LOD;
+    ShadowLod "this comparison with a level or a bias": SHADOW_LOD, SHADOW_LOD, ES_SHADOW_LOD;
+    ShadowArrayOffset "offsets on shadow arrays": ALWAYS, core(430), ES_SHADOW_LOD;
     LodClamp "a least level of detail": CLAMP, CLAMP, NEVER;
     VariableGatherOffset "gather offsets that are not constant": ALWAYS, core(400), either(320, "GL_EXT_gpu_shader5");
 
@@ -127,7 +130,11 @@ fn lookup(version: Version, feature: Feature) -> Result<Option<&'static str>, ()
         Version::Desktop(number) => (desktop, number),
         Version::Es(number) => (es, number),
     };
-    if support.core.is_some_and(|core| core <= number) { Ok(None) } else { support.extension.map(Some).ok_or(()) }
+    if support.core.is_some_and(|core| core <= number) {
+        Ok(None)
+    } else {
+        support.extension.filter(|_| support.extension_from <= number).map(Some).ok_or(())
+    }
 }
 
 pub(crate) fn is_available(p: &Printer<'_>, feature: Feature) -> bool {
@@ -141,7 +148,11 @@ pub(crate) fn require(p: &mut Printer<'_>, feature: Feature) {
         Ok(_) => {}
         Err(()) => {
             let has_desktop = lookup(Version::Desktop(450), feature).is_ok();
-            let help = if has_desktop { "needs glsl450 or later, or vulkan" } else { "needs vulkan" };
+            let help = match (lookup(Version::Es(320), feature).is_ok(), has_desktop) {
+                (true, _) => "needs essl320, glsl450 or vulkan",
+                (false, true) => "needs glsl450 or later, or vulkan",
+                (false, false) => "needs vulkan",
+            };
             p.refuse(format!("the target lacks {}", TABLE[feature as usize].0), Some(help.into()));
         }
     }

@@ -39,13 +39,20 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value) {
 }
 
 fn access(p: &mut Printer<'_>, op: Op, image: ImageType, access: ImageAccess) {
-    let ImageAccess { texel, reference, component, bias, level, gradient_x, gradient_y, offset, sample, min_level, .. } = access;
+    let ImageAccess {
+        texel, reference, component, bias, level, gradient_x, gradient_y, offset, sample, min_level, ..
+    } = access;
     let mut coordinate = Some(access.coordinate);
-    let is_variable = |operand: Option<Value>| operand.is_some_and(|value| !p.module.op(value).is_constant() && !p.module.has(value, Flags::SPECIALIZED));
+    let is_variable = |operand: Option<Value>| {
+        operand.is_some_and(|value| !p.module.op(value).is_constant() && !p.module.has(value, Flags::SPECIALIZED))
+    };
     let (has_variable_offset, has_variable_component) = (is_variable(offset), is_variable(component));
     if op == Op::ImageGather && has_variable_offset {
         require(p, Feature::VariableGatherOffset);
-    } else if has_variable_offset || has_variable_component || (op == Op::ImageGather && (bias.is_some() || level.is_some())) {
+    } else if has_variable_offset
+        || has_variable_component
+        || (op == Op::ImageGather && (bias.is_some() || level.is_some()))
+    {
         p.refuse("GLSL cannot sample with these operands", None);
     }
     if image.depth && op != Op::ImageGather {
@@ -69,8 +76,24 @@ fn access(p: &mut Printer<'_>, op: Op, image: ImageType, access: ImageAccess) {
         require(p, Feature::LodClamp);
         p.put("ClampARB");
     }
-    let (level, component) = (level.filter(|_| image.dim != Dim::DimRect), component.filter(|&component| p.module.bits(component) != Some(0)));
-    let operands = [Some(access.image), coordinate, reference, sample, texel, level, gradient_x, gradient_y, offset, min_level, bias, component];
+    let (level, component) = (
+        level.filter(|_| image.dim != Dim::DimRect),
+        component.filter(|&component| p.module.bits(component) != Some(0)),
+    );
+    let operands = [
+        Some(access.image),
+        coordinate,
+        reference,
+        sample,
+        texel,
+        level,
+        gradient_x,
+        gradient_y,
+        offset,
+        min_level,
+        bias,
+        component,
+    ];
     p.arguments(&operands.into_iter().flatten().collect::<SmallVec<[Value; 8]>>());
 }
 

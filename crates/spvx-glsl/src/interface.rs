@@ -9,6 +9,9 @@ use spvx_lower::{BufferForm, Resource};
 use crate::features::{Feature, is_available, require};
 use crate::{Printer, Version, builtins, types};
 
+const MAX_SET: u32 = 62;
+const MAX_BINDING: u32 = 65534;
+
 pub(crate) fn name(p: &mut Printer<'_>) -> Vec<Symbol> {
     let (module, program) = (p.module, p.program);
     for global in program.ports.iter().filter_map(|&port| module.global(port)) {
@@ -29,8 +32,13 @@ pub(crate) fn name(p: &mut Printer<'_>) -> Vec<Symbol> {
             return p.name_global(resource.variable);
         }
         let block = p.claim_global(resource.block_name);
-        let is_anonymous = module[resource.variable].name == Name::NONE && module.types.is_struct(module.pointee(resource.variable));
-        if is_anonymous { p.flatten(resource.variable, Symbol::default()) } else { p.name_global(resource.variable); }
+        let is_anonymous =
+            module[resource.variable].name == Name::NONE && module.types.is_struct(module.pointee(resource.variable));
+        if is_anonymous {
+            p.flatten(resource.variable, Symbol::default())
+        } else {
+            p.name_global(resource.variable);
+        }
         block
     };
     let names: Vec<_> = program.resources.iter().map(name_resource).collect();
@@ -47,7 +55,9 @@ fn name_builtin(p: &mut Printer<'_>, global: &Global, builtin: BuiltIn) {
             description.feature.inspect(|&feature| require(p, feature));
             match version {
                 Version::Vulkan => description.name,
-                Version::Desktop(number) | Version::Es(number) => builtins::opengl_name(builtin, number).unwrap_or(description.name),
+                Version::Desktop(number) | Version::Es(number) => {
+                    builtins::opengl_name(builtin, number).unwrap_or(description.name)
+                }
             }
         }
         _ => {
@@ -69,13 +79,20 @@ pub(crate) fn declare(p: &mut Printer<'_>) {
     p.end_paragraph(paragraph);
     for has_block in [true, false] {
         let paragraph = p.begin_paragraph();
-        for (index, resource) in program.resources.iter().enumerate().filter(|(_, resource)| resource.form.is_some() == has_block) {
+        for (index, resource) in
+            program.resources.iter().enumerate().filter(|(_, resource)| resource.form.is_some() == has_block)
+        {
             declare_resource(p, resource, p.dialect.block_names[index]);
         }
         p.end_paragraph(paragraph);
     }
     for class in [StorageClass::Input, StorageClass::Output] {
-        let mut ports: smallvec::SmallVec<[&Global; 16]> = program.ports.iter().filter_map(|&port| module.global(port)).filter(|global| global.class == class).collect();
+        let mut ports: smallvec::SmallVec<[&Global; 16]> = program
+            .ports
+            .iter()
+            .filter_map(|&port| module.global(port))
+            .filter(|global| global.class == class)
+            .collect();
         ports.sort_by_key(|global| (global.attributes.location, global.attributes.component));
         for global in ports {
             p.origin = module[global.value].offset;
@@ -89,7 +106,9 @@ pub(crate) fn declare(p: &mut Printer<'_>) {
 
 pub(crate) fn workgroup_size(p: &mut Printer<'_>) {
     let module = p.module;
-    let Some(sizes) = p.program.entry.workgroup_size.filter(|_| p.program.entry.stage == Stage::Compute) else { return };
+    let Some(sizes) = p.program.entry.workgroup_size.filter(|_| p.program.entry.stage == Stage::Compute) else {
+        return;
+    };
     p.put(if p.dialect.is_vulkan() { "\nlayout(" } else { "layout(" });
     p.list(sizes.into_iter().zip(["local_size_x", "local_size_y", "local_size_z"]), |p, (size, axis)| {
         let size = module.resolve(size);
@@ -110,7 +129,10 @@ pub(crate) fn workgroup_size(p: &mut Printer<'_>) {
             }
             _ if let Some(count) = module.bits(size) => p.number(count),
             (_, Version::Desktop(_)) => p.template("$0", &[size]),
-            _ => p.refuse("the target cannot compute a workgroup size from specialisation constants", Some("needs glsl450 or later".into())),
+            _ => p.refuse(
+                "the target cannot compute a workgroup size from specialisation constants",
+                Some("needs glsl450 or later".into()),
+            ),
         }
     });
     p.put(") in;\n");
@@ -175,11 +197,18 @@ fn declare_resource(p: &mut Printer<'_>, resource: &Resource, block_name: Symbol
     let Some(global) = module.global(resource.variable) else { return };
     let (ty, attributes) = (module.types.innermost(global.ty), global.attributes);
     p.origin = module[global.value].offset;
+    if resource.space > MAX_SET || resource.slot.is_some_and(|binding| binding > MAX_BINDING) {
+        p.refuse(format!("glslang takes sets up to {MAX_SET} and bindings up to {MAX_BINDING}"), None);
+    }
     let mut layout = Layout { is_open: false };
     if p.dialect.is_vulkan() && resource.kind == ResourceKind::PushConstants {
         layout.word(p, "push_constant");
     } else if p.dialect.is_vulkan() {
-        layout.number(p, "input_attachment_index", (resource.kind == ResourceKind::SubpassInput).then_some(attributes.index));
+        layout.number(
+            p,
+            "input_attachment_index",
+            (resource.kind == ResourceKind::SubpassInput).then_some(attributes.index),
+        );
         layout.number(p, "set", Some(resource.space));
     }
     layout.number(p, "binding", resource.slot);
@@ -257,7 +286,8 @@ fn format(p: &mut Printer<'_>, image: ImageType, qualifiers: Qualifiers) -> Opti
     const NAMES: &str = "rgba32f rgba16f r32f rgba8 rgba8_snorm rg32f rg16f r11f_g11f_b10f r16f rgba16 rgb10_a2 rg16 rg8 \
         r16 r8 rgba16_snorm rg16_snorm rg8_snorm r16_snorm r8_snorm rgba32i rgba16i rgba8i r32i rg32i rg16i rg8i r16i \
         r8i rgba32ui rgba16ui rgba8ui r32ui rgb10_a2ui rg32ui rg16ui rg8ui r16ui r8ui r64ui r64i";
-    let (is_read, is_written) = (!qualifiers.contains(Qualifiers::NON_READABLE), !qualifiers.contains(Qualifiers::NON_WRITABLE));
+    let (is_read, is_written) =
+        (!qualifiers.contains(Qualifiers::NON_READABLE), !qualifiers.contains(Qualifiers::NON_WRITABLE));
     match image.format {
         Unknown if is_read => require(p, Feature::UnformattedReads),
         Unknown => require(p, Feature::UnformattedWrites),

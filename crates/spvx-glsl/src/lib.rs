@@ -28,7 +28,11 @@ pub fn translate(module: &mut Module, entry: EntryPoint, version: Version) -> Re
             .with_help("needs glsl450 or essl310, or later"));
     }
     let program = spvx_lower::lower(module, entry, &profile::of(version))?;
-    spvx_emit::print(module, program, Glsl { version, extensions: Vec::new(), block_names: Vec::new(), is_in_entry: false })
+    spvx_emit::print(
+        module,
+        program,
+        Glsl { version, extensions: Vec::new(), block_names: Vec::new(), is_in_entry: false },
+    )
 }
 
 struct Glsl {
@@ -64,8 +68,9 @@ impl Dialect for Glsl {
     }
 
     #[inline]
-    fn form(_: &Module, _: Value) -> Form {
-        Form::Expression
+    fn form(&self, module: &Module, value: Value) -> Form {
+        // An operation takes its precision from its operands, and a variable makes that `highp`.
+        if self.is_es() && spvx_lower::has_low_precision(module, value) { Form::Variable } else { Form::Expression }
     }
 
     #[inline]

@@ -85,7 +85,9 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value, outer: Precedence) {
         return p.call(name, args);
     }
     match op {
-        Op::VectorTimesMatrix | Op::MatrixTimesVector | Op::MatrixTimesMatrix => p.infix(value, " * ", Precedence::Product, outer),
+        Op::VectorTimesMatrix | Op::MatrixTimesVector | Op::MatrixTimesMatrix => {
+            p.infix(value, " * ", Precedence::Product, outer)
+        }
         Op::Select => p.template("mix($2, $1, $0)", args),
         Op::Bitcast => bitcast(p, module.ty(args[0]).scalar(), module.ty(value).scalar(), args),
         Op::MulExtended => p.call(if module.ty(args[0]).is_signed() { "imulExtended" } else { "umulExtended" }, args),
@@ -119,7 +121,10 @@ fn check_placement(p: &mut Printer<'_>, feature: Feature, args: &[Value]) {
         _ => false,
     };
     if is_misplaced {
-        p.refuse("the target cannot do this in a shader whose stage variables it has to copy", Some("needs vulkan".into()));
+        p.refuse(
+            "the target cannot do this in a shader whose stage variables it has to copy",
+            Some("needs vulkan".into()),
+        );
     }
 }
 

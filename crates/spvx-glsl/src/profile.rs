@@ -16,14 +16,27 @@ const ABILITIES: Abilities = Abilities::SWITCH_FALLTHROUGH
     .union(Abilities::SIGNED_WRAP)
     .union(Abilities::NEGATED_COMPARISONS)
     .union(Abilities::SUBGROUP_LIBRARY)
+    .union(Abilities::SPECIALIZED_COPIES)
     .union(Abilities::UNIFORM_BUFFER_ARRAYS);
 
-const DESKTOP: Abilities =
-    Abilities::IMAGES_1D.union(Abilities::PACKED_INTERFACE).union(Abilities::DRAW_PARAMETERS).union(Abilities::MEMBER_OFFSETS);
+const DESKTOP: Abilities = Abilities::IMAGES_1D
+    .union(Abilities::FULL_PRECISION)
+    .union(Abilities::PACKED_INTERFACE)
+    .union(Abilities::DRAW_PARAMETERS)
+    .union(Abilities::MEMBER_OFFSETS);
 
 /// `%` is undefined for negative operands.
-const EMULATED: OpSet =
-    OpSet::of(&[Op::SRem, Op::SMod, Op::FRem, Op::NMin, Op::NMax, Op::NClamp, Op::QuantizeToF16, Op::HalfBits, Op::HalfValue]);
+const EMULATED: OpSet = OpSet::of(&[
+    Op::SRem,
+    Op::SMod,
+    Op::FRem,
+    Op::NMin,
+    Op::NMax,
+    Op::NClamp,
+    Op::QuantizeToF16,
+    Op::HalfBits,
+    Op::HalfValue,
+]);
 
 /// The least number of texture units that OpenGL 4 guarantees.
 const TEXTURE_UNITS: u32 = 80;
@@ -48,7 +61,11 @@ pub(crate) fn of(version: Version) -> Profile {
         Version::Desktop(_) => opengl,
         Version::Es(number) => Profile {
             abilities: ABILITIES,
-            emulated: EMULATED.with(&[Op::DPdxCoarse, Op::DPdyCoarse, Op::FwidthCoarse]).with(if number < 320 { &[Op::Fma] } else { &[] }),
+            emulated: EMULATED.with(&[Op::DPdxCoarse, Op::DPdyCoarse, Op::FwidthCoarse]).with(if number < 320 {
+                &[Op::Fma]
+            } else {
+                &[]
+            }),
             constant_indexed: if number < 320 {
                 &[StorageBuffer, StorageImage, UniformBuffer, Texture, Sampler, CombinedSampler, SubpassInput]
             } else {
@@ -58,7 +75,7 @@ pub(crate) fn of(version: Version) -> Profile {
         },
         Version::Vulkan => Profile {
             api: Api::Vulkan,
-            abilities: opengl.abilities
+            abilities: (opengl.abilities - Abilities::SPECIALIZED_COPIES)
                 | Abilities::TERMINATING_DISCARD
                 | Abilities::DEMOTE
                 | Abilities::NON_UNIFORM_INDICES

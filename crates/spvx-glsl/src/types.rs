@@ -58,7 +58,9 @@ pub(crate) fn literal(p: &mut Printer<'_>, scalar: Scalar, bits: u64, outer: Pre
         Scalar::F64 if p.float(scalar, bits, "lf", outer) => {}
         Scalar::F16 if p.float(scalar, bits, "hf", outer) => {}
         Scalar::F32 => from_bits(p, "uintBitsToFloat(", bits, "u)"),
-        Scalar::F16 => from_bits(p, "float16_t(uintBitsToFloat(", (scalar.float_value(bits) as f32).to_bits().into(), "u))"),
+        Scalar::F16 => {
+            from_bits(p, "float16_t(uintBitsToFloat(", (scalar.float_value(bits) as f32).to_bits().into(), "u))")
+        }
         Scalar::F64 => {
             from_bits(p, "packDouble2x32(uvec2(", bits & 0xFFFF_FFFF, "u, ");
             from_bits(p, "", bits >> 32, "u))");
@@ -116,7 +118,9 @@ pub(crate) fn image(p: &mut Printer<'_>, image: ImageType, kind: &str) {
         _ => ("2D", None),
     };
     feature.inspect(|&feature| require(p, feature));
-    if image.depth && (image.texel != Scalar::F32 || image.multisampled || matches!(image.dim, Dim::Dim3D | Dim::DimBuffer)) {
+    if image.depth
+        && (image.texel != Scalar::F32 || image.multisampled || matches!(image.dim, Dim::Dim3D | Dim::DimBuffer))
+    {
         p.refuse("GLSL cannot compare with this kind of image", None);
     }
     p.put(kind);

@@ -9,7 +9,7 @@ const KEYWORDS: &str = "
     const continue default defined demote devicecoherent discard do double else enum extern external false filter fixed
     flat float for goto half highp if in inline inout input int interface invariant layout long lowp main mediump
     namespace noinline nonprivate nonuniformEXT noperspective out output packed partition patch pervertexEXT
-    pervertexNV precise precision public queuefamilycoherent rayQueryEXT readonly resource restrict return sample sampler
+    pervertexNV precise precision public queuefamilycoherent rayQueryEXT readonly resource restrict return row_major sample sampler
     samplerExternalOES samplerShadow shadercallcoherent shared short sizeof smooth static struct subgroupcoherent
     subroutine superp switch template this true typedef uint uniform union unsigned using varying void volatile while
     workgroupcoherent writeonly VULKAN int8_t uint8_t int16_t uint16_t int32_t uint32_t int64_t uint64_t float16_t
@@ -43,7 +43,13 @@ const FUNCTIONS: &str = "
 pub(crate) static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
     let vectors = [", b, i, u, d, h, f, i8, u8, i16, u16, i32, u32, i64, u64, f16, f32, f64", "vec", "2, 3, 4"];
     let matrices = [", d, f16, f32, f64", "mat", "2, 3, 4", ", x2, x3, x4"];
-    let images = [", i, u, f16, i64, u64", "sampler, texture, image", "1D, 2D, 3D, Cube, 2DRect, Buffer, 2DMS", ", Array", ", Shadow"];
+    let images = [
+        ", i, u, f16, i64, u64",
+        "sampler, texture, image",
+        "1D, 2D, 3D, Cube, 2DRect, Buffer, 2DMS",
+        ", Array",
+        ", Shadow",
+    ];
     let attachments = [", i, u, f16", "subpassInput", ", MS"];
     let subgroups = "Barrier, Elect, All, Any, AllEqual, Broadcast, BroadcastFirst, Ballot, InverseBallot, BallotBitExtract, \
         BallotBitCount, BallotInclusiveBitCount, BallotExclusiveBitCount, BallotFindLSB, BallotFindMSB, Shuffle, ShuffleXor, \

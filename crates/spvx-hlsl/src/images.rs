@@ -45,10 +45,14 @@ fn sample(p: &mut Printer<'_>, op: Op, image: ImageType, mut access: ImageAccess
     let (method, feature) = match op {
         Op::ImageGather if compares => ("GatherCmp", None),
         Op::ImageGather => match access.component.take().and_then(|component| module.bits(component)) {
-            Some(component @ 0..4) => (["GatherRed", "GatherGreen", "GatherBlue", "GatherAlpha"][component as usize], None),
+            Some(component @ 0..4) => {
+                (["GatherRed", "GatherGreen", "GatherBlue", "GatherAlpha"][component as usize], None)
+            }
             _ => return p.refuse("HLSL can gather only a constant channel", None),
         },
-        _ if compares && access.level.take_if(|level| module.bits(*level) == Some(0)).is_some() => ("SampleCmpLevelZero", None),
+        _ if compares && access.level.take_if(|level| module.bits(*level) == Some(0)).is_some() => {
+            ("SampleCmpLevelZero", None)
+        }
         _ if compares && access.level.is_some() => ("SampleCmpLevel", Some(Feature::ComparisonLevel)),
         _ if compares && access.gradient_x.is_some() => ("SampleCmpGrad", Some(Feature::ComparisonGradients)),
         _ if compares && access.bias.is_some() => ("SampleCmpBias", Some(Feature::ComparisonGradients)),
@@ -70,7 +74,9 @@ fn sample(p: &mut Printer<'_>, op: Op, image: ImageType, mut access: ImageAccess
     p.put(".");
     p.put(method);
     p.template("($0, $1", &[handles[1], access.coordinate]);
-    for operand in [access.reference, access.level, access.bias, access.gradient_x, access.gradient_y].into_iter().flatten() {
+    for operand in
+        [access.reference, access.level, access.bias, access.gradient_x, access.gradient_y].into_iter().flatten()
+    {
         p.template(", $0", &[operand]);
     }
     if (access.offset.is_some() || access.min_level.is_some()) && image.dim != Dim::DimCube {

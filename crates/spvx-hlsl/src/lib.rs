@@ -21,10 +21,15 @@ use crate::features::{Feature, require};
 /// `model` is the shader model times ten.
 pub fn translate(module: &mut Module, entry: EntryPoint, model: u8) -> Result<Output> {
     if model < 50 {
-        return Err(Error::unsupported(entry.offset, "spvx cannot write this shader model yet").with_help("needs hlsl50 or later"));
+        return Err(Error::unsupported(entry.offset, "spvx cannot write this shader model yet")
+            .with_help("needs hlsl50 or later"));
     }
     let program = spvx_lower::lower(module, entry, &profile::of(model))?;
-    spvx_emit::print(module, program, Hlsl { model, support: Vec::new(), signature: Vec::new(), resource_names: Vec::new() })
+    spvx_emit::print(
+        module,
+        program,
+        Hlsl { model, support: Vec::new(), signature: Vec::new(), resource_names: Vec::new() },
+    )
 }
 
 struct Hlsl {
@@ -56,7 +61,7 @@ impl Dialect for Hlsl {
     }
 
     #[inline]
-    fn form(module: &Module, value: Value) -> Form {
+    fn form(&self, module: &Module, value: Value) -> Form {
         match module.op(value) {
             Op::Store if module.op(module.arg(value, 0)) == Op::Words => Form::Statement,
             Op::CompositeConstruct if !module.ty(value).is_numeric() => Form::Initializer,

@@ -88,7 +88,9 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value, result: Option<Symbol>, o
         Op::FindSMsb => cast(p, value, |p| p.call("firstbithigh", args)),
         Op::PackDouble2x32 => support::call(p, Function::PackDouble, args),
         Op::UnpackDouble2x32 => support::call(p, Function::UnpackDouble, args),
-        Op::InterpolateAtOffset => p.template("EvaluateAttributeSnapped($0, clamp(int2(floor(#1 * 16.0f)), -8, 7))", args),
+        Op::InterpolateAtOffset => {
+            p.template("EvaluateAttributeSnapped($0, clamp(int2(floor(#1 * 16.0f)), -8, 7))", args)
+        }
         Op::DemoteToHelperInvocation => p.put("discard"),
         Op::IsHelperInvocationEXT => {
             require(p, Feature::HelperLanes);
@@ -155,7 +157,11 @@ fn atomic(p: &mut Printer<'_>, value: Value, result: Option<Symbol>) {
             p.index(place[1]);
         }
         Op::ImageTexelPointer => {
-            if module.types.image(module.pointee(place[0])).is_some_and(|image| image.multisampled || image.channels() != 1) {
+            if module
+                .types
+                .image(module.pointee(place[0]))
+                .is_some_and(|image| image.multisampled || image.channels() != 1)
+            {
                 p.refuse("HLSL has atomics only on images of one channel and one sample", None);
             }
             p.template("(#0[$1]", place);

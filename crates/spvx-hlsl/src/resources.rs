@@ -1,16 +1,14 @@
 //! Declares buffers, textures and samplers, each at its register.
 
-use spvx_analysis::layout::{MatrixLayout, declared_size};
 use spvx_emit::Symbol;
 use spvx_ir::{Global, Name, Qualifiers, TypeDef};
 use spvx_lower::{BufferForm, Resource, SlotClass};
 
 use crate::{Printer, types};
 
-const MAX_CBUFFER_BYTES: u64 = 1 << 16;
-
 fn is_cbuffer(p: &Printer<'_>, resource: &Resource) -> bool {
-    matches!(resource.form, Some(BufferForm::Block { .. })) && p.module.types.is_struct(p.module.pointee(resource.variable))
+    matches!(resource.form, Some(BufferForm::Block { .. }))
+        && p.module.types.is_struct(p.module.pointee(resource.variable))
 }
 
 pub(crate) fn name(p: &mut Printer<'_>) -> Vec<Symbol> {
@@ -36,12 +34,12 @@ pub(crate) fn declare(p: &mut Printer<'_>) {
     let paragraph = p.begin_paragraph();
     for wants_cbuffers in [true, false] {
         for (index, resource) in program.resources.iter().enumerate() {
-            let Some(global) = module.global(resource.variable).filter(|_| is_cbuffer(p, resource) == wants_cbuffers) else { continue };
+            let Some(global) = module.global(resource.variable).filter(|_| is_cbuffer(p, resource) == wants_cbuffers)
+            else {
+                continue;
+            };
             p.origin = module[global.value].offset;
             let name = p.dialect.resource_names[index];
-            if resource.class == Some(SlotClass::Uniform) && declared_size(module, module.types.innermost(global.ty), MatrixLayout::default()) > MAX_CBUFFER_BYTES {
-                p.refuse("a constant buffer holds at most 64 KiB", None);
-            }
             if wants_cbuffers { cbuffer(p, resource, global, name) } else { object(p, resource, global, name) }
         }
     }
@@ -82,11 +80,17 @@ fn cbuffer(p: &mut Printer<'_>, resource: &Resource, global: &Global, name: Symb
 fn object(p: &mut Printer<'_>, resource: &Resource, global: &Global, name: Symbol) {
     let ty = p.module.types.innermost(global.ty);
     let is_writable = resource.class == Some(SlotClass::Storage);
-    p.put(if is_writable && global.attributes.has(Qualifiers::COHERENT | Qualifiers::VOLATILE) { "globallycoherent " } else { "" });
+    p.put(if is_writable && global.attributes.has(Qualifiers::COHERENT | Qualifiers::VOLATILE) {
+        "globallycoherent "
+    } else {
+        ""
+    });
     match (p.module.types.get(ty), resource.form) {
         (_, Some(BufferForm::Bytes)) => p.put(if is_writable { "RWByteAddressBuffer" } else { "ByteAddressBuffer" }),
         (TypeDef::Image(image), _) => types::image(p, image),
-        (TypeDef::Sampler, _) => p.put(if global.attributes.has(Qualifiers::COMPARISON) { "SamplerComparisonState" } else { "SamplerState" }),
+        (TypeDef::Sampler, _) => {
+            p.put(if global.attributes.has(Qualifiers::COMPARISON) { "SamplerComparisonState" } else { "SamplerState" })
+        }
         _ => {
             p.put("ConstantBuffer<");
             p.base_type(ty);

@@ -39,8 +39,12 @@ pub(crate) fn system_value(builtin: BuiltIn) -> Option<SystemValue> {
         BuiltIn::SampleMask => ("SV_Coverage", Type::UINT, None),
         BuiltIn::FragDepth => ("SV_Depth", Type::FLOAT, None),
         BuiltIn::FragStencilRefEXT => ("SV_StencilRef", Type::UINT, Some(Feature::StencilExport)),
-        BuiltIn::ShadingRateKHR | BuiltIn::PrimitiveShadingRateKHR => ("SV_ShadingRate", Type::UINT, Some(Feature::ShadingRate)),
-        BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR => ("SV_Barycentrics", Type::FLOAT.with_lanes(3), Some(Feature::Barycentrics)),
+        BuiltIn::ShadingRateKHR | BuiltIn::PrimitiveShadingRateKHR => {
+            ("SV_ShadingRate", Type::UINT, Some(Feature::ShadingRate))
+        }
+        BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR => {
+            ("SV_Barycentrics", Type::FLOAT.with_lanes(3), Some(Feature::Barycentrics))
+        }
         BuiltIn::WorkgroupId => ("SV_GroupID", UINT3, None),
         BuiltIn::LocalInvocationId => ("SV_GroupThreadID", UINT3, None),
         BuiltIn::GlobalInvocationId => ("SV_DispatchThreadID", UINT3, None),
@@ -69,7 +73,9 @@ pub(crate) fn name(p: &mut Printer<'_>) {
     p.dialect.signature.reserve(p.program.ports.len());
     for (class, prefix) in [(StorageClass::Input, "stage_input."), (StorageClass::Output, "stage_output.")] {
         let mut ports = smallvec::SmallVec::<[&Global; 16]>::new();
-        for global in p.program.ports.iter().filter_map(|&port| module.global(port)).filter(|global| global.class == class) {
+        for global in
+            p.program.ports.iter().filter_map(|&port| module.global(port)).filter(|global| global.class == class)
+        {
             p.origin = module[global.value].offset;
             let system = global.attributes.builtin.and_then(system_value);
             system.iter().flat_map(|system| system.feature).for_each(|feature| require(p, feature));
@@ -82,7 +88,10 @@ pub(crate) fn name(p: &mut Printer<'_>) {
             }
         }
         ports.sort_by_key(|global| rank(global));
-        let wish = |global: &&Global| match (module.text(module[global.value].name), global.attributes.builtin.and_then(system_value)) {
+        let wish = |global: &&Global| match (
+            module.text(module[global.value].name),
+            global.attributes.builtin.and_then(system_value),
+        ) {
             (_, Some(system)) => &system.text["SV_".len()..],
             (name, None) => name,
         };
@@ -131,7 +140,11 @@ fn qualifiers(p: &mut Printer<'_>, global: &Global) {
             if attributes.has(Qualifiers::FLAT) || global.ty.is_int() {
                 return p.put("nointerpolation ");
             }
-            for (qualifier, word) in [(Qualifiers::NO_PERSPECTIVE, "noperspective "), (Qualifiers::CENTROID, "centroid "), (Qualifiers::SAMPLE, "sample ")] {
+            for (qualifier, word) in [
+                (Qualifiers::NO_PERSPECTIVE, "noperspective "),
+                (Qualifiers::CENTROID, "centroid "),
+                (Qualifiers::SAMPLE, "sample "),
+            ] {
                 p.put(if attributes.has(qualifier) { word } else { "" });
             }
         }
@@ -150,7 +163,13 @@ fn semantic(p: &mut Printer<'_>, global: &Global) {
             ("SV_Target", Some(location.saturating_add(attributes.index)))
         }
         None => {
-            let count = p.program.ports.iter().filter_map(|&port| p.module.global(port)).filter(|other| other.class == global.class).count();
+            let count = p
+                .program
+                .ports
+                .iter()
+                .filter_map(|&port| p.module.global(port))
+                .filter(|other| other.class == global.class)
+                .count();
             if location >= MAX_REGISTERS && count > MAX_REGISTERS as usize {
                 p.refuse("Direct3D has only 32 registers between two stages", None);
             }
@@ -176,21 +195,26 @@ pub(crate) fn begin_entry(p: &mut Printer<'_>) {
         p.origin = mode.offset;
         match mode.mode {
             ExecutionMode::EarlyFragmentTests => p.put("[earlydepthstencil]\n"),
-            ExecutionMode::DerivativeGroupQuadsKHR | ExecutionMode::DerivativeGroupLinearKHR => require(p, Feature::ComputeDerivatives),
+            ExecutionMode::DerivativeGroupQuadsKHR | ExecutionMode::DerivativeGroupLinearKHR => {
+                require(p, Feature::ComputeDerivatives)
+            }
             ExecutionMode::DepthGreater | ExecutionMode::DepthLess | ExecutionMode::PostDepthCoverage => {}
             other => p.check_mode(other),
         }
     }
     if entry.stage == Stage::Compute {
         p.origin = entry.offset;
-        let defaults = entry.workgroup_size.map(|sizes| sizes.map(|size| module.default_bits(module.resolve(size)).unwrap_or(1)));
+        let defaults =
+            entry.workgroup_size.map(|sizes| sizes.map(|size| module.default_bits(module.resolve(size)).unwrap_or(1)));
         if defaults.is_none_or(|[x, y, z]| z > 64 || x.saturating_mul(y).saturating_mul(z) > 1024) {
             p.refuse("a Direct3D workgroup has at most 1024 invocations, and 64 in Z", None);
         }
         p.put("[numthreads(");
-        p.list(entry.workgroup_size.into_iter().flatten().map(|size| module.resolve(size)), |p, size| match module.bits(size) {
-            Some(count) => p.number(count),
-            None => p.expression(size, Precedence::Any),
+        p.list(entry.workgroup_size.into_iter().flatten().map(|size| module.resolve(size)), |p, size| {
+            match module.bits(size) {
+                Some(count) => p.number(count),
+                None => p.expression(size, Precedence::Any),
+            }
         });
         p.put(")]\n");
     }

@@ -74,7 +74,9 @@ pub(crate) fn declare(p: &mut Printer<'_>) {
                 p.put("image.CalculateLevelOfDetailUnclamped(state, at));");
             }
             Function::PackDouble => p.put("uint2 words) {\n    return asdouble(words.x, words.y);"),
-            Function::UnpackDouble => p.put("double x) {\n    uint2 words;\n    asuint(x, words.x, words.y);\n    return words;"),
+            Function::UnpackDouble => {
+                p.put("double x) {\n    uint2 words;\n    asuint(x, words.x, words.y);\n    return words;")
+            }
         }
         p.put("\n}\n\n");
     }

@@ -48,7 +48,22 @@ pub(crate) static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
     Vocabulary::new(KEYWORDS, &families, FUNCTIONS, |name| {
         // FXC knows these in any case, and DXC has C's keywords that start with an underscore and a capital.
         let is_effect_word = ["pass", "technique", "asm", "decl"].iter().any(|word| word.eq_ignore_ascii_case(name));
-        let is_c_word = matches!(name, "_Alignas" | "_Alignof" | "_Atomic" | "_Bool" | "_Complex" | "_Generic" | "_Imaginary" | "_Noreturn" | "_Pragma");
-        is_effect_word || is_c_word || name.starts_with("spvx_") || name.starts_with("SPVX_") || name.starts_with("RAY_FLAG_")
+        let is_c_word = matches!(
+            name,
+            "_Alignas"
+                | "_Alignof"
+                | "_Atomic"
+                | "_Bool"
+                | "_Complex"
+                | "_Generic"
+                | "_Imaginary"
+                | "_Noreturn"
+                | "_Pragma"
+        );
+        is_effect_word
+            || is_c_word
+            || name.starts_with("spvx_")
+            || name.starts_with("SPVX_")
+            || name.starts_with("RAY_FLAG_")
     })
 });

@@ -88,7 +88,7 @@ impl Checker<'_> {
                 *literals.first()? as usize + 1 == members.len()
                     && types.lengths(members.last()?.ty).next()? == Length::Runtime
             }
-            Op::Local => types.storage_class(ty)? == StorageClass::Function && types.pointee(ty)? != Type::VOID,
+            Op::Local => types.storage_class(ty)? == StorageClass::Function,
             Op::ConstantComposite => self.construct()? && (!ty.is_vector() || args.len() == ty.lanes() as usize),
             Op::CompositeConstruct => self.construct()?,
             Op::CompositeExtract => self.part_at(first, literals)? == ty,

@@ -55,7 +55,7 @@ bitflags::bitflags! {
         const ROUND_TO_ZERO = 1 << 7;
         /// A variable that is always written before it is read, so that it carries nothing between iterations.
         const TEMPORARY = 1 << 8;
-        /// Part of the right side of `&&` or `||`, which must not be evaluated anywhere else.
+        /// Is written only where it is used, as the right side of `&&` or `||` must be.
         const GUARDED = 1 << 9;
         /// A `&&` or `||` whose right side is `GUARDED`.
         const SHORT_CIRCUIT = 1 << 10;

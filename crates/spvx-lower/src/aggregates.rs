@@ -1,8 +1,9 @@
 //! Builds a composite from its parts, or takes one apart. A long array gets a loop, so its length costs nothing.
 
 use smallvec::SmallVec;
-use spvx_ir::{Length, Op, Result, Type, TypeDef, Value};
+use spvx_ir::{Length, Op, Result, Traits, Type, TypeDef, Value};
 
+use crate::Abilities;
 use crate::builder::Builder;
 
 const MAX_UNROLLED: u32 = 16;
@@ -47,7 +48,11 @@ impl Builder<'_> {
     }
 
     /// Shows `part` each index of `value` with what is there.
-    pub fn disassemble(&mut self, value: Value, part: &mut dyn FnMut(&mut Self, Value, Value) -> Result<()>) -> Result<()> {
+    pub fn disassemble(
+        &mut self,
+        value: Value,
+        part: &mut dyn FnMut(&mut Self, Value, Value) -> Result<()>,
+    ) -> Result<()> {
         let ty = self.ty(value);
         match self.parts(ty)? {
             Parts::Each(count) => (0..count).try_for_each(|index| {
@@ -75,6 +80,35 @@ impl Builder<'_> {
         }
         let element = self.chain(source, &[index]);
         self.load(element)
+    }
+
+    /// Whether the target can assign a value of this type as a whole.
+    #[inline]
+    pub fn can_copy(&self, ty: Type) -> bool {
+        ty.is_numeric()
+            || self.can(Abilities::SPECIALIZED_COPIES)
+            || !self.types.traits(ty).contains(Traits::SPECIALIZED)
+    }
+
+    /// Copies from one place to another, in pieces that the target can assign.
+    pub fn copy_memory(&mut self, target: Value, source: Value) -> Result<()> {
+        let ty = self.pointee(source);
+        if self.can_copy(ty) {
+            let value = self.load(source);
+            self.store(target, value);
+            return Ok(());
+        }
+        let copy_part = |b: &mut Self, index: Value| {
+            let (target, source) = (b.chain(target, &[index]), b.chain(source, &[index]));
+            b.copy_memory(target, source)
+        };
+        match self.parts(ty)? {
+            Parts::Loop(count) => self.repeat(count, copy_part),
+            Parts::Each(count) => (0..count).try_for_each(|index| {
+                let index = self.int(index);
+                copy_part(self, index)
+            }),
+        }
     }
 
     /// `value` as a type that has the same parts in another layout.

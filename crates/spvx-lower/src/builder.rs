@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use spirv::StorageClass;
 use spvx_analysis::calls::CallGraph;
 use spvx_ir::{
-    Attributes, EntryPoint, Error, Flags, Function, FunctionDef, Inst, Module, Name, Op, Result, Scalar, Type, Value, Warning,
+    Attributes, EntryPoint, Error, Flags, Function, FunctionDef, Inst, Module, Name, Op, Result, Scalar, Type, Value,
+    Warning,
 };
 
 use crate::{Abilities, Profile, Program, Resource};
@@ -183,7 +184,11 @@ impl<'a> Builder<'a> {
     }
 
     #[inline]
-    pub fn rewrite_list(&mut self, list: Vec<Value>, mut visit: impl FnMut(&mut Self, Value) -> Result<Step>) -> Result<Vec<Value>> {
+    pub fn rewrite_list(
+        &mut self,
+        list: Vec<Value>,
+        mut visit: impl FnMut(&mut Self, Value) -> Result<Step>,
+    ) -> Result<Vec<Value>> {
         self.out.clear();
         self.out.reserve(list.len() + list.len() / 4 + 8);
         for &inst in &list {
@@ -237,7 +242,11 @@ impl<'a> Builder<'a> {
 
     /// Like `visit`, but also shown what it emits, until it emits nothing more. So it must leave legal code alone.
     #[inline]
-    pub fn to_fixpoint(&mut self, inst: Value, visit: &mut impl FnMut(&mut Self, Value) -> Result<Step>) -> Result<Step> {
+    pub fn to_fixpoint(
+        &mut self,
+        inst: Value,
+        visit: &mut impl FnMut(&mut Self, Value) -> Result<Step>,
+    ) -> Result<Step> {
         let start = self.out.len();
         let step = visit(self, inst)?;
         if self.out.len() <= start {
@@ -279,7 +288,8 @@ impl<'a> Builder<'a> {
         self.origin = self.entry.offset;
         self.module.functions[inner].name = self.add_name(name);
         let body = self.aside(|b| body(b, inner))?;
-        self.entry.function = self.add_function(FunctionDef { body, ..FunctionDef::new(Name::NONE, Type::VOID, self.origin) });
+        self.entry.function =
+            self.add_function(FunctionDef { body, ..FunctionDef::new(Name::NONE, Type::VOID, self.origin) });
         Ok(())
     }
 
@@ -641,15 +651,14 @@ impl Builder<'_> {
     }
 }
 
-/// The comparison that holds exactly when `op` does not. Floats have one only for equality.
+/// The comparison that holds exactly when `op` does not. Floats have none, because of NaN.
 pub fn opposite(op: Op) -> Option<Op> {
-    const PAIRS: [(Op, Op); 6] = [
+    const PAIRS: [(Op, Op); 5] = [
         (Op::IEqual, Op::INotEqual),
         (Op::SLessThan, Op::SGreaterThanEqual),
         (Op::SGreaterThan, Op::SLessThanEqual),
         (Op::ULessThan, Op::UGreaterThanEqual),
         (Op::UGreaterThan, Op::ULessThanEqual),
-        (Op::FOrdEqual, Op::FUnordNotEqual),
     ];
     PAIRS.iter().find_map(|&(a, b)| (op == a).then_some(b).or((op == b).then_some(a)))
 }

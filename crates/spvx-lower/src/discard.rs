@@ -66,7 +66,8 @@ fn emulate_demotion(b: &mut Builder<'_>) -> Result<()> {
     b.rewrite_all(|b, inst| {
         let op = b.op(inst);
         let reads_builtin = op == Op::Load
-            && b.global(b.arg(inst, 0)).is_some_and(|global| global.attributes.builtin == Some(spirv::BuiltIn::HelperInvocation));
+            && b.global(b.arg(inst, 0))
+                .is_some_and(|global| global.attributes.builtin == Some(spirv::BuiltIn::HelperInvocation));
         if op == Op::DemoteToHelperInvocation {
             raise(b, flag);
             return Ok(Step::Remove);

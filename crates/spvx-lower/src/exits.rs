@@ -52,8 +52,12 @@ fn protect_negated_comparisons(b: &mut Builder<'_>, function: Function) {
         for index in 0..b.args(user).len() {
             let negation = b.arg(user, index);
             let compared = (b.op(negation) == Op::LogicalNot).then(|| b.arg(negation, 0));
-            let is_ordering = |op| matches!(op, Op::FOrdLessThan | Op::FOrdLessThanEqual | Op::FOrdGreaterThan | Op::FOrdGreaterThanEqual);
-            if let Some(comparison) = compared.filter(|&value| is_ordering(b.op(value)) && !b.has(value, Flags::GUARDED)) {
+            let is_ordering = |op| {
+                matches!(op, Op::FOrdLessThan | Op::FOrdLessThanEqual | Op::FOrdGreaterThan | Op::FOrdGreaterThanEqual)
+            };
+            if let Some(comparison) =
+                compared.filter(|&value| is_ordering(b.op(value)) && !b.has(value, Flags::GUARDED))
+            {
                 b[comparison].flags |= Flags::PRECISE;
             }
         }
@@ -75,7 +79,8 @@ fn choose_form(b: &mut Builder<'_>, body: &[Value], shape: &Loop) -> Form {
     let section = body.get(shape.continuing + 1..shape.end).unwrap_or_default();
     let is_expression = |&inst: &Value| {
         let (op, ty) = (b.op(inst), b.ty(inst));
-        let is_plain = (op.effects() - Effects::READ).is_empty() || matches!(op, Op::Store | Op::StoreLanes | Op::While);
+        let is_plain =
+            (op.effects() - Effects::READ).is_empty() || matches!(op, Op::Store | Op::StoreLanes | Op::While);
         let moves_aggregate = b.types.is_aggregate(if op == Op::Store { b.ty(b.arg(inst, 1)) } else { ty });
         let stores_bytes = op == Op::Store && b.op(b.arg(inst, 0)) == Op::Words;
         is_plain && !moves_aggregate && !stores_bytes && op != Op::ByteLength && (op != Op::Call || ty != Type::VOID)
@@ -131,10 +136,12 @@ fn shape_loops(b: &mut Builder<'_>, function: Function) -> Result<()> {
                 let ends = b.not(b.arg(inst, 0));
                 b.when(ends, |b| b.statement(Op::Exit, &[], &[b.literals(marker)[0]]));
             }
-            (Op::Continue, _) => match open.iter().rfind(|&&(_, _, marker)| b.literals(marker)[0] == b.literals(inst)[0]) {
-                Some(&(_, Form::Wrapped(label), _)) => drop(b.statement(Op::Exit, &[], &[label])),
-                _ => return Ok(Step::Keep),
-            },
+            (Op::Continue, _) => {
+                match open.iter().rfind(|&&(_, _, marker)| b.literals(marker)[0] == b.literals(inst)[0]) {
+                    Some(&(_, Form::Wrapped(label), _)) => drop(b.statement(Op::Exit, &[], &[label])),
+                    _ => return Ok(Step::Keep),
+                }
+            }
             (Op::Continuing, Form::Wrapped(_)) => b.mark(Op::End),
             (Op::Continuing, Form::Counted | Form::Joined) => {}
             (Op::Store, Form::Counted) if shape.counter.is_some_and(|counter| counter.store == position) => {}
@@ -159,7 +166,9 @@ fn shape_loops(b: &mut Builder<'_>, function: Function) -> Result<()> {
 /// Moves the counter's store to the end of the stores before its loop, from where it can go into the header.
 fn initialize_last(b: &mut Builder<'_>, counter: Value) {
     let stores_local = |&&inst: &&Value| b.op(inst) == Op::Store && b.op(b.arg(inst, 0)) == Op::Local;
-    if let Some(back) = b.out.iter().rev().take(16).take_while(stores_local).position(|&store| b.arg(store, 0) == counter) {
+    if let Some(back) =
+        b.out.iter().rev().take(16).take_while(stores_local).position(|&store| b.arg(store, 0) == counter)
+    {
         let start = b.out.len() - 1 - back;
         b.out[start..].rotate_left(1);
     }
@@ -198,7 +207,12 @@ fn forward_jumps(b: &mut Builder<'_>, function: Function) -> Result<()> {
             Op::If => is_breakable.push(false),
             op if op.opens_construct() => {
                 is_breakable.push(true);
-                open.push(Breakable { op, label: b.literals(inst)[0], position: b.out.len(), escapes: SmallVec::new() });
+                open.push(Breakable {
+                    op,
+                    label: b.literals(inst)[0],
+                    position: b.out.len(),
+                    escapes: SmallVec::new(),
+                });
             }
             op @ (Op::Exit | Op::Continue) => {
                 let label = b.literals(inst)[0];
@@ -208,13 +222,20 @@ fn forward_jumps(b: &mut Builder<'_>, function: Function) -> Result<()> {
                 }
                 let (outermost, innermost) = (open.len() - count, open.len() - 1);
                 let is_same = |escape: &Escape| (escape.op, escape.label) == (op, label);
-                let flag = open[outermost].escapes.iter().find(|escape| is_same(escape)).map(|escape| escape.flag).unwrap_or_else(|| {
-                    let flag = b.temporary(Type::BOOL);
-                    b[flag].name = b.add_name(if op == Op::Exit { "leaves" } else { "continues" });
-                    resets.push((open[outermost].position, flag));
-                    flag
-                });
-                for construct in open[outermost..].iter_mut().rev().take_while(|construct| !construct.escapes.iter().any(is_same)) {
+                let flag = open[outermost]
+                    .escapes
+                    .iter()
+                    .find(|escape| is_same(escape))
+                    .map(|escape| escape.flag)
+                    .unwrap_or_else(|| {
+                        let flag = b.temporary(Type::BOOL);
+                        b[flag].name = b.add_name(if op == Op::Exit { "leaves" } else { "continues" });
+                        resets.push((open[outermost].position, flag));
+                        flag
+                    });
+                for construct in
+                    open[outermost..].iter_mut().rev().take_while(|construct| !construct.escapes.iter().any(is_same))
+                {
                     construct.escapes.push(Escape { op, label, flag });
                 }
                 let yes = b.splat_bits(Type::BOOL, 1);
@@ -228,7 +249,8 @@ fn forward_jumps(b: &mut Builder<'_>, function: Function) -> Result<()> {
                 b.out.push(inst);
                 for escape in open.pop().into_iter().flat_map(|construct| construct.escapes) {
                     let is_last_level = crossed(b, &open, escape.op, escape.label) == 0;
-                    let (op, label) = if is_last_level { (escape.op, escape.label) } else { (Op::Exit, open[open.len() - 1].label) };
+                    let (op, label) =
+                        if is_last_level { (escape.op, escape.label) } else { (Op::Exit, open[open.len() - 1].label) };
                     let is_escaping = b.load(escape.flag);
                     b.when(is_escaping, |b| b.statement(op, &[], &[label]));
                 }

@@ -7,7 +7,9 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use spirv::{Dim, StorageClass};
 use spvx_analysis::samplers::{self, Pair, Pairs, Purpose, Sampler};
-use spvx_ir::{Flags, ImageType, Length, Name, Op, Qualifiers, ResourceKind, Result, Scalar, Traits, Type, TypeDef, Value};
+use spvx_ir::{
+    Flags, ImageType, Length, Name, Op, Qualifiers, ResourceKind, Result, Scalar, Traits, Type, TypeDef, Value,
+};
 
 use crate::builder::{Builder, Step};
 use crate::{Abilities, Api, Resource, images};
@@ -56,7 +58,8 @@ pub(crate) fn run(b: &mut Builder<'_>, pairs: &Pairs) -> Result<()> {
 
 impl Handles {
     fn knows(&self, pair: Pair) -> bool {
-        self.originals.contains_key(&pair.image) && pair.sampler.is_none_or(|sampler| self.originals.contains_key(&sampler.variable))
+        self.originals.contains_key(&pair.image)
+            && pair.sampler.is_none_or(|sampler| self.originals.contains_key(&sampler.variable))
     }
 
     /// The declared image for a pair, and the declared sampler if it needs one that is apart.
@@ -68,7 +71,9 @@ impl Handles {
         let (image, sampler) = match b.profile.api {
             Api::OpenGl => (Variant { sampler: pair.sampler, compares, ..plain }, None),
             Api::Vulkan if is_combined && pair.sampler.is_none() => (Variant { compares, ..plain }, None),
-            Api::Vulkan => (plain, pair.sampler.map(|sampler| Variant { compares: false, ..separate(sampler.variable) })),
+            Api::Vulkan => {
+                (plain, pair.sampler.map(|sampler| Variant { compares: false, ..separate(sampler.variable) }))
+            }
             Api::Direct3D => {
                 let own = (is_combined && pair.purpose != Purpose::Fetch).then_some(pair.image);
                 (plain, pair.sampler.map(|sampler| sampler.variable).or(own).map(separate))
@@ -80,7 +85,8 @@ impl Handles {
 
     /// A declaration that already serves where `wanted` would.
     fn existing(&self, wanted: Variant, purpose: Purpose) -> Option<Variant> {
-        let whole_array = Variant { sampler: wanted.sampler.map(|sampler| Sampler { element: None, ..sampler }), ..wanted };
+        let whole_array =
+            Variant { sampler: wanted.sampler.map(|sampler| Sampler { element: None, ..sampler }), ..wanted };
         let serves = |other: &Variant| match purpose {
             _ if other.origin != wanted.origin || other.is_sampler => false,
             Purpose::Fetch => !other.compares,
@@ -128,7 +134,8 @@ impl Handles {
             let count = self.length(b, variable)?.checked_mul(self.length(b, variant.origin)?);
             ty = b.types.array(element, Length::Fixed(count.unwrap_or(u32::MAX)));
         }
-        resource.is_further = self.variants.keys().any(|other| (other.origin, other.is_sampler) == (variant.origin, variant.is_sampler));
+        resource.is_further =
+            self.variants.keys().any(|other| (other.origin, other.is_sampler) == (variant.origin, variant.is_sampler));
         if let Some(sampler) = variant.sampler.filter(|_| resource.is_further) {
             let suffix = b[sampler.variable].name;
             name = b.join_names(name, suffix);
@@ -146,7 +153,9 @@ impl Handles {
         match b.types.lengths(self.originals[&variable].1).next() {
             None => Ok(1),
             Some(Length::Fixed(count)) => Ok(count),
-            Some(_) => Err(b.unsupported("arrays of images and of samplers can be combined only if their sizes are fixed")),
+            Some(_) => {
+                Err(b.unsupported("arrays of images and of samplers can be combined only if their sizes are fixed"))
+            }
         }
     }
 
@@ -159,13 +168,18 @@ impl Handles {
             let stores_handle = op == Op::Store && b.types.traits(b.ty(b.arg(inst, 1))).contains(Traits::HANDLE);
             return if stores_handle { Err(not_a_resource(b)) } else { Ok(Step::Keep) };
         }
-        if matches!(op, Op::AccessChain | Op::Load | Op::SampledImage | Op::Image) { Ok(Step::Remove) } else { Err(not_a_resource(b)) }
+        if matches!(op, Op::AccessChain | Op::Load | Op::SampledImage | Op::Image) {
+            Ok(Step::Remove)
+        } else {
+            Err(not_a_resource(b))
+        }
     }
 
     fn use_of_image(&mut self, b: &mut Builder<'_>, inst: Value) -> Result<Step> {
         let (op, old) = (b.op(inst), b.arg(inst, 0));
         let (image_pointer, sampler_pointer) = b.handle_sources(old);
-        let mut pair = Pair::of(b, inst).unwrap_or(Pair { image: b.root(image_pointer), sampler: None, purpose: Purpose::Fetch });
+        let mut pair =
+            Pair::of(b, inst).unwrap_or(Pair { image: b.root(image_pointer), sampler: None, purpose: Purpose::Fetch });
         if !op.samples() {
             pair.sampler = None;
             if b.profile.api == Api::Direct3D {
@@ -180,10 +194,12 @@ impl Handles {
         if let Some(Sampler { variable, element: None }) = variant.sampler
             && b.types.is_array(self.originals[&variable].1)
         {
-            let row = sampler_path.first().filter(|_| pair.sampler.is_some()).map(|&index| b.convert(index, Scalar::I32));
+            let row =
+                sampler_path.first().filter(|_| pair.sampler.is_some()).map(|&index| b.convert(index, Scalar::I32));
             let mut index = row.unwrap_or_else(|| b.int(0));
             if let Some(&column) = image_path.first() {
-                let (start, column) = (b.binary(Op::IMul, index, i64::from(self.length(b, pair.image)?)), b.convert(column, Scalar::I32));
+                let (start, column) =
+                    (b.binary(Op::IMul, index, i64::from(self.length(b, pair.image)?)), b.convert(column, Scalar::I32));
                 index = b.binary(Op::IAdd, start, column);
             }
             image_path = [index][..].into();
@@ -219,7 +235,9 @@ pub(crate) fn target_image(b: &Builder<'_>, image: ImageType) -> ImageType {
     match image.dim {
         Dim::DimSubpassData if b.profile.api != Api::Vulkan => ImageType { dim: Dim::Dim2D, storage: false, ..image },
         Dim::Dim1D if !b.can(Abilities::IMAGES_1D) => ImageType { dim: Dim::Dim2D, ..image },
-        Dim::DimCube if image.storage && b.profile.api == Api::Direct3D => ImageType { dim: Dim::Dim2D, arrayed: true, ..image },
+        Dim::DimCube if image.storage && b.profile.api == Api::Direct3D => {
+            ImageType { dim: Dim::Dim2D, arrayed: true, ..image }
+        }
         _ => image,
     }
 }

@@ -109,7 +109,11 @@ impl Lowering {
         ] {
             *operand = operand.map(|value| b.convert(value, scalar));
         }
-        for (operand, scalar) in [(&mut access.gradient_x, Scalar::F32), (&mut access.gradient_y, Scalar::F32), (&mut access.offset, Scalar::I32)] {
+        for (operand, scalar) in [
+            (&mut access.gradient_x, Scalar::F32),
+            (&mut access.gradient_y, Scalar::F32),
+            (&mut access.offset, Scalar::I32),
+        ] {
             *operand = operand.map(|value| self.spatial(b, value, scalar));
         }
         if std::mem::take(&mut access.projective) {
@@ -169,7 +173,9 @@ impl Lowering {
         }
         let level = access.level.take().unwrap_or_else(|| b.int(0));
         match b.profile.api {
-            _ if self.target.dim == Dim::DimCube => return Err(b.unsupported("texels cannot be fetched from a cube image")),
+            _ if self.target.dim == Dim::DimCube => {
+                return Err(b.unsupported("texels cannot be fetched from a cube image"));
+            }
             Api::Direct3D => access.coordinate = b.vector(&[access.coordinate, level]),
             _ => access.level = Some(level),
         }

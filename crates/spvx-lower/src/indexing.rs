@@ -7,7 +7,8 @@ use crate::Abilities;
 use crate::builder::{Builder, Step};
 
 pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
-    let is_restricted = !b.profile.constant_indexed.is_empty() || (b.has_non_uniform && !b.can(Abilities::NON_UNIFORM_INDICES));
+    let is_restricted =
+        !b.profile.constant_indexed.is_empty() || (b.has_non_uniform && !b.can(Abilities::NON_UNIFORM_INDICES));
     if !is_restricted || !b.resources.iter().any(|resource| b.types.is_array(b.pointee(resource.variable))) {
         return Ok(());
     }
@@ -55,7 +56,9 @@ fn visit(b: &mut Builder<'_>, inst: Value) -> Result<Step> {
     let Some(chain) = first.and_then(|reference| offending_chain(b, reference)) else { return Ok(Step::Keep) };
     let (array, index) = (b.pointee(b.arg(chain, 0)), b.arg(chain, 1));
     let Some(count) = b.types.part_count(array) else {
-        return Err(b.unsupported("the target takes only constant indices into an array of resources whose size is not fixed"));
+        return Err(
+            b.unsupported("the target takes only constant indices into an array of resources whose size is not fixed")
+        );
     };
     if count > 1 << 16 {
         return Err(b.unsupported("the array of resources is larger than the target can bind"));
@@ -64,11 +67,14 @@ fn visit(b: &mut Builder<'_>, inst: Value) -> Result<Step> {
     if b.op(inst).has(Effects::DERIVATIVE) && b.has(index, Flags::NON_UNIFORM) {
         let mut result = with_element(b, inst, chain, 0);
         for element in 1..count {
-            let (sampled, is_chosen) = (with_element(b, inst, chain, element), b.compare(Op::IEqual, index, i64::from(element)));
+            let (sampled, is_chosen) =
+                (with_element(b, inst, chain, element), b.compare(Op::IEqual, index, i64::from(element)));
             result = b.select(is_chosen, sampled, result);
         }
         return Ok(Step::Replace(result));
     }
     let selector = b.convert(index, Type::INT.scalar());
-    b.dispatch(selector, &(0..count).collect::<Vec<_>>(), b.ty(inst), |b, element| Ok(with_element(b, inst, chain, element)))
+    b.dispatch(selector, &(0..count).collect::<Vec<_>>(), b.ty(inst), |b, element| {
+        Ok(with_element(b, inst, chain, element))
+    })
 }

@@ -25,7 +25,7 @@ mod variable_pointers;
 mod variables;
 
 use spvx_analysis::calls::CallGraph;
-use spvx_ir::{EntryPoint, Error, Module, Result, Stage};
+use spvx_ir::{EntryPoint, Error, Module, Op, Result, Stage, Value};
 
 use crate::builder::Builder;
 pub use crate::builder::opposite;
@@ -35,19 +35,50 @@ pub use crate::program::{BufferForm, Program, Resource, Supplied};
 /// Whether a mode says how to round, or what to do with subnormals, infinities and NaN.
 pub fn is_float_control(mode: spirv::ExecutionMode) -> bool {
     use spirv::ExecutionMode::*;
-    matches!(mode, DenormPreserve | DenormFlushToZero | SignedZeroInfNanPreserve | RoundingModeRTE | RoundingModeRTZ | FPFastMathDefault)
+    matches!(
+        mode,
+        DenormPreserve
+            | DenormFlushToZero
+            | SignedZeroInfNanPreserve
+            | RoundingModeRTE
+            | RoundingModeRTZ
+            | FPFastMathDefault
+    )
+}
+
+/// Whether GLSL ES gives this result less than full precision.
+#[inline]
+pub fn has_low_precision(module: &Module, value: Value) -> bool {
+    match module.op(value) {
+        Op::BitCount | Op::FindILsb | Op::FindUMsb | Op::FindSMsb => true,
+        Op::UnpackHalf2x16 | Op::UnpackSnorm4x8 | Op::UnpackUnorm4x8 => true,
+        Op::Load => module
+            .global(module.root(module.arg(value, 0)))
+            .and_then(|global| global.attributes.builtin)
+            .is_some_and(|builtin| {
+                use spirv::BuiltIn::*;
+                matches!(builtin, PointCoord | SampleId | SamplePosition | SubgroupSize | SubgroupLocalInvocationId)
+            }),
+        _ => false,
+    }
 }
 
 /// Afterwards every function that the entry point reaches is structured, and has only what the target can print.
 pub fn lower(module: &mut Module, entry: EntryPoint, profile: &Profile) -> Result<Program> {
     if !matches!(entry.stage, Stage::Vertex | Stage::Fragment | Stage::Compute) {
-        return Err(Error::unsupported(entry.offset, "spvx translates only vertex, fragment and compute shaders so far"));
+        return Err(Error::unsupported(
+            entry.offset,
+            "spvx translates only vertex, fragment and compute shaders so far",
+        ));
     }
     let calls = CallGraph::compute(module, entry.function)?;
     let b = &mut Builder::new(module, profile, entry, calls);
     if let Some(mode) = b.entry.modes.iter().find(|mode| is_float_control(mode.mode)) {
         b.origin = mode.offset;
-        b.warn("float-controls", "source cannot ask for a way of rounding or of treating special floats, so the compiler's holds");
+        b.warn(
+            "float-controls",
+            "source cannot ask for a way of rounding or of treating special floats, so the compiler's holds",
+        );
     }
     let pairs = handles::find_pairs(b);
 

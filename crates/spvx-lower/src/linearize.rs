@@ -13,7 +13,9 @@ use smallvec::SmallVec;
 use spvx_analysis::cfg::Cfg;
 use spvx_analysis::dominators::{Dominators, PostDominators};
 use spvx_analysis::structure::{Node, Regions};
-use spvx_ir::{Block, Effects, Error, Flags, Function, FunctionDef, Merge, Name, Op, Result, Rule, Scalar, Traits, Type, Value};
+use spvx_ir::{
+    Block, Effects, Error, Flags, Function, FunctionDef, Merge, Name, Op, Result, Rule, Scalar, Traits, Type, Value,
+};
 
 use crate::Abilities;
 use crate::builder::Builder;
@@ -71,8 +73,14 @@ enum Open {
     Elided,
     Once,
     /// `is_wrapped`: it stands in a `Once`, because an `If` cannot be left.
-    If { is_wrapped: bool, negated: bool },
-    Loop { label: u32, is_continuing: bool },
+    If {
+        is_wrapped: bool,
+        negated: bool,
+    },
+    Loop {
+        label: u32,
+        is_continuing: bool,
+    },
     Switch,
 }
 
@@ -115,7 +123,12 @@ impl Linearizer<'_, '_> {
                 }
                 // A phi that keeps its own value, or takes an undefined one, needs no store.
                 let changes = |&(value, _): &(Value, Block)| value != phi && self.b.op(value) != Op::Undef;
-                self.copies.extend(self.b.incoming(phi).filter(changes).map(|(value, from)| PhiCopy { from, to, phi, value }));
+                self.copies.extend(self.b.incoming(phi).filter(changes).map(|(value, from)| PhiCopy {
+                    from,
+                    to,
+                    phi,
+                    value,
+                }));
                 self.b.origin = self.b[phi].offset;
                 let variable = self.b.temporary(self.b.ty(phi));
                 self.b.redefine(variable, Op::Local, &[], &[self.function.as_u32()]);
@@ -191,7 +204,8 @@ impl Linearizer<'_, '_> {
     #[inline]
     fn operand(&self, block: Block, value: Value) -> Result<Value> {
         let b = &*self.b;
-        let home = self.defined_in.get(value.as_u32() as usize).map_or(0, |&number| number.wrapping_sub(self.first_block));
+        let home =
+            self.defined_in.get(value.as_u32() as usize).map_or(0, |&number| number.wrapping_sub(self.first_block));
         let is_visible = home == block.as_u32()
             || match b.op(value) {
                 Op::Local | Op::Parameter => b.literals(value)[0] == self.function.as_u32(),
@@ -216,7 +230,8 @@ impl Linearizer<'_, '_> {
             Op::Phi => {
                 let from = self.cfg.predecessors(block).first().copied();
                 let only = self.b.incoming(inst).find(|&(_, source)| Some(source) == from);
-                let (value, _) = only.ok_or_else(|| Error::invalid(self.b.origin, "the phi has no value for the block's predecessor"))?;
+                let (value, _) = only
+                    .ok_or_else(|| Error::invalid(self.b.origin, "the phi has no value for the block's predecessor"))?;
                 self.b.redefine(inst, Op::CopyObject, &[value], &[]);
             }
             _ => {}
@@ -249,7 +264,8 @@ impl Linearizer<'_, '_> {
                 self.b.store(target, value);
             }
             Op::BeginInvocationInterlockEXT | Op::EndInvocationInterlockEXT
-                if self.function != self.b.entry.function || !self.post_dominators().post_dominates(block, Block::default()) =>
+                if self.function != self.b.entry.function
+                    || !self.post_dominators().post_dominates(block, Block::default()) =>
             {
                 return Err(self.b.unsupported("an interlock must stand in the entry function, outside any branch"));
             }
@@ -346,8 +362,10 @@ impl Linearizer<'_, '_> {
 
     fn begin_loop(&mut self, header: Block, label: u32) {
         self.b.origin = self.def.blocks[header].offset;
-        let has_merge = matches!(self.def.blocks[header].merge, Merge::Loop { merge, .. } if self.dominators.is_reachable(merge));
-        let needs_bound = !self.b.can(Abilities::ENDLESS_LOOPS) && !has_merge && !self.post_dominators().can_finish(header);
+        let has_merge =
+            matches!(self.def.blocks[header].merge, Merge::Loop { merge, .. } if self.dominators.is_reachable(merge));
+        let needs_bound =
+            !self.b.can(Abilities::ENDLESS_LOOPS) && !has_merge && !self.post_dominators().can_finish(header);
         let trips = needs_bound.then(|| {
             let zero = self.b.uint(0);
             self.b.spill(zero)
@@ -404,7 +422,11 @@ impl Linearizer<'_, '_> {
         }
         let (numbers, test, join): (Vec<u64>, _, _) = if is_default {
             let others = b.cases(switch.table).filter(|&(_, other)| other != target);
-            (others.map(|(number, _)| number & b.ty(b.arg(switch.table, 0)).scalar().mask()).collect(), Op::INotEqual, Op::LogicalAnd)
+            (
+                others.map(|(number, _)| number & b.ty(b.arg(switch.table, 0)).scalar().mask()).collect(),
+                Op::INotEqual,
+                Op::LogicalAnd,
+            )
         } else {
             (own.collect(), Op::IEqual, Op::LogicalOr)
         };
@@ -414,7 +436,8 @@ impl Linearizer<'_, '_> {
             matches = Some(matches.map_or(one, |others| b.binary(join, others, one)));
         }
         let matches = matches.unwrap_or_else(|| b.splat_bits(Type::BOOL, 1));
-        let condition = previous.filter(|_| falls_in).map_or(matches, |previous| b.binary(Op::LogicalOr, previous, matches));
+        let condition =
+            previous.filter(|_| falls_in).map_or(matches, |previous| b.binary(Op::LogicalOr, previous, matches));
         b.open(Op::If, &[condition]);
         switch.chain = Some(Some(condition));
     }

@@ -123,15 +123,31 @@ fn widen_instruction(b: &mut Builder<'_>, inst: Value, original: &dyn Fn(Value) 
     for (index, rule) in op.operands().iter().enumerate() {
         let (arg, from) = (b.arg(inst, index), original(b.arg(inst, index)));
         let follows_sign = matches!(rule, Rule::IntSame | Rule::IntFirst | Rule::IntLanes);
-        if let Some(signed) = signed.filter(|&signed| follows_sign && is_narrow(b, from) && from.is_signed() != signed) {
+        if let Some(signed) = signed.filter(|&signed| follows_sign && is_narrow(b, from) && from.is_signed() != signed)
+        {
             b.args_mut(inst)[index] = extend(b, arg, from.bits(), signed);
         }
     }
     let only_moves = matches!(
         op,
-        Op::Load | Op::Call | Op::Select | Op::CompositeConstruct | Op::CompositeExtract | Op::CompositeInsert | Op::VectorShuffle
-            | Op::VectorExtractDynamic | Op::VectorInsertDynamic | Op::Transpose | Op::FNegate | Op::FAbs | Op::FMin | Op::FMax
-    ) || (op.has(Effects::LANES) && op.operands().first() == Some(&Rule::Same) && op.result() == Rule::Lanes && !op.is_subgroup_arithmetic());
+        Op::Load
+            | Op::Call
+            | Op::Select
+            | Op::CompositeConstruct
+            | Op::CompositeExtract
+            | Op::CompositeInsert
+            | Op::VectorShuffle
+            | Op::VectorExtractDynamic
+            | Op::VectorInsertDynamic
+            | Op::Transpose
+            | Op::FNegate
+            | Op::FAbs
+            | Op::FMin
+            | Op::FMax
+    ) || (op.has(Effects::LANES)
+        && op.operands().first() == Some(&Rule::Same)
+        && op.result() == Rule::Lanes
+        && !op.is_subgroup_arithmetic());
     let result = match op {
         Op::FConvert if b.ty(first) == ty && !is_narrow(b, narrow) => first,
         _ if only_moves || !is_narrow(b, narrow) => return,

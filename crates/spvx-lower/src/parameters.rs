@@ -48,7 +48,8 @@ fn find_forwarded(b: &Builder<'_>, function: Function, found: &mut FxHashMap<Val
         stretch += u32::from(op.has(Effects::CONTROL));
         for (position, &variable) in b.args(inst).iter().enumerate() {
             // glslang and DXC name their temporaries so.
-            if b.op(variable) != Op::Local || !matches!(b.text(b[variable].name).split('.').next(), Some("" | "param")) {
+            if b.op(variable) != Op::Local || !matches!(b.text(b[variable].name).split('.').next(), Some("" | "param"))
+            {
                 continue;
             }
             let only_reads = match op {
@@ -68,7 +69,7 @@ fn find_forwarded(b: &Builder<'_>, function: Function, found: &mut FxHashMap<Val
 /// Where the target cannot return an array, adds an `out` parameter for it.
 fn pass_result_out(b: &mut Builder<'_>, function: Function) -> Option<Value> {
     let ty = b.module.functions[function].result;
-    if b.can(Abilities::ARRAY_RESULTS) || !b.types.is_array(ty) {
+    if b.can_copy(ty) && (b.can(Abilities::ARRAY_RESULTS) || !b.types.is_array(ty)) {
         return None;
     }
     let (pointer, name) = (b.types.pointer(StorageClass::Function, ty), b.add_name("result"));

@@ -49,6 +49,10 @@ bitflags::bitflags! {
         const UNBOUNDED_ARRAYS = 1 << 18;
         /// Descriptor sets are kept, as sets or as register spaces.
         const SPACES = 1 << 19;
+        /// An array whose length is a specialisation constant can be assigned.
+        const SPECIALIZED_COPIES = 1 << 20;
+        /// No operation takes its precision from its operands.
+        const FULL_PRECISION = 1 << 21;
     }
 }
 

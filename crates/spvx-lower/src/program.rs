@@ -21,7 +21,10 @@ pub struct Program {
 /// How a buffer is declared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BufferForm {
-    Block { packing: Packing, explicit_offsets: bool },
+    Block {
+        packing: Packing,
+        explicit_offsets: bool,
+    },
     /// Reached only through `Words` and `ByteLength`.
     Bytes,
 }

@@ -27,7 +27,8 @@ fn recover(b: &mut Builder<'_>, variable: Value) -> Option<Value> {
     let length = before.iter().rev().take(MAX_ARM).position(|&inst| b.op(inst).has(Effects::CONTROL))?;
     let (branch, arm) = (before.len() - length - 1, &before[before.len() - length..]);
     let condition = (b.op(before[branch]) == Op::If).then(|| b.arg(before[branch], 0))?;
-    let first_store = (branch.saturating_sub(2)..branch).rfind(|&position| b.op(before[position]).effects() != Effects::empty())?;
+    let first_store =
+        (branch.saturating_sub(2)..branch).rfind(|&position| b.op(before[position]).effects() != Effects::empty())?;
     let skipped = stored(before[first_store])?;
     if !arm.iter().all(|&inst| can_be_guarded(b, inst, arm)) || b[variable].name != Name::NONE {
         return None;
@@ -75,6 +76,7 @@ fn can_be_guarded(b: &Builder<'_>, inst: Value, arm: &[Value]) -> bool {
         && !behaviour.contains(Behaviour::LANES)
         && !b.has(inst, Flags::PRECISE)
         && op != Op::ByteLength
+        && !crate::has_low_precision(b, inst)
         && (op == Op::Load || !b.types.is_aggregate(b.ty(inst)))
         && (!may_misbehave || b.can(Abilities::SHORT_CIRCUIT))
         && (is_repeatable || arm.iter().flat_map(|&user| b.args(user)).filter(|&&arg| arg == inst).count() <= 1)

@@ -22,7 +22,11 @@ enum Token {
     Passed(Type),
     /// The same variable as the new parameter with this number.
     Again(usize),
-    Apply { op: Op, ty: Type, operands: usize },
+    Apply {
+        op: Op,
+        ty: Type,
+        operands: usize,
+    },
     /// What has been built is the next original parameter.
     Bind,
 }
@@ -98,7 +102,9 @@ impl Recipes {
                 Token::Apply { op, ty, operands: b.args(value).len() }
             }
             _ if let Some(bits) = b.bits(value) => Token::Constant(ty, bits),
-            _ if is_reference && let Some(position) = self.args.iter().position(|&arg| arg == value) => Token::Again(position),
+            _ if is_reference && let Some(position) = self.args.iter().position(|&arg| arg == value) => {
+                Token::Again(position)
+            }
             _ => {
                 self.args.push(value);
                 Token::Passed(ty)

@@ -8,7 +8,9 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 use spirv::StorageClass;
-use spvx_ir::{Error, Length, Op, Path, Result, Rule, Scalar, Traits, Type, TypeDef, Value};
+use spvx_ir::{
+    Effects, Error, Length, Memory, Op, Path, Qualifiers, Result, Rule, Scalar, Traits, Type, TypeDef, Value,
+};
 
 use crate::builder::{Builder, Step};
 
@@ -19,6 +21,21 @@ struct Shape {
     steps: SmallVec<[Option<u32>; 6]>,
     /// The type of a pointer that has this shape.
     ty: Type,
+}
+
+impl Shape {
+    fn is_read_only(&self, b: &Builder<'_>) -> bool {
+        let Some(global) = b.global(self.root) else { return false };
+        let member = self
+            .steps
+            .iter()
+            .flatten()
+            .next()
+            .and_then(|&index| b.types.members(b.types.innermost(global.ty)).get(index as usize));
+        b.memory(self.root) == Memory::Constant
+            || global.attributes.has(Qualifiers::NON_WRITABLE)
+            || member.is_some_and(|member| member.attributes.has(Qualifiers::NON_WRITABLE))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -42,7 +59,9 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
         return Ok(());
     }
     let mut encoding = Encoding { shapes: IndexSet::default(), encoded: FxHashMap::default(), list: Type::VOID };
-    let sources = b.values().filter(|&value| !matches!(b.op(value), Op::Global | Op::AccessChain | Op::PtrAccessChain | Op::Alias));
+    let sources = b
+        .values()
+        .filter(|&value| !matches!(b.op(value), Op::Global | Op::AccessChain | Op::PtrAccessChain | Op::Alias));
     encoding.encoded.extend(sources.filter(|&value| may_vary(b, b.ty(value))).map(|value| (value, b.ty(value))));
     encoding.find_shapes(b)?;
     encoding.retype(b);
@@ -50,7 +69,10 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
 }
 
 fn may_vary(b: &Builder<'_>, ty: Type) -> bool {
-    matches!(b.types.get(ty), TypeDef::Pointer { class: StorageClass::StorageBuffer | StorageClass::Workgroup | StorageClass::Uniform, .. })
+    matches!(
+        b.types.get(ty),
+        TypeDef::Pointer { class: StorageClass::StorageBuffer | StorageClass::Workgroup | StorageClass::Uniform, .. }
+    )
 }
 
 /// Whether `op` takes pointers as data, rather than to reach memory.
@@ -72,7 +94,8 @@ impl Encoding {
     /// Where a pointer starts, and how it goes on from there.
     fn route(&self, b: &Builder<'_>, pointer: Value) -> (Value, SmallVec<[Move; 8]>) {
         let is_chain = |value: Value| matches!(b.op(value), Op::AccessChain | Op::PtrAccessChain);
-        let links: Path = std::iter::successors(Some(pointer), |&link| is_chain(link).then(|| b.arg(link, 0))).collect();
+        let links: Path =
+            std::iter::successors(Some(pointer), |&link| is_chain(link).then(|| b.arg(link, 0))).collect();
         let origin = links[links.len() - 1];
         let mut ty = b.types.pointee(self.original_type(b, origin)).unwrap_or(Type::VOID);
         let mut moves = SmallVec::new();
@@ -91,7 +114,11 @@ impl Encoding {
     fn shapes_of(&self, b: &Builder<'_>, pointer: Value) -> Vec<(u32, Shape)> {
         let (origin, moves) = self.route(b, pointer);
         let mut shapes: Vec<_> = match self.encoded.get(&origin) {
-            Some(&ty) => (1..).zip(&self.shapes).filter(|(_, shape)| shape.ty == ty).map(|(n, shape)| (n, shape.clone())).collect(),
+            Some(&ty) => (1..)
+                .zip(&self.shapes)
+                .filter(|(_, shape)| shape.ty == ty)
+                .map(|(n, shape)| (n, shape.clone()))
+                .collect(),
             None => vec![(0, Shape { root: origin, steps: SmallVec::new(), ty: Type::VOID })],
         };
         for (_, shape) in &mut shapes {
@@ -110,7 +137,10 @@ impl Encoding {
         for &inst in b.functions.iter().flat_map(|&function| &b.module.functions[function].body) {
             let holds_pointer = b.types.traits(b.ty(inst)).contains(Traits::POINTER);
             let is_chain = matches!(b.op(inst), Op::AccessChain | Op::PtrAccessChain | Op::ImageTexelPointer);
-            if holds_pointer && !is_chain && !(may_vary(b, b.ty(inst)) && matches!(b.op(inst), Op::Select | Op::Load | Op::Call)) {
+            if holds_pointer
+                && !is_chain
+                && !(may_vary(b, b.ty(inst)) && matches!(b.op(inst), Op::Select | Op::Load | Op::Call))
+            {
                 let message = "only a pointer to a buffer or to workgroup memory can be chosen at run time, and not inside a composite";
                 return Err(Error::unsupported(b[inst].offset, message));
             }
@@ -154,14 +184,16 @@ impl Encoding {
     fn indices(&self, b: &mut Builder<'_>, origin: Value, moves: &[Move]) -> Path {
         let open = b.types.part_count(self.list).unwrap_or(1) - 1;
         let is_encoded = self.encoded.contains_key(&origin);
-        let mut indices: Path = (1..=open).map(|slot| if is_encoded { b.extract(origin, slot) } else { b.uint(0) }).collect();
+        let mut indices: Path =
+            (1..=open).map(|slot| if is_encoded { b.extract(origin, slot) } else { b.uint(0) }).collect();
         for &step in moves {
             match step {
                 Move::Member(_) => {}
                 Move::Index(index) => indices.insert(0, b.convert(index, Scalar::U32)),
                 Move::Along(amount) => {
                     let amount = b.convert(amount, Scalar::U32);
-                    indices[0] = if b.bits(indices[0]) == Some(0) { amount } else { b.binary(Op::IAdd, indices[0], amount) };
+                    indices[0] =
+                        if b.bits(indices[0]) == Some(0) { amount } else { b.binary(Op::IAdd, indices[0], amount) };
                 }
             }
         }
@@ -199,13 +231,16 @@ impl Encoding {
             }
             Op::PtrEqual | Op::PtrNotEqual | Op::PtrDiff => Ok(Step::Replace(self.compare(b, inst))),
             Op::AccessChain | Op::PtrAccessChain if !self.is_plain(b, inst) => Ok(Step::Remove),
-            _ if op.operands().first() == Some(&Rule::Pointer) && !self.is_plain(b, b.arg(inst, 0)) => self.access(b, inst),
+            _ if op.operands().first() == Some(&Rule::Pointer) && !self.is_plain(b, b.arg(inst, 0)) => {
+                self.access(b, inst)
+            }
             _ => Ok(Step::Keep),
         }
     }
 
     fn is_plain(&self, b: &Builder<'_>, pointer: Value) -> bool {
-        matches!(b.op(b.root(pointer)), Op::Global | Op::Local | Op::Parameter) && !self.encoded.contains_key(&b.root(pointer))
+        matches!(b.op(b.root(pointer)), Op::Global | Op::Local | Op::Parameter)
+            && !self.encoded.contains_key(&b.root(pointer))
     }
 
     fn compare(&self, b: &mut Builder<'_>, inst: Value) -> Value {
@@ -228,7 +263,10 @@ impl Encoding {
     /// Repeats `inst` for each shape that its pointer may have.
     fn access(&self, b: &mut Builder<'_>, inst: Value) -> Result<Step> {
         let (origin, moves) = self.route(b, b.arg(inst, 0));
-        let shapes = self.shapes_of(b, b.arg(inst, 0));
+        let mut shapes = self.shapes_of(b, b.arg(inst, 0));
+        if b.op(inst).has(Effects::WRITE) && b.op(inst) != Op::AtomicLoad {
+            shapes.retain(|(_, shape)| !shape.is_read_only(b));
+        }
         if shapes.iter().any(|(_, shape)| !matches!(b.op(shape.root), Op::Global | Op::Local | Op::Parameter)) {
             return Err(b.unsupported("the pointer leads to no variable"));
         }
@@ -249,7 +287,8 @@ impl Encoding {
             [] => Ok(Step::Replace(b.zero(b.ty(inst)))),
             [(_, shape)] => Ok(Step::Replace(through(b, shape))),
             _ => {
-                let (selector, numbers) = (b.extract(origin, 0), shapes.iter().map(|&(number, _)| number).collect::<Vec<_>>());
+                let (selector, numbers) =
+                    (b.extract(origin, 0), shapes.iter().map(|&(number, _)| number).collect::<Vec<_>>());
                 let mut shapes = shapes.iter().cycle();
                 b.dispatch(selector, &numbers, b.ty(inst), |b, _| Ok(through(b, &shapes.next().expect("it cycles").1)))
             }

@@ -35,7 +35,9 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<Interface> {
             _ if is_port => b.ports.push(global.value),
             (StorageClass::Private | StorageClass::Workgroup, _) => add_variable(b, global)?,
             (_, Some(kind)) => add_resource(b, global, kind, usage)?,
-            (class, None) => return Err(b.unsupported(format!("spvx cannot translate the {class:?} storage class yet"))),
+            (class, None) => {
+                return Err(b.unsupported(format!("spvx cannot translate the {class:?} storage class yet")));
+            }
         }
     }
     Ok(interface)
@@ -63,19 +65,26 @@ fn add_variable(b: &mut Builder<'_>, global: Global) -> Result<()> {
 
 fn add_resource(b: &mut Builder<'_>, global: Global, kind: ResourceKind, usage: Usage) -> Result<()> {
     let block = b.types.innermost(global.ty);
-    let is_buffer = matches!(kind, ResourceKind::UniformBuffer | ResourceKind::StorageBuffer | ResourceKind::PushConstants);
+    let is_buffer =
+        matches!(kind, ResourceKind::UniformBuffer | ResourceKind::StorageBuffer | ResourceKind::PushConstants);
     if is_buffer && (!b.types.is_struct(block) || b.types.traits(block).intersects(Traits::HANDLE | Traits::POINTER)) {
         return Err(Error::invalid(b.origin, "a buffer must be a struct of numbers"));
     }
-    if kind == ResourceKind::PlainUniform && (b.profile.api != Api::OpenGl || b.types.traits(block).contains(Traits::HANDLE)) {
+    if kind == ResourceKind::PlainUniform
+        && (b.profile.api != Api::OpenGl || b.types.traits(block).contains(Traits::HANDLE))
+    {
         return Err(b.unsupported("only OpenGL has uniforms outside a block, and only of numbers"));
     }
     if let TypeDef::Array { length, element, .. } = b.types.get(global.ty) {
         if length == Length::Runtime && !b.can(Abilities::UNBOUNDED_ARRAYS) {
-            return Err(b.unsupported("the target has no unbounded arrays of resources").with_help("needs vulkan, or hlsl51 or later"));
+            return Err(b
+                .unsupported("the target has no unbounded arrays of resources")
+                .with_help("needs vulkan, or hlsl51 or later"));
         }
         if kind == ResourceKind::UniformBuffer && !b.can(Abilities::UNIFORM_BUFFER_ARRAYS) {
-            return Err(b.unsupported("the target has no arrays of uniform buffers").with_help("needs hlsl51 or later"));
+            return Err(b
+                .unsupported("the target has no arrays of uniform buffers")
+                .with_help("needs hlsl51 or later"));
         }
         if element != block && kind != ResourceKind::PlainUniform {
             return Err(b.unsupported("an array of resources may have only one dimension"));
@@ -84,7 +93,8 @@ fn add_resource(b: &mut Builder<'_>, global: Global, kind: ResourceKind, usage: 
     // Whatever says that memory is coherent or read-only, the printers find it on the variable.
     let members = b.types.members(block).iter().map(|member| member.attributes.qualifiers);
     let mut qualifiers = members.clone().collect::<Qualifiers>() & (Qualifiers::COHERENT | Qualifiers::VOLATILE);
-    qualifiers |= members.reduce(|all, one| all & one).unwrap_or_default() & (Qualifiers::NON_WRITABLE | Qualifiers::RESTRICT);
+    qualifiers |=
+        members.reduce(|all, one| all & one).unwrap_or_default() & (Qualifiers::NON_WRITABLE | Qualifiers::RESTRICT);
     qualifiers |= global.attributes.qualifiers;
     qualifiers.set(Qualifiers::COHERENT, qualifiers.contains(Qualifiers::COHERENT) || usage.has(Access::COHERENT));
     qualifiers.set(Qualifiers::VOLATILE, qualifiers.contains(Qualifiers::VOLATILE) || usage.has(Access::VOLATILE));
@@ -122,7 +132,9 @@ fn make_tables(b: &mut Builder<'_>) -> Result<()> {
             // glslang copies a constant into a new variable wherever it is indexed. The access chains stay as they
             // are, so the table keeps the storage class of the variables that it replaces.
             let key = (constant, b.text(name).to_owned());
-            let table = *shared.entry(key).or_insert_with(|| b.new_global(name, StorageClass::Function, ty, Attributes::default()));
+            let table = *shared
+                .entry(key)
+                .or_insert_with(|| b.new_global(name, StorageClass::Function, ty, Attributes::default()));
             b.declaration(table).class = StorageClass::Private;
             b.replace(variable, table);
             table
@@ -142,7 +154,9 @@ fn initialize(b: &mut Builder<'_>, interface: &Interface) -> Result<bool> {
         let mut shared = Vec::new();
         for index in 0..b.globals.len() {
             let Global { value, class, ty, initializer: Some(initializer), .. } = b.globals[index] else { continue };
-            if !(interface.usage(index).is_used() || (class == StorageClass::Output && b.entry.interface.contains(&value))) {
+            if !(interface.usage(index).is_used()
+                || (class == StorageClass::Output && b.entry.interface.contains(&value)))
+            {
                 continue;
             }
             b.origin = b[value].offset;

@@ -19,7 +19,12 @@ pub type Outcome = Vec<Vec<u8>>;
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Pipeline {
     Vulkan(Vec<Spirv>),
-    OpenGl { es: bool, sources: Vec<(Stage, String)> },
+    /// `uniforms` are plain `uniform int`s, by name.
+    OpenGl {
+        es: bool,
+        sources: Vec<(Stage, String)>,
+        uniforms: Vec<(String, i32)>,
+    },
 }
 
 #[derive(Clone, Serialize, Deserialize)]

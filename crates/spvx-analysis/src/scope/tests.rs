@@ -110,7 +110,13 @@ fn a_write_after_the_last_exit_is_followed_by_another_iteration() {
     ] {
         let body = Body::new(code);
         assert_eq!(
-            body.scopes.passes_again(body.at("%first"), body.at("%write"), body.at("%last")),
+            body.scopes.passes_again(
+                &body.fixture.module,
+                &body.fixture.main().body,
+                body.at("%first"),
+                body.at("%write"),
+                body.at("%last")
+            ),
             expected,
             "{code}"
         );

@@ -22,7 +22,12 @@ pub(super) struct Fitter<'a, 'm> {
 
 impl Fitter<'_, '_> {
     /// A declaration that needs no change if there is one, or else the first that fits.
-    pub fn best(b: &mut Builder<'_>, positions: &mut Positions, block: Type, packings: &[Packing]) -> Option<(Type, BufferForm)> {
+    pub fn best(
+        b: &mut Builder<'_>,
+        positions: &mut Positions,
+        block: Type,
+        packings: &[Packing],
+    ) -> Option<(Type, BufferForm)> {
         if b.types.traits(block).intersects(b.profile.widened) {
             return None;
         }
@@ -86,15 +91,22 @@ impl Fitter<'_, '_> {
             let (fitted, extent) = self.fit(member.ty, MatrixLayout::of(&member), 0)?;
             // In GLSL only the members of a block can say how the matrices in them lie.
             let is_mixed = self.b.types.matrix_order(&member) == Traits::ROW_MAJOR | Traits::COLUMN_MAJOR;
-            let follows_open_end = members.last().is_some_and(|last| self.b.types.traits(last.ty).contains(Traits::RUNTIME_ARRAY));
-            if offset < end || self.packing.place(offset, extent) != offset || follows_open_end || (is_mixed && self.packing != Packing::Cbuffer) {
+            let follows_open_end =
+                members.last().is_some_and(|last| self.b.types.traits(last.ty).contains(Traits::RUNTIME_ARRAY));
+            if offset < end
+                || self.packing.place(offset, extent) != offset
+                || follows_open_end
+                || (is_mixed && self.packing != Packing::Cbuffer)
+            {
                 return None;
             }
             if self.packing.place(end, extent) != offset {
                 if is_block && self.b.can(Abilities::MEMBER_OFFSETS) {
                     self.explicit_offsets = true;
                 }
-                if !(is_block && self.b.can(Abilities::MEMBER_OFFSETS)) || self.packing == Packing::Cbuffer && self.is_arrayed(ty) {
+                if !(is_block && self.b.can(Abilities::MEMBER_OFFSETS))
+                    || self.packing == Packing::Cbuffer && self.is_arrayed(ty)
+                {
                     alignment = alignment.max(self.pad(&mut members, end, offset)?);
                     is_changed = true;
                 }
@@ -121,7 +133,11 @@ impl Fitter<'_, '_> {
     /// An array of constant buffers is declared through a struct, whose members cannot be given offsets.
     fn is_arrayed(&self, block: Type) -> bool {
         let types = &self.b.types;
-        self.b.resources.iter().map(|resource| self.b.pointee(resource.variable)).any(|ty| ty != block && types.innermost(ty) == block)
+        self.b
+            .resources
+            .iter()
+            .map(|resource| self.b.pointee(resource.variable))
+            .any(|ty| ty != block && types.innermost(ty) == block)
     }
 
     /// Fills the bytes from `start` to `end`, and gives the alignment of the filling.
@@ -136,7 +152,11 @@ impl Fitter<'_, '_> {
             let mut member = Member::new(Type::UINT, name);
             member.attributes.offset = Some(start as u32);
             if rows > 0 {
-                member.ty = self.b.types.intern(TypeDef::Array { element: row, length: Length::Fixed(rows as u32), stride: 16 });
+                member.ty = self.b.types.intern(TypeDef::Array {
+                    element: row,
+                    length: Length::Fixed(rows as u32),
+                    stride: 16,
+                });
                 alignment = self.packing.vector(row).alignment;
             }
             members.push(member);

@@ -8,11 +8,15 @@ mod raw;
 
 use rustc_hash::FxHashMap;
 use spvx_analysis::interface::{Access, Interface};
-use spvx_ir::{Flags, Op, ResourceKind, Result, Rule, Type, Value};
+use spvx_analysis::layout::{MatrixLayout, declared_size};
+use spvx_ir::{Flags, Op, Qualifiers, ResourceKind, Result, Rule, Type, Value};
 
 use self::fit::{Fitter, Positions};
 use self::raw::{Cursor, Words};
 use crate::builder::{Builder, Step};
+use crate::{Api, Resource};
+
+const MAX_CBUFFER_BYTES: u64 = 1 << 16;
 
 /// A buffer whose accesses have to be rewritten.
 #[derive(Clone, Copy)]
@@ -26,6 +30,7 @@ pub(crate) fn run(b: &mut Builder<'_>, interface: &Interface) -> Result<()> {
     let mut buffers = FxHashMap::default();
     let mut positions = Positions::default();
     for index in 0..b.resources.len() {
+        outgrow_cbuffer(b, index);
         let (variable, kind) = (b.resources[index].variable, b.resources[index].kind);
         let packings = match kind {
             ResourceKind::UniformBuffer => b.profile.uniform_packings,
@@ -38,7 +43,8 @@ pub(crate) fn run(b: &mut Builder<'_>, interface: &Interface) -> Result<()> {
         let block = b.types.innermost(logical);
         let (physical, form, words) = match Fitter::best(b, &mut positions, block, packings) {
             Some((physical, form)) => (physical, form, None),
-            None => raw::declare(b, block, kind, packings.first().copied()).map(|(physical, form, words)| (physical, form, Some(words)))?,
+            None => raw::declare(b, block, kind, packings.first().copied())
+                .map(|(physical, form, words)| (physical, form, Some(words)))?,
         };
         b.resources[index].form = Some(form);
         let usage = interface.usage(b.global_index(variable).unwrap_or(usize::MAX));
@@ -53,13 +59,26 @@ pub(crate) fn run(b: &mut Builder<'_>, interface: &Interface) -> Result<()> {
     }
     b.rewrite_all(|b, inst| {
         let op = b.op(inst);
-        let buffer = (op.operands().first() == Some(&Rule::Pointer)).then(|| buffers.get(&b.root(b.arg(inst, 0)))).flatten();
+        let buffer =
+            (op.operands().first() == Some(&Rule::Pointer)).then(|| buffers.get(&b.root(b.arg(inst, 0)))).flatten();
         match buffer {
             None => Ok(Step::Keep),
             Some(_) if op == Op::AccessChain => Ok(Step::Remove),
             Some(&buffer) => access(b, inst, buffer, &positions),
         }
     })
+}
+
+/// A uniform block that is too large for a constant buffer becomes a read-only storage buffer.
+fn outgrow_cbuffer(b: &mut Builder<'_>, index: usize) {
+    let Resource { variable, kind, .. } = b.resources[index];
+    let size = || declared_size(b, b.types.innermost(b.pointee(variable)), MatrixLayout::default());
+    if b.profile.api == Api::Direct3D && kind == ResourceKind::UniformBuffer && size() > MAX_CBUFFER_BYTES {
+        b.origin = b[variable].offset;
+        b.warn("large-uniform-block", "a constant buffer holds at most 64 KiB, so this block is a `ByteAddressBuffer`");
+        b.resources[index].kind = ResourceKind::StorageBuffer;
+        b.declaration(variable).attributes.qualifiers |= Qualifiers::NON_WRITABLE;
+    }
 }
 
 fn access(b: &mut Builder<'_>, inst: Value, buffer: Buffer, positions: &Positions) -> Result<Step> {
@@ -75,7 +94,10 @@ fn access(b: &mut Builder<'_>, inst: Value, buffer: Buffer, positions: &Position
             perform(b, inst, cursor)
         }
         None => {
-            let cursor = path.iter().try_fold(Typed { pointer: block, ty, is_block: true, positions }, |cursor, &index| cursor.part(b, index))?;
+            let cursor =
+                path.iter().try_fold(Typed { pointer: block, ty, is_block: true, positions }, |cursor, &index| {
+                    cursor.part(b, index)
+                })?;
             perform(b, inst, cursor)
         }
     }
@@ -144,7 +166,12 @@ impl Locator for Typed<'_> {
 
     fn part(&self, b: &mut Builder<'_>, index: Value) -> Result<Self> {
         let physical = self.position(b, b.index(index)).map_or(index, |position| b.int(position));
-        Ok(Self { pointer: b.chain(self.pointer, &[physical]), ty: b.part_type(self.ty, index), is_block: false, ..*self })
+        Ok(Self {
+            pointer: b.chain(self.pointer, &[physical]),
+            ty: b.part_type(self.ty, index),
+            is_block: false,
+            ..*self
+        })
     }
 
     fn is_direct(&self, b: &Builder<'_>) -> bool {

@@ -17,7 +17,12 @@ pub(super) enum Words {
     Rows,
 }
 
-pub(super) fn declare(b: &mut Builder<'_>, block: Type, kind: ResourceKind, packing: Option<Packing>) -> Result<(Type, BufferForm, Words)> {
+pub(super) fn declare(
+    b: &mut Builder<'_>,
+    block: Type,
+    kind: ResourceKind,
+    packing: Option<Packing>,
+) -> Result<(Type, BufferForm, Words)> {
     let (element, length, stride, words) = match (kind, packing) {
         (ResourceKind::StorageBuffer, None) => (Type::UINT, Length::Runtime, 4, Words::ByByte),
         (ResourceKind::StorageBuffer, Some(_)) => (Type::UINT, Length::Runtime, 4, Words::Single),
@@ -33,7 +38,11 @@ pub(super) fn declare(b: &mut Builder<'_>, block: Type, kind: ResourceKind, pack
     let name = b.types.struct_def(block).map(|def| def.name).unwrap_or_default();
     let qualifiers = if words == Words::Rows { Qualifiers::BLOCK } else { Qualifiers::BUFFER_BLOCK };
     let physical = b.module.types.add_struct(name, qualifiers, b.origin, &[member]);
-    Ok((physical, packing.map_or(BufferForm::Bytes, |packing| BufferForm::Block { packing, explicit_offsets: false }), words))
+    Ok((
+        physical,
+        packing.map_or(BufferForm::Bytes, |packing| BufferForm::Block { packing, explicit_offsets: false }),
+        words,
+    ))
 }
 
 /// `dynamic * unit + constant` bytes.
@@ -180,7 +189,10 @@ impl Locator for Cursor {
         let stride = match b.types.get(self.ty) {
             TypeDef::Struct(_) => {
                 let member = b.types.members(self.ty)[b.index(index).unwrap_or(0) as usize];
-                let offset = member.attributes.offset.ok_or_else(|| Error::invalid(b.origin, "a member of a buffer has no offset"))?;
+                let offset = member
+                    .attributes
+                    .offset
+                    .ok_or_else(|| Error::invalid(b.origin, "a member of a buffer has no offset"))?;
                 return Ok(Self { address: self.address.plus(offset), matrix: MatrixLayout::of(&member), ..part });
             }
             TypeDef::Array { stride, .. } => stride,
@@ -198,7 +210,8 @@ impl Locator for Cursor {
     }
 
     fn is_direct(&self, _: &Builder<'_>) -> bool {
-        let is_run_of_words = self.ty.is_vector() && self.lane_stride.is_none() && self.is_whole_words() && self.size() <= 16;
+        let is_run_of_words =
+            self.ty.is_vector() && self.lane_stride.is_none() && self.is_whole_words() && self.size() <= 16;
         self.size() > 0 && (self.ty.is_scalar() || is_run_of_words)
     }
 

@@ -64,7 +64,12 @@ pub(super) fn lower(b: &mut Builder<'_>, inst: Value) -> Result<Step> {
 
 impl Builder<'_> {
     /// Replaces an integer with `update` of it in a compare-exchange loop, and gives what it was.
-    pub(crate) fn update_atomically(&mut self, pointer: Value, semantics: u32, update: impl FnOnce(&mut Self, Value) -> Value) -> Value {
+    pub(crate) fn update_atomically(
+        &mut self,
+        pointer: Value,
+        semantics: u32,
+        update: impl FnOnce(&mut Self, Value) -> Value,
+    ) -> Value {
         let ty: Type = self.pointee(pointer);
         let guess = self.zero(ty);
         let seen = self.spill(guess);

@@ -13,7 +13,8 @@ pub(super) type Lanes = SmallVec<[Lane; 4]>;
 /// Where a scalar really comes from.
 #[inline]
 pub(super) fn source_of(b: &Builder<'_>, scalar: Value) -> Lane {
-    let is_lane = b.op(scalar) == Op::CompositeExtract && b.ty(b.arg(scalar, 0)).is_vector() && b[scalar].name == Name::NONE;
+    let is_lane =
+        b.op(scalar) == Op::CompositeExtract && b.ty(b.arg(scalar, 0)).is_vector() && b[scalar].name == Name::NONE;
     if is_lane { (b.arg(scalar, 0), b.literals(scalar)[0]) } else { (scalar, 0) }
 }
 
@@ -76,14 +77,19 @@ pub(super) fn construct(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
         let parts: Path = args.iter().all(|&part| b.op(part).is_constant()).then(|| args.into())?;
         return Some(b.constant_composite(ty, &parts));
     }
-    let all: SmallVec<[Lane; 8]> = args.iter().flat_map(|&arg| (0..b.ty(arg).lanes()).map(move |lane| (arg, lane))).collect();
+    let all: SmallVec<[Lane; 8]> =
+        args.iter().flat_map(|&arg| (0..b.ty(arg).lanes()).map(move |lane| (arg, lane))).collect();
     let lanes: Lanes = if op == Op::CompositeConstruct {
         // A whole vector stays one operand, however it was made.
         let is_whole = |part: Value| b.op(part) != Op::Swizzle && b.ty(part).is_vector() && !b.op(part).is_constant();
         all.iter().map(|&(part, lane)| if is_whole(part) { (part, lane) } else { trace(b, part, lane) }).collect()
     } else {
         // An undefined lane may as well be the first.
-        b.literals(inst).iter().map(|&index| *all.get(index as usize).unwrap_or(&all[0])).map(|(v, lane)| trace(b, v, lane)).collect()
+        b.literals(inst)
+            .iter()
+            .map(|&index| *all.get(index as usize).unwrap_or(&all[0]))
+            .map(|(v, lane)| trace(b, v, lane))
+            .collect()
     };
     let is_simplest = match op {
         Op::CompositeConstruct => {
@@ -147,7 +153,8 @@ pub(super) fn dynamic_lane(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
         (_, Some(lane)) => Some(b.emit_with(Op::CompositeInsert, b.ty(inst), &[b.arg(inst, 1), vector], &[lane])),
         (_, None) => {
             let numbers: Path = (0..lanes).map(|lane| b.splat_bits(b.ty(index), lane.into())).collect();
-            let (numbers, indices, scalars) = (b.vector(&numbers), b.splat(index, lanes), b.splat(b.arg(inst, 1), lanes));
+            let (numbers, indices, scalars) =
+                (b.vector(&numbers), b.splat(index, lanes), b.splat(b.arg(inst, 1), lanes));
             let is_chosen = b.compare(Op::IEqual, indices, numbers);
             Some(b.select(is_chosen, scalars, vector))
         }
@@ -188,6 +195,10 @@ pub(super) fn legalize_indices(b: &mut Builder<'_>, chain: Value) -> Option<Valu
 
 /// Whether nothing can have written memory since `load`, which is one of the last few instructions.
 pub(super) fn is_fresh(b: &Builder<'_>, load: Value) -> bool {
-    let stops = |&&inst: &&Value| inst == load || b.op(inst) == Op::Call || !(b.op(inst).effects() & !(Effects::READ | Effects::LANES | Effects::DERIVATIVE)).is_empty();
+    let stops = |&&inst: &&Value| {
+        inst == load
+            || b.op(inst) == Op::Call
+            || !(b.op(inst).effects() & !(Effects::READ | Effects::LANES | Effects::DERIVATIVE)).is_empty()
+    };
     b.out.iter().rev().take(32).find(stops) == Some(&load)
 }

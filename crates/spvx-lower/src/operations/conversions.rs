@@ -14,10 +14,14 @@ pub(super) fn bitcast(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
     match b.op(source) {
         _ if from == ty => Some(source),
         op if op.is_constant() => {
-            let lanes: Path = (0..ty.lanes()).map(|lane| b.splat_bits(ty.component(), b.lane_bits(source, lane).unwrap_or(0))).collect();
+            let lanes: Path = (0..ty.lanes())
+                .map(|lane| b.splat_bits(ty.component(), b.lane_bits(source, lane).unwrap_or(0)))
+                .collect();
             Some(b.vector(&lanes))
         }
-        Op::Bitcast if b[source].name == spvx_ir::Name::NONE && ty.bits() == 32 => Some(b.bitcast(b.arg(source, 0), ty)),
+        Op::Bitcast if b[source].name == spvx_ir::Name::NONE && ty.bits() == 32 => {
+            Some(b.bitcast(b.arg(source, 0), ty))
+        }
         // Not every target with doubles has 64-bit integers, so doubles are cast through their words.
         _ if ty.scalar() == Scalar::F64 || from.scalar() == Scalar::F64 => {
             let through_words = |b: &mut Builder<'_>, lane| {
@@ -54,7 +58,11 @@ pub(crate) fn regroup(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
                 let pieces = (0..).zip(group).map(|(position, &lane)| {
                     let bits = b.with_sign(lane, false);
                     let bits = b.convert(bits, whole);
-                    if position == 0 { bits } else { b.binary(Op::ShiftLeftLogical, bits, position * i64::from(piece.bits())) }
+                    if position == 0 {
+                        bits
+                    } else {
+                        b.binary(Op::ShiftLeftLogical, bits, position * i64::from(piece.bits()))
+                    }
                 });
                 let pieces: Path = pieces.collect();
                 pieces[1..].iter().fold(pieces[0], |all, &bits| b.binary(Op::BitwiseOr, all, bits))
@@ -69,7 +77,11 @@ pub(crate) fn regroup(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
         for lane in lanes {
             let bits = b.with_sign(lane, false);
             for position in 0..ratio {
-                let moved = if position == 0 { bits } else { b.binary(Op::ShiftRightLogical, bits, i64::from(position * piece.bits())) };
+                let moved = if position == 0 {
+                    bits
+                } else {
+                    b.binary(Op::ShiftRightLogical, bits, i64::from(position * piece.bits()))
+                };
                 parts.push(b.convert(moved, piece));
             }
         }
@@ -155,7 +167,10 @@ pub(super) fn emulate(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
         Op::QuantizeToF16 => b.support("quantize_to_half", ["x"], operands(b, inst), |b, [x]| {
             let bits = b.emit(Op::HalfBits, ty.with_scalar(Scalar::U32), &[x]);
             let (magnitude, sign) = (b.unary(Op::FAbs, x), b.binary(Op::BitwiseAnd, bits, 0x8000));
-            let (is_tiny, is_huge) = (b.compare(Op::FOrdLessThan, magnitude, 2f64.powi(-14)), b.compare(Op::FOrdGreaterThanEqual, magnitude, 65520.0));
+            let (is_tiny, is_huge) = (
+                b.compare(Op::FOrdLessThan, magnitude, 2f64.powi(-14)),
+                b.compare(Op::FOrdGreaterThanEqual, magnitude, 65520.0),
+            );
             let infinity = b.binary(Op::BitwiseOr, sign, 0x7C00);
             let bits = b.select(is_huge, infinity, bits);
             let bits = b.select(is_tiny, sign, bits);

@@ -3,6 +3,7 @@
 use spvx_ir::{Op, Path, Scalar, Type, Value};
 
 use super::{convert_operand, convert_result, operands};
+use crate::Api;
 use crate::builder::Builder;
 
 /// What every target needs. Its `==` and `<` are ordered, and its `!=` is unordered.
@@ -12,14 +13,29 @@ pub(super) fn lower(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
         let ordered = b.compare(opposite, b.arg(inst, 0), b.arg(inst, 1));
         b.unary(Op::LogicalNot, ordered)
     };
+    // Mesa turns `!(a >= b)` into `a < b`, and `a < b || a > b` into `a != b`.
+    let unordered = |b: &mut Builder<'_>, ordered: Op, opposite: Op| {
+        if b.profile.api != Api::OpenGl {
+            return negated(b, opposite);
+        }
+        let (holds, is_unordered) = (b.compare(ordered, b.arg(inst, 0), b.arg(inst, 1)), is_unordered(b, inst));
+        b.binary(Op::LogicalOr, holds, is_unordered)
+    };
     Some(match op {
-        Op::FUnordLessThan => negated(b, Op::FOrdGreaterThanEqual),
-        Op::FUnordLessThanEqual => negated(b, Op::FOrdGreaterThan),
-        Op::FUnordGreaterThan => negated(b, Op::FOrdLessThanEqual),
-        Op::FUnordGreaterThanEqual => negated(b, Op::FOrdLessThan),
-        Op::FUnordEqual => negated(b, Op::FOrdNotEqual),
+        Op::FUnordLessThan => unordered(b, Op::FOrdLessThan, Op::FOrdGreaterThanEqual),
+        Op::FUnordLessThanEqual => unordered(b, Op::FOrdLessThanEqual, Op::FOrdGreaterThan),
+        Op::FUnordGreaterThan => unordered(b, Op::FOrdGreaterThan, Op::FOrdLessThanEqual),
+        Op::FUnordGreaterThanEqual => unordered(b, Op::FOrdGreaterThanEqual, Op::FOrdLessThan),
+        Op::FUnordEqual => unordered(b, Op::FOrdEqual, Op::FOrdNotEqual),
+        Op::FOrdNotEqual if b.profile.api == Api::OpenGl => {
+            let (differs, is_unordered) =
+                (b.compare(Op::FUnordNotEqual, b.arg(inst, 0), b.arg(inst, 1)), is_unordered(b, inst));
+            let is_ordered = b.not(is_unordered);
+            b.binary(Op::LogicalAnd, differs, is_ordered)
+        }
         Op::FOrdNotEqual => {
-            let [less, greater] = [Op::FOrdLessThan, Op::FOrdGreaterThan].map(|op| b.compare(op, b.arg(inst, 0), b.arg(inst, 1)));
+            let [less, greater] =
+                [Op::FOrdLessThan, Op::FOrdGreaterThan].map(|op| b.compare(op, b.arg(inst, 0), b.arg(inst, 1)));
             b.binary(Op::LogicalOr, less, greater)
         }
         // Compilers fold `x != x` to false.
@@ -27,6 +43,8 @@ pub(super) fn lower(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
             let is_nan = b.emit(Op::IsNan, ty, &[b.arg(inst, 0)]);
             if op == Op::FOrdEqual { b.not(is_nan) } else { is_nan }
         }
+        // DXC's `!=` is ordered when it writes SPIR-V, and unordered when it writes DXIL.
+        Op::FUnordNotEqual if b.profile.api == Api::Direct3D => negated(b, Op::FOrdEqual),
         Op::ModfStruct | Op::FrexpStruct => {
             let (x, second) = (b.arg(inst, 0), b.temporary(b.types.members(ty)[1].ty));
             let first = b.emit(if op == Op::ModfStruct { Op::Modf } else { Op::Frexp }, b.ty(x), &[x, second]);
@@ -55,7 +73,9 @@ pub(super) fn lower(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
         // FXC rounds a literal otherwise than a variable.
         Op::RoundEven | Op::Trunc if ty.scalar() == Scalar::F32 && b.op(b.arg(inst, 0)).is_constant() => {
             let round = if op == Op::Trunc { f64::trunc } else { f64::round_ties_even };
-            let folded = |lane| b.operand(Type::FLOAT, round(Scalar::F32.float_value(b.lane_bits(b.arg(inst, 0), lane).unwrap_or(0))));
+            let folded = |lane| {
+                b.operand(Type::FLOAT, round(Scalar::F32.float_value(b.lane_bits(b.arg(inst, 0), lane).unwrap_or(0))))
+            };
             let lanes: Path = (0..ty.lanes()).map(folded).collect();
             b.vector(&lanes)
         }
@@ -63,10 +83,20 @@ pub(super) fn lower(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
     })
 }
 
+fn is_unordered(b: &mut Builder<'_>, comparison: Value) -> Value {
+    b.support("is_unordered", ["x", "y"], operands(b, comparison), |b, both| {
+        let [x_is_nan, y_is_nan] = both.map(|operand| classify(b, Op::IsNan, operand));
+        b.binary(Op::LogicalOr, x_is_nan, y_is_nan)
+    })
+}
+
 fn is_self_comparison(b: &Builder<'_>, inst: Value) -> bool {
     let [x, y] = operands(b, inst);
     let are_loads = b.op(x) == Op::Load && b.op(y) == Op::Load;
-    x == y || are_loads && b.same_place(b.arg(x, 0), b.arg(y, 0), |_, _| false) && [x, y].iter().all(|&load| super::composites::is_fresh(b, load))
+    x == y
+        || are_loads
+            && b.same_place(b.arg(x, 0), b.arg(y, 0), |_, _| false)
+            && [x, y].iter().all(|&load| super::composites::is_fresh(b, load))
 }
 
 fn store_converted(b: &mut Builder<'_>, pointer: Value, value: Value) {
@@ -102,7 +132,8 @@ pub(super) fn emulate(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
     let scalar = b.ty(*b.args(inst).first()?).scalar();
     if scalar == Scalar::F16 && matches!(op, Op::IsNan | Op::IsInf | Op::Ldexp | Op::Frexp) {
         convert_operand(b, inst, 0, Scalar::F32);
-        return convert_result(b, inst, if ty.is_float() { Scalar::F32 } else { Scalar::Bool }).or_else(|| emulate(b, inst));
+        return convert_result(b, inst, if ty.is_float() { Scalar::F32 } else { Scalar::Bool })
+            .or_else(|| emulate(b, inst));
     }
     Some(match op {
         Op::FMod | Op::FRem => {
@@ -147,13 +178,20 @@ pub(super) fn emulate(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
             b.binary(Op::FMul, logarithm, 0.5)
         }),
         // HLSL's gives zero where the dot product is.
-        Op::FaceForward => b.support("face_forward", ["n", "i", "reference"], operands(b, inst), |b, [n, i, reference]| {
-            let dot = if ty.is_scalar() { b.binary(Op::FMul, reference, i) } else { b.emit(Op::Dot, ty.component(), &[reference, i]) };
-            let (faces, flipped) = (b.compare(Op::FOrdLessThan, dot, 0.0), b.unary(Op::FNegate, n));
-            b.select(faces, n, flipped)
-        }),
+        Op::FaceForward => {
+            b.support("face_forward", ["n", "i", "reference"], operands(b, inst), |b, [n, i, reference]| {
+                let dot = if ty.is_scalar() {
+                    b.binary(Op::FMul, reference, i)
+                } else {
+                    b.emit(Op::Dot, ty.component(), &[reference, i])
+                };
+                let (faces, flipped) = (b.compare(Op::FOrdLessThan, dot, 0.0), b.unary(Op::FNegate, n));
+                b.select(faces, n, flipped)
+            })
+        }
         Op::FwidthFine | Op::FwidthCoarse => {
-            let derivatives = if op == Op::FwidthFine { [Op::DPdxFine, Op::DPdyFine] } else { [Op::DPdxCoarse, Op::DPdyCoarse] };
+            let derivatives =
+                if op == Op::FwidthFine { [Op::DPdxFine, Op::DPdyFine] } else { [Op::DPdxCoarse, Op::DPdyCoarse] };
             let [x, y] = derivatives.map(|op| b.unary(op, b.arg(inst, 0))).map(|slope| b.unary(Op::FAbs, slope));
             b.binary(Op::FAdd, x, y)
         }
@@ -162,16 +200,53 @@ pub(super) fn emulate(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
         Op::DPdyCoarse => b.unary(Op::DPdy, b.arg(inst, 0)),
         Op::OuterProduct => {
             let (column, factors) = (b.arg(inst, 0), b.lanes(b.arg(inst, 1)));
-            let columns: Path = factors.into_iter().map(|factor| b.emit(Op::VectorTimesScalar, ty.column(), &[column, factor])).collect();
+            let columns: Path = factors
+                .into_iter()
+                .map(|factor| b.emit(Op::VectorTimesScalar, ty.column(), &[column, factor]))
+                .collect();
             b.emit(Op::CompositeConstruct, ty, &columns)
         }
         Op::MatrixInverse => b.support("inverse", ["m"], operands(b, inst), |b, [matrix]| inverse(b, matrix)),
-        Op::IsNan | Op::IsInf => b.support(if op == Op::IsNan { "is_nan" } else { "is_inf" }, ["x"], operands(b, inst), |b, [x]| classify(b, op, x)),
+        Op::IsNan | Op::IsInf => {
+            b.support(if op == Op::IsNan { "is_nan" } else { "is_inf" }, ["x"], operands(b, inst), |b, [x]| {
+                classify(b, op, x)
+            })
+        }
         Op::Ldexp if scalar == Scalar::F32 => {
             convert_operand(b, inst, 1, Scalar::I32);
-            b.support("scale_by_exponent", ["x", "exponent"], operands(b, inst), |b, [x, exponent]| ldexp(b, x, exponent))
+            b.support("scale_by_exponent", ["x", "exponent"], operands(b, inst), |b, [x, exponent]| {
+                ldexp(b, x, exponent)
+            })
         }
         Op::Frexp if scalar == Scalar::F32 => frexp(b, inst),
+        Op::Sqrt => b.support("sqrt_double", ["x"], operands(b, inst), |b, [x]| square_root(b, x)),
+        Op::InverseSqrt => {
+            let (one, root) = (b.operand(ty, 1.0), b.unary(Op::Sqrt, b.arg(inst, 0)));
+            b.binary(Op::FDiv, one, root)
+        }
+        Op::Length => {
+            let square = sum_of_products(b, b.arg(inst, 0), b.arg(inst, 0));
+            b.unary(Op::Sqrt, square)
+        }
+        Op::Distance => {
+            let difference = b.binary(Op::FSub, b.arg(inst, 0), b.arg(inst, 1));
+            b.emit(Op::Length, ty, &[difference])
+        }
+        Op::Normalize => {
+            let length = b.emit(Op::Length, ty.component(), &[b.arg(inst, 0)]);
+            let lengths = b.splat(length, ty.lanes());
+            b.binary(Op::FDiv, b.arg(inst, 0), lengths)
+        }
+        Op::FMix => {
+            let ([x, y, weight], one) = (operands(b, inst), b.operand(ty, 1.0));
+            let rest = b.binary(Op::FSub, one, weight);
+            let (from, to) = (b.binary(Op::FMul, x, rest), b.binary(Op::FMul, y, weight));
+            b.binary(Op::FAdd, from, to)
+        }
+        Op::Step => {
+            let (is_below, zero) = (b.compare(Op::FOrdLessThan, b.arg(inst, 1), b.arg(inst, 0)), b.operand(ty, 0.0));
+            b.select(is_below, zero, 1.0)
+        }
         Op::Trunc | Op::Floor | Op::Ceil | Op::Fract | Op::Round | Op::RoundEven => round_double(b, op, b.arg(inst, 0)),
         _ => return None,
     })
@@ -199,7 +274,8 @@ fn inverse(b: &mut Builder<'_>, matrix: Value) -> Value {
         b.vector(&lanes)
     });
     let columns: Path = columns.collect();
-    let (adjugate, determinant) = (b.emit(Op::CompositeConstruct, ty, &columns), b.emit(Op::Determinant, ty.component(), &[matrix]));
+    let (adjugate, determinant) =
+        (b.emit(Op::CompositeConstruct, ty, &columns), b.emit(Op::Determinant, ty.component(), &[matrix]));
     let one = b.operand(ty.component(), 1.0);
     let scale = b.binary(Op::FDiv, one, determinant);
     b.emit(Op::MatrixTimesScalar, ty, &[adjugate, scale])
@@ -254,6 +330,27 @@ fn frexp(b: &mut Builder<'_>, inst: Value) -> Value {
     b.bitcast(mantissa, b.ty(x))
 }
 
+/// Newton's method, from a guess that halves the exponent and so is within 7%.
+fn square_root(b: &mut Builder<'_>, x: Value) -> Value {
+    let ([_, high], zero) = (words(b, x), b.uint(0));
+    let halved = b.binary(Op::ShiftRightLogical, high, 1);
+    let guess = b.binary(Op::IAdd, halved, 0x1FF8_0000);
+    let to_double = |b: &mut Builder<'_>, word| {
+        let pair = b.vector(&[zero, word]);
+        b.bitcast(pair, b.ty(x).component())
+    };
+    let lanes: Path = b.lanes(guess).into_iter().map(|word| to_double(b, word)).collect();
+    let root = (0..4).fold(b.vector(&lanes), |root, _| {
+        let other = b.binary(Op::FDiv, x, root);
+        let sum = b.binary(Op::FAdd, root, other);
+        b.binary(Op::FMul, sum, 0.5)
+    });
+    let (is_positive, is_finite) =
+        (b.compare(Op::FOrdGreaterThan, x, 0.0), b.compare(Op::FOrdLessThanEqual, x, f64::MAX));
+    let is_regular = b.binary(Op::LogicalAnd, is_positive, is_finite);
+    b.select(is_regular, root, x)
+}
+
 /// HLSL would round a double as a float.
 fn round_double(b: &mut Builder<'_>, op: Op, x: Value) -> Value {
     let step_if = |b: &mut Builder<'_>, x: Value, test: Op, step: f64| {
@@ -277,9 +374,11 @@ fn round_double(b: &mut Builder<'_>, op: Op, x: Value) -> Value {
             let exponent = b.ternary(Op::BitFieldUExtract, high, 20, 11);
             let (exponent, units) = (b.with_sign(exponent, true), b.int(1075));
             let fraction_bits = b.binary(Op::ISub, units, exponent);
-            let (beyond_low, is_below_one) = (b.binary(Op::ISub, fraction_bits, 32), b.compare(Op::SGreaterThan, fraction_bits, 52));
+            let (beyond_low, is_below_one) =
+                (b.binary(Op::ISub, fraction_bits, 32), b.compare(Op::SGreaterThan, fraction_bits, 52));
             let (all_but_sign, beyond_low) = (b.int(31), b.binary(Op::SMax, beyond_low, 0));
-            let counts = [b.ternary(Op::SClamp, fraction_bits, 0, 32), b.select(is_below_one, all_but_sign, beyond_low)];
+            let counts =
+                [b.ternary(Op::SClamp, fraction_bits, 0, 32), b.select(is_below_one, all_but_sign, beyond_low)];
             let cleared = [(low, counts[0]), (high, counts[1])].map(|(word, count)| {
                 let zero = b.uint(0);
                 b.emit(Op::BitFieldInsert, Type::UINT, &[word, zero, zero, count])
@@ -289,10 +388,15 @@ fn round_double(b: &mut Builder<'_>, op: Op, x: Value) -> Value {
         }),
         _ => b.support("round_double", ["x"], [x], |b, [x]| {
             let below = b.unary(Op::Floor, x);
-            let (excess, above, half) = (b.binary(Op::FSub, x, below), b.binary(Op::FAdd, below, 1.0), b.binary(Op::FMul, below, 0.5));
+            let (excess, above, half) =
+                (b.binary(Op::FSub, x, below), b.binary(Op::FAdd, below, 1.0), b.binary(Op::FMul, below, 0.5));
             let whole_half = b.unary(Op::Floor, half);
             let is_even = b.compare(Op::FOrdEqual, half, whole_half);
-            let (on_tie, is_tie, is_low) = (b.select(is_even, below, above), b.compare(Op::FOrdEqual, excess, 0.5), b.compare(Op::FOrdGreaterThan, excess, 0.5));
+            let (on_tie, is_tie, is_low) = (
+                b.select(is_even, below, above),
+                b.compare(Op::FOrdEqual, excess, 0.5),
+                b.compare(Op::FOrdGreaterThan, excess, 0.5),
+            );
             let nearest = b.select(is_low, above, below);
             b.select(is_tie, on_tie, nearest)
         }),

@@ -34,22 +34,35 @@ pub(super) fn lower(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
     let (op, ty) = (b.op(inst), b.ty(inst));
     let is_direct3d = b.profile.api == Api::Direct3D;
     match op {
-        Op::SConvert | Op::UConvert if b.ty(b.arg(inst, 0)).bits() == ty.bits() => return Some(b.bitcast(b.arg(inst, 0), ty)),
+        Op::SConvert | Op::UConvert if b.ty(b.arg(inst, 0)).bits() == ty.bits() => {
+            return Some(b.bitcast(b.arg(inst, 0), ty));
+        }
         Op::ArrayLength => return convert_result(b, inst, Scalar::I32),
-        Op::ShiftLeftLogical | Op::ShiftRightArithmetic | Op::ShiftRightLogical if b.ty(b.arg(inst, 1)).bits() != ty.bits() => {
+        Op::ShiftLeftLogical | Op::ShiftRightArithmetic | Op::ShiftRightLogical
+            if b.ty(b.arg(inst, 1)).bits() != ty.bits() =>
+        {
             convert_operand(b, inst, 1, ty.scalar());
         }
         // Undefined in SPIR-V, and an error in HLSL.
         Op::SDiv | Op::UDiv | Op::SRem | Op::SMod | Op::UMod => {
             let divisor = b.arg(inst, 1);
             let lanes: Option<Vec<u64>> = (0..ty.lanes()).map(|lane| b.lane_bits(divisor, lane)).collect();
-            let parts: Path = lanes.filter(|lanes| lanes.contains(&0))?.iter().map(|&bits| b.splat_bits(ty.component(), bits.max(1))).collect();
+            let parts: Path = lanes
+                .filter(|lanes| lanes.contains(&0))?
+                .iter()
+                .map(|&bits| b.splat_bits(ty.component(), bits.max(1)))
+                .collect();
             b.args_mut(inst)[1] = b.vector(&parts);
         }
         Op::BitFieldInsert | Op::BitFieldSExtract | Op::BitFieldUExtract if ty.bits() != 32 => return emulate(b, inst),
         Op::BitFieldInsert | Op::BitFieldSExtract | Op::BitFieldUExtract => {
             let count = b.args(inst).len();
             (count - 2..count).for_each(|index| convert_operand(b, inst, index, Scalar::I32));
+            // Only the base gives the result its precision, and Mesa takes one made of constants for `mediump`.
+            if !b.can(Abilities::FULL_PRECISION) && !has_variable(b, b.arg(inst, 0)) {
+                let variable = b.spill(b.arg(inst, 0));
+                b.args_mut(inst)[0] = b.load(variable);
+            }
         }
         Op::BitCount | Op::FindILsb | Op::FindUMsb | Op::FindSMsb => {
             let operand = b.arg(inst, 0);
@@ -71,6 +84,14 @@ pub(super) fn lower(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
     None
 }
 
+/// Whether a variable is sure to give `value` its precision.
+fn has_variable(b: &Builder<'_>, value: Value) -> bool {
+    let mut first_operands = std::iter::successors(Some(value), |&value| b.args(value).first().copied()).take(8);
+    first_operands
+        .find(|&value| !b.ty(value).is_int() || b.op(value) == Op::Load)
+        .is_some_and(|found| b.ty(found).is_int())
+}
+
 /// Carries, wide products and dot products, which no target has in SPIR-V's shape.
 pub(crate) fn expand_wide(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
     let op = b.op(inst);
@@ -85,7 +106,8 @@ pub(crate) fn expand_wide(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
     let (low, high) = match op {
         Op::IAddCarry | Op::ISubBorrow => {
             let low = b.binary(if op == Op::IAddCarry { Op::IAdd } else { Op::ISub }, x, y);
-            let wrapped = if op == Op::IAddCarry { b.compare(Op::ULessThan, low, x) } else { b.compare(Op::ULessThan, x, y) };
+            let wrapped =
+                if op == Op::IAddCarry { b.compare(Op::ULessThan, low, x) } else { b.compare(Op::ULessThan, x, y) };
             let one = b.operand(b.ty(x), 1);
             (low, b.select(wrapped, one, 0))
         }
@@ -115,7 +137,9 @@ fn high_product(b: &mut Builder<'_>, x: Value, y: Value) -> Value {
             return b.with_sign(high, true);
         }
         let (half, mask) = (i64::from(ty.bits() / 2), (1i64 << (ty.bits() / 2)) - 1);
-        let halves = |b: &mut Builder<'_>, value| (b.binary(Op::BitwiseAnd, value, mask), b.binary(Op::ShiftRightLogical, value, half));
+        let halves = |b: &mut Builder<'_>, value| {
+            (b.binary(Op::BitwiseAnd, value, mask), b.binary(Op::ShiftRightLogical, value, half))
+        };
         let multiply_add = |b: &mut Builder<'_>, left, right: Value, addend: Value| {
             let product = b.binary(Op::IMul, left, right);
             b.binary(Op::IAdd, product, addend)
@@ -157,7 +181,9 @@ fn low_bits(b: &mut Builder<'_>, ty: Type, count: Value) -> Value {
 
 pub(super) fn emulate(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
     let (op, ty) = (b.op(inst), b.ty(inst));
-    let field = |b: &mut Builder<'_>, first: usize| [first, first + 1].map(|index| b.convert(b.arg(inst, index), ty.with_sign(false).scalar()));
+    let field = |b: &mut Builder<'_>, first: usize| {
+        [first, first + 1].map(|index| b.convert(b.arg(inst, index), ty.with_sign(false).scalar()))
+    };
     Some(match op {
         Op::SRem => b.support("signed_rem", ["a", "b"], operands(b, inst), |b, [x, y]| {
             let quotient = b.binary(Op::SDiv, x, y);
@@ -176,34 +202,47 @@ pub(super) fn emulate(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
             b.binary(Op::SMax, x, negated)
         }),
         Op::BitFieldInsert => {
-            let ([base, insert], [offset, count]) = (operands(b, inst).map(|value| b.with_sign(value, false)), field(b, 2));
-            let result = b.support("bitfield_insert", ["base", "insert", "offset", "count"], [base, insert, offset, count], |b, [base, insert, offset, count]| {
-                let mask = low_bits(b, b.ty(count), count);
-                let mask = b.binary(Op::ShiftLeftLogical, mask, offset);
-                let (mask, offset) = (b.splat(mask, ty.lanes()), b.splat(offset, ty.lanes()));
-                let (others, moved) = (b.unary(Op::Not, mask), b.binary(Op::ShiftLeftLogical, insert, offset));
-                let (kept, inserted) = (b.binary(Op::BitwiseAnd, base, others), b.binary(Op::BitwiseAnd, moved, mask));
-                b.binary(Op::BitwiseOr, kept, inserted)
-            });
+            let ([base, insert], [offset, count]) =
+                (operands(b, inst).map(|value| b.with_sign(value, false)), field(b, 2));
+            let result = b.support(
+                "bitfield_insert",
+                ["base", "insert", "offset", "count"],
+                [base, insert, offset, count],
+                |b, [base, insert, offset, count]| {
+                    let mask = low_bits(b, b.ty(count), count);
+                    let mask = b.binary(Op::ShiftLeftLogical, mask, offset);
+                    let (mask, offset) = (b.splat(mask, ty.lanes()), b.splat(offset, ty.lanes()));
+                    let (others, moved) = (b.unary(Op::Not, mask), b.binary(Op::ShiftLeftLogical, insert, offset));
+                    let (kept, inserted) =
+                        (b.binary(Op::BitwiseAnd, base, others), b.binary(Op::BitwiseAnd, moved, mask));
+                    b.binary(Op::BitwiseOr, kept, inserted)
+                },
+            );
             b.bitcast(result, ty)
         }
         Op::BitFieldSExtract | Op::BitFieldUExtract => {
             let [offset, count] = field(b, 1);
-            b.support("bitfield_extract", ["base", "offset", "count"], [b.arg(inst, 0), offset, count], |b, [base, offset, count]| {
-                let mask = low_bits(b, b.ty(count), count);
-                let (bits, offset, masks) = (b.with_sign(base, false), b.splat(offset, ty.lanes()), b.splat(mask, ty.lanes()));
-                let moved = b.binary(Op::ShiftRightLogical, bits, offset);
-                let value = b.binary(Op::BitwiseAnd, moved, masks);
-                if !ty.is_signed() {
-                    return value;
-                }
-                let below_sign = b.binary(Op::ShiftRightLogical, mask, 1);
-                let sign = b.binary(Op::BitwiseXor, mask, below_sign);
-                let sign = b.splat(sign, ty.lanes());
-                let flipped = b.binary(Op::BitwiseXor, value, sign);
-                let extended = b.binary(Op::ISub, flipped, sign);
-                b.bitcast(extended, ty)
-            })
+            b.support(
+                "bitfield_extract",
+                ["base", "offset", "count"],
+                [b.arg(inst, 0), offset, count],
+                |b, [base, offset, count]| {
+                    let mask = low_bits(b, b.ty(count), count);
+                    let (bits, offset, masks) =
+                        (b.with_sign(base, false), b.splat(offset, ty.lanes()), b.splat(mask, ty.lanes()));
+                    let moved = b.binary(Op::ShiftRightLogical, bits, offset);
+                    let value = b.binary(Op::BitwiseAnd, moved, masks);
+                    if !ty.is_signed() {
+                        return value;
+                    }
+                    let below_sign = b.binary(Op::ShiftRightLogical, mask, 1);
+                    let sign = b.binary(Op::BitwiseXor, mask, below_sign);
+                    let sign = b.splat(sign, ty.lanes());
+                    let flipped = b.binary(Op::BitwiseXor, value, sign);
+                    let extended = b.binary(Op::ISub, flipped, sign);
+                    b.bitcast(extended, ty)
+                },
+            )
         }
         _ => return None,
     })

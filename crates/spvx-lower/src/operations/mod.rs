@@ -53,6 +53,7 @@ fn mark_bounded_counters(b: &mut Builder<'_>) {
 fn visit(b: &mut Builder<'_>, inst: Value, last_insert: &mut Option<Value>) -> Result<Step> {
     let op = b.op(inst);
     let replacement = match op {
+        Op::Load if !b.can_copy(b.ty(inst)) => stores::snapshot(b, inst)?,
         Op::Load | Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::VectorTimesScalar => None,
         Op::Store => return stores::lower(b, inst),
         Op::AccessChain => composites::legalize_indices(b, inst),
@@ -99,7 +100,8 @@ fn arithmetic(b: &mut Builder<'_>, inst: Value) -> Result<Option<Value>> {
     }
     let is_double = b.args(inst).first().is_some_and(|&first| b.ty(first).scalar() == Scalar::F64);
     if b.profile.emulated.contains(op) || (is_double && b.profile.emulated_for_doubles.contains(op)) {
-        let emulated = integers::emulate(b, inst).or_else(|| conversions::emulate(b, inst)).or_else(|| floats::emulate(b, inst));
+        let emulated =
+            integers::emulate(b, inst).or_else(|| conversions::emulate(b, inst)).or_else(|| floats::emulate(b, inst));
         if emulated.is_some() {
             return Ok(emulated);
         }

@@ -1,7 +1,7 @@
 //! Stores: those that a target cannot do as they are, and those that read better as one swizzled assignment.
 
 use smallvec::SmallVec;
-use spvx_ir::{Memory, Op, Result, Traits, Type, TypeDef, Value};
+use spvx_ir::{Flags, Memory, Op, Result, Traits, Type, TypeDef, Value};
 
 use super::composites::{Lanes, from_lanes, is_fresh, lanes_of, source_of};
 use super::operands;
@@ -22,6 +22,10 @@ pub(super) fn lower(b: &mut Builder<'_>, store: Value) -> Result<Step> {
         };
         return b.disassemble(value, &mut store_part).map(|()| Step::Remove);
     }
+    if !b.can_copy(b.ty(value)) {
+        let source = place_of(b, value)?;
+        return b.copy_memory(pointer, source).map(|()| Step::Remove);
+    }
     let is_chain = b.op(pointer) == Op::AccessChain;
     if !(is_chain || b.op(value) == Op::CompositeConstruct) || b.memory(pointer) == Memory::Shared {
         return Ok(Step::Keep);
@@ -35,6 +39,31 @@ pub(super) fn lower(b: &mut Builder<'_>, store: Value) -> Result<Step> {
         _ => None,
     };
     Ok(is_rewritten.map_or(Step::Keep, |()| Step::Remove))
+}
+
+/// A value that cannot be assigned lives in a variable of its own, which is filled piece by piece.
+pub(super) fn snapshot(b: &mut Builder<'_>, load: Value) -> Result<Option<Value>> {
+    if b.has(load, Flags::GUARDED) {
+        return Ok(None);
+    }
+    let variable = b.temporary(b.ty(load));
+    b.copy_memory(variable, b.arg(load, 0))?;
+    let copy = b.load(variable);
+    b[copy].flags |= Flags::GUARDED;
+    Ok(Some(copy))
+}
+
+/// Where a value that cannot be assigned lies.
+fn place_of(b: &mut Builder<'_>, value: Value) -> Result<Value> {
+    match b.op(value) {
+        Op::Load => Ok(b.arg(value, 0)),
+        Op::CompositeExtract => {
+            let whole = place_of(b, b.arg(value, 0))?;
+            let path: spvx_ir::Path = b.literals(value).to_vec().into_iter().map(|index| b.int(index)).collect();
+            Ok(b.chain(whole, &path))
+        }
+        _ => Err(b.unsupported("the target cannot assign an array whose length is a specialisation constant")),
+    }
 }
 
 fn is_large(b: &Builder<'_>, ty: Type, allowance: u64) -> bool {
@@ -61,9 +90,13 @@ fn store_lanes(b: &mut Builder<'_>, vector: Value, targets: &[u32], sources: &La
 fn store_changed_lanes(b: &mut Builder<'_>, pointer: Value, value: Value) -> Option<()> {
     let lanes = lanes_of(b, value);
     let is_unchanged = |target: u32, (source, lane): (Value, u32)| {
-        lane == target && b.op(source) == Op::Load && b.same_place(b.arg(source, 0), pointer, |_, _| false) && is_fresh(b, source)
+        lane == target
+            && b.op(source) == Op::Load
+            && b.same_place(b.arg(source, 0), pointer, |_, _| false)
+            && is_fresh(b, source)
     };
-    let (targets, sources): (SmallVec<[u32; 4]>, Lanes) = (0..).zip(lanes.iter().copied()).filter(|&(target, lane)| !is_unchanged(target, lane)).unzip();
+    let (targets, sources): (SmallVec<[u32; 4]>, Lanes) =
+        (0..).zip(lanes.iter().copied()).filter(|&(target, lane)| !is_unchanged(target, lane)).unzip();
     (!targets.is_empty() && targets.len() < lanes.len()).then(|| store_lanes(b, pointer, &targets, &sources))
 }
 
@@ -82,12 +115,18 @@ fn join_previous(b: &mut Builder<'_>, pointer: Value, value: Value) -> Option<()
     let (vector, lane) = lane_target(b, pointer)?;
     let (earlier_vector, mut targets): (&[Value], SmallVec<[u32; 4]>) = match (b.op(previous), b.args(previous)) {
         (Op::Store, &[earlier, _]) => lane_target(b, earlier).map(|(vector, lane)| (vector, [lane][..].into()))?,
-        (Op::StoreLanes, &[earlier, _]) if vector.len() > 1 && b.op(earlier) == Op::AccessChain => (b.args(earlier), b.literals(previous).into()),
+        (Op::StoreLanes, &[earlier, _]) if vector.len() > 1 && b.op(earlier) == Op::AccessChain => {
+            (b.args(earlier), b.literals(previous).into())
+        }
         (Op::StoreLanes, args) => (&args[..1], b.literals(previous).into()),
         _ => return None,
     };
     let (mut sources, source) = (lanes_of(b, b.arg(previous, 1)), source_of(b, value));
-    if earlier_vector != vector || targets.contains(&lane) || source.0 == value || sources.iter().any(|earlier| earlier.0 != source.0) {
+    if earlier_vector != vector
+        || targets.contains(&lane)
+        || source.0 == value
+        || sources.iter().any(|earlier| earlier.0 != source.0)
+    {
         return None;
     }
     targets.push(lane);

@@ -38,11 +38,20 @@ fn is_computed(b: &Builder<'_>, builtin: BuiltIn) -> bool {
 pub(super) fn compute_at_loads(b: &mut Builder<'_>) -> Result<()> {
     let mut computed = smallvec::SmallVec::<[Value; 4]>::new();
     for &port in &b.ports {
-        let Some(&spvx_ir::Global { class: StorageClass::Input, ty, attributes: Attributes { builtin: Some(builtin), .. }, .. }) = b.global(port) else {
+        let Some(&spvx_ir::Global {
+            class: StorageClass::Input,
+            ty,
+            attributes: Attributes { builtin: Some(builtin), .. },
+            ..
+        }) = b.global(port)
+        else {
             continue;
         };
         let differs = is_computed(b, builtin) || (b.profile.builtin_type)(builtin).is_some_and(|native| native != ty);
-        if ty.columns() == 1 && (builtin == BuiltIn::HelperInvocation || (differs && b.profile.api != Api::Direct3D)) {
+        if ty.columns() == 1
+            && builtin != BuiltIn::SampleMask
+            && (builtin == BuiltIn::HelperInvocation || (differs && b.profile.api != Api::Direct3D))
+        {
             computed.push(port);
         }
     }
@@ -79,7 +88,9 @@ pub(super) fn read(b: &mut Builder<'_>, variable: Value) -> Result<Value> {
 /// Converts between the module's type of a built-in and the target's.
 pub(super) fn conform(b: &mut Builder<'_>, value: Value, ty: Type) -> Result<Value> {
     let from = b.ty(value);
-    if from != ty && (from.is_bool() || ty.is_bool() || from.columns() != 1 || (from.lanes(), 1) != (ty.lanes(), ty.columns())) {
+    if from != ty
+        && (from.is_bool() || ty.is_bool() || from.columns() != 1 || (from.lanes(), 1) != (ty.lanes(), ty.columns()))
+    {
         return Err(spvx_ir::Error::invalid(b.origin, "the built-in has the wrong type"));
     }
     Ok(b.convert(value, ty.scalar()))
@@ -93,7 +104,8 @@ fn native(b: &mut Builder<'_>, attributes: Attributes, declared: Type) -> Value 
         b.load(port)
     };
     let plus = |b: &mut Builder<'_>, base: BuiltIn| {
-        let (index, base) = (named(b), native(b, Attributes { builtin: Some(base), ..Attributes::default() }, Type::INT));
+        let (index, base) =
+            (named(b), native(b, Attributes { builtin: Some(base), ..Attributes::default() }, Type::INT));
         b.binary(Op::IAdd, index, base)
     };
     match builtin {
@@ -102,14 +114,26 @@ fn native(b: &mut Builder<'_>, attributes: Attributes, declared: Type) -> Value 
         BuiltIn::VertexIndex if is_direct3d => plus(b, BuiltIn::BaseVertex),
         BuiltIn::BaseVertex | BuiltIn::BaseInstance if is_direct3d => {
             let members = [("base_vertex", Type::INT), ("base_instance", Type::INT)];
-            supplied_member(b, Supplied::DrawParameters, "DrawParameters", &members, (builtin == BuiltIn::BaseInstance).into())
+            supplied_member(
+                b,
+                Supplied::DrawParameters,
+                "DrawParameters",
+                &members,
+                (builtin == BuiltIn::BaseInstance).into(),
+            )
         }
         BuiltIn::BaseVertex if is_computed(b, builtin) => supplied_uniform(b, Supplied::BaseVertex, "spvx_base_vertex"),
-        BuiltIn::BaseInstance if is_computed(b, builtin) => supplied_uniform(b, Supplied::BaseInstance, "spvx_base_instance"),
-        _ if !is_direct3d => named(b),
-        BuiltIn::NumWorkgroups => {
-            supplied_member(b, Supplied::WorkgroupCount, "WorkgroupCount", &[("workgroup_count", Type::vector(Scalar::U32, 3))], 0)
+        BuiltIn::BaseInstance if is_computed(b, builtin) => {
+            supplied_uniform(b, Supplied::BaseInstance, "spvx_base_instance")
         }
+        _ if !is_direct3d => named(b),
+        BuiltIn::NumWorkgroups => supplied_member(
+            b,
+            Supplied::WorkgroupCount,
+            "WorkgroupCount",
+            &[("workgroup_count", Type::vector(Scalar::U32, 3))],
+            0,
+        ),
         BuiltIn::FragCoord => {
             let position = named(b);
             let (xyz, w, one) = (b.resize(position, 3), b.extract(position, 3), b.operand(Type::FLOAT, 1.0));
@@ -120,9 +144,11 @@ fn native(b: &mut Builder<'_>, attributes: Attributes, declared: Type) -> Value 
             b.warn("point-coord", "Direct3D draws each point as one pixel, so `PointCoord` is always its centre");
             b.operand(Type::FLOAT.with_lanes(2), 0.5)
         }
-        BuiltIn::SubgroupEqMask | BuiltIn::SubgroupGeMask | BuiltIn::SubgroupGtMask | BuiltIn::SubgroupLeMask | BuiltIn::SubgroupLtMask => {
-            b.subgroup_mask(builtin)
-        }
+        BuiltIn::SubgroupEqMask
+        | BuiltIn::SubgroupGeMask
+        | BuiltIn::SubgroupGtMask
+        | BuiltIn::SubgroupLeMask
+        | BuiltIn::SubgroupLtMask => b.subgroup_mask(builtin),
         _ => named(b),
     }
 }
@@ -139,7 +165,10 @@ fn supplied(b: &mut Builder<'_>, what: Supplied, declare: impl FnOnce(&mut Build
 fn supplied_uniform(b: &mut Builder<'_>, what: Supplied, name: &str) -> Value {
     let variable = supplied(b, what, |b| {
         let name = b.add_name(name);
-        Resource::new(b.new_global(name, StorageClass::UniformConstant, Type::INT, Attributes::default()), ResourceKind::PlainUniform)
+        Resource::new(
+            b.new_global(name, StorageClass::UniformConstant, Type::INT, Attributes::default()),
+            ResourceKind::PlainUniform,
+        )
     });
     b.load(variable)
 }

@@ -53,7 +53,8 @@ fn split(b: &mut Builder<'_>, port: Value, is_used: &dyn Fn(u32) -> bool, member
             let outer = b[port].name;
             name = if name == Name::NONE { outer } else { b.join_names(outer, name) };
         }
-        let part = (attributes.builtin.is_none() || is_used(index as u32)).then(|| b.new_global(name, global.class, member.ty, attributes));
+        let part = (attributes.builtin.is_none() || is_used(index as u32))
+            .then(|| b.new_global(name, global.class, member.ty, attributes));
         if let Some(part) = part {
             split(b, part, &|_| true, members)?;
         }
@@ -90,7 +91,13 @@ fn redirect(b: &mut Builder<'_>, inst: Value, members: &Members) -> Result<Step>
 }
 
 /// A port that only lowering knows of.
-fn new_port(b: &mut Builder<'_>, name: Name, class: StorageClass, ty: spvx_ir::Type, mut attributes: Attributes) -> Value {
+fn new_port(
+    b: &mut Builder<'_>,
+    name: Name,
+    class: StorageClass,
+    ty: spvx_ir::Type,
+    mut attributes: Attributes,
+) -> Value {
     attributes.qualifiers.remove(Qualifiers::RELAXED_PRECISION);
     let port = b.new_global(name, class, ty, attributes);
     b.ports.push(port);

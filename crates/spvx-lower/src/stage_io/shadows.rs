@@ -30,7 +30,8 @@ impl Leaf {
 pub(super) fn run(b: &mut Builder<'_>) -> Result<()> {
     let globals = || b.ports.iter().filter_map(|&port| b.global(port));
     let is_packed = !b.can(Abilities::PACKED_INTERFACE) && globals().any(|global| global.attributes.component != 0);
-    let shadows: SmallVec<[Global; 16]> = globals().filter(|global| needs_shadow(b, global, is_packed)).copied().collect();
+    let shadows: SmallVec<[Global; 16]> =
+        globals().filter(|global| needs_shadow(b, global, is_packed)).copied().collect();
     if shadows.is_empty() && b.profile.api != Api::Direct3D {
         return Ok(());
     }
@@ -46,7 +47,9 @@ pub(super) fn run(b: &mut Builder<'_>) -> Result<()> {
         copy(b, &shadows, StorageClass::Output)
     })?;
     for Global { value, attributes, .. } in shadows {
-        if let Some(builtin) = attributes.builtin.filter(|_| b[value].name == Name::NONE || b.profile.api != Api::Direct3D) {
+        if let Some(builtin) =
+            attributes.builtin.filter(|_| b[value].name == Name::NONE || b.profile.api != Api::Direct3D)
+        {
             b[value].name = b.add_name(&format!("{builtin:?}"));
         }
         b.declaration(value).attributes = Attributes::default();
@@ -59,7 +62,7 @@ fn needs_shadow(b: &Builder<'_>, global: &Global, is_packed: bool) -> bool {
     let (types, ty) = (&b.types, global.ty);
     if let Some(builtin) = global.attributes.builtin {
         let differs = (b.profile.builtin_type)(builtin).is_some_and(|native| native != types.innermost(ty));
-        return differs || b.profile.api == Api::Direct3D;
+        return differs || b.profile.api == Api::Direct3D || (builtin == BuiltIn::SampleMask && ty.is_scalar());
     }
     let is_attribute = (b.entry.stage, global.class) == (Stage::Vertex, StorageClass::Input);
     let is_target = (b.entry.stage, global.class) == (Stage::Fragment, StorageClass::Output);
@@ -75,12 +78,16 @@ fn copy(b: &mut Builder<'_>, shadows: &[Global], class: StorageClass) -> Result<
     let mut leaves = Vec::new();
     for global in shadows.iter().filter(|global| global.class == class) {
         b.origin = b[global.value].offset;
-        if location_count(b, global.ty) > MAX_LOCATIONS || b.types.traits(global.ty).intersects(Traits::SPECIALIZED | Traits::RUNTIME_ARRAY) {
+        if location_count(b, global.ty) > MAX_LOCATIONS
+            || b.types.traits(global.ty).intersects(Traits::SPECIALIZED | Traits::RUNTIME_ARRAY)
+        {
             return Err(b.unsupported("the stage variable is too large for the target, or has no fixed size"));
         }
         let whole = Leaf { shadow: global.value, path: SmallVec::new(), ty: global.ty, attributes: global.attributes };
         match global.attributes.builtin {
-            None if global.attributes.location.is_none() => return Err(Error::invalid(b.origin, "the stage variable has no location")),
+            None if global.attributes.location.is_none() => {
+                return Err(Error::invalid(b.origin, "the stage variable has no location"));
+            }
             None => find_leaves(b, whole, &mut leaves)?,
             Some(builtin) => copy_builtin(b, global, builtin, whole, &mut leaves)?,
         }
@@ -104,23 +111,44 @@ fn find_leaves(b: &Builder<'_>, leaf: Leaf, leaves: &mut Vec<Leaf>) -> Result<()
         leaves.push(leaf);
         return Ok(());
     }
-    let count = b.types.part_count(leaf.ty).ok_or_else(|| Error::invalid(b.origin, "a stage variable must be made of numbers"))?;
+    let count = b
+        .types
+        .part_count(leaf.ty)
+        .ok_or_else(|| Error::invalid(b.origin, "a stage variable must be made of numbers"))?;
     let mut attributes = leaf.attributes;
     for index in 0..count {
         let ty = b.types.part(leaf.ty, index).unwrap_or(Type::VOID);
-        let own = b.types.members(leaf.ty).get(index as usize).map(|member| member.attributes.qualifiers).unwrap_or_default();
+        let own =
+            b.types.members(leaf.ty).get(index as usize).map(|member| member.attributes.qualifiers).unwrap_or_default();
         let path = leaf.path.iter().copied().chain([index]).collect();
-        find_leaves(b, Leaf { shadow: leaf.shadow, path, ty, attributes: Attributes { qualifiers: attributes.qualifiers | own, ..attributes } }, leaves)?;
+        find_leaves(
+            b,
+            Leaf {
+                shadow: leaf.shadow,
+                path,
+                ty,
+                attributes: Attributes { qualifiers: attributes.qualifiers | own, ..attributes },
+            },
+            leaves,
+        )?;
         attributes.location = attributes.location.map(|location| location.saturating_add(location_count(b, ty)));
     }
     Ok(())
 }
 
-fn copy_builtin(b: &mut Builder<'_>, global: &Global, builtin: BuiltIn, whole: Leaf, leaves: &mut Vec<Leaf>) -> Result<()> {
+fn copy_builtin(
+    b: &mut Builder<'_>,
+    global: &Global,
+    builtin: BuiltIn,
+    whole: Leaf,
+    leaves: &mut Vec<Leaf>,
+) -> Result<()> {
     let is_direct3d = b.profile.api == Api::Direct3D;
     let element = b.types.innermost(global.ty);
     match (builtin, b.types.part_count(global.ty).filter(|_| b.types.is_array(global.ty))) {
-        (BuiltIn::PointSize, _) if is_direct3d => b.warn("point-size", "Direct3D draws each point as one pixel, so `PointSize` has no effect"),
+        (BuiltIn::PointSize, _) if is_direct3d => {
+            b.warn("point-size", "Direct3D draws each point as one pixel, so `PointSize` has no effect")
+        }
         // Direct3D packs the distances into vectors, and has only the first word of a sample mask.
         (BuiltIn::ClipDistance | BuiltIn::CullDistance | BuiltIn::SampleMask, Some(count)) if element.is_scalar() => {
             for index in 0..if builtin == BuiltIn::SampleMask { 1 } else { count } {
@@ -128,8 +156,10 @@ fn copy_builtin(b: &mut Builder<'_>, global: &Global, builtin: BuiltIn, whole: L
                 leaves.push(Leaf { shadow: global.value, path: [index][..].into(), ty: element, attributes });
             }
         }
-        _ if global.ty.columns() != 1 => return Err(b.unsupported(format!("the target has no built-in like {builtin:?}"))),
-        _ if global.class == StorageClass::Output => leaves.push(whole),
+        _ if global.ty.columns() != 1 => {
+            return Err(b.unsupported(format!("the target has no built-in like {builtin:?}")));
+        }
+        _ if global.class == StorageClass::Output || builtin == BuiltIn::SampleMask => leaves.push(whole),
         _ => {
             let value = builtins::read(b, global.value)?;
             b.store(global.value, value);
@@ -140,7 +170,8 @@ fn copy_builtin(b: &mut Builder<'_>, global: &Global, builtin: BuiltIn, whole: L
 
 fn port_for(b: &mut Builder<'_>, leaf: &Leaf, leaves: &[Leaf], class: StorageClass) -> Result<Value> {
     let sharing = leaves.iter().filter(|other| other.shares_port_with(leaf));
-    let used = sharing.clone().map(|other| other.attributes.component.saturating_add(other.ty.lanes())).max().unwrap_or(1);
+    let used =
+        sharing.clone().map(|other| other.attributes.component.saturating_add(other.ty.lanes())).max().unwrap_or(1);
     let is_packed = sharing.clone().any(|other| other.attributes.component != 0);
     if used > 4 || (leaf.ty.bits() == 64 && (is_packed || b.profile.api == Api::Direct3D)) {
         return Err(b.unsupported("spvx cannot pass this stage variable on this target yet"));
@@ -164,7 +195,8 @@ fn copy_leaf(b: &mut Builder<'_>, leaf: &Leaf, mut port: Value, class: StorageCl
     let path: Path = leaf.path.iter().map(|&index| b.int(index)).collect();
     let shadow = b.chain(leaf.shadow, &path);
     if b.types.is_array(b.pointee(port)) {
-        port = b.chain(port, &path);
+        let first_word = b.int(0);
+        port = b.chain(port, &[first_word]);
     }
     let (ty, first) = (b.pointee(port), leaf.attributes.component);
     let lanes: SmallVec<[u32; 4]> = (first..first + leaf.ty.lanes()).collect();

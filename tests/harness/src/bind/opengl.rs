@@ -4,13 +4,21 @@ use anyhow::{Context, Result, bail};
 use spvx::ResourceKind;
 
 use super::Binder;
-use crate::job::{Binding, Job, Kind, Pipeline};
+use crate::job::{Binding, Element, Job, Kind, Pipeline, Work};
 use crate::scene::{Dialect, Scene};
 
 pub fn job(scene: &Scene, source: &str, es: bool, manifest: &[spvx::Resource]) -> Result<Job> {
     let mut binder = Binder::new(scene);
+    let mut uniforms = Vec::new();
     for resource in manifest {
         let kind = match resource.kind() {
+            base @ (ResourceKind::BaseVertex | ResourceKind::BaseInstance) => {
+                let Work::Draw(draw) = &scene.work else { bail!("only a draw has a {base:?}") };
+                let value =
+                    if base == ResourceKind::BaseVertex { draw.base_vertex } else { draw.base_instance.cast_signed() };
+                uniforms.push((resource.name().to_owned(), value));
+                continue;
+            }
             ResourceKind::UniformBuffer
             | ResourceKind::PushConstants
             | ResourceKind::DrawParameters
@@ -24,12 +32,13 @@ pub fn job(scene: &Scene, source: &str, es: bool, manifest: &[spvx::Resource]) -
         };
         let mut elements = binder.elements(resource)?;
         if let Some(descriptor) = resource.sampler_descriptor() {
-            let [sampler] = scene.resource(Some(descriptor.into()))?.elements[..] else {
-                bail!("the manifest does not say which element of a sampler array feeds `{}`", resource.name());
+            // With a whole array of samplers, the images are repeated for each.
+            let all = &scene.resource(Some(descriptor.into()))?.elements[..];
+            let samplers = resource.sampler_element().map_or(all, |element| &all[element as usize..][..1]);
+            let paired = |sampler: &Element| {
+                elements.iter().map(|image| Element { sampler: sampler.sampler, ..*image }).collect::<Vec<_>>()
             };
-            for element in &mut elements {
-                element.sampler = sampler.sampler;
-            }
+            elements = samplers.iter().flat_map(paired).collect();
         }
         let slot = resource.slot().with_context(|| format!("the manifest gives `{}` no slot", resource.name()))?;
         binder.bindings.push(Binding { kind, set: 0, slot, elements });
@@ -37,5 +46,5 @@ pub fn job(scene: &Scene, source: &str, es: bool, manifest: &[spvx::Resource]) -
     let mut sources = vec![(scene.stage, source.to_owned())];
     sources
         .extend(scene.partner.as_ref().map(|partner| partner.source(if es { Dialect::Es } else { Dialect::Desktop })));
-    Ok(binder.finish(Pipeline::OpenGl { es, sources }))
+    Ok(binder.finish(Pipeline::OpenGl { es, sources, uniforms }))
 }

@@ -56,7 +56,7 @@ pub fn serve(folder: &Path) -> Result<()> {
     let outcome = unsafe {
         match &job.pipeline {
             Pipeline::Vulkan(stages) => vulkan::run(&job, stages)?,
-            Pipeline::OpenGl { es, sources } => opengl::run(&job, *es, sources)?,
+            Pipeline::OpenGl { es, sources, uniforms } => opengl::run(&job, *es, sources, uniforms)?,
         }
     };
     Ok(fs::write(folder.join("outcome"), postcard::to_stdvec(&outcome)?)?)

@@ -14,14 +14,14 @@ use gl::types::{GLsizei, GLuint};
 use crate::job::{Job, Outcome, Stage, Work};
 use memory::Object;
 
-pub unsafe fn run(job: &Job, es: bool, sources: &[(Stage, String)]) -> Result<Outcome> {
+pub unsafe fn run(job: &Job, es: bool, sources: &[(Stage, String)], uniforms: &[(String, i32)]) -> Result<Outcome> {
     // ES wants the same types on both sides of a varying, but a partner stage goes by location alone.
     let checks_errors = !es || sources.len() == 1;
     context::make_current(es, checks_errors)?;
     let pipeline = generate(gl::GenProgramPipelines);
     gl::BindProgramPipeline(pipeline);
     for (stage, source) in sources {
-        add_stage(pipeline, *stage, source)?;
+        add_stage(pipeline, *stage, source, uniforms)?;
     }
     let objects: Vec<_> = job.memories.iter().map(|memory| Object::upload(memory, es)).collect();
     for binding in &job.bindings {
@@ -56,7 +56,7 @@ unsafe fn check(activity: &str) -> Result<()> {
 }
 
 /// Each stage is a program of its own, so that stages meet by location and nothing is optimised across them.
-unsafe fn add_stage(pipeline: GLuint, stage: Stage, source: &str) -> Result<()> {
+unsafe fn add_stage(pipeline: GLuint, stage: Stage, source: &str, uniforms: &[(String, i32)]) -> Result<()> {
     let (shader_type, stage_bit) = match stage {
         Stage::Vertex => (gl::VERTEX_SHADER, gl::VERTEX_SHADER_BIT),
         Stage::Geometry => (gl::GEOMETRY_SHADER, gl::GEOMETRY_SHADER_BIT),
@@ -70,6 +70,10 @@ unsafe fn add_stage(pipeline: GLuint, stage: Stage, source: &str) -> Result<()> 
     let mut log = [0; 4096];
     gl::GetProgramInfoLog(program, log.len() as GLsizei, ptr::null_mut(), log.as_mut_ptr().cast());
     ensure!(linked != 0, "Mesa rejects the {stage:?} shader: {}", String::from_utf8_lossy(&log).trim_end_matches('\0'));
+    for (name, value) in uniforms {
+        // A stage that lacks the uniform gives location -1, which is ignored.
+        gl::ProgramUniform1i(program, gl::GetUniformLocation(program, CString::new(name.as_str())?.as_ptr()), *value);
+    }
     gl::UseProgramStages(pipeline, stage_bit, program);
     Ok(())
 }
