@@ -18,7 +18,7 @@ void main() {
     f16vec4 h = f16vec4(v);
     precise float16_t absorbed = (h.x + h.y) - h.x;
     precise float16_t square = h.z * h.z;
-    dst.r[i][0] = vec4(absorbed, square, h.z, h.w * 0.5hf);
+    dst.r[i][0] = vec4(absorbed, square, h.y, h.w * 0.5hf);
     dst.r[i][1] = vec4(slots[i].triple, slots[i].scalar);
     slots[i].scalar = max(h.x, h.y);
     slots[i].triple.yz = -abs(h.zw);

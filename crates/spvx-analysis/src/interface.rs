@@ -15,6 +15,8 @@ bitflags::bitflags! {
         const AGGREGATE = 1 << 4;
         const COHERENT = 1 << 5;
         const VOLATILE = 1 << 6;
+        /// Written other than by an atomic.
+        const STORED = 1 << 7;
     }
 }
 
@@ -128,6 +130,7 @@ fn access_of(module: &Module, inst: Value) -> Access {
     let (op, mut access) = (module.op(inst), Access::empty());
     access.set(Access::READ, op.has(Effects::READ));
     access.set(Access::WRITTEN, op.has(Effects::WRITE));
+    access.set(Access::STORED, op.has(Effects::WRITE) && !op.is_atomic());
     access.set(Access::ATOMIC, op.is_atomic());
     access.set(Access::COHERENT, module.has(inst, Flags::COHERENT));
     access.set(Access::VOLATILE, module.has(inst, Flags::VOLATILE));

@@ -268,7 +268,14 @@ fn block(p: &mut Printer<'_>, global: &Global, name: Symbol, explicit_offsets: b
     for (index, member) in types.members(types.innermost(global.ty)).iter().enumerate() {
         p.indent();
         let mut layout = Layout { is_open: false };
-        layout.number(p, "offset", member.attributes.offset.filter(|_| explicit_offsets));
+        layout.number(
+            p,
+            "offset",
+            member
+                .attributes
+                .offset
+                .filter(|_| explicit_offsets && !types.traits(member.ty).contains(Traits::RUNTIME_ARRAY)),
+        );
         if types.matrix_order(member) == Traits::ROW_MAJOR {
             layout.word(p, "row_major");
         }

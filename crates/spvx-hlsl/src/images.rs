@@ -1,14 +1,14 @@
 //! Sampling, fetching, reading, writing and querying images.
 
 use spirv::Dim;
-use spvx_emit::Precedence;
+use spvx_emit::{Precedence, Symbol};
 use spvx_ir::{ImageAccess, ImageType, Op, Stage, Value};
 
 use crate::features::{Feature, require};
 use crate::support::{self, Function};
 use crate::{Printer, types};
 
-pub(crate) fn write(p: &mut Printer<'_>, value: Value) {
+pub(crate) fn write(p: &mut Printer<'_>, value: Value, result: Option<Symbol>) {
     let module = p.module;
     let (op, args) = (module.op(value), module.args(value));
     let Some(image) = module.types.image(module.ty(args[0])) else { return };
@@ -16,7 +16,20 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value) {
         require(p, Feature::ComputeDerivatives);
     }
     match op {
-        Op::ImageQuerySize | Op::ImageQuerySizeLod => support::call(p, Function::Size(image), args),
+        Op::ImageQuerySize if image.multisampled => {
+            p.symbol(result.unwrap_or_default());
+            p.put(" = ");
+            support::call(p, Function::Size(image), args);
+        }
+        Op::ImageQuerySize => {
+            p.template("#0.GetDimensions(", args);
+            p.list(&[".x", ".y", ".z"][..image.size_lanes() as usize], |p, lane| {
+                p.symbol(result.unwrap_or_default());
+                p.put(if image.size_lanes() > 1 { lane } else { "" });
+            });
+            p.put(")");
+        }
+        Op::ImageQuerySizeLod => support::call(p, Function::Size(image), args),
         Op::ImageQueryLevels | Op::ImageQuerySamples => support::call(p, Function::Count(image), args),
         Op::ImageQueryLod => {
             let handles = module.args(args[0]);

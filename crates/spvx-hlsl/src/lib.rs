@@ -65,7 +65,8 @@ impl Dialect for Hlsl {
         match module.op(value) {
             Op::Store if module.op(module.arg(value, 0)) == Op::Words => Form::Statement,
             Op::CompositeConstruct if !module.ty(value).is_numeric() => Form::Initializer,
-            Op::AtomicExchange | Op::AtomicCompareExchange | Op::ByteLength => Form::Assignment,
+            Op::AtomicExchange | Op::AtomicCompareExchange => Form::Assignment,
+            op if spvx_lower::has_out_argument(op) => Form::Assignment,
             op if op.is_atomic() => Form::Statement,
             _ => Form::Expression,
         }

@@ -45,6 +45,11 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value, result: Option<Symbol>, o
     let module = p.module;
     let (op, ty, args) = (module.op(value), module.ty(value), module.args(value));
     let is_double = args.first().is_some_and(|&first| module.ty(first).scalar() == Scalar::F64);
+    // Both compilers see through a plain copy of an input, but not through an array of copies.
+    let interpolates = matches!(op, Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset);
+    if interpolates && module.op(args[0]) != Op::Global {
+        p.refuse("HLSL can interpolate a part of an input only in the entry function", None);
+    }
     if let Some(name) = function(op) {
         if is_double && !takes_doubles(op) {
             p.refuse("HLSL would compute this in single precision", None);
@@ -99,7 +104,7 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value, result: Option<Symbol>, o
         Op::Barrier => barrier(p, Barrier::of(module, value)),
         _ if op.is_atomic() => atomic(p, value, result),
         _ if op.is_subgroup() => wave(p, value),
-        _ if op.is_image_access() || op.is_image_query() => images::write(p, value),
+        _ if op.is_image_access() || op.is_image_query() => images::write(p, value, result),
         _ => p.refuse("spvx cannot write this instruction in HLSL yet", None),
     }
 }

@@ -45,7 +45,8 @@ pub(crate) fn of(model: u8) -> Profile {
         // FXC folds these to false on inputs and uniforms.
         EMULATED.with(&[Op::IsNan, Op::IsInf])
     } else {
-        abilities |= Abilities::SWITCH_FALLTHROUGH
+        abilities |= Abilities::LENIENT_STORAGE
+            | Abilities::SWITCH_FALLTHROUGH
             | Abilities::CONTINUE_IN_SWITCH
             | Abilities::DYNAMIC_PART_STORES
             | Abilities::NEGATED_COMPARISONS;

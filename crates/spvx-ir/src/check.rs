@@ -6,8 +6,22 @@ use crate::op::Tail;
 use crate::{ImageAccess, ImageType, Length, Module, Op, Rule, Type, TypeDef, Value};
 
 /// Says what is wrong with `value`, if anything.
+#[inline]
 pub(crate) fn check(module: &Module, value: Value) -> Result<(), String> {
     let (op, ty, args) = (module.op(value), module.ty(value), module.args(value));
+    // The commonest instructions first.
+    let is_fine = match (op, args) {
+        (Op::Load, &[pointer]) => module.pointee(pointer) == ty && ty != Type::VOID,
+        (Op::Store, &[pointer, stored]) => {
+            module.pointee(pointer) == module.ty(stored) && module.ty(stored) != Type::VOID
+        }
+        (Op::Constant | Op::Global, _) => true,
+        _ => false,
+    };
+    if is_fine { Ok(()) } else { check_by_table(module, value, op, ty, args) }
+}
+
+fn check_by_table(module: &Module, value: Value, op: Op, ty: Type, args: &[Value]) -> Result<(), String> {
     let rules = op.operands();
     if args.len() < rules.len() || (args.len() > rules.len() && op.tail() != Tail::Values) {
         return Err(format!("the instruction has {} operands where it takes {}", args.len(), rules.len()));

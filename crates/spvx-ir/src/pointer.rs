@@ -93,18 +93,20 @@ impl Module {
         if self.op(handle) == Op::Load { self.arg(handle, 0) } else { handle }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn memory(&self, pointer: Value) -> Memory {
         match self.types.storage_class(self.ty(pointer)) {
             Some(StorageClass::Function) => Memory::Local,
             Some(StorageClass::Private | StorageClass::Output) => Memory::Private,
             Some(StorageClass::Input | StorageClass::UniformConstant | StorageClass::PushConstant) => Memory::Constant,
-            Some(StorageClass::Uniform) => match self.global(self.root(pointer)).and_then(|g| self.resource_kind(g)) {
-                Some(ResourceKind::UniformBuffer) => Memory::Constant,
-                _ => Memory::Shared,
-            },
+            Some(StorageClass::Uniform) if self.is_in_uniform_buffer(pointer) => Memory::Constant,
             _ => Memory::Shared,
         }
+    }
+
+    fn is_in_uniform_buffer(&self, pointer: Value) -> bool {
+        self.global(self.root(pointer)).and_then(|global| self.resource_kind(global))
+            == Some(ResourceKind::UniformBuffer)
     }
 
     pub fn resource_kind(&self, global: &Global) -> Option<ResourceKind> {

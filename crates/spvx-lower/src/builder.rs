@@ -136,7 +136,7 @@ impl<'a> Builder<'a> {
 
     /// Brings `calls` and `functions` up to date.
     pub fn update_calls(&mut self) -> Result<()> {
-        if self.ops.contains(Op::Call) {
+        if self.ops.contains(Op::Call) || self.calls.order() != [self.entry.function] {
             self.calls = CallGraph::compute(self.module, self.entry.function)?;
             self.functions.clear();
             self.functions.extend(self.calls.order());
@@ -270,10 +270,9 @@ impl<'a> Builder<'a> {
 
     /// Builds a list of instructions apart from the body in hand.
     pub fn aside(&mut self, build: impl FnOnce(&mut Self) -> Result<()>) -> Result<Vec<Value>> {
-        let outer = mem::take(&mut self.out);
-        let result = build(self);
-        let built = mem::replace(&mut self.out, outer);
-        result.map(|()| built)
+        let start = self.out.len();
+        build(self)?;
+        Ok(self.out.drain(start..).collect())
     }
 
     pub fn add_function(&mut self, def: FunctionDef) -> Function {

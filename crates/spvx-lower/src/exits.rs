@@ -11,14 +11,15 @@ use spvx_ir::{Effects, Flags, Function, Op, Result, Type, Value};
 use crate::Abilities;
 use crate::builder::{Builder, Step};
 
+const BREAKABLES: [Op; 3] = [Op::Loop, Op::Switch, Op::Once];
 const MAX_CONTINUING: usize = 32;
 const MAX_HEADER_STORES: usize = 3;
 
 pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
-    let has_breakables = b.ops.contains_any(&[Op::Loop, Op::Switch, Op::Once]);
+    let has_breakables = b.ops.contains_any(&BREAKABLES);
     for index in 0..b.functions.len() {
         let function = b.functions[index];
-        if has_breakables {
+        if has_breakables && b.module.functions[function].body.iter().any(|&inst| BREAKABLES.contains(&b.op(inst))) {
             shape_loops(b, function)?;
             forward_jumps(b, function)?;
         }
@@ -83,20 +84,31 @@ fn choose_form(b: &mut Builder<'_>, body: &[Value], shape: &Loop) -> Form {
             (op.effects() - Effects::READ).is_empty() || matches!(op, Op::Store | Op::StoreLanes | Op::While);
         let moves_aggregate = b.types.is_aggregate(if op == Op::Store { b.ty(b.arg(inst, 1)) } else { ty });
         let stores_bytes = op == Op::Store && b.op(b.arg(inst, 0)) == Op::Words;
-        is_plain && !moves_aggregate && !stores_bytes && op != Op::ByteLength && (op != Op::Call || ty != Type::VOID)
+        is_plain
+            && !moves_aggregate
+            && !stores_bytes
+            && !crate::has_out_argument(op)
+            && (op != Op::Call || ty != Type::VOID)
     };
-    let fits = shape.is_continuing_straight && section.len() <= MAX_CONTINUING && section.iter().all(is_expression);
+    let stores = section.iter().filter(|&&inst| b.op(inst).has(Effects::WRITE)).count();
+    let tests = section.last().is_some_and(|&last| b.op(last) == Op::While);
+    // A condition should be one expression. With a comma in it, DXC writes invalid SPIR-V.
+    let needs_no_name = |&inst: &Value| {
+        b.op(inst) == Op::Load || section.iter().flat_map(|&user| b.args(user)).filter(|&&arg| arg == inst).count() < 2
+    };
+    let fits = shape.is_continuing_straight
+        && section.len() <= MAX_CONTINUING
+        && section.iter().all(is_expression)
+        && (!tests || (stores == 0 && section.iter().all(needs_no_name)));
     if shape.has_continue {
         return if fits { Form::Kept } else { Form::Wrapped(b.new_labels(1)) };
     }
-    let stores = section.iter().filter(|&&inst| b.op(inst).has(Effects::WRITE)).count();
-    let tests = section.last().is_some_and(|&last| b.op(last) == Op::While);
     let stands_alone = || {
         let is_at_hand = |&arg: &Value| b.floats(arg) || b.op(arg) == Op::Load || section.contains(&arg);
         section.iter().all(|&inst| b.args(inst).iter().all(is_at_hand))
     };
     let is_long = shape.counter.is_some() && section.len() > 4 * stores;
-    if fits && stores <= if tests { 0 } else { MAX_HEADER_STORES } && !is_long && stands_alone() {
+    if fits && stores <= MAX_HEADER_STORES && !is_long && stands_alone() {
         return Form::Kept;
     }
     let steps_last = shape.counter.is_some_and(|counter| {

@@ -7,9 +7,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use spirv::{Dim, StorageClass};
 use spvx_analysis::samplers::{self, Pair, Pairs, Purpose, Sampler};
-use spvx_ir::{
-    Flags, ImageType, Length, Name, Op, Qualifiers, ResourceKind, Result, Scalar, Traits, Type, TypeDef, Value,
-};
+use spvx_ir::{Flags, ImageType, Length, Op, Qualifiers, ResourceKind, Result, Scalar, Traits, Type, TypeDef, Value};
 
 use crate::builder::{Builder, Step};
 use crate::{Abilities, Api, Resource, images};
@@ -220,7 +218,6 @@ impl Handles {
             let diverges = image_path.iter().chain(&sampler_path).any(|&index| b.has(index, Flags::NON_UNIFORM));
             b[handle].flags.set(Flags::NON_UNIFORM, diverges);
         }
-        b[handle].name = Name::NONE;
         images::lower(b, inst, handle, original)
     }
 }

@@ -81,7 +81,8 @@ impl Lowering {
             let level = b.convert(level, Scalar::I32);
             b.emit(Op::ImageQuerySizeLod, ty, &[handle, level])
         } else {
-            b.emit(Op::ImageQuerySize, ty, &[handle])
+            let size = b.emit(Op::ImageQuerySize, ty.with_sign(b.profile.api != Api::Direct3D), &[handle]);
+            b.with_sign(size, true)
         };
         if self.image.dim == self.target.dim {
             return size;

@@ -38,6 +38,7 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
         b.out.reserve(def.body.len() + regions.nodes.len());
         let mut linearizer = Linearizer {
             first_label: b.new_labels(regions.label_count()),
+            has_foreign_types: b.traits.intersects(Traits::UNKNOWN | Traits::ADDRESS),
             b,
             function,
             def: &def,
@@ -105,6 +106,7 @@ struct Linearizer<'a, 'm> {
     defined_in: &'a mut [u32],
     first_block: u32,
     first_label: u32,
+    has_foreign_types: bool,
     /// Sorted by edge.
     copies: Vec<PhiCopy>,
     open: SmallVec<[Open; 16]>,
@@ -244,7 +246,11 @@ impl Linearizer<'_, '_> {
             }
         }
         self.defined_in[inst.as_u32() as usize] = self.first_block + block.as_u32();
-        if !self.b.ty(inst).is_numeric() || op.operands().first() == Some(&Rule::Pointer) {
+        let is_plain_access = matches!(op, Op::Load | Op::Store | Op::AccessChain)
+            && !self.has_foreign_types
+            && matches!(self.b.op(self.b.arg(inst, 0)), Op::Global | Op::Local | Op::AccessChain)
+            && (op == Op::AccessChain || self.b.pointee(self.b.arg(inst, 0)).is_numeric());
+        if !is_plain_access && (!self.b.ty(inst).is_numeric() || op.operands().first() == Some(&Rule::Pointer)) {
             self.note_types(inst)?;
         }
         if self.b.has(inst, Flags::NON_UNIFORM) {
@@ -277,7 +283,7 @@ impl Linearizer<'_, '_> {
     fn note_types(&mut self, inst: Value) -> Result<()> {
         let b = &mut *self.b;
         let (op, traits) = (b.op(inst), b.types.traits(b.ty(inst)));
-        if b.traits.intersects(Traits::UNKNOWN | Traits::ADDRESS) {
+        if self.has_foreign_types {
             let all = b.args(inst).iter().fold(traits, |all, &arg| all | b.types.traits(b.ty(arg)));
             crate::variables::check_known(all, b.origin)?;
         }

@@ -106,8 +106,21 @@ fn round_to_half(b: &mut Builder<'_>, value: Value) -> Value {
             let columns = columns.into_iter().map(|column| round_to_half(b, column)).collect::<Vec<_>>();
             return b.emit(Op::CompositeConstruct, ty, &columns);
         }
-        let bits = b.emit(Op::HalfBits, ty.with_scalar(Scalar::U32), &[x]);
-        b.emit(Op::HalfValue, ty, &[bits])
+        // By bits: drivers fold a round trip through the packed form away, and Direct3D's rounds towards zero.
+        let bits = b.with_sign(x, false);
+        let (magnitude, kept) =
+            (b.binary(Op::BitwiseAnd, bits, 0x7FFF_FFFF), b.binary(Op::ShiftRightLogical, bits, 13));
+        let (to_even, raised) = (b.binary(Op::BitwiseAnd, kept, 1), b.binary(Op::IAdd, bits, 0xFFF));
+        let raised = b.binary(Op::IAdd, raised, to_even);
+        let (normal, sign) = (b.binary(Op::BitwiseAnd, raised, !0x1FFF), b.binary(Op::BitwiseAnd, bits, 0x8000_0000));
+        let (infinity, steps) = (b.binary(Op::BitwiseOr, sign, 0x7F80_0000), b.binary(Op::FMul, x, 2f64.powi(24)));
+        let steps = b.unary(Op::RoundEven, steps);
+        let subnormal = b.binary(Op::FMul, steps, 2f64.powi(-24));
+        let ranges = [(0x7F80_0001, infinity), (0x477F_F000, normal), (0x3880_0000, subnormal)];
+        ranges.into_iter().fold(x, |above, (end, rounded)| {
+            let (is_below, rounded) = (b.compare(Op::ULessThan, magnitude, end), b.bitcast(rounded, ty));
+            b.select(is_below, rounded, above)
+        })
     })
 }
 

@@ -75,7 +75,7 @@ fn can_be_guarded(b: &Builder<'_>, inst: Value, arm: &[Value]) -> bool {
         && behaviour.is_pure()
         && !behaviour.contains(Behaviour::LANES)
         && !b.has(inst, Flags::PRECISE)
-        && op != Op::ByteLength
+        && !crate::has_out_argument(op)
         && !crate::has_low_precision(b, inst)
         && (op == Op::Load || !b.types.is_aggregate(b.ty(inst)))
         && (!may_misbehave || b.can(Abilities::SHORT_CIRCUIT))

@@ -153,7 +153,11 @@ fn initialize(b: &mut Builder<'_>, interface: &Interface) -> Result<bool> {
     let prologue = b.aside(|b| {
         let mut shared = Vec::new();
         for index in 0..b.globals.len() {
-            let Global { value, class, ty, initializer: Some(initializer), .. } = b.globals[index] else { continue };
+            let Global { value, class, ty, initializer, .. } = b.globals[index];
+            let needs_zero = class == StorageClass::Workgroup
+                && !b.can(Abilities::LENIENT_STORAGE)
+                && !interface.usage(index).has(Access::STORED);
+            let Some(initializer) = initializer.or_else(|| needs_zero.then(|| b.zero(ty))) else { continue };
             if !(interface.usage(index).is_used()
                 || (class == StorageClass::Output && b.entry.interface.contains(&value)))
             {

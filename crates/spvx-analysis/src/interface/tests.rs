@@ -61,7 +61,7 @@ fn an_image_is_read_or_written_only_through_its_texels() {
 fn a_chain_uses_one_member_and_a_whole_load_all() {
     let member = usage("%m = OpAccessChain %private_int %block %1  OpStore %m %0", "%block");
     assert_eq!([0, 1, 2].map(|index| member.uses_part(index)), [false, true, false]);
-    assert_eq!(member.access, Access::NAMED | Access::WRITTEN);
+    assert_eq!(member.access, Access::NAMED | Access::WRITTEN | Access::STORED);
 
     let whole = usage("%v = OpLoad %triple %block", "%block");
     assert_eq!([0, 1, 2].map(|index| whole.uses_part(index)), [true; 3]);

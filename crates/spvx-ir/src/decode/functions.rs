@@ -37,7 +37,7 @@ impl Decoder<'_> {
             return Err(bad_id(raw, id, DEFINED_TWICE));
         }
         let mut def = FunctionDef::new(self.ids.get(id).name, self.ty(raw, result)?, raw.offset);
-        def.body.reserve(64);
+        def.body.reserve(128);
         self.function = Some(OpenFunction { handle, def, first_label: raw.offset, block: None });
         Ok(())
     }
@@ -47,6 +47,10 @@ impl Decoder<'_> {
         self.clear_operands();
         if let Some(op) = Op::from_core(raw.opcode.into()) {
             return self.regular(op, raw);
+        }
+        // Half of all instructions are one of these two.
+        if let Some(spv) = [Spv::Load, Spv::Store].into_iter().find(|&spv| spv as u16 == raw.opcode) {
+            return self.memory_access(spv, raw);
         }
         let Some(spv) = raw.op() else { return self.unknown(raw) };
         match spv {

@@ -31,22 +31,22 @@ impl Decoder<'_> {
     }
 
     #[inline]
+    pub(super) fn memory_access(&mut self, spv: Spv, raw: RawInstruction<'_>) -> Result<()> {
+        let (value, access) = if spv == Spv::Load {
+            let ([_, _, pointer], access) = raw.split()?;
+            self.push_values(raw, &[pointer])?;
+            (self.expression(raw, Op::Load)?, access)
+        } else {
+            let (operands, access) = raw.split::<2>()?;
+            self.push_values(raw, &operands)?;
+            (self.statement(raw, Op::Store)?, access)
+        };
+        self.module[value].flags |= access_flags(access);
+        Ok(())
+    }
+
     pub(super) fn rearranged(&mut self, spv: Spv, raw: RawInstruction<'_>) -> Result<()> {
         match spv {
-            Spv::Load => {
-                let ([_, _, pointer], access) = raw.split()?;
-                self.push_values(raw, &[pointer])?;
-                let load = self.expression(raw, Op::Load)?;
-                self.module[load].flags |= access_flags(access);
-                Ok(())
-            }
-            Spv::Store => {
-                let (operands, access) = raw.split::<2>()?;
-                self.push_values(raw, &operands)?;
-                let store = self.statement(raw, Op::Store)?;
-                self.module[store].flags |= access_flags(access);
-                Ok(())
-            }
             Spv::CopyMemory => self.copy_memory(raw),
             Spv::InBoundsAccessChain => self.regular(Op::AccessChain, raw),
             Spv::InBoundsPtrAccessChain => self.regular(Op::PtrAccessChain, raw),

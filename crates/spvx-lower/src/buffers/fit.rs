@@ -101,12 +101,13 @@ impl Fitter<'_, '_> {
                 return None;
             }
             if self.packing.place(end, extent) != offset {
-                if is_block && self.b.can(Abilities::MEMBER_OFFSETS) {
-                    self.explicit_offsets = true;
-                }
-                if !(is_block && self.b.can(Abilities::MEMBER_OFFSETS))
-                    || self.packing == Packing::Cbuffer && self.is_arrayed(ty)
-                {
+                // Mesa takes no offset on an array with no length.
+                let takes_offset = is_block
+                    && self.b.can(Abilities::MEMBER_OFFSETS)
+                    && !self.b.types.traits(member.ty).contains(Traits::RUNTIME_ARRAY)
+                    && !(self.packing == Packing::Cbuffer && self.is_arrayed(ty));
+                self.explicit_offsets |= takes_offset;
+                if !takes_offset {
                     alignment = alignment.max(self.pad(&mut members, end, offset)?);
                     is_changed = true;
                 }

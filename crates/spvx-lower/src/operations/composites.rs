@@ -1,7 +1,7 @@
 //! Vectors and aggregates. Shuffles and insertions become constructors of swizzles, as a person would write them.
 
 use smallvec::SmallVec;
-use spvx_ir::{Effects, Name, Op, Path, Scalar, Type, Value};
+use spvx_ir::{Effects, Memory, Name, Op, Path, Scalar, Traits, Type, Value};
 
 use super::{convert_operand, operands};
 use crate::builder::Builder;
@@ -191,6 +191,31 @@ pub(super) fn legalize_indices(b: &mut Builder<'_>, chain: Value) -> Option<Valu
         ty = b.part_type(ty, b.arg(chain, position));
     }
     None
+}
+
+/// DXC miscompiles a run-time index into a transposed matrix of a constant buffer, unless it is square.
+pub(super) fn select_column(b: &mut Builder<'_>, load: Value) -> Option<Value> {
+    let pointer = b.arg(load, 0);
+    let block = b.pointee(b.root(pointer));
+    let place = (b.memory(pointer) == Memory::Constant && b.types.traits(block).contains(Traits::ROW_MAJOR))
+        .then(|| b.place(pointer))?;
+    let mut types = place
+        .path
+        .iter()
+        .scan(block, |ty, &index| Some((std::mem::replace(ty, b.part_type(*ty, index)), index)))
+        .enumerate();
+    let (depth, (matrix, index)) =
+        types.find(|&(_, (ty, index))| ty.is_matrix() && ty.lanes() != ty.columns() && b.bits(index).is_none())?;
+    (0..matrix.columns()).fold(None, |others, column| {
+        let mut path = place.path.clone();
+        path[depth] = b.int(column);
+        let pointer = b.chain(place.root, &path);
+        let value = b.load(pointer);
+        Some(others.map_or(value, |others| {
+            let is_chosen = b.compare(Op::IEqual, index, i64::from(column));
+            b.select(is_chosen, value, others)
+        }))
+    })
 }
 
 /// Whether nothing can have written memory since `load`, which is one of the last few instructions.

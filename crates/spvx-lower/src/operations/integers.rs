@@ -37,6 +37,11 @@ pub(super) fn lower(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
         Op::SConvert | Op::UConvert if b.ty(b.arg(inst, 0)).bits() == ty.bits() => {
             return Some(b.bitcast(b.arg(inst, 0), ty));
         }
+        Op::ShiftLeftLogical | Op::ShiftRightArithmetic | Op::ShiftRightLogical
+            if b.bits(b.arg(inst, 1)) == Some(0) =>
+        {
+            return Some(b.arg(inst, 0));
+        }
         Op::ArrayLength => return convert_result(b, inst, Scalar::I32),
         Op::ShiftLeftLogical | Op::ShiftRightArithmetic | Op::ShiftRightLogical
             if b.ty(b.arg(inst, 1)).bits() != ty.bits() =>

@@ -11,12 +11,12 @@ mod stores;
 mod subgroups;
 
 use spvx_analysis::loops;
-use spvx_ir::{Effects, Flags, Op, Result, Scalar, Sign, Value};
+use spvx_ir::{Effects, Flags, Op, Result, Scalar, Sign, Traits, Value};
 
 pub(crate) use self::conversions::regroup;
 pub(crate) use self::integers::expand_wide;
-use crate::Abilities;
 use crate::builder::{Builder, Step};
+use crate::{Abilities, Api};
 
 pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
     if !b.can(Abilities::SIGNED_WRAP) && b.ops.contains(Op::Loop) {
@@ -54,6 +54,9 @@ fn visit(b: &mut Builder<'_>, inst: Value, last_insert: &mut Option<Value>) -> R
     let op = b.op(inst);
     let replacement = match op {
         Op::Load if !b.can_copy(b.ty(inst)) => stores::snapshot(b, inst)?,
+        Op::Load if b.traits.contains(Traits::ROW_MAJOR) && b.profile.api == Api::Direct3D => {
+            composites::select_column(b, inst)
+        }
         Op::Load | Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::VectorTimesScalar => None,
         Op::Store => return stores::lower(b, inst),
         Op::AccessChain => composites::legalize_indices(b, inst),
@@ -66,7 +69,7 @@ fn visit(b: &mut Builder<'_>, inst: Value, last_insert: &mut Option<Value>) -> R
         Op::CopyObject => Some(b.arg(inst, 0)),
         Op::Bitcast => conversions::bitcast(b, inst),
         Op::Barrier => return Ok(atomics::barrier(b, inst)),
-        Op::DebugPrintf if b.profile.api != crate::Api::Vulkan => {
+        Op::DebugPrintf if b.profile.api != Api::Vulkan => {
             b.warn("printf-dropped", "the target has no `printf`, so this one is left out");
             return Ok(Step::Remove);
         }

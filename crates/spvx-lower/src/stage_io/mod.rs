@@ -5,6 +5,7 @@
 //! that is every variable, since ports exist only in the signature of `main`.
 
 mod builtins;
+mod interpolation;
 mod shadows;
 
 use rustc_hash::FxHashMap;
@@ -29,6 +30,7 @@ pub(crate) fn run(b: &mut Builder<'_>, interface: &Interface) -> Result<()> {
         b.rewrite_all(|b, inst| b.to_fixpoint(inst, &mut |b, inst| redirect(b, inst, &members)))?;
     }
     builtins::compute_at_loads(b)?;
+    interpolation::take_whole_vectors(b)?;
     shadows::run(b)
 }
 

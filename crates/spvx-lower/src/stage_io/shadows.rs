@@ -5,7 +5,7 @@ use spirv::{BuiltIn, StorageClass};
 use spvx_analysis::layout::location_count;
 use spvx_ir::{Attributes, Error, Global, Length, Name, Op, Path, Result, Scalar, Stage, Traits, Type, Value};
 
-use super::{builtins, new_port};
+use super::{builtins, interpolation, new_port};
 use crate::builder::Builder;
 use crate::{Abilities, Api};
 
@@ -13,11 +13,11 @@ use crate::{Abilities, Api};
 const MAX_LOCATIONS: u32 = 256;
 
 /// A scalar or vector in a shadow, and where it lies in the interface.
-struct Leaf {
-    shadow: Value,
-    path: SmallVec<[u32; 4]>,
-    ty: Type,
-    attributes: Attributes,
+pub(super) struct Leaf {
+    pub shadow: Value,
+    pub path: SmallVec<[u32; 4]>,
+    pub ty: Type,
+    pub attributes: Attributes,
 }
 
 impl Leaf {
@@ -42,9 +42,13 @@ pub(super) fn run(b: &mut Builder<'_>) -> Result<()> {
         _ => "compute_main",
     };
     b.wrap_entry(name, |b, inner| {
-        copy(b, &shadows, StorageClass::Input)?;
-        b.call(inner, &[]);
-        copy(b, &shadows, StorageClass::Output)
+        let inputs = copy(b, &shadows, StorageClass::Input)?;
+        if b.ops.contains_any(&interpolation::OPERATIONS) {
+            interpolation::inline_entry(b, inner, &inputs)?;
+        } else {
+            b.call(inner, &[]);
+        }
+        copy(b, &shadows, StorageClass::Output).map(drop)
     })?;
     for Global { value, attributes, .. } in shadows {
         if let Some(builtin) =
@@ -74,8 +78,9 @@ fn needs_shadow(b: &Builder<'_>, global: &Global, is_packed: bool) -> bool {
         || (!b.can(Abilities::PACKED_INTERFACE) && dimensions > usize::from(!is_attribute && !is_target))
 }
 
-fn copy(b: &mut Builder<'_>, shadows: &[Global], class: StorageClass) -> Result<()> {
-    let mut leaves = Vec::new();
+/// Gives each leaf with its port.
+fn copy(b: &mut Builder<'_>, shadows: &[Global], class: StorageClass) -> Result<Vec<(Leaf, Value)>> {
+    let mut leaves = Vec::with_capacity(shadows.len());
     for global in shadows.iter().filter(|global| global.class == class) {
         b.origin = b[global.value].offset;
         if location_count(b, global.ty) > MAX_LOCATIONS
@@ -103,7 +108,11 @@ fn copy(b: &mut Builder<'_>, shadows: &[Global], class: StorageClass) -> Result<
         ports.push(port);
         copy_leaf(b, leaf, port, class)?;
     }
-    Ok(())
+    Ok(if b.ops.contains_any(&interpolation::OPERATIONS) {
+        leaves.into_iter().zip(ports).collect()
+    } else {
+        Vec::new()
+    })
 }
 
 fn find_leaves(b: &Builder<'_>, leaf: Leaf, leaves: &mut Vec<Leaf>) -> Result<()> {
@@ -181,7 +190,13 @@ fn port_for(b: &mut Builder<'_>, leaf: &Leaf, leaves: &[Leaf], class: StorageCla
         scalar = if scalar.is_float() { Scalar::F32 } else { Scalar::int(32, scalar.is_signed()) };
     }
     // A neighbouring stage may use other components of the location, and GLSL wants the same type on both sides.
-    let mut ty = Type::vector(scalar, if is_packed && leaf.attributes.builtin.is_none() { 4 } else { used });
+    let is_shared = is_packed && leaf.attributes.builtin.is_none();
+    // FXC indexes the input registers themselves, and then fails on the lanes that they lack (X8000).
+    let is_indexed = !b.can(Abilities::LENIENT_STORAGE)
+        && (b.entry.stage, class) == (Stage::Vertex, StorageClass::Input)
+        && leaf.attributes.builtin.is_none()
+        && leaves.iter().any(|other| b.types.is_array(b.pointee(other.shadow)));
+    let mut ty = Type::vector(scalar, if is_shared || is_indexed { 4 } else { used });
     if let Some(builtin) = leaf.attributes.builtin {
         ty = (b.profile.builtin_type)(builtin).unwrap_or(ty);
         if builtin == BuiltIn::SampleMask && b.profile.api != Api::Direct3D {

@@ -28,12 +28,18 @@ pub fn to_spirv(source: &str, stage: &str, model: u32) -> Result<Vec<u32>> {
         "-fspv-target-env=vulkan1.3",
         // Otherwise the optimiser moves the work before a loop's only `break` out of the loop.
         "-fspv-enable-maximal-reconvergence",
-        "-fspv-use-unknown-image-format",
         "-fvk-use-dx-layout",
         "-fvk-use-dx-position-w",
         "-fvk-support-nonzero-base-vertex",
         "-fvk-support-nonzero-base-instance",
     ];
+    // In Direct3D the view gives the format, but SPIR-V has atomics only on an image that states one.
+    if !source
+        .lines()
+        .any(|line| line.trim_start().starts_with("Interlocked") && line.contains('[') && source.contains("RWTexture"))
+    {
+        flags.push("-fspv-use-unknown-image-format");
+    }
     flags.extend(shifts.iter().map(String::as_str));
     Ok(to_words(&dxc(source, stage, model, &flags)?))
 }
