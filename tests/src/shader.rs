@@ -27,7 +27,7 @@ pub struct Shader {
 
 /// What spvx made of a shader, in agreement with the shader's directives.
 pub enum Verdict {
-    Translated(spvx::Translation),
+    Translated(Box<spvx::Translation>),
     Refused(spvx::Error),
 }
 
@@ -84,7 +84,7 @@ impl Shader {
             options = options.with_entry_point(entry.as_str());
         }
         match (spvx::translate(module, &options), self.directives.refusals.get(target)) {
-            (Ok(translation), None) => Ok(Verdict::Translated(translation)),
+            (Ok(translation), None) => Ok(Verdict::Translated(Box::new(translation))),
             (Err(error), Some(_)) => Ok(Verdict::Refused(error)),
             (Ok(_), Some(reason)) => bail!("translated, though a directive expects a refusal: {reason}"),
             (Err(error), None) => bail!("unexpected refusal\n{}", error.diagnostic().render(&self.module_name())),

@@ -1,7 +1,7 @@
 //! Module scope: functions, variables, constants and structs. Only what has been referred to is written.
 
 use spirv::StorageClass;
-use spvx_ir::{Flags, Function, Member, Op, Type, Value};
+use spvx_ir::{Flags, Function, Member, Op, Value};
 
 use crate::names::Scope;
 use crate::{Dialect, Precedence, Printer, Span, Symbol};
@@ -147,7 +147,8 @@ impl<D: Dialect> Printer<'_, D> {
                 p.put(";\n");
             }));
         }
-        named.reverse();
+        named.sort_by_key(|&(id, _)| id);
+        named.dedup_by_key(|&mut (id, _)| id);
         let section = self.section(|p| lines.into_iter().rev().for_each(|line| p.out.extend_from_within(line)));
         if module.traits.contains(spvx_ir::Traits::UNKNOWN) || module.ops.contains(Op::Unknown) {
             self.refuse_unknown_constants();
@@ -166,40 +167,69 @@ impl<D: Dialect> Printer<'_, D> {
     }
 
     fn specialization_constant(&mut self, value: Value) {
-        let (ty, id): (Type, u32) = (self.module.ty(value), self.module.literals(value)[2]);
+        let (module, ty) = (self.module, self.module.ty(value));
         let default =
-            |p: &mut Self| D::literal(p, ty.scalar(), p.module.default_bits(value).unwrap_or(0), Precedence::Any);
-        if !D::begin_specialization_constant(self, id) {
+            |p: &mut Self| D::literal(p, ty.scalar(), module.default_bits(value).unwrap_or(0), Precedence::Any);
+        if !self.dialect.has_constant_ids() {
+            self.define_macro(value, default);
             self.constant(value);
+            self.base_type(ty);
+            self.put("(");
+            self.macro_name(value);
+            return self.put(")");
+        }
+        // An id can be given to one declaration only.
+        let first = self.twins(value).iter().copied().find(|&twin| !self.binding_of(twin).is_built_in).unwrap_or(value);
+        if first == value {
+            D::constant_id(self, module.literals(value)[2]);
+        }
+        self.constant(value);
+        if first == value {
             return default(self);
         }
-        self.define_macro(value);
-        self.constant(value);
+        if module.default_bits(first) != module.default_bits(value)
+            || (module.ty(first) != ty && !(ty.is_int() && module.ty(first).is_int()))
+        {
+            self.refuse("the target cannot give one id to constants of different types or defaults", None);
+        }
         self.base_type(ty);
-        self.put("(");
-        self.macro_name(value);
-        self.put(")");
+        self.arguments(&[first]);
     }
 
-    /// The macro through which a host sets a specialisation constant.
+    /// The specialisation constants that have the same id as `constant`, itself included.
+    fn twins(&self, constant: Value) -> &[Value] {
+        &self.constants_by_id[&self.module.literals(constant)[2]]
+    }
+
+    /// The macro that holds the value of a specialisation constant.
     pub fn macro_name(&mut self, constant: Value) {
+        self.host_macro(constant);
+        if let twins @ [_, _, ..] = self.twins(constant) {
+            let ordinal = twins.iter().position(|&twin| twin == constant).unwrap_or(0);
+            self.put("_");
+            self.number(ordinal);
+        }
+    }
+
+    fn host_macro(&mut self, constant: Value) {
         self.put("SPVX_CONSTANT_");
         self.number(self.module.literals(constant)[2]);
     }
 
-    /// Gives the macro its default, unless the host has defined it.
-    fn define_macro(&mut self, constant: Value) {
+    /// Gives the macro its default, unless the host has defined it. Constants that share an id keep their own defaults.
+    fn define_macro(&mut self, constant: Value, default: impl FnOnce(&mut Self)) {
         self.put("#ifndef ");
-        self.macro_name(constant);
+        self.host_macro(constant);
         self.put("\n#define ");
         self.macro_name(constant);
         self.put(" ");
-        D::literal(
-            self,
-            self.module.ty(constant).scalar(),
-            self.module.default_bits(constant).unwrap_or(0),
-            Precedence::Any,
-        );
+        default(self);
+        if self.twins(constant).len() > 1 {
+            self.put("\n#else\n#define ");
+            self.macro_name(constant);
+            self.put(" ");
+            self.host_macro(constant);
+        }
         self.put("\n#endif\n");
     }
 

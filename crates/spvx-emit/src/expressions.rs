@@ -129,7 +129,11 @@ impl<D: Dialect> Printer<'_, D> {
         let inst = &self.module[value];
         let is_constant = inst.op == Op::ConstantComposite || inst.flags.contains(Flags::SPECIALIZED);
         let is_cast = matches!(inst.op, Op::Bitcast | Op::CompositeExtract | Op::Splat);
+        // glslang takes no aggregate of specialisation constants as a constant.
+        let is_spelled_out =
+            inst.flags.contains(Flags::SPECIALIZED) && !inst.ty.is_numeric() && self.dialect.has_constant_ids();
         if is_constant
+            && !is_spelled_out
             && (self.module.types.is_aggregate(inst.ty) || (inst.flags.contains(Flags::SPECIALIZED) && !is_cast))
         {
             let symbol = self.names.claim(Symbol::default(), self.module.text(inst.name), Scope::Type);
@@ -169,6 +173,7 @@ impl<D: Dialect> Printer<'_, D> {
             Op::ConstantComposite
             | Op::CompositeConstruct
             | Op::Bitcast
+            | Op::BoolToInt
             | Op::ConvertFToS
             | Op::ConvertFToU
             | Op::ConvertSToF

@@ -87,8 +87,9 @@ pub trait Dialect: Sized {
     fn begin_entry(p: &mut Printer<'_, Self>);
     fn end_entry(p: &mut Printer<'_, Self>);
     fn declare_interface(p: &mut Printer<'_, Self>);
-    /// Writes what the declaration of a specialisation constant needs first, and says whether its value is a macro.
-    fn begin_specialization_constant(p: &mut Printer<'_, Self>, id: u32) -> bool;
+    /// Whether specialisation constants carry their ids, which `constant_id` then writes. If not, they read macros.
+    fn has_constant_ids(&self) -> bool;
+    fn constant_id(p: &mut Printer<'_, Self>, id: u32);
     /// Support functions that the dialect writes itself.
     fn declare_support(p: &mut Printer<'_, Self>);
     /// The very first lines. It is written last, and gives the extensions that it asks for.

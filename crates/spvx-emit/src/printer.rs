@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use spvx_ir::{Error, Length, Module, Name, Result, Type, TypeDef, Value};
+use spvx_ir::{Error, Length, Module, Name, Op, Result, Type, TypeDef, Value};
 use spvx_lower::Program;
 
 use crate::names::{Namer, Scope};
@@ -46,11 +46,16 @@ pub struct Printer<'m, D> {
     /// The blocks whose members are global names, and where in `members` those are.
     pub(crate) flattened: FxHashMap<Value, usize>,
     pub(crate) named_constants: Vec<Value>,
+    pub(crate) constants_by_id: FxHashMap<u32, Vec<Value>>,
     error: Option<Error>,
 }
 
 impl<'m, D: Dialect> Printer<'m, D> {
     pub(crate) fn new(module: &'m Module, program: &'m Program, dialect: D) -> Self {
+        let mut constants_by_id = FxHashMap::<u32, Vec<Value>>::default();
+        for &constant in module.specialized.iter().filter(|&&value| module.op(value) == Op::SpecConstant) {
+            constants_by_id.entry(module.literals(constant)[2]).or_default().push(constant);
+        }
         Self {
             module,
             program,
@@ -67,6 +72,7 @@ impl<'m, D: Dialect> Printer<'m, D> {
             members: Vec::new(),
             flattened: FxHashMap::default(),
             named_constants: Vec::new(),
+            constants_by_id,
             error: None,
         }
     }
@@ -174,8 +180,12 @@ impl<'m, D: Dialect> Printer<'m, D> {
         &mut self.bindings[value.as_u32() as usize]
     }
 
+    pub(crate) fn binding_of(&self, value: Value) -> Binding {
+        self.bindings[value.as_u32() as usize]
+    }
+
     pub fn symbol_of(&self, value: Value) -> Symbol {
-        self.bindings[value.as_u32() as usize].symbol
+        self.binding_of(value).symbol
     }
 
     pub fn set_symbol(&mut self, value: Value, symbol: Symbol) {

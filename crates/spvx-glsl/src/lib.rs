@@ -130,13 +130,14 @@ impl Dialect for Glsl {
         interface::declare(p);
     }
 
-    fn begin_specialization_constant(p: &mut Printer<'_>, id: u32) -> bool {
-        if p.dialect.is_vulkan() {
-            p.put("layout(constant_id = ");
-            p.number(id);
-            p.put(") ");
-        }
-        !p.dialect.is_vulkan()
+    fn has_constant_ids(&self) -> bool {
+        self.is_vulkan()
+    }
+
+    fn constant_id(p: &mut Printer<'_>, id: u32) {
+        p.put("layout(constant_id = ");
+        p.number(id);
+        p.put(") ");
     }
 
     fn declare_support(_: &mut Printer<'_>) {}

@@ -16,7 +16,7 @@ const ABILITIES: Abilities = Abilities::SWITCH_FALLTHROUGH
     .union(Abilities::SIGNED_WRAP)
     .union(Abilities::NEGATED_COMPARISONS)
     .union(Abilities::SUBGROUP_LIBRARY)
-    .union(Abilities::LENIENT_STORAGE)
+    .union(Abilities::LENIENT)
     .union(Abilities::SPECIALIZED_COPIES)
     .union(Abilities::UNIFORM_BUFFER_ARRAYS);
 

@@ -130,9 +130,11 @@ impl Dialect for Hlsl {
         signature::declare(p);
     }
 
-    fn begin_specialization_constant(_: &mut Printer<'_>, _: u32) -> bool {
-        true
+    fn has_constant_ids(&self) -> bool {
+        false
     }
+
+    fn constant_id(_: &mut Printer<'_>, _: u32) {}
 
     fn declare_support(p: &mut Printer<'_>) {
         support::declare(p);

@@ -45,7 +45,7 @@ pub(crate) fn of(model: u8) -> Profile {
         // FXC folds these to false on inputs and uniforms.
         EMULATED.with(&[Op::IsNan, Op::IsInf])
     } else {
-        abilities |= Abilities::LENIENT_STORAGE
+        abilities |= Abilities::LENIENT
             | Abilities::SWITCH_FALLTHROUGH
             | Abilities::CONTINUE_IN_SWITCH
             | Abilities::DYNAMIC_PART_STORES

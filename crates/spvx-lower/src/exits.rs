@@ -107,7 +107,9 @@ fn choose_form(b: &mut Builder<'_>, body: &[Value], shape: &Loop) -> Form {
         let is_at_hand = |&arg: &Value| b.floats(arg) || b.op(arg) == Op::Load || section.contains(&arg);
         section.iter().all(|&inst| b.args(inst).iter().all(is_at_hand))
     };
-    let is_long = shape.counter.is_some() && section.len() > 4 * stores;
+    // The copies for phis read better in the body, and need fewer temporaries there.
+    let only_copies = stores > 1 && !section.iter().any(|&inst| b.op(inst) == Op::Load);
+    let is_long = shape.counter.is_some() && (only_copies || section.len() > 4 * stores);
     if fits && stores <= MAX_HEADER_STORES && !is_long && stands_alone() {
         return Form::Kept;
     }
@@ -150,7 +152,9 @@ fn shape_loops(b: &mut Builder<'_>, function: Function) -> Result<()> {
             }
             (Op::Continue, _) => {
                 match open.iter().rfind(|&&(_, _, marker)| b.literals(marker)[0] == b.literals(inst)[0]) {
-                    Some(&(_, Form::Wrapped(label), _)) => drop(b.statement(Op::Exit, &[], &[label])),
+                    Some(&(_, Form::Wrapped(label), _)) => {
+                        b.statement(Op::Exit, &[], &[label]);
+                    }
                     _ => return Ok(Step::Keep),
                 }
             }

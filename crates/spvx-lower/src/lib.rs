@@ -18,6 +18,7 @@ mod operations;
 mod parameters;
 mod profile;
 mod program;
+mod quirks;
 mod short_circuit;
 mod specialize;
 mod stage_io;
@@ -25,48 +26,13 @@ mod variable_pointers;
 mod variables;
 
 use spvx_analysis::calls::CallGraph;
-use spvx_ir::{EntryPoint, Error, Module, Op, Result, Stage, Value};
+use spvx_ir::{EntryPoint, Error, Module, Result, Stage};
 
 use crate::builder::Builder;
 pub use crate::builder::opposite;
 pub use crate::profile::{Abilities, Api, Profile, SlotClass, SlotLimits};
 pub use crate::program::{BufferForm, Program, Resource, Supplied};
-
-/// Whether a mode says how to round, or what to do with subnormals, infinities and NaN.
-pub fn is_float_control(mode: spirv::ExecutionMode) -> bool {
-    use spirv::ExecutionMode::*;
-    matches!(
-        mode,
-        DenormPreserve
-            | DenormFlushToZero
-            | SignedZeroInfNanPreserve
-            | RoundingModeRTE
-            | RoundingModeRTZ
-            | FPFastMathDefault
-    )
-}
-
-/// Whether HLSL gives this pure result through an `out` argument, so that it is no expression there.
-pub fn has_out_argument(op: Op) -> bool {
-    matches!(op, Op::ByteLength | Op::ImageQuerySize)
-}
-
-/// Whether GLSL ES gives this result less than full precision.
-#[inline]
-pub fn has_low_precision(module: &Module, value: Value) -> bool {
-    match module.op(value) {
-        Op::BitCount | Op::FindILsb | Op::FindUMsb | Op::FindSMsb => true,
-        Op::UnpackHalf2x16 | Op::UnpackSnorm4x8 | Op::UnpackUnorm4x8 => true,
-        Op::Load => module
-            .global(module.root(module.arg(value, 0)))
-            .and_then(|global| global.attributes.builtin)
-            .is_some_and(|builtin| {
-                use spirv::BuiltIn::*;
-                matches!(builtin, PointCoord | SampleId | SamplePosition | SubgroupSize | SubgroupLocalInvocationId)
-            }),
-        _ => false,
-    }
-}
+pub use crate::quirks::{has_low_precision, has_out_argument, is_float_control};
 
 /// Afterwards every function that the entry point reaches is structured, and has only what the target can print.
 pub fn lower(module: &mut Module, entry: EntryPoint, profile: &Profile) -> Result<Program> {

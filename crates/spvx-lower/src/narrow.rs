@@ -18,7 +18,7 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
         let expanded = if b.op(inst) == Op::Bitcast { regroup(b, inst) } else { expand_wide(b, inst) };
         Ok(expanded.map_or(Step::Keep, Step::Replace))
     };
-    b.rewrite_all(|b, inst| b.to_fixpoint(inst, &mut expand))?;
+    b.rewrite_all(|b, inst| b.until_legal(inst, &mut expand))?;
 
     let originals: Vec<Type> = b.values().map(|value| b.ty(value)).collect();
     retype(b);
@@ -182,6 +182,11 @@ fn widen_instruction(b: &mut Builder<'_>, inst: Value, original: &dyn Fn(Value) 
             };
             if op == Op::BitReverse {
                 bits = b.binary(Op::ShiftRightLogical, bits, i64::from(32 - narrow.bits()));
+            }
+            // The first lane of an exclusive scan gets the end of the 32-bit range.
+            let highest = (narrow.scalar().mask() >> 1) as i64;
+            if matches!(op, Op::GroupSMin | Op::GroupSMax) {
+                bits = b.ternary(Op::SClamp, bits, !highest, highest);
             }
             extend(b, bits, narrow.bits(), narrow.is_signed())
         }

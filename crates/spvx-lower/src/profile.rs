@@ -53,8 +53,9 @@ bitflags::bitflags! {
         const SPECIALIZED_COPIES = 1 << 20;
         /// No operation takes its precision from its operands.
         const FULL_PRECISION = 1 << 21;
-        /// Accepts workgroup memory that no plain store writes, and run-time indices into narrow attributes.
-        const LENIENT_STORAGE = 1 << 22;
+        /// Accepts what only FXC rejects: workgroup memory that no plain store writes, run-time indices into narrow
+        /// attributes, and `?:` in the length of an array.
+        const LENIENT = 1 << 22;
     }
 }
 

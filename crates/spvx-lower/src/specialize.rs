@@ -42,6 +42,8 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
         return Ok(());
     }
     let mut instances = FxHashMap::<(Function, Vec<Token>), Function>::default();
+    // The call graph knows only the functions of the module.
+    let mut originals = FxHashMap::<Function, Function>::default();
     b.functions = vec![b.entry.function];
     let mut index = 0;
     while let Some(&function) = b.functions.get(index) {
@@ -51,12 +53,14 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
             if b.op(inst) != Op::Call {
                 return Ok(Step::Keep);
             }
-            let Recipes { tokens, args } = Recipes::of(b, inst);
+            let original = originals.get(&b.callee(inst)).copied().unwrap_or(b.callee(inst));
+            let Recipes { tokens, args } = Recipes::of(b, inst, b.calls.behaviour(original));
             let key = (b.callee(inst), tokens);
             let instance = match instances.get(&key) {
                 Some(&instance) => instance,
                 None => {
                     let instance = instantiate(b, key.0, &key.1)?;
+                    originals.insert(instance, original);
                     *instances.entry(key).or_insert(instance)
                 }
             };
@@ -68,11 +72,10 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
 }
 
 impl Recipes {
-    fn of(b: &Builder<'_>, call: Value) -> Self {
+    fn of(b: &Builder<'_>, call: Value, callee: Behaviour) -> Self {
         let mut this = Self::default();
         let args = b.args(call);
-        // A copy is newer than the call graph, and its arguments have been through here already.
-        let may_write = b.calls.behaviour(b.callee(call)).contains(Behaviour::WRITES_ARGUMENTS);
+        let may_write = callee.contains(Behaviour::WRITES_ARGUMENTS);
         for &arg in args {
             let is_bound = match b.is_pointer(arg) {
                 true if b.memory(arg) == Memory::Local => {

@@ -155,7 +155,7 @@ fn initialize(b: &mut Builder<'_>, interface: &Interface) -> Result<bool> {
         for index in 0..b.globals.len() {
             let Global { value, class, ty, initializer, .. } = b.globals[index];
             let needs_zero = class == StorageClass::Workgroup
-                && !b.can(Abilities::LENIENT_STORAGE)
+                && !b.can(Abilities::LENIENT)
                 && !interface.usage(index).has(Access::STORED);
             let Some(initializer) = initializer.or_else(|| needs_zero.then(|| b.zero(ty))) else { continue };
             if !(interface.usage(index).is_used()

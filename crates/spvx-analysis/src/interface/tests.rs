@@ -32,7 +32,7 @@ fn only_functions_that_are_reached_count() {
 fn each_kind_of_access_is_told_apart() {
     for (code, expected) in [
         ("%v = OpLoad %int %scalar", Access::READ),
-        ("OpStore %scalar %1", Access::WRITTEN),
+        ("OpStore %scalar %1", Access::WRITTEN | Access::STORED),
         ("%v = OpLoad %int %scalar 1", Access::READ | Access::VOLATILE),
         ("%v = OpAtomicIAdd %int %scalar %2 %0 %1", Access::READ | Access::WRITTEN | Access::ATOMIC),
         ("%v = OpFunctionCall %void %take %scalar", Access::READ | Access::WRITTEN | Access::AGGREGATE),
@@ -46,7 +46,7 @@ fn an_image_is_read_or_written_only_through_its_texels() {
     for (code, expected) in [
         ("%v = OpImageQuerySize %ivec2 %i", Access::empty()),
         ("%v = OpImageRead %ivec4 %i %xy", Access::READ),
-        ("%v = OpUndef %ivec4  OpImageWrite %i %xy %v", Access::WRITTEN),
+        ("%v = OpUndef %ivec4  OpImageWrite %i %xy %v", Access::WRITTEN | Access::STORED),
         (
             "%t = OpImageTexelPointer %texel_int %image %xy %0  %v = OpAtomicIAdd %int %t %1 %0 %1",
             Access::READ | Access::WRITTEN | Access::ATOMIC,

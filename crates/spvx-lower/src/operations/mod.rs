@@ -7,6 +7,7 @@ mod composites;
 mod conversions;
 mod floats;
 mod integers;
+mod specialized;
 mod stores;
 mod subgroups;
 
@@ -22,9 +23,11 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
     if !b.can(Abilities::SIGNED_WRAP) && b.ops.contains(Op::Loop) {
         mark_bounded_counters(b);
     }
-    let mut last_insert = None;
-    let mut rule = |b: &mut Builder<'_>, inst| visit(b, inst, &mut last_insert);
-    b.rewrite_specialized(|b, inst| b.to_fixpoint(inst, &mut rule))?;
+    let mut rule = |b: &mut Builder<'_>, inst| match specialized::simplify(b, inst) {
+        Some(simpler) => Ok(Step::Replace(simpler)),
+        None => visit(b, inst, &mut None),
+    };
+    b.rewrite_specialized(|b, inst| b.until_legal(inst, &mut rule))?;
     for index in 0..b.specialized.len() {
         // It is refused if it is used: a constant can be nothing but an expression.
         let value = b.specialized[index];
@@ -32,9 +35,11 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
             b.redefine(value, Op::Unknown, &[], &[]);
         }
     }
+    let mut last_insert = None;
+    let mut rule = |b: &mut Builder<'_>, inst| visit(b, inst, &mut last_insert);
     b.rewrite_all(|b, inst| {
         b.inherited = b[inst].flags & Flags::PRECISE;
-        b.to_fixpoint(inst, &mut rule)
+        b.until_legal(inst, &mut rule)
     })?;
     b.inherited = Flags::empty();
     Ok(())
@@ -119,7 +124,9 @@ fn operands<const N: usize>(b: &Builder<'_>, inst: Value) -> [Value; N] {
 
 /// Converts an operand in place.
 fn convert_operand(b: &mut Builder<'_>, inst: Value, index: usize, scalar: Scalar) {
-    b.args_mut(inst)[index] = b.convert(b.arg(inst, index), scalar);
+    let (flags, converted) = (b[b.arg(inst, index)].flags, b.convert(b.arg(inst, index), scalar));
+    b[converted].flags |= flags & Flags::NON_UNIFORM;
+    b.args_mut(inst)[index] = converted;
 }
 
 /// Computes the result as `scalar`, and converts it to what the module asks for.

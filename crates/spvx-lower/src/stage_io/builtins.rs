@@ -85,7 +85,7 @@ pub(super) fn read(b: &mut Builder<'_>, variable: Value) -> Result<Value> {
     value
 }
 
-/// Converts between the module's type of a built-in and the target's.
+/// Converts between the module's type of a stage variable and its port's.
 pub(super) fn conform(b: &mut Builder<'_>, value: Value, ty: Type) -> Result<Value> {
     let from = b.ty(value);
     if from != ty
@@ -93,7 +93,12 @@ pub(super) fn conform(b: &mut Builder<'_>, value: Value, ty: Type) -> Result<Val
     {
         return Err(spvx_ir::Error::invalid(b.origin, "the built-in has the wrong type"));
     }
-    Ok(b.convert(value, ty.scalar()))
+    // Integers and floats that share a location are passed by their bits.
+    Ok(if from.is_float() != ty.is_float() && from.bits() == ty.bits() {
+        b.bitcast(value, ty)
+    } else {
+        b.convert(value, ty.scalar())
+    })
 }
 
 fn native(b: &mut Builder<'_>, attributes: Attributes, declared: Type) -> Value {

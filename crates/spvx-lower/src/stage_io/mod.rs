@@ -27,7 +27,7 @@ pub(crate) fn run(b: &mut Builder<'_>, interface: &Interface) -> Result<()> {
             let usage = interface.usage(b.global_index(port).unwrap_or(usize::MAX));
             split(b, port, &|member| usage.uses_part(member), &mut members)?;
         }
-        b.rewrite_all(|b, inst| b.to_fixpoint(inst, &mut |b, inst| redirect(b, inst, &members)))?;
+        b.rewrite_all(|b, inst| b.until_legal(inst, &mut |b, inst| redirect(b, inst, &members)))?;
     }
     builtins::compute_at_loads(b)?;
     interpolation::take_whole_vectors(b)?;

@@ -3,7 +3,9 @@
 use smallvec::SmallVec;
 use spirv::{BuiltIn, StorageClass};
 use spvx_analysis::layout::location_count;
-use spvx_ir::{Attributes, Error, Global, Length, Name, Op, Path, Result, Scalar, Stage, Traits, Type, Value};
+use spvx_ir::{
+    Attributes, Error, Global, Length, Name, Op, Path, Qualifiers, Result, Scalar, Stage, Traits, Type, Value,
+};
 
 use super::{builtins, interpolation, new_port};
 use crate::builder::Builder;
@@ -11,6 +13,9 @@ use crate::{Abilities, Api};
 
 /// More than any API has, so that a huge array is refused before it is spelled out.
 const MAX_LOCATIONS: u32 = 256;
+
+const INTERPOLATION: Qualifiers =
+    Qualifiers::FLAT.union(Qualifiers::NO_PERSPECTIVE).union(Qualifiers::CENTROID).union(Qualifiers::SAMPLE);
 
 /// A scalar or vector in a shadow, and where it lies in the interface.
 pub(super) struct Leaf {
@@ -29,7 +34,15 @@ impl Leaf {
 
 pub(super) fn run(b: &mut Builder<'_>) -> Result<()> {
     let globals = || b.ports.iter().filter_map(|&port| b.global(port));
-    let is_packed = !b.can(Abilities::PACKED_INTERFACE) && globals().any(|global| global.attributes.component != 0);
+    // GLSL wants everything in a location to have one type and one interpolation.
+    let clashes = |a: &Global, other: &Global| {
+        let kind =
+            |global: &Global| (b.types.innermost(global.ty).scalar(), global.attributes.qualifiers & INTERPOLATION);
+        (a.class, a.attributes.location) == (other.class, other.attributes.location) && kind(a) != kind(other)
+    };
+    let is_packed = globals()
+        .filter(|global| global.attributes.component != 0)
+        .any(|global| !b.can(Abilities::PACKED_INTERFACE) || globals().any(|other| clashes(global, other)));
     let shadows: SmallVec<[Global; 16]> =
         globals().filter(|global| needs_shadow(b, global, is_packed)).copied().collect();
     if shadows.is_empty() && b.profile.api != Api::Direct3D {
@@ -185,14 +198,20 @@ fn port_for(b: &mut Builder<'_>, leaf: &Leaf, leaves: &[Leaf], class: StorageCla
     if used > 4 || (leaf.ty.bits() == 64 && (is_packed || b.profile.api == Api::Direct3D)) {
         return Err(b.unsupported("spvx cannot pass this stage variable on this target yet"));
     }
-    let mut scalar = leaf.ty.scalar();
-    if b.types.traits(leaf.ty).intersects(b.profile.widened) {
+    // The location has the type of its first component, and is flat if any part of it has to be.
+    let first = sharing.clone().min_by_key(|other| other.attributes.component).unwrap_or(leaf);
+    let mut attributes = Attributes { component: 0, ..first.attributes };
+    if sharing.clone().any(|other| other.ty.is_int() != first.ty.is_int() || other.attributes.has(Qualifiers::FLAT)) {
+        attributes.qualifiers |= Qualifiers::FLAT;
+    }
+    let mut scalar = first.ty.scalar();
+    if b.types.traits(first.ty).intersects(b.profile.widened) {
         scalar = if scalar.is_float() { Scalar::F32 } else { Scalar::int(32, scalar.is_signed()) };
     }
     // A neighbouring stage may use other components of the location, and GLSL wants the same type on both sides.
     let is_shared = is_packed && leaf.attributes.builtin.is_none();
     // FXC indexes the input registers themselves, and then fails on the lanes that they lack (X8000).
-    let is_indexed = !b.can(Abilities::LENIENT_STORAGE)
+    let is_indexed = !b.can(Abilities::LENIENT)
         && (b.entry.stage, class) == (Stage::Vertex, StorageClass::Input)
         && leaf.attributes.builtin.is_none()
         && leaves.iter().any(|other| b.types.is_array(b.pointee(other.shadow)));
@@ -203,7 +222,7 @@ fn port_for(b: &mut Builder<'_>, leaf: &Leaf, leaves: &[Leaf], class: StorageCla
             ty = b.types.array(ty, Length::Fixed(1));
         }
     }
-    Ok(new_port(b, b[leaf.shadow].name, class, ty, Attributes { component: 0, ..leaf.attributes }))
+    Ok(new_port(b, b[leaf.shadow].name, class, ty, attributes))
 }
 
 fn copy_leaf(b: &mut Builder<'_>, leaf: &Leaf, mut port: Value, class: StorageClass) -> Result<()> {

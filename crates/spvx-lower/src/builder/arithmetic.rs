@@ -1,0 +1,121 @@
+//! Emits arithmetic, conversions and vectors, working out the result types.
+
+use spvx_ir::{Name, Op, Scalar, Type, Value};
+
+use super::{Builder, Operand};
+
+impl Builder<'_> {
+    pub fn unary(&mut self, op: Op, value: Value) -> Value {
+        self.emit(op, self.ty(value), &[value])
+    }
+
+    /// The result has the type of `left`.
+    pub fn binary(&mut self, op: Op, left: Value, right: impl Into<Operand>) -> Value {
+        let ty = self.ty(left);
+        let right = self.operand(ty, right);
+        self.emit(op, ty, &[left, right])
+    }
+
+    pub fn ternary(&mut self, op: Op, first: Value, second: impl Into<Operand>, third: impl Into<Operand>) -> Value {
+        let ty = self.ty(first);
+        let args = [first, self.operand(ty, second), self.operand(ty, third)];
+        self.emit(op, ty, &args)
+    }
+
+    pub fn compare(&mut self, op: Op, left: Value, right: impl Into<Operand>) -> Value {
+        let ty = self.ty(left);
+        let right = self.operand(ty, right);
+        self.emit(op, ty.with_scalar(Scalar::Bool), &[left, right])
+    }
+
+    pub fn select(&mut self, condition: Value, accept: Value, reject: impl Into<Operand>) -> Value {
+        let ty = self.ty(accept);
+        let reject = self.operand(ty, reject);
+        self.emit(Op::Select, ty, &[condition, accept, reject])
+    }
+
+    /// The opposite of a condition, as a person would write it.
+    pub fn not(&mut self, condition: Value) -> Value {
+        match (self.op(condition), opposite(self.op(condition))) {
+            (Op::LogicalNot, _) => self.arg(condition, 0),
+            (_, Some(op)) if self.module[condition].name == Name::NONE => {
+                self.compare(op, self.arg(condition, 0), self.arg(condition, 1))
+            }
+            _ => self.unary(Op::LogicalNot, condition),
+        }
+    }
+
+    pub fn bitcast(&mut self, value: Value, ty: Type) -> Value {
+        if self.ty(value) == ty { value } else { self.emit(Op::Bitcast, ty, &[value]) }
+    }
+
+    pub fn with_sign(&mut self, value: Value, signed: bool) -> Value {
+        self.bitcast(value, self.ty(value).with_sign(signed))
+    }
+
+    /// Converts each lane. Integers are read, and written, by the signedness of their types.
+    pub fn convert(&mut self, value: Value, to: Scalar) -> Value {
+        let (from, ty) = (self.ty(value).scalar(), self.ty(value).with_scalar(to));
+        let op = match (from.is_float(), to.is_float()) {
+            _ if from == to => return value,
+            (true, true) => Op::FConvert,
+            (true, false) if to.is_signed() => Op::ConvertFToS,
+            (true, false) => Op::ConvertFToU,
+            (false, true) if from.is_signed() => Op::ConvertSToF,
+            (false, true) => Op::ConvertUToF,
+            (false, false) if from.bits() == to.bits() => Op::Bitcast,
+            (false, false) if from.is_signed() => Op::SConvert,
+            (false, false) => Op::UConvert,
+        };
+        self.emit(op, ty, &[value])
+    }
+
+    /// Lane 0 of a scalar is the scalar.
+    pub fn extract(&mut self, composite: Value, index: u32) -> Value {
+        match self.types.part(self.ty(composite), index) {
+            Some(ty) => self.emit_with(Op::CompositeExtract, ty, &[composite], &[index]),
+            None => composite,
+        }
+    }
+
+    /// The lanes of a scalar or a vector.
+    pub fn lanes(&mut self, value: Value) -> smallvec::SmallVec<[Value; 4]> {
+        (0..self.ty(value).lanes()).map(|lane| self.extract(value, lane)).collect()
+    }
+
+    /// One scalar or vector with all the lanes of `parts`.
+    pub fn vector(&mut self, parts: &[Value]) -> Value {
+        let lanes = parts.iter().map(|&part| self.ty(part).lanes()).sum();
+        match *parts {
+            [only] => only,
+            _ => self.emit(Op::CompositeConstruct, self.ty(parts[0]).with_lanes(lanes), parts),
+        }
+    }
+
+    pub fn splat(&mut self, scalar: Value, lanes: u32) -> Value {
+        self.vector(&[scalar; 4][..lanes as usize])
+    }
+
+    /// The first lanes of `value`, or all of them and then zeros.
+    pub fn resize(&mut self, value: Value, lanes: u32) -> Value {
+        let ty = self.ty(value);
+        if ty.lanes() == lanes {
+            return value;
+        }
+        let mut parts = self.lanes(value);
+        parts.resize(lanes as usize, self.zero(ty.component()));
+        self.vector(&parts)
+    }
+}
+
+/// The comparison that holds exactly when `op` does not. Floats have none, because of NaN.
+pub fn opposite(op: Op) -> Option<Op> {
+    const PAIRS: [(Op, Op); 5] = [
+        (Op::IEqual, Op::INotEqual),
+        (Op::SLessThan, Op::SGreaterThanEqual),
+        (Op::SGreaterThan, Op::SLessThanEqual),
+        (Op::ULessThan, Op::UGreaterThanEqual),
+        (Op::UGreaterThan, Op::ULessThanEqual),
+    ];
+    PAIRS.iter().find_map(|&(a, b)| (op == a).then_some(b).or((op == b).then_some(a)))
+}

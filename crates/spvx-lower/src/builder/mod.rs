@@ -1,0 +1,301 @@
+//! The state that all passes share, and the walk that rewrites a body.
+
+mod arithmetic;
+mod control;
+mod values;
+
+use std::mem;
+use std::ops::{Deref, DerefMut};
+
+use rustc_hash::FxHashMap;
+use spvx_analysis::calls::CallGraph;
+use spvx_ir::{EntryPoint, Error, Flags, Function, FunctionDef, Inst, Module, Name, Op, Result, Type, Value, Warning};
+
+pub use self::arithmetic::opposite;
+pub(crate) use self::values::Operand;
+use crate::{Abilities, Profile, Program, Resource};
+
+/// Specialisation and emulation may multiply a module's instructions by this much, and add this many.
+const GROWTH_FACTOR: usize = 32;
+const GROWTH_ALLOWANCE: usize = 1 << 20;
+
+/// What becomes of the instruction that a pass has looked at. What the pass emitted comes before it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Step {
+    Keep,
+    Remove,
+    Replace(Value),
+}
+
+pub(crate) struct Builder<'a> {
+    pub module: &'a mut Module,
+    pub profile: &'a Profile,
+    pub entry: EntryPoint,
+    pub calls: CallGraph,
+    /// Every function that is reached. Those that a pass adds go at the end.
+    pub functions: Vec<Function>,
+    pub resources: Vec<Resource>,
+    pub ports: Vec<Value>,
+    pub variables: Vec<Value>,
+    pub warnings: Vec<Warning>,
+    /// The body being built.
+    pub out: Vec<Value>,
+    /// The word offset that new instructions are made for.
+    pub origin: u32,
+    /// Flags that new instructions get.
+    pub inherited: Flags,
+    pub has_variable_pointers: bool,
+    pub has_non_uniform: bool,
+    support: FxHashMap<(&'static str, Type), Function>,
+    labels: u32,
+    max_values: usize,
+}
+
+impl Deref for Builder<'_> {
+    type Target = Module;
+
+    #[inline]
+    fn deref(&self) -> &Module {
+        self.module
+    }
+}
+
+impl DerefMut for Builder<'_> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Module {
+        self.module
+    }
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(module: &'a mut Module, profile: &'a Profile, entry: EntryPoint, calls: CallGraph) -> Self {
+        Self {
+            max_values: module.value_count() * GROWTH_FACTOR + GROWTH_ALLOWANCE,
+            module,
+            profile,
+            origin: entry.offset,
+            entry,
+            functions: calls.order().to_vec(),
+            calls,
+            resources: Vec::new(),
+            ports: Vec::new(),
+            variables: Vec::new(),
+            warnings: Vec::new(),
+            out: Vec::new(),
+            inherited: Flags::empty(),
+            has_variable_pointers: false,
+            has_non_uniform: false,
+            support: FxHashMap::default(),
+            labels: 0,
+        }
+    }
+
+    pub fn finish(&mut self) -> Program {
+        Program {
+            entry: self.entry.clone(),
+            calls: mem::take(&mut self.calls),
+            resources: mem::take(&mut self.resources),
+            ports: mem::take(&mut self.ports),
+            variables: mem::take(&mut self.variables),
+            warnings: mem::take(&mut self.warnings),
+        }
+    }
+
+    pub fn run<T>(&mut self, name: &str, pass: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let result = pass(self)?;
+        if cfg!(debug_assertions) {
+            self.functions.iter().try_for_each(|&function| spvx_ir::verify(self.module, function, name))?;
+        }
+        Ok(result)
+    }
+
+    /// Brings `calls` and `functions` up to date.
+    pub fn update_calls(&mut self) -> Result<()> {
+        if self.ops.contains(Op::Call) || self.calls.order() != [self.entry.function] {
+            self.calls = CallGraph::compute(self.module, self.entry.function)?;
+            self.functions.clear();
+            self.functions.extend(self.calls.order());
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn can(&self, abilities: Abilities) -> bool {
+        self.profile.abilities.contains(abilities)
+    }
+
+    pub fn unsupported(&self, message: impl Into<String>) -> Error {
+        Error::unsupported(self.origin, message)
+    }
+
+    pub fn warn(&mut self, code: &'static str, message: &'static str) {
+        self.warnings.push(Warning { code, offset: self.origin, message });
+    }
+
+    pub fn check_growth(&self) -> Result<()> {
+        if self.value_count() > self.max_values {
+            return Err(Error::limit(self.origin, "the shader grows too much when it is rewritten for this target"));
+        }
+        Ok(())
+    }
+
+    /// Rewrites every function, also those that are added on the way.
+    #[inline]
+    pub fn rewrite_all(&mut self, mut visit: impl FnMut(&mut Self, Value) -> Result<Step>) -> Result<()> {
+        let mut index = 0;
+        while let Some(&function) = self.functions.get(index) {
+            self.rewrite(function, &mut visit)?;
+            index += 1;
+        }
+        Ok(())
+    }
+
+    /// Shows `visit` each instruction of a body, with its operands up to date.
+    #[inline]
+    pub fn rewrite(&mut self, function: Function, visit: impl FnMut(&mut Self, Value) -> Result<Step>) -> Result<()> {
+        let body = mem::take(&mut self.module.functions[function].body);
+        self.module.functions[function].body = self.rewrite_list(body, visit)?;
+        Ok(())
+    }
+
+    #[inline]
+    pub fn rewrite_list(
+        &mut self,
+        list: Vec<Value>,
+        mut visit: impl FnMut(&mut Self, Value) -> Result<Step>,
+    ) -> Result<Vec<Value>> {
+        self.out.clear();
+        self.out.reserve(list.len() + list.len() / 4 + 8);
+        for &inst in &list {
+            self.step(inst, &mut visit)?;
+        }
+        self.check_growth()?;
+        Ok(mem::replace(&mut self.out, list))
+    }
+
+    /// Rewrites the operations on specialisation constants as if they were a function's body.
+    pub fn rewrite_specialized(&mut self, visit: impl FnMut(&mut Self, Value) -> Result<Step>) -> Result<()> {
+        if !self.specialized.is_empty() {
+            self.inherited = Flags::SPECIALIZED;
+            let list = mem::take(&mut self.module.specialized);
+            self.module.specialized = self.rewrite_list(list, visit)?;
+            self.inherited = Flags::empty();
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn step(&mut self, inst: Value, visit: &mut impl FnMut(&mut Self, Value) -> Result<Step>) -> Result<()> {
+        self.module.resolve_args(inst);
+        self.origin = self.module[inst].offset;
+        let step = visit(self, inst)?;
+        self.apply(inst, step);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn apply(&mut self, inst: Value, step: Step) {
+        match step {
+            Step::Keep => self.out.push(inst),
+            Step::Remove => {}
+            Step::Replace(new) => self.replace(inst, new),
+        }
+    }
+
+    /// Makes `new` stand for `old`, and gives it the name and the flags that still apply.
+    pub fn replace(&mut self, old: Value, new: Value) {
+        let Inst { name, flags, .. } = self.module[old];
+        let is_floating = self.op(new).has(spvx_ir::Effects::FLOATING);
+        let inst = &mut self.module[new];
+        if !is_floating || inst.op == Op::Parameter {
+            inst.flags |= flags & Flags::NON_UNIFORM;
+        }
+        if !is_floating && inst.name == Name::NONE {
+            inst.name = name;
+        }
+        self.module.redefine(old, Op::Alias, &[new], &[]);
+    }
+
+    /// Like `visit`, but also shown what it emits, until it emits nothing more. So it must leave legal code alone.
+    #[inline]
+    pub fn until_legal(
+        &mut self,
+        inst: Value,
+        visit: &mut impl FnMut(&mut Self, Value) -> Result<Step>,
+    ) -> Result<Step> {
+        let start = self.out.len();
+        let step = visit(self, inst)?;
+        if self.out.len() <= start {
+            return Ok(step);
+        }
+        self.apply(inst, step);
+        let mut pending: smallvec::SmallVec<[Value; 16]> = self.out.drain(start..).rev().collect();
+        while let Some(next) = pending.pop() {
+            let start = self.out.len();
+            self.module.resolve_args(next);
+            let step = visit(self, next)?;
+            let has_emitted = self.out.len() > start;
+            self.apply(next, step);
+            if has_emitted {
+                self.check_growth()?;
+                pending.extend(self.out.drain(start..).rev());
+            }
+        }
+        Ok(Step::Remove)
+    }
+
+    /// Builds a list of instructions apart from the body in hand.
+    pub fn aside(&mut self, build: impl FnOnce(&mut Self) -> Result<()>) -> Result<Vec<Value>> {
+        let start = self.out.len();
+        build(self)?;
+        Ok(self.out.drain(start..).collect())
+    }
+
+    pub fn add_function(&mut self, def: FunctionDef) -> Function {
+        let function = self.module.functions.push(def);
+        self.functions.push(function);
+        function
+    }
+
+    /// Makes a new entry function, whose body calls the old one.
+    pub fn wrap_entry(&mut self, name: &str, body: impl FnOnce(&mut Self, Function) -> Result<()>) -> Result<()> {
+        let inner = self.entry.function;
+        self.origin = self.entry.offset;
+        self.module.functions[inner].name = self.add_name(name);
+        let body = self.aside(|b| body(b, inner))?;
+        self.entry.function =
+            self.add_function(FunctionDef { body, ..FunctionDef::new(Name::NONE, Type::VOID, self.origin) });
+        Ok(())
+    }
+
+    /// Calls a support function, which is built on first use for each type of its first argument.
+    pub fn support<const N: usize>(
+        &mut self,
+        name: &'static str,
+        parameter_names: [&str; N],
+        args: [Value; N],
+        body: impl FnOnce(&mut Self, [Value; N]) -> Value,
+    ) -> Value {
+        if self.inherited.contains(Flags::SPECIALIZED) {
+            return body(self, args);
+        }
+        let key = (name, self.ty(args[0]));
+        if let Some(&function) = self.support.get(&key) {
+            return self.call(function, &args);
+        }
+        let inherited = mem::take(&mut self.inherited);
+        let parameters: [Value; N] = std::array::from_fn(|index| {
+            let name = self.add_name(parameter_names[index]);
+            self.floating(Op::Parameter, self.ty(args[index]), name)
+        });
+        let outer = mem::take(&mut self.out);
+        let result = body(self, parameters);
+        self.statement(Op::ReturnValue, &[result], &[]);
+        let mut def = FunctionDef::new(self.add_name(name), self.ty(result), self.origin);
+        (def.parameters, def.body) = (parameters[..].into(), mem::replace(&mut self.out, outer));
+        self.inherited = inherited;
+        let function = self.add_function(def);
+        self.support.insert(key, function);
+        self.call(function, &args)
+    }
+}

@@ -1,0 +1,39 @@
+//! Facts about the targets that both lowering and a dialect act on.
+
+use spvx_ir::{Module, Op, Value};
+
+/// Whether a mode says how to round, or what to do with subnormals, infinities and NaN.
+pub fn is_float_control(mode: spirv::ExecutionMode) -> bool {
+    use spirv::ExecutionMode::*;
+    matches!(
+        mode,
+        DenormPreserve
+            | DenormFlushToZero
+            | SignedZeroInfNanPreserve
+            | RoundingModeRTE
+            | RoundingModeRTZ
+            | FPFastMathDefault
+    )
+}
+
+/// Whether HLSL gives this pure result through an `out` argument, so that it is no expression there.
+pub fn has_out_argument(op: Op) -> bool {
+    matches!(op, Op::ByteLength | Op::ImageQuerySize)
+}
+
+/// Whether GLSL ES gives this result less than full precision.
+#[inline]
+pub fn has_low_precision(module: &Module, value: Value) -> bool {
+    match module.op(value) {
+        Op::BitCount | Op::FindILsb | Op::FindUMsb | Op::FindSMsb => true,
+        Op::UnpackHalf2x16 | Op::UnpackSnorm4x8 | Op::UnpackUnorm4x8 => true,
+        Op::Load => module
+            .global(module.root(module.arg(value, 0)))
+            .and_then(|global| global.attributes.builtin)
+            .is_some_and(|builtin| {
+                use spirv::BuiltIn::*;
+                matches!(builtin, PointCoord | SampleId | SamplePosition | SubgroupSize | SubgroupLocalInvocationId)
+            }),
+        _ => false,
+    }
+}
