@@ -65,7 +65,6 @@ fn digits(buffer: &mut ryu::Buffer, scalar: Scalar, number: f64) -> &str {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
@@ -86,7 +85,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 4096, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+        #![proptest_config(spvx_testkit::seeded(4096))]
 
         #[test]
         fn singles_survive_a_round_trip(bits: u32) {

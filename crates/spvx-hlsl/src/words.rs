@@ -6,38 +6,40 @@ use spvx_emit::Vocabulary;
 
 const KEYWORDS: &str = "
     alignas alignof and_eq AppendStructuredBuffer asm_fragment auto bitand bitor BlendState break Buffer
-    BuiltInTriangleIntersectionAttributes ByteAddressBuffer case catch cbuffer center centroid char char16_t char32_t class
-    column_major compile compile_fragment CompileShader compl ComputeShader const const_cast constexpr ConstantBuffer
-    ConsumeStructuredBuffer continue decltype default defined delete DepthStencilState DepthStencilView discard do
-    DomainShader dx dynamic_cast else enum explicit export extern false FeedbackTexture2D for friend fxgroup GeometryShader
-    globallycoherent goto groupshared hlsl HullShader Hullshader if in indices inline inout InputPatch interface line lineadj linear
-    LineStream long main matrix mutable namespace new noexcept nointerpolation noperspective not_eq NULL nullptr operator
-    or_eq out OutputPatch packoffset payload pixelfragment PixelShader pixelshader point PointStream precise primitives
-    private protected public RasterizerState RayDesc RayQuery RaytracingAccelerationStructure register reinterpret_cast
-    RenderTargetView reordercoherent ResourceDescriptorHeap return row_major sample sampler sampler1D sampler2D sampler3D sampler_state
+    BuiltInTriangleIntersectionAttributes ByteAddressBuffer case catch cbuffer center centroid char char16_t char32_t
+    class column_major compile compile_fragment CompileShader compl ComputeShader const const_cast constexpr
+    ConstantBuffer ConsumeStructuredBuffer continue decltype default defined delete DepthStencilState
+    DepthStencilView discard do DomainShader dx dynamic_cast else enum explicit export extern false FeedbackTexture2D
+    for friend fxgroup GeometryShader globallycoherent goto groupshared hlsl HullShader Hullshader if in indices
+    inline inout InputPatch interface line lineadj linear LineStream long main matrix mutable namespace new noexcept
+    nointerpolation noperspective not_eq NULL nullptr operator or_eq out OutputPatch packoffset payload pixelfragment
+    PixelShader pixelshader point PointStream precise primitives private protected public RasterizerState RayDesc
+    RayQuery RaytracingAccelerationStructure register reinterpret_cast RenderTargetView reordercoherent
+    ResourceDescriptorHeap return row_major sample sampler sampler1D sampler2D sampler3D sampler_state
     SamplerComparisonState samplerCUBE SamplerDescriptorHeap SamplerState shared short signed sizeof snorm stateblock
-    stateblock_state static static_assert static_cast std string struct StructuredBuffer SubpassInput SubpassInputMS switch
-    tbuffer technique10 technique11 template texture Texture texture1D texture2D texture3D TextureBuffer textureCUBE this thread_local throw
-    triangle triangleadj TriangleStream true try typedef typeid typename typeof uniform union unorm unsigned using vector
-    vertexfragment VertexShader vertexshader vertices virtual vk void volatile wchar_t while xor xor_eq
-    int8_t4_packed uint8_t4_packed StageInput StageOutput stage_input stage_output";
+    stateblock_state static static_assert static_cast std string struct StructuredBuffer SubpassInput SubpassInputMS
+    switch tbuffer technique10 technique11 template texture Texture texture1D texture2D texture3D TextureBuffer
+    textureCUBE this thread_local throw triangle triangleadj TriangleStream true try typedef typeid typename typeof
+    uniform union unorm unsigned using vector vertexfragment VertexShader vertexshader vertices virtual vk void
+    volatile wchar_t while xor xor_eq int8_t4_packed uint8_t4_packed StageInput StageOutput stage_input stage_output";
 
 const FUNCTIONS: &str = "
-    abort abs acos AddUint64 all AllMemoryBarrier AllMemoryBarrierWithGroupSync and any asdouble asfloat asfloat16 asin asint asint16
-    asuint asuint16 atan atan2 Barrier ceil CheckAccessFullyMapped clamp clip cos cosh countbits cross D3DCOLORtoUBYTE4 ddx
-    ddx_coarse ddx_fine ddy ddy_coarse ddy_fine degrees determinant DeviceMemoryBarrier DeviceMemoryBarrierWithGroupSync
-    distance dot dot2add dot4add_i8packed dot4add_u8packed dst errorf EvaluateAttributeAtSample EvaluateAttributeCentroid
-    EvaluateAttributeSnapped exp exp2 f16tof32 f32tof16 faceforward firstbithigh firstbitlow floor fma fmod frac frexp fwidth
-    GetAttributeAtVertex GroupMemoryBarrier GroupMemoryBarrierWithGroupSync InstanceID InstanceIndex InterlockedAdd
-    InterlockedAnd InterlockedCompareExchange InterlockedCompareStore InterlockedExchange InterlockedMax InterlockedMin
-    InterlockedOr InterlockedXor isfinite IsHelperLane isinf isnan isnormal ldexp length lerp lit log log10 log2 mad max min modf
-    msad4 mul noise NonUniformResourceIndex normalize not or pow PrimitiveIndex printf QuadAll QuadAny QuadReadAcrossDiagonal
-    QuadReadAcrossX QuadReadAcrossY QuadReadLaneAt radians rcp reflect refract reversebits round rsqrt saturate select sign
-    sin sincos sinh smoothstep sqrt step tan tanh tex1D tex2D tex2Dbias tex2Dgrad tex2Dlod tex2Dproj tex3D texCUBE
-    TraceRay transpose trunc WaveActiveAllEqual WaveActiveAllTrue WaveActiveAnyTrue WaveActiveBallot WaveActiveBitAnd
-    WaveActiveBitOr WaveActiveBitXor WaveActiveCountBits WaveActiveMax WaveActiveMin WaveActiveProduct WaveActiveSum
-    WaveGetLaneCount WaveGetLaneIndex WaveIsFirstLane WaveMatch WavePrefixCountBits WavePrefixProduct WavePrefixSum
-    WaveReadLaneAt WaveReadLaneFirst";
+    abort abs acos AddUint64 all AllMemoryBarrier AllMemoryBarrierWithGroupSync and any asdouble asfloat asfloat16
+    asin asint asint16 asuint asuint16 atan atan2 Barrier ceil CheckAccessFullyMapped clamp clip cos cosh countbits
+    cross D3DCOLORtoUBYTE4 ddx ddx_coarse ddx_fine ddy ddy_coarse ddy_fine degrees determinant DeviceMemoryBarrier
+    DeviceMemoryBarrierWithGroupSync distance dot dot2add dot4add_i8packed dot4add_u8packed dst errorf
+    EvaluateAttributeAtSample EvaluateAttributeCentroid EvaluateAttributeSnapped exp exp2 f16tof32 f32tof16
+    faceforward firstbithigh firstbitlow floor fma fmod frac frexp fwidth GetAttributeAtVertex GroupMemoryBarrier
+    GroupMemoryBarrierWithGroupSync InstanceID InstanceIndex InterlockedAdd InterlockedAnd InterlockedCompareExchange
+    InterlockedCompareStore InterlockedExchange InterlockedMax InterlockedMin InterlockedOr InterlockedXor isfinite
+    IsHelperLane isinf isnan isnormal ldexp length lerp lit log log10 log2 mad max min modf msad4 mul noise
+    NonUniformResourceIndex normalize not or pow PrimitiveIndex printf QuadAll QuadAny QuadReadAcrossDiagonal
+    QuadReadAcrossX QuadReadAcrossY QuadReadLaneAt radians rcp reflect refract reversebits round rsqrt saturate
+    select sign sin sincos sinh smoothstep sqrt step tan tanh tex1D tex2D tex2Dbias tex2Dgrad tex2Dlod tex2Dproj
+    tex3D texCUBE TraceRay transpose trunc WaveActiveAllEqual WaveActiveAllTrue WaveActiveAnyTrue WaveActiveBallot
+    WaveActiveBitAnd WaveActiveBitOr WaveActiveBitXor WaveActiveCountBits WaveActiveMax WaveActiveMin
+    WaveActiveProduct WaveActiveSum WaveGetLaneCount WaveGetLaneIndex WaveIsFirstLane WaveMatch WavePrefixCountBits
+    WavePrefixProduct WavePrefixSum WaveReadLaneAt WaveReadLaneFirst";
 
 pub(crate) static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
     let scalars = "bool, int, uint, dword, half, float, double, min10float, min16float, min12int, min16int, min16uint, \

@@ -159,12 +159,9 @@ impl Checker<'_> {
                     && args.iter().zip(&callee.parameters).all(fits)
             }
             Op::SampledImage => {
-                matches!((types.get(first), types.get(ty)), (TypeDef::Image(a), TypeDef::SampledImage(b)) if alike(a, b))
-                    && types.get(self.arg_type(1)) == TypeDef::Sampler
+                alike(types.get(first), types.get(ty)) && types.get(self.arg_type(1)) == TypeDef::Sampler
             }
-            Op::Image => {
-                matches!((types.get(first), types.get(ty)), (TypeDef::SampledImage(a), TypeDef::Image(b)) if alike(a, b))
-            }
+            Op::Image => alike(types.get(ty), types.get(first)),
             Op::ImageTexelPointer => {
                 let image = types.image(pointee(0))?;
                 image.storage && self.arg_type(1).lanes() >= image.coordinate_lanes() && types.pointee(ty)?.is_scalar()
@@ -261,6 +258,6 @@ impl Checker<'_> {
 }
 
 /// Producers are loose about the depth hint.
-fn alike(a: ImageType, b: ImageType) -> bool {
-    ImageType { depth: b.depth, ..a } == b
+fn alike(image: TypeDef, sampled: TypeDef) -> bool {
+    matches!((image, sampled), (TypeDef::Image(a), TypeDef::SampledImage(b)) if ImageType { depth: b.depth, ..a } == b)
 }

@@ -141,7 +141,7 @@ impl Encoding {
                 && !is_chain
                 && !(may_vary(b, b.ty(inst)) && matches!(b.op(inst), Op::Select | Op::Load | Op::Call))
             {
-                let message = "only a pointer to a buffer or to workgroup memory can be chosen at run time, and not inside a composite";
+                let message = "only a bare pointer to a buffer or to workgroup memory can be chosen at run time";
                 return Err(Error::unsupported(b[inst].offset, message));
             }
             passed.extend(self.data_operands(b, inst).iter().map(|&position| b.arg(inst, position)));

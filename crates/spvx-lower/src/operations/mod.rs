@@ -23,6 +23,7 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
     if !b.can(Abilities::SIGNED_WRAP) && b.ops.contains(Op::Loop) {
         mark_bounded_counters(b);
     }
+    specialized::move_into_functions(b)?;
     let mut rule = |b: &mut Builder<'_>, inst| match specialized::simplify(b, inst) {
         Some(simpler) => Ok(Step::Replace(simpler)),
         None => visit(b, inst, &mut None),

@@ -1,9 +1,37 @@
 //! Operations on specialisation constants, in forms that every compiler takes as constant expressions.
 
-use spvx_ir::{Op, Path, Scalar, Value};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+use spvx_ir::{Flags, Op, Path, Result, Scalar, Value};
 
 use crate::Api;
-use crate::builder::Builder;
+use crate::builder::{Builder, Step};
+
+/// `QuantizeToF16` is no constant expression in any target. So each function computes it, and what depends on it.
+pub(super) fn move_into_functions(b: &mut Builder<'_>) -> Result<()> {
+    let mut moved = IndexSet::<Value, FxBuildHasher>::default();
+    for &value in &b.specialized {
+        if b.op(value) == Op::QuantizeToF16 || b.args(value).iter().any(|arg| moved.contains(arg)) {
+            moved.insert(value);
+        }
+    }
+    if moved.is_empty() {
+        return Ok(());
+    }
+    b.specialized.retain(|value| !moved.contains(value));
+    for function in b.functions.clone() {
+        let copies: Vec<Value> = moved.iter().map(|&value| b.duplicate(value)).collect();
+        b.module.functions[function].body.splice(..0, copies.iter().copied());
+        b.rewrite(function, |b, inst| {
+            b[inst].flags.remove(Flags::SPECIALIZED);
+            b.args_mut(inst)
+                .iter_mut()
+                .for_each(|arg| *arg = moved.get_index_of(arg).map_or(*arg, |index| copies[index]));
+            Ok(Step::Keep)
+        })?;
+    }
+    Ok(())
+}
 
 pub(super) fn simplify(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
     let (op, ty) = (b.op(inst), b.ty(inst));
