@@ -87,6 +87,17 @@ impl CallGraph {
         Ok(graph)
     }
 
+    /// Adds a function that calls only known ones, as the new entry point.
+    pub fn add_entry(&mut self, module: &Module, entry: Function) {
+        // The old one may have been given initialisers to store since it was summarised.
+        if let Some(&old) = self.order.last() {
+            self.behaviours[old] |= Behaviour::WRITES_PRIVATE;
+        }
+        self.behaviours[entry] =
+            module.functions[entry].body.iter().map(|&inst| self.of_instruction(module, inst)).collect();
+        self.order.push(entry);
+    }
+
     /// Every function that is reached, each after all that it calls. The entry point is last.
     pub fn order(&self) -> &[Function] {
         &self.order

@@ -7,7 +7,7 @@ use spvx_emit::Vocabulary;
 const KEYWORDS: &str = "
     accelerationStructureEXT active asm atomic_uint attribute bool break buffer case cast centroid class coherent
     common const continue default defined demote devicecoherent discard do double else enum extern external false
-    filter fixed flat float for goto half highp if in inline inout input int interface invariant layout long lowp
+    filter fixed flat float for goto half highp if in inline inout input int interface invariant layout length long lowp
     main mediump namespace noinline nonprivate nonuniformEXT noperspective out output packed partition patch
     pervertexEXT pervertexNV precise precision public queuefamilycoherent rayQueryEXT readonly resource restrict
     return row_major sample sampler samplerExternalOES samplerShadow shadercallcoherent shared short sizeof smooth

@@ -2,7 +2,7 @@
 
 use spirv::{GroupOperation, Scope};
 use spvx_emit::{Barrier, Precedence, Symbol, comparison, shared_function};
-use spvx_ir::{Op, Scalar, Stage, Value};
+use spvx_ir::{Op, Scalar, Stage, Type, Value};
 
 use crate::features::{Feature, require};
 use crate::support::{self, Function};
@@ -55,9 +55,9 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value, result: Option<Symbol>, o
             p.refuse("HLSL would compute this in single precision", None);
         }
         if op == Op::BitReverse && ty.is_signed() {
-            return cast(p, value, |p| p.call(name, args));
+            return cast(p, value, |p| intrinsic(p, name, args));
         }
-        return p.call(if is_double && op == Op::Fma { "fma" } else { name }, args);
+        return intrinsic(p, if is_double && op == Op::Fma { "fma" } else { name }, args);
     }
     match op {
         Op::VectorTimesMatrix | Op::MatrixTimesVector | Op::MatrixTimesMatrix => p.template("mul($1, $0)", args),
@@ -89,8 +89,8 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value, result: Option<Symbol>, o
         Op::LogicalAnd => p.call("and", args),
         Op::LogicalOr => p.call("or", args),
         Op::Select => p.call("select", args),
-        Op::FSign | Op::SSign => cast(p, value, |p| p.call("sign", args)),
-        Op::FindSMsb => cast(p, value, |p| p.call("firstbithigh", args)),
+        Op::FSign | Op::SSign => cast(p, value, |p| intrinsic(p, "sign", args)),
+        Op::FindSMsb => cast(p, value, |p| intrinsic(p, "firstbithigh", args)),
         Op::PackDouble2x32 => support::call(p, Function::PackDouble, args),
         Op::UnpackDouble2x32 => support::call(p, Function::UnpackDouble, args),
         Op::InterpolateAtOffset => {
@@ -107,6 +107,19 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value, result: Option<Symbol>, o
         _ if op.is_image_access() || op.is_image_query() => images::write(p, value, result),
         _ => p.refuse("spvx cannot write this instruction in HLSL yet", None),
     }
+}
+
+/// With nothing but literals to go by, DXC would pick a 64-bit overload.
+fn intrinsic(p: &mut Printer<'_>, name: &str, args: &[Value]) {
+    if !args.iter().any(|&arg| p.module.ty(arg) == Type::INT)
+        || !args.iter().all(|&arg| p.module.op(arg).is_constant() || p.module.ty(arg) != Type::INT)
+    {
+        return p.call(name, args);
+    }
+    p.put(name);
+    p.put("(");
+    p.list(args, |p, &arg| p.typed(arg, Precedence::Any));
+    p.put(")");
 }
 
 /// For an intrinsic whose result has another type than its operand.
@@ -229,8 +242,5 @@ fn wave(p: &mut Printer<'_>, value: Value) {
         Op::GroupOr => "WaveActiveBitOr",
         _ => "WaveActiveBitXor",
     };
-    p.put(name);
-    p.put("(");
-    p.list(args, |p, &arg| p.typed(arg, Precedence::Any));
-    p.put(")");
+    intrinsic(p, name, args);
 }

@@ -109,9 +109,9 @@ impl<'a> Builder<'a> {
         Ok(result)
     }
 
-    /// Brings `calls` and `functions` up to date.
+    /// Brings `calls` up to date, and `functions` into its order, if functions have come or gone.
     pub fn update_calls(&mut self) -> Result<()> {
-        if self.ops.contains(Op::Call) || self.calls.order() != [self.entry.function] {
+        if self.calls.order() != self.functions {
             self.calls = CallGraph::compute(self.module, self.entry.function)?;
             self.functions.clear();
             self.functions.extend(self.calls.order());
@@ -265,6 +265,7 @@ impl<'a> Builder<'a> {
         let body = self.aside(|b| body(b, inner))?;
         self.entry.function =
             self.add_function(FunctionDef { body, ..FunctionDef::new(Name::NONE, Type::VOID, self.origin) });
+        self.calls.add_entry(self.module, self.entry.function);
         Ok(())
     }
 
