@@ -10,6 +10,23 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 /// WebGL allows 256 characters, and a suffix may follow.
 const MAX_LENGTH: usize = 240;
 
+const UNDERSCORE: u8 = 1;
+const ILLEGAL: u8 = 2;
+
+/// What each byte is in an identifier. A letter or a digit is 0.
+static CLASSES: [u8; 256] = {
+    let mut classes = [ILLEGAL; 256];
+    let mut byte = 0u8;
+    while byte.is_ascii() {
+        if byte.is_ascii_alphanumeric() {
+            classes[byte as usize] = 0;
+        }
+        byte += 1;
+    }
+    classes[b'_' as usize] = UNDERSCORE;
+    classes
+};
+
 /// The words that a language keeps for itself.
 pub struct Vocabulary {
     /// Whether each is barred even as the name of a member.
@@ -165,12 +182,12 @@ impl Namer {
     /// Appends `wish` with one underscore for each run of characters that an identifier cannot have.
     #[inline]
     fn push_legal(&mut self, start: usize, wish: &str) {
-        let mut previous = if self.text.len() > start { b'_' } else { 0 };
-        let is_legal = |byte: u8| {
-            let repeats = std::mem::replace(&mut previous, byte) == b'_' && byte == b'_';
-            (byte.is_ascii_alphanumeric() || byte == b'_') && !repeats
-        };
-        if wish.len() <= MAX_LENGTH && wish.bytes().all(is_legal) {
+        let mut previous = if self.text.len() > start { UNDERSCORE } else { 0 };
+        let mut faults = 0;
+        for class in wish.bytes().map(|byte| CLASSES[usize::from(byte)]) {
+            faults |= class & (ILLEGAL | std::mem::replace(&mut previous, class));
+        }
+        if wish.len() <= MAX_LENGTH && faults == 0 {
             self.text.push_str(wish);
             return;
         }

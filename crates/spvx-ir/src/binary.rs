@@ -1,6 +1,7 @@
 //! The words of a module in host order, and a bounds-checked way through them.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
 use crate::{Error, Result};
 
@@ -93,7 +94,10 @@ pub struct RawInstruction<'a> {
 impl<'a> RawInstruction<'a> {
     #[inline]
     pub fn op(&self) -> Option<spirv::Op> {
-        spirv::Op::from_u32(self.opcode.into())
+        // `from_u32` tests one range after another.
+        static CORE: LazyLock<[Option<spirv::Op>; 512]> =
+            LazyLock::new(|| std::array::from_fn(|code| spirv::Op::from_u32(code as u32)));
+        CORE.get(usize::from(self.opcode)).copied().unwrap_or_else(|| spirv::Op::from_u32(self.opcode.into()))
     }
 
     #[cold]
@@ -116,10 +120,11 @@ impl<'a> RawInstruction<'a> {
     pub fn string<'b>(&self, index: usize, buffer: &'b mut Vec<u8>) -> Result<(Cow<'b, str>, usize)> {
         buffer.clear();
         for (at, word) in self.operands.iter().enumerate().skip(index) {
-            let bytes = word.to_le_bytes();
-            buffer.extend_from_slice(&bytes);
-            if let Some(length) = bytes.iter().position(|&byte| byte == 0) {
-                buffer.truncate(buffer.len() - 4 + length);
+            buffer.extend_from_slice(&word.to_le_bytes());
+            // The lowest bit that is set here is the top bit of the word's first zero byte.
+            let zeros = word.wrapping_sub(0x0101_0101) & !word & 0x8080_8080;
+            if zeros != 0 {
+                buffer.truncate(buffer.len() - 4 + zeros.trailing_zeros() as usize / 8);
                 return Ok((String::from_utf8_lossy(buffer), at + 1));
             }
         }

@@ -50,7 +50,7 @@ struct Checker<'m> {
 }
 
 impl Checker<'_> {
-    #[inline]
+    #[inline(always)]
     fn allows(&self, rule: Rule, ty: Type) -> bool {
         let ints_like = |other: Type| ty.is_int() && ty.lanes() == other.lanes() && ty.bits() == other.bits();
         match rule {

@@ -123,8 +123,11 @@ impl Linearizer<'_, '_> {
                 if self.b.op(phi) != Op::Phi {
                     continue;
                 }
-                // A phi that keeps its own value, or takes an undefined one, needs no store.
-                let changes = |&(value, _): &(Value, Block)| value != phi && self.b.op(value) != Op::Undef;
+                // A phi that keeps its own value needs no store. Nor does an undefined one, except before a loop,
+                // where the store is what keeps the variable's declaration outside it.
+                let is_header = matches!(self.def.blocks[to].merge, Merge::Loop { .. });
+                let changes =
+                    |&(value, _): &(Value, Block)| value != phi && (is_header || self.b.op(value) != Op::Undef);
                 self.copies.extend(self.b.incoming(phi).filter(changes).map(|(value, from)| PhiCopy {
                     from,
                     to,
@@ -203,7 +206,7 @@ impl Linearizer<'_, '_> {
     }
 
     /// Checks that `value` may be used at this point of `block`, and gives what stands for it.
-    #[inline]
+    #[inline(always)]
     fn operand(&self, block: Block, value: Value) -> Result<Value> {
         let b = &*self.b;
         let home =

@@ -57,15 +57,17 @@ impl Ids {
         self.dense.get(id as usize).or_else(|| self.sparse.get(&id)).copied().unwrap_or_default()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn slot(&mut self, raw: RawInstruction<'_>, id: u32) -> Result<&mut Slot> {
         if id == 0 || id >= self.bound {
             return Err(bad_id(raw, id, "is outside the module's id bound"));
         }
-        Ok(match self.dense.get_mut(id as usize) {
-            Some(slot) => slot,
-            None => self.sparse.entry(id).or_default(),
-        })
+        Ok(if (id as usize) < self.dense.len() { &mut self.dense[id as usize] } else { self.sparse_slot(id) })
+    }
+
+    #[cold]
+    fn sparse_slot(&mut self, id: u32) -> &mut Slot {
+        self.sparse.entry(id).or_default()
     }
 
     pub fn define(&mut self, raw: RawInstruction<'_>, id: u32, def: Def) -> Result<()> {

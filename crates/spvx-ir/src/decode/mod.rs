@@ -154,10 +154,14 @@ impl<'a> Decoder<'a> {
         Ok(self.module)
     }
 
-    /// An instruction that works on types which spvx does not know becomes unknown itself.
     #[inline]
     fn check(&mut self, value: Value) -> Result<()> {
-        let Err(message) = check(&self.module, value) else { return Ok(()) };
+        check(&self.module, value).or_else(|message| self.excuse(value, message))
+    }
+
+    /// An instruction that works on types which spvx does not know becomes unknown itself.
+    #[cold]
+    fn excuse(&mut self, value: Value, message: String) -> Result<()> {
         let module = &mut self.module;
         let foreign =
             |&value: &Value| module.types.traits(module.ty(value)).intersects(Traits::UNKNOWN | Traits::ADDRESS);
