@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use spvx::{Options, Stage, Target};
+use spvx::{Options, Stage};
+
+use crate::target_flags::TargetFlags;
 
 const AFTER_HELP: &str = "\
 Exit status:
@@ -19,9 +21,8 @@ pub struct Arguments {
     #[arg(value_name = "INPUT", required = true)]
     pub inputs: Vec<PathBuf>,
 
-    /// vulkan, glsl110 to glsl460, essl100 to essl320, webgl1, webgl2, or hlsl30 to hlsl68
-    #[arg(short, long)]
-    pub target: Target,
+    #[command(flatten)]
+    pub flags: TargetFlags,
 
     /// Write the source to FILE instead of standard output
     #[arg(short, long, value_name = "FILE", conflicts_with = "out_dir")]
@@ -46,7 +47,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn options(&self) -> Options {
-        let mut options = Options::new(self.target);
+        let mut options = self.flags.options();
         if let Some(name) = &self.entry {
             options = options.with_entry_point(name);
         }

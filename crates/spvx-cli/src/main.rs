@@ -4,6 +4,7 @@ mod arguments;
 mod input;
 mod output;
 mod plan;
+mod target_flags;
 
 use std::io::{self, Write};
 use std::process::ExitCode;

@@ -29,7 +29,7 @@ pub fn plan(arguments: &Arguments) -> Result<Vec<Job>, String> {
 fn job(arguments: &Arguments, input: Input) -> Result<Job, String> {
     let source = match (&arguments.out_dir, &arguments.output) {
         (Some(folder), _) => {
-            let name = input.path().and_then(|path| output_name(path, arguments.target.file_extension()));
+            let name = input.path().and_then(|path| output_name(path, arguments.flags.target.file_extension()));
             Output::new(&folder.join(name.ok_or_else(|| format!("{input} has no file name for --out-dir to use"))?))
         }
         (None, Some(path)) => Output::new(path),

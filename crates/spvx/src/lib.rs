@@ -23,6 +23,7 @@
 
 #![warn(missing_docs)]
 
+mod back_end;
 mod diagnostic;
 mod entry_point;
 mod error;
@@ -40,9 +41,9 @@ mod translation;
 pub use diagnostic::{Diagnostic, Severity};
 pub use entry_point::EntryPoint;
 pub use error::{Error, ErrorKind, ParseError};
-pub use manifest::{Manifest, SpecializationConstant};
+pub use manifest::*;
 pub use module::{Module, translate};
-pub use options::Options;
+pub use options::*;
 pub use resource::{Resource, ResourceKind};
 pub use stage::Stage;
 pub use target::Target;

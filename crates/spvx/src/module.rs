@@ -3,11 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use spvx_glsl::Version;
 use spvx_ir::Binary;
 
-use crate::target::Language;
-use crate::{EntryPoint, Error, Options, Target, Translation, entry_point};
+use crate::{EntryPoint, Error, Options, Translation, back_end, entry_point};
 
 /// Translates one entry point of a SPIR-V module of either byte order.
 ///
@@ -17,7 +15,7 @@ use crate::{EntryPoint, Error, Options, Target, Translation, entry_point};
 pub fn translate(bytes: &[u8], options: &Options) -> Result<Translation, Error> {
     let mut module = decode(bytes)?;
     let entry = entry_point::select(&module, options)?;
-    run_back_end(&mut module, entry, options.target)
+    back_end::run(&mut module, entry, options)
 }
 
 /// A module that has been read and checked, and can be translated any number of times, from any thread.
@@ -57,7 +55,7 @@ impl Module {
     pub fn translate(&self, options: &Options) -> Result<Translation, Error> {
         let entry = entry_point::select(&self.0, options)?;
         // A back end rewrites the module that it is given.
-        run_back_end(&mut self.0.clone(), entry, options.target)
+        back_end::run(&mut self.0.clone(), entry, options)
     }
 }
 
@@ -70,21 +68,4 @@ impl fmt::Debug for Module {
 fn decode(bytes: &[u8]) -> Result<spvx_ir::Module, Error> {
     let binary = Arc::new(Binary::from_bytes(bytes).map_err(|error| Error::from_ir(&error, None))?);
     spvx_ir::Module::decode(&binary).map_err(|error| Error::from_ir(&error, Some(&binary)))
-}
-
-fn run_back_end(
-    module: &mut spvx_ir::Module,
-    entry: spvx_ir::EntryPoint,
-    target: Target,
-) -> Result<Translation, Error> {
-    let result = match target.0 {
-        Language::Vulkan => spvx_glsl::translate(module, entry, Version::Vulkan),
-        Language::Glsl(version) => spvx_glsl::translate(module, entry, Version::Desktop(version)),
-        Language::Essl(version) => spvx_glsl::translate(module, entry, Version::Es(version)),
-        Language::Hlsl(model) => spvx_hlsl::translate(module, entry, model),
-    };
-    match result {
-        Ok(output) => Ok(Translation::new(module, output, target)),
-        Err(error) => Err(Error::from_ir(&error, Some(&module.binary))),
-    }
 }

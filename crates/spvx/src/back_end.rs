@@ -1,0 +1,23 @@
+//! Hands a module to the back end of its target.
+
+use spvx_glsl::Version;
+
+use crate::target::Language;
+use crate::{Error, Options, Translation};
+
+pub(crate) fn run(
+    module: &mut spvx_ir::Module,
+    entry: spvx_ir::EntryPoint,
+    options: &Options,
+) -> Result<Translation, Error> {
+    let result = match options.target.0 {
+        Language::Vulkan => spvx_glsl::translate(module, entry, Version::Vulkan),
+        Language::Glsl(version) => spvx_glsl::translate(module, entry, Version::Desktop(version)),
+        Language::Essl(version) => spvx_glsl::translate(module, entry, Version::Es(version)),
+        Language::Hlsl(model) => spvx_hlsl::translate(module, entry, model),
+    };
+    match result {
+        Ok(output) => Ok(Translation::new(module, output, options.target)),
+        Err(error) => Err(Error::from_ir(&error, Some(&module.binary))),
+    }
+}
