@@ -81,7 +81,8 @@ impl Interface {
                     self.usages[index].parts |= part.map_or(u32::MAX, part_bit);
                 }
             }
-            Op::ImageRead | Op::ImageWrite => {
+            _ if op.has(Effects::OUTPUTS) => self.escape(module, inst),
+Op::ImageRead | Op::ImageWrite => {
                 self.touch(module, module.handle_sources(module.arg(inst, 0)).0, access_of(module, inst));
             }
             _ if op.operands().first() == Some(&Rule::Pointer) => {
@@ -103,7 +104,7 @@ impl Interface {
                     self.escape(module, inst);
                 }
             }
-            Op::Call | Op::Phi | Op::Select | Op::CopyObject | Op::ReturnValue | Op::Modf | Op::Frexp => {
+            Op::Call | Op::Phi | Op::Select | Op::CopyObject | Op::ReturnValue => {
                 self.escape(module, inst);
             }
             _ => {}
