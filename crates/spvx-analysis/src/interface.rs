@@ -82,7 +82,7 @@ impl Interface {
                 }
             }
             _ if op.has(Effects::OUTPUTS) => self.escape(module, inst),
-Op::ImageRead | Op::ImageWrite => {
+            Op::ImageRead | Op::ImageWrite => {
                 self.touch(module, module.handle_sources(module.arg(inst, 0)).0, access_of(module, inst));
             }
             _ if op.operands().first() == Some(&Rule::Pointer) => {

@@ -118,7 +118,7 @@ impl<D: Dialect> Printer<'_, D> {
     /// The start of a line that declares a member.
     pub fn member(&mut self, member: &Member, name: Symbol) {
         self.indent();
-        D::member_qualifiers(self, member);
+        self.put(self.dialect.member_qualifiers(self.module, member));
         self.declarator(member.ty, name);
     }
 

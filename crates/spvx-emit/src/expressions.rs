@@ -173,7 +173,7 @@ impl<D: Dialect> Printer<'_, D> {
             Op::ConstantComposite
             | Op::CompositeConstruct
             | Op::Bitcast
-            | Op::BoolToInt
+            | Op::BoolToNumber
             | Op::ConvertFToS
             | Op::ConvertFToU
             | Op::ConvertSToF

@@ -61,6 +61,8 @@ pub trait Dialect: Sized {
     const ZEROES_VARIABLES: bool;
     /// Whether a signed literal takes its type from its neighbours, so that it needs a cast where it has none.
     const UNTYPED_LITERALS: bool;
+    /// Whether an assignment converts between signed and unsigned integers by itself.
+    const CONVERTS_SIGNS: bool;
 
     fn vocabulary() -> &'static Vocabulary;
     fn form(&self, module: &Module, value: Value) -> Form;
@@ -74,7 +76,7 @@ pub trait Dialect: Sized {
     /// An operation that the languages do not write alike. `result` is there for a [`Form::Statement`] that has one.
     fn operation(p: &mut Printer<'_, Self>, value: Value, result: Option<Symbol>, outer: Precedence);
     /// What stands before the type of a struct's member.
-    fn member_qualifiers(p: &mut Printer<'_, Self>, member: &Member);
+    fn member_qualifiers(&self, module: &Module, member: &Member) -> &'static str;
     /// Called before anything is written that needs `precise`, or [`Self::NON_UNIFORM`].
     fn use_precise(p: &mut Printer<'_, Self>);
     fn use_non_uniform(p: &mut Printer<'_, Self>);

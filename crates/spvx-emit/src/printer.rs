@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use spvx_ir::{Error, Length, Module, Name, Op, Result, Type, TypeDef, Value};
+use spvx_ir::{Error, Length, Member, Module, Name, Op, Result, Type, TypeDef, Value};
 use spvx_lower::Program;
 
 use crate::names::{Namer, Scope};
@@ -11,6 +11,9 @@ use crate::{Dialect, Precedence, Span, Symbol};
 
 /// Deeper code is not indented further, so that the text stays linear in the module's size.
 const INDENTATION: &str = "                                                                                ";
+
+/// Keeps the search for a struct that reads alike from being quadratic.
+const MAX_TWINS_CHECKED: usize = 64;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Binding {
@@ -253,8 +256,12 @@ impl<'m, D: Dialect> Printer<'m, D> {
         let names = StructNames { name: Symbol::default(), first_member: self.members.len() };
         self.names.begin_struct();
         self.members.reserve(types.members(ty).len().max(16));
-        for member in types.members(ty) {
-            let symbol = self.names.claim(Symbol::default(), self.module.text(member.name), Scope::Member);
+        for (index, member) in types.members(ty).iter().enumerate() {
+            // The stages of a program have to agree on the members of a block.
+            let symbol = match self.module.text(member.name) {
+                "" => self.names.claim(Symbol::default(), &format!("m{index}"), Scope::Member),
+                wish => self.names.claim(Symbol::default(), wish, Scope::Member),
+            };
             self.members.push(symbol);
         }
         self.structs.insert(ty, names);
@@ -265,11 +272,34 @@ impl<'m, D: Dialect> Printer<'m, D> {
         let mut names = self.struct_names(ty);
         if names.name.is_none() {
             let wish = self.module.types.struct_def(ty).map_or("", |def| self.module.text(def.name));
-            names.name = self.names.claim(Symbol::default(), wish, Scope::Type);
+            let mut recent = self.declared_structs.iter().rev().take(MAX_TWINS_CHECKED);
+            match recent.find(|&&other| !wish.is_empty() && self.reads_alike(ty, other)) {
+                Some(twin) => names = self.structs[twin],
+                None => {
+                    names.name = self.names.claim(Symbol::default(), wish, Scope::Type);
+                    self.declared_structs.push(ty);
+                }
+            }
             self.structs.insert(ty, names);
-            self.declared_structs.push(ty);
         }
         names.name
+    }
+
+    /// Whether two structs differ only in a layout that their declarations do not show. Those in them have names.
+    fn reads_alike(&self, a: Type, b: Type) -> bool {
+        let (module, types) = (self.module, &self.module.types);
+        let name = |ty| types.struct_def(ty).map(|def| module.text(def.name));
+        let symbol = |ty| self.structs.get(&ty).map(|names| names.name);
+        let alike = |(a, b): (&Member, &Member)| {
+            let (inner_a, inner_b) = (types.innermost(a.ty), types.innermost(b.ty));
+            module.text(a.name) == module.text(b.name)
+                && types.lengths(a.ty).eq(types.lengths(b.ty))
+                && (inner_a == inner_b || (symbol(inner_a).is_some() && symbol(inner_a) == symbol(inner_b)))
+                && self.dialect.member_qualifiers(module, a) == self.dialect.member_qualifiers(module, b)
+        };
+        name(a) == name(b)
+            && types.members(a).len() == types.members(b).len()
+            && types.members(a).iter().zip(types.members(b)).all(alike)
     }
 
     /// A type without its array dimensions.

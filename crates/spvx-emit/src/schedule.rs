@@ -203,7 +203,8 @@ impl Schedule {
             return Role::Inline;
         }
         let is_near = plan.uses == 1 && plan.last <= next.control && plan.depth < MAX_DEPTH;
-        let is_unnamed = module[inst].name == Name::NONE;
+        let is_unnamed = module[inst].name == Name::NONE
+            || (is_near && is_stored_under_its_name(module, body[plan.last as usize], inst));
         let moves = form == Form::Expression
             && !flags.contains(Flags::PRECISE)
             && match op {
@@ -377,4 +378,9 @@ fn takes_effect_first(module: &Module, statement: Value, value: Value) -> bool {
         (Op::ReturnValue | Op::If | Op::Switch, _) => true,
         _ => false,
     }
+}
+
+/// Slang names each new value of a variable like the variable.
+fn is_stored_under_its_name(module: &Module, statement: Value, value: Value) -> bool {
+    matches!((module.op(statement), module.args(statement)), (Op::Store, &[variable, stored]) if stored == value && module.text(module[variable].name) == module.text(module[value].name))
 }

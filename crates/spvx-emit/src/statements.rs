@@ -181,16 +181,30 @@ impl<D: Dialect> Printer<'_, D> {
         if !lanes.is_empty() {
             self.swizzle(lanes);
         }
+        // Where signs convert implicitly, `i = int(uint(i) + 1u)` is `i += 1u`.
+        let uncast = |value: Value| {
+            let is_cast = module.op(value) == Op::Bitcast
+                && module.ty(value).is_int()
+                && module.ty(module.arg(value, 0)).is_int();
+            if D::CONVERTS_SIGNS && is_cast && self.is_inlined(value) { module.arg(value, 0) } else { value }
+        };
+        let (stored, value) = (
+            value,
+            Some(uncast(value))
+                .filter(|&inner| matches!(module.op(inner), Op::IAdd | Op::ISub | Op::IMul))
+                .unwrap_or(value),
+        );
+        let old = |first: Value| if stored == value { first } else { uncast(first) };
         let compound = arithmetic(module.op(value))
-            .filter(|_| self.is_inlined(value) && self.reads(module.arg(value, 0), pointer, lanes));
+            .filter(|_| self.is_inlined(value) && self.reads(old(module.arg(value, 0)), pointer, lanes));
         let Some((operator, _)) = compound else {
             self.put(" = ");
-            return self.expression(value, Precedence::Any);
+            return self.expression(stored, Precedence::Any);
         };
         let amount = self.unsplatted(module.arg(value, 1)).unwrap_or(module.arg(value, 1));
         match module.op(value) {
-            Op::IAdd if module.bits(amount) == Some(1) => self.put("++"),
-            Op::ISub if module.bits(amount) == Some(1) => self.put("--"),
+            Op::IAdd if stored == value && module.bits(amount) == Some(1) => self.put("++"),
+            Op::ISub if stored == value && module.bits(amount) == Some(1) => self.put("--"),
             _ => {
                 self.put(operator.trim_end());
                 self.put("= ");

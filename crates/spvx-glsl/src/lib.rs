@@ -62,6 +62,7 @@ impl Dialect for Glsl {
     const NON_UNIFORM: &str = "nonuniformEXT";
     const ZEROES_VARIABLES: bool = false;
     const UNTYPED_LITERALS: bool = false;
+    const CONVERTS_SIGNS: bool = false;
 
     fn vocabulary() -> &'static Vocabulary {
         &words::VOCABULARY
@@ -100,7 +101,9 @@ impl Dialect for Glsl {
         operations::write(p, value, outer);
     }
 
-    fn member_qualifiers(_: &mut Printer<'_>, _: &Member) {}
+    fn member_qualifiers(&self, _: &Module, _: &Member) -> &'static str {
+        ""
+    }
 
     fn use_precise(p: &mut Printer<'_>) {
         require(p, Feature::Precise);

@@ -55,6 +55,7 @@ impl Dialect for Hlsl {
     const NON_UNIFORM: &str = "NonUniformResourceIndex";
     const ZEROES_VARIABLES: bool = true;
     const UNTYPED_LITERALS: bool = true;
+    const CONVERTS_SIGNS: bool = true;
 
     fn vocabulary() -> &'static Vocabulary {
         &words::VOCABULARY
@@ -95,9 +96,11 @@ impl Dialect for Hlsl {
         operations::write(p, value, result, outer);
     }
 
-    fn member_qualifiers(p: &mut Printer<'_>, member: &Member) {
-        if member.attributes.offset.is_some() && p.module.types.innermost(member.ty).is_matrix() {
-            p.put(if member.attributes.has(Qualifiers::ROW_MAJOR) { "column_major " } else { "row_major " });
+    fn member_qualifiers(&self, module: &Module, member: &Member) -> &'static str {
+        match member.attributes.offset.filter(|_| module.types.innermost(member.ty).is_matrix()) {
+            None => "",
+            Some(_) if member.attributes.has(Qualifiers::ROW_MAJOR) => "column_major ",
+            Some(_) => "row_major ",
         }
     }
 

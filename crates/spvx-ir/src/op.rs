@@ -258,7 +258,7 @@ operations! {
     core [ConvertUToF] (IntLanes) -> Float, Unsigned;
     core [SConvert] (IntLanes) -> Int, Signed;
     core [UConvert] (IntLanes) -> Int, Unsigned;
-    own [BoolToInt] (Bool) -> Int;
+    own [BoolToNumber] (Bool) -> Lanes;
     core [FConvert] (FloatLanes) -> Float;
     core [QuantizeToF16] (Same) -> Float;
     glsl [PackSnorm4x8 PackUnorm4x8] (FLOAT4) -> WORD, Unsigned;

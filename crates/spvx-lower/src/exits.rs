@@ -108,7 +108,8 @@ fn choose_form(b: &mut Builder<'_>, body: &[Value], shape: &Loop) -> Form {
         section.iter().all(|&inst| b.args(inst).iter().all(is_at_hand))
     };
     // The copies for phis read better in the body, and need fewer temporaries there.
-    let only_copies = stores > 1 && !section.iter().any(|&inst| b.op(inst) == Op::Load);
+    let only_copies =
+        stores > 1 && section.iter().all(|&inst| b.op(inst) != Op::Store || b.has(b.arg(inst, 0), Flags::TEMPORARY));
     let is_long = shape.counter.is_some() && (only_copies || section.len() > 4 * stores);
     if fits && stores <= MAX_HEADER_STORES && !is_long && stands_alone() {
         return Form::Kept;

@@ -65,6 +65,9 @@ impl Lowering {
 
     fn coordinate(&self, b: &mut Builder<'_>, value: Value, scalar: Scalar) -> Value {
         let value = b.resize(value, self.image.coordinate_lanes());
+        if self.target.storage && b.profile.api == Api::Direct3D && b.ty(value).scalar() == Scalar::U32 {
+            return value;
+        }
         let value = b.convert(value, scalar);
         if !self.gains_y() {
             return value;

@@ -79,6 +79,7 @@ enum Open {
         negated: bool,
     },
     Loop {
+        header: Block,
         label: u32,
         is_continuing: bool,
     },
@@ -141,7 +142,10 @@ impl Linearizer<'_, '_> {
                 self.b.redefine(phi, Op::Load, &[variable], &[]);
             }
         }
-        self.copies.sort_by_key(|copy| (copy.from, copy.to));
+        // A counter steps last, so that the other copies can still read it.
+        let b = &*self.b;
+        let steps = |copy: &PhiCopy| matches!((b.op(copy.value), b.args(copy.value)), (Op::IAdd | Op::ISub, &[first, amount]) if first == copy.phi && b.floats(amount));
+        self.copies.sort_by_key(|copy| (copy.from, copy.to, steps(copy)));
     }
 
     fn node(&mut self, node: Node) -> Result<()> {
@@ -207,7 +211,7 @@ impl Linearizer<'_, '_> {
 
     /// Checks that `value` may be used at this point of `block`, and gives what stands for it.
     #[inline(always)]
-    fn operand(&self, block: Block, value: Value) -> Result<Value> {
+    fn operand(&mut self, block: Block, value: Value) -> Result<Value> {
         let b = &*self.b;
         let home =
             self.defined_in.get(value.as_u32() as usize).map_or(0, |&number| number.wrapping_sub(self.first_block));
@@ -221,7 +225,32 @@ impl Linearizer<'_, '_> {
         if !is_visible {
             return Err(Error::invalid(b.origin, "an operand's definition does not dominate this use"));
         }
-        Ok(b.resolve(value))
+        let value = b.resolve(value);
+        if b.has(value, Flags::TEMPORARY) && b.op(value) == Op::Load {
+            return Ok(self.b.load(self.b.arg(value, 0)));
+        }
+        Ok(value)
+    }
+
+    /// Once a loop is over, a phi's variable still has the phi's value, unless the copies stood before the last test.
+    /// Such a phi is marked, and later uses load the variable again, so that the loop needs no snapshot for them.
+    fn release_phis(&mut self, header: Block) {
+        let is_back_edge = |&&from: &&Block| self.dominators.dominates(header, from);
+        if self.copies.is_empty()
+            || self
+                .cfg
+                .predecessors(header)
+                .iter()
+                .filter(is_back_edge)
+                .any(|&from| self.cfg.successors(from).len() > 1)
+        {
+            return;
+        }
+        for &phi in self.def.block(header) {
+            if self.b.op(phi) == Op::Load && self.b.has(self.b.arg(phi, 0), Flags::TEMPORARY) {
+                self.b[phi].flags |= Flags::TEMPORARY;
+            }
+        }
     }
 
     #[inline]
@@ -245,7 +274,8 @@ impl Linearizer<'_, '_> {
             let arg = self.b.arg(inst, index);
             // The variable of a phi is newer than the table.
             if (arg.as_u32() as usize) < self.defined_in.len() {
-                self.b.args_mut(inst)[index] = self.operand(block, arg)?;
+                let arg = self.operand(block, arg)?;
+                self.b.args_mut(inst)[index] = arg;
             }
         }
         self.defined_in[inst.as_u32() as usize] = self.first_block + block.as_u32();
@@ -337,7 +367,11 @@ impl Linearizer<'_, '_> {
                 }
                 self.b.mark(Op::End);
             }
-            Some(Open::Once | Open::Loop { .. }) => self.b.mark(Op::End),
+            Some(Open::Once) => self.b.mark(Op::End),
+            Some(Open::Loop { header, .. }) => {
+                self.b.mark(Op::End);
+                self.release_phis(header);
+            }
         }
     }
 
@@ -351,7 +385,8 @@ impl Linearizer<'_, '_> {
         }
         // A test that does nothing but end the loop around it may become that loop's condition.
         if let (Some(marker), Some(exit)) = (self.recent(1, Op::If), self.recent(0, Op::Exit))
-            && let Some(&Open::Loop { label, is_continuing }) = self.open.iter().rfind(|&&open| open != Open::Elided)
+            && let Some(&Open::Loop { label, is_continuing, .. }) =
+                self.open.iter().rfind(|&&open| open != Open::Elided)
             && self.b.literals(exit)[0] == label
             && (negated || is_continuing || self.is_first_in_loop())
         {
@@ -381,7 +416,7 @@ impl Linearizer<'_, '_> {
         });
         self.labelled(Op::Loop, label);
         let label = self.first_label + label;
-        self.open.push(Open::Loop { label, is_continuing: false });
+        self.open.push(Open::Loop { header, label, is_continuing: false });
         if let Some(trips) = trips {
             let count = self.b.load(trips);
             let goes_on = self.b.compare(Op::INotEqual, count, -1);

@@ -8,6 +8,9 @@ use spvx_ir::{Effects, Flags, Function, Op, Result, Type, Value};
 use crate::Abilities;
 use crate::builder::{Builder, Step};
 
+/// How far before a call its arguments are looked for.
+const MAX_ARGUMENT_CODE: usize = 64;
+
 pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
     if b.functions.len() == 1 {
         return Ok(());
@@ -15,6 +18,7 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
     let mut forwarded = FxHashMap::default();
     for index in 0..b.functions.len() {
         let function = b.functions[index];
+        pass_variables_directly(b, function);
         find_forwarded(b, function, &mut forwarded);
         let result = pass_result_out(b, function);
         b.rewrite(function, |b, inst| Ok(visit(b, inst, &forwarded, result)))?;
@@ -32,6 +36,69 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
     Ok(())
 }
 
+/// glslang and DXC name their temporaries so.
+fn is_argument_copy(b: &Builder<'_>, variable: Value) -> bool {
+    b.op(variable) == Op::Local && matches!(b.text(b[variable].name).split('.').next(), Some("" | "param"))
+}
+
+/// `param = x; f(param); x = param;` becomes `f(x)`, where only this function can see `x`.
+fn pass_variables_directly(b: &mut Builder<'_>, function: Function) {
+    let mut body = std::mem::take(&mut b.module.functions[function].body);
+    let (mut uses, mut removed) = (FxHashMap::<Value, usize>::default(), Vec::new());
+    for (at, &call) in body.iter().enumerate() {
+        for position in 0..if b.op(call) == Op::Call { b.args(call).len() } else { 0 } {
+            let (copy, parameter) = (b.arg(call, position), b.module.functions[b.callee(call)].parameters[position]);
+            if !b.has(parameter, Flags::COPY_OUT) || !is_argument_copy(b, copy) {
+                continue;
+            }
+            if uses.is_empty() {
+                body.iter().flat_map(|&inst| b.args(inst)).for_each(|&arg| *uses.entry(arg).or_default() += 1);
+            }
+            let Some((variable, back)) = copied_back(b, &body[at..], copy) else { continue };
+            let first = copied_in(b, &body[..at], copy, variable);
+            if (first.is_some() || !b.has(parameter, Flags::COPY_IN))
+                && uses[&copy] == 2 + usize::from(first.is_some())
+                && uses[&back[0]] == 1
+            {
+                b.args_mut(call)[position] = variable;
+                removed.extend(back.into_iter().chain(first));
+            }
+        }
+    }
+    if !removed.is_empty() {
+        removed.sort_unstable();
+        body.retain(|inst| removed.binary_search(inst).is_err());
+    }
+    b.module.functions[function].body = body;
+}
+
+/// The variable that gets `copy` right after the call that `code` starts with, and the load and store that do it.
+fn copied_back(b: &Builder<'_>, code: &[Value], copy: Value) -> Option<(Value, [Value; 2])> {
+    let args = b.args(code[0]);
+    let pairs = code[1..].as_chunks().0.iter().take(args.len()).take_while(|&&[load, store]| {
+        b.op(load) == Op::Load
+            && is_argument_copy(b, b.arg(load, 0))
+            && b.op(store) == Op::Store
+            && b.arg(store, 1) == load
+    });
+    let &[load, store] = pairs.clone().find(|&&[load, _]| b.arg(load, 0) == copy)?;
+    let variable = b.arg(store, 0);
+    let is_alone = pairs.filter(|&&[_, other]| b.root(b.arg(other, 0)) == variable).count() == 1
+        && args.iter().all(|&arg| b.root(arg) != variable);
+    (matches!(b.op(variable), Op::Local | Op::Parameter) && is_alone).then_some((variable, [load, store]))
+}
+
+/// The store near the end of `code` that gives `copy` the value that `variable` still has.
+fn copied_in(b: &Builder<'_>, code: &[Value], copy: Value, variable: Value) -> Option<Value> {
+    let spares_it = |&&[_, inst]: &&[Value; 2]| match b.op(inst) {
+        Op::Store => b.root(b.arg(inst, 0)) != variable,
+        op => op != Op::Call && !op.has(Effects::CONTROL | Effects::OUTPUTS),
+    };
+    let mut recent = code.array_windows().rev().take(MAX_ARGUMENT_CODE).take_while(spares_it);
+    let &[load, store] = recent.find(|&&[_, store]| b.op(store) == Op::Store && b.arg(store, 0) == copy)?;
+    (b.arg(store, 1) == load && b.op(load) == Op::Load && b.arg(load, 0) == variable).then_some(store)
+}
+
 /// What is known of a variable that may be only a way to hand one value over.
 #[derive(Clone, Copy)]
 enum Handover {
@@ -47,9 +114,7 @@ fn find_forwarded(b: &Builder<'_>, function: Function, found: &mut FxHashMap<Val
         let op = b.op(inst);
         stretch += u32::from(op.has(Effects::CONTROL));
         for (position, &variable) in b.args(inst).iter().enumerate() {
-            // glslang and DXC name their temporaries so.
-            if b.op(variable) != Op::Local || !matches!(b.text(b[variable].name).split('.').next(), Some("" | "param"))
-            {
+            if !is_argument_copy(b, variable) {
                 continue;
             }
             let only_reads = match op {

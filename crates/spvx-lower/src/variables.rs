@@ -4,7 +4,9 @@
 use spirv::{BuiltIn, MemorySemantics, Scope, StorageClass};
 use spvx_analysis::interface::{Access, Interface, Usage};
 use spvx_analysis::tables::{self, Contents};
-use spvx_ir::{Attributes, Error, Flags, Global, Length, Op, Qualifiers, ResourceKind, Result, Traits, Type, TypeDef};
+use spvx_ir::{
+    Attributes, Error, Flags, Global, Length, Name, Op, Qualifiers, ResourceKind, Result, Traits, Type, TypeDef,
+};
 
 use crate::builder::{Builder, Step};
 use crate::{Abilities, Api, Resource};
@@ -109,6 +111,17 @@ fn add_resource(b: &mut Builder<'_>, global: Global, kind: ResourceKind, usage: 
     let mut resource = Resource::new(global.value, kind);
     resource.descriptor = global.attributes.binding.map(|binding| (global.attributes.set, binding));
     resource.block_name = b.types.struct_def(block).map(|def| def.name).unwrap_or_default();
+    // OpenGL links uniforms by name, so one that has none gets a name that every stage agrees on.
+    let place = |prefix: &str| {
+        resource.descriptor.map_or(format!("{prefix}_constants"), |(set, binding)| format!("{prefix}_{set}_{binding}"))
+    };
+    let has_named_members = b.types.members(block).first().is_some_and(|member| member.name != Name::NONE);
+    if b[global.value].name == Name::NONE && !has_named_members && kind != ResourceKind::PlainUniform {
+        b[global.value].name = b.add_name(&place("resource"));
+    }
+    if is_buffer && resource.block_name == Name::NONE {
+        resource.block_name = b.add_name(&place("Block"));
+    }
     b.resources.push(resource);
     Ok(())
 }

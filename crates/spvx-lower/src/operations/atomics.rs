@@ -8,9 +8,22 @@ use crate::builder::{Builder, Step};
 
 const STORAGE: Semantics = Semantics::UNIFORM_MEMORY.union(Semantics::WORKGROUP_MEMORY).union(Semantics::IMAGE_MEMORY);
 
-pub(super) fn barrier(b: &Builder<'_>, inst: Value) -> Step {
-    let orders_memory = Semantics::from_bits_retain(b.literals(inst)[2]).intersects(STORAGE);
-    if b.literals(inst)[0] == Scope::Invocation as u32 && !orders_memory { Step::Remove } else { Step::Keep }
+pub(super) fn barrier(b: &mut Builder<'_>, inst: Value) -> Step {
+    let storage = |b: &Builder<'_>, barrier| Semantics::from_bits_retain(b.literals(barrier)[2]) & STORAGE;
+    let waits = |b: &Builder<'_>, barrier, scope: Scope| b.literals(barrier)[0] == scope as u32;
+    // GLSL's `memoryBarrierShared(); barrier();` says the same thing twice.
+    let is_implied = |&last: &Value| {
+        b.op(last) == Op::Barrier
+            && waits(b, last, Scope::Invocation)
+            && storage(b, last) == Semantics::WORKGROUP_MEMORY
+    };
+    if waits(b, inst, Scope::Workgroup)
+        && storage(b, inst).contains(Semantics::WORKGROUP_MEMORY)
+        && b.out.last().is_some_and(is_implied)
+    {
+        b.out.pop();
+    }
+    if waits(b, inst, Scope::Invocation) && storage(b, inst).is_empty() { Step::Remove } else { Step::Keep }
 }
 
 pub(super) fn lower(b: &mut Builder<'_>, inst: Value) -> Result<Step> {

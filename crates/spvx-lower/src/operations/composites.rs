@@ -1,7 +1,7 @@
 //! Vectors and aggregates. Shuffles and insertions become constructors of swizzles, as a person would write them.
 
 use smallvec::SmallVec;
-use spvx_ir::{Effects, Memory, Name, Op, Path, Scalar, Traits, Type, Value};
+use spvx_ir::{Effects, Flags, Memory, Name, Op, Path, Scalar, Traits, Type, Value};
 
 use super::{convert_operand, operands};
 use crate::builder::Builder;
@@ -108,6 +108,15 @@ pub(super) fn extract(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
     let (first, rest) = (b.literals(inst)[0], &b.literals(inst)[1..]);
     match b.op(composite) {
         Op::Null | Op::Undef => Some(b.zero(ty)),
+        Op::Bitcast
+            if ty.is_int()
+                && b[composite].name == Name::NONE
+                && b.ty(b.arg(composite, 0)).with_sign(ty.is_signed()) == b.ty(composite)
+                && b.ty(b.arg(composite, 0)).is_int() =>
+        {
+            let lane = b.extract(b.arg(composite, 0), first);
+            Some(b.bitcast(lane, ty))
+        }
         _ if b.ty(composite).is_vector() => {
             let lane = trace(b, composite, first);
             (lane.0 != composite).then(|| from_run(b, &[lane]))
@@ -165,6 +174,17 @@ pub(super) fn select(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
     let [condition, accept, reject] = operands(b, inst);
     if let Some(bits) = b.bits(condition) {
         return Some(if bits == 0 { reject } else { accept });
+    }
+    let ty = b.ty(inst);
+    let one = if ty.scalar() == Scalar::F32 { 1f32.to_bits().into() } else { 1 };
+    let is_filled = |value, bits| (0..ty.lanes()).all(|lane| b.lane_bits(value, lane) == Some(bits));
+    if ty.bits() == 32
+        && ty.with_scalar(Scalar::Bool) == b.ty(condition)
+        && is_filled(accept, one)
+        && is_filled(reject, 0)
+        && b.inherited != Flags::SPECIALIZED
+    {
+        return Some(b.emit(Op::BoolToNumber, ty, &[condition]));
     }
     if b.op(condition) == Op::Splat {
         b.args_mut(inst)[0] = b.arg(condition, 0);

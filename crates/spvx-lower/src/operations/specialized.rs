@@ -52,7 +52,7 @@ pub(super) fn simplify(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
         }
         // FXC folds no `?:` into the length of an array.
         Op::Select if b.profile.api == Api::Direct3D && ty.is_int() && !b.can(crate::Abilities::LENIENT) => {
-            let chosen = b.emit(Op::BoolToInt, ty.with_scalar(Scalar::I32), &[args[0]]);
+            let chosen = b.emit(Op::BoolToNumber, ty.with_scalar(Scalar::I32), &[args[0]]);
             let (chosen, difference) = (b.convert(chosen, ty.scalar()), b.binary(Op::ISub, args[1], args[2]));
             let step = b.binary(Op::IMul, difference, chosen);
             Some(b.binary(Op::IAdd, args[2], step))
