@@ -11,6 +11,7 @@ pub mod dominators;
 pub mod interface;
 pub mod layout;
 pub mod loops;
+pub mod references;
 pub mod samplers;
 pub mod scope;
 pub mod structure;

@@ -1,10 +1,8 @@
-//! The command line.
+//! The command line: a subcommand, or else the inputs of a translation.
 
-use std::path::PathBuf;
+use clap::{Args, FromArgMatches, Subcommand};
 
-use spvx::{Options, Stage};
-
-use crate::target_flags::TargetFlags;
+use crate::{repair, translate};
 
 const AFTER_HELP: &str = "\
 Exit status:
@@ -13,47 +11,34 @@ Exit status:
   2   usage
   70  a fault in spvx";
 
-/// Translates SPIR-V to GLSL, ESSL or HLSL.
-#[derive(clap::Parser)]
-#[command(name = "spvx", version, arg_required_else_help = true, after_help = AFTER_HELP)]
-pub struct Arguments {
-    /// SPIR-V modules; `-` is standard input
-    #[arg(value_name = "INPUT", required = true)]
-    pub inputs: Vec<PathBuf>,
-
-    #[command(flatten)]
-    pub flags: TargetFlags,
-
-    /// Write the source to FILE instead of standard output
-    #[arg(short, long, value_name = "FILE", conflicts_with = "out_dir")]
-    pub output: Option<PathBuf>,
-
-    /// Write each NAME.spv to DIR/NAME.glsl or DIR/NAME.hlsl
-    #[arg(long, value_name = "DIR")]
-    pub out_dir: Option<PathBuf>,
-
-    /// The entry point to translate, if the module has several
-    #[arg(short, long, value_name = "NAME")]
-    entry: Option<String>,
-
-    /// Its stage: vert, tesc, tese, geom, frag, comp, task, mesh, rgen, rint, rahit, rchit, rmiss or rcall
-    #[arg(short, long)]
-    stage: Option<Stage>,
-
-    /// Write where each resource is bound to FILE, as JSON
-    #[arg(long, value_name = "FILE")]
-    pub manifest: Option<PathBuf>,
+#[derive(Subcommand)]
+pub enum Command {
+    #[command(skip)]
+    Translate(translate::Arguments),
+    /// Repair interface lists, the order of blocks, and shared unreachable blocks
+    Repair(repair::Arguments),
 }
 
-impl Arguments {
-    pub fn options(&self) -> Options {
-        let mut options = self.flags.options();
-        if let Some(name) = &self.entry {
-            options = options.with_entry_point(name);
-        }
-        if let Some(stage) = self.stage {
-            options = options.with_stage(stage);
-        }
-        options
-    }
+fn definition() -> clap::Command {
+    Command::augment_subcommands(translate::Arguments::augment_args(clap::Command::new("spvx")))
+        .about("Translates SPIR-V to GLSL, ESSL or HLSL")
+        .version(env!("CARGO_PKG_VERSION"))
+        .after_help(AFTER_HELP)
+        .arg_required_else_help(true)
+        .args_conflicts_with_subcommands(true)
+        .subcommand_negates_reqs(true)
+}
+
+pub fn parse() -> Command {
+    let matches = definition().get_matches();
+    let command = match matches.subcommand() {
+        Some(_) => Command::from_arg_matches(&matches),
+        None => translate::Arguments::from_arg_matches(&matches).map(Command::Translate),
+    };
+    command.unwrap_or_else(|error| error.exit())
+}
+
+/// Exits as for any other wrong usage.
+pub fn conflict(problem: String) -> ! {
+    definition().error(clap::error::ErrorKind::ArgumentConflict, problem).exit()
 }

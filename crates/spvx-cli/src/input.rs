@@ -4,6 +4,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
+use crate::failure::{Failure, cannot};
+
 pub enum Input {
     Stdin,
     File(PathBuf),
@@ -21,15 +23,15 @@ impl Input {
         }
     }
 
-    pub fn read(&self) -> io::Result<Vec<u8>> {
-        match self {
+    pub fn read(&self) -> Result<Vec<u8>, Failure> {
+        let bytes = match self {
             Self::Stdin => {
                 let mut bytes = Vec::new();
-                io::stdin().read_to_end(&mut bytes)?;
-                Ok(bytes)
+                io::stdin().read_to_end(&mut bytes).map(|_| bytes)
             }
             Self::File(path) => fs::read(path),
-        }
+        };
+        bytes.map_err(cannot("read", self))
     }
 }
 

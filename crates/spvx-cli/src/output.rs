@@ -1,4 +1,4 @@
-//! Where text goes. Writing has two steps, so that a failure leaves every existing file as it was.
+//! Where results go. Writing has two steps, so that a failure leaves every existing file as it was.
 
 use std::fmt;
 use std::fs::{self, File};
@@ -6,6 +6,8 @@ use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
 
 use tempfile::NamedTempFile;
+
+use crate::failure::{Failure, cannot};
 
 const MAX_LINKS: usize = 40;
 
@@ -18,11 +20,21 @@ pub enum Output {
     File(PathBuf),
 }
 
-/// Text that is ready to appear. Dropping it leaves no trace.
-pub enum Staged<'a> {
-    Stdout(&'a str),
-    Stream(File, &'a str),
+/// Bytes that are ready to appear. Dropping them leaves no trace.
+enum Staged<'a> {
+    Stdout(&'a [u8]),
+    Stream(File, &'a [u8]),
     File(NamedTempFile, &'a Path),
+}
+
+pub fn write_all(contents: &[(&Output, &[u8])]) -> Result<(), Failure> {
+    let mut staged = Vec::new();
+    for &(output, bytes) in contents {
+        staged.push((output, output.stage(bytes).map_err(cannot("write", output))?));
+    }
+    // Streams go first, since writing to one can still fail and a replaced file cannot be brought back.
+    staged.sort_by_key(|(_, bytes)| matches!(bytes, Staged::File(..)));
+    staged.into_iter().try_for_each(|(output, bytes)| bytes.commit().map_err(cannot("write", output)))
 }
 
 impl Output {
@@ -46,13 +58,13 @@ impl Output {
         Self::File(resolved.canonicalize().ok().or_else(in_real_folder).unwrap_or(resolved))
     }
 
-    pub fn stage<'a>(&'a self, text: &'a str) -> io::Result<Staged<'a>> {
+    fn stage<'a>(&'a self, bytes: &'a [u8]) -> io::Result<Staged<'a>> {
         Ok(match self {
-            Self::Stdout => Staged::Stdout(text),
-            Self::Stream(path) => Staged::Stream(File::options().append(true).open(path)?, text),
+            Self::Stdout => Staged::Stdout(bytes),
+            Self::Stream(path) => Staged::Stream(File::options().append(true).open(path)?, bytes),
             Self::File(path) => {
                 let mut file = temporary_beside(path)?;
-                file.as_file_mut().write_all(text.as_bytes())?;
+                file.as_file_mut().write_all(bytes)?;
                 Staged::File(file, path)
             }
         })
@@ -60,10 +72,10 @@ impl Output {
 }
 
 impl Staged<'_> {
-    pub fn commit(self) -> io::Result<()> {
+    fn commit(self) -> io::Result<()> {
         let result = match self {
-            Self::Stdout(text) => io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()),
-            Self::Stream(mut file, text) => file.write_all(text.as_bytes()),
+            Self::Stdout(bytes) => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+            Self::Stream(mut file, bytes) => file.write_all(bytes),
             Self::File(file, path) => file.persist(path).map(drop).map_err(|failure| failure.error),
         };
         // A reader such as `head` has seen all that it wants.

@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use crate::arguments::Arguments;
 use crate::input::Input;
 use crate::output::Output;
+use crate::translate::Arguments;
 
 pub struct Job {
     pub input: Input,

@@ -1,6 +1,7 @@
 //! The words of a module in host order, and a bounds-checked way through them.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use crate::{Error, Result};
@@ -19,7 +20,7 @@ impl Binary {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let (chunks, rest) = bytes.as_chunks::<4>();
         if chunks.len() > MAX_WORDS {
-            return Err(Error::limit(0, "the module is larger than 1 GiB"));
+            return Err(too_large());
         }
         let words: Vec<u32> = match chunks.first().map(|&first| u32::from_le_bytes(first)) {
             Some(spirv::MAGIC_NUMBER) => chunks.iter().map(|&word| u32::from_le_bytes(word)).collect(),
@@ -44,6 +45,11 @@ impl Binary {
             (major, minor) => Err(Error::unsupported(1, format!("SPIR-V {major}.{minor} is not a known version"))
                 .with_help("spvx reads SPIR-V 1.0 to 1.6")),
         }
+    }
+
+    /// `words` start with the header of a module that has been read.
+    pub(crate) fn from_words(words: Vec<u32>) -> Result<Self> {
+        if words.len() > MAX_WORDS { Err(too_large()) } else { Ok(Self { words }) }
     }
 
     pub fn words(&self) -> &[u32] {
@@ -75,13 +81,23 @@ impl Binary {
     /// Every instruction, ending after the first error. Zero padding at the end is no instruction.
     pub fn instructions(&self) -> impl Iterator<Item = Result<RawInstruction<'_>>> {
         let end = self.words.iter().rposition(|&word| word != 0).map_or(0, |last| last + 1);
-        let mut at = HEADER_WORDS;
+        self.instructions_in(HEADER_WORDS as u32..end as u32)
+    }
+
+    /// The same for the instructions that start in `range`, the first of them at its start.
+    pub fn instructions_in(&self, range: Range<u32>) -> impl Iterator<Item = Result<RawInstruction<'_>>> {
+        let Range { start: mut at, end } = range;
         std::iter::from_fn(move || {
-            let next = (at < end).then(|| self.instruction(at as u32))?;
-            at = next.as_ref().map_or(end, |raw| at + 1 + raw.operands.len());
+            let next = (at < end).then(|| self.instruction(at))?;
+            at = next.as_ref().map_or(end, RawInstruction::end);
             Some(next)
         })
     }
+}
+
+#[cold]
+fn too_large() -> Error {
+    Error::limit(0, "the module is larger than 1 GiB")
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -98,6 +114,17 @@ impl<'a> RawInstruction<'a> {
         static CORE: LazyLock<[Option<spirv::Op>; 512]> =
             LazyLock::new(|| std::array::from_fn(|code| spirv::Op::from_u32(code as u32)));
         CORE.get(usize::from(self.opcode)).copied().unwrap_or_else(|| spirv::Op::from_u32(self.opcode.into()))
+    }
+
+    #[inline]
+    pub fn is(&self, op: spirv::Op) -> bool {
+        self.opcode == op as u16
+    }
+
+    /// The word offset of the next instruction.
+    #[inline]
+    pub fn end(&self) -> u32 {
+        self.offset + 1 + self.operands.len() as u32
     }
 
     #[cold]

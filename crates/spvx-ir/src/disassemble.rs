@@ -1,118 +1,131 @@
-//! One instruction as SPIR-V assembly, driven by the grammar tables. It accepts damaged instructions.
+//! SPIR-V assembly with friendly names, driven by the grammar tables. It accepts damaged instructions.
+//!
+//! The text has no control characters: names are reduced to ASCII words, and strings are escaped.
 
-use rspirv::grammar::{GLSL_STD_450_INSTRUCTION_TABLE, INSTRUCTION_TABLE, OperandKind, OperandQuantifier};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use spirv::Op;
 
-use crate::{Binary, RawInstruction};
+use crate::{Binary, Definitions, Operand, OperandKind, RawInstruction, Scalar};
 
-/// Longer strings and operand lists are cut, since this is for messages.
+/// Longer names are cut. So are longer strings and operand lists, in messages.
 const MAX_CHARACTERS: usize = 60;
 const MAX_OPERANDS: usize = 24;
 
 pub struct Disassembler<'a> {
-    binary: &'a Binary,
+    definitions: Definitions<'a>,
+    /// No two are the same.
     names: FxHashMap<u32, String>,
-    glsl_set: Option<u32>,
 }
 
 impl<'a> Disassembler<'a> {
     pub fn new(binary: &'a Binary) -> Self {
-        let mut this = Self { binary, names: FxHashMap::default(), glsl_set: None };
+        let mut this = Self { definitions: Definitions::new(binary), names: FxHashMap::default() };
+        let mut taken = FxHashSet::default();
         for raw in binary.instructions().flatten() {
-            if let Some((id, name)) = this.note(raw) {
-                this.names.entry(id).or_insert(name);
+            let Some((id, name)) = this.suggestion(raw).filter(|(id, _)| !this.names.contains_key(id)) else {
+                continue;
+            };
+            let plain = |c: char| if c.is_ascii_alphanumeric() { c } else { '_' };
+            let mut name: String = name.chars().take(MAX_CHARACTERS).map(plain).collect();
+            if name.starts_with(|c: char| c.is_ascii_digit()) {
+                name.insert(0, '_');
             }
+            while !taken.insert(name.clone()) {
+                name += &format!("_{id}");
+            }
+            this.names.insert(id, name);
         }
         this
     }
 
-    /// The friendly name that `raw` gives an id.
-    fn note(&mut self, raw: RawInstruction<'_>) -> Option<(u32, String)> {
-        let name = match (raw.op()?, raw.operands) {
-            (spirv::Op::ExtInstImport, &[id, ..]) if raw.text(1)? == "GLSL.std.450" => {
-                self.glsl_set = Some(id);
-                "glsl".into()
+    /// The name that `raw` suggests for an id.
+    fn suggestion(&self, raw: RawInstruction<'a>) -> Option<(u32, String)> {
+        let name = |id: &u32| self.names.get(id).filter(|name| name.len() < MAX_CHARACTERS);
+        let suggestion = match (raw.op()?, raw.operands) {
+            (Op::Name, &[id, ..]) => return Some((id, raw.text(1).filter(|name| !name.is_empty())?)),
+            (Op::ExtInstImport, _) if raw.text(1)? == "GLSL.std.450" => "glsl".into(),
+            (Op::TypeVoid, _) => "void".into(),
+            (Op::TypeBool, _) => "bool".into(),
+            (Op::TypeInt, [_, bits, 0]) => format!("u{bits}"),
+            (Op::TypeInt, [_, bits, _]) => format!("i{bits}"),
+            (Op::TypeFloat, [_, bits]) => format!("f{bits}"),
+            (Op::TypeVector | Op::TypeMatrix, [_, part, count]) => format!("{}x{count}", name(part)?),
+            (Op::TypePointer, &[_, class, ref pointee]) => {
+                format!("ptr_{:?}_{}", spirv::StorageClass::from_u32(class)?, name(pointee)?)
             }
-            (spirv::Op::Name, _) => {
-                let plain = |c: char| if c.is_ascii_alphanumeric() { c } else { '_' };
-                raw.text(1).filter(|name| !name.is_empty())?.chars().take(MAX_CHARACTERS).map(plain).collect()
-            }
-            (spirv::Op::TypeVoid, _) => "void".into(),
-            (spirv::Op::TypeBool, _) => "bool".into(),
-            (spirv::Op::TypeInt, [_, bits, 0]) => format!("u{bits}"),
-            (spirv::Op::TypeInt, [_, bits, _]) => format!("i{bits}"),
-            (spirv::Op::TypeFloat, [_, bits]) => format!("f{bits}"),
-            (spirv::Op::TypeVector | spirv::Op::TypeMatrix, [_, part, count]) => {
-                format!("{}x{count}", self.names.get(part).filter(|name| name.len() < MAX_CHARACTERS)?)
+            (Op::ConstantTrue, _) => "true".into(),
+            (Op::ConstantFalse, _) => "false".into(),
+            (Op::Constant, [ty, _, words @ ..]) => {
+                format!("{}_{}", name(ty)?, self.number(raw, words).replace('-', "n"))
             }
             _ => return None,
         };
-        Some((*raw.operands.first()?, name))
+        Some((raw.result()?, suggestion))
     }
 
-    fn id(&self, id: u32) -> String {
+    /// `%name`, or else `%number`.
+    pub fn id(&self, id: u32) -> String {
         self.names.get(&id).map_or_else(|| format!("%{id}"), |name| format!("%{name}"))
     }
 
-    /// The instruction that starts at `offset`, if a whole one does.
+    /// The instruction that starts at `offset`, if a whole one does, short enough for a message.
     pub fn instruction(&self, offset: u32) -> Option<String> {
-        let raw =
-            self.binary.instructions().flatten().find(|raw| raw.offset >= offset).filter(|raw| raw.offset == offset)?;
-        let grammar = INSTRUCTION_TABLE.lookup_opcode(raw.opcode.into());
-        let mut parts = vec![grammar.map_or_else(|| format!("Op#{}", raw.opcode), |row| format!("Op{}", row.opname))];
-        let mut kinds = grammar.into_iter().flat_map(|row| row.operands).flat_map(|operand| {
-            let repeats = if operand.quantifier == OperandQuantifier::ZeroOrMore { usize::MAX } else { 1 };
-            std::iter::repeat_n(operand.kind, repeats)
-        });
-        let (mut index, mut ids_follow) = (0, false);
-        while let Some(&word) = raw.operands.get(index) {
-            if index >= MAX_OPERANDS {
-                parts.push("...".into());
-                break;
-            }
-            let kind =
-                kinds.next().unwrap_or(if ids_follow { OperandKind::IdRef } else { OperandKind::LiteralInteger });
-            ids_follow |= kind == OperandKind::ImageOperands;
-            index += 1;
-            if kind == OperandKind::IdResult {
-                parts.insert(0, format!("{} =", self.id(word)));
-            } else if kind == OperandKind::LiteralString
-                && let Ok((text, next)) = raw.string(index - 1, &mut Vec::new())
-            {
-                parts.push(format!("{:?}", text.chars().take(MAX_CHARACTERS).collect::<String>()));
-                index = next;
-            } else {
-                parts.push(self.operand(raw, kind, word).unwrap_or_else(|| word.to_string()));
-            }
-        }
-        Some(parts.join(" "))
+        let raw = self.definitions.binary().instructions().flatten().find(|raw| raw.offset >= offset)?;
+        (raw.offset == offset).then(|| self.spell(raw, MAX_OPERANDS, MAX_CHARACTERS))
     }
 
-    fn operand(&self, raw: RawInstruction<'_>, kind: OperandKind, word: u32) -> Option<String> {
-        macro_rules! spell {
-            ($($kind:ident)*) => {
-                match kind {
-                    $(OperandKind::$kind => return spirv::$kind::from_u32(word).map(|value| format!("{value:?}")),)*
-                    _ => {}
-                }
-            };
-        }
-        spell!(ExecutionModel AddressingModel MemoryModel ExecutionMode StorageClass Dim ImageFormat Decoration);
-        spell!(BuiltIn GroupOperation Capability);
-        match kind {
-            OperandKind::IdResultType
-            | OperandKind::IdRef
-            | OperandKind::IdScope
-            | OperandKind::IdMemorySemantics
-            | OperandKind::PairIdRefIdRef => Some(self.id(word)),
-            OperandKind::ImageOperands => spirv::ImageOperands::from_bits(word).map(|mask| {
-                let names: Vec<_> = mask.iter_names().map(|(name, _)| name).collect();
-                if names.is_empty() { "None".into() } else { names.join("|") }
-            }),
-            OperandKind::LiteralExtInstInteger if raw.word(2).ok() == self.glsl_set => {
-                GLSL_STD_450_INSTRUCTION_TABLE.lookup_opcode(word).map(|row| row.opname.into())
+    /// All of an instruction, on one line.
+    pub fn line(&self, raw: RawInstruction<'a>) -> String {
+        self.spell(raw, usize::MAX, usize::MAX)
+    }
+
+    fn spell(&self, raw: RawInstruction<'a>, most_operands: usize, most_characters: usize) -> String {
+        let mut text = raw.result().map(|id| format!("{} = ", self.id(id))).unwrap_or_default();
+        text += &raw.name().map_or_else(|| format!("Op#{}", raw.opcode), |name| format!("Op{name}"));
+        let operands = self.definitions.operands(raw).filter(|operand| operand.kind != OperandKind::IdResult);
+        for (position, operand) in operands.enumerate() {
+            text.push(' ');
+            if position == most_operands {
+                return text + "...";
             }
-            _ => None,
+            text += &self.operand(raw, operand, most_characters).unwrap_or_else(|| numbers(operand.words));
+        }
+        text
+    }
+
+    fn operand(&self, raw: RawInstruction<'a>, operand: Operand<'_>, most_characters: usize) -> Option<String> {
+        match operand.kind {
+            _ if let Some(id) = operand.id() => Some(self.id(id)),
+            OperandKind::LiteralString => {
+                Some(format!("{:?}", raw.text(operand.index)?.chars().take(most_characters).collect::<String>()))
+            }
+            OperandKind::LiteralContextDependentNumber => Some(self.number(raw, operand.words)),
+            OperandKind::LiteralExtInstInteger => {
+                self.definitions.extended_instruction(raw).map(|row| row.opname.into())
+            }
+            _ => operand.enumerant(),
         }
     }
+
+    /// A literal of a constant or of a switch, as its type has it.
+    fn number(&self, raw: RawInstruction<'a>, words: &[u32]) -> String {
+        let bits = match *words {
+            [word] => word.into(),
+            [low, high] => u64::from(high) << 32 | u64::from(low),
+            _ => return numbers(words),
+        };
+        let first = raw.operands[0];
+        let ty = if raw.is(Op::Switch) { self.definitions.type_of(first) } else { self.definitions.get(first) };
+        match ty.map(|ty| (ty.op(), ty.operands)) {
+            Some((Some(Op::TypeInt), &[_, width, 1])) => Scalar::int(width, true).sign_extend(bits).to_string(),
+            Some((Some(Op::TypeFloat), [_, 16])) => format!("{:?}", Scalar::F16.float_value(bits) as f32),
+            Some((Some(Op::TypeFloat), [_, 32])) => format!("{:?}", f32::from_bits(bits as u32)),
+            Some((Some(Op::TypeFloat), [_, 64])) => format!("{:?}", f64::from_bits(bits)),
+            _ => bits.to_string(),
+        }
+    }
+}
+
+fn numbers(words: &[u32]) -> String {
+    words.iter().map(u32::to_string).collect::<Vec<_>>().join(" ")
 }

@@ -1,6 +1,7 @@
 //! Builds small modules from text, so that unit tests need nothing installed. Bad text is a bad test, and panics.
 
 mod assembler;
+pub mod faulty;
 mod fixture;
 mod structured;
 mod syntax;

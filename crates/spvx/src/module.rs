@@ -65,7 +65,11 @@ impl fmt::Debug for Module {
     }
 }
 
+pub(crate) fn read(bytes: &[u8]) -> Result<Arc<Binary>, Error> {
+    Binary::from_bytes(bytes).map(Arc::new).map_err(|error| Error::from_ir(&error, None))
+}
+
 fn decode(bytes: &[u8]) -> Result<spvx_ir::Module, Error> {
-    let binary = Arc::new(Binary::from_bytes(bytes).map_err(|error| Error::from_ir(&error, None))?);
+    let binary = read(bytes)?;
     spvx_ir::Module::decode(&binary).map_err(|error| Error::from_ir(&error, Some(&binary)))
 }

@@ -35,7 +35,7 @@ impl Translation {
         self.source
     }
 
-    /// A warning for each thing that the target only approximates, then any notes.
+    /// Warnings of faults that [`repair`](crate::repair()) mends and of what the target only approximates, then notes.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         self.diagnostics.get_or_init(|| {
             let record = &self.record;
@@ -43,7 +43,11 @@ impl Translation {
                 Diagnostic::new(Severity::Warning, warning.code, warning.message)
                     .at(warning.offset, Some(&record.binary))
             });
-            warnings.chain(assigned_slots_note(record)).collect()
+            crate::repair::warnings(&record.binary)
+                .into_iter()
+                .chain(warnings)
+                .chain(assigned_slots_note(record))
+                .collect()
         })
     }
 

@@ -1,11 +1,11 @@
 //! Damaged modules are translated, or refused with a place. They never cause a panic or an internal error.
 
-use std::{fs, panic};
+use std::panic;
 
 use fastrand::Rng;
-use spvx::{ErrorKind, Module};
+use spvx::{ErrorKind, Module, RepairOptions};
 
-use crate::{TARGETS, options, shader, shader_folder};
+use crate::{TARGETS, options, shader, shaders};
 
 const SEEDS: u64 = 250;
 
@@ -24,6 +24,10 @@ fn damage(bytes: &mut Vec<u8>, random: &mut Rng) {
 }
 
 fn check(bytes: &[u8], target: &str) {
+    let reorder = RepairOptions::new().with_reorder(true);
+    if let Ok(repair) = spvx::repair(bytes, &reorder) {
+        assert_eq!(spvx::repair(repair.bytes(), &reorder).unwrap().changes(), []);
+    }
     match spvx::translate(bytes, &options(target)) {
         Ok(translation) => {
             assert_eq!(translation.manifest().target().to_string(), target);
@@ -41,16 +45,14 @@ fn check(bytes: &[u8], target: &str) {
 #[test]
 fn damaged_modules_never_cause_a_fault() {
     let mut faults = Vec::new();
-    let paths = fs::read_dir(shader_folder()).unwrap().map(|entry| entry.unwrap().path());
-    for path in paths.filter(|path| path.extension().is_some_and(|extension| extension == "spv")) {
-        let original = fs::read(&path).unwrap();
+    for (name, original) in shaders() {
         for (seed, target) in (0..SEEDS).zip(TARGETS.into_iter().cycle()) {
             let (mut bytes, mut random) = (original.clone(), Rng::with_seed(seed));
             for _ in 0..random.u8(1..=2) {
                 damage(&mut bytes, &mut random);
             }
             if panic::catch_unwind(|| check(&bytes, target)).is_err() {
-                faults.push(format!("{} with seed {seed} on {target}", path.file_name().unwrap().display()));
+                faults.push(format!("{name} with seed {seed} on {target}"));
             }
         }
     }

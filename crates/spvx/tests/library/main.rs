@@ -4,6 +4,7 @@ mod damage;
 mod diagnostics;
 mod manifest;
 mod names;
+mod repair;
 mod translation;
 
 use std::path::{Path, PathBuf};
@@ -19,6 +20,12 @@ fn shader_folder() -> PathBuf {
 
 fn shader(name: &str) -> Vec<u8> {
     std::fs::read(shader_folder().join(format!("{name}.spv"))).unwrap()
+}
+
+/// The name and the bytes of each.
+fn shaders() -> impl Iterator<Item = (String, Vec<u8>)> {
+    let names = std::fs::read_dir(shader_folder()).unwrap().map(|entry| entry.unwrap().file_name());
+    names.filter_map(|name| name.to_str()?.strip_suffix(".spv").map(|name| (name.to_owned(), shader(name))))
 }
 
 fn options(target: &str) -> Options {

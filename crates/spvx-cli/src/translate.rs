@@ -1,0 +1,63 @@
+//! `spvx INPUT...`: translates each input.
+
+use std::fs;
+use std::path::PathBuf;
+
+use spvx::Options;
+
+use crate::entry_flags::EntryFlags;
+use crate::failure::{Failure, cannot, guarded, refused, report};
+use crate::plan::{self, Job};
+use crate::target_flags::TargetFlags;
+use crate::{arguments, output};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// SPIR-V modules; `-` is standard input
+    #[arg(value_name = "INPUT", required = true)]
+    pub inputs: Vec<PathBuf>,
+
+    #[command(flatten)]
+    pub flags: TargetFlags,
+
+    /// Write the source to FILE instead of standard output
+    #[arg(short, long, value_name = "FILE", conflicts_with = "out_dir")]
+    pub output: Option<PathBuf>,
+
+    /// Write each NAME.spv to DIR/NAME.glsl or DIR/NAME.hlsl
+    #[arg(long, value_name = "DIR")]
+    pub out_dir: Option<PathBuf>,
+
+    /// Write where each resource is bound to FILE, as JSON
+    #[arg(long, value_name = "FILE")]
+    pub manifest: Option<PathBuf>,
+
+    #[command(flatten)]
+    entry: EntryFlags,
+}
+
+/// One bad input does not stop the others. The worst outcome is the result.
+pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let jobs = plan::plan(arguments).unwrap_or_else(|problem| arguments::conflict(problem));
+    if let Some(folder) = &arguments.out_dir {
+        fs::create_dir_all(folder).map_err(cannot("create", folder.display()))?;
+    }
+    let options = arguments.entry.apply(arguments.flags.options());
+    let outcomes = jobs.iter().map(|job| guarded(&job.input, || translate(job, &options)));
+    outcomes.filter_map(Result::err).max().map_or(Ok(()), Err)
+}
+
+fn translate(job: &Job, options: &Options) -> Result<(), Failure> {
+    let translation = spvx::translate(&job.input.read()?, options).map_err(refused(&job.input))?;
+    for diagnostic in translation.diagnostics() {
+        report(&diagnostic.render(&job.input.to_string()));
+    }
+
+    let json;
+    let mut contents = vec![(&job.source, translation.source().as_bytes())];
+    if let Some(output) = &job.manifest {
+        json = serde_json::to_string_pretty(translation.manifest()).expect("a manifest is plain data") + "\n";
+        contents.push((output, json.as_bytes()));
+    }
+    output::write_all(&contents)
+}

@@ -1,0 +1,174 @@
+//! What the grammar says of an instruction's words, whether or not spvx can translate it. It accepts damaged ones.
+
+use std::sync::LazyLock;
+
+use rspirv::binary::Disassemble;
+use rspirv::dr;
+pub use rspirv::grammar::OperandKind;
+use rspirv::grammar::{INSTRUCTION_TABLE, Instruction, LogicalOperand, OperandQuantifier};
+use smallvec::SmallVec;
+
+use crate::RawInstruction;
+
+fn row(opcode: u32) -> Option<&'static Instruction<'static>> {
+    // The table's own look-up is a linear search.
+    static ROWS: LazyLock<Vec<&Instruction<'_>>> = LazyLock::new(|| {
+        let mut rows: Vec<_> = INSTRUCTION_TABLE.iter().collect();
+        rows.sort_by_key(|row| row.opcode as u32);
+        rows
+    });
+    ROWS.binary_search_by_key(&opcode, |row| row.opcode as u32).ok().map(|index| ROWS[index])
+}
+
+impl RawInstruction<'_> {
+    /// Without `Op`. An instruction that is newer than the grammar has none.
+    pub fn name(&self) -> Option<&'static str> {
+        row(self.opcode.into()).map(|row| row.opname)
+    }
+
+    pub fn result(&self) -> Option<u32> {
+        self.leading(OperandKind::IdResult)
+    }
+
+    pub fn result_type(&self) -> Option<u32> {
+        self.leading(OperandKind::IdResultType)
+    }
+
+    fn leading(&self, kind: OperandKind) -> Option<u32> {
+        let position = row(self.opcode.into())?.operands.iter().take(2).position(|operand| operand.kind == kind)?;
+        self.operands.get(position).copied()
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Operand<'a> {
+    pub kind: OperandKind,
+    /// Where it starts among the instruction's operand words.
+    pub index: usize,
+    /// At least one.
+    pub words: &'a [u32],
+}
+
+impl Operand<'_> {
+    /// The id that it refers to. A result is no reference.
+    pub fn id(&self) -> Option<u32> {
+        use OperandKind::*;
+        matches!(self.kind, IdRef | IdResultType | IdScope | IdMemorySemantics).then_some(self.words[0])
+    }
+
+    /// The name of an enumerant, or of the bits of a mask.
+    pub fn enumerant(&self) -> Option<String> {
+        if self.kind == OperandKind::LiteralSpecConstantOpInteger {
+            return row(self.words[0]).map(|row| row.opname.into());
+        }
+        let name = enumerant(self.kind, self.words[0])?.disassemble();
+        // The rarer masks have no spelling there but Rust's.
+        (!name.contains('(')).then_some(name)
+    }
+}
+
+/// An instruction's operands in order. Words that the grammar does not explain are literal integers.
+pub struct Operands<'a> {
+    words: &'a [u32],
+    index: usize,
+    expected: &'static [LogicalOperand],
+    /// What an enumerant or a pair has announced, with the next one last.
+    announced: SmallVec<[OperandKind; 4]>,
+    /// The words of each literal of an `OpSwitch`.
+    pub(crate) case_words: usize,
+    /// The operands of an extended instruction, where they are not all ids.
+    pub(crate) extended: Option<&'static [LogicalOperand]>,
+}
+
+impl<'a> Operands<'a> {
+    pub(crate) fn new(raw: RawInstruction<'a>) -> Self {
+        let expected = row(raw.opcode.into()).map_or(&[][..], |row| row.operands);
+        Self { words: raw.operands, index: 0, expected, announced: SmallVec::new(), case_words: 1, extended: None }
+    }
+
+    fn next_kind(&mut self) -> Option<OperandKind> {
+        self.announced.pop().or_else(|| {
+            let (first, rest) = self.expected.split_first()?;
+            if first.quantifier != OperandQuantifier::ZeroOrMore {
+                self.expected = rest;
+            }
+            Some(first.kind)
+        })
+    }
+}
+
+impl<'a> Iterator for Operands<'a> {
+    type Item = Operand<'a>;
+
+    fn next(&mut self) -> Option<Operand<'a>> {
+        use OperandKind::*;
+        let (index, rest) = (self.index, &self.words[self.index..]);
+        let word = *rest.first()?;
+        let (mut kind, mut length) = (self.next_kind().unwrap_or(LiteralInteger), 1);
+        match kind {
+            IdRef | IdResult | IdResultType | LiteralInteger => {}
+            PairIdRefIdRef => kind = IdRef,
+            PairIdRefLiteralInteger => {
+                kind = IdRef;
+                self.announced.push(LiteralInteger);
+            }
+            PairLiteralIntegerIdRef => {
+                (kind, length) = (LiteralContextDependentNumber, self.case_words.min(rest.len()));
+                self.announced.push(IdRef);
+            }
+            LiteralContextDependentNumber => length = rest.len(),
+            LiteralString => {
+                length = rest.iter().position(|word| word.to_le_bytes().contains(&0)).map_or(rest.len(), |at| at + 1);
+            }
+            LiteralSpecConstantOpInteger => {
+                self.expected = row(word).and_then(|row| row.operands.get(2..)).unwrap_or_default();
+            }
+            LiteralExtInstInteger => self.expected = self.extended.unwrap_or(self.expected),
+            _ => self.announced.extend(parameters(kind, word).into_iter().rev()),
+        }
+        self.index += length;
+        Some(Operand { kind, index, words: &rest[..length] })
+    }
+}
+
+/// The operands that follow an enumerant or a mask.
+pub fn parameters(kind: OperandKind, word: u32) -> Vec<OperandKind> {
+    let of = |word| enumerant(kind, word).into_iter().flat_map(|found| found.additional_operands());
+    if is_mask(kind) {
+        (0..32).map(|bit| word & 1 << bit).filter(|&bit| bit != 0).flat_map(of).map(|found| found.kind).collect()
+    } else {
+        of(word).map(|found| found.kind).collect()
+    }
+}
+
+macro_rules! enumerants {
+    (values: $($value:ident)*; masks: $($mask:ident)*;) => {
+        fn enumerant(kind: OperandKind, word: u32) -> Option<dr::Operand> {
+            match kind {
+                $(OperandKind::$value => spirv::$value::from_u32(word).map(dr::Operand::$value),)*
+                $(OperandKind::$mask => spirv::$mask::from_bits(word).map(dr::Operand::$mask),)*
+                _ => None,
+            }
+        }
+
+        fn is_mask(kind: OperandKind) -> bool {
+            matches!(kind, $(OperandKind::$mask)|*)
+        }
+
+        /// The number of the enumerant that has this name.
+        pub fn parse_enumerant(kind: OperandKind, name: &str) -> Option<u32> {
+            match kind {
+                $(OperandKind::$value => name.parse::<spirv::$value>().ok().map(|found| found as u32),)*
+                _ => None,
+            }
+        }
+    };
+}
+
+enumerants! {
+    values: SourceLanguage ExecutionModel AddressingModel MemoryModel ExecutionMode StorageClass Dim ImageFormat
+        FPRoundingMode LinkageType AccessQualifier FunctionParameterAttribute Decoration BuiltIn GroupOperation
+        Capability PackedVectorFormat FPEncoding;
+    masks: ImageOperands FPFastMathMode SelectionControl LoopControl FunctionControl MemoryAccess TensorOperands
+        TensorAddressingOperands;
+}

@@ -1,0 +1,45 @@
+//! Makes each `OpEntryPoint` list, once each, the variables that it lists already and those that it uses.
+
+use rustc_hash::FxHashSet;
+use spirv::{Op, StorageClass};
+use spvx_analysis::references::{Doubt, References, is_variable};
+use spvx_ir::{Definitions, Patch, Result};
+
+use crate::Change;
+
+pub(crate) fn repair(definitions: &Definitions<'_>, patch: &mut Patch<'_>, changes: &mut Vec<Change>) -> Result<()> {
+    let binary = definitions.binary();
+    let references = References::compute(definitions);
+    let is_foreign = |id: u32| {
+        let class = definitions.get(id).filter(|&raw| is_variable(raw)).and_then(|raw| raw.word(2).ok());
+        let ports = [StorageClass::Input as u32, StorageClass::Output as u32];
+        binary.version() < (1, 4) && class.is_some_and(|class| !ports.contains(&class))
+    };
+    for raw in binary.instructions().flatten().filter(|raw| raw.is(Op::EntryPoint)) {
+        let (function, list_start) = (raw.word(1)?, raw.string(2, &mut Vec::new())?.1);
+        let (head, list) = raw.operands.split_at(list_start);
+        let (mut listed, mut reported) = (FxHashSet::default(), FxHashSet::default());
+        let (mut operands, mut repeated, mut foreign) = (head.to_vec(), Vec::new(), Vec::new());
+        for &id in list {
+            match (listed.insert(id), is_foreign(id)) {
+                (true, false) => operands.push(id),
+                (true, true) => foreign.push(id),
+                (false, false) if reported.insert(id) => repeated.push(id),
+                (false, _) => {}
+            }
+        }
+        let missing = |doubt| -> Vec<u32> {
+            let used = references.variables(function, doubt).into_iter();
+            used.filter(|&id| !listed.contains(&id) && !is_foreign(id)).collect()
+        };
+        if repeated.is_empty() && foreign.is_empty() && missing(Doubt::Ignore).is_empty() {
+            continue;
+        }
+        // A list that is known to be faulty is better too long than too short.
+        let missing = missing(Doubt::Count);
+        operands.extend(&missing);
+        patch.replace(raw, Op::EntryPoint, &operands)?;
+        changes.push(Change::Interface { offset: raw.offset, missing, repeated, foreign });
+    }
+    Ok(())
+}

@@ -1,0 +1,69 @@
+//! Finds and repairs three faults that producers of SPIR-V leave. Internal to `spvx`: nothing here is stable.
+//!
+//! It edits the original words and never decodes them, so whatever it does not know passes through.
+
+mod body;
+mod flow;
+mod interfaces;
+mod order;
+mod shared_blocks;
+
+use spvx_ir::{Binary, Definitions, Patch, Result};
+
+use crate::body::Body;
+use crate::flow::Flow;
+
+/// One repair. Everything but an offset is an id.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Change {
+    Interface {
+        /// The word offset of the `OpEntryPoint`.
+        offset: u32,
+        missing: Vec<u32>,
+        repeated: Vec<u32>,
+        /// Listed, although a list of this version cannot hold them.
+        foreign: Vec<u32>,
+    },
+    /// A role of `block` has gone to a new one.
+    Split { block: u32, header: u32, role: Role, new_block: u32 },
+    /// `early` is a block that stood too early, and the one that it has to follow.
+    Order { function: u32, early: Option<(u32, u32)> },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Merge,
+    Continue,
+}
+
+pub struct Outcome {
+    /// The repaired module, if there are changes.
+    pub binary: Option<Binary>,
+    pub changes: Vec<Change>,
+}
+
+/// With `reorder`, every function gets its blocks in structured order, and not only those that need it.
+pub fn repair(binary: &Binary, reorder: bool) -> Result<Outcome> {
+    let definitions = Definitions::new(binary);
+    let functions = functions(&definitions)?;
+    let (mut patch, mut changes) = (Patch::new(binary), Vec::new());
+    interfaces::repair(&definitions, &mut patch, &mut changes)?;
+    for (flow, body) in &functions {
+        shared_blocks::split(binary, body, flow, &mut patch, &mut changes)?;
+    }
+    // The new blocks need their places too.
+    let binary = match patch.finish()? {
+        None => order::repair(&definitions, &functions, reorder, &mut changes)?,
+        Some(patched) => {
+            let definitions = Definitions::new(&patched);
+            order::repair(&definitions, &self::functions(&definitions)?, reorder, &mut changes)?.or(Some(patched))
+        }
+    };
+    Ok(Outcome { binary, changes })
+}
+
+/// Those that have more than one block.
+fn functions<'a>(definitions: &Definitions<'a>) -> Result<Vec<(Flow, Body<'a>)>> {
+    let bodies = body::read(definitions)?.into_iter().filter(|body| body.blocks.len() > 1);
+    Ok(bodies.map(|body| (Flow::real(&body), body)).collect())
+}
