@@ -2,7 +2,7 @@
 
 use clap::{Args, FromArgMatches, Subcommand};
 
-use crate::{repair, translate};
+use crate::{inspect, reflect, repair, translate};
 
 const AFTER_HELP: &str = "\
 Exit status:
@@ -15,6 +15,10 @@ Exit status:
 pub enum Command {
     #[command(skip)]
     Translate(translate::Arguments),
+    /// List a module's entry points, resources, inputs, outputs, constants and types
+    Reflect(reflect::Arguments),
+    /// Show the disassembly, and each function's control flow as the translation sees it
+    Inspect(inspect::Arguments),
     /// Repair interface lists, the order of blocks, and shared unreachable blocks
     Repair(repair::Arguments),
 }

@@ -1,8 +1,9 @@
 //! The flags that choose among a module's entry points.
 
-use spvx::{Options, Stage};
+use spvx::reflect::EntryPointId;
+use spvx::{Module, Options, Stage};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 pub struct EntryFlags {
     /// The entry point, if the module has several
     #[arg(short, long, value_name = "NAME")]
@@ -14,6 +15,19 @@ pub struct EntryFlags {
 }
 
 impl EntryFlags {
+    pub fn is_given(&self) -> bool {
+        self.entry.is_some() || self.stage.is_some()
+    }
+
+    pub fn find(&self, module: &Module) -> Result<EntryPointId, spvx::Error> {
+        module.entry_point(self.entry.as_deref(), self.stage).map(|entry| entry.id())
+    }
+
+    /// The same choice, once the entry point has a new name.
+    pub fn renamed(&self, name: Option<&str>) -> Self {
+        Self { entry: self.entry.as_deref().map(|old| name.unwrap_or(old).into()), stage: self.stage }
+    }
+
     pub fn apply(&self, mut options: Options) -> Options {
         if let Some(name) = &self.entry {
             options = options.with_entry_point(name);

@@ -1,12 +1,17 @@
 //! The `spvx` command.
 
 mod arguments;
+mod edit_flags;
 mod entry_flags;
 mod failure;
 mod input;
+mod inspect;
 mod output;
 mod plan;
+mod reflect;
 mod repair;
+mod selector;
+mod tables;
 mod target_flags;
 mod translate;
 
@@ -17,6 +22,8 @@ use crate::arguments::Command;
 fn main() -> ExitCode {
     let outcome = match arguments::parse() {
         Command::Translate(arguments) => translate::run(&arguments),
+        Command::Reflect(arguments) => reflect::run(&arguments),
+        Command::Inspect(arguments) => inspect::run(&arguments),
         Command::Repair(arguments) => repair::run(&arguments),
     };
     outcome.map_or_else(|failure| ExitCode::from(failure as u8), |()| ExitCode::SUCCESS)

@@ -27,6 +27,10 @@ enum Staged<'a> {
     File(NamedTempFile, &'a Path),
 }
 
+pub fn json(data: &impl serde::Serialize) -> String {
+    serde_json::to_string_pretty(data).expect("plain data can be serialised") + "\n"
+}
+
 pub fn write_all(contents: &[(&Output, &[u8])]) -> Result<(), Failure> {
     let mut staged = Vec::new();
     for &(output, bytes) in contents {

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use crate::arguments;
 use crate::input::Input;
 use crate::output::Output;
 use crate::translate::Arguments;
@@ -24,6 +25,15 @@ pub fn plan(arguments: &Arguments) -> Result<Vec<Job>, String> {
     let jobs = arguments.inputs.iter().map(|path| job(arguments, Input::new(path))).collect::<Result<Vec<_>, _>>()?;
     check_overwrites(&jobs)?;
     Ok(jobs)
+}
+
+/// For a command that reads one file and writes one. Exits if that would lose the input.
+pub fn only_output(input: &Input, path: Option<&Path>) -> Output {
+    let output = path.map_or(Output::Stdout, Output::new);
+    if input.path().and_then(|path| path.canonicalize().ok()).is_some_and(|path| output == Output::File(path)) {
+        arguments::conflict(format!("the output would overwrite the input {input}"));
+    }
+    output
 }
 
 fn job(arguments: &Arguments, input: Input) -> Result<Job, String> {

@@ -3,8 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use spvx::Options;
-
+use crate::edit_flags::EditFlags;
 use crate::entry_flags::EntryFlags;
 use crate::failure::{Failure, cannot, guarded, refused, report};
 use crate::plan::{self, Job};
@@ -16,9 +15,6 @@ pub struct Arguments {
     /// SPIR-V modules; `-` is standard input
     #[arg(value_name = "INPUT", required = true)]
     pub inputs: Vec<PathBuf>,
-
-    #[command(flatten)]
-    pub flags: TargetFlags,
 
     /// Write the source to FILE instead of standard output
     #[arg(short, long, value_name = "FILE", conflicts_with = "out_dir")]
@@ -34,6 +30,12 @@ pub struct Arguments {
 
     #[command(flatten)]
     entry: EntryFlags,
+
+    #[command(flatten)]
+    pub flags: TargetFlags,
+
+    #[command(flatten)]
+    edits: EditFlags,
 }
 
 /// One bad input does not stop the others. The worst outcome is the result.
@@ -42,13 +44,19 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     if let Some(folder) = &arguments.out_dir {
         fs::create_dir_all(folder).map_err(cannot("create", folder.display()))?;
     }
-    let options = arguments.entry.apply(arguments.flags.options());
-    let outcomes = jobs.iter().map(|job| guarded(&job.input, || translate(job, &options)));
+    let outcomes = jobs.iter().map(|job| guarded(&job.input, || translate(job, arguments)));
     outcomes.filter_map(Result::err).max().map_or(Ok(()), Err)
 }
 
-fn translate(job: &Job, options: &Options) -> Result<(), Failure> {
-    let translation = spvx::translate(&job.input.read()?, options).map_err(refused(&job.input))?;
+fn translate(job: &Job, Arguments { entry, flags, edits, .. }: &Arguments) -> Result<(), Failure> {
+    // With nothing to edit, the module need not be kept, which saves a copy.
+    let translation = if edits.is_empty() {
+        spvx::translate(&job.input.read()?, &entry.apply(flags.options()))
+    } else {
+        let (module, entry) = edits.load(&job.input, entry)?;
+        module.translate(&entry.apply(flags.options()))
+    };
+    let translation = translation.map_err(refused(&job.input))?;
     for diagnostic in translation.diagnostics() {
         report(&diagnostic.render(&job.input.to_string()));
     }
@@ -56,7 +64,7 @@ fn translate(job: &Job, options: &Options) -> Result<(), Failure> {
     let json;
     let mut contents = vec![(&job.source, translation.source().as_bytes())];
     if let Some(output) = &job.manifest {
-        json = serde_json::to_string_pretty(translation.manifest()).expect("a manifest is plain data") + "\n";
+        json = output::json(translation.manifest());
         contents.push((output, json.as_bytes()));
     }
     output::write_all(&contents)

@@ -13,12 +13,14 @@ mod definitions;
 mod disassemble;
 mod entry;
 mod error;
+mod fold;
 mod grammar;
 mod image;
 mod module;
 mod op;
 mod patch;
 mod pointer;
+mod result_ids;
 mod types;
 mod verify;
 

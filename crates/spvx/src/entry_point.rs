@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::reflect::EntryPointId;
 use crate::text::{list, printable};
 use crate::{Error, Options, Stage};
 
@@ -10,15 +11,12 @@ const MAX_LISTED: usize = 64;
 /// One of the shaders in a [`Module`](crate::Module). It displays as `` `main` (frag) ``.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct EntryPoint<'module> {
+    id: EntryPointId,
     name: &'module str,
     stage: Stage,
 }
 
 impl<'module> EntryPoint<'module> {
-    pub(crate) fn new(module: &'module spvx_ir::Module, entry: &spvx_ir::EntryPoint) -> Self {
-        Self { name: module.text(entry.name), stage: Stage::from_ir(entry.stage) }
-    }
-
     /// Its name in the module. Entry points of different stages may share one.
     pub fn name(&self) -> &'module str {
         self.name
@@ -29,9 +27,13 @@ impl<'module> EntryPoint<'module> {
         self.stage
     }
 
-    fn matches(self, options: &Options) -> bool {
-        options.entry_point.as_deref().is_none_or(|name| name == self.name)
-            && options.stage.is_none_or(|stage| stage == self.stage)
+    /// Its handle, for reflection and edits.
+    pub fn id(&self) -> EntryPointId {
+        self.id
+    }
+
+    fn matches(self, name: Option<&str>, stage: Option<Stage>) -> bool {
+        name.is_none_or(|name| name == self.name) && stage.is_none_or(|stage| stage == self.stage)
     }
 }
 
@@ -41,25 +43,41 @@ impl fmt::Display for EntryPoint<'_> {
     }
 }
 
+pub(crate) fn all(module: &spvx_ir::Module) -> impl ExactSizeIterator<Item = EntryPoint<'_>> {
+    module.entry_points.iter().enumerate().map(|(index, entry)| EntryPoint {
+        id: EntryPointId(index),
+        name: module.text(entry.name),
+        stage: Stage::from_ir(entry.stage),
+    })
+}
+
 /// The only entry point that `options` match.
 pub(crate) fn select(module: &spvx_ir::Module, options: &Options) -> Result<spvx_ir::EntryPoint, Error> {
-    let mut matching = module.entry_points.iter().filter(|entry| EntryPoint::new(module, entry).matches(options));
+    find(module, options.entry_point.as_deref(), options.stage).map(|entry| module.entry_points[entry.id.0].clone())
+}
+
+pub(crate) fn find<'module>(
+    module: &'module spvx_ir::Module,
+    name: Option<&str>,
+    stage: Option<Stage>,
+) -> Result<EntryPoint<'module>, Error> {
+    let mut matching = all(module).filter(|entry| entry.matches(name, stage));
     match (matching.next(), matching.next()) {
-        (Some(entry), None) => Ok(entry.clone()),
-        _ => Err(no_single_match(module, options)),
+        (Some(entry), None) => Ok(entry),
+        _ => Err(no_single_match(module, name, stage)),
     }
 }
 
 #[cold]
-fn no_single_match(module: &spvx_ir::Module, options: &Options) -> Error {
-    let all: Vec<_> = module.entry_points.iter().map(|entry| EntryPoint::new(module, entry)).collect();
+fn no_single_match(module: &spvx_ir::Module, name: Option<&str>, stage: Option<Stage>) -> Error {
+    let all: Vec<_> = all(module).collect();
     if all.is_empty() {
         return Error::entry_point("the module has no entry point", "link it into a shader first, with spirv-link");
     }
-    let matching: Vec<_> = all.iter().copied().filter(|entry| entry.matches(options)).collect();
+    let matching: Vec<_> = all.iter().copied().filter(|entry| entry.matches(name, stage)).collect();
     let (amount, choices) = if matching.is_empty() { ("no", all) } else { ("more than one", matching) };
-    let stage = options.stage.map(|stage| format!(" {stage}")).unwrap_or_default();
-    let name = options.entry_point.as_ref().map(|name| format!(" named `{name}`")).unwrap_or_default();
+    let stage = stage.map(|stage| format!(" {stage}")).unwrap_or_default();
+    let name = name.map(|name| format!(" named `{name}`")).unwrap_or_default();
     Error::entry_point(
         &format!("the module has {amount}{stage} entry point{name}"),
         &format!(

@@ -16,6 +16,8 @@ pub enum ErrorKind {
     Invalid,
     /// The options match no entry point, or several. Its code is `entry-point`.
     EntryPoint,
+    /// An [edit](crate::Edits) cannot be made to the module. Its code is `edit`.
+    Edit,
     /// The input is valid, but cannot be written for the target. Its code is `unsupported`.
     Unsupported,
     /// The input exceeds one of spvx's own limits. Its code is `limit`.
@@ -29,6 +31,7 @@ impl ErrorKind {
         match self {
             Self::Invalid => "invalid",
             Self::EntryPoint => "entry-point",
+            Self::Edit => "edit",
             Self::Unsupported => "unsupported",
             Self::Limit => "limit",
             Self::Internal => "internal",
@@ -36,7 +39,7 @@ impl ErrorKind {
     }
 }
 
-/// Why a module could not be read or translated.
+/// Why a module could not be read, edited or translated.
 ///
 /// It displays as one line. For the full report, [render](Diagnostic::render) its [diagnostic](Self::diagnostic).
 #[derive(Clone, Debug)]
@@ -69,6 +72,16 @@ impl Error {
             kind,
             diagnostic: Box::new(Diagnostic::new(Severity::Error, kind.code(), message).with_help(Some(help))),
         }
+    }
+
+    #[cold]
+    pub(crate) fn edit(message: &str, place: Option<(u32, &Arc<Binary>)>) -> Self {
+        let (kind, mut diagnostic) =
+            (ErrorKind::Edit, Diagnostic::new(Severity::Error, ErrorKind::Edit.code(), message));
+        if let Some((offset, binary)) = place {
+            diagnostic = diagnostic.at(offset, Some(binary));
+        }
+        Self { kind, diagnostic: Box::new(diagnostic) }
     }
 
     /// What sort of thing went wrong.

@@ -15,22 +15,29 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! To translate one module several times, read it once with [`Module::parse`].
+//! To translate one module several times, read it once with [`Module::parse`]. A [`Module`] can also be
+//! [reflected](reflect), [edited](Edits) and [inspected](Inspection), and [`repair()`] mends the faults that real
+//! producers leave.
 //!
 //! # Features
 //!
-//! - `serde`: [`Manifest`] implements `serde::Serialize`, in the format that `spvx --manifest` writes.
+//! - `html`: `Inspection::to_html`, which brings in a crate for laying graphs out.
+//! - `serde`: [`Manifest`] and [`reflect::Reflection`] implement `serde::Serialize`, in the formats that
+//!   `spvx --manifest` and `spvx reflect --json` write.
 
 #![warn(missing_docs)]
 
 mod back_end;
 mod diagnostic;
+mod edit;
 mod entry_point;
 mod error;
+mod inspect;
 mod manifest;
 mod module;
 mod options;
 mod record;
+pub mod reflect;
 mod render;
 mod repair;
 mod resource;
@@ -40,8 +47,10 @@ mod text;
 mod translation;
 
 pub use diagnostic::{Diagnostic, Severity};
+pub use edit::{Edits, Item};
 pub use entry_point::EntryPoint;
 pub use error::{Error, ErrorKind, ParseError};
+pub use inspect::Inspection;
 pub use manifest::*;
 pub use module::{Module, translate};
 pub use options::*;

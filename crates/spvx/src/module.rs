@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use spvx_ir::Binary;
 
-use crate::{EntryPoint, Error, Options, Translation, back_end, entry_point};
+use crate::reflect::{EntryPointId, Reflection, reflect};
+use crate::{Edits, EntryPoint, Error, Inspection, Options, Stage, Translation, back_end, edit, entry_point, inspect};
 
 /// Translates one entry point of a SPIR-V module of either byte order.
 ///
@@ -44,7 +45,57 @@ impl Module {
 
     /// The entry points, in the module's order.
     pub fn entry_points(&self) -> impl ExactSizeIterator<Item = EntryPoint<'_>> {
-        self.0.entry_points.iter().map(|entry| EntryPoint::new(&self.0, entry))
+        entry_point::all(&self.0)
+    }
+
+    /// The entry point with this name and stage. What is left out matches any.
+    ///
+    /// # Errors
+    ///
+    /// If none matches, or several do.
+    pub fn entry_point(&self, name: Option<&str>, stage: Option<Stage>) -> Result<EntryPoint<'_>, Error> {
+        entry_point::find(&self.0, name, stage)
+    }
+
+    /// Everything that the module declares, and what its entry points do with it.
+    ///
+    /// # Errors
+    ///
+    /// If an entry point reaches a recursive call.
+    pub fn reflect(&self) -> Result<Reflection, Error> {
+        reflect(&self.0, None).map_err(|error| Error::from_ir(&error, Some(&self.0.binary)))
+    }
+
+    /// One entry point, with only the variables that it uses.
+    ///
+    /// # Errors
+    ///
+    /// If it reaches a recursive call, or if the module has no such entry point.
+    pub fn reflect_entry_point(&self, entry: EntryPointId) -> Result<Reflection, Error> {
+        if entry.0 >= self.0.entry_points.len() {
+            return Err(Error::entry_point("the module has no such entry point", "the handle is from another module"));
+        }
+        reflect(&self.0, Some(entry)).map_err(|error| Error::from_ir(&error, Some(&self.0.binary)))
+    }
+
+    /// What the analyses make of the module, with the translation, or the refusal, of each entry point. If `options`
+    /// choose an entry point, it has only that one and the functions that it reaches.
+    ///
+    /// # Errors
+    ///
+    /// If `options` choose an entry point, but match none or several.
+    pub fn inspect(&self, options: &Options) -> Result<Inspection, Error> {
+        inspect::inspect(&self.0, options)
+    }
+
+    /// A copy of the module with `edits` made. Its handles are those of this one, but its word offsets are its own.
+    ///
+    /// # Errors
+    ///
+    /// If an edit does not suit the module, such as a value that its constant cannot hold, or the removal of an input
+    /// that is still read.
+    pub fn edit(&self, edits: &Edits) -> Result<Self, Error> {
+        edit::apply(&self.0, edits).map(Self)
     }
 
     /// Translates one entry point.

@@ -1,0 +1,254 @@
+//! What functions, as decoded, do to each global variable: which members and bytes they read and write.
+//!
+//! [`crate::interface`] gives up where a pointer is passed on, since lowering has removed that by the time it asks.
+//! Here every pointer and handle gets the set of places that it may stand for, through calls, phis and variables. A
+//! variable that holds pointers or handles stands for whatever is stored in it.
+
+mod flows;
+
+use std::ops::Range;
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use spirv::StorageClass;
+use spvx_ir::{Definitions, Effects, Function, ImageAccess, Module, Op, Type, TypeDef, Value};
+
+use self::flows::{Flows, Step};
+use crate::interlock::critical_section;
+use crate::layout::{MatrixLayout, declared_size};
+
+/// A value that may stand for more places than this stands for their whole variables instead.
+const MAX_PLACES: usize = 256;
+/// The end of a range that runs to the end of its buffer.
+pub const UNBOUNDED: u64 = u64::MAX;
+
+bitflags::bitflags! {
+    /// For an image, these are about its texels.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Touch: u8 {
+        const READ = 1 << 0;
+        const WRITTEN = 1 << 1;
+        /// Sampled with depth comparison.
+        const COMPARED = 1 << 2;
+        /// Read or written inside a fragment interlock.
+        const INTERLOCKED = 1 << 3;
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Footprint {
+    pub touch: Touch,
+    /// Sorted, and apart from each other. An index that is known only at run time gives one range around all it reaches.
+    pub read: Vec<Range<u64>>,
+    pub written: Vec<Range<u64>>,
+    members: FxHashMap<u32, Touch>,
+    every_member: Touch,
+}
+
+impl Footprint {
+    /// What happens to a member of the variable's struct.
+    pub fn member(&self, index: u32) -> Touch {
+        self.every_member | self.members.get(&index).copied().unwrap_or_default()
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Member {
+    NotYetChosen,
+    One(u32),
+    Any,
+}
+
+/// A part of a variable, which starts between `start` and `start + slack`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Place {
+    variable: Value,
+    member: Member,
+    start: u64,
+    slack: u64,
+    matrix: MatrixLayout,
+    /// Whether it is a column of a row-major matrix, whose lanes lie a stride apart.
+    is_scattered: bool,
+}
+
+impl Place {
+    fn whole(variable: Value) -> Self {
+        let matrix = MatrixLayout::default();
+        Self { variable, member: Member::NotYetChosen, start: 0, slack: 0, matrix, is_scattered: false }
+    }
+
+    fn anywhere(self) -> Self {
+        Self { member: Member::Any, slack: UNBOUNDED, ..Self::whole(self.variable) }
+    }
+
+    fn through(mut self, module: &Module, chain: Value) -> Self {
+        let (types, mut ty) = (&module.types, module.pointee(module.arg(chain, 0)));
+        for index in module.args(chain)[1..].iter().map(|&index| module.index(index)) {
+            let (stride, count) = match types.get(ty) {
+                TypeDef::Struct(_) if let Some(index) = index => {
+                    let member = &types.members(ty)[index as usize];
+                    if self.member == Member::NotYetChosen {
+                        self.member = Member::One(index);
+                    }
+                    self.start = self.start.saturating_add(member.attributes.offset.unwrap_or(0).into());
+                    (self.matrix, ty) = (MatrixLayout::of(member), member.ty);
+                    continue;
+                }
+                TypeDef::Array { length, stride, .. } => (stride, module.default_length(length)),
+                _ => {
+                    let steps_by_stride = if ty.is_matrix() { !self.matrix.row_major } else { self.is_scattered };
+                    self.is_scattered = ty.is_matrix() && self.matrix.row_major;
+                    (if steps_by_stride { self.matrix.stride } else { ty.bits() / 8 }, types.part_count(ty))
+                }
+            };
+            let bytes = |elements: u64| elements.saturating_mul(stride.into());
+            match (index, count) {
+                (Some(index), _) => self.start = self.start.saturating_add(bytes(index.into())),
+                (None, Some(count)) => self.slack = self.slack.saturating_add(bytes(count.saturating_sub(1).into())),
+                (None, None) => self.slack = self.slack.saturating_add(bytes(UNBOUNDED)),
+            }
+            ty = types.part(ty, 0).unwrap_or(Type::VOID);
+        }
+        self
+    }
+
+    /// The bytes of a value of type `ty` here. Without a type, an access may go on to the end.
+    fn bytes(self, module: &Module, ty: Option<Type>) -> Range<u64> {
+        let size = match ty {
+            Some(ty) if self.is_scattered && ty.is_vector() => {
+                u64::from(ty.lanes() - 1) * u64::from(self.matrix.stride) + u64::from(ty.bits() / 8)
+            }
+            Some(ty) => declared_size(module, ty, self.matrix),
+            None => UNBOUNDED,
+        };
+        self.start..self.start.saturating_add(self.slack).saturating_add(size)
+    }
+}
+
+#[derive(Default)]
+pub struct Footprints {
+    places: FxHashMap<Value, IndexSet<Place, FxBuildHasher>>,
+    variables: FxHashMap<Value, Footprint>,
+}
+
+impl Footprints {
+    /// `functions` are all that is reached, each after all that it calls. `variables` are the global ones.
+    pub fn compute(
+        module: &Module,
+        definitions: &Definitions<'_>,
+        variables: impl IntoIterator<Item = Value>,
+        functions: &[Function],
+    ) -> Self {
+        let (mut this, flows) = (Self::default(), Flows::collect(module, definitions, functions));
+        this.propagate(
+            module,
+            &flows,
+            variables.into_iter().map(|variable| (variable, Place::whole(variable))).collect(),
+        );
+        let interlocked = critical_section(module, functions);
+        for &(inst, position, operand) in &flows.uses {
+            let mut touch = touch_of(module, inst, position, operand);
+            touch.set(Touch::INTERLOCKED, !touch.is_empty() && interlocked.contains(&inst));
+            let op = module.op(inst);
+            let ty = (matches!(op, Op::Load | Op::Store | Op::Modf | Op::Frexp) || op.is_atomic())
+                .then(|| module.pointee(operand));
+            for place in this.places.get(&operand).into_iter().flatten() {
+                let footprint = this.variables.entry(place.variable).or_default();
+                footprint.touch |= touch;
+                *match place.member {
+                    Member::One(index) => footprint.members.entry(index).or_default(),
+                    Member::NotYetChosen | Member::Any => &mut footprint.every_member,
+                } |= touch;
+                footprint.read.extend(touch.contains(Touch::READ).then(|| place.bytes(module, ty)));
+                footprint.written.extend(touch.contains(Touch::WRITTEN).then(|| place.bytes(module, ty)));
+            }
+        }
+        for footprint in this.variables.values_mut() {
+            merge(&mut footprint.read);
+            merge(&mut footprint.written);
+        }
+        this
+    }
+
+    fn propagate(&mut self, module: &Module, flows: &Flows, mut pending: Vec<(Value, Place)>) {
+        let is_sampler =
+            |place: Place| module.types.get(module.types.innermost(module.pointee(place.variable))) == TypeDef::Sampler;
+        while let Some((value, place)) = pending.pop() {
+            let known = self.places.entry(value).or_default();
+            let place = if known.len() < MAX_PLACES || known.contains(&place) { place } else { place.anywhere() };
+            if !known.insert(place) {
+                continue;
+            }
+            pending.extend(flows.edges.get(&value).into_iter().flatten().filter_map(|&(to, step)| match step {
+                Step::Same => Some((to, place)),
+                Step::Chain => Some((to, place.through(module, to))),
+                Step::DropSampler => (!is_sampler(place)).then_some((to, place)),
+                Step::Anywhere => Some((to, place.anywhere())),
+            }));
+        }
+    }
+
+    pub fn of(&self, variable: Value) -> Option<&Footprint> {
+        self.variables.get(&variable)
+    }
+
+    /// The global variables that a pointer or a handle may stand for, with repeats.
+    pub fn origins(&self, value: Value) -> impl Iterator<Item = Value> {
+        self.places.get(&value).into_iter().flatten().map(|place| place.variable)
+    }
+}
+
+/// What `inst` does to `operand`, which is its argument at `position`.
+fn touch_of(module: &Module, inst: Value, position: usize, operand: Value) -> Touch {
+    let (op, both) = (module.op(inst), Touch::READ | Touch::WRITTEN);
+    match op {
+        Op::Unknown => {
+            touch_by_name(module.binary.instruction(module[inst].offset).ok().and_then(|raw| raw.name()), position)
+        }
+        Op::ArrayLength | Op::PtrEqual | Op::PtrNotEqual | Op::PtrDiff => Touch::empty(),
+        Op::Modf | Op::Frexp | Op::AtomicStore => Touch::WRITTEN,
+        Op::AtomicLoad => Touch::READ,
+        _ if op.is_image_query() => Touch::empty(),
+        _ if op.samples() && ImageAccess::of(module, inst).reference.is_some() => Touch::READ | Touch::COMPARED,
+        _ if position == 0 && op.has(Effects::WRITE) => {
+            if op.has(Effects::READ) {
+                both
+            } else {
+                Touch::WRITTEN
+            }
+        }
+        // Payloads come back changed. The matrices that cooperative vectors take from buffers do not.
+        _ if op.has(Effects::OUTPUTS) => match module.types.storage_class(module.ty(operand)) {
+            None | Some(StorageClass::StorageBuffer | StorageClass::Uniform) => Touch::READ,
+            Some(_) => both,
+        },
+        _ => Touch::READ,
+    }
+}
+
+/// For an instruction that spvx cannot translate, the specification's naming is all there is to go by.
+fn touch_by_name(name: Option<&str>, position: usize) -> Touch {
+    let has = |words: &[&str]| name.is_none_or(|name| words.iter().any(|word| name.contains(word)));
+    if has(&["Atomic", "Accumulate"]) {
+        Touch::READ | Touch::WRITTEN
+    } else if position == 0 && has(&["Store", "Write", "CopyMemory"]) {
+        Touch::WRITTEN
+    } else if has(&["ArrayLength", "QuerySize", "ImageQuery"]) {
+        Touch::empty()
+    } else if has(&["Dref"]) {
+        Touch::READ | Touch::COMPARED
+    } else {
+        Touch::READ
+    }
+}
+
+fn merge(ranges: &mut Vec<Range<u64>>) {
+    ranges.sort_unstable_by_key(|range| range.start);
+    ranges.dedup_by(|next, last| {
+        let joins = next.start <= last.end;
+        if joins {
+            last.end = last.end.max(next.end);
+        }
+        joins
+    });
+}
