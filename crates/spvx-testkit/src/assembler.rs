@@ -33,6 +33,12 @@ impl Assembly {
         this
     }
 
+    /// In place of the latest.
+    pub fn with_minor_version(mut self, minor: u32) -> Self {
+        self.words[1] = 1 << 16 | minor << 8;
+        self
+    }
+
     /// The number that `%name` was given.
     pub fn id(&self, name: &str) -> u32 {
         *self.ids.get(name).unwrap_or_else(|| panic!("there is no id {name}"))

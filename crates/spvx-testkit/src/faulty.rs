@@ -20,7 +20,7 @@ impl Shader {
 
     pub fn assemble(&self) -> Assembly {
         let Self { interface, declarations, code, .. } = self;
-        let mut assembly = Assembly::new(&format!(
+        Assembly::new(&format!(
             r#"OpCapability Shader  OpCapability Int64  OpCapability VariablePointers  OpMemoryModel Logical GLSL450
             OpEntryPoint Fragment %main "main" {interface}  OpExecutionMode %main OriginUpperLeft
             %file = OpString "test.frag"  OpName %input "source"  OpName %output "result"
@@ -33,9 +33,8 @@ impl Shader {
             %private = OpVariable %private_int Private  {declarations}
             %main = OpFunction %void None %procedure
             %entry = OpLabel  %n = OpLoad %int %input  %c = OpSLessThan %bool %n %1  {code}  OpFunctionEnd"#
-        ));
-        assembly.words[1] = 1 << 16 | self.minor_version << 8;
-        assembly
+        ))
+        .with_minor_version(self.minor_version)
     }
 }
 

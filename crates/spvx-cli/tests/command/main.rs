@@ -1,5 +1,8 @@
 //! The `spvx` binary, run as a user would. Exact output is left to the snapshot tests.
 
+mod edit;
+mod inspect;
+mod reflect;
 mod repair;
 mod translate;
 
@@ -9,7 +12,15 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-const SHADERS: [&str; 4] = ["lighting.frag", "descriptor-sets.frag", "two-entry-points.frag", "double.comp"];
+const SHADERS: [&str; 7] = [
+    "specialization.comp",
+    "separate-samplers.frag",
+    "skinning.vert",
+    "lighting.frag",
+    "descriptor-sets.frag",
+    "two-entry-points.frag",
+    "double.comp",
+];
 
 /// A working directory with a few modules, `bad.spv` and `old.txt`.
 struct Folder(TempDir);

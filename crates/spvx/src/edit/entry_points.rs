@@ -7,6 +7,7 @@ use spvx_ir::{EntryPoint, OperandKind, Stage};
 
 use super::annotations::{encode, text_words};
 use super::{Editor, Edits, Outcome, foreign_handle, refuse};
+use crate::Error;
 use crate::reflect::{ConstantId, ConstantValue, EntryPointId};
 
 /// Each replaces the others of its group.
@@ -122,9 +123,6 @@ impl<'a> Editor<'a> {
                 }
             }
             if let Some(size) = edits.workgroup_sizes.get(&id) {
-                if size.contains(&0) {
-                    return refuse("no dimension of a workgroup can be 0");
-                }
                 let words = [&[ExecutionMode::LocalSize as u32], &size[..]].concat();
                 set(&mut modes, entry, ExecutionMode::LocalSize, words)?;
                 for (&old, &new) in entry.workgroup_size.iter().flatten().zip(size) {
@@ -188,6 +186,17 @@ impl<'a> Editor<'a> {
             self.patch.replace(raw, Op::EntryPoint, &operands)?;
         }
         Ok(())
+    }
+}
+
+/// A size may have come to 0 directly, or through a fixed constant.
+pub(super) fn check_workgroups(edited: spvx_ir::Module) -> Result<spvx_ir::Module, Error> {
+    let mut sizes = edited.entry_points.iter().flat_map(|entry| entry.workgroup_size).flatten();
+    let is_positive = |size| edited.bits(size).is_none_or(|bits| bits as i32 > 0);
+    if sizes.all(is_positive) {
+        Ok(edited)
+    } else {
+        Err(Error::edit("each dimension of a workgroup has to be positive", None))
     }
 }
 

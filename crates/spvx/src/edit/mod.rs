@@ -200,7 +200,7 @@ pub(crate) fn apply(module: &spvx_ir::Module, edits: &Edits) -> Result<spvx_ir::
     };
     match steps() {
         Ok(None) => Ok(module.clone()),
-        Ok(Some(binary)) => constants::decode_folded(Arc::new(binary)),
+        Ok(Some(binary)) => constants::decode_folded(Arc::new(binary)).and_then(entry_points::check_workgroups),
         Err(Refusal::Edit(error)) => Err(error),
         Err(Refusal::Module(error)) => Err(Error::from_ir(&error, Some(&module.binary))),
     }

@@ -3,7 +3,8 @@
 use std::panic;
 
 use fastrand::Rng;
-use spvx::{ErrorKind, Module, RepairOptions};
+use spvx::reflect::VariableKind;
+use spvx::{Edits, ErrorKind, Module, RepairOptions};
 
 use crate::{TARGETS, options, shader, shaders};
 
@@ -23,10 +24,32 @@ fn damage(bytes: &mut Vec<u8>, random: &mut Rng) {
     }
 }
 
+/// Reflects and inspects, then makes every kind of edit that the reflection has a handle for.
+fn examine(module: &Module, target: &str) {
+    let inspection = module.inspect(&options(target)).unwrap();
+    assert!(inspection.to_text().starts_with("Disassembly") && inspection.to_dot().starts_with("digraph"));
+    let Ok(all) = module.reflect() else { return };
+    let mut edits = Edits::new();
+    for variable in all.variables() {
+        edits.rename(variable.id(), "v").rename(all.ty(variable.element_type()).id(), "T");
+        if variable.kind() == VariableKind::Output {
+            edits.remove_variable(variable.id());
+        }
+    }
+    for constant in all.specialization_constants() {
+        edits.fix_constant(constant.id(), constant.default());
+    }
+    let outcome = module.edit(&edits).and_then(|edited| edited.translate(&options(target)));
+    assert!(!outcome.is_err_and(|error| error.kind() == ErrorKind::Internal));
+}
+
 fn check(bytes: &[u8], target: &str) {
     let reorder = RepairOptions::new().with_reorder(true);
     if let Ok(repair) = spvx::repair(bytes, &reorder) {
         assert_eq!(spvx::repair(repair.bytes(), &reorder).unwrap().changes(), []);
+    }
+    if let Ok(module) = Module::parse(bytes) {
+        examine(&module, target);
     }
     match spvx::translate(bytes, &options(target)) {
         Ok(translation) => {

@@ -2,14 +2,18 @@
 
 mod damage;
 mod diagnostics;
+mod edit;
+mod inspect;
 mod manifest;
 mod names;
+mod reflect;
 mod repair;
 mod translation;
 
 use std::path::{Path, PathBuf};
 
-use spvx::{Options, Translation};
+use spvx::reflect::{Reflection, Variable};
+use spvx::{Module, Options, Translation};
 
 /// One target of each family.
 const TARGETS: [&str; 5] = ["vulkan", "glsl450", "essl310", "hlsl50", "hlsl60"];
@@ -26,6 +30,21 @@ fn shader(name: &str) -> Vec<u8> {
 fn shaders() -> impl Iterator<Item = (String, Vec<u8>)> {
     let names = std::fs::read_dir(shader_folder()).unwrap().map(|entry| entry.unwrap().file_name());
     names.filter_map(|name| name.to_str()?.strip_suffix(".spv").map(|name| (name.to_owned(), shader(name))))
+}
+
+fn parsed(name: &str) -> Module {
+    Module::parse(&shader(name)).unwrap()
+}
+
+#[track_caller]
+fn variable<'a>(all: &'a Reflection, name: &str) -> &'a Variable {
+    all.variables().iter().find(|found| found.name() == name).expect("a variable has that name")
+}
+
+#[track_caller]
+fn assert_has(text: &str, present: &[&str], absent: &[&str]) {
+    present.iter().for_each(|part| assert!(text.contains(part), "`{part}` is not in\n{text}"));
+    absent.iter().for_each(|part| assert!(!text.contains(part), "`{part}` is in\n{text}"));
 }
 
 fn options(target: &str) -> Options {

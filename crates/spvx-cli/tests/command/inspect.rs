@@ -1,0 +1,25 @@
+//! `spvx inspect`.
+
+use crate::Folder;
+
+#[test]
+fn the_format_comes_from_the_flag_or_the_extension() {
+    let folder = Folder::new();
+    for (format, extension, start) in
+        [("text", "txt", "Disassembly"), ("dot", "dot", "digraph"), ("html", "html", "<!DOCTYPE html>")]
+    {
+        let run = folder.run(&format!("inspect lighting.frag.spv --format {format}"));
+        assert!(run.status == 0 && run.stdout.starts_with(start), "{}", run.stderr);
+        assert_eq!(folder.run(&format!("inspect lighting.frag.spv --output new.{extension}")).status, 0);
+        assert_eq!(folder.read(&format!("new.{extension}")), run.stdout);
+    }
+}
+
+#[test]
+fn the_source_is_the_targets() {
+    let folder = Folder::new();
+    for (flag, target) in [("", "vulkan"), ("--target hlsl60", "hlsl60")] {
+        let run = folder.run(&format!("inspect lighting.frag.spv {flag}"));
+        assert!(run.stdout.ends_with(&folder.expected("lighting.frag.spv", target)), "{}", run.stdout);
+    }
+}
