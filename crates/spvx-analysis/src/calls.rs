@@ -133,6 +133,9 @@ impl CallGraph {
             Op::Kill => Behaviour::KILLS,
             Op::DemoteToHelperInvocation => Behaviour::DEMOTES,
             Op::Loop => Behaviour::LOOPS,
+            _ if op.has(Effects::OUTPUTS) && op.has(Effects::FENCE) => {
+                pointers().map(written).chain([Behaviour::WRITES_SHARED]).collect()
+            }
             _ if op.has(Effects::FENCE) || (op.has(Effects::READ) && module.has(inst, Flags::VOLATILE)) => {
                 Behaviour::WRITES_SHARED
             }

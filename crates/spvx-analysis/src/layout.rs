@@ -122,6 +122,19 @@ impl Packing {
     }
 }
 
+/// How many bytes transform feedback writes for a value of this type.
+pub fn captured_size(module: &Module, ty: Type) -> u32 {
+    match module.types.get(ty) {
+        TypeDef::Array { element, length, .. } => {
+            captured_size(module, element).saturating_mul(module.default_length(length).unwrap_or(1))
+        }
+        TypeDef::Struct(_) => {
+            module.types.members(ty).iter().fold(0, |sum, member| captured_size(module, member.ty).saturating_add(sum))
+        }
+        _ => ty.columns() * vector_size(ty) as u32,
+    }
+}
+
 /// How many locations a stage input or output of this type takes.
 pub fn location_count(module: &Module, ty: Type) -> u32 {
     match module.types.get(ty) {

@@ -55,10 +55,17 @@ impl Pair {
             _ => Purpose::Sample,
         };
         let handle = module.arg(inst, 0);
+        module
+            .types
+            .image(module.ty(handle))
+            .is_some_and(|image| !image.storage)
+            .then(|| Self::at(module, handle, purpose))
+    }
+
+    #[inline]
+    pub fn at(module: &Module, handle: Value, purpose: Purpose) -> Self {
         let (image, sampler) = module.handle_sources(handle);
-        let pair =
-            Self { image: module.root(image), sampler: sampler.map(|pointer| Sampler::at(module, pointer)), purpose };
-        module.types.image(module.ty(handle)).is_some_and(|image| !image.storage).then_some(pair)
+        Self { image: module.root(image), sampler: sampler.map(|pointer| Sampler::at(module, pointer)), purpose }
     }
 
     /// The same pair as the caller sees it.

@@ -1,7 +1,6 @@
 //! Module scope: functions, variables, constants and structs. Only what has been referred to is written.
 
-use spirv::StorageClass;
-use spvx_ir::{Flags, Function, Member, Op, Value};
+use spvx_ir::{Flags, Function, Member, Op, Qualifiers, Traits, Value};
 
 use crate::names::Scope;
 use crate::{Dialect, Precedence, Printer, Span, Symbol};
@@ -11,12 +10,14 @@ impl<D: Dialect> Printer<'_, D> {
     pub(crate) fn name_globals(&mut self) {
         let (module, program) = (self.module, self.program);
         for &variable in &program.variables {
-            self.name_global(variable);
+            let symbol = self.names.claim_internal(module.text(module[variable].name), Scope::Global);
+            self.set_symbol(variable, symbol);
         }
         if module.ops.contains(Op::Call) {
             self.function_names.resize(module.functions.len(), Symbol::default());
             for &function in program.calls.order().iter().filter(|&&function| function != program.entry.function) {
-                self.function_names[function.as_u32() as usize] = self.claim_global(module.functions[function].name);
+                self.function_names[function.as_u32() as usize] =
+                    self.names.claim_internal(module.text(module.functions[function].name), Scope::Global);
             }
         }
     }
@@ -43,17 +44,21 @@ impl<D: Dialect> Printer<'_, D> {
 
     fn signature(&mut self, function: Function) {
         let (module, def) = (self.module, &self.module.functions[function]);
+        self.precision(def.result, false);
         self.type_name(def.result);
         self.put(" ");
         self.symbol(self.function_names[function.as_u32() as usize]);
         self.put("(");
         self.list(&def.parameters, |p, &parameter| {
-            if module.has(parameter, Flags::COPY_OUT) {
+            // A ray query is passed by reference, and takes no direction.
+            if module.has(parameter, Flags::COPY_OUT)
+                && !module.types.traits(module.ty(parameter)).contains(Traits::QUERY)
+            {
                 p.put(if module.has(parameter, Flags::COPY_IN) { "inout " } else { "out " });
             }
-            let symbol = p.names.claim(Symbol::default(), module.text(module[parameter].name), Scope::Local);
+            let symbol = p.names.claim_internal(module.text(module[parameter].name), Scope::Local);
             p.set_symbol(parameter, symbol);
-            p.declarator(module.types.pointee(module.ty(parameter)).unwrap_or(module.ty(parameter)), symbol);
+            p.declarator_of(parameter, module.types.pointee(module.ty(parameter)).unwrap_or(module.ty(parameter)));
         });
         self.put(")");
     }
@@ -66,12 +71,12 @@ impl<D: Dialect> Printer<'_, D> {
                 continue;
             }
             self.origin = module[global.value].offset;
-            self.put(match global.class {
-                StorageClass::Workgroup => D::WORKGROUP,
-                _ if module.has(global.value, Flags::TABLE) => D::CONSTANT,
-                _ => D::PRIVATE,
-            });
-            self.declarator(global.ty, binding.symbol);
+            if module.has(global.value, Flags::TABLE) {
+                self.put(D::CONSTANT)
+            } else {
+                D::storage(self, global)
+            }
+            self.declarator_of(global.value, global.ty);
             if let Some(initializer) = global.initializer {
                 self.put(" = ");
                 self.definition(initializer, Precedence::Any);
@@ -83,7 +88,7 @@ impl<D: Dialect> Printer<'_, D> {
     fn constant(&mut self, value: Value) {
         self.origin = self.module[value].offset;
         self.put(D::CONSTANT);
-        self.declarator(self.module.ty(value), self.symbol_of(value));
+        self.declarator_of(value, self.module.ty(value));
         self.put(" = ");
     }
 
@@ -106,6 +111,7 @@ impl<D: Dialect> Printer<'_, D> {
             self.open_brace();
             let members = self.module.types.members(ty);
             for (position, member) in members.iter().enumerate() {
+                self.indent();
                 self.member(member, self.members[names.first_member + position]);
                 self.put(";\n");
             }
@@ -115,10 +121,10 @@ impl<D: Dialect> Printer<'_, D> {
         }
     }
 
-    /// The start of a line that declares a member.
+    /// The declarator of a member, with its qualifiers.
     pub fn member(&mut self, member: &Member, name: Symbol) {
-        self.indent();
         self.put(self.dialect.member_qualifiers(self.module, member));
+        self.precision(member.ty, member.attributes.has(Qualifiers::RELAXED_PRECISION));
         self.declarator(member.ty, name);
     }
 
@@ -150,7 +156,7 @@ impl<D: Dialect> Printer<'_, D> {
         named.sort_by_key(|&(id, _)| id);
         named.dedup_by_key(|&mut (id, _)| id);
         let section = self.section(|p| lines.into_iter().rev().for_each(|line| p.out.extend_from_within(line)));
-        if module.traits.contains(spvx_ir::Traits::UNKNOWN) || module.ops.contains(Op::Unknown) {
+        if module.traits.contains(Traits::UNKNOWN) || module.ops.contains(Op::Unknown) {
             self.refuse_unknown_constants();
         }
         (section, named)
@@ -233,8 +239,8 @@ impl<D: Dialect> Printer<'_, D> {
         self.put("\n#endif\n");
     }
 
-    /// Makes sure that a specialisation constant is declared, although no expression names it.
-    pub fn keep_constant(&mut self, constant: Value) {
+    /// Makes sure that a specialisation constant or a variable is declared, although no expression names it.
+    pub fn keep(&mut self, constant: Value) {
         let start = self.out.len();
         self.expression(constant, Precedence::Any);
         self.out.truncate(start);

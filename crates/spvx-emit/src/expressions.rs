@@ -161,6 +161,10 @@ impl<D: Dialect> Printer<'_, D> {
         match op {
             Op::Load if module.op(args[0]) != Op::Words => self.expression(args[0], Precedence::Postfix),
             Op::AccessChain => self.access_chain(args),
+            Op::CopyObject => self.expression(args[0], outer),
+            Op::Bitcast if !self.dialect.has_unsigned() && ty.is_int() && module.ty(args[0]).is_int() => {
+                self.expression(args[0], outer)
+            }
             Op::Constant => D::literal(self, ty.scalar(), module.bits(value).unwrap_or(0), outer),
             Op::Null | Op::Undef if ty.is_scalar() => D::literal(self, ty.scalar(), 0, outer),
             Op::Null | Op::Undef => D::filled(self, ty, None, outer),
@@ -181,7 +185,7 @@ impl<D: Dialect> Printer<'_, D> {
             | Op::SConvert
             | Op::UConvert
             | Op::FConvert => {
-                D::numeric_type(self, ty);
+                self.base_type(ty);
                 self.arguments(args);
             }
             Op::CompositeExtract => {
@@ -230,7 +234,8 @@ impl<D: Dialect> Printer<'_, D> {
         });
     }
 
-    fn access_chain(&mut self, args: &[Value]) {
+    /// A base and its indices.
+    pub fn access_chain(&mut self, args: &[Value]) {
         let module = self.module;
         let (base, mut indices) = (args[0], &args[1..]);
         let mut ty = module.pointee(base);
@@ -239,6 +244,15 @@ impl<D: Dialect> Printer<'_, D> {
             let member = module.index(indices[0]).unwrap_or(0);
             self.symbol(self.members[first + member as usize]);
             (ty, indices) = (module.types.members(ty)[member as usize].ty, &indices[1..]);
+        } else if is_global && module.is_indexed_by_address(base) {
+            self.template("$0($1)", args);
+            (ty, indices) = (module.types.innermost(ty), &indices[1..]);
+        } else if let Some(&member) = self.suffixes.get(&base).filter(|_| is_global) {
+            self.template("$0[", args);
+            self.index(indices[0]);
+            self.put("].");
+            self.put(member);
+            (ty, indices) = (module.types.part(ty, 0).unwrap_or(ty), &indices[1..]);
         } else {
             self.expression(base, Precedence::Postfix);
         }
@@ -404,10 +418,11 @@ impl<D: Dialect> Printer<'_, D> {
         self.arguments(args);
     }
 
-    /// Writes `text`, in which `$0` stands for the first of `args`, and `#0` for the same before a `.` or a `[`.
+    /// Writes `text`, in which `$0` to `$f` stand for `args`, and `#0` for the same before a `.` or a `[`.
     pub fn template(&mut self, mut text: &str, args: &[Value]) {
         while let Some(at) = text.bytes().position(|byte| byte == b'$' || byte == b'#') {
-            let (marker, index) = (text.as_bytes()[at], usize::from(text.as_bytes()[at + 1] - b'0'));
+            let (marker, index) =
+                (text.as_bytes()[at], char::from(text.as_bytes()[at + 1]).to_digit(16).unwrap_or(0) as usize);
             self.put(&text[..at]);
             self.expression(args[index], if marker == b'$' { Precedence::Any } else { Precedence::Postfix });
             text = &text[at + 2..];

@@ -5,19 +5,22 @@
 //! that neither language can leak into the other.
 
 mod barrier;
+mod compact;
 mod declarations;
 mod expressions;
+mod host;
 mod literals;
 mod names;
 mod printer;
 mod schedule;
 mod statements;
 
-use spvx_ir::{Member, Module, Result, Scalar, Type, Value};
-use spvx_lower::Program;
+use spvx_ir::{Global, Member, Module, Result, Scalar, SourceLocation, Type, Value};
+use spvx_lower::{Options, Program};
 
 pub use crate::barrier::Barrier;
 pub use crate::expressions::{Precedence, comparison, shared_function};
+pub use crate::host::{PlainUniform, Port};
 pub use crate::names::{Symbol, Vocabulary};
 pub use crate::printer::Printer;
 
@@ -31,6 +34,9 @@ pub struct Output {
     pub resource_names: Vec<Span>,
     /// The id and the name of each specialisation constant.
     pub constants: Vec<(u32, Span)>,
+    /// The inputs and outputs that a host or another stage may have to know by name.
+    pub ports: Vec<Port>,
+    pub uniforms: Vec<PlainUniform>,
     /// The text of the spans above.
     pub names: String,
     pub extensions: Vec<&'static str>,
@@ -51,10 +57,8 @@ pub enum Form {
 }
 
 pub trait Dialect: Sized {
-    /// What stands before a constant, a private variable and a workgroup variable at module scope.
+    /// What stands before a constant at module scope.
     const CONSTANT: &str;
-    const PRIVATE: &str;
-    const WORKGROUP: &str;
     /// What marks an index that differs between lanes.
     const NON_UNIFORM: &str;
     /// Whether a variable that is declared without a value gets zero.
@@ -67,7 +71,18 @@ pub trait Dialect: Sized {
     fn vocabulary() -> &'static Vocabulary;
     fn form(&self, module: &Module, value: Value) -> Form;
 
+    /// If not, the unsigned types are written as the signed ones, and a cast between the two as nothing.
+    fn has_unsigned(&self) -> bool;
+
     fn numeric_type(p: &mut Printer<'_, Self>, ty: Type);
+    /// See [`spvx_ir::ExtensionType`].
+    fn extension_type(p: &mut Printer<'_, Self>, ty: Type);
+    /// What stands before `ty` in a declaration, to give it full or relaxed precision.
+    fn precision(&self, ty: Type, is_relaxed: bool) -> &'static str;
+    /// What stands before a module-scope variable that is neither a resource nor a port.
+    fn storage(p: &mut Printer<'_, Self>, global: &Global);
+    /// What follows `#line`.
+    fn line_directive(p: &mut Printer<'_, Self>, location: SourceLocation<'_>);
     fn literal(p: &mut Printer<'_, Self>, scalar: Scalar, bits: u64, outer: Precedence);
     /// A vector or an aggregate of zeros, or a vector with `scalar` in every lane.
     fn filled(p: &mut Printer<'_, Self>, ty: Type, scalar: Option<Value>, outer: Precedence);
@@ -98,8 +113,8 @@ pub trait Dialect: Sized {
     fn preamble(p: &mut Printer<'_, Self>) -> Vec<&'static str>;
 }
 
-pub fn print<D: Dialect>(module: &Module, program: Program, dialect: D) -> Result<Output> {
-    let mut p = Printer::new(module, &program, dialect);
+pub fn print<D: Dialect>(module: &Module, program: Program, options: &Options, dialect: D) -> Result<Output> {
+    let mut p = Printer::new(module, &program, options, dialect);
     let resource_names = D::name_interface(&mut p).into_iter().map(Symbol::span).collect();
     p.name_globals();
 
@@ -108,6 +123,7 @@ pub fn print<D: Dialect>(module: &Module, program: Program, dialect: D) -> Resul
     let support = p.section(D::declare_support);
     let variables = p.section(Printer::variables);
     let interface = p.section(D::declare_interface);
+    let (ports, uniforms) = (std::mem::take(&mut p.ports), p.plain_uniforms());
     let constants = p.section(Printer::constants);
     let structs = p.section(Printer::structs);
     let (specialization, named_constants) = p.specialization_constants();
@@ -116,13 +132,17 @@ pub fn print<D: Dialect>(module: &Module, program: Program, dialect: D) -> Resul
 
     let (text, names) = p.finish()?;
     let mut source = String::with_capacity(text.len() + 8);
-    for section in [preamble, specialization, structs, constants, interface, variables, support, functions] {
-        let section = text[section].trim_end_matches('\n');
-        if !section.is_empty() {
+    let sections = [preamble, specialization, structs, constants, interface, variables, support, functions];
+    for (index, section) in sections.map(|span| text[span].trim_end_matches('\n')).into_iter().enumerate() {
+        // The preamble has the caller's own lines.
+        if options.compact && index > 0 {
+            compact::append(&mut source, section);
+        } else if !section.is_empty() {
             source.push_str(if source.is_empty() { "" } else { "\n" });
             source.push_str(section);
             source.push('\n');
         }
     }
-    Ok(Output { source, program, resource_names, constants: named_constants, names, extensions })
+    source.extend(options.compact.then_some('\n'));
+    Ok(Output { source, program, resource_names, ports, uniforms, constants: named_constants, names, extensions })
 }

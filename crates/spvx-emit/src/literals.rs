@@ -25,7 +25,15 @@ impl<D: Dialect> Printer<'_, D> {
         self.put(suffix);
     }
 
-    pub fn hexadecimal(&mut self, bits: u64) {
+    /// Bits as an unsigned hexadecimal literal, between two pieces of text.
+    pub fn bits_between(&mut self, before: &str, bits: u64, after: &str) {
+        self.put(before);
+        self.hexadecimal(bits);
+        self.put("u");
+        self.put(after);
+    }
+
+    fn hexadecimal(&mut self, bits: u64) {
         self.put("0x");
         for position in (0..=bits.max(1).ilog2() / 4).rev() {
             self.out.extend(char::from_digit((bits >> (4 * position) & 15) as u32, 16));

@@ -93,18 +93,33 @@ pub(crate) struct Namer {
     locals: HashTable<Entry>,
     members: HashTable<Entry>,
     last_number: u64,
+    /// How many short names the globals, and the function in hand, have tried. `None` unless names are to be short.
+    short: Option<[usize; 2]>,
 }
 
 impl Namer {
     /// `debug_names` are all that may be claimed, so that no number is handed out which one of them spells.
-    pub fn new<'a>(vocabulary: &'static Vocabulary, debug_names: impl Iterator<Item = &'a str>) -> Self {
+    pub fn new<'a>(
+        vocabulary: &'static Vocabulary,
+        debug_names: impl Iterator<Item = &'a str>,
+        is_compact: bool,
+    ) -> Self {
         let last_number = debug_names.filter_map(number_in).max().unwrap_or(0);
         let (globals, locals, members) = (HashTable::with_capacity(28), HashTable::new(), HashTable::new());
-        Self { text: String::with_capacity(1024), vocabulary, globals, locals, members, last_number }
+        Self {
+            text: String::with_capacity(1024),
+            vocabulary,
+            globals,
+            locals,
+            members,
+            last_number,
+            short: is_compact.then_some([0; 2]),
+        }
     }
 
     pub fn begin_function(&mut self) {
         self.locals.clear();
+        self.short = self.short.map(|[globals, _]| [globals; 2]);
     }
 
     pub fn begin_struct(&mut self) {
@@ -149,6 +164,18 @@ impl Namer {
     #[inline]
     pub fn claim(&mut self, prefix: Symbol, wish: &str, scope: Scope) -> Symbol {
         if wish.is_empty() && prefix.is_none() { self.numbered() } else { self.claim_wish(prefix, wish, scope) }
+    }
+
+    /// Like `claim`, for what no host and no other stage refers to, and so may be as short as can be.
+    #[inline]
+    pub fn claim_internal(&mut self, wish: &str, scope: Scope) -> Symbol {
+        const LETTERS: &[u8; 52] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+        let Some(tried) = &mut self.short else { return self.claim(Symbol::default(), wish, scope) };
+        let number = &mut tried[usize::from(scope == Scope::Local)];
+        let digits = std::iter::successors(Some(*number), |rest| (rest / LETTERS.len()).checked_sub(1));
+        let name: String = digits.map(|rest| char::from(LETTERS[rest % LETTERS.len()])).collect();
+        *number += 1;
+        self.claim_wish(Symbol::default(), &name, scope)
     }
 
     fn claim_wish(&mut self, prefix: Symbol, wish: &str, scope: Scope) -> Symbol {

@@ -1,13 +1,15 @@
 //! The output buffer, and the names and types that have been written into it.
 
+use std::borrow::Cow;
+
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use spvx_ir::{Error, Length, Member, Module, Name, Op, Result, Type, TypeDef, Value};
-use spvx_lower::Program;
+use spvx_ir::{DebugInfo, Error, Flags, Length, Member, Module, Name, Op, Qualifiers, Result, Type, TypeDef, Value};
+use spvx_lower::{Options, Program};
 
 use crate::names::{Namer, Scope};
 use crate::schedule::Schedule;
-use crate::{Dialect, Precedence, Span, Symbol};
+use crate::{Dialect, Port, Precedence, Span, Symbol};
 
 /// Deeper code is not indented further, so that the text stays linear in the module's size.
 const INDENTATION: &str = "                                                                                ";
@@ -33,6 +35,7 @@ pub(crate) struct StructNames {
 pub struct Printer<'m, D> {
     pub module: &'m Module,
     pub program: &'m Program,
+    pub options: &'m Options,
     pub dialect: D,
     /// The word offset of the instruction in hand.
     pub origin: u32,
@@ -48,13 +51,18 @@ pub struct Printer<'m, D> {
     pub(crate) members: Vec<Symbol>,
     /// The blocks whose members are global names, and where in `members` those are.
     pub(crate) flattened: FxHashMap<Value, usize>,
+    /// What follows the first index of a variable, as `.gl_Position` does in `gl_in[i].gl_Position`.
+    pub(crate) suffixes: FxHashMap<Value, &'static str>,
+    pub(crate) ports: Vec<Port>,
+    /// Only if `#line` directives are wanted.
+    pub(crate) debug: Option<DebugInfo>,
     pub(crate) named_constants: Vec<Value>,
     pub(crate) constants_by_id: FxHashMap<u32, Vec<Value>>,
     error: Option<Error>,
 }
 
 impl<'m, D: Dialect> Printer<'m, D> {
-    pub(crate) fn new(module: &'m Module, program: &'m Program, dialect: D) -> Self {
+    pub(crate) fn new(module: &'m Module, program: &'m Program, options: &'m Options, dialect: D) -> Self {
         let mut constants_by_id = FxHashMap::<u32, Vec<Value>>::default();
         for &constant in module.specialized.iter().filter(|&&value| module.op(value) == Op::SpecConstant) {
             constants_by_id.entry(module.literals(constant)[2]).or_default().push(constant);
@@ -62,11 +70,12 @@ impl<'m, D: Dialect> Printer<'m, D> {
         Self {
             module,
             program,
+            options,
             dialect,
             origin: program.entry.offset,
             out: String::with_capacity(module.binary.words().len() * 3 + 512),
             depth: 0,
-            names: Namer::new(D::vocabulary(), module.texts()),
+            names: Namer::new(D::vocabulary(), module.texts(), options.compact),
             schedule: Schedule::new(module),
             bindings: vec![Binding::default(); module.value_count()],
             function_names: Vec::new(),
@@ -74,6 +83,9 @@ impl<'m, D: Dialect> Printer<'m, D> {
             declared_structs: Vec::new(),
             members: Vec::new(),
             flattened: FxHashMap::default(),
+            suffixes: FxHashMap::default(),
+            ports: Vec::new(),
+            debug: options.line_directives.then(|| DebugInfo::read(&module.binary)),
             named_constants: Vec::new(),
             constants_by_id,
             error: None,
@@ -167,6 +179,13 @@ impl<'m, D: Dialect> Printer<'m, D> {
         }
     }
 
+    pub fn header_lines(&mut self) {
+        for line in &self.options.header_lines {
+            self.put(line);
+            self.put("\n");
+        }
+    }
+
     /// Writes each item, with commas between.
     #[inline]
     pub fn list<T>(&mut self, items: impl IntoIterator<Item = T>, mut write: impl FnMut(&mut Self, T)) {
@@ -204,6 +223,22 @@ impl<'m, D: Dialect> Printer<'m, D> {
         self.names.claim(Symbol::default(), self.module.text(name), Scope::Global)
     }
 
+    pub fn claim_text(&mut self, wish: &str) -> Symbol {
+        self.names.claim(Symbol::default(), wish, Scope::Global)
+    }
+
+    /// Makes an array of vertices stand for one member of each element of `array`.
+    pub fn name_by_member(&mut self, variable: Value, array: &str, member: &'static str) {
+        let symbol = self.verbatim(array, Symbol::default());
+        self.set_symbol(variable, symbol);
+        self.suffixes.insert(variable, member);
+    }
+
+    /// The text of a symbol.
+    pub fn text(&self, symbol: Symbol) -> &str {
+        self.names.get(symbol)
+    }
+
     /// A name as an identifier, to be the start of others. It is not claimed.
     pub fn legal(&mut self, name: Name) -> Symbol {
         self.names.legal(self.module.text(name))
@@ -224,10 +259,13 @@ impl<'m, D: Dialect> Printer<'m, D> {
     /// Makes the members of a block global names, which start with `prefix` if there is one.
     pub fn flatten(&mut self, block: Value, prefix: Symbol) {
         self.flattened.insert(block, self.members.len());
-        for member in self.module.types.members(self.module.pointee(block)) {
+        for (index, member) in self.module.types.members(self.module.pointee(block)).iter().enumerate() {
             let wish = self.module.text(member.name);
-            let symbol =
-                self.names.claim(if wish.is_empty() { Symbol::default() } else { prefix }, wish, Scope::Global);
+            let symbol = self.names.claim(
+                prefix,
+                &if wish.is_empty() { Cow::Owned(format!("m{index}")) } else { wish.into() },
+                Scope::Global,
+            );
             self.members.push(symbol);
         }
     }
@@ -295,6 +333,7 @@ impl<'m, D: Dialect> Printer<'m, D> {
             module.text(a.name) == module.text(b.name)
                 && types.lengths(a.ty).eq(types.lengths(b.ty))
                 && (inner_a == inner_b || (symbol(inner_a).is_some() && symbol(inner_a) == symbol(inner_b)))
+                && a.attributes.has(Qualifiers::RELAXED_PRECISION) == b.attributes.has(Qualifiers::RELAXED_PRECISION)
                 && self.dialect.member_qualifiers(module, a) == self.dialect.member_qualifiers(module, b)
         };
         name(a) == name(b)
@@ -312,6 +351,7 @@ impl<'m, D: Dialect> Printer<'m, D> {
         match self.module.types.get(ty) {
             TypeDef::Numeric => D::numeric_type(self, ty),
             TypeDef::Void => self.put("void"),
+            TypeDef::Extension(_) => D::extension_type(self, ty),
             TypeDef::Struct(_) => {
                 let name = self.struct_name(ty);
                 self.symbol(name);
@@ -337,6 +377,23 @@ impl<'m, D: Dialect> Printer<'m, D> {
     pub fn type_name(&mut self, ty: Type) {
         self.base_type(ty);
         self.dimensions(ty);
+    }
+
+    /// `mediump `, or whatever else gives a declaration of type `ty` its precision.
+    #[inline]
+    pub fn precision(&mut self, ty: Type, is_relaxed: bool) {
+        let word =
+            self.dialect.precision(if ty.is_numeric() { ty } else { self.module.types.innermost(ty) }, is_relaxed);
+        if !word.is_empty() {
+            self.put(word);
+        }
+    }
+
+    /// The declarator of a value or a variable, with its precision.
+    #[inline]
+    pub fn declarator_of(&mut self, value: Value, ty: Type) {
+        self.precision(ty, self.module.has(value, Flags::RELAXED_PRECISION));
+        self.declarator(ty, self.symbol_of(value));
     }
 
     /// `float name[3]`

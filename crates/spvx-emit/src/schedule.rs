@@ -6,7 +6,7 @@
 
 use spvx_analysis::calls::{Behaviour, CallGraph};
 use spvx_analysis::scope::{Placement, Scopes};
-use spvx_ir::{Effects, Flags, Memory, Module, Name, Op, TypeDef, Value};
+use spvx_ir::{Effects, Flags, Memory, Module, Name, Op, Value};
 
 use crate::{Dialect, Form};
 
@@ -197,8 +197,8 @@ impl Schedule {
                 (false, _) => Role::Dead,
             };
         }
-        let is_reference = !module.ty(inst).is_numeric()
-            && !matches!(module.types.get(module.ty(inst)), TypeDef::Array { .. } | TypeDef::Struct(_));
+        let ty = module.ty(inst);
+        let is_reference = !ty.is_numeric() && !module.types.is_aggregate(ty) && module.types.cooperative(ty).is_none();
         if is_reference || flags.contains(Flags::GUARDED) {
             return Role::Inline;
         }
@@ -229,7 +229,7 @@ impl Schedule {
                 _ if flags.contains(Flags::SHORT_CIRCUIT) => is_before(plan, plan.last, next.write),
                 _ if is_plain => true,
                 _ if behaviour.contains(Behaviour::LANES) && plan.is_conditional => false,
-                Op::Call => is_before(plan, plan.last, next.write),
+                _ if op == Op::Call || op.is_ray_query() => is_before(plan, plan.last, next.write),
                 _ => is_before(plan, plan.last, next.shared_write),
             };
         if moves { Role::Inline } else { self.named(inst, position, plan.last.max(position)) }

@@ -1,12 +1,12 @@
 //! Function bodies. The body is flat and so is this walk, so depth of nesting costs no stack.
 
 use smallvec::SmallVec;
-use spvx_ir::{Effects, Flags, Op, Type, Value};
+use spvx_ir::{Effects, Flags, Op, Traits, Type, Value};
 
 use crate::expressions::arithmetic;
 use crate::names::Scope;
 use crate::schedule::Role;
-use crate::{Dialect, Form, Precedence, Printer, Symbol};
+use crate::{Dialect, Form, Precedence, Printer};
 
 /// What to write at the end of a construct.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,6 +35,9 @@ impl<D: Dialect> Printer<'_, D> {
                 continue;
             }
             self.origin = self.module[inst].offset;
+            if self.debug.is_some() {
+                self.line_directive(inst);
+            }
             if self.module.op(inst).has(Effects::CONTROL) {
                 position = self.control(body, position, &mut open, initializer.take());
             } else if self.starts_for_loop(body, position) {
@@ -46,6 +49,34 @@ impl<D: Dialect> Printer<'_, D> {
             }
             position += 1;
         }
+    }
+
+    #[cold]
+    fn line_directive(&mut self, statement: Value) {
+        let debug = self.debug.take();
+        let only_divides = matches!(self.module.op(statement), Op::Else | Op::Case | Op::Continuing | Op::End);
+        if let Some(location) = debug
+            .as_ref()
+            .and_then(|debug| debug.location(self.origin))
+            .filter(|location| !only_divides && location.line > 0)
+        {
+            self.put("#line ");
+            D::line_directive(self, location);
+            self.put("\n");
+        }
+        self.debug = debug;
+    }
+
+    /// A file's name as a directive takes it. Whatever could end the string or the line is replaced.
+    pub fn file_name(&mut self, name: &str) {
+        let plain = |c: char| match c {
+            '\\' => '/',
+            _ if c.is_ascii_alphanumeric() || " ./_-+:".contains(c) => c,
+            _ => '_',
+        };
+        self.put(" \"");
+        self.out.extend(name.chars().take(256).map(plain));
+        self.put("\"");
     }
 
     #[inline]
@@ -70,7 +101,7 @@ impl<D: Dialect> Printer<'_, D> {
             self.origin = self.module[value].offset;
             self.indent();
             let ty = self.declare(value);
-            if D::ZEROES_VARIABLES {
+            if D::ZEROES_VARIABLES && !self.module.types.traits(ty).contains(Traits::QUERY) {
                 self.put(" = ");
                 self.zero(ty);
             }
@@ -95,9 +126,9 @@ impl<D: Dialect> Printer<'_, D> {
             D::use_precise(self);
             self.put("precise ");
         }
-        let symbol = self.names.claim(Symbol::default(), self.module.text(inst.name), Scope::Local);
+        let symbol = self.names.claim_internal(self.module.text(inst.name), Scope::Local);
         self.set_symbol(value, symbol);
-        self.declarator(ty, symbol);
+        self.declarator_of(value, ty);
         ty
     }
 

@@ -1,159 +1,279 @@
-//! The one table of what not every version has: from which version it is core, and which extension gives it earlier.
-
-use crate::{Printer, Version};
+//! The one table of what not every version has: from which version it is core, which extension gives it earlier, and
+//! what spvx does without it. `docs/targets.md` is made from it.
+//!
+//! Where an emulation is exact, the table names no extension, so that the source runs on more drivers.
 
 /// How one family of targets has a feature.
 #[derive(Clone, Copy)]
-struct Support {
-    core: Option<u16>,
-    extension: Option<&'static str>,
+pub(crate) struct Support {
+    pub core: Option<u16>,
+    pub extension: Option<&'static str>,
     /// The least version that the extension works in.
-    extension_from: u16,
+    pub extension_from: u16,
+    /// The extension is used only where an option asks for it.
+    pub is_opt_in: bool,
 }
 
-const NEVER: Support = Support { core: None, extension: None, extension_from: 0 };
+impl Support {
+    const fn or(self, name: &'static str, from: u16) -> Self {
+        Self { extension: Some(name), extension_from: from, ..self }
+    }
+
+    const fn on_request(self) -> Self {
+        Self { is_opt_in: true, ..self }
+    }
+}
+
+const NEVER: Support = Support { core: None, extension: None, extension_from: 0, is_opt_in: false };
 const ALWAYS: Support = core(0);
 
 const fn core(version: u16) -> Support {
-    Support { core: Some(version), extension: None, extension_from: 0 }
+    Support { core: Some(version), ..NEVER }
 }
 
-const fn extension(name: &'static str) -> Support {
-    Support { core: None, extension: Some(name), extension_from: 0 }
+const fn with(name: &'static str, from: u16) -> Support {
+    NEVER.or(name, from)
 }
 
-const fn either(version: u16, name: &'static str) -> Support {
-    Support { core: Some(version), extension: Some(name), extension_from: 0 }
+pub(crate) struct Row {
+    pub description: &'static str,
+    /// On Vulkan, on the desktop and on ES.
+    pub support: [Support; 3],
+    /// Empty if a shader that needs it is refused.
+    pub emulation: &'static str,
 }
 
+/// `[..]` gives the three families. One extension alone is Vulkan's, and with a version it is the desktop's as well.
 macro_rules! features {
-    ($($name:ident $description:literal: $vulkan:expr, $desktop:expr, $es:expr;)*) => {
+    ($($name:ident $description:literal $support:tt $($emulation:literal)?;)*) => {
         #[derive(Clone, Copy, PartialEq, Eq)]
         pub(crate) enum Feature { $($name),* }
 
-        /// The description, then the support on Vulkan, on the desktop and on ES.
-        const TABLE: &[(&str, [Support; 3])] = &[$(($description, [$vulkan, $desktop, $es])),*];
+        pub(crate) static TABLE: &[Row] = &[$(
+            Row { description: $description, support: support!($support), emulation: concat!($($emulation)?) }
+        ),*];
     };
 }
 
-const INT64: Support = extension("GL_EXT_shader_explicit_arithmetic_types_int64");
-const INTERLOCK: Support = extension("GL_ARB_fragment_shader_interlock");
-const SHADOW_LOD: Support = extension("GL_EXT_texture_shadow_lod");
-const ES_SHADOW_LOD: Support = Support { extension_from: 320, ..SHADOW_LOD };
-const UNFORMATTED: Support = extension("GL_EXT_shader_image_load_formatted");
-const STENCIL: Support = extension("GL_ARB_shader_stencil_export");
-const LAYER: Support = extension("GL_ARB_shader_viewport_layer_array");
-const BARYCENTRIC: Support = extension("GL_EXT_fragment_shader_barycentric");
-const CLAMP: Support = extension("GL_ARB_sparse_texture_clamp");
-const COVERAGE: Support = extension("GL_ARB_post_depth_coverage");
-const DERIVATIVES: Support = extension("GL_NV_compute_shader_derivatives");
-const BASIC: Support = extension("GL_KHR_shader_subgroup_basic");
-const VOTE: Support = extension("GL_KHR_shader_subgroup_vote");
-const BALLOT: Support = extension("GL_KHR_shader_subgroup_ballot");
-const SHUFFLE: Support = extension("GL_KHR_shader_subgroup_shuffle");
-const RELATIVE: Support = extension("GL_KHR_shader_subgroup_shuffle_relative");
-const ARITHMETIC: Support = extension("GL_KHR_shader_subgroup_arithmetic");
-const CLUSTERED: Support = extension("GL_KHR_shader_subgroup_clustered");
-const QUAD: Support = extension("GL_KHR_shader_subgroup_quad");
+macro_rules! support {
+    ([$($family:expr),*]) => { [$($family),*] };
+    (($name:literal)) => { [with($name, 0), NEVER, NEVER] };
+    (($name:literal, $desktop:literal)) => { [with($name, 0), with($name, $desktop), NEVER] };
+    (($name:literal, $desktop:literal, $es:literal)) => { [with($name, 0), with($name, $desktop), with($name, $es)] };
+    ({$desktop:expr, $es:expr}) => { [ALWAYS, $desktop, $es] };
+}
+
+const SHADER5: Support = core(400).or("GL_ARB_gpu_shader5", 150);
+const ES_SHADER5: Support = core(320).or("GL_EXT_gpu_shader5", 310);
+const ES_GEOMETRY: Support = core(320).or("GL_EXT_geometry_shader", 310);
+const ENHANCED_LAYOUTS: Support = core(440).or("GL_ARB_enhanced_layouts", 400);
+const IMAGES: Support = core(420).or("GL_ARB_shader_image_load_store", 150);
 
 features! {
-    Int8 "8-bit integers": extension("GL_EXT_shader_explicit_arithmetic_types_int8"), NEVER, NEVER;
-    Int16 "16-bit integers": extension("GL_EXT_shader_explicit_arithmetic_types_int16"), NEVER, NEVER;
-    Float16 "16-bit floats": extension("GL_EXT_shader_explicit_arithmetic_types_float16"), NEVER, NEVER;
-    Int64 "64-bit integers": INT64, extension("GL_ARB_gpu_shader_int64"), NEVER;
-    Float64 "64-bit floats": ALWAYS, core(400), NEVER;
-    Precise "`precise`": ALWAYS, core(400), either(320, "GL_EXT_gpu_shader5");
-    ScalarLayout "scalar block layout": extension("GL_EXT_scalar_block_layout"), NEVER, NEVER;
-    NonUniform "non-uniform indices": extension("GL_EXT_nonuniform_qualifier"), NEVER, NEVER;
-    Printf "`printf`": extension("GL_EXT_debug_printf"), NEVER, NEVER;
+    // Stages
+    Geometry "geometry shaders" {core(150), ES_GEOMETRY};
+    GeometryInvocations "instanced geometry shaders" {SHADER5, ES_GEOMETRY};
+    Streams "geometry streams" {core(400), NEVER};
+    Passthrough "pass-through geometry shaders" ("GL_NV_geometry_shader_passthrough", 150);
+    Tessellation "tessellation shaders"
+        {core(400).or("GL_ARB_tessellation_shader", 150), core(320).or("GL_EXT_tessellation_shader", 310)};
+    Compute "compute shaders" {core(430).or("GL_ARB_compute_shader", 420), core(310)};
+    Mesh "mesh and task shaders" ("GL_EXT_mesh_shader", 450, 320);
+    RayTracing "ray-tracing shaders" ("GL_EXT_ray_tracing");
+    RayTracingNv "NVIDIA's ray-tracing shaders" ("GL_NV_ray_tracing");
 
-    Atomics64 "64-bit atomics": extension("GL_EXT_shader_atomic_int64"), extension("GL_NV_shader_atomic_int64"), NEVER;
-    FloatAtomics "float atomics": extension("GL_EXT_shader_atomic_float"), NEVER, NEVER;
-    ImageAtomics "image atomics": ALWAYS, core(420), either(320, "GL_OES_shader_image_atomic");
+    // Types and control flow
+    TrueIntegers "unsigned integers" {core(130), core(300)} "Held in `int`, with a warning where that can matter";
+    BitOperators "`%`, operators on bits, and integer `min`, `max`, `abs` and `sign`" {core(130), core(300)} "Arithmetic";
+    Int8 "8-bit integers" ("GL_EXT_shader_explicit_arithmetic_types_int8") "Held in 32 bits, and packed in buffers";
+    Int16 "16-bit integers" ("GL_EXT_shader_explicit_arithmetic_types_int16") "Held in 32 bits, and packed in buffers";
+    Float16 "16-bit floats" ("GL_EXT_shader_explicit_arithmetic_types_float16")
+        "Held in 32 bits, rounded after each operation, and packed in buffers";
+    Int64 "64-bit integers"
+        [with("GL_EXT_shader_explicit_arithmetic_types_int64", 0), with("GL_ARB_gpu_shader_int64", 400), NEVER];
+    Float64 "64-bit floats" {core(400).or("GL_ARB_gpu_shader_fp64", 150), NEVER};
+    BFloat16 "`bfloat16`" ("GL_EXT_bfloat16");
+    FloatE4M3 "E4M3 floats" ("GL_EXT_float_e4m3");
+    FloatE5M2 "E5M2 floats" ("GL_EXT_float_e5m2");
+    NonSquareMatrices "matrices that are not square" {core(120), core(300)} "Square ones, padded with zeros";
+    ArrayValues "constructing and assigning arrays" {core(120), core(300)} "By element";
+    NestedArrays "arrays of arrays" {core(430), core(310)} "Flattened";
+    Switch "`switch`" {core(130), core(300)} "`if` and `else if`";
+    GeneralLoops "any loop and any index" {ALWAYS, core(300)}
+        "Counted loops of at most 65535 iterations, with a warning; a loop finds the element";
+    Precise "`precise`" {SHADER5, ES_SHADER5} "Left out, with a warning";
+    Demote "demotion" ("GL_EXT_demote_to_helper_invocation") "A flag masks writes, and the shader discards at its end";
+    Printf "`printf`" ("GL_EXT_debug_printf") "Left out, with a warning";
+    FileNames "file names in `#line`" ("GL_GOOGLE_cpp_style_line_directive") "Only the line";
+    MaximalReconvergence "maximal reconvergence" ("GL_EXT_maximal_reconvergence");
+    UniformControlFlow "subgroup-uniform control flow" ("GL_EXT_subgroup_uniform_control_flow");
 
-    Samplerless "images with no sampler": extension("GL_EXT_samplerless_texture_functions"), NEVER, NEVER;
-    RectangleImages "rectangle images": ALWAYS, core(140), NEVER;
-    BufferImages "buffer images": ALWAYS, core(140), either(320, "GL_EXT_texture_buffer");
-    CubeArrays "cube arrays": ALWAYS, core(400), either(320, "GL_EXT_texture_cube_map_array");
-    MultisampleArrays "multisampled arrays": ALWAYS, core(150), either(320, "GL_OES_texture_storage_multisample_2d_array");
-    MultisampleStorage "multisampled storage images": ALWAYS, core(420), NEVER;
-    ExtendedFormats "this image format": ALWAYS, core(420), NEVER;
-    UnformattedWrites "storage images with no format": ALWAYS, core(420), NEVER;
-    UnformattedReads "reads from images with no format": UNFORMATTED, UNFORMATTED, NEVER;
-    ReadWriteImages "images that are read and written, other than of one 32-bit channel": ALWAYS, core(420), NEVER;
-    ImageQueries "queries of levels or samples": ALWAYS, core(450), NEVER;
-    ShadowLod "this comparison with a level or a bias": SHADOW_LOD, SHADOW_LOD, ES_SHADOW_LOD;
-    ShadowArrayOffset "offsets on shadow arrays": ALWAYS, core(430), ES_SHADOW_LOD;
-    LodClamp "a least level of detail": CLAMP, CLAMP, NEVER;
-    VariableGatherOffset "gather offsets that are not constant": ALWAYS, core(400), either(320, "GL_EXT_gpu_shader5");
+    // Functions
+    CommonFunctions "rounding, `modf`, `isnan`, `isinf`, hyperbolic functions and boolean `mix`" {core(130), core(300)}
+        "Arithmetic";
+    Transpose "`transpose` and `outerProduct`" {core(120), core(300)} "Arithmetic";
+    Inverse "`inverse` and `determinant`" {core(150), core(300)} "Cofactors";
+    BitCasts "bit casts of floats" {core(330).or("GL_ARB_shader_bit_encoding", 150), core(300)};
+    BitFunctions "bit fields and counts, wide products, `frexp`, `ldexp` and 4×8 packing" {core(400), core(310)}
+        "Operators on bits, from 130 and ES 300";
+    Packing16 "2×16 packing" {core(420), core(300)} "Operators on bits, from 130";
+    Fma "`fma`" {core(400), core(320)} "A product and a sum";
+    IntegerMix "`mix` of integers and booleans" {core(450), core(310)} "`?:` on each lane";
+    Derivatives "derivatives" {ALWAYS, core(300).or("GL_OES_standard_derivatives", 100)};
+    CoarseDerivatives "coarse derivatives" {core(450), NEVER} "Plain ones";
+    FineDerivatives "fine derivatives" {core(450).or("GL_ARB_derivative_control", 400), NEVER};
+    ComputeDerivatives "derivatives in compute shaders" ("GL_NV_compute_shader_derivatives", 450, 320);
+    InterpolationFunctions "`interpolateAt` functions"
+        {core(400), core(320).or("GL_OES_shader_multisample_interpolation", 310)};
+    Interlock "fragment interlocks" ("GL_ARB_fragment_shader_interlock", 450);
+    Clock "the subgroup's clock" ("GL_ARB_shader_clock", 450);
+    RealtimeClock "the device's clock" ("GL_EXT_shader_realtime_clock", 450);
+    Gcn "AMD's cube and time functions" ("GL_AMD_gcn_shader", 450);
 
-    FineDerivatives "fine derivatives": ALWAYS, core(450), NEVER;
-    ComputeDerivatives "derivatives in compute shaders": DERIVATIVES, DERIVATIVES, NEVER;
-    Demote "demotion": extension("GL_EXT_demote_to_helper_invocation"), NEVER, NEVER;
-    Interlock "fragment interlocks": INTERLOCK, INTERLOCK, NEVER;
-    NoPerspective "`noperspective`": ALWAYS, core(130), extension("GL_NV_shader_noperspective_interpolation");
-    SampleInterpolation "interpolation at samples": ALWAYS, core(400), either(320, "GL_OES_shader_multisample_interpolation");
-    SampleVariables "sample built-ins": ALWAYS, core(400), either(320, "GL_OES_sample_variables");
-    DualSource "dual-source blending": ALWAYS, core(330), extension("GL_EXT_blend_func_extended");
-    ConservativeDepth "conservative depth": ALWAYS, core(420), NEVER;
-    PostDepthCoverage "post-depth coverage": COVERAGE, COVERAGE, NEVER;
-    ClipDistance "clip and cull distances": ALWAYS, core(450), NEVER;
-    DrawParameters "draw parameters": ALWAYS, either(460, "GL_ARB_shader_draw_parameters"), NEVER;
-    PrimitiveInputs "the primitive and the layer of a fragment": ALWAYS, core(430), either(320, "GL_EXT_geometry_shader");
-    ViewportInput "the viewport of a fragment": ALWAYS, core(430), NEVER;
-    LayerOutput "choosing the layer or viewport in a vertex shader": LAYER, LAYER, NEVER;
-    StencilExport "stencil export": STENCIL, STENCIL, NEVER;
-    Multiview "multiview": extension("GL_EXT_multiview"), NEVER, NEVER;
-    DeviceGroup "device groups": extension("GL_EXT_device_group"), NEVER, NEVER;
-    ShadingRate "shading rates": extension("GL_EXT_fragment_shading_rate"), NEVER, NEVER;
-    Barycentric "barycentrics": BARYCENTRIC, BARYCENTRIC, NEVER;
+    // Buffers
+    Bindings "`binding`" {core(420), core(310)} "The host binds by the names in the manifest";
+    UniformBlocks "uniform blocks" {core(140), core(300)} "Plain uniforms, which the manifest maps to offsets";
+    UniformLocations "locations of uniforms" {core(430), core(310)} "The host finds them by name";
+    UniformInitializers "initialisers on uniforms" {core(120), NEVER};
+    StorageBuffers "storage buffers" {core(430).or("GL_ARB_shader_storage_buffer_object", 400), core(310)};
+    MemberOffsets "offsets of members" {core(440), NEVER} "Padding";
+    ScalarLayout "scalar block layout" ("GL_EXT_scalar_block_layout") "An array of words";
+    ResourceIndices "run-time indices into arrays of samplers and uniform blocks" {core(400), core(320)}
+        "A branch around each use";
+    NonUniform "non-uniform indices" ("GL_EXT_nonuniform_qualifier") "A branch around each use";
+    BufferReferences "buffer references" ("GL_EXT_buffer_reference");
+    ReferencesFromWords "buffer references without 64-bit integers" ("GL_EXT_buffer_reference_uvec2");
+    DescriptorHeaps "descriptor heaps" ("GL_EXT_descriptor_heap");
+    Atomics64 "64-bit atomics" [with("GL_EXT_shader_atomic_int64", 0), with("GL_NV_shader_atomic_int64", 440), NEVER];
+    FloatAtomics "atomic addition of floats" ("GL_EXT_shader_atomic_float");
+    FloatAtomics2 "other atomics on floats" ("GL_EXT_shader_atomic_float2");
 
-    Subgroups "subgroups": BASIC, BASIC, BASIC;
-    SubgroupVote "subgroup votes": VOTE, VOTE, VOTE;
-    SubgroupBallot "subgroup ballots": BALLOT, BALLOT, BALLOT;
-    SubgroupShuffle "subgroup shuffles": SHUFFLE, SHUFFLE, SHUFFLE;
-    SubgroupShuffleRelative "subgroup shuffles": RELATIVE, RELATIVE, RELATIVE;
-    SubgroupArithmetic "subgroup arithmetic": ARITHMETIC, ARITHMETIC, ARITHMETIC;
-    SubgroupClustered "subgroup clusters": CLUSTERED, CLUSTERED, CLUSTERED;
-    SubgroupQuad "quad operations": QUAD, QUAD, QUAD;
-    SubgroupInt8 "subgroup operations on 8-bit integers": extension("GL_EXT_shader_subgroup_extended_types_int8"), NEVER, NEVER;
-    SubgroupInt16 "subgroup operations on 16-bit integers": extension("GL_EXT_shader_subgroup_extended_types_int16"), NEVER, NEVER;
-    SubgroupInt64 "subgroup operations on 64-bit integers": extension("GL_EXT_shader_subgroup_extended_types_int64"), NEVER, NEVER;
-    SubgroupFloat16 "subgroup operations on 16-bit floats": extension("GL_EXT_shader_subgroup_extended_types_float16"), NEVER, NEVER;
-}
+    // Images
+    Images1D "1D images" {ALWAYS, NEVER} "2D images, one texel high";
+    Images3D "3D images" {ALWAYS, core(300).or("GL_OES_texture_3D", 100)};
+    ImageArrays "layered images" {core(130).or("GL_EXT_texture_array", 110), core(300)};
+    RectangleImages "rectangle images" {core(140), NEVER};
+    BufferImages "buffer images" {core(140), core(320).or("GL_EXT_texture_buffer", 310)};
+    CubeArrays "cube arrays"
+        {core(400).or("GL_ARB_texture_cube_map_array", 130), core(320).or("GL_EXT_texture_cube_map_array", 310)};
+    Multisample "multisampled images" {core(150), core(310)};
+    MultisampleArrays "multisampled arrays" {core(150), core(320).or("GL_OES_texture_storage_multisample_2d_array", 310)};
+    ExternalImages "external samplers" [NEVER, NEVER, with("GL_OES_EGL_image_external_essl3", 300)];
+    ExternalImages100 "external samplers in ES 100" [NEVER, NEVER, with("GL_OES_EGL_image_external", 100)];
+    Shadows "comparison with depth" {ALWAYS, core(300).or("GL_EXT_shadow_samplers", 100)};
+    Sampling130 "integer images, offsets, and comparison on cubes or layers" {core(130), core(300)};
+    TexelFetch "fetching texels, and the size of an image" {core(130), core(300)}
+        "A uniform holds the size, and a fetch samples the texel's centre";
+    FragmentLevels "levels in fragment shaders, and gradients"
+        {core(130).or("GL_ARB_shader_texture_lod", 110), core(300).or("GL_EXT_shader_texture_lod", 100)};
+    Gather "gathering" {SHADER5, core(310)};
+    VariableGatherOffset "gather offsets that are not constant" {SHADER5, ES_SHADER5};
+    LevelQuery "querying the level of detail" {core(400).or("GL_ARB_texture_query_lod", 150), NEVER};
+    LevelCount "querying the number of levels" {core(430), NEVER};
+    SampleCount "querying the number of samples" {core(450).or("GL_ARB_shader_texture_image_samples", 430), NEVER};
+    ShadowLod "this comparison with a level or a bias" ("GL_EXT_texture_shadow_lod", 130, 320);
+    ShadowArrayOffset "offsets on shadow arrays" {core(430), with("GL_EXT_texture_shadow_lod", 320)};
+    LodClamp "a least level of detail" ("GL_ARB_sparse_texture_clamp", 450);
+    Sparse "sparse images" ("GL_ARB_sparse_texture2", 450);
+    Samplerless "images with no sampler" ("GL_EXT_samplerless_texture_functions") "One sampler for each pair";
+    StorageImages "storage images" {IMAGES, core(310)};
+    ImageSize "the size of a storage image" {core(430).or("GL_ARB_shader_image_size", 420), core(310)};
+    ImageAtomics "image atomics" {IMAGES, core(320).or("GL_OES_shader_image_atomic", 310)};
+    MultisampleStorage "multisampled storage images" {IMAGES, NEVER};
+    ExtendedFormats "this image format" {IMAGES, NEVER};
+    UnformattedWrites "storage images with no format" {IMAGES, NEVER};
+    UnformattedReads "reads from images with no format" ("GL_EXT_shader_image_load_formatted", 420);
+    ReadWriteImages "images that are read and written, other than of one 32-bit channel" {IMAGES, NEVER};
+    Images64 "images of 64-bit integers" ("GL_EXT_shader_image_int64", 420);
+    FragmentMask "AMD's fragment masks" ("GL_AMD_shader_fragment_mask", 450);
+    ImageProcessing "Qualcomm's image processing" ("GL_QCOM_image_processing", 140, 310);
 
-/// How the target has a feature: `Ok(None)` in its core, or `Ok` with an extension.
-fn lookup(version: Version, feature: Feature) -> Result<Option<&'static str>, ()> {
-    let [vulkan, desktop, es] = TABLE[feature as usize].1;
-    let (support, number) = match version {
-        Version::Vulkan => (vulkan, 460),
-        Version::Desktop(number) => (desktop, number),
-        Version::Es(number) => (es, number),
-    };
-    if support.core.is_some_and(|core| core <= number) {
-        Ok(None)
-    } else {
-        support.extension.filter(|_| support.extension_from <= number).map(Some).ok_or(())
-    }
-}
+    // Stage inputs and outputs
+    InAndOut "`in` and `out` variables" {core(130), core(300)}
+        "`attribute`, `varying` and `gl_FragData`; integers pass as floats";
+    Flat "flat values" {core(130), core(300)} "Interpolated, with a warning";
+    Centroid "`centroid`" {core(120), core(300)};
+    Invariant "`invariant`" {core(120), ALWAYS};
+    NoPerspective "`noperspective`" {core(130), with("GL_NV_shader_noperspective_interpolation", 300)};
+    SampleInterpolation "interpolation at samples" {core(400), core(320).or("GL_OES_shader_multisample_interpolation", 300)};
+    AttributeLocations "locations of attributes and colours" {core(330), core(300)}
+        "The host binds by the names in the manifest";
+    VaryingLocations "locations of varyings"
+        {core(410).or("GL_ARB_separate_shader_objects", 150).on_request(),
+         core(310).or("GL_EXT_separate_shader_objects", 300).on_request()}
+        "They are named after their location";
+    Components "`component`" {core(440), NEVER} "One `vec4` for the location";
+    IoBlocks "blocks of varyings" {core(150), core(320).or("GL_EXT_shader_io_blocks", 310)} "Flattened";
+    MemberLocations "locations of members" {ENHANCED_LAYOUTS, core(320).or("GL_EXT_shader_io_blocks", 310)};
+    Attributes64 "64-bit attributes" {core(410), NEVER};
+    TransformFeedback "transform feedback" {ENHANCED_LAYOUTS, NEVER};
+    DrawBuffers "several colour outputs" {ALWAYS, core(300).or("GL_EXT_draw_buffers", 100)};
+    DualSource "dual-source blending" {core(330), with("GL_EXT_blend_func_extended", 300)};
+    FramebufferFetch "framebuffer fetch"
+        [NEVER, with("GL_EXT_shader_framebuffer_fetch", 110), with("GL_EXT_shader_framebuffer_fetch", 100)];
+    PixelLocalStorage "pixel local storage" [NEVER, NEVER, with("GL_EXT_shader_pixel_local_storage", 300)];
+    PerPrimitive "inputs from a mesh's primitives" ("GL_EXT_mesh_shader", 450, 320);
+    Barycentric "barycentrics" ("GL_EXT_fragment_shader_barycentric", 450, 320);
+    ExplicitVertices "AMD's explicit interpolation" ("GL_AMD_shader_explicit_vertex_parameter", 450);
 
-pub(crate) fn is_available(p: &Printer<'_>, feature: Feature) -> bool {
-    lookup(p.dialect.version, feature).is_ok()
-}
+    // Built-ins and modes
+    VertexIndex "the vertex index" {core(130), core(300)} "An attribute, which the host feeds";
+    InstanceIndex "the instance index" {core(140), core(300)} "An attribute, which the host feeds";
+    DrawParameters "the base vertex, base instance and draw index" {core(460).or("GL_ARB_shader_draw_parameters", 440), NEVER}
+        "Uniforms, which the host sets";
+    ClipDistance "clip distances" {core(130), with("GL_EXT_clip_cull_distance", 300).on_request()};
+    CullDistance "cull distances" {core(450), with("GL_EXT_clip_cull_distance", 300).on_request()};
+    GeometryPointSize "point size in geometry shaders" {ALWAYS, with("GL_EXT_geometry_point_size", 310)};
+    TessellationPointSize "point size in tessellation shaders" {ALWAYS, with("GL_EXT_tessellation_point_size", 310)};
+    PointCoord "the coordinate in a point" {core(120), ALWAYS};
+    FragmentDepth "writing depth" {ALWAYS, core(300).or("GL_EXT_frag_depth", 100)};
+    ConservativeDepth "conservative depth" {core(420), NEVER} "Left out, since it is only a promise";
+    EarlyTests "early fragment tests" {IMAGES, core(310)};
+    PostDepthCoverage "post-depth coverage" ("GL_ARB_post_depth_coverage", 420);
+    HelperInvocation "the test for helper invocations" {core(450), core(310)};
+    SampleVariables "the sample's number and position"
+        {core(400).or("GL_ARB_sample_shading", 130), core(320).or("GL_OES_sample_variables", 310)};
+    SampleMaskInput "the sample mask as an input" {core(400), core(320).or("GL_OES_sample_variables", 310)};
+    PrimitiveInput "the primitive of a fragment" {core(150), ES_GEOMETRY};
+    LayerInput "the layer of a fragment" {core(430), ES_GEOMETRY};
+    ViewportInput "the viewport of a fragment" {core(430), NEVER};
+    Viewports "choosing the viewport in a geometry shader" {core(410).or("GL_ARB_viewport_array", 150), NEVER};
+    LayerOutput "choosing the layer or viewport before the geometry shader" ("GL_ARB_shader_viewport_layer_array", 450);
+    StencilExport "stencil export" ("GL_ARB_shader_stencil_export", 140);
+    Multiview "multiview" [with("GL_EXT_multiview", 0), with("GL_OVR_multiview2", 330), with("GL_OVR_multiview2", 300)];
+    DeviceGroup "device groups" ("GL_EXT_device_group");
+    ShadingRate "shading rates" ("GL_EXT_fragment_shading_rate");
+    FullCoverage "the test for full coverage" ("GL_NV_conservative_raster_underestimation", 450);
 
-/// Asks for the feature's extension if it needs one, or refuses the instruction in hand.
-pub(crate) fn require(p: &mut Printer<'_>, feature: Feature) {
-    match lookup(p.dialect.version, feature) {
-        Ok(Some(extension)) if !p.dialect.extensions.contains(&extension) => p.dialect.extensions.push(extension),
-        Ok(_) => {}
-        Err(()) => {
-            let has_desktop = lookup(Version::Desktop(450), feature).is_ok();
-            let help = match (lookup(Version::Es(320), feature).is_ok(), has_desktop) {
-                (true, _) => "needs essl320, glsl450 or vulkan",
-                (false, true) => "needs glsl450 or later, or vulkan",
-                (false, false) => "needs vulkan",
-            };
-            p.refuse(format!("the target lacks {}", TABLE[feature as usize].0), Some(help.into()));
-        }
-    }
+    // Subgroups
+    Subgroups "subgroups" ("GL_KHR_shader_subgroup_basic", 140, 310) "ARB or NV ballots, if only those are allowed";
+    SubgroupVote "subgroup votes" ("GL_KHR_shader_subgroup_vote", 140, 310);
+    SubgroupBallot "subgroup ballots" ("GL_KHR_shader_subgroup_ballot", 140, 310);
+    SubgroupShuffle "subgroup shuffles" ("GL_KHR_shader_subgroup_shuffle", 140, 310);
+    SubgroupShuffleRelative "relative subgroup shuffles" ("GL_KHR_shader_subgroup_shuffle_relative", 140, 310);
+    SubgroupArithmetic "subgroup arithmetic" ("GL_KHR_shader_subgroup_arithmetic", 140, 310);
+    SubgroupClustered "subgroup clusters" ("GL_KHR_shader_subgroup_clustered", 140, 310);
+    SubgroupQuad "quad operations" ("GL_KHR_shader_subgroup_quad", 140, 310);
+    SubgroupRotate "subgroup rotations" ("GL_KHR_shader_subgroup_rotate", 140, 310);
+    QuadControl "quad control" ("GL_EXT_shader_quad_control");
+    SubgroupInt8 "subgroup operations on 8-bit integers" ("GL_EXT_shader_subgroup_extended_types_int8");
+    SubgroupInt16 "subgroup operations on 16-bit integers" ("GL_EXT_shader_subgroup_extended_types_int16");
+    SubgroupInt64 "subgroup operations on 64-bit integers" ("GL_EXT_shader_subgroup_extended_types_int64", 400);
+    SubgroupFloat16 "subgroup operations on 16-bit floats" ("GL_EXT_shader_subgroup_extended_types_float16");
+    ArbBallot "ARB ballots" [NEVER, with("GL_ARB_shader_ballot", 450), NEVER];
+    NvBallot "NV ballots" [NEVER, with("GL_NV_shader_thread_group", 430), NEVER];
+    NvShuffle "NV shuffles" [NEVER, with("GL_NV_shader_thread_shuffle", 430), NEVER];
+    AmdBallot "AMD's subgroup functions" ("GL_AMD_shader_ballot", 450);
+
+    // Rays, matrices and tensors
+    RayQuery "ray queries" ("GL_EXT_ray_query");
+    PrimitiveCulling "culling primitives by ray flags" ("GL_EXT_ray_flags_primitive_culling");
+    RayCullMask "the ray's cull mask" ("GL_EXT_ray_cull_mask");
+    PositionFetch "the positions of a hit triangle" ("GL_EXT_ray_tracing_position_fetch");
+    Clusters "cluster acceleration structures" ("GL_NV_cluster_acceleration_structure");
+    HitObjects "hit objects" ("GL_NV_shader_invocation_reorder");
+    CooperativeMatrix "cooperative matrices" ("GL_KHR_cooperative_matrix");
+    CooperativeMatrix2 "converting cooperative matrices" ("GL_NV_cooperative_matrix2");
+    CooperativeVector "cooperative vectors" ("GL_NV_cooperative_vector");
+    Tensors "tensors" ("GL_ARM_tensors");
 }

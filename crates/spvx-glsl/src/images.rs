@@ -2,10 +2,11 @@
 
 use smallvec::SmallVec;
 use spirv::Dim;
-use spvx_ir::{Flags, ImageAccess, ImageType, Op, TypeDef, Value};
+use spvx_ir::{Flags, ImageAccess, ImageType, Op, Qualifiers, Stage, TypeDef, Value};
 
-use crate::features::{Feature, require};
-use crate::{Printer, types};
+use crate::features::Feature;
+use crate::target::{is_available, require};
+use crate::{Printer, Version, types};
 
 pub(crate) fn write(p: &mut Printer<'_>, value: Value) {
     let module = p.module;
@@ -16,7 +17,7 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value) {
     if is_bare && !image.storage && (image.dim != Dim::DimBuffer || op != Op::ImageFetch) {
         require(p, Feature::Samplerless);
     }
-    let name = match op {
+    let (name, feature) = match op {
         Op::SampledImage => {
             let diverges = module.has(value, Flags::NON_UNIFORM);
             p.put(if diverges { "nonuniformEXT(" } else { "" });
@@ -24,17 +25,26 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value) {
             p.arguments(args);
             return p.put(if diverges { ")" } else { "" });
         }
-        Op::ImageQuerySize if image.storage => "imageSize",
-        Op::ImageQuerySize | Op::ImageQuerySizeLod => "textureSize",
-        Op::ImageQueryLevels => "textureQueryLevels",
-        Op::ImageQueryLod => "textureQueryLod",
-        Op::ImageQuerySamples if image.storage => "imageSamples",
-        Op::ImageQuerySamples => "textureSamples",
+        Op::ImageQuerySize if image.storage => ("imageSize", Feature::ImageSize),
+        Op::ImageQuerySize | Op::ImageQuerySizeLod => ("textureSize", Feature::TexelFetch),
+        Op::ImageQueryLevels => ("textureQueryLevels", Feature::LevelCount),
+        Op::ImageQueryLod if !p.dialect.version.has_in_core(Feature::LevelQuery) => {
+            ("textureQueryLOD", Feature::LevelQuery)
+        }
+        Op::ImageQueryLod => ("textureQueryLod", Feature::LevelQuery),
+        Op::ImageQuerySamples if image.storage => ("imageSamples", Feature::SampleCount),
+        Op::ImageQuerySamples => ("textureSamples", Feature::SampleCount),
+        Op::ImageSparse => {
+            return access(
+                p,
+                spvx_lower::SPARSE_KINDS[module.literals(value)[1] as usize],
+                image,
+                ImageAccess { sparse: true, ..ImageAccess::of(module, value) },
+            );
+        }
         _ => return access(p, op, image, ImageAccess::of(module, value)),
     };
-    if !matches!(op, Op::ImageQuerySize | Op::ImageQuerySizeLod) {
-        require(p, Feature::ImageQueries);
-    }
+    require(p, feature);
     p.call(name, args);
 }
 
@@ -58,7 +68,26 @@ fn access(p: &mut Printer<'_>, op: Op, image: ImageType, access: ImageAccess) {
     if image.depth && op != Op::ImageGather {
         check_comparison(p, image, access);
     }
-    p.put(match op {
+    let is_external = || {
+        p.module
+            .global(p.module.root(p.module.handle_sources(access.image).0))
+            .is_some_and(|global| global.attributes.has(Qualifiers::EXTERNAL))
+    };
+    if !p.options.external_samplers.is_empty()
+        && is_external()
+        && op != Op::ImageFetch
+        && (op != Op::ImageSampleImplicit || bias.or(offset).is_some())
+    {
+        p.refuse("an external sampler takes no level, bias, gradient or offset, and cannot be gathered from", None);
+    }
+    if op == Op::ImageGather {
+        require(p, Feature::Gather);
+    }
+    if offset.is_some() {
+        require(p, Feature::Sampling130);
+    }
+    let is_legacy = !is_available(p, Feature::Sampling130) && op.samples();
+    let name = match op {
         Op::ImageFetch => "texelFetch",
         Op::ImageRead if image.dim == Dim::DimSubpassData => {
             coordinate = None;
@@ -70,12 +99,30 @@ fn access(p: &mut Printer<'_>, op: Op, image: ImageType, access: ImageAccess) {
         _ if gradient_x.is_some() => "textureGrad",
         _ if level.is_some() && image.dim != Dim::DimRect => "textureLod",
         _ => "texture",
+    };
+    if is_legacy {
+        legacy_name(p, image, access);
+    } else if access.sparse {
+        require(p, Feature::Sparse);
+        if matches!(image.dim, Dim::Dim1D | Dim::DimBuffer | Dim::DimSubpassData) {
+            p.refuse("GLSL has no sparse images of this kind", None);
+        }
+        p.put(&format!("sparse{}{}", name[..1].to_uppercase(), &name[1..]));
+    } else {
+        p.put(name);
+    }
+    p.put(if access.offsets.is_some() {
+        "Offsets"
+    } else if offset.is_some() {
+        "Offset"
+    } else {
+        ""
     });
-    p.put(if offset.is_some() { "Offset" } else { "" });
     if min_level.is_some() {
         require(p, Feature::LodClamp);
-        p.put("ClampARB");
+        p.put("Clamp");
     }
+    p.put(if min_level.is_some() || access.sparse { "ARB" } else { "" });
     let (level, component) = (
         level.filter(|_| image.dim != Dim::DimRect),
         component.filter(|&component| p.module.bits(component) != Some(0)),
@@ -85,16 +132,61 @@ fn access(p: &mut Printer<'_>, op: Op, image: ImageType, access: ImageAccess) {
         coordinate,
         reference,
         sample,
-        texel,
         level,
         gradient_x,
         gradient_y,
-        offset,
+        offset.or(access.offsets),
         min_level,
+        texel,
         bias,
         component,
     ];
     p.arguments(&operands.into_iter().flatten().collect::<SmallVec<[Value; 8]>>());
+    // The desktop's `shadow2D` gives a vector.
+    p.put(if is_legacy && image.depth && !p.dialect.version.is_es() { ".x" } else { "" });
+}
+
+/// Before 130 and ES 300, the kind of image is part of the function's name.
+fn legacy_name(p: &mut Printer<'_>, image: ImageType, access: ImageAccess) {
+    let (is_es, is_fragment) = (p.dialect.version == Version::Es(100), p.program.entry.stage == Stage::Fragment);
+    let (has_level, has_gradients) = (access.level.is_some(), access.gradient_x.is_some());
+    let needs_extension = has_gradients || (has_level && is_fragment);
+    let is_missing = match () {
+        _ if image.arrayed => needs_extension,
+        _ if is_es && image.depth => has_level || has_gradients || access.bias.is_some(),
+        _ => is_es && ((has_gradients && !is_fragment) || (image.dim == Dim::Dim3D && needs_extension)),
+    };
+    if is_missing {
+        p.refuse(
+            "the target cannot sample this kind of image in this way",
+            Some(crate::target::help(p.dialect.version, Feature::Sampling130)),
+        );
+    }
+    if needs_extension {
+        require(p, Feature::FragmentLevels);
+    }
+    p.put(if image.depth { "shadow" } else { "texture" });
+    p.put(match image.dim {
+        Dim::Dim1D => "1D",
+        Dim::Dim3D => "3D",
+        Dim::DimCube => "Cube",
+        _ => "2D",
+    });
+    p.put(if image.arrayed { "Array" } else { "" });
+    p.put(if has_gradients {
+        "Grad"
+    } else if has_level {
+        "Lod"
+    } else {
+        ""
+    });
+    p.put(if is_es && (needs_extension || image.depth) {
+        "EXT"
+    } else if has_gradients {
+        "ARB"
+    } else {
+        ""
+    });
 }
 
 /// The overloads for shadow samplers have gaps.

@@ -3,62 +3,83 @@
 mod builtins;
 mod features;
 mod images;
-mod interface;
+mod intrinsics;
+mod layout;
+mod manual;
+mod modes;
 mod operations;
+mod ports;
 mod profile;
+mod rays;
+mod resources;
 mod subgroups;
+mod target;
 mod types;
 mod words;
 
+use spirv::{Capability, StorageClass};
 use spvx_emit::{Dialect, Form, Output, Precedence, Symbol, Vocabulary};
-use spvx_ir::{EntryPoint, Error, Member, Module, Result, Scalar, Type, Value};
+use spvx_ir::{EntryPoint, Global, Member, Module, Result, Scalar, SourceLocation, Type, Value};
+use spvx_lower::{Options, Precision, Subgroups};
 
-use crate::features::{Feature, require};
+use crate::features::Feature;
+pub use crate::manual::feature_table;
+pub use crate::target::Version;
+use crate::target::{is_available, require};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Version {
-    Vulkan,
-    Desktop(u16),
-    Es(u16),
+pub fn translate(module: &mut Module, entry: EntryPoint, version: Version, options: &Options) -> Result<Output> {
+    let profile = profile::of(version, options);
+    let dialect = Glsl {
+        version,
+        has_unsigned: version.has_in_core(Feature::TrueIntegers),
+        has_nv_rays: entry.stage.traces_rays() && !rays::declares(module, Capability::RayTracingKHR),
+        has_result_arguments: module
+            .traits
+            .intersects(spvx_ir::Traits::COOPERATIVE | spvx_ir::Traits::OPAQUE | spvx_ir::Traits::QUERY),
+        subgroups: profile.subgroups,
+        default_precisions: [options.float_precision, options.int_precision],
+        extensions: Vec::new(),
+        block_names: Vec::new(),
+    };
+    let program = spvx_lower::lower(module, entry, &profile, options)?;
+    spvx_emit::print(module, program, options, dialect)
 }
 
-pub fn translate(module: &mut Module, entry: EntryPoint, version: Version) -> Result<Output> {
-    if matches!(version, Version::Desktop(..450) | Version::Es(..310)) {
-        return Err(Error::unsupported(entry.offset, "spvx cannot write this version of GLSL yet")
-            .with_help("needs glsl450 or essl310, or later"));
-    }
-    let program = spvx_lower::lower(module, entry, &profile::of(version))?;
-    spvx_emit::print(
-        module,
-        program,
-        Glsl { version, extensions: Vec::new(), block_names: Vec::new(), is_in_entry: false },
-    )
+/// How `version` spells a scalar, vector or matrix type.
+pub fn type_name(ty: Type, version: Version) -> String {
+    types::spelling(ty, version.has_in_core(Feature::TrueIntegers)).concat()
 }
 
 struct Glsl {
     version: Version,
+    has_unsigned: bool,
+    /// The module was made for `SPV_NV_ray_tracing`.
+    has_nv_rays: bool,
+    /// Whether any function may give its result through an argument.
+    has_result_arguments: bool,
+    subgroups: Subgroups,
+    /// Of floats and of integers.
+    default_precisions: [Precision; 2],
     extensions: Vec<&'static str>,
     /// Parallel to the program's resources.
     block_names: Vec<Symbol>,
-    is_in_entry: bool,
 }
 
 type Printer<'m> = spvx_emit::Printer<'m, Glsl>;
 
 impl Glsl {
-    fn is_es(&self) -> bool {
-        matches!(self.version, Version::Es(_))
-    }
-
     fn is_vulkan(&self) -> bool {
         self.version == Version::Vulkan
     }
 }
 
+fn precision_word(precision: Precision) -> &'static str {
+    if precision == Precision::High { "highp " } else { "mediump " }
+}
+
 impl Dialect for Glsl {
     const CONSTANT: &str = "const ";
-    const PRIVATE: &str = "";
-    const WORKGROUP: &str = "shared ";
+
     const NON_UNIFORM: &str = "nonuniformEXT";
     const ZEROES_VARIABLES: bool = false;
     const UNTYPED_LITERALS: bool = false;
@@ -71,12 +92,53 @@ impl Dialect for Glsl {
     #[inline]
     fn form(&self, module: &Module, value: Value) -> Form {
         // An operation takes its precision from its operands, and a variable makes that `highp`.
-        if self.is_es() && spvx_lower::has_low_precision(module, value) { Form::Variable } else { Form::Expression }
+        if self.version.is_es() && spvx_lower::has_low_precision(module, value) {
+            return Form::Variable;
+        }
+        if self.has_result_arguments && intrinsics::has_result_argument(module.op(value)) {
+            Form::Assignment
+        } else {
+            Form::Expression
+        }
     }
 
     #[inline]
     fn numeric_type(p: &mut Printer<'_>, ty: Type) {
         types::numeric(p, ty);
+    }
+
+    #[inline]
+    fn has_unsigned(&self) -> bool {
+        self.has_unsigned
+    }
+
+    fn extension_type(p: &mut Printer<'_>, ty: Type) {
+        types::extension(p, ty);
+    }
+
+    #[inline]
+    fn precision(&self, ty: Type, is_relaxed: bool) -> &'static str {
+        let wanted = if is_relaxed { Precision::Medium } else { Precision::High };
+        let differs =
+            self.version.is_es() && ty.bits() != 0 && wanted != self.default_precisions[usize::from(ty.is_int())];
+        if differs { precision_word(wanted) } else { "" }
+    }
+
+    fn storage(p: &mut Printer<'_>, global: &Global) {
+        match global.class {
+            StorageClass::Workgroup => p.put("shared "),
+            StorageClass::TaskPayloadWorkgroupEXT => p.put("taskPayloadSharedEXT "),
+            _ => rays::storage(p, global),
+        }
+    }
+
+    fn line_directive(p: &mut Printer<'_>, location: SourceLocation<'_>) {
+        // Before 330, the number is that of the directive's own line.
+        p.number(location.line - u32::from(matches!(p.dialect.version, Version::Desktop(..330))));
+        if is_available(p, Feature::FileNames) {
+            require(p, Feature::FileNames);
+            p.file_name(location.file);
+        }
     }
 
     fn literal(p: &mut Printer<'_>, scalar: Scalar, bits: u64, outer: Precedence) {
@@ -97,8 +159,8 @@ impl Dialect for Glsl {
         p.put(")");
     }
 
-    fn operation(p: &mut Printer<'_>, value: Value, _: Option<Symbol>, outer: Precedence) {
-        operations::write(p, value, outer);
+    fn operation(p: &mut Printer<'_>, value: Value, result: Option<Symbol>, outer: Precedence) {
+        operations::write(p, value, result, outer);
     }
 
     fn member_qualifiers(&self, _: &Module, _: &Member) -> &'static str {
@@ -118,19 +180,29 @@ impl Dialect for Glsl {
     }
 
     fn name_interface(p: &mut Printer<'_>) -> Vec<Symbol> {
-        interface::name(p)
+        modes::require_stage(p);
+        ports::name(p);
+        modes::name_workgroup_size(p);
+        resources::name(p)
     }
 
     fn begin_entry(p: &mut Printer<'_>) {
-        p.dialect.is_in_entry = true;
         p.put("void main()");
+        modes::entry_attributes(p);
         p.open_brace();
     }
 
     fn end_entry(_: &mut Printer<'_>) {}
 
     fn declare_interface(p: &mut Printer<'_>) {
-        interface::declare(p);
+        let paragraph = p.begin_paragraph();
+        if !p.dialect.is_vulkan() {
+            modes::workgroup_size(p);
+        }
+        modes::declare(p);
+        p.end_paragraph(paragraph);
+        resources::declare(p);
+        ports::declare(p);
     }
 
     fn has_constant_ids(&self) -> bool {
@@ -151,20 +223,26 @@ impl Dialect for Glsl {
             Version::Vulkan => p.put("460"),
             Version::Desktop(number) | Version::Es(number) => p.number(number),
         }
-        p.put(if p.dialect.is_es() { " es\n" } else { "\n" });
+        p.put(if matches!(p.dialect.version, Version::Es(300..)) { " es\n" } else { "\n" });
         let mut extensions = std::mem::take(&mut p.dialect.extensions);
         extensions.sort_unstable();
         for extension in &extensions {
             p.put("#extension ");
             p.put(extension);
-            p.put(" : require\n");
+            // glslang does not know this one, and a compiler that lacks it rejects the second output anyway.
+            p.put(if *extension == "GL_EXT_draw_buffers" { " : enable\n" } else { " : require\n" });
         }
-        if p.dialect.is_es() {
-            p.put("precision highp float;\nprecision highp int;\n");
+        p.header_lines();
+        if p.dialect.version.is_es() {
+            for (precision, ty) in p.dialect.default_precisions.into_iter().zip(["float;\n", "int;\n"]) {
+                p.put("precision ");
+                p.put(precision_word(precision));
+                p.put(ty);
+            }
         }
         if p.dialect.is_vulkan() {
             // `gl_WorkGroupSize` may stand for a specialisation constant, and only after its layout.
-            interface::workgroup_size(p);
+            modes::workgroup_size(p);
         }
         extensions
     }

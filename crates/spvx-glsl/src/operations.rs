@@ -1,11 +1,12 @@
 //! The operations that GLSL writes in its own way.
 
 use spirv::Scope;
-use spvx_emit::{Barrier, Precedence, shared_function};
+use spvx_emit::{Barrier, Precedence, Symbol, shared_function};
 use spvx_ir::{Name, Op, Scalar, Stage, Value};
 
-use crate::features::{Feature, require};
-use crate::{Printer, images, subgroups, types};
+use crate::features::Feature;
+use crate::target::{is_available, require};
+use crate::{Printer, images, intrinsics, subgroups, types};
 
 fn function(op: Op) -> Option<(&'static str, Option<Feature>)> {
     let name = match op {
@@ -20,8 +21,7 @@ fn function(op: Op) -> Option<(&'static str, Option<Feature>)> {
         Op::Acosh => "acosh",
         Op::Atanh => "atanh",
         Op::Fma => "fma",
-        Op::Ldexp => "ldexp",
-        Op::Frexp => "frexp",
+
         Op::FaceForward => "faceforward",
         Op::OuterProduct => "outerProduct",
         Op::MatrixInverse => "inverse",
@@ -32,27 +32,31 @@ fn function(op: Op) -> Option<(&'static str, Option<Feature>)> {
         Op::SLessThanEqual | Op::ULessThanEqual | Op::FOrdLessThanEqual => "lessThanEqual",
         Op::SGreaterThan | Op::UGreaterThan | Op::FOrdGreaterThan => "greaterThan",
         Op::SGreaterThanEqual | Op::UGreaterThanEqual | Op::FOrdGreaterThanEqual => "greaterThanEqual",
-        Op::BitFieldInsert => "bitfieldInsert",
-        Op::BitFieldSExtract | Op::BitFieldUExtract => "bitfieldExtract",
-        Op::BitReverse => "bitfieldReverse",
-        Op::BitCount => "bitCount",
-        Op::FindILsb => "findLSB",
-        Op::FindUMsb | Op::FindSMsb => "findMSB",
-        Op::PackSnorm4x8 => "packSnorm4x8",
-        Op::PackUnorm4x8 => "packUnorm4x8",
-        Op::PackSnorm2x16 => "packSnorm2x16",
-        Op::PackUnorm2x16 => "packUnorm2x16",
-        Op::PackHalf2x16 => "packHalf2x16",
-        Op::UnpackSnorm4x8 => "unpackSnorm4x8",
-        Op::UnpackUnorm4x8 => "unpackUnorm4x8",
-        Op::UnpackSnorm2x16 => "unpackSnorm2x16",
-        Op::UnpackUnorm2x16 => "unpackUnorm2x16",
-        Op::UnpackHalf2x16 => "unpackHalf2x16",
-        Op::DPdx => "dFdx",
-        Op::DPdy => "dFdy",
-        _ if let Some(name) = shared_function(op) => name,
+        _ if let Some(name) = shared_function(op).filter(|_| op != Op::Fwidth) => name,
         _ => {
             let (name, feature) = match op {
+                Op::DPdx => ("dFdx", Feature::Derivatives),
+                Op::DPdy => ("dFdy", Feature::Derivatives),
+                Op::Fwidth => ("fwidth", Feature::Derivatives),
+                Op::Frexp => ("frexp", Feature::BitFunctions),
+                Op::Ldexp => ("ldexp", Feature::BitFunctions),
+                Op::BitFieldInsert => ("bitfieldInsert", Feature::BitFunctions),
+                Op::BitFieldSExtract | Op::BitFieldUExtract => ("bitfieldExtract", Feature::BitFunctions),
+                Op::BitReverse => ("bitfieldReverse", Feature::BitFunctions),
+                Op::BitCount => ("bitCount", Feature::BitFunctions),
+                Op::FindILsb => ("findLSB", Feature::BitFunctions),
+                Op::FindUMsb | Op::FindSMsb => ("findMSB", Feature::BitFunctions),
+                Op::PackSnorm4x8 => ("packSnorm4x8", Feature::BitFunctions),
+                Op::PackUnorm4x8 => ("packUnorm4x8", Feature::BitFunctions),
+                Op::PackSnorm2x16 => ("packSnorm2x16", Feature::Packing16),
+                Op::PackUnorm2x16 => ("packUnorm2x16", Feature::Packing16),
+                Op::PackHalf2x16 => ("packHalf2x16", Feature::Packing16),
+                Op::UnpackSnorm4x8 => ("unpackSnorm4x8", Feature::BitFunctions),
+                Op::UnpackUnorm4x8 => ("unpackUnorm4x8", Feature::BitFunctions),
+                Op::UnpackSnorm2x16 => ("unpackSnorm2x16", Feature::Packing16),
+                Op::UnpackUnorm2x16 => ("unpackUnorm2x16", Feature::Packing16),
+                Op::UnpackHalf2x16 => ("unpackHalf2x16", Feature::Packing16),
+
                 Op::PackDouble2x32 => ("packDouble2x32", Feature::Float64),
                 Op::UnpackDouble2x32 => ("unpackDouble2x32", Feature::Float64),
                 Op::DPdxFine => ("dFdxFine", Feature::FineDerivatives),
@@ -61,9 +65,9 @@ fn function(op: Op) -> Option<(&'static str, Option<Feature>)> {
                 Op::DPdxCoarse => ("dFdxCoarse", Feature::FineDerivatives),
                 Op::DPdyCoarse => ("dFdyCoarse", Feature::FineDerivatives),
                 Op::FwidthCoarse => ("fwidthCoarse", Feature::FineDerivatives),
-                Op::InterpolateAtCentroid => ("interpolateAtCentroid", Feature::SampleInterpolation),
-                Op::InterpolateAtSample => ("interpolateAtSample", Feature::SampleInterpolation),
-                Op::InterpolateAtOffset => ("interpolateAtOffset", Feature::SampleInterpolation),
+                Op::InterpolateAtCentroid => ("interpolateAtCentroid", Feature::InterpolationFunctions),
+                Op::InterpolateAtSample => ("interpolateAtSample", Feature::InterpolationFunctions),
+                Op::InterpolateAtOffset => ("interpolateAtOffset", Feature::InterpolationFunctions),
                 Op::BeginInvocationInterlockEXT => ("beginInvocationInterlockARB", Feature::Interlock),
                 Op::EndInvocationInterlockEXT => ("endInvocationInterlockARB", Feature::Interlock),
                 _ => return None,
@@ -74,13 +78,16 @@ fn function(op: Op) -> Option<(&'static str, Option<Feature>)> {
     Some((name, None))
 }
 
-pub(crate) fn write(p: &mut Printer<'_>, value: Value, outer: Precedence) {
+pub(crate) fn write(p: &mut Printer<'_>, value: Value, result: Option<Symbol>, outer: Precedence) {
     let module = p.module;
     let (op, args) = (module.op(value), module.args(value));
     if let Some((name, feature)) = function(op) {
-        if let Some(feature) = feature {
-            require(p, feature);
-            check_placement(p, feature, args);
+        feature.inspect(|&feature| require(p, feature));
+        if feature == Some(Feature::InterpolationFunctions) && !p.program.ports.contains(&module.root(args[0])) {
+            p.refuse(
+                "the target cannot interpolate an input that it has to copy, outside the entry function",
+                Some("needs vulkan".into()),
+            );
         }
         return p.call(name, args);
     }
@@ -89,8 +96,20 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value, outer: Precedence) {
             p.infix(value, " * ", Precedence::Product, outer)
         }
         Op::Select => p.template("mix($2, $1, $0)", args),
+        Op::Bitcast
+            if let [Some(to), Some(from)] = [value, args[0]].map(|side| module.types.cooperative(module.ty(side))) =>
+        {
+            if !(to.is_int() && from.is_int()) {
+                p.refuse("GLSL cannot reinterpret the floats of a cooperative matrix", None);
+            }
+            p.base_type(module.ty(value));
+            p.arguments(args);
+        }
         Op::Bitcast => bitcast(p, module.ty(args[0]).scalar(), module.ty(value).scalar(), args),
-        Op::MulExtended => p.call(if module.ty(args[0]).is_signed() { "imulExtended" } else { "umulExtended" }, args),
+        Op::MulExtended => {
+            require(p, Feature::BitFunctions);
+            p.call(if module.ty(args[0]).is_signed() { "imulExtended" } else { "umulExtended" }, args)
+        }
         Op::ArrayLength => {
             p.block_part(args[0], module.literals(value)[0]);
             p.put(".length()");
@@ -100,37 +119,45 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value, outer: Precedence) {
             require(p, Feature::Demote);
             p.put("demote");
         }
-        Op::IsHelperInvocationEXT if p.dialect.is_vulkan() && module.ops.contains(Op::DemoteToHelperInvocation) => {
+        Op::IsHelperInvocationEXT
+            if is_available(p, Feature::Demote) && module.ops.contains(Op::DemoteToHelperInvocation) =>
+        {
             require(p, Feature::Demote);
             p.put("helperInvocationEXT()");
         }
-        Op::IsHelperInvocationEXT => p.put("gl_HelperInvocation"),
+        Op::IsHelperInvocationEXT => {
+            require(p, Feature::HelperInvocation);
+            p.put("gl_HelperInvocation")
+        }
         Op::DebugPrintf => printf(p, module.text(Name::from_u32(module.literals(value)[0])), args),
         _ if op.is_atomic() => atomic(p, value),
         _ if op.is_subgroup() => subgroups::write(p, value),
-        _ if op.is_image_access() || op.is_image_query() || op == Op::SampledImage => images::write(p, value),
-        _ => p.refuse("GLSL has nothing like this instruction", None),
-    }
-}
-
-/// Some functions work only on a real input, or only in `main`. A shadowed variable takes either away.
-fn check_placement(p: &mut Printer<'_>, feature: Feature, args: &[Value]) {
-    let is_misplaced = match feature {
-        Feature::Interlock => !p.dialect.is_in_entry,
-        Feature::SampleInterpolation => !p.program.ports.contains(&p.module.root(args[0])),
-        _ => false,
-    };
-    if is_misplaced {
-        p.refuse(
-            "the target cannot do this in a shader whose stage variables it has to copy",
-            Some("needs vulkan".into()),
-        );
+        _ if op.is_image_access() || op.is_image_query() || matches!(op, Op::SampledImage | Op::ImageSparse) => {
+            images::write(p, value)
+        }
+        _ => intrinsics::write(p, value, result),
     }
 }
 
 fn bitcast(p: &mut Printer<'_>, from: Scalar, to: Scalar, args: &[Value]) {
     types::require_scalar(p, to);
+    require(p, Feature::BitCasts);
+    if from.is_float() && to.is_float() {
+        p.refuse("GLSL cannot reinterpret one kind of float as another", None);
+    }
     let name = match (from, to) {
+        (Scalar::BF16, Scalar::I16) => "bfloat16BitsToIntEXT",
+        (Scalar::BF16, _) => "bfloat16BitsToUintEXT",
+        (Scalar::I16, Scalar::BF16) => "intBitsToBFloat16EXT",
+        (_, Scalar::BF16) => "uintBitsToBFloat16EXT",
+        (Scalar::E4M3, Scalar::I8) => "floate4m3BitsToIntEXT",
+        (Scalar::E4M3, _) => "floate4m3BitsToUintEXT",
+        (Scalar::I8, Scalar::E4M3) => "intBitsToFloate4m3EXT",
+        (_, Scalar::E4M3) => "uintBitsToFloate4m3EXT",
+        (Scalar::E5M2, Scalar::I8) => "floate5m2BitsToIntEXT",
+        (Scalar::E5M2, _) => "floate5m2BitsToUintEXT",
+        (Scalar::I8, Scalar::E5M2) => "intBitsToFloate5m2EXT",
+        (_, Scalar::E5M2) => "uintBitsToFloate5m2EXT",
         (Scalar::F32, Scalar::I32) => "floatBitsToInt",
         (Scalar::F32, _) => "floatBitsToUint",
         (Scalar::I32, _) => "intBitsToFloat",
@@ -149,7 +176,11 @@ fn atomic(p: &mut Printer<'_>, value: Value) {
     let is_image = module.op(args[0]) == Op::ImageTexelPointer;
     let is_plain_exchange = is_image && op == Op::AtomicExchange;
     match ty.scalar() {
+        Scalar::I64 | Scalar::U64 if is_image => {}
         Scalar::I64 | Scalar::U64 => require(p, Feature::Atomics64),
+        _ if ty.scalar() == Scalar::F16 || matches!(op, Op::AtomicFMin | Op::AtomicFMax) => {
+            require(p, Feature::FloatAtomics2)
+        }
         Scalar::F32 | Scalar::F64 if !is_plain_exchange => require(p, Feature::FloatAtomics),
         scalar if scalar.bits() < 32 => p.refuse("GLSL has no atomics of this size", None),
         _ => {}
@@ -158,8 +189,8 @@ fn atomic(p: &mut Printer<'_>, value: Value) {
     p.put(match op {
         Op::AtomicExchange => "Exchange(",
         Op::AtomicCompareExchange => "CompSwap(",
-        Op::AtomicSMin | Op::AtomicUMin => "Min(",
-        Op::AtomicSMax | Op::AtomicUMax => "Max(",
+        Op::AtomicSMin | Op::AtomicUMin | Op::AtomicFMin => "Min(",
+        Op::AtomicSMax | Op::AtomicUMax | Op::AtomicFMax => "Max(",
         Op::AtomicAnd => "And(",
         Op::AtomicOr => "Or(",
         Op::AtomicXor => "Xor(",
@@ -181,7 +212,7 @@ fn atomic(p: &mut Printer<'_>, value: Value) {
 
 fn barrier(p: &mut Printer<'_>, barrier: Barrier) {
     let Barrier { waits, scope, workgroup_memory, buffers, images } = barrier;
-    let is_compute = p.program.entry.stage == Stage::Compute;
+    let (stage, is_compute) = (p.program.entry.stage, p.program.entry.stage.has_workgroups());
     let is_narrow = matches!(scope, Scope::Workgroup | Scope::Subgroup | Scope::Invocation);
     let memory = match (buffers, images) {
         // `barrier()` orders workgroup memory by itself.
@@ -192,14 +223,24 @@ fn barrier(p: &mut Printer<'_>, barrier: Barrier) {
         (false, true) if !workgroup_memory => Some("memoryBarrierImage()"),
         _ => Some("memoryBarrier()"),
     };
+    if memory.is_some() || waits.is_none() {
+        require(
+            p,
+            if matches!(memory, None | Some("memoryBarrier()")) { Feature::StorageImages } else { Feature::Compute },
+        );
+    }
     match (memory, waits) {
+        // The lanes of these subgroups run together, so they have nothing to wait for.
+        (_, Some(Scope::Subgroup)) if p.dialect.subgroups != spvx_lower::Subgroups::All => p.put("memoryBarrier()"),
         (_, Some(Scope::Subgroup)) => {
             require(p, Feature::Subgroups);
             p.put(memory.unwrap_or(""));
             memory.inspect(|_| p.next_line());
             p.put("subgroupBarrier()");
         }
-        (_, Some(_)) if !is_compute => p.refuse("only a compute shader can wait for its workgroup", None),
+        (_, Some(_)) if !is_compute && stage != Stage::TessellationControl => {
+            p.refuse("this stage has no workgroup to wait for", None)
+        }
         (_, Some(_)) => {
             p.put(memory.unwrap_or(""));
             memory.inspect(|_| p.next_line());

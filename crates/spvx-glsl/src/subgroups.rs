@@ -1,17 +1,24 @@
-//! Subgroup operations, through `GL_KHR_shader_subgroup`.
+//! Subgroup operations, through `GL_KHR_shader_subgroup`, or the few that the older extensions have.
 
 use spirv::GroupOperation;
 use spvx_ir::{Op, Scalar, Value};
 
 use crate::Printer;
-use crate::features::{Feature, require};
+use crate::features::Feature;
+use crate::target::require;
 
 pub(crate) fn write(p: &mut Printer<'_>, value: Value) {
     use Feature::*;
     let module = p.module;
     let (op, mut args) = (module.op(value), module.args(value));
     let operation = module.literals(value).first().and_then(|&word| GroupOperation::from_u32(word));
+    if let spvx_lower::Subgroups::Ballots { shuffles, .. } = p.dialect.subgroups {
+        return by_older_extension(p, op, args, operation, shuffles);
+    }
     let (name, mut feature) = match op {
+        Op::GroupQuadAll => ("QuadAll", QuadControl),
+        Op::GroupQuadAny => ("QuadAny", QuadControl),
+        Op::GroupRotate => (if args.len() == 3 { "ClusteredRotate" } else { "Rotate" }, SubgroupRotate),
         Op::GroupElect => ("Elect", Subgroups),
         Op::GroupAll => ("All", SubgroupVote),
         Op::GroupAny => ("Any", SubgroupVote),
@@ -52,6 +59,9 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value) {
         }
         _ => {}
     }
+    if feature == QuadControl {
+        require(p, SubgroupVote);
+    }
     require(p, feature);
     match args.first().map(|&first| module.ty(first).scalar()) {
         Some(Scalar::I8 | Scalar::U8) => require(p, SubgroupInt8),
@@ -61,4 +71,29 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value) {
         _ => {}
     }
     p.call(name, args);
+}
+
+/// Lowering has left only these.
+fn by_older_extension(p: &mut Printer<'_>, op: Op, args: &[Value], operation: Option<GroupOperation>, is_nv: bool) {
+    let (text, features): (_, &[Feature]) = match op {
+        Op::GroupBallot if is_nv => ("uvec4(ballotThreadNV($0), 0u, 0u, 0u)", &[Feature::NvBallot]),
+        Op::GroupBallot => ("uvec4(unpackUint2x32(ballotARB($0)), 0u, 0u)", &[Feature::ArbBallot, Feature::Int64]),
+        _ if is_nv => ("shuffleNV($0, $1, gl_WarpSizeNV)", &[Feature::NvBallot, Feature::NvShuffle]),
+        Op::GroupBroadcast => ("readInvocationARB($0, $1)", &[Feature::ArbBallot]),
+        _ => {
+            p.put(match op {
+                Op::GroupIAdd | Op::GroupFAdd => "add",
+                Op::GroupSMin | Op::GroupUMin | Op::GroupFMin => "min",
+                _ => "max",
+            });
+            let text = match operation {
+                Some(GroupOperation::InclusiveScan) => "InvocationsInclusiveScanNonUniformAMD($0)",
+                Some(GroupOperation::ExclusiveScan) => "InvocationsExclusiveScanNonUniformAMD($0)",
+                _ => "InvocationsNonUniformAMD($0)",
+            };
+            (text, &[Feature::AmdBallot])
+        }
+    };
+    features.iter().for_each(|&feature| require(p, feature));
+    p.template(text, args);
 }

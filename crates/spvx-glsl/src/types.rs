@@ -1,11 +1,12 @@
 //! The names of types, and literals.
 
-use spirv::Dim;
+use spirv::{Dim, Op as Spv};
 use spvx_emit::Precedence;
 use spvx_ir::{ImageType, Scalar, Type, Value};
 
-use crate::Printer;
-use crate::features::{Feature, require};
+use crate::features::Feature;
+use crate::target::{is_available, require};
+use crate::{Printer, rays};
 
 /// The name of the scalar, the prefix of its vectors, and what it needs.
 #[inline]
@@ -23,6 +24,9 @@ fn describe(scalar: Scalar) -> (&'static str, &'static str, Option<Feature>) {
         Scalar::U64 => ("uint64_t", "u64", Some(Feature::Int64)),
         Scalar::F16 => ("float16_t", "f16", Some(Feature::Float16)),
         Scalar::F64 => ("double", "d", Some(Feature::Float64)),
+        Scalar::BF16 => ("bfloat16_t", "bf16", Some(Feature::BFloat16)),
+        Scalar::E4M3 => ("floate4m3_t", "fe4m3", Some(Feature::FloatE4M3)),
+        Scalar::E5M2 => ("floate5m2_t", "fe5m2", Some(Feature::FloatE5M2)),
     }
 }
 
@@ -31,42 +35,89 @@ pub(crate) fn require_scalar(p: &mut Printer<'_>, scalar: Scalar) {
 }
 
 pub(crate) fn numeric(p: &mut Printer<'_>, ty: Type) {
-    let (name, prefix, _) = describe(ty.scalar());
     require_scalar(p, ty.scalar());
-    if ty.is_scalar() {
-        return p.put(name);
+    for piece in spelling(ty, p.dialect.has_unsigned) {
+        if !piece.is_empty() {
+            p.put(piece);
+        }
     }
-    p.put(prefix);
-    if ty.is_vector() {
-        return p.put(["vec2", "vec3", "vec4"][ty.lanes() as usize - 2]);
+}
+
+/// The pieces of a numeric type's name.
+#[inline]
+pub(crate) fn spelling(ty: Type, has_unsigned: bool) -> [&'static str; 3] {
+    let (name, prefix, _) =
+        describe(if ty.scalar() == Scalar::U32 && !has_unsigned { Scalar::I32 } else { ty.scalar() });
+    let (lanes, columns) = (ty.lanes() as usize, ty.columns() as usize);
+    match (lanes, columns) {
+        (..2, _) => [name, "", ""],
+        (_, 1) => [prefix, ["vec2", "vec3", "vec4"][lanes - 2], ""],
+        _ => [
+            prefix,
+            ["mat2", "mat3", "mat4"][columns - 2],
+            if lanes == columns { "" } else { ["x2", "x3", "x4"][lanes - 2] },
+        ],
     }
-    p.put(["mat2", "mat3", "mat4"][ty.columns() as usize - 2]);
-    if ty.lanes() != ty.columns() {
-        p.put(["x2", "x3", "x4"][ty.lanes() as usize - 2]);
+}
+
+pub(crate) fn extension(p: &mut Printer<'_>, ty: Type) {
+    let Some(def) = p.module.types.extension(ty) else { return };
+    let (name, feature) = match def.op {
+        Spv::TypeAccelerationStructureKHR => {
+            rays::require_acceleration_structures(p);
+            return p.put(&rays::in_own_extension(p, "accelerationStructureEXT"));
+        }
+        Spv::TypeRayQueryKHR => ("rayQueryEXT", Feature::RayQuery),
+        Spv::TypeHitObjectNV => ("hitObjectNV", Feature::HitObjects),
+        Spv::TypeCooperativeMatrixKHR => ("coopmat", Feature::CooperativeMatrix),
+        Spv::TypeTensorARM => ("tensorARM", Feature::Tensors),
+        _ => ("coopvecNV", Feature::CooperativeVector),
+    };
+    require(p, feature);
+    p.put(name);
+    if def.component != Type::VOID {
+        p.put("<");
+        numeric(p, def.component);
+        for &parameter in &def.parameters {
+            p.put(", ");
+            p.index(p.module.resolve(parameter));
+        }
+        p.put(">");
     }
 }
 
 pub(crate) fn literal(p: &mut Printer<'_>, scalar: Scalar, bits: u64, outer: Precedence) {
     require_scalar(p, scalar);
-    let from_bits = |p: &mut Printer<'_>, before: &str, bits: u64, after: &str| {
-        p.put(before);
-        p.hexadecimal(bits);
-        p.put(after);
-    };
+
     match scalar {
         Scalar::F32 if p.float(scalar, bits, "", outer) => {}
         Scalar::F64 if p.float(scalar, bits, "lf", outer) => {}
         Scalar::F16 if p.float(scalar, bits, "hf", outer) => {}
-        Scalar::F32 => from_bits(p, "uintBitsToFloat(", bits, "u)"),
+        Scalar::F32 if !is_available(p, Feature::BitCasts) => p.put(&match scalar.float_value(bits) {
+            number if number.is_nan() => "(0.0 / 0.0)".into(),
+            number if number.is_infinite() => format!("({:.1} / 0.0)", number.signum()),
+            number => format!("({number:e})"),
+        }),
+        Scalar::BF16 | Scalar::E4M3 | Scalar::E5M2 => {
+            p.put(describe(scalar).0);
+            p.put("(");
+            literal(p, Scalar::F32, (scalar.float_value(bits) as f32).to_bits().into(), Precedence::Any);
+            p.put(")");
+        }
+        Scalar::F32 => {
+            require(p, Feature::BitCasts);
+            p.bits_between("uintBitsToFloat(", bits, ")")
+        }
         Scalar::F16 => {
-            from_bits(p, "float16_t(uintBitsToFloat(", (scalar.float_value(bits) as f32).to_bits().into(), "u))")
+            p.bits_between("float16_t(uintBitsToFloat(", (scalar.float_value(bits) as f32).to_bits().into(), "))")
         }
         Scalar::F64 => {
-            from_bits(p, "packDouble2x32(uvec2(", bits & 0xFFFF_FFFF, "u, ");
-            from_bits(p, "", bits >> 32, "u))");
+            p.bits_between("packDouble2x32(uvec2(", bits & 0xFFFF_FFFF, ", ");
+            p.bits_between("", bits >> 32, "))");
         }
         Scalar::Bool => p.put(if bits == 0 { "false" } else { "true" }),
         Scalar::I32 => p.integer(scalar, bits, "", outer),
+        Scalar::U32 if !p.dialect.has_unsigned => p.integer(Scalar::I32, bits, "", outer),
         Scalar::U32 => p.integer(scalar, bits, "u", outer),
         Scalar::I64 => p.integer(scalar, bits, "l", outer),
         Scalar::U64 => p.integer(scalar, bits, "ul", outer),
@@ -86,6 +137,7 @@ pub(crate) fn filled(p: &mut Printer<'_>, ty: Type, scalar: Option<Value>) {
     match (scalar, types.part_count(ty)) {
         (Some(scalar), _) => p.expression(scalar, Precedence::Any),
         _ if ty.is_numeric() => p.zero(ty.component()),
+        _ if let Some(component) = types.cooperative(ty) => p.zero(component),
         (_, None) => p.refuse("GLSL cannot construct an array whose length is a specialisation constant", None),
         (_, Some(0)) => p.put("0"),
         (_, Some(count)) => {
@@ -109,15 +161,31 @@ pub(crate) fn image(p: &mut Printer<'_>, image: ImageType, kind: &str) {
     }
     let (dimensions, feature) = match image.dim {
         Dim::Dim1D => ("1D", None),
-        Dim::Dim3D => ("3D", None),
+        Dim::Dim3D => ("3D", Some(Feature::Images3D)),
         Dim::DimCube => ("Cube", image.arrayed.then_some(Feature::CubeArrays)),
         Dim::DimRect => ("2DRect", Some(Feature::RectangleImages)),
         Dim::DimBuffer => ("Buffer", Some(Feature::BufferImages)),
         _ if image.multisampled && image.storage => ("2DMS", Some(Feature::MultisampleStorage)),
-        _ if image.multisampled => ("2DMS", image.arrayed.then_some(Feature::MultisampleArrays)),
+        _ if image.multisampled => {
+            ("2DMS", Some(if image.arrayed { Feature::MultisampleArrays } else { Feature::Multisample }))
+        }
         _ => ("2D", None),
     };
-    feature.inspect(|&feature| require(p, feature));
+    let is_newer = image.texel.is_int() || (image.depth && (image.arrayed || image.dim == Dim::DimCube));
+    let further = [
+        (image.arrayed, Feature::ImageArrays),
+        (image.depth, Feature::Shadows),
+        (is_newer, Feature::Sampling130),
+        (image.texel.bits() == 64, Feature::Images64),
+    ];
+    for feature in
+        feature.into_iter().chain(further.into_iter().filter_map(|(applies, feature)| applies.then_some(feature)))
+    {
+        require(p, feature);
+    }
+    if image.texel.bits() == 64 {
+        require_scalar(p, image.texel);
+    }
     if image.depth
         && (image.texel != Scalar::F32 || image.multisampled || matches!(image.dim, Dim::Dim3D | Dim::DimBuffer))
     {

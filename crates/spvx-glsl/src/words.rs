@@ -13,7 +13,11 @@ const KEYWORDS: &str = "
     return row_major sample sampler samplerExternalOES samplerShadow shadercallcoherent shared short sizeof smooth
     static struct subgroupcoherent subroutine superp switch template this true typedef uint uniform union unsigned
     using varying void volatile while workgroupcoherent writeonly VULKAN int8_t uint8_t int16_t uint16_t int32_t
-    uint32_t int64_t uint64_t float16_t float32_t float64_t sampler3DRect";
+    uint32_t int64_t uint64_t float16_t float32_t float64_t sampler3DRect accelerationStructureNV
+    bfloat16_t callableDataEXT callableDataInEXT callableDataInNV callableDataNV coopmat coopvecNV floate4m3_t
+    floate5m2_t hitAttributeEXT hitAttributeNV hitObjectAttributeNV hitObjectEXT hitObjectNV ignoreIntersectionEXT
+    perprimitiveEXT perprimitiveNV perviewNV rayPayloadEXT rayPayloadInEXT rayPayloadInNV rayPayloadNV taskNV
+    taskPayloadSharedEXT tensorARM terminateInvocation terminateRayEXT";
 
 const FUNCTIONS: &str = "
     abs acos acosh all allInvocations allInvocationsEqual any anyInvocation asin asinh atan atanh atomicAdd atomicAnd
@@ -38,10 +42,17 @@ const FUNCTIONS: &str = "
     textureProjGrad textureProjGradOffset textureProjLod textureProjLodOffset textureProjOffset textureQueryLevels
     textureQueryLod textureSamples textureSize transpose trunc uaddCarry uint16BitsToFloat16 uint64BitsToDouble
     uintBitsToFloat umulExtended unpack16 unpack32 unpack8 unpackDouble2x32 unpackFloat2x16 unpackHalf2x16
-    unpackInt2x32 unpackSnorm2x16 unpackSnorm4x8 unpackUint2x32 unpackUnorm2x16 unpackUnorm4x8 usubBorrow";
+    unpackInt2x32 unpackSnorm2x16 unpackSnorm4x8 unpackUint2x32 unpackUnorm2x16 unpackUnorm4x8 usubBorrow ballotARB
+    ballotThreadNV clock2x32ARB clockARB clockRealtime2x32EXT clockRealtimeEXT executeCallableNV ignoreIntersectionNV
+    readInvocationARB reportIntersectionNV shuffleNV sparseImageLoadARB sparseTexelFetchARB terminateRayNV
+    textureQueryLOD traceNV";
 
 pub(crate) static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
-    let vectors = [", b, i, u, d, h, f, i8, u8, i16, u16, i32, u32, i64, u64, f16, f32, f64", "vec", "2, 3, 4"];
+    let vectors = [
+        ", b, i, u, d, h, f, i8, u8, i16, u16, i32, u32, i64, u64, f16, f32, f64, bf16, fe4m3, fe5m2",
+        "vec",
+        "2, 3, 4",
+    ];
     let matrices = [", d, f16, f32, f64", "mat", "2, 3, 4", ", x2, x3, x4"];
     let images = [
         ", i, u, f16, i64, u64",
@@ -55,10 +66,14 @@ pub(crate) static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
         Barrier, Elect, All, Any, AllEqual, Broadcast, BroadcastFirst, Ballot, InverseBallot, BallotBitExtract, \
         BallotBitCount, BallotInclusiveBitCount, BallotExclusiveBitCount, BallotFindLSB, BallotFindMSB, Shuffle, \
         ShuffleXor, ShuffleUp, ShuffleDown, QuadBroadcast, QuadSwapHorizontal, QuadSwapVertical, QuadSwapDiagonal, \
-        MemoryBarrier";
+        MemoryBarrier, Rotate, ClusteredRotate, QuadAll, QuadAny";
     let reductions = ["subgroup", ", Inclusive, Exclusive, Clustered", "Add, Mul, Min, Max, And, Or, Xor"];
-    let families: [&[&str]; 6] = [&vectors, &matrices, &images, &attachments, &["subgroup", subgroups], &reductions];
-    Vocabulary::new(KEYWORDS, &families, FUNCTIONS, |name| {
+    let legacy = ["texture, shadow", "1D, 2D, 3D, Cube", ", Array, Proj", "Lod, Grad, LodEXT, GradEXT, GradARB, EXT"];
+    let sparse = ["sparseTexture", ", Lod, Grad, Gather", ", Offset, Offsets", "ARB, ClampARB"];
+    let sums = ["add, min, max", "Invocations", ", InclusiveScan, ExclusiveScan", "NonUniformAMD"];
+    let families: [&[&str]; 9] =
+        [&vectors, &matrices, &images, &attachments, &["subgroup", subgroups], &reductions, &legacy, &sparse, &sums];
+    Vocabulary::new(KEYWORDS, &families, &[FUNCTIONS, crate::intrinsics::NAMES].join(" "), |name| {
         ["gl_", "GL_", "webgl_", "_webgl_", "SPVX_"].iter().any(|prefix| name.starts_with(prefix))
     })
 });

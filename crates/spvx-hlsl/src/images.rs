@@ -12,6 +12,7 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value, result: Option<Symbol>) {
     let module = p.module;
     let (op, args) = (module.op(value), module.args(value));
     let Some(image) = module.types.image(module.ty(args[0])) else { return };
+
     if op.has(spvx_ir::Effects::DERIVATIVE) && p.program.entry.stage != Stage::Fragment {
         require(p, Feature::ComputeDerivatives);
     }

@@ -13,21 +13,33 @@ mod support;
 mod types;
 mod words;
 
+use spirv::StorageClass;
 use spvx_emit::{Dialect, Form, Output, Precedence, Symbol, Vocabulary};
-use spvx_ir::{EntryPoint, Error, Flags, Member, Module, Op, Qualifiers, Result, Scalar, Type, Value};
+use spvx_ir::{
+    EntryPoint, Error, Flags, Global, Member, Module, Op, Qualifiers, Result, Scalar, SourceLocation, Stage, Type,
+    Value,
+};
+use spvx_lower::Options;
 
 use crate::features::{Feature, require};
 
 /// `model` is the shader model times ten.
-pub fn translate(module: &mut Module, entry: EntryPoint, model: u8) -> Result<Output> {
+pub fn translate(module: &mut Module, entry: EntryPoint, model: u8, options: &Options) -> Result<Output> {
+    if !matches!(entry.stage, Stage::Vertex | Stage::Fragment | Stage::Compute) {
+        return Err(Error::unsupported(
+            entry.offset,
+            "spvx writes HLSL only for vertex, fragment and compute shaders so far",
+        ));
+    }
     if model < 50 {
         return Err(Error::unsupported(entry.offset, "spvx cannot write this shader model yet")
             .with_help("needs hlsl50 or later"));
     }
-    let program = spvx_lower::lower(module, entry, &profile::of(model))?;
+    let program = spvx_lower::lower(module, entry, &profile::of(model), options)?;
     spvx_emit::print(
         module,
         program,
+        options,
         Hlsl { model, support: Vec::new(), signature: Vec::new(), resource_names: Vec::new() },
     )
 }
@@ -50,8 +62,7 @@ impl Hlsl {
 
 impl Dialect for Hlsl {
     const CONSTANT: &str = "static const ";
-    const PRIVATE: &str = "static ";
-    const WORKGROUP: &str = "groupshared ";
+
     const NON_UNIFORM: &str = "NonUniformResourceIndex";
     const ZEROES_VARIABLES: bool = true;
     const UNTYPED_LITERALS: bool = true;
@@ -76,6 +87,28 @@ impl Dialect for Hlsl {
     #[inline]
     fn numeric_type(p: &mut Printer<'_>, ty: Type) {
         types::numeric(p, ty);
+    }
+
+    fn has_unsigned(&self) -> bool {
+        true
+    }
+
+    fn extension_type(p: &mut Printer<'_>, _: Type) {
+        p.refuse("spvx cannot write this type in HLSL yet", None);
+    }
+
+    #[inline]
+    fn precision(&self, _: Type, _: bool) -> &'static str {
+        ""
+    }
+
+    fn storage(p: &mut Printer<'_>, global: &Global) {
+        p.put(if global.class == StorageClass::Workgroup { "groupshared " } else { "static " });
+    }
+
+    fn line_directive(p: &mut Printer<'_>, location: SourceLocation<'_>) {
+        p.number(location.line);
+        p.file_name(location.file);
     }
 
     fn literal(p: &mut Printer<'_>, scalar: Scalar, bits: u64, outer: Precedence) {
@@ -143,7 +176,8 @@ impl Dialect for Hlsl {
         support::declare(p);
     }
 
-    fn preamble(_: &mut Printer<'_>) -> Vec<&'static str> {
+    fn preamble(p: &mut Printer<'_>) -> Vec<&'static str> {
+        p.header_lines();
         Vec::new()
     }
 }

@@ -2,7 +2,7 @@
 
 use spvx_analysis::layout::Packing;
 use spvx_ir::{Op, OpSet, ResourceKind, Traits};
-use spvx_lower::{Abilities, Api, Profile};
+use spvx_lower::{Abilities, Api, Profile, Subgroups, UniformBlocks};
 
 use crate::signature;
 
@@ -34,7 +34,8 @@ const EMULATED_FOR_DOUBLES: OpSet =
 
 pub(crate) fn of(model: u8) -> Profile {
     use ResourceKind::*;
-    let mut abilities = Abilities::DEMOTE
+    let mut abilities = Abilities::MODERN
+        | Abilities::DEMOTE
         | Abilities::IMAGES_1D
         | Abilities::MEMBER_OFFSETS
         | Abilities::VECTOR_LOGIC
@@ -62,6 +63,8 @@ pub(crate) fn of(model: u8) -> Profile {
     Profile {
         api: Api::Direct3D,
         abilities,
+        subgroups: Subgroups::Waves,
+        uniform_blocks: UniformBlocks::Blocks,
         emulated,
         emulated_for_doubles: EMULATED_FOR_DOUBLES,
         widened: if model >= 62 { Traits::INT8 } else { Traits::INT8 | Traits::INT16 | Traits::FLOAT16 },

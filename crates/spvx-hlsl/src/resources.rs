@@ -68,6 +68,7 @@ fn cbuffer(p: &mut Printer<'_>, resource: &Resource, global: &Global, name: Symb
     p.open_brace();
     for (index, member) in p.module.types.members(global.ty).iter().enumerate() {
         let (name, offset) = (p.block_member(global.value, index), member.attributes.offset.unwrap_or(0));
+        p.indent();
         p.member(member, name);
         p.put(" : packoffset(c");
         p.number(offset / 16);
@@ -88,6 +89,7 @@ fn object(p: &mut Printer<'_>, resource: &Resource, global: &Global, name: Symbo
     match (p.module.types.get(ty), resource.form) {
         (_, Some(BufferForm::Bytes)) => p.put(if is_writable { "RWByteAddressBuffer" } else { "ByteAddressBuffer" }),
         (TypeDef::Image(image), _) => types::image(p, image),
+        (TypeDef::Extension(_), _) => p.base_type(ty),
         (TypeDef::Sampler, _) => {
             p.put(if global.attributes.has(Qualifiers::COMPARISON) { "SamplerComparisonState" } else { "SamplerState" })
         }

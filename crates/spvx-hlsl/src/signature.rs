@@ -128,7 +128,9 @@ pub(crate) fn declare(p: &mut Printer<'_>) {
 
 fn qualifiers(p: &mut Printer<'_>, global: &Global) {
     let (entry, attributes, is_input) = (&p.program.entry, global.attributes, global.class == StorageClass::Input);
-    if attributes.has(Qualifiers::PER_VERTEX | Qualifiers::CAPTURED) {
+    if attributes.has(Qualifiers::PER_VERTEX | Qualifiers::EXPLICIT_INTERPOLATION)
+        || attributes.capture_buffer.is_some()
+    {
         p.refuse("spvx cannot write per-vertex inputs or transform feedback in HLSL yet", None);
     }
     let bounds_depth = entry.has_mode(ExecutionMode::DepthGreater) || entry.has_mode(ExecutionMode::DepthLess);

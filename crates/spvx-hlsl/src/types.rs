@@ -19,6 +19,7 @@ pub(crate) fn numeric(p: &mut Printer<'_>, ty: Type) {
         Scalar::F16 => ("float16_t", Some(Feature::Types16)),
         Scalar::I64 => ("int64_t", Some(Feature::Int64)),
         Scalar::U64 => ("uint64_t", Some(Feature::Int64)),
+        Scalar::BF16 | Scalar::E4M3 | Scalar::E5M2 => return p.refuse("HLSL has no such floats", None),
     };
     feature.inspect(|&feature| require(p, feature));
     p.put(name);
@@ -29,19 +30,14 @@ pub(crate) fn numeric(p: &mut Printer<'_>, ty: Type) {
 }
 
 pub(crate) fn literal(p: &mut Printer<'_>, scalar: Scalar, bits: u64, outer: Precedence) {
-    let from_bits = |p: &mut Printer<'_>, before: &str, bits: u64, after: &str| {
-        p.put(before);
-        p.hexadecimal(bits);
-        p.put(after);
-    };
     match scalar {
         // Both compilers read a negative zero as a subtraction from zero.
         Scalar::F32 if bits != 1 << 31 && p.float(scalar, bits, "f", outer) => {}
         Scalar::F64 if bits != 1 << 63 && p.float(scalar, bits, "L", outer) => {}
-        Scalar::F32 => from_bits(p, "asfloat(", bits, "u)"),
+        Scalar::F32 => p.bits_between("asfloat(", bits, ")"),
         Scalar::F64 => {
-            from_bits(p, "asdouble(", bits & 0xFFFF_FFFF, "u, ");
-            from_bits(p, "", bits >> 32, "u)");
+            p.bits_between("asdouble(", bits & 0xFFFF_FFFF, ", ");
+            p.bits_between("", bits >> 32, ")");
         }
         Scalar::Bool => p.put(if bits == 0 { "false" } else { "true" }),
         Scalar::I32 => p.integer(scalar, bits, "", outer),
@@ -77,6 +73,9 @@ pub(crate) fn filled(p: &mut Printer<'_>, ty: Type, scalar: Option<Value>, outer
 
 pub(crate) fn image(p: &mut Printer<'_>, image: ImageType) {
     use ImageFormat::*;
+    if image.texel.bits() == 64 {
+        p.refuse("spvx cannot write images of 64-bit integers in HLSL yet", None);
+    }
     if image.storage && image.multisampled {
         require(p, Feature::MultisampleStorage);
     }

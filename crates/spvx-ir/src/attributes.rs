@@ -38,12 +38,23 @@ bitflags::bitflags! {
         const NO_CONTRACTION = 1 << 17;
         const NON_UNIFORM = 1 << 18;
         const NO_SIGNED_WRAP = 1 << 19;
-        /// `XfbBuffer`, `XfbStride` or `Stream`.
-        const CAPTURED = 1 << 20;
+        const PASSTHROUGH = 1 << 20;
         /// `FPRoundingMode` with the mode RTZ.
         const ROUND_TO_ZERO = 1 << 21;
-        /// Set by lowering, on a sampler that compares.
-        const COMPARISON = 1 << 22;
+        /// `ExplicitInterpAMD`
+        const EXPLICIT_INTERPOLATION = 1 << 22;
+        /// Not in the module: on an array that stands for the descriptors of one type in a heap.
+        const HEAP = 1 << 23;
+
+        // Lowering sets the rest.
+        /// A sampler that compares.
+        const COMPARISON = 1 << 24;
+        /// A stage variable whose first dimension picks a vertex or a primitive.
+        const ARRAYED = 1 << 25;
+        /// A fragment output that starts with the framebuffer's colour.
+        const FETCHED = 1 << 26;
+        /// A sampler of a video frame.
+        const EXTERNAL = 1 << 27;
     }
 }
 
@@ -61,6 +72,10 @@ pub struct Attributes {
     /// The stride of an array type, or of the matrices in a member.
     pub stride: u32,
     pub spec_id: Option<u32>,
+    /// The transform feedback buffer of an output, which `offset` then counts in.
+    pub capture_buffer: Option<u8>,
+    pub capture_stride: u16,
+    pub stream: u8,
 }
 
 impl Attributes {
@@ -79,6 +94,9 @@ impl Attributes {
             Kind::Binding => self.binding = Some(value),
             Kind::Offset => self.offset = Some(value),
             Kind::ArrayStride | Kind::MatrixStride => self.stride = value,
+            Kind::XfbBuffer => self.capture_buffer = Some(value.try_into().unwrap_or(u8::MAX)),
+            Kind::XfbStride => self.capture_stride = value.try_into().unwrap_or(u16::MAX),
+            Kind::Stream => self.stream = value.try_into().unwrap_or(u8::MAX),
             Kind::SpecId => self.spec_id = Some(value),
             _ => self.qualifiers |= qualifier(kind, value),
         }
@@ -95,7 +113,7 @@ fn qualifier(kind: Kind, value: u32) -> Qualifiers {
         Kind::Centroid => Qualifiers::CENTROID,
         Kind::Sample => Qualifiers::SAMPLE,
         Kind::Patch => Qualifiers::PATCH,
-        Kind::PerVertexKHR | Kind::ExplicitInterpAMD => Qualifiers::PER_VERTEX,
+        Kind::PerVertexKHR => Qualifiers::PER_VERTEX,
         Kind::PerPrimitiveEXT => Qualifiers::PER_PRIMITIVE,
         Kind::Invariant => Qualifiers::INVARIANT,
         Kind::Restrict => Qualifiers::RESTRICT,
@@ -107,7 +125,8 @@ fn qualifier(kind: Kind, value: u32) -> Qualifiers {
         Kind::NoContraction => Qualifiers::NO_CONTRACTION,
         Kind::NonUniform => Qualifiers::NON_UNIFORM,
         Kind::NoSignedWrap => Qualifiers::NO_SIGNED_WRAP,
-        Kind::XfbBuffer | Kind::XfbStride | Kind::Stream => Qualifiers::CAPTURED,
+        Kind::PassthroughNV => Qualifiers::PASSTHROUGH,
+        Kind::ExplicitInterpAMD => Qualifiers::EXPLICIT_INTERPOLATION,
         Kind::FPRoundingMode if value == spirv::FPRoundingMode::RTZ as u32 => Qualifiers::ROUND_TO_ZERO,
         Kind::FPFastMathMode if value & spirv::FPFastMathMode::ALLOW_CONTRACT.bits() == 0 => Qualifiers::NO_CONTRACTION,
         _ => Qualifiers::empty(),

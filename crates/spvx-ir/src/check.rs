@@ -3,7 +3,7 @@
 use spirv::StorageClass;
 
 use crate::op::Tail;
-use crate::{ImageAccess, ImageType, Length, Module, Op, Rule, Type, TypeDef, Value};
+use crate::{ImageAccess, ImageType, Length, Module, Op, Rule, Traits, Type, TypeDef, Value};
 
 /// Says what is wrong with `value`, if anything.
 #[inline]
@@ -18,7 +18,27 @@ pub(crate) fn check(module: &Module, value: Value) -> Result<(), String> {
         (Op::Constant | Op::Global, _) => true,
         _ => false,
     };
-    if is_fine { Ok(()) } else { check_by_table(module, value, op, ty, args) }
+    if is_fine {
+        return Ok(());
+    }
+    check_by_table(module, value, op, ty, args)
+        .or_else(|fault| if module.is_cooperative_arithmetic(value) { Ok(()) } else { Err(fault) })
+}
+
+impl Module {
+    /// Whether `value` applies an ordinary operation to each component of a cooperative matrix or vector.
+    pub fn is_cooperative_arithmetic(&self, value: Value) -> bool {
+        let (op, args) = (self.op(value), self.args(value));
+        let is_cooperative = |value: Value| self.types.cooperative(self.ty(value)).is_some();
+        let takes_numbers = op.effects().is_empty()
+            && op.tail() == Tail::None
+            && (op == Op::Bitcast || matches!(op.result(), Rule::Float | Rule::Int | Rule::Matrix));
+        takes_numbers
+            && is_cooperative(value)
+            && args.len() == op.operands().len()
+            && is_cooperative(args[0])
+            && args.iter().all(|&arg| is_cooperative(arg) || self.ty(arg).is_scalar())
+    }
 }
 
 fn check_by_table(module: &Module, value: Value, op: Op, ty: Type, args: &[Value]) -> Result<(), String> {
@@ -119,7 +139,10 @@ impl Checker<'_> {
             Op::Select => first.is_scalar() || (ty.is_vector() && ty.lanes() == first.lanes()),
             Op::Phi => args.iter().all(|&arg| module.ty(arg) == ty),
             Op::Bitcast => {
-                let size = |ty: Type| (ty.is_int() || ty.is_float()).then(|| ty.bits() * ty.lanes());
+                let size = |ty: Type| match types.get(ty) {
+                    TypeDef::Address(_) => Some(64),
+                    _ => (ty.is_int() || ty.is_float()).then(|| ty.bits() * ty.lanes()),
+                };
                 size(first)? == size(ty)?
             }
             Op::IAddCarry | Op::ISubBorrow | Op::UMulExtended | Op::SMulExtended | Op::ModfStruct => {
@@ -128,8 +151,25 @@ impl Checker<'_> {
             Op::FrexpStruct => pair_of(first, &|exponent| exponent.is_int() && exponent.lanes() == first.lanes()),
             Op::Modf => pointee(1) == ty,
             Op::Frexp => pointee(1).is_int() && pointee(1).lanes() == ty.lanes(),
-            Op::SDot | Op::UDot | Op::SUDot => {
+            Op::SDot | Op::UDot | Op::SUDot | Op::SDotAccSat | Op::UDotAccSat | Op::SUDotAccSat => {
                 first.with_sign(false) == self.arg_type(1).with_sign(false) && (first.is_vector() || first.bits() == 32)
+            }
+            Op::ConvertUToPtr => matches!(types.get(ty), TypeDef::Address(_)),
+            Op::ConvertPtrToU => matches!(types.get(first), TypeDef::Address(_)),
+            Op::ConvertUToAccelerationStructureKHR => {
+                first.bits() * first.lanes() == 64 && types.traits(ty) == Traits::OPAQUE
+            }
+            Op::InterpolateAtVertexAMD => pointee(0) == ty,
+            Op::FragmentMaskFetchAMD | Op::FragmentFetchAMD => {
+                self.arg_type(1).lanes() >= types.image(first)?.coordinate_lanes()
+            }
+            Op::ImageSampleWeightedQCOM | Op::ImageBlockMatchSSDQCOM | Op::ImageBlockMatchSADQCOM => {
+                types.image(first).and(types.image(self.arg_type(2))).is_some()
+            }
+            Op::ImageBoxFilterQCOM => types.image(first).is_some(),
+            _ if op.is_ray_query() => {
+                types.traits(pointee(0)) == Traits::QUERY
+                    && (!op.picks_intersection() || module.bits(args[1]).is_some())
             }
             Op::Cross => ty.lanes() == 3,
             Op::Any | Op::All | Op::Dot => first.is_vector(),
@@ -175,7 +215,8 @@ impl Checker<'_> {
         let (module, types) = (self.module, &self.module.types);
         let mut ty = types.pointee(self.first)?;
         for &index in indices {
-            self.allows(Rule::IntScalar, module.ty(index)).then_some(())?;
+            (self.allows(Rule::IntScalar, module.ty(index)) || module.is_indexed_by_address(self.args[0]))
+                .then_some(())?;
             ty = types.part(ty, if types.is_struct(ty) { module.index(index)? } else { 0 })?;
         }
         Some(types.pointee(self.ty)? == ty && types.storage_class(self.ty) == types.storage_class(self.first))
@@ -195,6 +236,9 @@ impl Checker<'_> {
         if ty.is_vector() {
             let lanes: u32 = parts.clone().map(Type::lanes).sum();
             return Some(lanes == ty.lanes() && parts.all(|part| self.allows(Rule::Components, part)));
+        }
+        if let Some(component) = module.types.cooperative(ty) {
+            return Some(!args.is_empty() && parts.all(|part| part == component));
         }
         let count = match module.types.get(ty) {
             TypeDef::Array { length, .. } => module.default_length(length)?,
@@ -237,7 +281,11 @@ impl Checker<'_> {
             operands.iter().flatten().all(|&v| test(module.ty(v)))
         };
         let is_offset = |ty: Type| ty.is_int() && ty.lanes() >= image.spatial_lanes();
-        let texel = access.texel.map_or(ty, |texel| module.ty(texel));
+        let texel = match (access.sparse, types.members(ty)) {
+            (true, [code, texel]) if code.ty.is_int() && code.ty.is_scalar() => texel.ty,
+            (true, _) => return None,
+            (false, _) => access.texel.map_or(ty, |texel| module.ty(texel)),
+        };
         Some(
             module.ty(access.coordinate).lanes() >= image.coordinate_lanes() + u32::from(access.projective)
                 && texel.columns() == 1

@@ -24,6 +24,17 @@ pub enum Stage {
 }
 
 impl Stage {
+    pub fn has_workgroups(self) -> bool {
+        matches!(self, Self::Compute | Self::Task | Self::Mesh)
+    }
+
+    pub fn traces_rays(self) -> bool {
+        matches!(
+            self,
+            Self::RayGeneration | Self::Intersection | Self::AnyHit | Self::ClosestHit | Self::Miss | Self::Callable
+        )
+    }
+
     pub(crate) fn from_model(model: ExecutionModel) -> Option<Self> {
         Some(match model {
             ExecutionModel::Vertex => Self::Vertex,
@@ -66,6 +77,11 @@ pub struct EntryPoint {
 }
 
 impl EntryPoint {
+    /// The first operand of an execution mode.
+    pub fn mode_operand(&self, mode: ExecutionMode) -> Option<u32> {
+        self.modes.iter().find(|found| found.mode == mode)?.literals.first().copied()
+    }
+
     pub fn has_mode(&self, mode: ExecutionMode) -> bool {
         self.modes.iter().any(|found| found.mode == mode)
     }

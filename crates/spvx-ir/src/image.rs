@@ -72,9 +72,12 @@ pub struct ImageAccess {
     pub sample: Option<Value>,
     pub min_level: Option<Value>,
     pub projective: bool,
+    /// The result is a struct of a residency code and the texel.
+    pub sparse: bool,
 }
 
 const PROJECTIVE: u32 = 1 << 31;
+const SPARSE: u32 = 1 << 30;
 
 impl ImageAccess {
     pub fn new(image: Value, coordinate: Value) -> Self {
@@ -93,6 +96,7 @@ impl ImageAccess {
             sample: None,
             min_level: None,
             projective: false,
+            sparse: false,
         }
     }
 
@@ -123,13 +127,14 @@ impl ImageAccess {
             }
         }
         access.projective = present & PROJECTIVE != 0;
+        access.sparse = present & SPARSE != 0;
         access
     }
 
     /// The arguments and the literal of an instruction with these operands.
     pub fn encode(mut self) -> (SmallVec<[Value; 8]>, u32) {
         let mut args = SmallVec::from_slice(&[self.image, self.coordinate]);
-        let mut present = if self.projective { PROJECTIVE } else { 0 };
+        let mut present = if self.projective { PROJECTIVE } else { 0 } | if self.sparse { SPARSE } else { 0 };
         for (bit, operand) in self.optional().into_iter().enumerate() {
             if let Some(value) = *operand {
                 args.push(value);

@@ -67,6 +67,8 @@ bitflags::bitflags! {
         const DERIVATIVES = 1 << 13;
         /// A private variable that is only ever its initialiser.
         const TABLE = 1 << 14;
+        /// The index of a loop in the one form that GLSL ES 1.00 guarantees.
+        const LOOP_INDEX = 1 << 15;
     }
 }
 
@@ -186,6 +188,8 @@ pub struct Module {
     pub ops: OpSet,
     /// The traits of every type that was declared, for the same purpose.
     pub traits: Traits,
+    /// Whether, in the stage in hand, something besides this invocation's stores can change an output.
+    pub shares_outputs: bool,
     /// What the specialised operations on scalars give by default.
     pub(crate) defaults: rustc_hash::FxHashMap<Value, u64>,
     insts: PrimaryMap<Value, Inst>,
@@ -211,6 +215,7 @@ impl Module {
             specialized: Vec::new(),
             ops: OpSet::default(),
             traits: Traits::empty(),
+            shares_outputs: false,
             defaults: Default::default(),
             insts: PrimaryMap::with_capacity(words / 3 + 64),
             args: Vec::with_capacity(words / 2 + 64),

@@ -1,7 +1,7 @@
 //! The one table of operations: operands, result, effects and signedness.
 //!
-//! `core` and `glsl` rows are decoded straight from the SPIR-V or GLSL.std.450 instruction of the same name. `own`
-//! rows have operands that the decoder rearranges, or are made by lowering.
+//! `own` rows have operands that the decoder rearranges, or are made by lowering. The others are decoded straight
+//! from the instruction of the same name: `core` in SPIR-V itself, `glsl` in GLSL.std.450, and the rest in AMD's sets.
 
 use crate::{Scalar, Type};
 
@@ -94,7 +94,17 @@ pub(crate) enum Tail {
 enum Code {
     Core(u32),
     Glsl(u32),
+    Amd(AmdSet, u32),
     Own,
+}
+
+/// The instruction sets of AMD's extensions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum AmdSet {
+    Gcn,
+    Ballot,
+    Vertex,
+    Trinary,
 }
 
 struct Row {
@@ -112,6 +122,18 @@ macro_rules! code {
     };
     (glsl $name:ident) => {
         Code::Glsl(spirv::GlslStd450Op::$name as u32)
+    };
+    (gcn $name:ident) => {
+        Code::Amd(AmdSet::Gcn, spirv::SpvAmdGcnShaderOp::$name as u32)
+    };
+    (ballot $name:ident) => {
+        Code::Amd(AmdSet::Ballot, spirv::SpvAmdShaderBallotOp::$name as u32)
+    };
+    (vertex $name:ident) => {
+        Code::Amd(AmdSet::Vertex, spirv::SpvAmdShaderExplicitVertexParameterOp::$name as u32)
+    };
+    (trinary $name:ident) => {
+        Code::Amd(AmdSet::Trinary, spirv::SpvAmdShaderTrinaryMinmaxOp::$name as u32)
     };
     (own $name:ident) => {
         Code::Own
@@ -163,6 +185,9 @@ const WORD: Rule = Rule::Bits(Type::UINT);
 const WORD2: Rule = Rule::Bits(Type::vector(Scalar::U32, 2));
 const BALLOT: Rule = Rule::Is(Type::vector(Scalar::U32, 4));
 const FLOAT2: Rule = Rule::Is(Type::vector(Scalar::F32, 2));
+const FLOAT: Rule = Rule::Is(Type::FLOAT);
+const FLOAT3: Rule = Rule::Is(Type::vector(Scalar::F32, 3));
+const TRANSFORM: Rule = Rule::Is(Type::matrix(Type::vector(Scalar::F32, 3), 4));
 const FLOAT4: Rule = Rule::Is(Type::vector(Scalar::F32, 4));
 const DOUBLE: Rule = Rule::Is(Type::of(Scalar::F64));
 
@@ -207,6 +232,10 @@ operations! {
     core [PtrEqual PtrNotEqual] (Pointer, First) -> Is(BOOL);
     core [PtrDiff] (Pointer, First) -> IntScalar;
     core [ArrayLength] (Pointer) ..Literals -> IntScalar;
+    core [RawAccessChainNV] (Pointer, WORD, WORD, WORD) ..Literals -> Pointer;
+    core [ConvertUToPtr] (IntScalar) -> Pointer;
+    core [ConvertPtrToU] (Pointer) -> IntScalar;
+
     own [
         /// Points at the words at a byte offset of a buffer that is addressed by bytes.
         Words
@@ -219,7 +248,7 @@ operations! {
     // Atomics. Their literal is the memory semantics.
     own [AtomicLoad AtomicIIncrement AtomicIDecrement] (Pointer) ..Literals -> Lanes, [READ WRITE];
     own [AtomicStore] (Pointer, Lanes) ..Literals -> Nothing, [WRITE];
-    own [AtomicExchange AtomicFAdd] (Pointer, Same) ..Literals -> Lanes, [READ WRITE];
+    own [AtomicExchange AtomicFAdd AtomicFMin AtomicFMax] (Pointer, Same) ..Literals -> Lanes, [READ WRITE];
     own [AtomicIAdd AtomicISub AtomicAnd AtomicOr AtomicXor] (Pointer, Same) ..Literals -> IntScalar, [READ WRITE];
     own [AtomicSMin AtomicSMax] (Pointer, Same) ..Literals -> IntScalar, [READ WRITE], Signed;
     own [AtomicUMin AtomicUMax] (Pointer, Same) ..Literals -> IntScalar, [READ WRITE], Unsigned;
@@ -301,6 +330,15 @@ operations! {
     glsl [SClamp] (IntSame, IntSame, IntSame) -> Int, Signed;
     glsl [UClamp] (IntSame, IntSame, IntSame) -> Int, Unsigned;
     core [SDot UDot SUDot] (Int, Int) ..Literals -> IntScalar;
+    core [SDotAccSat UDotAccSat SUDotAccSat] (Int, Int, Same) ..Literals -> IntScalar;
+    core [UCountLeadingZerosINTEL UCountTrailingZerosINTEL] (IntSame) -> Int, Unsigned;
+    core [
+        AbsISubINTEL IAddSatINTEL ISubSatINTEL IAverageINTEL IAverageRoundedINTEL IMul32x16INTEL
+    ] (IntSame, IntSame) -> Int, Signed;
+    core [
+        AbsUSubINTEL UAddSatINTEL USubSatINTEL UAverageINTEL UAverageRoundedINTEL UMul32x16INTEL
+    ] (IntSame, IntSame) -> Int, Unsigned;
+    trinary [SMin3AMD SMax3AMD SMid3AMD UMin3AMD UMax3AMD UMid3AMD] (IntSame, IntSame, IntSame) -> Int;
 
     // Floats
     core [FNegate] (Same) -> Float;
@@ -311,6 +349,7 @@ operations! {
     ] (Same) -> Float;
     glsl [Atan2 Pow FMin FMax NMin NMax Step Cross Reflect] (Same, Same) -> Float;
     glsl [FClamp NClamp FMix SmoothStep Fma FaceForward] (Same, Same, Same) -> Float;
+    trinary [FMin3AMD FMax3AMD FMid3AMD] (Same, Same, Same) -> Float;
     glsl [Refract] (Same, Same, FloatScalar) -> Float;
     glsl [Length] (Components) -> FloatScalar;
     glsl [Distance] (Components, First) -> FloatScalar;
@@ -348,15 +387,29 @@ operations! {
     glsl [InterpolateAtCentroid] (Pointer) -> Float;
     glsl [InterpolateAtSample] (Pointer, IntScalar) -> Float;
     glsl [InterpolateAtOffset] (Pointer, Float) -> Float;
+    vertex [InterpolateAtVertexAMD] (Pointer, WORD) -> Lanes;
     core [DemoteToHelperInvocation] () -> Nothing, [DISCARD];
     core [IsHelperInvocationEXT] () -> Is(BOOL), [LANES];
 
     // Images. The first six have the operands of an `ImageAccess`.
-    own [ImageSampleImplicit] (Any, Float) ..Values -> Lanes, [LANES DERIVATIVE];
-    own [ImageSampleExplicit ImageGather] (Any, Lanes) ..Values -> Lanes;
-    own [ImageFetch] (Any, Int) ..Values -> Lanes;
-    own [ImageRead] (Any, Int) ..Values -> Lanes, [READ];
+    own [ImageSampleImplicit] (Any, Float) ..Values -> Any, [LANES DERIVATIVE];
+    own [ImageSampleExplicit ImageGather] (Any, Lanes) ..Values -> Any;
+    own [ImageFetch] (Any, Int) ..Values -> Any;
+    own [ImageRead] (Any, Int) ..Values -> Any, [READ];
     own [ImageWrite] (Any, Int) ..Values -> Nothing, [WRITE];
+    own [
+        /// Gives a residency code, and writes the texel through its `texel` operand. Literals: those of an
+        /// `ImageAccess`, then what kind of access it is.
+        ImageSparse
+    ] (Any, Lanes) ..Values -> IntScalar, [OUTPUTS LANES];
+    core [ImageSparseTexelsResident] (WORD) -> Is(BOOL), Signed;
+    core [ImageSampleWeightedQCOM] (Any, FLOAT2, Any) -> FLOAT4;
+    core [ImageBoxFilterQCOM] (Any, FLOAT2, FLOAT2) -> FLOAT4;
+    core [ImageBlockMatchSSDQCOM ImageBlockMatchSADQCOM] (Any, WORD2, Any, WORD2, WORD2) -> FLOAT4, Unsigned;
+    core [FragmentMaskFetchAMD] (Any, Int) -> WORD;
+    core [FragmentFetchAMD] (Any, Int, WORD) -> Lanes;
+    gcn [CubeFaceIndexAMD] (FLOAT3) -> FLOAT;
+    gcn [CubeFaceCoordAMD] (FLOAT3) -> FLOAT2;
     core [SampledImage] (Any, Any) -> Any;
     core [Image] (Any) -> Any;
     core [ImageTexelPointer] (Pointer, Int, IntScalar) -> Pointer;
@@ -367,12 +420,13 @@ operations! {
 
     // Subgroups, without their scope operand. A literal is the `GroupOperation`.
     own [GroupElect] () -> Is(BOOL), [LANES];
-    own [GroupAll GroupAny] (Same) -> Is(BOOL), [LANES];
+    own [GroupAll GroupAny GroupQuadAll GroupQuadAny] (Same) -> Is(BOOL), [LANES];
     own [GroupAllEqual] (Lanes) -> Is(BOOL), [LANES];
     own [GroupBroadcastFirst] (Same) -> Lanes, [LANES];
     own [
         GroupBroadcast GroupShuffle GroupShuffleXor GroupShuffleUp GroupShuffleDown GroupQuadBroadcast GroupQuadSwap
     ] (Same, IntScalar) -> Lanes, [LANES];
+    own [GroupRotate] (Same, IntScalar) ..Values -> Lanes, [LANES];
     own [GroupBallot] (Is(BOOL)) -> BALLOT, [LANES];
     own [GroupInverseBallot] (BALLOT) -> Is(BOOL), [LANES];
     own [GroupBallotBitExtract] (BALLOT, IntScalar) -> Is(BOOL), [LANES];
@@ -381,6 +435,118 @@ operations! {
     own [GroupFAdd GroupFMul GroupFMin GroupFMax] (Same) ..Values -> Float, [LANES];
     own [GroupSMin GroupSMax] (IntSame) ..Values -> Int, [LANES], Signed;
     own [GroupUMin GroupUMax] (IntSame) ..Values -> Int, [LANES], Unsigned;
+    ballot [SwizzleInvocationsAMD SwizzleInvocationsMaskedAMD] (Same, Int) -> Lanes, [LANES];
+    ballot [WriteInvocationAMD] (Same, Same, WORD) -> Lanes, [LANES];
+    ballot [MbcntAMD] (IntScalar) -> WORD, [LANES];
+    core [ReadClockKHR] (WORD) -> Int, [FENCE], Unsigned;
+    gcn [TimeAMD] () -> IntScalar, [FENCE], Unsigned;
+
+    // Geometry and meshes
+    core [EmitVertex EndPrimitive] () -> Nothing, [FENCE];
+    core [EmitStreamVertex EndStreamPrimitive] (WORD) -> Nothing, [FENCE], Signed;
+    core [SetMeshOutputsEXT] (WORD, WORD) -> Nothing, [FENCE], Unsigned;
+    core [EmitMeshTasksEXT] (WORD, WORD, WORD) ..Values -> Nothing, [FENCE OUTPUTS], Unsigned;
+
+    // Ray tracing. NVIDIA's first extension names a payload by its location, which the decoder looks up.
+    core [
+        TraceRayKHR
+    ] (Any, WORD, WORD, WORD, WORD, WORD, FLOAT3, FLOAT, FLOAT3, FLOAT, Pointer) -> Nothing, [FENCE OUTPUTS], Unsigned;
+    core [ExecuteCallableKHR] (WORD, Pointer) -> Nothing, [FENCE OUTPUTS], Unsigned;
+    core [ReportIntersectionKHR] (FLOAT, WORD) -> Is(BOOL), [FENCE], Unsigned;
+    core [IgnoreIntersectionKHR TerminateRayKHR] () -> Nothing, [FENCE];
+    core [ConvertUToAccelerationStructureKHR] (Int) -> Any;
+
+    // Ray queries. The operand after the query says whether the committed intersection is meant.
+    core [
+        RayQueryInitializeKHR
+    ] (Pointer, Any, WORD, WORD, FLOAT3, FLOAT, FLOAT3, FLOAT) -> Nothing, [WRITE], Unsigned;
+    core [RayQueryTerminateKHR RayQueryConfirmIntersectionKHR] (Pointer) -> Nothing, [READ WRITE];
+    core [RayQueryGenerateIntersectionKHR] (Pointer, FLOAT) -> Nothing, [READ WRITE];
+    core [RayQueryProceedKHR] (Pointer) -> Is(BOOL), [READ WRITE];
+    core [RayQueryGetRayTMinKHR] (Pointer) -> FLOAT, [READ];
+    core [RayQueryGetRayFlagsKHR] (Pointer) -> WORD, [READ], Unsigned;
+    core [RayQueryGetWorldRayDirectionKHR RayQueryGetWorldRayOriginKHR] (Pointer) -> FLOAT3, [READ];
+    core [RayQueryGetIntersectionCandidateAABBOpaqueKHR] (Pointer) -> Is(BOOL), [READ];
+    core [
+        RayQueryGetIntersectionTypeKHR RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR
+    ] (Pointer, IntScalar) -> WORD, [READ], Unsigned;
+    core [
+        RayQueryGetIntersectionInstanceCustomIndexKHR RayQueryGetIntersectionInstanceIdKHR
+        RayQueryGetIntersectionGeometryIndexKHR RayQueryGetIntersectionPrimitiveIndexKHR
+        RayQueryGetIntersectionClusterIdNV
+    ] (Pointer, IntScalar) -> WORD, [READ], Signed;
+    core [RayQueryGetIntersectionTKHR] (Pointer, IntScalar) -> FLOAT, [READ];
+    core [RayQueryGetIntersectionBarycentricsKHR] (Pointer, IntScalar) -> FLOAT2, [READ];
+    core [RayQueryGetIntersectionFrontFaceKHR] (Pointer, IntScalar) -> Is(BOOL), [READ];
+    core [
+        RayQueryGetIntersectionObjectRayDirectionKHR RayQueryGetIntersectionObjectRayOriginKHR
+    ] (Pointer, IntScalar) -> FLOAT3, [READ];
+    core [
+        RayQueryGetIntersectionObjectToWorldKHR RayQueryGetIntersectionWorldToObjectKHR
+    ] (Pointer, IntScalar) -> TRANSFORM, [READ];
+    core [RayQueryGetIntersectionTriangleVertexPositionsKHR] (Pointer, IntScalar) -> Any, [READ];
+
+    // Hit objects
+    core [
+        HitObjectTraceRayNV
+    ] (
+        Pointer, Any, WORD, WORD, WORD, WORD, WORD, FLOAT3, FLOAT, FLOAT3, FLOAT, Pointer
+    ) -> Nothing, [WRITE FENCE OUTPUTS], Unsigned;
+    core [
+        HitObjectRecordHitNV
+    ] (
+        Pointer, Any, WORD, WORD, WORD, WORD, WORD, WORD, FLOAT3, FLOAT, FLOAT3, FLOAT, Pointer
+    ) -> Nothing, [WRITE FENCE OUTPUTS], Signed;
+    core [
+        HitObjectRecordHitWithIndexNV
+    ] (
+        Pointer, Any, WORD, WORD, WORD, WORD, WORD, FLOAT3, FLOAT, FLOAT3, FLOAT, Pointer
+    ) -> Nothing, [WRITE FENCE OUTPUTS], Signed;
+    core [HitObjectRecordMissNV] (Pointer, WORD, FLOAT3, FLOAT, FLOAT3, FLOAT) -> Nothing, [WRITE];
+    core [HitObjectRecordEmptyNV] (Pointer) -> Nothing, [WRITE];
+    core [HitObjectExecuteShaderNV HitObjectGetAttributesNV] (Pointer, Pointer) -> Nothing, [READ FENCE OUTPUTS];
+    core [ReorderThreadWithHitObjectNV] (Pointer) ..Values -> Nothing, [READ FENCE];
+    core [HitObjectIsEmptyNV HitObjectIsHitNV HitObjectIsMissNV] (Pointer) -> Is(BOOL), [READ];
+    core [HitObjectGetRayTMinNV HitObjectGetRayTMaxNV] (Pointer) -> FLOAT, [READ];
+    core [
+        HitObjectGetWorldRayOriginNV HitObjectGetWorldRayDirectionNV HitObjectGetObjectRayOriginNV
+        HitObjectGetObjectRayDirectionNV
+    ] (Pointer) -> FLOAT3, [READ];
+    core [HitObjectGetObjectToWorldNV HitObjectGetWorldToObjectNV] (Pointer) -> TRANSFORM, [READ];
+    core [
+        HitObjectGetInstanceCustomIndexNV HitObjectGetInstanceIdNV HitObjectGetGeometryIndexNV
+        HitObjectGetPrimitiveIndexNV HitObjectGetClusterIdNV
+    ] (Pointer) -> WORD, [READ], Signed;
+    core [HitObjectGetHitKindNV HitObjectGetShaderBindingTableRecordIndexNV] (Pointer) -> WORD, [READ], Unsigned;
+    core [HitObjectGetShaderRecordBufferHandleNV] (Pointer) -> WORD2, [READ], Unsigned;
+    core [ReorderThreadWithHintNV] (WORD, WORD) -> Nothing, [FENCE];
+
+    // Cooperative matrices and vectors, and tensors
+    core [CooperativeMatrixLoadKHR] (Pointer, IntScalar, IntScalar) ..Literals -> Any, [READ LANES];
+    core [CooperativeMatrixStoreKHR] (Pointer, Any, IntScalar, IntScalar) ..Literals -> Nothing, [WRITE LANES];
+    core [CooperativeMatrixMulAddKHR] (Any, Any, Any) ..Literals -> Any, [LANES];
+    core [CooperativeMatrixConvertNV CooperativeMatrixTransposeNV] (Any) -> Any, [LANES];
+    own [
+        /// Its argument is any matrix of the type that is asked about.
+        CooperativeMatrixLength
+    ] (Any) -> WORD, Signed;
+    core [CooperativeVectorLoadNV] (Pointer, WORD) ..Literals -> Any, [READ];
+    core [CooperativeVectorStoreNV] (Pointer, WORD, Any) ..Literals -> Nothing, [WRITE];
+    core [CooperativeVectorReduceSumAccumulateNV] (Pointer, WORD, Any) -> Nothing, [READ WRITE];
+    core [
+        CooperativeVectorOuterProductAccumulateNV
+    ] (Pointer, WORD, Any, Any, WORD, WORD, WORD) -> Nothing, [READ WRITE], Signed;
+    core [
+        CooperativeVectorMatrixMulNV
+    ] (Any, WORD, Pointer, WORD, WORD, WORD, WORD, WORD, Is(BOOL), WORD) ..Literals -> Any, [FENCE OUTPUTS], Signed;
+    core [
+        CooperativeVectorMatrixMulAddNV
+    ] (
+        Any, WORD, Pointer, WORD, WORD, Pointer, WORD, WORD, WORD, WORD, WORD, Is(BOOL), WORD
+    ) ..Literals -> Any, [FENCE OUTPUTS], Signed;
+    core [TensorReadARM] (Any, Any) ..Literals -> Any, [READ];
+    core [TensorWriteARM] (Any, Any, Any) ..Literals -> Nothing, [WRITE];
+    core [TensorQuerySizeARM] (Any, WORD) -> WORD, Unsigned;
 
     own [
         /// Literal: the callee. The call graph knows its effects.
@@ -456,6 +622,10 @@ impl Op {
         CORE.get(opcode as usize).copied().unwrap_or_else(search)
     }
 
+    pub(crate) fn from_amd(set: AmdSet, number: u32) -> Option<Self> {
+        ALL.iter().copied().find(|op| matches!(op.row().code, Code::Amd(own, code) if (own, code) == (set, number)))
+    }
+
     pub(crate) fn from_glsl(number: u32) -> Option<Self> {
         GLSL.get(number as usize).copied().flatten()
     }
@@ -529,6 +699,26 @@ impl Op {
     /// Whether it combines a value from each lane, as a reduction or a scan.
     pub fn is_subgroup_arithmetic(self) -> bool {
         self.between(Self::GroupIAdd, Self::GroupUMax)
+    }
+
+    /// Whether it works on a ray query or a hit object, which its first operand points at.
+    pub fn is_ray_query(self) -> bool {
+        self.between(Self::RayQueryInitializeKHR, Self::HitObjectGetShaderRecordBufferHandleNV)
+    }
+
+    /// Whether its second operand picks the candidate or the committed intersection of a ray query.
+    pub fn picks_intersection(self) -> bool {
+        self.between(Self::RayQueryGetIntersectionTypeKHR, Self::RayQueryGetIntersectionTriangleVertexPositionsKHR)
+    }
+
+    /// Whether it takes images, in a way of its own that a vendor's extension gives.
+    pub fn is_vendor_image_access(self) -> bool {
+        self.between(Self::ImageSampleWeightedQCOM, Self::FragmentFetchAMD)
+    }
+
+    /// Whether it ends the invocation, and its block with it.
+    pub fn ends_invocation(self) -> bool {
+        matches!(self, Self::IgnoreIntersectionKHR | Self::TerminateRayKHR | Self::EmitMeshTasksEXT)
     }
 
     pub fn opens_construct(self) -> bool {

@@ -39,9 +39,30 @@ pub enum ResourceKind {
     SubpassInput,
     /// A uniform outside any block, as OpenGL has them.
     PlainUniform,
+    AtomicCounter,
+    AccelerationStructure,
+    Tensor,
+    ShaderRecord,
+    /// Made by lowering: every block of one type in physical memory, as an array that addresses index.
+    Addressed,
+}
+
+impl ResourceKind {
+    pub fn is_buffer(self) -> bool {
+        matches!(
+            self,
+            Self::UniformBuffer | Self::StorageBuffer | Self::PushConstants | Self::ShaderRecord | Self::Addressed
+        )
+    }
 }
 
 impl Module {
+    /// Whether the first index of an access chain from `base` is an address.
+    #[inline]
+    pub fn is_indexed_by_address(&self, base: Value) -> bool {
+        self.global(base).is_some_and(|global| global.class == StorageClass::PhysicalStorageBuffer)
+    }
+
     /// The type that `pointer` points at.
     #[inline]
     pub fn pointee(&self, pointer: Value) -> Type {
@@ -56,7 +77,10 @@ impl Module {
     /// The variable or parameter that a pointer points into, or the instruction that chose it at run time.
     #[inline]
     pub fn root(&self, mut pointer: Value) -> Value {
-        while matches!(self.op(pointer), Op::AccessChain | Op::Words | Op::ImageTexelPointer | Op::Alias) {
+        while matches!(
+            self.op(pointer),
+            Op::AccessChain | Op::Words | Op::ImageTexelPointer | Op::RawAccessChainNV | Op::Alias
+        ) {
             pointer = self.arg(pointer, 0);
         }
         pointer
@@ -97,8 +121,14 @@ impl Module {
     pub fn memory(&self, pointer: Value) -> Memory {
         match self.types.storage_class(self.ty(pointer)) {
             Some(StorageClass::Function) => Memory::Local,
+            Some(StorageClass::Output) if self.shares_outputs => Memory::Shared,
             Some(StorageClass::Private | StorageClass::Output) => Memory::Private,
-            Some(StorageClass::Input | StorageClass::UniformConstant | StorageClass::PushConstant) => Memory::Constant,
+            Some(
+                StorageClass::Input
+                | StorageClass::UniformConstant
+                | StorageClass::PushConstant
+                | StorageClass::ShaderRecordBufferKHR,
+            ) => Memory::Constant,
             Some(StorageClass::Uniform) if self.is_in_uniform_buffer(pointer) => Memory::Constant,
             _ => Memory::Shared,
         }
@@ -117,6 +147,9 @@ impl Module {
                 _ => ResourceKind::UniformBuffer,
             },
             (StorageClass::StorageBuffer, _) => ResourceKind::StorageBuffer,
+            (StorageClass::ShaderRecordBufferKHR, _) => ResourceKind::ShaderRecord,
+            (StorageClass::AtomicCounter, _) => ResourceKind::AtomicCounter,
+            (StorageClass::PhysicalStorageBuffer, _) => ResourceKind::Addressed,
             (StorageClass::PushConstant, _) => ResourceKind::PushConstants,
             (StorageClass::UniformConstant, def) => match def {
                 TypeDef::Image(image) if image.dim == Dim::DimSubpassData => ResourceKind::SubpassInput,
@@ -124,6 +157,10 @@ impl Module {
                 TypeDef::Image(_) => ResourceKind::Texture,
                 TypeDef::Sampler => ResourceKind::Sampler,
                 TypeDef::SampledImage(_) => ResourceKind::CombinedSampler,
+                TypeDef::Extension(_) if self.types.extension(ty)?.op == spirv::Op::TypeTensorARM => {
+                    ResourceKind::Tensor
+                }
+                TypeDef::Extension(_) => ResourceKind::AccelerationStructure,
                 _ => ResourceKind::PlainUniform,
             },
             _ => return None,

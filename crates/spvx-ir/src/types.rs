@@ -26,12 +26,17 @@ pub enum Scalar {
     F16,
     F32,
     F64,
+    /// `bfloat16`
+    BF16,
+    /// The 8-bit floats, by their bits of exponent and of mantissa.
+    E4M3,
+    E5M2,
 }
 
 impl Scalar {
-    const ALL: [Self; 12] = {
+    const ALL: [Self; 15] = {
         use Scalar::*;
-        [Bool, I8, U8, I16, U16, I32, U32, I64, U64, F16, F32, F64]
+        [Bool, I8, U8, I16, U16, I32, U32, I64, U64, F16, F32, F64, BF16, E4M3, E5M2]
     };
 
     /// Widths other than 8, 16 and 64 give a 32-bit integer.
@@ -47,11 +52,11 @@ impl Scalar {
 
     /// A boolean has no bits.
     pub const fn bits(self) -> u32 {
-        [0, 8, 8, 16, 16, 32, 32, 64, 64, 16, 32, 64][self as usize]
+        [0, 8, 8, 16, 16, 32, 32, 64, 64, 16, 32, 64, 16, 8, 8][self as usize]
     }
 
     pub const fn is_float(self) -> bool {
-        matches!(self, Self::F16 | Self::F32 | Self::F64)
+        self as u8 >= Self::F16 as u8
     }
 
     pub const fn is_int(self) -> bool {
@@ -71,6 +76,11 @@ impl Scalar {
     pub fn float_value(self, bits: u64) -> f64 {
         match self {
             Self::F64 => f64::from_bits(bits),
+            Self::BF16 => f32::from_bits((bits as u32) << 16).into(),
+            Self::E5M2 => Self::F16.float_value(bits << 8),
+            // Its exponent is biased by 7 in place of 15, and it has no infinity.
+            Self::E4M3 if bits & 0x7F == 0x7F => f64::NAN,
+            Self::E4M3 => Self::F16.float_value((bits & 0x80) << 8 | (bits & 0x7F) << 7) * 256.0,
             Self::F16 => {
                 let (exponent, fraction) = ((bits >> 10 & 31) as i32, (bits & 1023) as f64);
                 let magnitude = match exponent {
@@ -245,6 +255,8 @@ pub enum TypeDef {
     Image(ImageType),
     Sampler,
     SampledImage(ImageType),
+    /// See [`Types::extension`].
+    Extension(u32),
     /// A type that spvx does not know, declared at this word offset.
     Unknown(u32),
 }
@@ -252,7 +264,7 @@ pub enum TypeDef {
 bitflags::bitflags! {
     /// What a type is or contains, at any depth and also behind a logical pointer.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Traits: u16 {
+    pub struct Traits: u32 {
         const INT8 = 1 << 0;
         const INT16 = 1 << 1;
         const FLOAT16 = 1 << 2;
@@ -267,7 +279,37 @@ bitflags::bitflags! {
         const UNKNOWN = 1 << 10;
         const ROW_MAJOR = 1 << 11;
         const COLUMN_MAJOR = 1 << 12;
+        const INT64 = 1 << 13;
+        const NON_SQUARE_MATRIX = 1 << 14;
+        const NESTED_ARRAY = 1 << 15;
+        /// An acceleration structure or a tensor.
+        const OPAQUE = 1 << 16;
+        /// A ray query or a hit object.
+        const QUERY = 1 << 17;
+        /// A cooperative matrix or vector.
+        const COOPERATIVE = 1 << 18;
+        /// What names memory or a resource, and so cannot be kept in a variable.
+        const REFERENCE = Self::POINTER.bits() | Self::HANDLE.bits() | Self::OPAQUE.bits();
     }
+}
+
+/// A type that an extension adds.
+#[derive(Clone, Debug)]
+pub struct ExtensionType {
+    /// The instruction that declares it.
+    pub op: spirv::Op,
+    /// Void if it has none.
+    pub component: Type,
+    /// The constants that the declaration goes on with.
+    pub parameters: Vec<Value>,
+}
+
+/// What a `PhysicalStorageBuffer` pointer leads to.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Addressed {
+    pub pointee: Type,
+    /// The bytes from one pointee to the next, or 0.
+    pub stride: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -304,7 +346,8 @@ pub struct Types {
     summaries: Vec<Summary>,
     structs: PrimaryMap<Struct, StructDef>,
     members: Vec<Member>,
-    pub(crate) address_pointees: Vec<Type>,
+    pub(crate) addressed: Vec<Addressed>,
+    pub(crate) extensions: Vec<ExtensionType>,
 }
 
 impl Default for Types {
@@ -314,7 +357,8 @@ impl Default for Types {
             summaries: Vec::with_capacity(48),
             structs: PrimaryMap::new(),
             members: Vec::new(),
-            address_pointees: Vec::new(),
+            addressed: Vec::new(),
+            extensions: Vec::new(),
         }
     }
 }
@@ -371,7 +415,7 @@ impl Types {
     pub fn pointee(&self, ty: Type) -> Option<Type> {
         match self.get(ty) {
             TypeDef::Pointer { pointee, .. } => Some(pointee),
-            TypeDef::Address(index) => Some(self.address_pointees[index as usize]),
+            TypeDef::Address(index) => Some(self.addressed[index as usize].pointee),
             _ => None,
         }
     }
@@ -383,6 +427,20 @@ impl Types {
             TypeDef::Address(_) => Some(StorageClass::PhysicalStorageBuffer),
             _ => None,
         }
+    }
+
+    /// How far `PtrAccessChain` moves a `PhysicalStorageBuffer` pointer for each element, or 0.
+    pub fn address_stride(&self, ty: Type) -> u32 {
+        if let TypeDef::Address(index) = self.get(ty) { self.addressed[index as usize].stride } else { 0 }
+    }
+
+    pub fn extension(&self, ty: Type) -> Option<&ExtensionType> {
+        if let TypeDef::Extension(index) = self.get(ty) { Some(&self.extensions[index as usize]) } else { None }
+    }
+
+    /// The component type of a cooperative matrix or vector.
+    pub fn cooperative(&self, ty: Type) -> Option<Type> {
+        self.extension(ty).filter(|_| self.traits(ty).contains(Traits::COOPERATIVE)).map(|def| def.component)
     }
 
     /// The image type of an image or a sampled image.
@@ -401,6 +459,7 @@ impl Types {
             TypeDef::Numeric if ty.is_vector() => Some(ty.component()),
             TypeDef::Array { element, .. } => Some(element),
             TypeDef::Struct(_) => self.members(ty).get(index as usize).map(|member| member.ty),
+            TypeDef::Extension(_) => self.cooperative(ty),
             _ => None,
         }
     }
@@ -474,9 +533,11 @@ impl Types {
             Scalar::I8 | Scalar::U8 => Traits::INT8,
             Scalar::I16 | Scalar::U16 => Traits::INT16,
             Scalar::F16 => Traits::FLOAT16,
+            Scalar::I64 | Scalar::U64 => Traits::INT64,
             _ => Traits::empty(),
         };
-        Summary { traits, depth: 0 }
+        let is_oblong = ty.is_matrix() && ty.lanes() != ty.columns();
+        Summary { traits: if is_oblong { traits | Traits::NON_SQUARE_MATRIX } else { traits }, depth: 0 }
     }
 
     fn summarize(&self, def: TypeDef) -> Summary {
@@ -487,11 +548,18 @@ impl Types {
         let leaf = |traits| Summary { traits, depth: 0 };
         match def {
             TypeDef::Void | TypeDef::Numeric => Summary::default(),
-            TypeDef::Array { element, length, .. } => match length {
-                Length::Fixed(_) => around(element, Traits::ARRAY),
-                Length::Specialized(_) => around(element, Traits::ARRAY | Traits::SPECIALIZED),
-                Length::Runtime => around(element, Traits::ARRAY | Traits::RUNTIME_ARRAY),
-            },
+            TypeDef::Array { element, length, .. } => {
+                let mut traits = Traits::ARRAY;
+                traits.set(Traits::SPECIALIZED, matches!(length, Length::Specialized(_)));
+                traits.set(Traits::RUNTIME_ARRAY, length == Length::Runtime);
+                traits.set(Traits::NESTED_ARRAY, self.is_array(element));
+                around(element, traits)
+            }
+            TypeDef::Extension(index) => leaf(match self.extensions[index as usize].op {
+                spirv::Op::TypeAccelerationStructureKHR | spirv::Op::TypeTensorARM => Traits::OPAQUE,
+                spirv::Op::TypeRayQueryKHR | spirv::Op::TypeHitObjectNV => Traits::QUERY,
+                _ => Traits::COOPERATIVE,
+            }),
             TypeDef::Struct(id) => {
                 let Range { start, end } = self.structs[id].members;
                 self.members[start as usize..end as usize].iter().fold(leaf(Traits::STRUCT), |all, member| {

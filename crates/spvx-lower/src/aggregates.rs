@@ -69,12 +69,20 @@ impl Builder<'_> {
         }
     }
 
+    /// The number of parts that `ty` has, as a value.
+    pub fn count_of(&mut self, ty: Type) -> Result<Value> {
+        Ok(match self.parts(ty)? {
+            Parts::Each(count) => self.int(count),
+            Parts::Loop(count) => count,
+        })
+    }
+
     /// What `part_of` can index at run time: a variable that holds `value`, unless all its parts are zero.
-    fn indexable(&mut self, value: Value) -> Value {
+    pub fn indexable(&mut self, value: Value) -> Value {
         if matches!(self.op(value), Op::Null | Op::Undef) { value } else { self.spill(value) }
     }
 
-    fn part_of(&mut self, source: Value, index: Value) -> Value {
+    pub fn part_of(&mut self, source: Value, index: Value) -> Value {
         if !self.is_pointer(source) {
             return self.zero(self.part_type(self.ty(source), index));
         }
@@ -85,9 +93,10 @@ impl Builder<'_> {
     /// Whether the target can assign a value of this type as a whole.
     #[inline]
     pub fn can_copy(&self, ty: Type) -> bool {
+        let lacks = |ability, traits| !self.can(ability) && self.types.traits(ty).contains(traits);
         ty.is_numeric()
-            || self.can(Abilities::SPECIALIZED_COPIES)
-            || !self.types.traits(ty).contains(Traits::SPECIALIZED)
+            || !(lacks(Abilities::SPECIALIZED_COPIES, Traits::SPECIALIZED)
+                || lacks(Abilities::ARRAY_VALUES, Traits::ARRAY))
     }
 
     /// Copies from one place to another, in pieces that the target can assign.

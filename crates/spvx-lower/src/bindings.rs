@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 use spvx_ir::{Error, Length, Qualifiers, ResourceKind, Result};
 
 use crate::builder::Builder;
-use crate::{Abilities, Api, Resource, SlotClass};
+use crate::{Abilities, Api, BufferForm, Resource, SlotClass};
 
 /// The ranges of slots that are taken, by class and space.
 type Taken = SmallVec<[(SlotClass, u32, u32, u32); 16]>;
@@ -36,7 +36,13 @@ fn class_of(b: &Builder<'_>, resource: &Resource) -> Option<SlotClass> {
     let is_read_only =
         b.global(resource.variable).is_some_and(|global| global.attributes.has(Qualifiers::NON_WRITABLE));
     Some(match resource.kind {
-        ResourceKind::PlainUniform => return None,
+        _ if resource.form == Some(BufferForm::Loose) => return None,
+        ResourceKind::PlainUniform
+        | ResourceKind::AtomicCounter
+        | ResourceKind::ShaderRecord
+        | ResourceKind::Addressed => return None,
+        ResourceKind::AccelerationStructure => SlotClass::Texture,
+        ResourceKind::Tensor => SlotClass::Storage,
         ResourceKind::UniformBuffer | ResourceKind::PushConstants => SlotClass::Uniform,
         ResourceKind::StorageBuffer if is_direct3d && is_read_only => SlotClass::Texture,
         ResourceKind::StorageBuffer => SlotClass::Storage,

@@ -5,11 +5,12 @@
 
 use smallvec::SmallVec;
 use spvx_analysis::calls::Behaviour;
-use spvx_analysis::loops::{self, Loop};
+use spvx_analysis::loops::{self, Counter, Loop};
 use spvx_ir::{Effects, Flags, Function, Op, Result, Type, Value};
 
 use crate::Abilities;
 use crate::builder::{Builder, Step};
+use crate::legacy::loops::Spans;
 
 const BREAKABLES: [Op; 3] = [Op::Loop, Op::Switch, Op::Once];
 const MAX_CONTINUING: usize = 32;
@@ -114,10 +115,28 @@ fn choose_form(b: &mut Builder<'_>, body: &[Value], shape: &Loop) -> Form {
     if fits && stores <= MAX_HEADER_STORES && !is_long && stands_alone() {
         return Form::Kept;
     }
-    let steps_last = shape.counter.is_some_and(|counter| {
-        !body[counter.store + 1..shape.end].iter().any(|&inst| b.args(inst).contains(&counter.variable))
-    });
-    if steps_last && !tests { Form::Counted } else { Form::Joined }
+    if shape.counter.is_some_and(|counter| steps_last(b, body, shape, counter)) { Form::Counted } else { Form::Joined }
+}
+
+fn steps_last(b: &Builder<'_>, body: &[Value], shape: &Loop, counter: Counter) -> bool {
+    !body[counter.store + 1..shape.end]
+        .iter()
+        .any(|&inst| b.op(inst) == Op::While || b.args(inst).contains(&counter.variable))
+}
+
+/// Where only counted loops exist, a header has room for the index and nothing else.
+fn choose_counted_form(b: &mut Builder<'_>, body: &[Value], shape: &Loop, spans: &Spans) -> Form {
+    let section = body.get(shape.continuing + 1..shape.end).unwrap_or_default();
+    let effects = section
+        .iter()
+        .filter(|&&inst| b.op(inst) == Op::Call || !(b.op(inst).effects() - Effects::READ).is_empty())
+        .count();
+    match spans.index(b, body, shape).filter(|&counter| steps_last(b, body, shape, counter)) {
+        Some(_) if effects == 1 => Form::Kept,
+        _ if shape.has_continue && effects > 0 => Form::Wrapped(b.new_labels(1)),
+        Some(_) => Form::Counted,
+        None => Form::Joined,
+    }
 }
 
 fn shape_loops(b: &mut Builder<'_>, function: Function) -> Result<()> {
@@ -127,7 +146,12 @@ fn shape_loops(b: &mut Builder<'_>, function: Function) -> Result<()> {
         b.module.functions[function].body = body;
         return Ok(());
     }
-    let mut upcoming = shapes.iter().map(|shape| (shape, choose_form(b, &body, shape))).collect::<Vec<_>>().into_iter();
+    let spans = (!b.can(Abilities::GENERAL_LOOPS)).then(|| Spans::of(b, &body));
+    let form = |shape| match &spans {
+        Some(spans) => choose_counted_form(b, &body, shape, spans),
+        None => choose_form(b, &body, shape),
+    };
+    let mut upcoming = shapes.iter().zip(shapes.iter().map(form)).collect::<Vec<_>>().into_iter();
     // Each open loop with its marker.
     let mut open = SmallVec::<[(&Loop, Form, Value); 8]>::new();
     let mut positions = 0..;
@@ -164,11 +188,7 @@ fn shape_loops(b: &mut Builder<'_>, function: Function) -> Result<()> {
             (Op::Store, Form::Counted) if shape.counter.is_some_and(|counter| counter.store == position) => {}
             (Op::End, _) if position == shape.end => {
                 if let Some(counter) = shape.counter.filter(|_| form == Form::Counted) {
-                    b.mark(Op::Continuing);
-                    let current = b.load(counter.variable);
-                    let step = b.reissue(counter.step, b.ty(counter.step));
-                    b.args_mut(step)[0] = current;
-                    b.store(counter.variable, step);
+                    step_counter(b, counter);
                 }
                 open.pop();
                 return Ok(Step::Keep);
@@ -178,6 +198,15 @@ fn shape_loops(b: &mut Builder<'_>, function: Function) -> Result<()> {
         Ok(Step::Remove)
     })?;
     Ok(())
+}
+
+/// Emits a continuing section that does nothing but step the counter.
+pub(crate) fn step_counter(b: &mut Builder<'_>, counter: Counter) {
+    b.mark(Op::Continuing);
+    let current = b.load(counter.variable);
+    let step = b.reissue(counter.step, b.ty(counter.step));
+    b.args_mut(step)[0] = current;
+    b.store(counter.variable, step);
 }
 
 /// Moves the counter's store to the end of the stores before its loop, from where it can go into the header.

@@ -10,7 +10,7 @@ use spvx_analysis::samplers::{self, Pair, Pairs, Purpose, Sampler};
 use spvx_ir::{Flags, ImageType, Length, Op, Qualifiers, ResourceKind, Result, Scalar, Traits, Type, TypeDef, Value};
 
 use crate::builder::{Builder, Step};
-use crate::{Abilities, Api, Resource, images};
+use crate::{Abilities, Api, Resource, attachments, images};
 
 pub(crate) fn find_pairs(b: &Builder<'_>) -> Pairs {
     if b.traits.contains(Traits::HANDLE) { samplers::pairs(b, &b.functions) } else { Pairs::default() }
@@ -140,6 +140,8 @@ impl Handles {
         }
         let origin = std::mem::replace(&mut b.origin, b.module[variant.origin].offset);
         resource.variable = b.new_global(name, StorageClass::UniformConstant, ty, attributes);
+        let precision = b[variant.origin].flags & Flags::RELAXED_PRECISION;
+        b[resource.variable].flags = precision;
         b.origin = origin;
         resource.sampler = variant.sampler.map(|sampler| (sampler.variable, sampler.element));
         b.resources.push(resource);
@@ -162,6 +164,9 @@ impl Handles {
         if op == Op::ImageTexelPointer || op.is_image_access() || op.is_image_query() {
             return self.use_of_image(b, inst);
         }
+        if op.is_vendor_image_access() {
+            return self.vendor_access(b, inst);
+        }
         if b.ty(inst).is_numeric() || !b.types.traits(b.ty(inst)).contains(Traits::HANDLE) {
             let stores_handle = op == Op::Store && b.types.traits(b.ty(b.arg(inst, 1))).contains(Traits::HANDLE);
             return if stores_handle { Err(not_a_resource(b)) } else { Ok(Step::Keep) };
@@ -175,15 +180,39 @@ impl Handles {
 
     fn use_of_image(&mut self, b: &mut Builder<'_>, inst: Value) -> Result<Step> {
         let (op, old) = (b.op(inst), b.arg(inst, 0));
-        let (image_pointer, sampler_pointer) = b.handle_sources(old);
-        let mut pair =
-            Pair::of(b, inst).unwrap_or(Pair { image: b.root(image_pointer), sampler: None, purpose: Purpose::Fetch });
+        let mut pair = Pair::of(b, inst).unwrap_or(Pair {
+            image: b.root(b.handle_sources(old).0),
+            sampler: None,
+            purpose: Purpose::Fetch,
+        });
         if !op.samples() {
             pair.sampler = None;
             if b.profile.api == Api::Direct3D {
                 pair.purpose = Purpose::Fetch;
             }
         }
+        if let Some(texel) = attachments::read(b, pair.image) {
+            return Ok(Step::Replace(images::conform(b, texel, b.ty(inst))));
+        }
+        let (handle, original) = self.rebuild(b, old, pair)?;
+        images::lower(b, inst, handle, original)
+    }
+
+    fn vendor_access(&mut self, b: &mut Builder<'_>, inst: Value) -> Result<Step> {
+        let is_fetch = matches!(b.op(inst), Op::FragmentMaskFetchAMD | Op::FragmentFetchAMD);
+        for position in 0..b.args(inst).len() {
+            let old = b.arg(inst, position);
+            if b.types.image(b.ty(old)).is_some() {
+                let pair = Pair::at(b, old, if is_fetch { Purpose::Fetch } else { Purpose::Sample });
+                b.args_mut(inst)[position] = self.rebuild(b, old, pair)?.0;
+            }
+        }
+        Ok(if is_fetch { images::fetch_fragment(b, inst) } else { Step::Keep })
+    }
+
+    /// The handle or the pointer that stands for `old`, and the image type that the module declared.
+    fn rebuild(&mut self, b: &mut Builder<'_>, old: Value, pair: Pair) -> Result<(Value, ImageType)> {
+        let (image_pointer, sampler_pointer) = b.handle_sources(old);
         let original = b.types.image(b.types.pointee(b.ty(old)).unwrap_or(b.ty(old))).filter(|_| self.knows(pair));
         let Some(original) = original else { return Err(not_a_resource(b)) };
         let (variant, image, sampler) = self.variables(b, pair)?;
@@ -203,7 +232,7 @@ impl Handles {
             image_path = [index][..].into();
         }
         let mut handle = b.chain(image, &image_path);
-        if op != Op::ImageTexelPointer {
+        if !b.is_pointer(old) {
             handle = b.load(handle);
         }
         if let Some(sampler) = sampler {
@@ -218,17 +247,23 @@ impl Handles {
             let diverges = image_path.iter().chain(&sampler_path).any(|&index| b.has(index, Flags::NON_UNIFORM));
             b[handle].flags.set(Flags::NON_UNIFORM, diverges);
         }
-        images::lower(b, inst, handle, original)
+        Ok((handle, original))
     }
 }
 
-fn not_a_resource(b: &Builder<'_>) -> spvx_ir::Error {
+pub(crate) fn not_a_resource(b: &Builder<'_>) -> spvx_ir::Error {
     b.unsupported("an image or a sampler must come straight from a resource variable")
         .with_help("`spirv-opt --legalize-hlsl` removes copies of them")
 }
 
 /// The kind of image that stands for `image` on the target.
 pub(crate) fn target_image(b: &Builder<'_>, image: ImageType) -> ImageType {
+    let texel = match image.texel.bits() {
+        32 | 64 => image.texel,
+        _ if image.texel.is_float() => Scalar::F32,
+        _ => Scalar::int(32, image.texel.is_signed()),
+    };
+    let image = ImageType { texel, ..image };
     match image.dim {
         Dim::DimSubpassData if b.profile.api != Api::Vulkan => ImageType { dim: Dim::Dim2D, storage: false, ..image },
         Dim::Dim1D if !b.can(Abilities::IMAGES_1D) => ImageType { dim: Dim::Dim2D, ..image },

@@ -3,15 +3,19 @@
 use spirv::{BuiltIn, Dim};
 use spvx_ir::{Flags, ImageAccess, ImageType, Op, Result, Scalar, Type, Value};
 
-use crate::Api;
 use crate::builder::{Builder, Step};
 use crate::handles::target_image;
+use crate::{Abilities, Api};
+
+/// What the second literal of `ImageSparse` stands for.
+pub const SPARSE_KINDS: [Op; 5] =
+    [Op::ImageSampleImplicit, Op::ImageSampleExplicit, Op::ImageGather, Op::ImageFetch, Op::ImageRead];
 
 /// `handle` is the new first operand of `inst`, and `image` what the module declared.
 pub(crate) fn lower(b: &mut Builder<'_>, inst: Value, handle: Value, image: ImageType) -> Result<Step> {
     let (op, ty) = (b.op(inst), b.ty(inst));
-    if image.texel.bits() != 32 {
-        return Err(b.unsupported("spvx translates only images of 32-bit components so far"));
+    if image.texel == Scalar::F64 {
+        return Err(b.unsupported("no target has images of doubles"));
     }
     let this = Lowering { image, target: target_image(b, image) };
     let result = match op {
@@ -25,14 +29,31 @@ pub(crate) fn lower(b: &mut Builder<'_>, inst: Value, handle: Value, image: Imag
             b.emit(op, Type::FLOAT.with_lanes(2), &[handle, coordinate])
         }
         Op::ImageQueryLevels | Op::ImageQuerySamples => b.emit(op, Type::INT, &[handle]),
-        Op::ImageQuerySize | Op::ImageQuerySizeLod => this.size(b, inst, handle),
+        Op::ImageQuerySize | Op::ImageQuerySizeLod => this.size(b, inst, handle)?,
         _ => this.access(b, inst, ImageAccess { image: handle, ..ImageAccess::of(b, inst) })?,
     };
     if ty == Type::VOID {
         return Ok(Step::Remove);
     }
+    Ok(Step::Replace(if ty.is_numeric() { conform(b, result, ty) } else { result }))
+}
+
+/// A texel, or the answer to a query, in the type that the module asks for.
+pub(crate) fn conform(b: &mut Builder<'_>, result: Value, ty: Type) -> Value {
     let result = fill_channels(b, result, ty.lanes());
-    Ok(Step::Replace(b.convert(result, ty.scalar())))
+    b.convert(result, ty.scalar())
+}
+
+/// AMD's fetches from a compressed multisampled image, whose handle is rebuilt already.
+pub(crate) fn fetch_fragment(b: &mut Builder<'_>, inst: Value) -> Step {
+    let Some(image) = b.types.image(b.ty(b.arg(inst, 0))) else { return Step::Keep };
+    b.args_mut(inst)[1] = Lowering { image, target: image }.coordinate(b, b.arg(inst, 1), Scalar::I32);
+    if b.op(inst) == Op::FragmentFetchAMD {
+        b.args_mut(inst)[2] = b.with_sign(b.arg(inst, 2), false);
+    }
+    let native =
+        b.reissue(inst, if b.op(inst) == Op::FragmentFetchAMD { Type::vector(image.texel, 4) } else { Type::UINT });
+    Step::Replace(conform(b, native, b.ty(inst)))
 }
 
 /// Missing channels read as 0, and alpha as 1.
@@ -77,9 +98,13 @@ impl Lowering {
         b.vector(&lanes)
     }
 
-    fn size(&self, b: &mut Builder<'_>, inst: Value, handle: Value) -> Value {
+    fn size(&self, b: &mut Builder<'_>, inst: Value, handle: Value) -> Result<Value> {
         let ty = Type::INT.with_lanes(self.target.size_lanes());
-        let size = if self.target.has_levels() {
+        let size = if !b.can(Abilities::TEXEL_FETCH) {
+            let size = self.supplied_size(b, handle, b.args(inst).get(1).copied())?;
+            let size = b.resize(size, ty.lanes());
+            b.convert(size, Scalar::I32)
+        } else if self.target.has_levels() {
             let level = b.args(inst).get(1).copied().unwrap_or_else(|| b.int(0));
             let level = b.convert(level, Scalar::I32);
             b.emit(Op::ImageQuerySizeLod, ty, &[handle, level])
@@ -88,7 +113,7 @@ impl Lowering {
             b.with_sign(size, true)
         };
         if self.image.dim == self.target.dim {
-            return size;
+            return Ok(size);
         }
         let mut lanes = b.lanes(size);
         match self.image.dim {
@@ -96,7 +121,38 @@ impl Lowering {
             Dim::DimCube => lanes[2] = b.binary(Op::SDiv, lanes[2], 6),
             _ => {}
         }
-        b.vector(&lanes)
+        Ok(b.vector(&lanes))
+    }
+
+    /// The size of a level, as floats, from a uniform that the host sets to the size of the first.
+    fn supplied_size(&self, b: &mut Builder<'_>, handle: Value, level: Option<Value>) -> Result<Value> {
+        let pointer = b.handle_sources(handle).0;
+        if b.op(pointer) != Op::Global || self.target.arrayed {
+            return Err(b
+                .unsupported("the target cannot tell the size of a layered image, or of one in an array")
+                .with_help("needs glsl130 or essl300"));
+        }
+        let size = b.image_size(pointer);
+        let size = b.resize(size, self.target.size_lanes());
+        let Some(level) = level.filter(|&level| b.bits(level) != Some(0)) else { return Ok(size) };
+        let (one, level) = (b.int(1), b.convert(level, Scalar::I32));
+        let divisor = b.binary(Op::ShiftLeftLogical, one, level);
+        let divisor = b.convert(divisor, Scalar::F32);
+        // Half a texel more keeps an inexact division from landing below a whole number.
+        let (raised, divisors) = (b.binary(Op::FAdd, size, 0.5), b.splat(divisor, self.target.size_lanes()));
+        let scaled = b.binary(Op::FDiv, raised, divisors);
+        let whole = b.unary(Op::Floor, scaled);
+        Ok(b.binary(Op::FMax, whole, 1.0))
+    }
+
+    /// Turns a fetch into a sample at the texel's centre.
+    fn aim_at_texel(&self, b: &mut Builder<'_>, access: &mut ImageAccess) -> Result<()> {
+        let (size, texel) =
+            (self.supplied_size(b, access.image, access.level)?, b.convert(access.coordinate, Scalar::F32));
+        let centre = b.binary(Op::FAdd, texel, 0.5);
+        access.coordinate = b.binary(Op::FDiv, centre, size);
+        access.level = access.level.map(|level| b.convert(level, Scalar::F32));
+        Ok(())
     }
 
     fn access(&self, b: &mut Builder<'_>, inst: Value, mut access: ImageAccess) -> Result<Value> {
@@ -109,7 +165,7 @@ impl Lowering {
             (&mut access.level, scalar),
             (&mut access.sample, Scalar::I32),
             (&mut access.component, Scalar::I32),
-            (&mut access.texel, self.image.texel),
+            (&mut access.texel, self.target.texel),
         ] {
             *operand = operand.map(|value| b.convert(value, scalar));
         }
@@ -136,17 +192,25 @@ impl Lowering {
         }
         if !op.samples() {
             self.address_texel(b, &mut access)?;
+            if op == Op::ImageFetch && !b.can(Abilities::TEXEL_FETCH) && self.target.has_levels() {
+                self.aim_at_texel(b, &mut access)?;
+                op = Op::ImageSampleExplicit;
+            }
         } else if access.reference.is_some() && op != Op::ImageGather && b.profile.api != Api::Direct3D {
             self.pack_reference(b, &mut access);
         }
         let channels = if self.target.storage && b.profile.api == Api::Direct3D { self.target.channels() } else { 4 };
         access.texel = access.texel.map(|texel| b.resize(texel, channels));
+        let declared = b.types.members(b.ty(inst)).last().map_or(b.ty(inst), |texel| texel.ty);
         let ty = match op {
             Op::ImageWrite => Type::VOID,
-            Op::ImageSampleImplicit | Op::ImageSampleExplicit if b.ty(inst).is_scalar() => Type::FLOAT,
-            _ => Type::vector(self.image.texel, channels),
+            Op::ImageSampleImplicit | Op::ImageSampleExplicit if declared.is_scalar() => Type::FLOAT,
+            _ => Type::vector(self.target.texel, channels),
         };
-        let flags = b[inst].flags & Flags::VOLATILE;
+        if std::mem::take(&mut access.sparse) {
+            return Ok(with_residency(b, op, access, ty, b.ty(inst)));
+        }
+        let flags = b[inst].flags & (Flags::VOLATILE | Flags::RELAXED_PRECISION);
         let emit = |b: &mut Builder<'_>, access: ImageAccess| {
             let (args, present) = access.encode();
             let value = b.emit_with(op, ty, &args, &[present]);
@@ -199,4 +263,14 @@ impl Lowering {
             (access.gradient_x, access.gradient_y) = (zero, zero);
         }
     }
+}
+
+/// Gives a `result`, which is a struct of the residency code and the texel.
+fn with_residency(b: &mut Builder<'_>, op: Op, access: ImageAccess, texel: Type, result: Type) -> Value {
+    let variable = b.temporary(texel);
+    let (args, present) = ImageAccess { texel: Some(variable), ..access }.encode();
+    let kind = SPARSE_KINDS.iter().position(|&kind| kind == op).unwrap_or(0);
+    let (code, texel) = (b.emit_with(Op::ImageSparse, Type::INT, &args, &[present, kind as u32]), b.load(variable));
+    let parts = [(0, code), (1, texel)].map(|(index, part)| conform(b, part, b.types.members(result)[index].ty));
+    b.emit(Op::CompositeConstruct, result, &parts)
 }

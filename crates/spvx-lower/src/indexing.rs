@@ -16,7 +16,7 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
 }
 
 fn is_reference(b: &Builder<'_>, value: Value) -> bool {
-    b.types.traits(b.ty(value)).intersects(Traits::POINTER | Traits::HANDLE)
+    b.types.traits(b.ty(value)).intersects(Traits::REFERENCE)
 }
 
 /// An access chain under `reference` whose first index has to become constant.

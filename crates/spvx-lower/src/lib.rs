@@ -4,18 +4,24 @@
 //! walk it.
 
 mod aggregates;
+mod attachments;
 mod bindings;
 mod buffers;
 mod builder;
 mod discard;
+mod entry_only;
 mod exits;
+mod handle_variables;
 mod handles;
 mod images;
 mod indexing;
+mod legacy;
 mod linearize;
 mod narrow;
 mod operations;
+mod options;
 mod parameters;
+mod precision;
 mod profile;
 mod program;
 mod quirks;
@@ -24,26 +30,24 @@ mod specialize;
 mod stage_io;
 mod variable_pointers;
 mod variables;
+mod zeroing;
 
 use spvx_analysis::calls::CallGraph;
-use spvx_ir::{EntryPoint, Error, Module, Result, Stage};
+use spvx_ir::{EntryPoint, Module, Result, Stage};
 
 use crate::builder::Builder;
 pub use crate::builder::opposite;
-pub use crate::profile::{Abilities, Api, Profile, SlotClass, SlotLimits};
+pub use crate::images::SPARSE_KINDS;
+pub use crate::options::{Attachment, Options, PixelLocal, Precision, UniformBlocks};
+pub use crate::profile::{Abilities, Api, Profile, SlotClass, SlotLimits, Subgroups};
 pub use crate::program::{BufferForm, Program, Resource, Supplied};
-pub use crate::quirks::{has_low_precision, has_out_argument, is_float_control};
+pub use crate::quirks::{has_low_precision, has_out_argument, is_float_control, is_tessellation_mode};
 
 /// Afterwards every function that the entry point reaches is structured, and has only what the target can print.
-pub fn lower(module: &mut Module, entry: EntryPoint, profile: &Profile) -> Result<Program> {
-    if !matches!(entry.stage, Stage::Vertex | Stage::Fragment | Stage::Compute) {
-        return Err(Error::unsupported(
-            entry.offset,
-            "spvx translates only vertex, fragment and compute shaders so far",
-        ));
-    }
+pub fn lower(module: &mut Module, entry: EntryPoint, profile: &Profile, options: &Options) -> Result<Program> {
+    module.shares_outputs = matches!(entry.stage, Stage::TessellationControl | Stage::Geometry | Stage::Mesh);
     let calls = CallGraph::compute(module, entry.function)?;
-    let b = &mut Builder::new(module, profile, entry, calls);
+    let b = &mut Builder::new(module, profile, options, entry, calls);
     if let Some(mode) = b.entry.modes.iter().find(|mode| is_float_control(mode.mode)) {
         b.origin = mode.offset;
         b.warn(
@@ -52,28 +56,39 @@ pub fn lower(module: &mut Module, entry: EntryPoint, profile: &Profile) -> Resul
         );
     }
     let pairs = handles::find_pairs(b);
-
     b.run("linearize", linearize::run)?;
+    b.run("addresses", buffers::addresses::run)?;
+    b.run("inline", entry_only::inline)?;
+    b.run("handle variables", handle_variables::run)?;
+
     // From here on, every pointer leads to a known variable or to a parameter that nothing aliases.
     b.run("variable pointers", variable_pointers::run)?;
     b.run("specialize", specialize::run)?;
     b.run("parameters", parameters::run)?;
-
+    b.run("zeroing", zeroing::run)?;
     let interface = b.run("variables", variables::run)?;
     b.run("resource indices", indexing::run)?;
     b.run("handles", |b| handles::run(b, &pairs))?;
     b.run("buffers", |b| buffers::run(b, &interface))?;
     b.run("discard", discard::run)?;
     // The passes above may ask for built-ins.
-    b.run("stage I/O", |b| stage_io::run(b, &interface))?;
+    b.run("stage I/O", stage_io::run)?;
 
-    // The passes above emit arithmetic freely, and these two make it legal.
+    // The passes above use types and arithmetic freely, and these make them legal.
     b.run("narrow types", narrow::run)?;
+    b.run("nested arrays", legacy::nested_arrays::run)?;
+    b.run("square matrices", legacy::matrices::run)?;
     b.run("operations", operations::run)?;
     b.update_calls()?;
+    b.run("precision", precision::run)?;
 
     b.run("short circuits", short_circuit::run)?;
+    b.run("switches", legacy::switches::run)?;
+    entry_only::uncover(b);
     b.run("exits", exits::run)?;
+    b.run("counted loops", legacy::loops::run)?;
+    b.run("constant indices", legacy::indices::run)?;
+    entry_only::check(b)?;
     bindings::assign(b)?;
     Ok(b.finish())
 }

@@ -38,7 +38,7 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
         b.out.reserve(def.body.len() + regions.nodes.len());
         let mut linearizer = Linearizer {
             first_label: b.new_labels(regions.label_count()),
-            has_foreign_types: b.traits.intersects(Traits::UNKNOWN | Traits::ADDRESS),
+            has_foreign_types: b.traits.contains(Traits::UNKNOWN),
             b,
             function,
             def: &def,
@@ -139,6 +139,8 @@ impl Linearizer<'_, '_> {
                 let variable = self.b.temporary(self.b.ty(phi));
                 self.b.redefine(variable, Op::Local, &[], &[self.function.as_u32()]);
                 self.b[variable].name = mem::replace(&mut self.b[phi].name, Name::NONE);
+                let precision = self.b[phi].flags & Flags::RELAXED_PRECISION;
+                self.b[variable].flags |= precision;
                 self.b.redefine(phi, Op::Load, &[variable], &[]);
             }
         }
@@ -302,12 +304,7 @@ impl Linearizer<'_, '_> {
                 let value = self.b.load(variable);
                 self.b.store(target, value);
             }
-            Op::BeginInvocationInterlockEXT | Op::EndInvocationInterlockEXT
-                if self.function != self.b.entry.function
-                    || !self.post_dominators().post_dominates(block, Block::default()) =>
-            {
-                return Err(self.b.unsupported("an interlock must stand in the entry function, outside any branch"));
-            }
+
             _ => self.b.out.push(inst),
         }
         Ok(())
@@ -316,12 +313,14 @@ impl Linearizer<'_, '_> {
     fn note_types(&mut self, inst: Value) -> Result<()> {
         let b = &mut *self.b;
         let (op, traits) = (b.op(inst), b.types.traits(b.ty(inst)));
+        b.has_handle_variables |=
+            op == Op::Store && b.types.traits(b.ty(b.arg(inst, 1))).intersects(Traits::HANDLE | Traits::OPAQUE);
         if self.has_foreign_types {
             let all = b.args(inst).iter().fold(traits, |all, &arg| all | b.types.traits(b.ty(arg)));
             crate::variables::check_known(all, b.origin)?;
         }
         b.has_variable_pointers |= match op {
-            Op::AccessChain | Op::CopyObject | Op::ImageTexelPointer => false,
+            Op::AccessChain | Op::CopyObject | Op::ImageTexelPointer | Op::RawAccessChainNV => false,
             Op::PtrEqual | Op::PtrNotEqual | Op::PtrDiff => true,
             Op::Store => b.types.traits(b.ty(b.arg(inst, 1))).contains(Traits::POINTER),
             _ => traits.contains(Traits::POINTER),
@@ -495,7 +494,7 @@ fn unknown_instruction(offset: u32) -> Error {
 fn mark_non_uniform(b: &mut Builder<'_>, inst: Value) {
     let mut pending: SmallVec<[Value; 4]> = SmallVec::from_slice(&[inst]);
     while let Some(value) = pending.pop() {
-        let is_reference = |arg: &Value| b.types.traits(b.ty(*arg)).intersects(Traits::POINTER | Traits::HANDLE);
+        let is_reference = |arg: &Value| b.types.traits(b.ty(*arg)).intersects(Traits::REFERENCE);
         match (b.op(value), b.args(value)) {
             (Op::AccessChain, &[base, index, ..]) if b.op(base) != Op::AccessChain => {
                 if !b.floats(index) || b.op(index) == Op::Parameter {

@@ -3,10 +3,9 @@
 //! An integer is kept extended by the signedness of its type, and a float as the single that equals it. Each
 //! operation is done in 32 bits, and its result is brought back to that form.
 
-use rustc_hash::FxHashMap;
-use spvx_ir::{Effects, Op, Result, Rule, Scalar, Sign, Type, TypeDef, Value};
+use spvx_ir::{Effects, Op, Result, Rule, Scalar, Sign, Type, Value};
 
-use crate::builder::{Builder, Step};
+use crate::builder::{Builder, Retyper, Step};
 use crate::operations::{expand_wide, regroup};
 
 pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
@@ -20,14 +19,16 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
     };
     b.rewrite_all(|b, inst| b.until_legal(inst, &mut expand))?;
 
-    let originals: Vec<Type> = b.values().map(|value| b.ty(value)).collect();
-    retype(b);
+    widen_constants(b);
+    let widen = |_: &mut Builder<'_>, ty: Type| match ty.scalar() {
+        _ if !ty.is_numeric() => ty,
+        scalar if scalar.is_float() => ty.with_scalar(Scalar::F32),
+        scalar => ty.with_scalar(Scalar::int(32, scalar.is_signed())),
+    };
+    let originals = Retyper::new(b.profile.widened, widen).apply(b, |_, _| false);
     let mut visit = |b: &mut Builder<'_>, inst: Value| {
         // A value that replaces another is in 32 bits from the start, so each instruction is changed in place.
-        let original = |value: Value| originals.get(value.as_u32() as usize).copied();
-        if original(inst).is_some() {
-            widen_instruction(b, inst, &|value| original(value).unwrap_or(Type::VOID));
-        }
+        widen_instruction(b, inst, &|value| originals.of(value));
         Ok(Step::Keep)
     };
     b.rewrite_specialized(&mut visit)?;
@@ -38,8 +39,7 @@ fn is_narrow(b: &Builder<'_>, ty: Type) -> bool {
     ty.is_numeric() && b.types.traits(ty).intersects(b.profile.widened)
 }
 
-fn retype(b: &mut Builder<'_>) {
-    let known = &mut FxHashMap::default();
+fn widen_constants(b: &mut Builder<'_>) {
     for value in b.values() {
         let ty = b.ty(value);
         if matches!(b.op(value), Op::Constant | Op::SpecConstant) && is_narrow(b, ty) {
@@ -52,41 +52,7 @@ fn retype(b: &mut Builder<'_>) {
             };
             b.module.redefine(value, b.module.op(value), &[], &literals);
         }
-        b[value].ty = widen(b, ty, known);
     }
-    for index in 0..b.globals.len() {
-        b.globals[index].ty = widen(b, b.globals[index].ty, known);
-    }
-    for function in b.module.functions.keys() {
-        b.module.functions[function].result = widen(b, b.module.functions[function].result, known);
-    }
-}
-
-fn widen(b: &mut Builder<'_>, ty: Type, known: &mut FxHashMap<Type, Type>) -> Type {
-    if !b.types.traits(ty).intersects(b.profile.widened) {
-        return ty;
-    }
-    if let Some(&wide) = known.get(&ty) {
-        return wide;
-    }
-    let wide = match b.types.get(ty) {
-        TypeDef::Array { element, length, stride } => {
-            let element = widen(b, element, known);
-            b.types.intern(TypeDef::Array { element, length, stride })
-        }
-        TypeDef::Pointer { class, pointee } => {
-            let pointee = widen(b, pointee, known);
-            b.types.pointer(class, pointee)
-        }
-        _ if let Some(def) = b.types.struct_def(ty).cloned() => {
-            let mut members = b.types.members(ty).to_vec();
-            members.iter_mut().for_each(|member| member.ty = widen(b, member.ty, known));
-            b.types.add_struct(def.name, def.qualifiers, def.offset, &members)
-        }
-        _ if ty.scalar().is_float() => ty.with_scalar(Scalar::F32),
-        _ => ty.with_scalar(Scalar::int(32, ty.is_signed())),
-    };
-    *known.entry(ty).or_insert(wide)
 }
 
 /// Extends the low `bits` of an integer again, by their sign or with zeros.
@@ -98,7 +64,7 @@ fn extend(b: &mut Builder<'_>, value: Value, bits: u32, signed: bool) -> Value {
     b.binary(Op::ShiftRightArithmetic, at_top, i64::from(32 - bits))
 }
 
-fn round_to_half(b: &mut Builder<'_>, value: Value) -> Value {
+pub(crate) fn round_to_half(b: &mut Builder<'_>, value: Value) -> Value {
     let ty = b.ty(value);
     b.support("to_half", ["x"], [value], |b, [x]| {
         if ty.is_matrix() {

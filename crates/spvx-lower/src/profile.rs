@@ -14,7 +14,7 @@ pub enum Api {
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct Abilities: u32 {
+    pub struct Abilities: u64 {
         const SWITCH_FALLTHROUGH = 1 << 0;
         /// In one switch, that is. Mesa miscompiles a `continue` inside two, so no target gets that.
         const CONTINUE_IN_SWITCH = 1 << 1;
@@ -43,8 +43,7 @@ bitflags::bitflags! {
         const NON_UNIFORM_INDICES = 1 << 14;
         /// The members of a block can be given offsets.
         const MEMBER_OFFSETS = 1 << 15;
-        /// Every subgroup scan, shuffle and ballot operation.
-        const SUBGROUP_LIBRARY = 1 << 16;
+        const SWITCH = 1 << 16;
         const UNIFORM_BUFFER_ARRAYS = 1 << 17;
         const UNBOUNDED_ARRAYS = 1 << 18;
         /// Descriptor sets are kept, as sets or as register spaces.
@@ -56,7 +55,58 @@ bitflags::bitflags! {
         /// Accepts what only FXC rejects: workgroup memory that no plain store writes, run-time indices into narrow
         /// attributes, and `?:` in the length of an array.
         const LENIENT = 1 << 22;
+        /// Takes more loops and indices than the few that GLSL ES 1.00 guarantees.
+        const GENERAL_LOOPS = 1 << 23;
+        /// Arrays can be constructed and assigned.
+        const ARRAY_VALUES = 1 << 24;
+        const NESTED_ARRAYS = 1 << 25;
+        const NON_SQUARE_MATRICES = 1 << 26;
+        /// Has unsigned integers, and integers and flat values in its stage interface.
+        const TRUE_INTEGERS = 1 << 27;
+        const BIT_CASTS = 1 << 28;
+        /// A vector of booleans selects between vectors of floats, or between other vectors.
+        const FLOAT_SELECT = 1 << 29;
+        const INTEGER_SELECT = 1 << 30;
+        const VERTEX_INDEX = 1 << 31;
+        const INSTANCE_INDEX = 1 << 32;
+        /// Fetches texels, and tells the size of an image.
+        const TEXEL_FETCH = 1 << 33;
+        const IO_BLOCKS = 1 << 34;
+        /// Stage variables that are not attributes or colours may be arrays of arrays or of structs.
+        const NESTED_INTERFACE = 1 << 35;
+        const PRECISE = 1 << 36;
+        const PRINTF = 1 << 37;
     }
+}
+
+impl Abilities {
+    /// What every target from OpenGL 4.5 and Direct3D 11 on has.
+    pub const MODERN: Self = Self::SWITCH
+        .union(Self::GENERAL_LOOPS)
+        .union(Self::ARRAY_VALUES)
+        .union(Self::NESTED_ARRAYS)
+        .union(Self::NON_SQUARE_MATRICES)
+        .union(Self::TRUE_INTEGERS)
+        .union(Self::BIT_CASTS)
+        .union(Self::FLOAT_SELECT)
+        .union(Self::INTEGER_SELECT)
+        .union(Self::VERTEX_INDEX)
+        .union(Self::INSTANCE_INDEX)
+        .union(Self::TEXEL_FETCH)
+        .union(Self::PRECISE);
+}
+
+/// Which subgroup operations a target has. The rest are built from those.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subgroups {
+    All,
+    /// Direct3D's wave and quad intrinsics.
+    Waves,
+    /// A ballot, and a read from a lane that all lanes agree on. Some also have shuffles, and some sums and extrema.
+    Ballots {
+        shuffles: bool,
+        sums: bool,
+    },
 }
 
 /// Resources of one class compete for the same slots.
@@ -81,6 +131,8 @@ pub type SlotLimits = [u32; 5];
 pub struct Profile {
     pub api: Api,
     pub abilities: Abilities,
+    pub subgroups: Subgroups,
+    pub uniform_blocks: crate::UniformBlocks,
     /// Operations that are built from others.
     pub emulated: OpSet,
     /// The same for further operations, on doubles only.

@@ -2,7 +2,7 @@
 
 use spvx_analysis::calls::CallGraph;
 use spvx_analysis::layout::Packing;
-use spvx_ir::{EntryPoint, Name, ResourceKind, Value, Warning};
+use spvx_ir::{EntryPoint, Name, ResourceKind, Type, Value, Warning};
 
 use crate::SlotClass;
 
@@ -11,7 +11,7 @@ pub struct Program {
     pub entry: EntryPoint,
     pub calls: CallGraph,
     pub resources: Vec<Resource>,
-    /// Stage inputs and outputs, built-ins included. None is a struct.
+    /// Stage inputs and outputs, built-ins included. None is a struct, unless an option keeps blocks.
     pub ports: Vec<Value>,
     /// The other module-scope variables: workgroup memory, and whatever belongs to one invocation.
     pub variables: Vec<Value>,
@@ -25,6 +25,8 @@ pub enum BufferForm {
         packing: Packing,
         explicit_offsets: bool,
     },
+    /// Each member is a uniform of its own.
+    Loose,
     /// Reached only through `Words` and `ByteLength`.
     Bytes,
 }
@@ -36,7 +38,10 @@ pub enum Supplied {
     DrawParameters,
     BaseVertex,
     BaseInstance,
+    DrawIndex,
     WorkgroupCount,
+    /// The size of an image's first level.
+    ImageSize,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -55,6 +60,8 @@ pub struct Resource {
     /// Another declaration of the same descriptor has first claim on the slot.
     pub is_further: bool,
     pub form: Option<BufferForm>,
+    /// The type of a buffer as the host lays it out, before any older target's types replace those in it.
+    pub contents: Type,
     pub class: Option<SlotClass>,
     /// How many slots it takes, or 0 for an unbounded array.
     pub count: u32,
@@ -74,6 +81,7 @@ impl Resource {
             sampler: None,
             is_further: false,
             form: None,
+            contents: Type::VOID,
             class: None,
             count: 1,
             slot: None,

@@ -21,11 +21,13 @@ pub fn has_out_argument(op: Op) -> bool {
     matches!(op, Op::ByteLength | Op::ImageQuerySize)
 }
 
-/// Whether GLSL ES gives this result less than full precision.
+/// Whether GLSL ES gives this result less than full precision, unless it is put in a variable first.
 #[inline]
 pub fn has_low_precision(module: &Module, value: Value) -> bool {
     match module.op(value) {
         Op::BitCount | Op::FindILsb | Op::FindUMsb | Op::FindSMsb => true,
+        // Made to give an operand full precision.
+        Op::CopyObject => true,
         Op::UnpackHalf2x16 | Op::UnpackSnorm4x8 | Op::UnpackUnorm4x8 => true,
         Op::Load => module
             .global(module.root(module.arg(value, 0)))
@@ -36,4 +38,21 @@ pub fn has_low_precision(module: &Module, value: Value) -> bool {
             }),
         _ => false,
     }
+}
+
+/// Whether a mode tells the tessellator what to make. Either tessellation stage may have it.
+pub fn is_tessellation_mode(mode: spirv::ExecutionMode) -> bool {
+    use spirv::ExecutionMode::*;
+    matches!(
+        mode,
+        Triangles
+            | Quads
+            | Isolines
+            | SpacingEqual
+            | SpacingFractionalEven
+            | SpacingFractionalOdd
+            | VertexOrderCw
+            | VertexOrderCcw
+            | PointMode
+    )
 }

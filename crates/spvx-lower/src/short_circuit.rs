@@ -79,5 +79,6 @@ fn can_be_guarded(b: &Builder<'_>, inst: Value, arm: &[Value]) -> bool {
         && !crate::has_low_precision(b, inst)
         && (op == Op::Load || !b.types.is_aggregate(b.ty(inst)))
         && (!may_misbehave || b.can(Abilities::SHORT_CIRCUIT))
+        && (!may_misbehave || op != Op::AccessChain || b.can(Abilities::GENERAL_LOOPS))
         && (is_repeatable || arm.iter().flat_map(|&user| b.args(user)).filter(|&&arg| arg == inst).count() <= 1)
 }

@@ -82,7 +82,7 @@ impl Recipes {
                     may_write && args.iter().filter(|&&other| b.root(other) == b.root(arg)).count() > 1
                 }
                 true => true,
-                false => b.types.traits(b.ty(arg)).contains(Traits::HANDLE),
+                false => b.types.traits(b.ty(arg)).intersects(Traits::REFERENCE),
             };
             if is_bound {
                 this.describe(b, arg);
@@ -97,10 +97,17 @@ impl Recipes {
 
     fn describe(&mut self, b: &Builder<'_>, value: Value) {
         let (op, ty) = (b.op(value), b.ty(value));
-        let is_reference = b.types.traits(ty).intersects(Traits::POINTER | Traits::HANDLE);
+        let is_reference = b.types.traits(ty).intersects(Traits::REFERENCE);
         let token = match op {
             Op::Global => Token::Global(value),
-            Op::AccessChain | Op::Load | Op::SampledImage | Op::Image | Op::ImageTexelPointer if is_reference => {
+            Op::AccessChain
+            | Op::Load
+            | Op::SampledImage
+            | Op::Image
+            | Op::ImageTexelPointer
+            | Op::ConvertUToAccelerationStructureKHR
+                if is_reference =>
+            {
                 b.args(value).iter().for_each(|&arg| self.describe(b, arg));
                 Token::Apply { op, ty, operands: b.args(value).len() }
             }
@@ -161,7 +168,7 @@ fn instantiate(b: &mut Builder<'_>, template: Function, tokens: &[Token]) -> Res
     Ok(b.add_function(FunctionDef { parameters, body, ..template }))
 }
 
-fn copy_body(b: &mut Builder<'_>, body: &[Value], copies: &mut FxHashMap<Value, Value>) {
+pub(crate) fn copy_body(b: &mut Builder<'_>, body: &[Value], copies: &mut FxHashMap<Value, Value>) {
     for &inst in body {
         let copy = b.duplicate(inst);
         for position in 0..b.args(copy).len() {

@@ -59,9 +59,9 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
         return Ok(());
     }
     let mut encoding = Encoding { shapes: IndexSet::default(), encoded: FxHashMap::default(), list: Type::VOID };
-    let sources = b
-        .values()
-        .filter(|&value| !matches!(b.op(value), Op::Global | Op::AccessChain | Op::PtrAccessChain | Op::Alias));
+    let sources = b.values().filter(|&value| {
+        !matches!(b.op(value), Op::Global | Op::AccessChain | Op::PtrAccessChain | Op::RawAccessChainNV | Op::Alias)
+    });
     encoding.encoded.extend(sources.filter(|&value| may_vary(b, b.ty(value))).map(|value| (value, b.ty(value))));
     encoding.find_shapes(b)?;
     encoding.retype(b);
@@ -136,7 +136,10 @@ impl Encoding {
         let mut passed = Vec::new();
         for &inst in b.functions.iter().flat_map(|&function| &b.module.functions[function].body) {
             let holds_pointer = b.types.traits(b.ty(inst)).contains(Traits::POINTER);
-            let is_chain = matches!(b.op(inst), Op::AccessChain | Op::PtrAccessChain | Op::ImageTexelPointer);
+            let is_chain = matches!(
+                b.op(inst),
+                Op::AccessChain | Op::PtrAccessChain | Op::ImageTexelPointer | Op::RawAccessChainNV
+            );
             if holds_pointer
                 && !is_chain
                 && !(may_vary(b, b.ty(inst)) && matches!(b.op(inst), Op::Select | Op::Load | Op::Call))

@@ -5,14 +5,14 @@ use spirv::{BuiltIn, MemorySemantics, Scope, StorageClass};
 use spvx_analysis::interface::{Access, Interface, Usage};
 use spvx_analysis::tables::{self, Contents};
 use spvx_ir::{
-    Attributes, Error, Flags, Global, Length, Name, Op, Qualifiers, ResourceKind, Result, Traits, Type, TypeDef,
+    Attributes, Error, Flags, Global, Length, Name, Op, Qualifiers, ResourceKind, Result, Stage, Traits, Type, TypeDef,
 };
 
 use crate::builder::{Builder, Step};
 use crate::{Abilities, Api, Resource};
 
 pub(crate) fn run(b: &mut Builder<'_>) -> Result<Interface> {
-    if b.traits.contains(Traits::ARRAY) {
+    if b.traits.contains(Traits::ARRAY) && b.can(Abilities::ARRAY_VALUES) {
         make_tables(b)?;
     }
     let mut interface = Interface::compute(b, &b.functions);
@@ -35,7 +35,18 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<Interface> {
         check_known(b.types.traits(global.ty), b.origin)?;
         match (global.class, b.resource_kind(&global)) {
             _ if is_port => b.ports.push(global.value),
-            (StorageClass::Private | StorageClass::Workgroup, _) => add_variable(b, global)?,
+            (
+                StorageClass::Private
+                | StorageClass::Workgroup
+                | StorageClass::TaskPayloadWorkgroupEXT
+                | StorageClass::RayPayloadKHR
+                | StorageClass::IncomingRayPayloadKHR
+                | StorageClass::CallableDataKHR
+                | StorageClass::IncomingCallableDataKHR
+                | StorageClass::HitAttributeKHR
+                | StorageClass::HitObjectAttributeNV,
+                _,
+            ) => add_variable(b, global)?,
             (_, Some(kind)) => add_resource(b, global, kind, usage)?,
             (class, None) => {
                 return Err(b.unsupported(format!("spvx cannot translate the {class:?} storage class yet")));
@@ -46,9 +57,6 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<Interface> {
 }
 
 pub(crate) fn check_known(traits: Traits, offset: u32) -> Result<()> {
-    if traits.contains(Traits::ADDRESS) {
-        return Err(Error::unsupported(offset, "spvx cannot translate physical buffer pointers yet"));
-    }
     if traits.contains(Traits::UNKNOWN) {
         return Err(Error::unsupported(offset, "the instruction uses a type that spvx cannot translate yet"));
     }
@@ -67,8 +75,13 @@ fn add_variable(b: &mut Builder<'_>, global: Global) -> Result<()> {
 
 fn add_resource(b: &mut Builder<'_>, global: Global, kind: ResourceKind, usage: Usage) -> Result<()> {
     let block = b.types.innermost(global.ty);
-    let is_buffer =
-        matches!(kind, ResourceKind::UniformBuffer | ResourceKind::StorageBuffer | ResourceKind::PushConstants);
+    let is_buffer = kind.is_buffer();
+    if kind == ResourceKind::AtomicCounter {
+        return Err(b.unsupported("spvx cannot translate atomic counters, which Vulkan lacks"));
+    }
+    if b.profile.api != Api::Vulkan && global.attributes.has(Qualifiers::HEAP) {
+        return Err(b.unsupported("the target has no descriptor heaps").with_help("needs vulkan"));
+    }
     if is_buffer && (!b.types.is_struct(block) || b.types.traits(block).intersects(Traits::HANDLE | Traits::POINTER)) {
         return Err(Error::invalid(b.origin, "a buffer must be a struct of numbers"));
     }
@@ -106,14 +119,19 @@ fn add_resource(b: &mut Builder<'_>, global: Global, kind: ResourceKind, usage: 
     } else {
         qualifiers.remove(Qualifiers::NON_READABLE);
     }
+    let descriptor = global.attributes.binding.map(|binding| (global.attributes.set, binding));
+    qualifiers.set(
+        Qualifiers::EXTERNAL,
+        descriptor.is_some_and(|descriptor| b.options.external_samplers.contains(&descriptor)),
+    );
     b.declaration(global.value).attributes.qualifiers = qualifiers;
 
     let mut resource = Resource::new(global.value, kind);
-    resource.descriptor = global.attributes.binding.map(|binding| (global.attributes.set, binding));
+    resource.descriptor = descriptor;
     resource.block_name = b.types.struct_def(block).map(|def| def.name).unwrap_or_default();
     // OpenGL links uniforms by name, so one that has none gets a name that every stage agrees on.
     let place = |prefix: &str| {
-        resource.descriptor.map_or(format!("{prefix}_constants"), |(set, binding)| format!("{prefix}_{set}_{binding}"))
+        descriptor.map_or_else(|| prefix.to_owned(), |(set, binding)| format!("{prefix}_{set}_{binding}"))
     };
     let has_named_members = b.types.members(block).first().is_some_and(|member| member.name != Name::NONE);
     if b[global.value].name == Name::NONE && !has_named_members && kind != ResourceKind::PlainUniform {
@@ -163,13 +181,14 @@ fn make_tables(b: &mut Builder<'_>) -> Result<()> {
 
 /// Says whether it added any store.
 fn initialize(b: &mut Builder<'_>, interface: &Interface) -> Result<bool> {
-    let prologue = b.aside(|b| {
-        let mut shared = Vec::new();
-        for index in 0..b.globals.len() {
+    b.prologue(|b| {
+        let (mut shared, mut has_shared_outputs) = (Vec::new(), false); for index in 0..b.globals.len() {
             let Global { value, class, ty, initializer, .. } = b.globals[index];
-            let needs_zero = class == StorageClass::Workgroup
-                && !b.can(Abilities::LENIENT)
-                && !interface.usage(index).has(Access::STORED);
+            let needs_zero = match class {
+  StorageClass::Workgroup => !b.can(Abilities::LENIENT) && !interface.usage(index).has(Access::STORED),
+  StorageClass::Private => b.options.zeroed_variables && !b.types.traits(ty).contains(Traits::QUERY),
+  _ => false,
+};
             let Some(initializer) = initializer.or_else(|| needs_zero.then(|| b.zero(ty))) else { continue };
             if !(interface.usage(index).is_used()
                 || (class == StorageClass::Output && b.entry.interface.contains(&value)))
@@ -178,27 +197,43 @@ fn initialize(b: &mut Builder<'_>, interface: &Interface) -> Result<bool> {
             }
             b.origin = b[value].offset;
             // Zeros for a whole array would have to be spelled out.
-            let is_declarable = b.op(initializer) != Op::Null || !b.types.traits(ty).contains(Traits::ARRAY);
+            let is_declarable = (b.op(initializer) != Op::Null && b.can(Abilities::ARRAY_VALUES)) || !b.types.traits(ty).contains(Traits::ARRAY);
             match class {
                 _ if b.op(initializer) == Op::Undef => {}
                 StorageClass::Workgroup => shared.push((value, initializer)),
-                StorageClass::Private if is_declarable && b.op(initializer).is_constant() => continue,
-                StorageClass::Private | StorageClass::Output => b.store(value, initializer),
+                StorageClass::Private if is_declarable && b.op(initializer).is_constant() => { b.globals[index].initializer = Some(initializer); continue; }
+StorageClass::Output if b.entry.stage == Stage::TessellationControl => { initialize_control_output(b, value, initializer)?; has_shared_outputs = true; }
+StorageClass::Output if b.entry.stage == Stage::Mesh => return Err(b.unsupported("the target cannot write a mesh's outputs before it has set their number")),
+StorageClass::Private | StorageClass::Output => b.store(value, initializer),
                 _ => continue,
             }
             b.globals[index].initializer = None;
         }
-        if !shared.is_empty() {
+        let has_shared_memory = !shared.is_empty();
+if has_shared_memory {
             let invocation = b.builtin_input(BuiltIn::LocalInvocationIndex, Type::UINT);
             b.ports.clear();
             let is_first = b.compare(Op::IEqual, invocation, 0);
             b.when(is_first, |b| shared.into_iter().for_each(|(variable, zero)| b.store(variable, zero)));
-            let semantics = MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::WORKGROUP_MEMORY;
+            }
+if has_shared_outputs || has_shared_memory {
+let semantics = MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::WORKGROUP_MEMORY;
             b.statement(Op::Barrier, &[], &[Scope::Workgroup as u32, Scope::Workgroup as u32, semantics.bits()]);
         }
-        Ok(())
-    })?;
-    let entry = b.entry.function;
-    b.module.functions[entry].body.splice(..0, prologue.iter().copied());
-    Ok(!prologue.is_empty())
+        Ok(()) })
+}
+
+/// Each invocation initialises its own control point, and all of them the patch. A barrier follows.
+fn initialize_control_output(b: &mut Builder<'_>, output: spvx_ir::Value, initializer: spvx_ir::Value) -> Result<()> {
+    let global = *b.declaration(output);
+    if !crate::stage_io::is_arrayed(b, &global) {
+        b.store(output, initializer);
+        return Ok(());
+    }
+    let own = b.builtin_input(BuiltIn::InvocationId, Type::INT);
+    b.ports.clear();
+    let source = b.indexable(initializer);
+    let (value, point) = (b.part_of(source, own), b.chain(output, &[own]));
+    b.store(point, value);
+    Ok(())
 }

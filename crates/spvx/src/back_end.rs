@@ -1,7 +1,5 @@
 //! Hands a module to the back end of its target.
 
-use spvx_glsl::Version;
-
 use crate::target::Language;
 use crate::{Error, Options, Translation};
 
@@ -11,10 +9,8 @@ pub(crate) fn run(
     options: &Options,
 ) -> Result<Translation, Error> {
     let result = match options.target.0 {
-        Language::Vulkan => spvx_glsl::translate(module, entry, Version::Vulkan),
-        Language::Glsl(version) => spvx_glsl::translate(module, entry, Version::Desktop(version)),
-        Language::Essl(version) => spvx_glsl::translate(module, entry, Version::Es(version)),
-        Language::Hlsl(model) => spvx_hlsl::translate(module, entry, model),
+        Language::Glsl(version) => spvx_glsl::translate(module, entry, version, &options.source),
+        Language::Hlsl(model) => spvx_hlsl::translate(module, entry, model, &options.source),
     };
     match result {
         Ok(output) => Ok(Translation::new(module, output, options.target)),

@@ -1,7 +1,9 @@
 //! What a host needs to know about a translation.
 
+mod variables;
+
+pub use self::variables::{PlainUniform, StageVariable};
 use crate::record::Record;
-use crate::target::Language;
 use crate::{Resource, Stage, Target, resource};
 
 const VERSION: u32 = 1;
@@ -15,6 +17,8 @@ pub struct Manifest {
     entry_point: String,
     stage: Stage,
     resources: Vec<Resource>,
+    inputs: Vec<StageVariable>,
+    outputs: Vec<StageVariable>,
     specialization_constants: Vec<SpecializationConstant>,
     extensions: Vec<&'static str>,
 }
@@ -24,7 +28,7 @@ impl Manifest {
         let constant = |(id, name): (u32, &str)| SpecializationConstant {
             id,
             name: name.into(),
-            macro_name: (record.target.0 != Language::Vulkan).then(|| format!("SPVX_CONSTANT_{id}")),
+            macro_name: (!record.target.is_vulkan()).then(|| format!("SPVX_CONSTANT_{id}")),
         };
         Self {
             version: VERSION,
@@ -32,6 +36,8 @@ impl Manifest {
             entry_point: record.entry_name(),
             stage: record.stage,
             resources: resource::list(record),
+            inputs: record.stage_variables(false),
+            outputs: record.stage_variables(true),
             specialization_constants: record.constants().map(constant).collect(),
             extensions: record.extensions.clone(),
         }
@@ -60,6 +66,16 @@ impl Manifest {
     /// Everything that the host binds. One descriptor of the module may appear several times.
     pub fn resources(&self) -> &[Resource] {
         &self.resources
+    }
+
+    /// In GLSL, the inputs that have a location, in its order.
+    pub fn inputs(&self) -> &[StageVariable] {
+        &self.inputs
+    }
+
+    /// In GLSL, the outputs that have a location, in its order.
+    pub fn outputs(&self) -> &[StageVariable] {
+        &self.outputs
     }
 
     /// The constants that can still be set when the source is compiled.

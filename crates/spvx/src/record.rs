@@ -8,7 +8,7 @@ use spvx_emit::{Output, Span};
 use spvx_ir::{Binary, Value, Warning};
 
 use crate::resource::Descriptor;
-use crate::{Stage, Target};
+use crate::{Stage, StageVariable, Target};
 
 #[derive(Clone)]
 pub(crate) struct Record {
@@ -23,6 +23,8 @@ pub(crate) struct Record {
     /// The word offset of the first resource whose slot spvx chose.
     pub first_assigned: Option<u32>,
     constants: Vec<(u32, Span)>,
+    ports: Vec<spvx_emit::Port>,
+    pub uniforms: Vec<spvx_emit::PlainUniform>,
     names: String,
     pub extensions: Vec<&'static str>,
     pub warnings: Vec<Warning>,
@@ -50,6 +52,8 @@ impl Record {
             resources: program.resources,
             resource_names: output.resource_names,
             constants: output.constants,
+            ports: output.ports,
+            uniforms: output.uniforms,
             names: output.names,
             extensions: output.extensions,
             warnings: program.warnings,
@@ -63,6 +67,11 @@ impl Record {
 
     pub fn named_resources(&self) -> impl Iterator<Item = (&spvx_lower::Resource, &str)> {
         self.resources.iter().zip(self.resource_names.iter().map(|span| &self.names[span.clone()]))
+    }
+
+    pub fn stage_variables(&self, outputs: bool) -> Vec<StageVariable> {
+        let own = self.ports.iter().filter(|port| port.is_output == outputs);
+        own.map(|port| StageVariable::new(port, &self.names[port.name.clone()], self.target)).collect()
     }
 
     /// The id and the name of each specialisation constant.

@@ -3,8 +3,8 @@
 use spvx_ir::ResourceKind as Declared;
 use spvx_lower::{SlotClass, Supplied};
 
-use crate::Target;
 use crate::record::Record;
+use crate::{PlainUniform, Target};
 
 /// What a host binds to a [`Resource`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -37,6 +37,17 @@ pub enum ResourceKind {
     BaseVertex,
     /// A `uniform int` that the host sets, by name, to the draw's base instance.
     BaseInstance,
+    /// A `uniform int` that the host sets, by name, to the number of the draw within a multi-draw.
+    DrawIndex,
+    /// A `uniform vec4` that the host sets, by name, to the width, height and depth of the first level of the image with
+    /// the same descriptor.
+    ImageSize,
+    /// An acceleration structure.
+    AccelerationStructure,
+    /// The record of a ray-tracing shader in its binding table.
+    ShaderRecord,
+    /// A tensor.
+    Tensor,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,6 +72,7 @@ pub struct Resource {
     sampler_space: Option<u32>,
     sampler_descriptor: Option<Descriptor>,
     sampler_element: Option<u32>,
+    uniforms: Vec<PlainUniform>,
 }
 
 impl Resource {
@@ -120,6 +132,11 @@ impl Resource {
     pub fn sampler_element(&self) -> Option<u32> {
         self.sampler_element
     }
+
+    /// The uniforms that stand for a uniform buffer or the push constants, if those are not declared as a block.
+    pub fn uniforms(&self) -> &[PlainUniform] {
+        &self.uniforms
+    }
 }
 
 /// The entries for what the source declares. The two halves of a combined sampler in HLSL make one.
@@ -132,7 +149,8 @@ pub(crate) fn list(record: &Record) -> Vec<Resource> {
             && half(resource, Declared::CombinedSampler).is_some()
             && half(resource, Declared::Sampler).is_some_and(|first| std::ptr::eq(first, resource))
     };
-    let entry = |(resource, name): (&spvx_lower::Resource, &str)| {
+    let entry = |(index, (resource, name)): (usize, (&spvx_lower::Resource, &str))| {
+        let uniforms = record.uniforms.iter().filter(|uniform| uniform.resource == index);
         let sampler = if resource.kind == Declared::CombinedSampler { half(resource, Declared::Sampler) } else { None };
         Resource {
             name: name.into(),
@@ -146,9 +164,16 @@ pub(crate) fn list(record: &Record) -> Vec<Resource> {
             sampler_space: sampler.map(|sampler| sampler.space),
             sampler_descriptor: resource.sampler.and_then(|(sampler, _)| record.sampler_descriptor(sampler)),
             sampler_element: resource.sampler.and_then(|(_, element)| element),
+            uniforms: uniforms.map(|uniform| PlainUniform::new(uniform, record.target)).collect(),
         }
     };
-    record.named_resources().filter(|(resource, _)| !is_merged(resource)).map(entry).collect()
+    // What lies at an address is not bound.
+    record
+        .named_resources()
+        .enumerate()
+        .filter(|(_, (resource, _))| !is_merged(resource) && resource.kind != Declared::Addressed)
+        .map(entry)
+        .collect()
 }
 
 fn kind(resource: &spvx_lower::Resource) -> ResourceKind {
@@ -158,14 +183,19 @@ fn kind(resource: &spvx_lower::Resource) -> ResourceKind {
         (Some(Supplied::BaseVertex), _) => ResourceKind::BaseVertex,
         (Some(Supplied::BaseInstance), _) => ResourceKind::BaseInstance,
         (None, Declared::UniformBuffer) => ResourceKind::UniformBuffer,
-        (None, Declared::StorageBuffer) => ResourceKind::StorageBuffer,
+        (None, Declared::StorageBuffer | Declared::Addressed) => ResourceKind::StorageBuffer,
         (None, Declared::PushConstants) => ResourceKind::PushConstants,
         (None, Declared::Texture) => ResourceKind::Texture,
         (None, Declared::Sampler) => ResourceKind::Sampler,
         (None, Declared::CombinedSampler) => ResourceKind::CombinedSampler,
         (None, Declared::StorageImage) => ResourceKind::StorageImage,
         (None, Declared::SubpassInput) => ResourceKind::SubpassInput,
-        (None, Declared::PlainUniform) => ResourceKind::PlainUniform,
+        (Some(Supplied::DrawIndex), _) => ResourceKind::DrawIndex,
+        (Some(Supplied::ImageSize), _) => ResourceKind::ImageSize,
+        (None, Declared::AccelerationStructure) => ResourceKind::AccelerationStructure,
+        (None, Declared::ShaderRecord) => ResourceKind::ShaderRecord,
+        (None, Declared::Tensor) => ResourceKind::Tensor,
+        (None, Declared::PlainUniform | Declared::AtomicCounter) => ResourceKind::PlainUniform,
     }
 }
 

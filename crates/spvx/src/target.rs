@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use spvx_glsl::Version;
+
 use crate::ParseError;
 
 /// A language and its version, parsed from its name.
@@ -18,9 +20,7 @@ pub struct Target(pub(crate) Language);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Language {
-    Vulkan,
-    Glsl(u16),
-    Essl(u16),
+    Glsl(Version),
     Hlsl(u8),
 }
 
@@ -33,6 +33,18 @@ impl Target {
         if self.is_hlsl() { "hlsl" } else { "glsl" }
     }
 
+    pub(crate) fn is_vulkan(self) -> bool {
+        self.0 == Language::Glsl(Version::Vulkan)
+    }
+
+    /// The GLSL name of a scalar, vector or matrix type.
+    pub(crate) fn type_name(self, ty: spvx_ir::Type) -> String {
+        match self.0 {
+            Language::Glsl(version) if ty.is_numeric() => spvx_glsl::type_name(ty, version),
+            _ => "struct".into(),
+        }
+    }
+
     pub(crate) fn is_hlsl(self) -> bool {
         matches!(self.0, Language::Hlsl(_))
     }
@@ -43,11 +55,13 @@ fn language(name: &str) -> Option<Language> {
     // Integer parsing alone would also take `+450` and `0450`.
     let version = digits.parse::<u16>().ok().filter(|_| !digits.starts_with(['+', '0']));
     Some(match (name, family, version) {
-        ("vulkan", ..) => Language::Vulkan,
-        ("webgl1", ..) => Language::Essl(100),
-        ("webgl2", ..) => Language::Essl(300),
-        (_, "glsl", Some(version @ (110..=150 | 330 | 400..=460))) if version % 10 == 0 => Language::Glsl(version),
-        (_, "essl", Some(version @ (100 | 300 | 310 | 320))) => Language::Essl(version),
+        ("vulkan", ..) => Language::Glsl(Version::Vulkan),
+        ("webgl1", ..) => Language::Glsl(Version::Es(100)),
+        ("webgl2", ..) => Language::Glsl(Version::Es(300)),
+        (_, "glsl", Some(version @ (110..=150 | 330 | 400..=460))) if version % 10 == 0 => {
+            Language::Glsl(Version::Desktop(version))
+        }
+        (_, "essl", Some(version @ (100 | 300 | 310 | 320))) => Language::Glsl(Version::Es(version)),
         (_, "hlsl", Some(model @ (30 | 40 | 41 | 50 | 51 | 60..=68))) => Language::Hlsl(model as u8),
         _ => return None,
     })
@@ -64,9 +78,7 @@ impl FromStr for Target {
 impl fmt::Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
-            Language::Vulkan => f.pad("vulkan"),
-            Language::Glsl(version) => f.pad(&format!("glsl{version}")),
-            Language::Essl(version) => f.pad(&format!("essl{version}")),
+            Language::Glsl(version) => f.pad(&version.to_string()),
             Language::Hlsl(model) => f.pad(&format!("hlsl{model}")),
         }
     }

@@ -14,9 +14,8 @@ impl Decoder<'_> {
         }
         if let Some(size) = self.workgroup_size {
             let size = self.sizes(self.module[size].offset, self.module.args(size))?;
-            let has_workgroups =
-                |entry: &&mut EntryPoint| matches!(entry.stage, Stage::Compute | Stage::Task | Stage::Mesh);
-            for entry in self.module.entry_points.iter_mut().filter(has_workgroups) {
+
+            for entry in self.module.entry_points.iter_mut().filter(|entry| entry.stage.has_workgroups()) {
                 entry.workgroup_size = Some(size);
             }
         }

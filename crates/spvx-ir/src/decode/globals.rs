@@ -70,6 +70,9 @@ impl Decoder<'_> {
 
     fn specialized_operation(&mut self, raw: RawInstruction<'_>) -> Result<Op> {
         let ([_, _, opcode], operands) = raw.split()?;
+        if opcode == Spv::CooperativeMatrixLengthKHR as u32 {
+            return self.push_undefined(raw, raw.word(3)?).map(|()| Op::CooperativeMatrixLength);
+        }
         let is_arithmetic = |op: &Op| op.effects() == Effects::empty() && !op.operands().contains(&Rule::Pointer);
         let Some(op) = Op::from_core(opcode).filter(is_arithmetic) else { return Ok(Op::Unknown) };
         self.regular_operands(raw, op, operands)?;
@@ -81,6 +84,7 @@ impl Decoder<'_> {
         match (self.module.types.part_count(ty), self.args.first()) {
             (Some(count @ ..=MAX_REPLICAS), Some(&part)) => self.args.resize(count as usize, part),
             (_, None) => return Err(raw.too_short()),
+            _ if self.module.types.cooperative(ty).is_some() => {}
             _ => {
                 return Err(Error::limit(
                     raw.offset,

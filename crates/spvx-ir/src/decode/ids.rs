@@ -24,6 +24,7 @@ pub(super) enum Def {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum InstructionSet {
     Glsl,
+    Amd(crate::op::AmdSet),
     DebugPrintf,
     NonSemantic,
     Unknown,

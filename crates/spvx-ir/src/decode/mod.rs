@@ -110,6 +110,12 @@ impl<'a> Decoder<'a> {
             | Spv::TypeStruct
             | Spv::TypePointer
             | Spv::TypeForwardPointer
+            | Spv::TypeAccelerationStructureKHR
+            | Spv::TypeRayQueryKHR
+            | Spv::TypeHitObjectNV
+            | Spv::TypeCooperativeMatrixKHR
+            | Spv::TypeVectorIdEXT
+            | Spv::TypeTensorARM
             | Spv::TypeFunction => self.type_declaration(op, raw),
             Spv::Undef
             | Spv::ConstantNull
@@ -164,7 +170,7 @@ impl<'a> Decoder<'a> {
     fn excuse(&mut self, value: Value, message: String) -> Result<()> {
         let module = &mut self.module;
         let foreign =
-            |&value: &Value| module.types.traits(module.ty(value)).intersects(Traits::UNKNOWN | Traits::ADDRESS);
+            |&value: &Value| module.types.traits(module.ty(value)).intersects(Traits::UNKNOWN | Traits::COOPERATIVE);
         if module.op(value).has(crate::Effects::CONTROL) || !(foreign(&value) || module.args(value).iter().any(foreign))
         {
             return Err(Error::invalid(module[value].offset, message));

@@ -5,7 +5,7 @@ use spirv::{GroupOperation, ImageOperands, MemoryAccess, Op as Spv, Scope};
 
 use super::Decoder;
 use super::ids::{Def, InstructionSet, bad_id};
-use crate::op::Tail;
+use crate::op::{AmdSet, Tail};
 use crate::{Error, Flags, ImageAccess, Inst, Op, RawInstruction, Result, Rule, TypeDef};
 
 impl Decoder<'_> {
@@ -14,7 +14,8 @@ impl Decoder<'_> {
     pub(super) fn regular(&mut self, op: Op, raw: RawInstruction<'_>) -> Result<()> {
         if op.result() == Rule::Nothing {
             self.regular_operands(raw, op, raw.operands)?;
-            return self.statement(raw, op).map(drop);
+            self.statement(raw, op)?;
+            return if op.ends_invocation() { self.statement(raw, Op::Unreachable).map(drop) } else { Ok(()) };
         }
         self.regular_operands(raw, op, raw.split::<2>()?.1)?;
         self.expression(raw, op).map(drop)
@@ -52,6 +53,14 @@ impl Decoder<'_> {
             Spv::InBoundsPtrAccessChain => self.regular(Op::PtrAccessChain, raw),
             Spv::TerminateInvocation => self.regular(Op::Kill, raw),
             Spv::FmaKHR => self.regular(Op::Fma, raw),
+            Spv::IgnoreIntersectionNV => self.statement(raw, Op::IgnoreIntersectionKHR).map(drop),
+            Spv::TerminateRayNV => self.statement(raw, Op::TerminateRayKHR).map(drop),
+            Spv::TraceNV => self.with_payload_location(Op::TraceRayKHR, raw),
+            Spv::ExecuteCallableNV => self.with_payload_location(Op::ExecuteCallableKHR, raw),
+            Spv::CooperativeMatrixLengthKHR => {
+                self.push_undefined(raw, raw.word(2)?)?;
+                self.expression(raw, Op::CooperativeMatrixLength).map(drop)
+            }
             Spv::AssumeTrueKHR | Spv::LifetimeStart | Spv::LifetimeStop => Ok(()),
             Spv::ExpectKHR => {
                 self.push_values(raw, &[raw.word(2)?])?;
@@ -59,7 +68,7 @@ impl Decoder<'_> {
             }
             Spv::CompositeConstructReplicateEXT => {
                 let ty = self.ty(raw, raw.word(0)?)?;
-                if self.module.types.part_count(ty).is_none() {
+                if self.module.types.part_count(ty).is_none() && self.module.types.cooperative(ty).is_none() {
                     return self.unknown(raw);
                 }
                 self.push_values(raw, &[raw.word(2)?])?;
@@ -76,13 +85,39 @@ impl Decoder<'_> {
                 }
                 self.statement(raw, Op::Barrier).map(drop)
             }
-            _ => match (image_op(spv), atomic_op(spv), subgroup_op(spv)) {
-                (Some(op), _, _) => self.image_access(spv, op, raw),
+            _ => match (image_op(dense(spv)), atomic_op(spv), subgroup_op(spv)) {
+                (Some(op), _, _) => self.image_access(dense(spv), op, raw),
                 (_, Some(op), _) => self.atomic(op, raw),
                 (_, _, Some(op)) => self.subgroup(op, raw),
                 _ => self.unknown(raw),
             },
         }
+    }
+
+    pub(super) fn push_undefined(&mut self, raw: RawInstruction<'_>, ty: u32) -> Result<()> {
+        let undefined = Inst::new(Op::Undef, self.ty(raw, ty)?, raw.offset);
+        self.args.push(self.module.add(undefined, &[], &[]));
+        Ok(())
+    }
+
+    fn with_payload_location(&mut self, op: Op, raw: RawInstruction<'_>) -> Result<()> {
+        use spirv::StorageClass::*;
+        let (&id, operands) = raw.operands.split_last().ok_or_else(|| raw.too_short())?;
+        let classes = if op == Op::TraceRayKHR {
+            [RayPayloadKHR, IncomingRayPayloadKHR]
+        } else {
+            [CallableDataKHR, IncomingCallableDataKHR]
+        };
+        let location = Some(self.constant_word(raw, id)?);
+        let found = self
+            .module
+            .globals
+            .iter()
+            .find(|global| classes.contains(&global.class) && global.attributes.location == location);
+        let payload = found.ok_or_else(|| bad_id(raw, id, "is the location of no payload"))?.value;
+        self.push_values(raw, operands)?;
+        self.args.push(payload);
+        self.statement(raw, op).map(drop)
     }
 
     fn copy_memory(&mut self, raw: RawInstruction<'_>) -> Result<()> {
@@ -105,6 +140,10 @@ impl Decoder<'_> {
     pub(super) fn import(&mut self, raw: RawInstruction<'_>) -> Result<()> {
         let set = match &*raw.string(1, &mut self.bytes)?.0 {
             "GLSL.std.450" => InstructionSet::Glsl,
+            "SPV_AMD_gcn_shader" => InstructionSet::Amd(AmdSet::Gcn),
+            "SPV_AMD_shader_ballot" => InstructionSet::Amd(AmdSet::Ballot),
+            "SPV_AMD_shader_explicit_vertex_parameter" => InstructionSet::Amd(AmdSet::Vertex),
+            "SPV_AMD_shader_trinary_minmax" => InstructionSet::Amd(AmdSet::Trinary),
             "NonSemantic.DebugPrintf" => InstructionSet::DebugPrintf,
             "DebugInfo" | "OpenCL.DebugInfo.100" => InstructionSet::NonSemantic,
             name if name.starts_with("NonSemantic.") => InstructionSet::NonSemantic,
@@ -118,9 +157,10 @@ impl Decoder<'_> {
         let Def::Set(set) = self.ids.get(set_id).def else {
             return Err(bad_id(raw, set_id, "is not an instruction set"));
         };
-        match (set, Op::from_glsl(number)) {
+        let op = if let InstructionSet::Amd(set) = set { Op::from_amd(set, number) } else { Op::from_glsl(number) };
+        match (set, op) {
             (InstructionSet::NonSemantic, _) => self.ids.define(raw, id, Def::Other),
-            (InstructionSet::Glsl, Some(op)) => {
+            (InstructionSet::Glsl | InstructionSet::Amd(_), Some(op)) => {
                 self.regular_operands(raw, op, operands)?;
                 self.expression(raw, op).map(drop)
             }
@@ -155,11 +195,10 @@ impl Decoder<'_> {
             | Spv::ImageDrefGather => access.reference = Some(next(self)?),
             _ => mask_at -= 1,
         }
+        access.sparse = raw.opcode != spv as u16;
         access.projective = (Spv::ImageSampleProjImplicitLod..=Spv::ImageSampleProjDrefExplicitLod).contains(&spv);
         let mask = ImageOperands::from_bits_retain(raw.operands.get(mask_at).copied().unwrap_or(0));
-        if mask.contains(ImageOperands::OFFSETS) {
-            return self.unknown(raw);
-        }
+
         let mut at = mask_at;
         for (bits, operand) in [
             (ImageOperands::BIAS, &mut access.bias),
@@ -175,6 +214,10 @@ impl Decoder<'_> {
                 at += 1;
                 *operand = Some(self.value(raw, raw.word(at)?)?);
             }
+        }
+        if mask.contains(ImageOperands::OFFSETS) {
+            let scopes = mask & (ImageOperands::MAKE_TEXEL_AVAILABLE | ImageOperands::MAKE_TEXEL_VISIBLE);
+            access.offsets = Some(self.value(raw, raw.word(at + 1 + scopes.bits().count_ones() as usize)?)?);
         }
         let (args, present) = access.encode();
         self.args.extend(args);
@@ -206,8 +249,8 @@ impl Decoder<'_> {
 
     fn subgroup(&mut self, op: Op, raw: RawInstruction<'_>) -> Result<()> {
         let (_, mut operands) = raw.split::<2>()?;
-        // The instructions of the older extensions have no scope operand.
-        if raw.opcode < Spv::SubgroupBallotKHR as u16 {
+        let is_scope = |operand: &rspirv::grammar::LogicalOperand| operand.kind == OperandKind::IdScope;
+        if INSTRUCTION_TABLE.lookup_opcode(raw.opcode.into()).is_some_and(|row| row.operands.iter().any(is_scope)) {
             let ([_, _, scope], rest) = raw.split()?;
             if self.constant_word(raw, scope)? != Scope::Subgroup as u32 {
                 return self.unknown(raw);
@@ -250,9 +293,6 @@ impl Decoder<'_> {
         };
         if self.function.is_some() {
             if has_type { self.expression(raw, Op::Unknown) } else { self.statement(raw, Op::Unknown) }?;
-            if raw.op().is_some_and(ends_block) {
-                self.statement(raw, Op::Unreachable)?;
-            }
         } else if has_type {
             let value = self.define_value(raw, raw.word(1)?, Op::Unknown, self.ty(raw, raw.word(0)?)?)?;
             self.module[value].flags |= Flags::SPECIALIZED;
@@ -265,10 +305,6 @@ impl Decoder<'_> {
     }
 }
 
-fn ends_block(spv: Spv) -> bool {
-    matches!(spv, Spv::IgnoreIntersectionKHR | Spv::TerminateRayKHR | Spv::EmitMeshTasksEXT)
-}
-
 #[inline]
 fn access_flags(operands: &[u32]) -> Flags {
     let Some(&mask) = operands.first() else { return Flags::empty() };
@@ -278,6 +314,21 @@ fn access_flags(operands: &[u32]) -> Flags {
     flags.set(Flags::VOLATILE, mask.contains(MemoryAccess::VOLATILE));
     flags.set(Flags::COHERENT, mask.intersects(shared));
     flags
+}
+
+/// The instruction that does the same without reporting residency.
+fn dense(spv: Spv) -> Spv {
+    match spv {
+        Spv::ImageSparseSampleImplicitLod => Spv::ImageSampleImplicitLod,
+        Spv::ImageSparseSampleExplicitLod => Spv::ImageSampleExplicitLod,
+        Spv::ImageSparseSampleDrefImplicitLod => Spv::ImageSampleDrefImplicitLod,
+        Spv::ImageSparseSampleDrefExplicitLod => Spv::ImageSampleDrefExplicitLod,
+        Spv::ImageSparseGather => Spv::ImageGather,
+        Spv::ImageSparseDrefGather => Spv::ImageDrefGather,
+        Spv::ImageSparseFetch => Spv::ImageFetch,
+        Spv::ImageSparseRead => Spv::ImageRead,
+        _ => spv,
+    }
 }
 
 fn image_op(spv: Spv) -> Option<Op> {
@@ -316,6 +367,8 @@ fn atomic_op(spv: Spv) -> Option<Op> {
         Spv::AtomicOr => Op::AtomicOr,
         Spv::AtomicXor => Op::AtomicXor,
         Spv::AtomicFAddEXT => Op::AtomicFAdd,
+        Spv::AtomicFMinEXT => Op::AtomicFMin,
+        Spv::AtomicFMaxEXT => Op::AtomicFMax,
         _ => return None,
     })
 }
@@ -323,10 +376,10 @@ fn atomic_op(spv: Spv) -> Option<Op> {
 fn subgroup_op(spv: Spv) -> Option<Op> {
     Some(match spv {
         Spv::GroupNonUniformElect => Op::GroupElect,
-        Spv::GroupNonUniformAll | Spv::SubgroupAllKHR => Op::GroupAll,
-        Spv::GroupNonUniformAny | Spv::SubgroupAnyKHR => Op::GroupAny,
+        Spv::GroupNonUniformAll | Spv::SubgroupAllKHR | Spv::GroupAll => Op::GroupAll,
+        Spv::GroupNonUniformAny | Spv::SubgroupAnyKHR | Spv::GroupAny => Op::GroupAny,
         Spv::GroupNonUniformAllEqual | Spv::SubgroupAllEqualKHR => Op::GroupAllEqual,
-        Spv::GroupNonUniformBroadcast | Spv::SubgroupReadInvocationKHR => Op::GroupBroadcast,
+        Spv::GroupNonUniformBroadcast | Spv::SubgroupReadInvocationKHR | Spv::GroupBroadcast => Op::GroupBroadcast,
         Spv::GroupNonUniformBroadcastFirst | Spv::SubgroupFirstInvocationKHR => Op::GroupBroadcastFirst,
         Spv::GroupNonUniformBallot | Spv::SubgroupBallotKHR => Op::GroupBallot,
         Spv::GroupNonUniformInverseBallot => Op::GroupInverseBallot,
@@ -339,17 +392,20 @@ fn subgroup_op(spv: Spv) -> Option<Op> {
         Spv::GroupNonUniformShuffleUp => Op::GroupShuffleUp,
         Spv::GroupNonUniformShuffleDown => Op::GroupShuffleDown,
         Spv::GroupNonUniformQuadBroadcast => Op::GroupQuadBroadcast,
+        Spv::GroupNonUniformRotateKHR => Op::GroupRotate,
+        Spv::GroupNonUniformQuadAllKHR => Op::GroupQuadAll,
+        Spv::GroupNonUniformQuadAnyKHR => Op::GroupQuadAny,
         Spv::GroupNonUniformQuadSwap => Op::GroupQuadSwap,
-        Spv::GroupNonUniformIAdd => Op::GroupIAdd,
-        Spv::GroupNonUniformFAdd => Op::GroupFAdd,
+        Spv::GroupNonUniformIAdd | Spv::GroupIAdd | Spv::GroupIAddNonUniformAMD => Op::GroupIAdd,
+        Spv::GroupNonUniformFAdd | Spv::GroupFAdd | Spv::GroupFAddNonUniformAMD => Op::GroupFAdd,
         Spv::GroupNonUniformIMul => Op::GroupIMul,
         Spv::GroupNonUniformFMul => Op::GroupFMul,
-        Spv::GroupNonUniformSMin => Op::GroupSMin,
-        Spv::GroupNonUniformUMin => Op::GroupUMin,
-        Spv::GroupNonUniformFMin => Op::GroupFMin,
-        Spv::GroupNonUniformSMax => Op::GroupSMax,
-        Spv::GroupNonUniformUMax => Op::GroupUMax,
-        Spv::GroupNonUniformFMax => Op::GroupFMax,
+        Spv::GroupNonUniformSMin | Spv::GroupSMin | Spv::GroupSMinNonUniformAMD => Op::GroupSMin,
+        Spv::GroupNonUniformUMin | Spv::GroupUMin | Spv::GroupUMinNonUniformAMD => Op::GroupUMin,
+        Spv::GroupNonUniformFMin | Spv::GroupFMin | Spv::GroupFMinNonUniformAMD => Op::GroupFMin,
+        Spv::GroupNonUniformSMax | Spv::GroupSMax | Spv::GroupSMaxNonUniformAMD => Op::GroupSMax,
+        Spv::GroupNonUniformUMax | Spv::GroupUMax | Spv::GroupUMaxNonUniformAMD => Op::GroupUMax,
+        Spv::GroupNonUniformFMax | Spv::GroupFMax | Spv::GroupFMaxNonUniformAMD => Op::GroupFMax,
         Spv::GroupNonUniformBitwiseAnd | Spv::GroupNonUniformLogicalAnd => Op::GroupAnd,
         Spv::GroupNonUniformBitwiseOr | Spv::GroupNonUniformLogicalOr => Op::GroupOr,
         Spv::GroupNonUniformBitwiseXor | Spv::GroupNonUniformLogicalXor => Op::GroupXor,

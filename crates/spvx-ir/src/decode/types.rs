@@ -1,10 +1,11 @@
 //! Type declarations.
 
 use smallvec::SmallVec;
-use spirv::{Dim, ImageFormat, Op as Spv, StorageClass};
+use spirv::{Dim, FPEncoding, ImageFormat, Op as Spv, StorageClass};
 
 use super::Decoder;
 use super::ids::{Def, bad_id};
+use crate::types::{Addressed, ExtensionType};
 use crate::{Error, Flags, ImageType, Length, Member, Name, RawInstruction, Result, Scalar, Type, TypeDef};
 
 /// SPIR-V's own limit on nested structs, and one level more for a pointer. Later stages recurse over types.
@@ -20,7 +21,7 @@ impl Decoder<'_> {
             && let Def::Type(declared) = self.ids.get(id).def
             && let TypeDef::Address(index) = self.module.types.get(declared)
         {
-            self.module.types.address_pointees[index as usize] = self.ty(raw, raw.word(2)?)?;
+            self.module.types.addressed[index as usize].pointee = self.ty(raw, raw.word(2)?)?;
             return Ok(());
         }
         let ty = match self.known_type(op, raw)? {
@@ -46,7 +47,34 @@ impl Decoder<'_> {
             (Spv::TypeFloat, [16]) => return Ok(Some(Type::of(Scalar::F16))),
             (Spv::TypeFloat, [32]) => return Ok(Some(Type::FLOAT)),
             (Spv::TypeFloat, [64]) => return Ok(Some(Type::of(Scalar::F64))),
+            (Spv::TypeFloat, [16, 0]) => return Ok(Some(Type::of(Scalar::BF16))),
+            (Spv::TypeFloat, &[8, encoding]) if let Some(encoding) = FPEncoding::from_u32(encoding) => {
+                return Ok(Some(Type::of(if encoding == FPEncoding::Float8E4M3EXT {
+                    Scalar::E4M3
+                } else {
+                    Scalar::E5M2
+                })));
+            }
             (Spv::TypeFloat, [_, ..]) => return Ok(None),
+            (Spv::TypeAccelerationStructureKHR | Spv::TypeRayQueryKHR | Spv::TypeHitObjectNV, _) => {
+                self.extension(raw, op, Type::VOID, &[])?
+            }
+            (Spv::TypeCooperativeMatrixKHR, &[component, _, _, _, _])
+            | (Spv::TypeVectorIdEXT, &[component, _])
+            | (Spv::TypeTensorARM, &[component, _, ..]) => {
+                let component = self.ty(raw, component)?;
+                if !component.is_scalar() {
+                    return Ok(None);
+                }
+                // A tensor's shape is no part of its type in any target.
+                self.extension(
+                    raw,
+                    op,
+                    component,
+                    &operands[1..if op == Spv::TypeTensorARM { 2 } else { operands.len() }],
+                )?
+            }
+            (Spv::TypeTensorARM, _) => return Ok(None),
             (Spv::TypeVector, &[component, lanes]) => {
                 let component = self.ty(raw, component)?;
                 return Ok((component.is_scalar() && (2..=4).contains(&lanes)).then(|| component.with_lanes(lanes)));
@@ -89,9 +117,9 @@ impl Decoder<'_> {
                 stride: self.attributes(id).stride,
             },
             (Spv::TypeStruct, _) => return self.struct_type(raw, id, operands).map(Some),
-            (Spv::TypeForwardPointer, _) => self.address(Type::VOID),
+            (Spv::TypeForwardPointer, _) => self.address(id, Type::VOID),
             (Spv::TypePointer, &[class, pointee]) => match (StorageClass::from_u32(class), self.ty(raw, pointee)?) {
-                (Some(StorageClass::PhysicalStorageBuffer), pointee) => self.address(pointee),
+                (Some(StorageClass::PhysicalStorageBuffer), pointee) => self.address(id, pointee),
                 (Some(class), pointee) => TypeDef::Pointer { class, pointee },
                 (None, _) => return Ok(None),
             },
@@ -100,10 +128,19 @@ impl Decoder<'_> {
         Ok(Some(self.module.types.intern(def)))
     }
 
-    fn address(&mut self, pointee: Type) -> TypeDef {
-        let pointees = &mut self.module.types.address_pointees;
-        pointees.push(pointee);
-        TypeDef::Address(pointees.len() as u32 - 1)
+    fn address(&mut self, id: u32, pointee: Type) -> TypeDef {
+        let stride = self.attributes(id).stride;
+        self.module.types.addressed.push(Addressed { pointee, stride });
+        TypeDef::Address(self.module.types.addressed.len() as u32 - 1)
+    }
+
+    fn extension(&mut self, raw: RawInstruction<'_>, op: Spv, component: Type, ids: &[u32]) -> Result<TypeDef> {
+        let parameters = ids.iter().map(|&id| self.global_value(raw, id)).collect::<Result<Vec<_>>>()?;
+        if !parameters.iter().all(|&value| self.module.ty(value).is_int() && self.module.ty(value).is_scalar()) {
+            return Err(Error::invalid(raw.offset, "the type has an operand that is not an integer"));
+        }
+        self.module.types.extensions.push(ExtensionType { op, component, parameters });
+        Ok(TypeDef::Extension(self.module.types.extensions.len() as u32 - 1))
     }
 
     fn part_type(&self, raw: RawInstruction<'_>, id: u32) -> Result<Type> {

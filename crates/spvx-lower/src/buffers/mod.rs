@@ -3,18 +3,19 @@
 //! A block is declared as it is where one of the target's packings gives its offsets, and with padding where that is
 //! enough ([`fit`]). Otherwise it is an array of words, and each access works out its own address ([`raw`]).
 
+pub(crate) mod addresses;
 mod fit;
 mod raw;
 
 use rustc_hash::FxHashMap;
 use spvx_analysis::interface::{Access, Interface};
 use spvx_analysis::layout::{MatrixLayout, declared_size};
-use spvx_ir::{Flags, Op, Qualifiers, ResourceKind, Result, Rule, Type, Value};
+use spvx_ir::{Effects, Flags, Op, Qualifiers, ResourceKind, Result, Rule, Type, Value};
 
 use self::fit::{Fitter, Positions};
 use self::raw::{Cursor, Words};
 use crate::builder::{Builder, Step};
-use crate::{Api, Resource};
+use crate::{Api, BufferForm, Resource, UniformBlocks};
 
 const MAX_CBUFFER_BYTES: u64 = 1 << 16;
 
@@ -34,19 +35,44 @@ pub(crate) fn run(b: &mut Builder<'_>, interface: &Interface) -> Result<()> {
         let (variable, kind) = (b.resources[index].variable, b.resources[index].kind);
         let packings = match kind {
             ResourceKind::UniformBuffer => b.profile.uniform_packings,
-            ResourceKind::StorageBuffer => b.profile.storage_packings,
+            ResourceKind::StorageBuffer | ResourceKind::Addressed | ResourceKind::ShaderRecord => {
+                b.profile.storage_packings
+            }
             ResourceKind::PushConstants => b.profile.push_packings,
             _ => continue,
         };
         b.origin = b[variable].offset;
         let logical = b.pointee(variable);
         let block = b.types.innermost(logical);
-        let (physical, form, words) = match Fitter::best(b, &mut positions, block, packings) {
+        let style = if matches!(kind, ResourceKind::UniformBuffer | ResourceKind::PushConstants) {
+            b.profile.uniform_blocks
+        } else {
+            UniformBlocks::Blocks
+        };
+        let typed = match style {
+            UniformBlocks::Loose if b.types.traits(block).intersects(b.profile.widened) => {
+                return Err(b.unsupported("a plain uniform cannot hold 8- or 16-bit values"));
+            }
+            UniformBlocks::Loose => Some((block, BufferForm::Loose)),
+            UniformBlocks::Flat => None,
+            UniformBlocks::Blocks if is_addressed_by_byte(b, variable) => None,
+            UniformBlocks::Blocks => Fitter::best(b, &mut positions, block, packings),
+        };
+        let (physical, form, words) = match typed {
             Some((physical, form)) => (physical, form, None),
-            None => raw::declare(b, block, kind, packings.first().copied())
+            None => raw::declare(b, block, kind, packings.first().copied().filter(|_| style == UniformBlocks::Blocks))
                 .map(|(physical, form, words)| (physical, form, Some(words)))?,
         };
-        b.resources[index].form = Some(form);
+        if kind == ResourceKind::Addressed && words.is_some() && b.declaration(variable).attributes.stride < 4 {
+            return Err(
+                b.unsupported("GLSL has no layout for this block, and it is not aligned enough to be read as words")
+            );
+        }
+        if style == UniformBlocks::Flat && logical == block {
+            b[variable].name = spvx_ir::Name::NONE;
+        }
+        (b.resources[index].form, b.resources[index].contents) =
+            (Some(form), b.types.with_innermost(logical, physical));
         let usage = interface.usage(b.global_index(variable).unwrap_or(usize::MAX));
         if physical != block || usage.has(Access::AGGREGATE) {
             let physical = b.types.with_innermost(logical, physical);
@@ -59,14 +85,30 @@ pub(crate) fn run(b: &mut Builder<'_>, interface: &Interface) -> Result<()> {
     }
     b.rewrite_all(|b, inst| {
         let op = b.op(inst);
-        let buffer =
-            (op.operands().first() == Some(&Rule::Pointer)).then(|| buffers.get(&b.root(b.arg(inst, 0)))).flatten();
-        match buffer {
+        let buffer_at = |b: &Builder<'_>, position: usize| {
+            (op.operands().get(position) == Some(&Rule::Pointer))
+                .then(|| buffers.get(&b.root(b.arg(inst, position))).copied())
+                .flatten()
+        };
+        for position in 1..if op.has(Effects::OUTPUTS) { op.operands().len() } else { 0 } {
+            if let Some(buffer) = buffer_at(b, position) {
+                access(b, inst, position, buffer, &positions)?;
+            }
+        }
+        match buffer_at(b, 0) {
             None => Ok(Step::Keep),
-            Some(_) if op == Op::AccessChain => Ok(Step::Remove),
-            Some(&buffer) => access(b, inst, buffer, &positions),
+            Some(_) if matches!(op, Op::AccessChain | Op::RawAccessChainNV) => Ok(Step::Remove),
+            Some(buffer) => access(b, inst, 0, buffer, &positions),
         }
     })
+}
+
+fn is_addressed_by_byte(b: &Builder<'_>, variable: Value) -> bool {
+    b.ops.contains(Op::RawAccessChainNV)
+        && b.functions
+            .iter()
+            .flat_map(|&function| &b.module.functions[function].body)
+            .any(|&inst| b.op(inst) == Op::RawAccessChainNV && b.root(inst) == variable)
 }
 
 /// A uniform block that is too large for a constant buffer becomes a read-only storage buffer.
@@ -81,8 +123,11 @@ fn outgrow_cbuffer(b: &mut Builder<'_>, index: usize) {
     }
 }
 
-fn access(b: &mut Builder<'_>, inst: Value, buffer: Buffer, positions: &Positions) -> Result<Step> {
-    let place = b.place(b.arg(inst, 0));
+/// `position` is that of the operand which points into the buffer.
+fn access(b: &mut Builder<'_>, inst: Value, position: usize, buffer: Buffer, positions: &Positions) -> Result<Step> {
+    let inner = b.place(b.arg(inst, position));
+    let by_byte = (b.op(inner.root) == Op::RawAccessChainNV).then_some(inner.root);
+    let place = by_byte.map_or_else(|| inner.clone(), |chain| b.place(b.arg(chain, 0)));
     let dimensions = usize::from(b.types.is_array(buffer.logical));
     let Some((element, path)) = place.path.split_at_checked(dimensions) else {
         return Err(b.unsupported("an array of buffers cannot be copied as a whole"));
@@ -90,15 +135,20 @@ fn access(b: &mut Builder<'_>, inst: Value, buffer: Buffer, positions: &Position
     let (block, ty) = (b.chain(place.root, element), b.types.innermost(buffer.logical));
     match buffer.words {
         Some(words) => {
-            let cursor = path.iter().try_fold(Cursor::new(block, ty, words), |cursor, &index| cursor.part(b, index))?;
-            perform(b, inst, cursor)
+            let mut cursor =
+                path.iter().try_fold(Cursor::new(block, ty, words), |cursor, &index| cursor.part(b, index))?;
+            if let Some(chain) = by_byte {
+                cursor =
+                    inner.path.iter().try_fold(cursor.at_bytes(b, chain), |cursor, &index| cursor.part(b, index))?;
+            }
+            perform(b, inst, position, cursor)
         }
         None => {
             let cursor =
                 path.iter().try_fold(Typed { pointer: block, ty, is_block: true, positions }, |cursor, &index| {
                     cursor.part(b, index)
                 })?;
-            perform(b, inst, cursor)
+            perform(b, inst, position, cursor)
         }
     }
 }
@@ -112,17 +162,23 @@ trait Locator: Copy {
     fn load(&self, b: &mut Builder<'_>) -> Value;
     fn store(&self, b: &mut Builder<'_>, value: Value);
     fn atomic(&self, b: &mut Builder<'_>, inst: Value) -> Result<Value>;
+    /// A pointer of the type that the module expects, if there is one.
+    fn pointer_to(&self, b: &Builder<'_>) -> Option<Value>;
     fn array_length(&self, b: &mut Builder<'_>, member: u32, result: Type) -> Value;
 }
 
-fn perform(b: &mut Builder<'_>, inst: Value, place: impl Locator) -> Result<Step> {
+fn perform(b: &mut Builder<'_>, inst: Value, position: usize, place: impl Locator) -> Result<Step> {
     b.inherited = b[inst].flags & Flags::VOLATILE;
     let result = match b.op(inst) {
         Op::Load => load(b, place).map(Step::Replace),
         Op::Store => store(b, place, b.arg(inst, 1)).map(|()| Step::Remove),
         Op::ArrayLength => Ok(Step::Replace(place.array_length(b, b.literals(inst)[0], b.ty(inst)))),
         op if op.is_atomic() => place.atomic(b, inst).map(Step::Replace),
-        _ => Err(b.unsupported("the instruction cannot take a pointer into a buffer")),
+        _ if let Some(pointer) = place.pointer_to(b) => {
+            b.args_mut(inst)[position] = pointer;
+            Ok(Step::Keep)
+        }
+        _ => Err(b.unsupported("the instruction cannot take a pointer into a buffer of this layout")),
     };
     b.inherited = Flags::empty();
     result
@@ -190,6 +246,10 @@ impl Locator for Typed<'_> {
         let copy = b.reissue(inst, b.ty(inst));
         b.args_mut(copy)[0] = self.pointer;
         Ok(copy)
+    }
+
+    fn pointer_to(&self, b: &Builder<'_>) -> Option<Value> {
+        self.is_direct(b).then_some(self.pointer)
     }
 
     fn array_length(&self, b: &mut Builder<'_>, member: u32, result: Type) -> Value {

@@ -15,6 +15,8 @@ pub(super) enum Words {
     Single,
     /// An array of `uvec4`, since a uniform block pads anything smaller.
     Rows,
+    /// The same as an array of `vec4`, which is a uniform by itself.
+    FloatRows,
 }
 
 pub(super) fn declare(
@@ -26,23 +28,34 @@ pub(super) fn declare(
     let (element, length, stride, words) = match (kind, packing) {
         (ResourceKind::StorageBuffer, None) => (Type::UINT, Length::Runtime, 4, Words::ByByte),
         (ResourceKind::StorageBuffer, Some(_)) => (Type::UINT, Length::Runtime, 4, Words::Single),
+        (ResourceKind::Addressed, _) => (Type::UINT, Length::Runtime, 4, Words::Single),
         _ => {
             let rows = declared_size(b, block, MatrixLayout::default()).div_ceil(16).max(1);
             let rows = u32::try_from(rows).map_err(|_| b.unsupported("the block is too large for a uniform buffer"))?;
-            (Type::vector(Scalar::U32, 4), Length::Fixed(rows), 16, Words::Rows)
+            let (scalar, words) =
+                if packing.is_some() { (Scalar::U32, Words::Rows) } else { (Scalar::F32, Words::FloatRows) };
+            (Type::vector(scalar, 4), Length::Fixed(rows), 16, words)
         }
     };
-    let name = b.add_name(if words == Words::Rows { "rows" } else { "words" });
+    let block_name = b.types.struct_def(block).map(|def| def.name).unwrap_or_default();
+    let (name, form) = match (words, packing) {
+        (Words::FloatRows, _) => (block_name, BufferForm::Loose),
+        (_, None) => (block_name, BufferForm::Bytes),
+        (_, Some(packing)) => (
+            b.add_name(if words == Words::Rows { "rows" } else { "words" }),
+            BufferForm::Block { packing, explicit_offsets: false },
+        ),
+    };
     let mut member = Member::new(b.types.intern(TypeDef::Array { element, length, stride }), name);
     member.attributes.offset = Some(0);
-    let name = b.types.struct_def(block).map(|def| def.name).unwrap_or_default();
-    let qualifiers = if words == Words::Rows { Qualifiers::BLOCK } else { Qualifiers::BUFFER_BLOCK };
-    let physical = b.module.types.add_struct(name, qualifiers, b.origin, &[member]);
-    Ok((
-        physical,
-        packing.map_or(BufferForm::Bytes, |packing| BufferForm::Block { packing, explicit_offsets: false }),
-        words,
-    ))
+    let qualifiers = if length == Length::Runtime { Qualifiers::BUFFER_BLOCK } else { Qualifiers::BLOCK };
+    Ok((b.module.types.add_struct(block_name, qualifiers, b.origin, &[member]), form, words))
+}
+
+/// Where the part at `path` lies in a value of type `ty`.
+pub(super) fn byte_offset(b: &mut Builder<'_>, ty: Type, path: &[Value]) -> Result<Value> {
+    let start = Cursor::new(b.uint(0), ty, Words::ByByte);
+    Ok(path.iter().try_fold(start, |cursor, &index| cursor.part(b, index))?.address.in_units_of(b, 1))
 }
 
 /// `dynamic * unit + constant` bytes.
@@ -116,10 +129,21 @@ impl Cursor {
         let unit = match words {
             Words::ByByte => 1,
             Words::Single => 4,
-            Words::Rows => 16,
+            Words::Rows | Words::FloatRows => 16,
         };
         let address = Address { dynamic: None, unit, alignment: 16, constant: 0 };
         Self { buffer, words, ty, address, matrix: MatrixLayout::default(), lane_stride: None }
+    }
+
+    /// The place that `OpRawAccessChainNV` names. Its stride and its offset keep the pointee's components aligned.
+    pub fn at_bytes(self, b: &mut Builder<'_>, chain: Value) -> Self {
+        let ty = b.pointee(chain);
+        let [stride, index, offset] = [1, 2, 3].map(|position| b.with_sign(b.arg(chain, position), false));
+        let element = b.binary(Op::IMul, index, stride);
+        let bytes = b.binary(Op::IAdd, element, offset);
+        let size = (ty.bits() / 8).clamp(1, 4);
+        let index = b.binary(Op::ShiftRightLogical, bytes, i64::from(size.ilog2()));
+        Self { ty, address: self.address.indexed(b, index, size), ..self }
     }
 
     fn size(&self) -> u32 {
@@ -145,7 +169,7 @@ impl Cursor {
                 return b.emit(Op::Words, pointer, &[self.buffer, offset]);
             }
             Words::Single => &[member, address.in_units_of(b, 4)][..],
-            Words::Rows => &[member, address.in_units_of(b, 16), address.position(b, 4, 16)],
+            Words::Rows | Words::FloatRows => &[member, address.in_units_of(b, 16), address.position(b, 4, 16)],
         };
         b.chain(self.buffer, path)
     }
@@ -156,7 +180,8 @@ impl Cursor {
             let pointer = self.pointer(b, self.address, Type::UINT.with_lanes(count));
             return b.load(pointer);
         }
-        let words: spvx_ir::Path = if self.words == Words::Rows && self.address.alignment >= 16 && first + count <= 4 {
+        let words: spvx_ir::Path = if self.words != Words::Single && self.address.alignment >= 16 && first + count <= 4
+        {
             let path = [b.int(0), self.address.in_units_of(b, 16)];
             let row = b.chain(self.buffer, &path);
             let row = b.load(row);
@@ -219,6 +244,7 @@ impl Locator for Cursor {
         let mut bits = self.load_words(b, self.size().div_ceil(4));
         if self.size() < 4 {
             let shift = self.shift(b);
+            bits = b.with_sign(bits, false);
             bits = b.binary(Op::ShiftRightLogical, bits, shift);
             bits = b.convert(bits, Scalar::int(8 * self.size(), false));
         }
@@ -254,10 +280,16 @@ impl Locator for Cursor {
         let mut args: spvx_ir::Path = b.args(inst).into();
         args[0] = self.pointer(b, self.address, word);
         let semantics = b.literals(inst)[0];
-        if op == Op::AtomicFAdd {
+        let combine = match op {
+            Op::AtomicFAdd => Some(Op::FAdd),
+            Op::AtomicFMin => Some(Op::NMin),
+            Op::AtomicFMax => Some(Op::NMax),
+            _ => None,
+        };
+        if let Some(combine) = combine {
             let old = b.update_atomically(args[0], semantics, |b, bits| {
                 let number = b.bitcast(bits, self.ty);
-                let sum = b.binary(Op::FAdd, number, args[1]);
+                let sum = b.binary(combine, number, args[1]);
                 b.bitcast(sum, word)
             });
             return Ok(b.bitcast(old, self.ty));
@@ -268,6 +300,10 @@ impl Locator for Cursor {
         }
         let old = b.emit_with(op, word, &args, &[semantics]);
         Ok(b.bitcast(old, self.ty))
+    }
+
+    fn pointer_to(&self, _: &Builder<'_>) -> Option<Value> {
+        None
     }
 
     fn array_length(&self, b: &mut Builder<'_>, member: u32, result: Type) -> Value {

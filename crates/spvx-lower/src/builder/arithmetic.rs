@@ -83,6 +83,21 @@ impl Builder<'_> {
         (0..self.ty(value).lanes()).map(|lane| self.extract(value, lane)).collect()
     }
 
+    /// Applies `each` to one lane of every operand at a time.
+    pub fn by_lane<const N: usize>(
+        &mut self,
+        operands: [Value; N],
+        mut each: impl FnMut(&mut Self, [Value; N]) -> Value,
+    ) -> Value {
+        let count = self.ty(operands[0]).lanes();
+        let lane = |lane: u32| {
+            let scalars = operands.map(|operand| self.extract(operand, lane));
+            each(self, scalars)
+        };
+        let lanes: spvx_ir::Path = (0..count).map(lane).collect();
+        self.vector(&lanes)
+    }
+
     /// One scalar or vector with all the lanes of `parts`.
     pub fn vector(&mut self, parts: &[Value]) -> Value {
         let lanes = parts.iter().map(|&part| self.ty(part).lanes()).sum();

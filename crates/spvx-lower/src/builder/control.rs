@@ -1,6 +1,6 @@
 //! Emits structured control flow.
 
-use spvx_ir::{Op, Result, Type, Value};
+use spvx_ir::{Flags, Op, Result, Type, Value};
 
 use super::{Builder, Step};
 
@@ -30,21 +30,44 @@ impl Builder<'_> {
 
     /// A `for` loop from 0 up to `count`.
     pub fn repeat<T>(&mut self, count: Value, body: impl FnOnce(&mut Self, Value) -> T) -> T {
+        let label = self.new_labels(1);
+        let (counter, index) = self.begin_repeat(count, label);
+        let result = body(self, index);
+        self.end_repeat(counter);
+        result
+    }
+
+    /// Gives the loop's counter, and its value.
+    pub fn begin_repeat(&mut self, count: Value, label: u32) -> (Value, Value) {
         let zero = self.zero(self.ty(count));
         let counter = self.spill(zero);
         self.module[counter].name = self.add_name("i");
-        let label = self.open(Op::Loop, &[]);
+        self.module[counter].flags |= Flags::LOOP_INDEX;
+        self.statement(Op::Loop, &[], &[label]);
         let index = self.load(counter);
         let less = if self.ty(count).is_signed() { Op::SLessThan } else { Op::ULessThan };
         let goes_on = self.compare(less, index, count);
         self.statement(Op::While, &[goes_on], &[label]);
-        let result = body(self, index);
+        (counter, index)
+    }
+
+    pub fn end_repeat(&mut self, counter: Value) {
         self.mark(Op::Continuing);
         let index = self.load(counter);
         let next = self.binary(Op::IAdd, index, 1);
         self.store(counter, next);
         self.mark(Op::End);
-        result
+    }
+
+    /// Leaves the innermost loop if `condition` holds.
+    pub fn break_if(&mut self, condition: Value) {
+        let mut depth = 0;
+        let is_open_loop = |&&inst: &&Value| {
+            depth += i32::from(self.op(inst) == Op::End) - i32::from(self.op(inst).opens_construct());
+            depth < 0 && self.op(inst) == Op::Loop
+        };
+        let label = self.literals(*self.out.iter().rev().find(is_open_loop).expect("a loop is open"))[0];
+        self.when(condition, |b| b.statement(Op::Exit, &[], &[label]));
     }
 
     /// Runs the arm of the case that equals `selector`, and gives that arm's result. The last is also the default.

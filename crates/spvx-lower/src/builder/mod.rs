@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod control;
+mod retype;
 mod values;
 
 use std::mem;
@@ -12,8 +13,9 @@ use spvx_analysis::calls::CallGraph;
 use spvx_ir::{EntryPoint, Error, Flags, Function, FunctionDef, Inst, Module, Name, Op, Result, Type, Value, Warning};
 
 pub use self::arithmetic::opposite;
+pub(crate) use self::retype::{Originals, Retyper};
 pub(crate) use self::values::Operand;
-use crate::{Abilities, Profile, Program, Resource};
+use crate::{Abilities, Options, Profile, Program, Resource};
 
 /// Specialisation and emulation may multiply a module's instructions by this much, and add this many.
 const GROWTH_FACTOR: usize = 32;
@@ -30,6 +32,7 @@ pub(crate) enum Step {
 pub(crate) struct Builder<'a> {
     pub module: &'a mut Module,
     pub profile: &'a Profile,
+    pub options: &'a Options,
     pub entry: EntryPoint,
     pub calls: CallGraph,
     /// Every function that is reached. Those that a pass adds go at the end.
@@ -38,6 +41,8 @@ pub(crate) struct Builder<'a> {
     pub ports: Vec<Value>,
     pub variables: Vec<Value>,
     pub warnings: Vec<Warning>,
+    /// The variables that subpass inputs are read from, by attachment.
+    pub attachments: Vec<(u32, Value)>,
     /// The body being built.
     pub out: Vec<Value>,
     /// The word offset that new instructions are made for.
@@ -46,6 +51,7 @@ pub(crate) struct Builder<'a> {
     pub inherited: Flags,
     pub has_variable_pointers: bool,
     pub has_non_uniform: bool,
+    pub has_handle_variables: bool,
     support: FxHashMap<(&'static str, Type), Function>,
     labels: u32,
     max_values: usize,
@@ -68,11 +74,18 @@ impl DerefMut for Builder<'_> {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(module: &'a mut Module, profile: &'a Profile, entry: EntryPoint, calls: CallGraph) -> Self {
+    pub fn new(
+        module: &'a mut Module,
+        profile: &'a Profile,
+        options: &'a Options,
+        entry: EntryPoint,
+        calls: CallGraph,
+    ) -> Self {
         Self {
             max_values: module.value_count() * GROWTH_FACTOR + GROWTH_ALLOWANCE,
             module,
             profile,
+            options,
             origin: entry.offset,
             entry,
             functions: calls.order().to_vec(),
@@ -81,10 +94,12 @@ impl<'a> Builder<'a> {
             ports: Vec::new(),
             variables: Vec::new(),
             warnings: Vec::new(),
+            attachments: Vec::new(),
             out: Vec::new(),
             inherited: Flags::empty(),
             has_variable_pointers: false,
             has_non_uniform: false,
+            has_handle_variables: false,
             support: FxHashMap::default(),
             labels: 0,
         }
@@ -130,6 +145,13 @@ impl<'a> Builder<'a> {
 
     pub fn warn(&mut self, code: &'static str, message: &'static str) {
         self.warnings.push(Warning { code, offset: self.origin, message });
+    }
+
+    /// For what concerns the whole shader.
+    pub fn warn_once(&mut self, code: &'static str, message: &'static str) {
+        if self.warnings.iter().all(|warning| warning.code != code) {
+            self.warn(code, message);
+        }
     }
 
     pub fn check_growth(&self) -> Result<()> {
@@ -210,6 +232,10 @@ impl<'a> Builder<'a> {
         if !is_floating || inst.op == Op::Parameter {
             inst.flags |= flags & Flags::NON_UNIFORM;
         }
+        // Of what a rule has just made, only the final result may be relaxed.
+        if !is_floating && new > old && self.out.last() == Some(&new) && inst.op != Op::Load && inst.op != Op::Bitcast {
+            inst.flags |= flags & Flags::RELAXED_PRECISION;
+        }
         if !is_floating && inst.name == Name::NONE {
             inst.name = name;
         }
@@ -249,6 +275,13 @@ impl<'a> Builder<'a> {
         let start = self.out.len();
         build(self)?;
         Ok(self.out.drain(start..).collect())
+    }
+
+    /// Puts new instructions at the start of the entry function.
+    pub fn prologue(&mut self, build: impl FnOnce(&mut Self) -> Result<()>) -> Result<bool> {
+        let code = self.aside(build)?;
+        self.module.functions[self.entry.function].body.splice(..0, code.iter().copied());
+        Ok(!code.is_empty())
     }
 
     pub fn add_function(&mut self, def: FunctionDef) -> Function {

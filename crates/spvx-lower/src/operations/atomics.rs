@@ -59,8 +59,8 @@ pub(super) fn lower(b: &mut Builder<'_>, inst: Value) -> Result<Step> {
             let negated = b.unary(Op::SNegate, b.arg(inst, 1));
             with(b, Op::AtomicIAdd, negated)
         }
-        Op::AtomicFAdd if b.profile.api == Api::Direct3D => {
-            return Err(b.unsupported("HLSL can add floats atomically only in a storage buffer"));
+        Op::AtomicFAdd | Op::AtomicFMin | Op::AtomicFMax if b.profile.api == Api::Direct3D => {
+            return Err(b.unsupported("HLSL has atomics on floats only in a storage buffer"));
         }
         _ if op.sign() != Sign::None && (op.sign() == Sign::Signed) != ty.is_signed() => {
             let plain = match op {

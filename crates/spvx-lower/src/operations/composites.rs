@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 use spvx_ir::{Effects, Flags, Memory, Name, Op, Path, Scalar, Traits, Type, Value};
 
 use super::{convert_operand, operands};
+use crate::Abilities;
 use crate::builder::Builder;
 
 /// A lane of a vector, or a scalar with lane 0.
@@ -121,6 +122,11 @@ pub(super) fn extract(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
             let lane = trace(b, composite, first);
             (lane.0 != composite).then(|| from_run(b, &[lane]))
         }
+        Op::CompositeConstruct | Op::ConstantComposite
+            if b.types.cooperative(b.ty(composite)).is_some() && b.args(composite).len() == 1 =>
+        {
+            Some(b.arg(composite, 0))
+        }
         Op::CompositeConstruct | Op::ConstantComposite => {
             let (part, rest) = (*b.args(composite).get(first as usize)?, SmallVec::<[u32; 4]>::from(rest));
             Some(if rest.is_empty() { part } else { b.emit_with(Op::CompositeExtract, ty, &[part], &rest) })
@@ -155,6 +161,13 @@ pub(super) fn dynamic_lane(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
     let constant = b.index(index).map(|lane| lane.min(lanes - 1));
     match (b.op(inst), constant) {
         (Op::VectorExtractDynamic, Some(lane)) => Some(b.extract(vector, lane)),
+        (Op::VectorExtractDynamic, None) if !b.can(Abilities::GENERAL_LOOPS) => {
+            let parts = b.lanes(vector);
+            (1..).zip(&parts[1..]).fold(Some(parts[0]), |others, (lane, &part)| {
+                let is_chosen = b.compare(Op::IEqual, index, lane);
+                Some(b.select(is_chosen, part, others?))
+            })
+        }
         (Op::VectorExtractDynamic, None) => {
             convert_operand(b, inst, position, Scalar::int(32, b.ty(index).is_signed()));
             None
@@ -189,7 +202,13 @@ pub(super) fn select(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
     if b.op(condition) == Op::Splat {
         b.args_mut(inst)[0] = b.arg(condition, 0);
     }
-    b.types.is_aggregate(b.ty(inst)).then(|| {
+    let needed = if ty.is_float() { Abilities::FLOAT_SELECT } else { Abilities::INTEGER_SELECT };
+    if b.ty(b.arg(inst, 0)).is_vector() && !b.can(needed) {
+        return Some(b.by_lane([condition, accept, reject], |b, [condition, accept, reject]| {
+            b.select(condition, accept, reject)
+        }));
+    }
+    (!ty.is_numeric() && !b.types.traits(ty).intersects(Traits::REFERENCE)).then(|| {
         let variable = b.spill(reject);
         b.when(condition, |b| b.store(variable, accept));
         b.load(variable)
@@ -203,6 +222,7 @@ pub(super) fn legalize_indices(b: &mut Builder<'_>, chain: Value) -> Option<Valu
     for position in 1..b.args(chain).len() {
         let index = b.arg(chain, position);
         match (b.index(index), b.types.part_count(ty)) {
+            _ if position == 1 && b.is_indexed_by_address(b.arg(chain, 0)) => {}
             (Some(number), Some(count)) if number >= count => b.args_mut(chain)[position] = b.int(count - 1),
             (Some(0x8000_0000..), None) => b.args_mut(chain)[position] = b.int(0),
             (None, _) if b.ty(index).bits() != 32 => convert_operand(b, chain, position, Type::INT.scalar()),

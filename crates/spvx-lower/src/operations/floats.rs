@@ -3,8 +3,8 @@
 use spvx_ir::{Op, Path, Scalar, Type, Value};
 
 use super::{convert_operand, convert_result, operands};
-use crate::Api;
 use crate::builder::Builder;
+use crate::{Abilities, Api};
 
 /// What every target needs. Its `==` and `<` are ordered, and its `!=` is unordered.
 pub(super) fn lower(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
@@ -85,7 +85,13 @@ pub(super) fn lower(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
 
 fn is_unordered(b: &mut Builder<'_>, comparison: Value) -> Value {
     b.support("is_unordered", ["x", "y"], operands(b, comparison), |b, both| {
-        let [x_is_nan, y_is_nan] = both.map(|operand| classify(b, Op::IsNan, operand));
+        let [x_is_nan, y_is_nan] = both.map(|operand| {
+            if b.can(Abilities::BIT_CASTS) {
+                classify(b, Op::IsNan, operand)
+            } else {
+                b.emit(Op::IsNan, b.ty(comparison), &[operand])
+            }
+        });
         b.binary(Op::LogicalOr, x_is_nan, y_is_nan)
     })
 }
@@ -206,6 +212,12 @@ pub(super) fn emulate(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
                 .collect();
             b.emit(Op::CompositeConstruct, ty, &columns)
         }
+        Op::Determinant => b.support("determinant_of", ["m"], operands(b, inst), |b, [matrix]| {
+            let (first, size) = (b.extract(matrix, 0), b.ty(matrix).lanes());
+            let cofactors: Path = (0..size).map(|row| cofactor(b, matrix, 0, row)).collect();
+            let cofactors = b.vector(&cofactors);
+            b.emit(Op::Dot, ty, &[first, cofactors])
+        }),
         Op::MatrixInverse => b.support("inverse", ["m"], operands(b, inst), |b, [matrix]| inverse(b, matrix)),
         Op::IsNan | Op::IsInf => {
             b.support(if op == Op::IsNan { "is_nan" } else { "is_inf" }, ["x"], operands(b, inst), |b, [x]| {
@@ -218,7 +230,7 @@ pub(super) fn emulate(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
                 ldexp(b, x, exponent)
             })
         }
-        Op::Frexp if scalar == Scalar::F32 => frexp(b, inst),
+        Op::Frexp if scalar == Scalar::F32 && b.can(Abilities::BIT_CASTS) => frexp(b, inst),
         Op::Sqrt => b.support("sqrt_double", ["x"], operands(b, inst), |b, [x]| square_root(b, x)),
         Op::InverseSqrt => {
             let (one, root) = (b.operand(ty, 1.0), b.unary(Op::Sqrt, b.arg(inst, 0)));
@@ -252,25 +264,27 @@ pub(super) fn emulate(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
     })
 }
 
-fn inverse(b: &mut Builder<'_>, matrix: Value) -> Value {
+fn cofactor(b: &mut Builder<'_>, matrix: Value, column: u32, row: u32) -> Value {
     let (ty, size) = (b.ty(matrix), b.ty(matrix).lanes());
     let others = |skipped: u32| (0..size).filter(move |&index| index != skipped);
-    let cofactor = |b: &mut Builder<'_>, column: u32, row: u32| {
-        let columns = others(column).map(|kept| {
-            let whole = b.extract(matrix, kept);
-            let lanes: Path = others(row).map(|lane| b.extract(whole, lane)).collect();
-            b.vector(&lanes)
-        });
-        let columns: Path = columns.collect();
-        let mut minor = columns[0];
-        if size > 2 {
-            minor = b.emit(Op::CompositeConstruct, Type::matrix(ty.with_lanes(size - 1), size - 1), &columns);
-            minor = b.emit(Op::Determinant, ty.component(), &[minor]);
-        }
-        if (column + row).is_multiple_of(2) { minor } else { b.unary(Op::FNegate, minor) }
-    };
+    let columns = others(column).map(|kept| {
+        let whole = b.extract(matrix, kept);
+        let lanes: Path = others(row).map(|lane| b.extract(whole, lane)).collect();
+        b.vector(&lanes)
+    });
+    let columns: Path = columns.collect();
+    let mut minor = columns[0];
+    if size > 2 {
+        minor = b.emit(Op::CompositeConstruct, Type::matrix(ty.with_lanes(size - 1), size - 1), &columns);
+        minor = b.emit(Op::Determinant, ty.component(), &[minor]);
+    }
+    if (column + row).is_multiple_of(2) { minor } else { b.unary(Op::FNegate, minor) }
+}
+
+fn inverse(b: &mut Builder<'_>, matrix: Value) -> Value {
+    let (ty, size) = (b.ty(matrix), b.ty(matrix).lanes());
     let columns = (0..size).map(|column| {
-        let lanes: Path = (0..size).map(|row| cofactor(b, row, column)).collect();
+        let lanes: Path = (0..size).map(|row| cofactor(b, matrix, row, column)).collect();
         b.vector(&lanes)
     });
     let columns: Path = columns.collect();
@@ -313,7 +327,8 @@ fn ldexp(b: &mut Builder<'_>, x: Value, exponent: Value) -> Value {
         let bits = b.binary(Op::ShiftLeftLogical, biased, 23);
         let power = b.bitcast(bits, b.ty(x));
         let product = b.binary(Op::FMul, x, power);
-        b[product].flags |= spvx_ir::Flags::PRECISE;
+        let can_say_so = b.can(Abilities::PRECISE);
+        b[product].flags.set(spvx_ir::Flags::PRECISE, can_say_so);
         product
     })
 }
@@ -351,7 +366,7 @@ fn square_root(b: &mut Builder<'_>, x: Value) -> Value {
     b.select(is_regular, root, x)
 }
 
-/// HLSL would round a double as a float.
+/// HLSL would round a double as a float, and the oldest GLSL cannot round to nearest at all.
 fn round_double(b: &mut Builder<'_>, op: Op, x: Value) -> Value {
     let step_if = |b: &mut Builder<'_>, x: Value, test: Op, step: f64| {
         let whole = b.unary(Op::Trunc, x);
@@ -386,7 +401,7 @@ fn round_double(b: &mut Builder<'_>, op: Op, x: Value) -> Value {
             let pair = b.vector(&cleared);
             b.bitcast(pair, b.ty(x))
         }),
-        _ => b.support("round_double", ["x"], [x], |b, [x]| {
+        _ => b.support("round_even", ["x"], [x], |b, [x]| {
             let below = b.unary(Op::Floor, x);
             let (excess, above, half) =
                 (b.binary(Op::FSub, x, below), b.binary(Op::FAdd, below, 1.0), b.binary(Op::FMul, below, 0.5));

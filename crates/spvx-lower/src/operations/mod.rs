@@ -3,10 +3,13 @@
 //! What a rule emits is looked at again, so a rule may use any operation, and must leave legal code alone.
 
 mod atomics;
+mod bits;
 mod composites;
 mod conversions;
 mod floats;
 mod integers;
+mod legacy;
+mod saturating;
 mod specialized;
 mod stores;
 mod subgroups;
@@ -39,6 +42,13 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
     let mut last_insert = None;
     let mut rule = |b: &mut Builder<'_>, inst| visit(b, inst, &mut last_insert);
     b.rewrite_all(|b, inst| {
+        if b.has(inst, Flags::PRECISE) && !b.can(Abilities::PRECISE) {
+            b.warn_once(
+                "precise-dropped",
+                "the target has no `precise`, so its compiler may fuse or reorder this operation",
+            );
+            b[inst].flags.remove(Flags::PRECISE);
+        }
         b.inherited = b[inst].flags & Flags::PRECISE;
         b.until_legal(inst, &mut rule)
     })?;
@@ -58,6 +68,9 @@ fn mark_bounded_counters(b: &mut Builder<'_>) {
 #[inline]
 fn visit(b: &mut Builder<'_>, inst: Value, last_insert: &mut Option<Value>) -> Result<Step> {
     let op = b.op(inst);
+    if b.traits.contains(Traits::COOPERATIVE) && b.is_cooperative_arithmetic(inst) {
+        return check_cooperative_signs(b, inst).map(|()| Step::Keep);
+    }
     let replacement = match op {
         Op::Load if !b.can_copy(b.ty(inst)) => stores::snapshot(b, inst)?,
         Op::Load if b.traits.contains(Traits::ROW_MAJOR) && b.profile.api == Api::Direct3D => {
@@ -65,8 +78,15 @@ fn visit(b: &mut Builder<'_>, inst: Value, last_insert: &mut Option<Value>) -> R
         }
         Op::Load | Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::VectorTimesScalar => None,
         Op::Store => return stores::lower(b, inst),
+        Op::Call if !b.can(Abilities::ARRAY_VALUES) => stores::pass_arrays(b, inst),
         Op::AccessChain => composites::legalize_indices(b, inst),
-        Op::CompositeExtract => composites::extract(b, inst),
+        Op::CompositeExtract => {
+            // An array that cannot be assigned cannot have a name either.
+            if !b.can_copy(b.ty(inst)) {
+                b[inst].name = spvx_ir::Name::NONE;
+            }
+            composites::extract(b, inst)
+        }
         Op::CompositeInsert => Some(composites::insert(b, inst, last_insert)),
         Op::CompositeConstruct | Op::VectorShuffle | Op::Swizzle => composites::construct(b, inst),
         Op::VectorExtractDynamic | Op::VectorInsertDynamic => composites::dynamic_lane(b, inst),
@@ -75,7 +95,7 @@ fn visit(b: &mut Builder<'_>, inst: Value, last_insert: &mut Option<Value>) -> R
         Op::CopyObject => Some(b.arg(inst, 0)),
         Op::Bitcast => conversions::bitcast(b, inst),
         Op::Barrier => return Ok(atomics::barrier(b, inst)),
-        Op::DebugPrintf if b.profile.api != Api::Vulkan => {
+        Op::DebugPrintf if !b.can(Abilities::PRINTF) => {
             b.warn("printf-dropped", "the target has no `printf`, so this one is left out");
             return Ok(Step::Remove);
         }
@@ -90,6 +110,21 @@ fn visit(b: &mut Builder<'_>, inst: Value, last_insert: &mut Option<Value>) -> R
     Ok(replacement.map_or(Step::Keep, Step::Replace))
 }
 
+/// GLSL takes the sign of a cooperative matrix or vector from its type, and cannot cast one in passing.
+fn check_cooperative_signs(b: &Builder<'_>, inst: Value) -> Result<()> {
+    let sign = b.op(inst).sign();
+    let differs = |&value: &Value| {
+        b.types
+            .cooperative(b.ty(value))
+            .is_some_and(|component| component.is_int() && component.is_signed() != (sign == Sign::Signed))
+    };
+    let result = Some(&inst).filter(|_| !matches!(b.op(inst), Op::SConvert | Op::UConvert));
+    if matches!(sign, Sign::Signed | Sign::Unsigned) && b.args(inst).iter().chain(result).any(differs) {
+        return Err(b.unsupported("the operation has another sign than its cooperative operands"));
+    }
+    Ok(())
+}
+
 fn arithmetic(b: &mut Builder<'_>, inst: Value) -> Result<Option<Value>> {
     let (op, ty) = (b.op(inst), b.ty(inst));
     if b.has(inst, Flags::ROUND_TO_ZERO) && op == Op::FConvert {
@@ -102,6 +137,9 @@ fn arithmetic(b: &mut Builder<'_>, inst: Value) -> Result<Option<Value>> {
     {
         return Ok(Some(b.splat_bits(ty, bits)));
     }
+    if op.sign() == Sign::Unsigned && !b.can(Abilities::TRUE_INTEGERS) {
+        legacy::check_unsigned(b, inst)?;
+    }
     if op.sign() != Sign::None
         && let Some(converted) = integers::match_signs(b, inst)
     {
@@ -109,13 +147,13 @@ fn arithmetic(b: &mut Builder<'_>, inst: Value) -> Result<Option<Value>> {
     }
     let is_double = b.args(inst).first().is_some_and(|&first| b.ty(first).scalar() == Scalar::F64);
     if b.profile.emulated.contains(op) || (is_double && b.profile.emulated_for_doubles.contains(op)) {
-        let emulated =
-            integers::emulate(b, inst).or_else(|| conversions::emulate(b, inst)).or_else(|| floats::emulate(b, inst));
+        let rules = [legacy::emulate, bits::emulate, integers::emulate, conversions::emulate, floats::emulate];
+        let emulated = rules.into_iter().find_map(|rule| rule(b, inst));
         if emulated.is_some() {
             return Ok(emulated);
         }
     }
-    Ok(integers::lower(b, inst).or_else(|| floats::lower(b, inst)))
+    Ok(integers::lower(b, inst).or_else(|| floats::lower(b, inst)).or_else(|| saturating::lower(b, inst)))
 }
 
 /// The operands of an instruction that has at least `N`.

@@ -22,6 +22,17 @@ pub(super) fn lower(b: &mut Builder<'_>, store: Value) -> Result<Step> {
         };
         return b.disassemble(value, &mut store_part).map(|()| Step::Remove);
     }
+    if !b.can_copy(b.ty(value))
+        && !has_place(b, value)
+        && let Some(count) = b.types.part_count(b.ty(value))
+    {
+        for index in 0..count {
+            let (position, part) = (b.int(index), b.extract(value, index));
+            let target = b.chain(pointer, &[position]);
+            b.store(target, part);
+        }
+        return Ok(Step::Remove);
+    }
     if !b.can_copy(b.ty(value)) {
         let source = place_of(b, value)?;
         return b.copy_memory(pointer, source).map(|()| Step::Remove);
@@ -46,11 +57,38 @@ pub(super) fn snapshot(b: &mut Builder<'_>, load: Value) -> Result<Option<Value>
     if b.has(load, Flags::GUARDED) {
         return Ok(None);
     }
+    if b.memory(b.arg(load, 0)) == Memory::Constant
+        && b.place(b.arg(load, 0)).path.iter().all(|&index| b.bits(index).is_some())
+    {
+        b[load].flags |= Flags::GUARDED;
+        return Ok(None);
+    }
     let variable = b.temporary(b.ty(load));
     b.copy_memory(variable, b.arg(load, 0))?;
     let copy = b.load(variable);
     b[copy].flags |= Flags::GUARDED;
     Ok(Some(copy))
+}
+
+/// An argument that holds an array has to be a variable, where arrays cannot be constructed.
+pub(super) fn pass_arrays(b: &mut Builder<'_>, call: Value) -> Option<Value> {
+    for position in 0..b.args(call).len() {
+        let arg = b.arg(call, position);
+        if !b.is_pointer(arg) && !b.can_copy(b.ty(arg)) && !has_place(b, arg) {
+            let variable = b.spill(arg);
+            let value = b.load(variable);
+            b[value].flags |= Flags::GUARDED;
+            b.args_mut(call)[position] = value;
+        }
+    }
+    None
+}
+
+fn has_place(b: &Builder<'_>, mut value: Value) -> bool {
+    while b.op(value) == Op::CompositeExtract {
+        value = b.arg(value, 0);
+    }
+    b.op(value) == Op::Load
 }
 
 /// Where a value that cannot be assigned lies.

@@ -1,10 +1,10 @@
-//! Subgroup operations that HLSL lacks, built from ballots and reads of single lanes.
+//! Subgroup operations that a target lacks, built from ballots and reads of single lanes.
 
 use spirv::{BuiltIn, GroupOperation};
 use spvx_ir::{Op, Path, Scalar, Type, Value};
 
 use super::{convert_operand, convert_result};
-use crate::Abilities;
+use crate::Subgroups;
 use crate::builder::{Builder, Operand};
 
 const BALLOT: Type = Type::vector(Scalar::U32, 4);
@@ -52,12 +52,17 @@ fn has_bit(b: &mut Builder<'_>, ballot: Value, lane: Value) -> Value {
 
 pub(super) fn lower(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
     let (op, ty) = (b.op(inst), b.ty(inst));
-    if b.args(inst).len() == 2 {
-        convert_operand(b, inst, 1, Scalar::U32);
-    }
-    if b.can(Abilities::SUBGROUP_LIBRARY) {
-        return None;
-    }
+    (1..b.args(inst).len()).for_each(|index| convert_operand(b, inst, index, Scalar::U32));
+    let (is_complete, has_sums) = match b.profile.subgroups {
+        Subgroups::All => return None,
+        Subgroups::Waves => (true, false),
+        Subgroups::Ballots { shuffles, sums } => {
+            if let Some(built) = from_ballots(b, inst, shuffles) {
+                return Some(built);
+            }
+            (false, sums)
+        }
+    };
     let value = *b.args(inst).first()?;
     let operation = b.literals(inst).first().and_then(|&word| GroupOperation::from_u32(word));
     let shuffle = |b: &mut Builder<'_>, combine: Op| {
@@ -69,6 +74,20 @@ pub(super) fn lower(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
         Op::GroupShuffleXor => shuffle(b, Op::BitwiseXor),
         Op::GroupShuffleUp => shuffle(b, Op::ISub),
         Op::GroupShuffleDown => shuffle(b, Op::IAdd),
+        Op::GroupRotate => {
+            let size =
+                b.args(inst).get(2).copied().unwrap_or_else(|| b.builtin_input(BuiltIn::SubgroupSize, Type::UINT));
+            let (lane, mask) = (own_lane(b), b.binary(Op::ISub, size, 1));
+            let (moved, outside) = (b.binary(Op::IAdd, lane, b.arg(inst, 1)), b.unary(Op::Not, mask));
+            let (within, cluster) = (b.binary(Op::BitwiseAnd, moved, mask), b.binary(Op::BitwiseAnd, lane, outside));
+            let source = b.binary(Op::BitwiseOr, cluster, within);
+            b.emit(Op::GroupShuffle, ty, &[value, source])
+        }
+        Op::GroupQuadAll | Op::GroupQuadAny => [0, 1].into_iter().fold(value, |own, direction| {
+            let direction = b.uint(direction);
+            let other = b.emit(Op::GroupQuadSwap, ty, &[own, direction]);
+            b.binary(if op == Op::GroupQuadAll { Op::LogicalAnd } else { Op::LogicalOr }, own, other)
+        }),
         Op::GroupBallotBitExtract => has_bit(b, value, b.arg(inst, 1)),
         Op::GroupInverseBallot => {
             let lane = own_lane(b);
@@ -92,7 +111,10 @@ pub(super) fn lower(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
         }
         _ => {
             let has_prefix = matches!(op, Op::GroupIAdd | Op::GroupFAdd | Op::GroupIMul | Op::GroupFMul);
+            let is_sum = !matches!(op, Op::GroupIMul | Op::GroupFMul | Op::GroupAnd | Op::GroupOr | Op::GroupXor);
             match operation? {
+                operation if has_sums && is_sum && operation != GroupOperation::ClusteredReduce => return None,
+                operation if !is_complete => combine_by_loop(b, inst, operation),
                 GroupOperation::Reduce => return None,
                 GroupOperation::ExclusiveScan if has_prefix => return None,
                 GroupOperation::InclusiveScan if has_prefix => {
@@ -102,6 +124,85 @@ pub(super) fn lower(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
                 operation => combine_by_loop(b, inst, operation),
             }
         }
+    })
+}
+
+/// What HLSL has, and OpenGL's older extensions do not.
+fn from_ballots(b: &mut Builder<'_>, inst: Value, has_shuffles: bool) -> Option<Value> {
+    let (op, ty, args) = (b.op(inst), b.ty(inst), Path::from(b.args(inst)));
+    let first_lane = |b: &mut Builder<'_>| {
+        let yes = b.splat_bits(Type::BOOL, 1);
+        let active = b.emit(Op::GroupBallot, BALLOT, &[yes]);
+        b.emit(Op::GroupBallotFindLsb, Type::UINT, &[active])
+    };
+    Some(match op {
+        Op::GroupElect => {
+            let (lane, first) = (own_lane(b), first_lane(b));
+            b.compare(Op::IEqual, lane, first)
+        }
+        Op::GroupAny => {
+            let ballot = b.emit(Op::GroupBallot, BALLOT, &args);
+            let words = b.compare(Op::INotEqual, ballot, 0);
+            b.emit(Op::Any, ty, &[words])
+        }
+        Op::GroupAll => {
+            let fails = b.not(args[0]);
+            let any_fails = b.unary(Op::GroupAny, fails);
+            b.not(any_fails)
+        }
+        Op::GroupAllEqual => {
+            let (first, compared) = (b.unary(Op::GroupBroadcastFirst, args[0]), b.ty(args[0]));
+            let equal = if compared.is_float() {
+                Op::FOrdEqual
+            } else if compared.is_int() {
+                Op::IEqual
+            } else {
+                Op::LogicalEqual
+            };
+            let mut same = b.compare(equal, args[0], first);
+            if compared.is_vector() {
+                same = b.emit(Op::All, ty, &[same]);
+            }
+            b.unary(Op::GroupAll, same)
+        }
+        Op::GroupBroadcastFirst => {
+            let first = first_lane(b);
+            b.emit(Op::GroupBroadcast, ty, &[args[0], first])
+        }
+        Op::GroupQuadBroadcast | Op::GroupQuadSwap => {
+            let lane = own_lane(b);
+            let source = if op == Op::GroupQuadSwap {
+                b.binary(Op::BitwiseXor, lane, b.default_bits(args[1]).unwrap_or(0) as i64 + 1)
+            } else {
+                let quad = b.binary(Op::BitwiseAnd, lane, !3);
+                b.binary(Op::IAdd, quad, args[1])
+            };
+            b.emit(Op::GroupShuffle, ty, &[args[0], source])
+        }
+        Op::GroupBroadcast | Op::GroupShuffle if ty.is_bool() => {
+            let number = b.emit(Op::BoolToNumber, ty.with_scalar(Scalar::U32), &args[..1]);
+            let moved = b.emit(op, b.ty(number), &[number, args[1]]);
+            b.compare(Op::INotEqual, moved, 0)
+        }
+        Op::GroupBroadcast | Op::GroupShuffle if ty.bits() == 64 => b.by_lane([args[0]], |b, [lane]| {
+            let words = b.bitcast(lane, Type::UINT.with_lanes(2));
+            let moved = b.emit(op, b.ty(words), &[words, args[1]]);
+            b.bitcast(moved, ty.component())
+        }),
+        Op::GroupShuffle if !has_shuffles => {
+            let (result, size) = (b.spill(args[0]), b.builtin_input(BuiltIn::SubgroupSize, Type::UINT));
+            b.repeat(size, |b, other| {
+                let (theirs, is_source, so_far) = (
+                    b.emit(Op::GroupBroadcast, ty, &[args[0], other]),
+                    b.compare(Op::IEqual, other, args[1]),
+                    b.load(result),
+                );
+                let next = b.select(is_source, theirs, so_far);
+                b.store(result, next);
+            });
+            b.load(result)
+        }
+        _ => return None,
     })
 }
 
@@ -160,8 +261,9 @@ fn combine_by_loop(b: &mut Builder<'_>, inst: Value, operation: GroupOperation) 
     let (total, yes, lane) = (b.spill(identity), b.splat_bits(Type::BOOL, 1), own_lane(b));
     let (active, size) = (b.emit(Op::GroupBallot, BALLOT, &[yes]), b.builtin_input(BuiltIn::SubgroupSize, Type::UINT));
     b.repeat(size, |b, other| {
-        let theirs = b.emit(Op::GroupShuffle, b.ty(value), &[value, other]);
+        let theirs = b.emit(Op::GroupBroadcast, b.ty(value), &[value, other]);
         let is_included = match operation {
+            GroupOperation::Reduce => yes,
             GroupOperation::InclusiveScan => b.compare(Op::ULessThanEqual, other, lane),
             GroupOperation::ExclusiveScan => b.compare(Op::ULessThan, other, lane),
             _ => {

@@ -1,12 +1,11 @@
 //! Built-in inputs, with the types and the meanings that they have on Vulkan.
 
 use spirv::{BuiltIn, StorageClass};
-use spvx_analysis::layout::Packing;
-use spvx_ir::{Attributes, Member, Name, Op, Qualifiers, ResourceKind, Result, Scalar, Type, Value};
+use spvx_ir::{Attributes, Flags, Name, Op, Result, Scalar, Type, Value};
 
-use super::new_port;
+use super::supplied;
 use crate::builder::{Builder, Step};
-use crate::{Abilities, Api, BufferForm, Resource, Supplied};
+use crate::{Abilities, Api, Subgroups, Supplied};
 
 impl Builder<'_> {
     /// Loads a built-in through the module's variable for it, or through a new one of type `ty`.
@@ -15,12 +14,12 @@ impl Builder<'_> {
         self.load(port)
     }
 
-    fn input_port(&mut self, attributes: Attributes, ty: Type) -> Value {
+    pub(super) fn input_port(&mut self, attributes: Attributes, ty: Type) -> Value {
         let matches = |global: &spvx_ir::Global| {
             (global.attributes.builtin, global.class, global.ty) == (attributes.builtin, StorageClass::Input, ty)
         };
         let known = self.ports.iter().copied().find(|&port| self.global(port).is_some_and(matches));
-        known.unwrap_or_else(|| new_port(self, Name::NONE, StorageClass::Input, ty, attributes))
+        known.unwrap_or_else(|| self.new_port(Name::NONE, StorageClass::Input, ty, attributes))
     }
 }
 
@@ -29,9 +28,14 @@ fn is_computed(b: &Builder<'_>, builtin: BuiltIn) -> bool {
     match builtin {
         BuiltIn::HelperInvocation => true,
         BuiltIn::InstanceIndex => b.profile.api != Api::Vulkan,
-        BuiltIn::BaseVertex | BuiltIn::BaseInstance => !b.can(Abilities::DRAW_PARAMETERS),
-        _ => false,
+        BuiltIn::VertexIndex => !b.can(Abilities::VERTEX_INDEX),
+        BuiltIn::BaseVertex | BuiltIn::BaseInstance | BuiltIn::DrawIndex => !b.can(Abilities::DRAW_PARAMETERS),
+        _ => is_subgroup_mask(builtin) && b.profile.subgroups != Subgroups::All,
     }
+}
+
+fn is_subgroup_mask(builtin: BuiltIn) -> bool {
+    (BuiltIn::SubgroupEqMask..=BuiltIn::SubgroupLtMask).contains(&builtin)
 }
 
 /// Computes a built-in at each load, where that is all it takes to do without a shadow.
@@ -75,6 +79,74 @@ pub(super) fn compute_at_loads(b: &mut Builder<'_>) -> Result<()> {
     })
 }
 
+/// Gives the other integer built-ins the sign that the target has for them, and casts at each access.
+pub(super) fn convert_signs(b: &mut Builder<'_>) -> Result<()> {
+    let mut converted = smallvec::SmallVec::<[Value; 4]>::new();
+    for index in 0..b.ports.len() {
+        let global = *b.declaration(b.ports[index]);
+        let declared = b.types.innermost(global.ty);
+        let differs = |&native: &Type| {
+            declared.is_int()
+                && native.is_int()
+                && native != declared
+                && native.with_sign(declared.is_signed()) == declared
+        };
+        if let Some(native) = global.attributes.builtin.and_then(b.profile.builtin_type).filter(differs) {
+            let ty = b.types.with_innermost(global.ty, native);
+            b.retype_global(global.value, ty);
+            converted.push(global.value);
+        }
+    }
+    if converted.is_empty() {
+        return Ok(());
+    }
+    b.rewrite_all(|b, inst| {
+        let op = b.op(inst);
+        if !matches!(op, Op::AccessChain | Op::Load | Op::Store) || !converted.contains(&b.root(b.arg(inst, 0))) {
+            return Ok(Step::Keep);
+        }
+        let args: spvx_ir::Path = b.args(inst).into();
+        Ok(Step::Replace(match op {
+            Op::AccessChain => b.chain(args[0], &args[1..]),
+            Op::Load => {
+                let native = b.load(args[0]);
+                with_signs(b, native, b.ty(inst))?
+            }
+            _ => {
+                let native = with_signs(b, args[1], b.pointee(args[0]))?;
+                b.statement(op, &[args[0], native], &[])
+            }
+        }))
+    })
+}
+
+fn with_signs(b: &mut Builder<'_>, value: Value, ty: Type) -> Result<Value> {
+    if ty.is_numeric() {
+        return Ok(b.bitcast(value, ty));
+    }
+    let source = b.indexable(value);
+    b.assemble(ty, &mut |b, index| {
+        let part = b.part_of(source, index);
+        with_signs(b, part, b.part_type(ty, index))
+    })
+}
+
+/// Tracing a ray may move the invocation to another subgroup, and reporting a hit shortens the ray.
+pub(super) fn mark_volatile(b: &mut Builder<'_>) {
+    for index in 0..if b.entry.stage.traces_rays() { b.functions.len() } else { 0 } {
+        for inst in b.module.functions[b.functions[index]].body.clone() {
+            let builtin = b.args(inst).first().and_then(|&pointer| b.global(b.root(pointer))?.attributes.builtin);
+            let changes = |builtin| match builtin {
+                BuiltIn::RayTmaxKHR => b.entry.stage == spvx_ir::Stage::Intersection,
+                _ => builtin == BuiltIn::SubgroupLocalInvocationId || is_subgroup_mask(builtin),
+            };
+            if b.op(inst) == Op::Load && builtin.is_some_and(changes) {
+                b[inst].flags |= Flags::VOLATILE;
+            }
+        }
+    }
+}
+
 /// The value of a built-in input that is a scalar or a vector, in the type that the module gave it.
 pub(super) fn read(b: &mut Builder<'_>, variable: Value) -> Result<Value> {
     let global = *b.declaration(variable);
@@ -93,8 +165,14 @@ pub(super) fn conform(b: &mut Builder<'_>, value: Value, ty: Type) -> Result<Val
     {
         return Err(spvx_ir::Error::invalid(b.origin, "the built-in has the wrong type"));
     }
+    if from.is_float() && ty.is_int() && !b.can(Abilities::TRUE_INTEGERS) {
+        // Interpolation may leave it a little off.
+        let raised = b.binary(Op::FAdd, value, 0.5);
+        let whole = b.unary(Op::Floor, raised);
+        return Ok(b.convert(whole, ty.scalar()));
+    }
     // Integers and floats that share a location are passed by their bits.
-    Ok(if from.is_float() != ty.is_float() && from.bits() == ty.bits() {
+    Ok(if from.is_float() != ty.is_float() && from.bits() == ty.bits() && b.can(Abilities::TRUE_INTEGERS) {
         b.bitcast(value, ty)
     } else {
         b.convert(value, ty.scalar())
@@ -115,11 +193,14 @@ fn native(b: &mut Builder<'_>, attributes: Attributes, declared: Type) -> Value 
     };
     match builtin {
         BuiltIn::HelperInvocation => b.emit(Op::IsHelperInvocationEXT, Type::BOOL, &[]),
+        BuiltIn::VertexIndex if is_computed(b, builtin) => supplied::attribute(b, builtin),
+        BuiltIn::InstanceIndex if !b.can(Abilities::INSTANCE_INDEX) => supplied::attribute(b, builtin),
+        _ if is_subgroup_mask(builtin) && is_computed(b, builtin) => b.subgroup_mask(builtin),
         BuiltIn::InstanceIndex if is_computed(b, builtin) => plus(b, BuiltIn::BaseInstance),
         BuiltIn::VertexIndex if is_direct3d => plus(b, BuiltIn::BaseVertex),
         BuiltIn::BaseVertex | BuiltIn::BaseInstance if is_direct3d => {
             let members = [("base_vertex", Type::INT), ("base_instance", Type::INT)];
-            supplied_member(
+            supplied::member(
                 b,
                 Supplied::DrawParameters,
                 "DrawParameters",
@@ -127,12 +208,17 @@ fn native(b: &mut Builder<'_>, attributes: Attributes, declared: Type) -> Value 
                 (builtin == BuiltIn::BaseInstance).into(),
             )
         }
-        BuiltIn::BaseVertex if is_computed(b, builtin) => supplied_uniform(b, Supplied::BaseVertex, "spvx_base_vertex"),
+        BuiltIn::BaseVertex if is_computed(b, builtin) => {
+            supplied::uniform(b, Supplied::BaseVertex, "spvx_base_vertex")
+        }
         BuiltIn::BaseInstance if is_computed(b, builtin) => {
-            supplied_uniform(b, Supplied::BaseInstance, "spvx_base_instance")
+            supplied::uniform(b, Supplied::BaseInstance, "spvx_base_instance")
+        }
+        BuiltIn::DrawIndex if !is_direct3d && is_computed(b, builtin) => {
+            supplied::uniform(b, Supplied::DrawIndex, "spvx_draw_index")
         }
         _ if !is_direct3d => named(b),
-        BuiltIn::NumWorkgroups => supplied_member(
+        BuiltIn::NumWorkgroups => supplied::member(
             b,
             Supplied::WorkgroupCount,
             "WorkgroupCount",
@@ -149,49 +235,7 @@ fn native(b: &mut Builder<'_>, attributes: Attributes, declared: Type) -> Value 
             b.warn("point-coord", "Direct3D draws each point as one pixel, so `PointCoord` is always its centre");
             b.operand(Type::FLOAT.with_lanes(2), 0.5)
         }
-        BuiltIn::SubgroupEqMask
-        | BuiltIn::SubgroupGeMask
-        | BuiltIn::SubgroupGtMask
-        | BuiltIn::SubgroupLeMask
-        | BuiltIn::SubgroupLtMask => b.subgroup_mask(builtin),
+
         _ => named(b),
     }
-}
-
-fn supplied(b: &mut Builder<'_>, what: Supplied, declare: impl FnOnce(&mut Builder<'_>) -> Resource) -> Value {
-    if let Some(known) = b.resources.iter().find(|resource| resource.supplied == Some(what)) {
-        return known.variable;
-    }
-    let resource = Resource { supplied: Some(what), ..declare(b) };
-    b.resources.push(resource);
-    resource.variable
-}
-
-fn supplied_uniform(b: &mut Builder<'_>, what: Supplied, name: &str) -> Value {
-    let variable = supplied(b, what, |b| {
-        let name = b.add_name(name);
-        Resource::new(
-            b.new_global(name, StorageClass::UniformConstant, Type::INT, Attributes::default()),
-            ResourceKind::PlainUniform,
-        )
-    });
-    b.load(variable)
-}
-
-fn supplied_member(b: &mut Builder<'_>, what: Supplied, name: &str, members: &[(&str, Type)], index: u32) -> Value {
-    let variable = supplied(b, what, |b| {
-        let member = |(position, &(name, ty)): (u32, &(&str, Type))| Member {
-            attributes: Attributes { offset: Some(4 * position), ..Attributes::default() },
-            ..Member::new(ty, b.add_name(name))
-        };
-        let members: Vec<_> = (0..).zip(members).map(member).collect();
-        let block_name = b.add_name(name);
-        let block = b.module.types.add_struct(block_name, Qualifiers::BLOCK, b.origin, &members);
-        let variable = b.new_global(Name::NONE, StorageClass::Uniform, block, Attributes::default());
-        let form = Some(BufferForm::Block { packing: Packing::Cbuffer, explicit_offsets: false });
-        Resource { block_name, form, ..Resource::new(variable, ResourceKind::UniformBuffer) }
-    });
-    let index = b.int(index);
-    let pointer = b.chain(variable, &[index]);
-    b.load(pointer)
 }

@@ -5,7 +5,8 @@ use spvx_ir::{Function, Op, Path, Result, Value};
 use super::shadows::Leaf;
 use crate::builder::{Builder, Step};
 
-pub(super) const OPERATIONS: [Op; 3] = [Op::InterpolateAtCentroid, Op::InterpolateAtSample, Op::InterpolateAtOffset];
+pub(super) const OPERATIONS: [Op; 4] =
+    [Op::InterpolateAtVertexAMD, Op::InterpolateAtCentroid, Op::InterpolateAtSample, Op::InterpolateAtOffset];
 
 /// Interpolates the vector in place of one of its lanes.
 pub(super) fn take_whole_vectors(b: &mut Builder<'_>) -> Result<()> {

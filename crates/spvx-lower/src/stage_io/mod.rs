@@ -1,107 +1,72 @@
 //! Stage inputs and outputs.
 //!
 //! A struct is split into a variable for each member. A variable that the target cannot declare as it is becomes a
-//! private *shadow*, which a wrapper around the entry function copies from and to ports that it can declare. In HLSL
-//! that is every variable, since ports exist only in the signature of `main`.
+//! private *shadow*, which is copied from and to ports that it can declare. In HLSL that is every variable, since
+//! ports exist only in the signature of `main`.
 
+mod blocks;
 mod builtins;
+mod control_points;
 mod interpolation;
 mod shadows;
+mod supplied;
 
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
-use spirv::StorageClass;
-use spvx_analysis::interface::Interface;
-use spvx_analysis::layout::location_count;
-use spvx_ir::{Attributes, Name, Op, Qualifiers, Result, Value};
+use spirv::{BuiltIn, StorageClass};
+use spvx_ir::{Attributes, Global, Name, Qualifiers, Result, Stage, Type, Value};
 
-use crate::builder::{Builder, Step};
+use crate::builder::Builder;
+use crate::{Abilities, Api, attachments};
 
-/// The variables that stand for the members of each struct.
-type Members = FxHashMap<Value, SmallVec<[Option<Value>; 4]>>;
-
-pub(crate) fn run(b: &mut Builder<'_>, interface: &Interface) -> Result<()> {
-    let mut members = Members::default();
-    if b.ports.iter().any(|&port| b.types.is_struct(b.pointee(port))) {
-        for port in std::mem::replace(&mut b.ports, Vec::with_capacity(16)) {
-            let usage = interface.usage(b.global_index(port).unwrap_or(usize::MAX));
-            split(b, port, &|member| usage.uses_part(member), &mut members)?;
-        }
-        b.rewrite_all(|b, inst| b.until_legal(inst, &mut |b, inst| redirect(b, inst, &members)))?;
-    }
+pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
+    blocks::run(b)?;
     builtins::compute_at_loads(b)?;
+    if b.profile.api != Api::Direct3D {
+        builtins::convert_signs(b)?;
+        control_points::index_by_invocation(b)?;
+    }
+    builtins::mark_volatile(b);
     interpolation::take_whole_vectors(b)?;
-    shadows::run(b)
+    shadows::run(b)?;
+    if !b.can(Abilities::TRUE_INTEGERS)
+        && b.entry.stage == Stage::Fragment
+        && let Some(&port) =
+            b.ports.iter().find(|&&port| b.global(port).is_some_and(|global| global.attributes.has(Qualifiers::FLAT)))
+    {
+        b.origin = b[port].offset;
+        b.warn(
+            "flat-interpolated",
+            "the target interpolates every varying, so this one is right only if all vertices agree on it",
+        );
+    }
+    attachments::declare(b)
 }
 
-fn split(b: &mut Builder<'_>, port: Value, is_used: &dyn Fn(u32) -> bool, members: &mut Members) -> Result<()> {
-    let global = *b.declaration(port);
-    b.origin = b[port].offset;
-    b.check_growth()?;
-    if !b.types.is_struct(global.ty) {
-        b.ports.push(port);
-        return Ok(());
-    }
-    let mut location = global.attributes.location;
-    let mut parts = SmallVec::new();
-    for index in 0..b.types.members(global.ty).len() {
-        let member = b.types.members(global.ty)[index];
-        let qualifiers = member.attributes.qualifiers | global.attributes.qualifiers;
-        let mut attributes = Attributes { qualifiers, offset: None, ..member.attributes };
-        let mut name = member.name;
-        if attributes.builtin.is_none() {
-            attributes.location = attributes.location.or(location);
-            location = attributes.location.map(|first| first.saturating_add(location_count(b, member.ty)));
-            let outer = b[port].name;
-            name = if name == Name::NONE { outer } else { b.join_names(outer, name) };
+/// Whether the first dimension of a stage variable picks a vertex or a primitive.
+pub(crate) fn is_arrayed(b: &Builder<'_>, global: &Global) -> bool {
+    use BuiltIn::*;
+    let may_be = match (b.entry.stage, global.class) {
+        (Stage::TessellationControl, _) | (Stage::TessellationEvaluation | Stage::Geometry, StorageClass::Input) => {
+            matches!(global.attributes.builtin, None | Some(Position | PointSize | ClipDistance | CullDistance))
         }
-        let part = (attributes.builtin.is_none() || is_used(index as u32))
-            .then(|| b.new_global(name, global.class, member.ty, attributes));
-        if let Some(part) = part {
-            split(b, part, &|_| true, members)?;
-        }
-        parts.push(part);
-    }
-    members.insert(port, parts);
-    Ok(())
-}
-
-#[inline]
-fn redirect(b: &mut Builder<'_>, inst: Value, members: &Members) -> Result<Step> {
-    let op = b.op(inst);
-    if !matches!(op, Op::AccessChain | Op::Load | Op::Store) || b.op(b.arg(inst, 0)) != Op::Global {
-        return Ok(Step::Keep);
-    }
-    let Some(parts) = members.get(&b.arg(inst, 0)) else { return Ok(Step::Keep) };
-    let part = |b: &Builder<'_>, index: Value| {
-        b.index(index).and_then(|index| parts[index as usize]).expect("a member that is named has a variable")
+        (Stage::Mesh, StorageClass::Output) => !matches!(
+            global.attributes.builtin,
+            Some(PrimitivePointIndicesEXT | PrimitiveLineIndicesEXT | PrimitiveTriangleIndicesEXT)
+        ),
+        _ => global.attributes.has(Qualifiers::PER_VERTEX),
     };
-    match op {
-        Op::AccessChain => {
-            let rest: spvx_ir::Path = b.args(inst)[2..].into();
-            Ok(Step::Replace(b.chain(part(b, b.arg(inst, 1)), &rest)))
-        }
-        Op::Load => b.assemble(b.ty(inst), &mut |b, index| Ok(b.load(part(b, index)))).map(Step::Replace),
-        _ => {
-            let mut store = |b: &mut Builder<'_>, index, value| {
-                b.store(part(b, index), value);
-                Ok(())
-            };
-            b.disassemble(b.arg(inst, 1), &mut store).map(|()| Step::Remove)
-        }
-    }
+    let is_patch = || {
+        let members = b.types.members(b.types.innermost(global.ty));
+        global.attributes.has(Qualifiers::PATCH)
+            || members.iter().any(|member| member.attributes.has(Qualifiers::PATCH))
+    };
+    may_be && b.types.is_array(global.ty) && !is_patch()
 }
 
-/// A port that only lowering knows of.
-fn new_port(
-    b: &mut Builder<'_>,
-    name: Name,
-    class: StorageClass,
-    ty: spvx_ir::Type,
-    mut attributes: Attributes,
-) -> Value {
-    attributes.qualifiers.remove(Qualifiers::RELAXED_PRECISION);
-    let port = b.new_global(name, class, ty, attributes);
-    b.ports.push(port);
-    port
+impl Builder<'_> {
+    /// A port that only lowering knows of.
+    pub(crate) fn new_port(&mut self, name: Name, class: StorageClass, ty: Type, attributes: Attributes) -> Value {
+        let port = self.new_global(name, class, ty, attributes);
+        self.ports.push(port);
+        port
+    }
 }

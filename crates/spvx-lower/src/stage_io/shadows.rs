@@ -2,13 +2,14 @@
 
 use smallvec::SmallVec;
 use spirv::{BuiltIn, StorageClass};
-use spvx_analysis::layout::location_count;
+use spvx_analysis::layout::{captured_size, location_count};
 use spvx_ir::{
-    Attributes, Error, Global, Length, Name, Op, Path, Qualifiers, Result, Scalar, Stage, Traits, Type, Value,
+    Attributes, Error, Flags, FunctionDef, Global, Length, Name, Op, Path, Qualifiers, Result, Scalar, Stage, Traits,
+    Type, TypeDef, Value,
 };
 
-use super::{builtins, interpolation, new_port};
-use crate::builder::Builder;
+use super::{blocks, builtins, interpolation};
+use crate::builder::{Builder, Step};
 use crate::{Abilities, Api};
 
 /// More than any API has, so that a huge array is refused before it is spelled out.
@@ -49,20 +50,31 @@ pub(super) fn run(b: &mut Builder<'_>) -> Result<()> {
         return Ok(());
     }
     b.ports.retain(|&port| !shadows.iter().any(|shadow| shadow.value == port));
-    let name = match b.entry.stage {
-        Stage::Vertex => "vertex_main",
-        Stage::Fragment => "fragment_main",
-        _ => "compute_main",
-    };
-    b.wrap_entry(name, |b, inner| {
-        let inputs = copy(b, &shadows, StorageClass::Input)?;
-        if b.ops.contains_any(&interpolation::OPERATIONS) {
-            interpolation::inline_entry(b, inner, &inputs)?;
-        } else {
-            b.call(inner, &[]);
-        }
-        copy(b, &shadows, StorageClass::Output).map(drop)
-    })?;
+    if b.profile.api != Api::Direct3D && b.entry.stage == Stage::Geometry {
+        copy_before_emits(b, &shadows)?;
+    }
+    let interpolates = b.ops.contains_any(&interpolation::OPERATIONS);
+    let copies_at_end =
+        b.entry.stage != Stage::Geometry && shadows.iter().any(|global| global.class == StorageClass::Output);
+    if b.profile.api == Api::Direct3D || interpolates || copies_at_end {
+        let name = match b.entry.stage {
+            Stage::Vertex => "vertex_main",
+            Stage::Fragment => "fragment_main",
+            Stage::Compute => "compute_main",
+            _ => "stage_main",
+        };
+        b.wrap_entry(name, |b, inner| {
+            let inputs = copy(b, &shadows, StorageClass::Input)?;
+            if interpolates || b.ops.contains(Op::BeginInvocationInterlockEXT) {
+                interpolation::inline_entry(b, inner, &inputs)?;
+            } else {
+                b.call(inner, &[]);
+            }
+            copy(b, &shadows, StorageClass::Output).map(drop)
+        })?;
+    } else {
+        b.prologue(|b| copy(b, &shadows, StorageClass::Input).map(drop))?;
+    }
     for Global { value, attributes, .. } in shadows {
         if let Some(builtin) =
             attributes.builtin.filter(|_| b[value].name == Name::NONE || b.profile.api != Api::Direct3D)
@@ -75,20 +87,54 @@ pub(super) fn run(b: &mut Builder<'_>) -> Result<()> {
     Ok(())
 }
 
+fn copy_before_emits(b: &mut Builder<'_>, shadows: &[Global]) -> Result<()> {
+    let body = b.aside(|b| copy(b, shadows, StorageClass::Output).map(drop))?;
+    if body.is_empty() {
+        return Ok(());
+    }
+    let def = FunctionDef { body, ..FunctionDef::new(b.add_name("write_outputs"), Type::VOID, b.origin) };
+    let function = b.add_function(def);
+    b.rewrite_all(|b, inst| {
+        if matches!(b.op(inst), Op::EmitVertex | Op::EmitStreamVertex) {
+            b.call(function, &[]);
+        }
+        Ok(Step::Keep)
+    })
+}
+
 fn needs_shadow(b: &Builder<'_>, global: &Global, is_packed: bool) -> bool {
     let (types, ty) = (&b.types, global.ty);
+    if b.profile.api == Api::Direct3D {
+        return true;
+    }
+    // Invocations share these, so no private copy can stand for them.
+    if matches!((b.entry.stage, global.class), (Stage::TessellationControl | Stage::Mesh, StorageClass::Output))
+        || blocks::is_kept(b, global)
+    {
+        return false;
+    }
     if let Some(builtin) = global.attributes.builtin {
         let differs = (b.profile.builtin_type)(builtin).is_some_and(|native| native != types.innermost(ty));
-        return differs || b.profile.api == Api::Direct3D || (builtin == BuiltIn::SampleMask && ty.is_scalar());
+        return global.attributes.location.is_none() && (differs || (builtin == BuiltIn::SampleMask && ty.is_scalar()));
     }
     let is_attribute = (b.entry.stage, global.class) == (Stage::Vertex, StorageClass::Input);
     let is_target = (b.entry.stage, global.class) == (Stage::Fragment, StorageClass::Output);
-    let dimensions = types.lengths(ty).count();
-    b.profile.api == Api::Direct3D
-        || is_packed
-        || types.traits(ty).intersects(b.profile.widened | Traits::STRUCT)
-        || (is_target && types.innermost(ty).is_matrix())
-        || (!b.can(Abilities::PACKED_INTERFACE) && dimensions > usize::from(!is_attribute && !is_target))
+    let (element, dimensions) = (types.innermost(ty), types.lengths(ty).count());
+    // What a control shader has to keep whole, an evaluation shader has to as well.
+    let follows_control = (b.entry.stage, global.class) == (Stage::TessellationEvaluation, StorageClass::Input);
+    let is_too_deep = match (is_attribute, is_target) {
+        (true, _) | (_, true) => {
+            dimensions > usize::from(is_target && b.can(Abilities::TRUE_INTEGERS) || b.can(Abilities::NESTED_INTERFACE))
+        }
+        _ => dimensions > 1 && !b.can(Abilities::NESTED_INTERFACE) && !follows_control,
+    };
+    is_packed
+        || is_too_deep
+        || types.traits(ty).intersects(b.profile.widened)
+        || (types.is_struct(element) && !follows_control)
+        || (is_target && element.is_matrix())
+        || (types.traits(ty).contains(Traits::NON_SQUARE_MATRIX) && !b.can(Abilities::NON_SQUARE_MATRICES))
+        || (!b.can(Abilities::TRUE_INTEGERS) && (element.is_int() || (is_target && element.lanes() != 4)))
 }
 
 /// Gives each leaf with its port.
@@ -101,7 +147,12 @@ fn copy(b: &mut Builder<'_>, shadows: &[Global], class: StorageClass) -> Result<
         {
             return Err(b.unsupported("the stage variable is too large for the target, or has no fixed size"));
         }
-        let whole = Leaf { shadow: global.value, path: SmallVec::new(), ty: global.ty, attributes: global.attributes };
+        let ty = if global.attributes.has(Qualifiers::ARRAYED) {
+            b.types.part(global.ty, 0).unwrap_or(global.ty)
+        } else {
+            global.ty
+        };
+        let whole = Leaf { shadow: global.value, path: SmallVec::new(), ty, attributes: global.attributes };
         match global.attributes.builtin {
             None if global.attributes.location.is_none() => {
                 return Err(Error::invalid(b.origin, "the stage variable has no location"));
@@ -119,7 +170,15 @@ fn copy(b: &mut Builder<'_>, shadows: &[Global], class: StorageClass) -> Result<
             None => port_for(b, leaf, &leaves, class)?,
         };
         ports.push(port);
-        copy_leaf(b, leaf, port, class)?;
+        if leaf.attributes.has(Qualifiers::ARRAYED) {
+            let vertices = b.count_of(b.pointee(port))?;
+            b.repeat(vertices, |b, vertex| {
+                let (shadow, port) = (b.chain(leaf.shadow, &[vertex]), b.chain(port, &[vertex]));
+                copy_leaf(b, leaf, shadow, port, class)
+            })?;
+        } else {
+            copy_leaf(b, leaf, leaf.shadow, port, class)?;
+        }
     }
     Ok(if b.ops.contains_any(&interpolation::OPERATIONS) {
         leaves.into_iter().zip(ports).collect()
@@ -154,6 +213,7 @@ fn find_leaves(b: &Builder<'_>, leaf: Leaf, leaves: &mut Vec<Leaf>) -> Result<()
             leaves,
         )?;
         attributes.location = attributes.location.map(|location| location.saturating_add(location_count(b, ty)));
+        attributes.offset = attributes.offset.map(|offset| offset.saturating_add(captured_size(b, ty)));
     }
     Ok(())
 }
@@ -208,6 +268,19 @@ fn port_for(b: &mut Builder<'_>, leaf: &Leaf, leaves: &[Leaf], class: StorageCla
     if b.types.traits(first.ty).intersects(b.profile.widened) {
         scalar = if scalar.is_float() { Scalar::F32 } else { Scalar::int(32, scalar.is_signed()) };
     }
+    let is_target =
+        (b.entry.stage, class) == (Stage::Fragment, StorageClass::Output) && leaf.attributes.builtin.is_none();
+    let fills_colour = is_target && !b.can(Abilities::TRUE_INTEGERS);
+    if scalar.is_int() && !b.can(Abilities::TRUE_INTEGERS) {
+        if is_target {
+            return Err(b.unsupported("the target has no integer outputs").with_help("needs glsl130 or essl300"));
+        }
+        attributes.qualifiers.set(Qualifiers::FLAT, b.entry.stage == Stage::Fragment);
+        scalar = Scalar::F32;
+    }
+    if is_packed && attributes.capture_buffer.is_some() {
+        return Err(b.unsupported("the target cannot capture outputs that share a location"));
+    }
     // A neighbouring stage may use other components of the location, and GLSL wants the same type on both sides.
     let is_shared = is_packed && leaf.attributes.builtin.is_none();
     // FXC indexes the input registers themselves, and then fails on the lanes that they lack (X8000).
@@ -215,19 +288,27 @@ fn port_for(b: &mut Builder<'_>, leaf: &Leaf, leaves: &[Leaf], class: StorageCla
         && (b.entry.stage, class) == (Stage::Vertex, StorageClass::Input)
         && leaf.attributes.builtin.is_none()
         && leaves.iter().any(|other| b.types.is_array(b.pointee(other.shadow)));
-    let mut ty = Type::vector(scalar, if is_shared || is_indexed { 4 } else { used });
+    let mut ty = Type::vector(scalar, if is_shared || is_indexed || fills_colour { 4 } else { used });
     if let Some(builtin) = leaf.attributes.builtin {
         ty = (b.profile.builtin_type)(builtin).unwrap_or(ty);
         if builtin == BuiltIn::SampleMask && b.profile.api != Api::Direct3D {
             ty = b.types.array(ty, Length::Fixed(1));
         }
     }
-    Ok(new_port(b, b[leaf.shadow].name, class, ty, attributes))
+    if let TypeDef::Array { length, .. } = b.types.get(b.pointee(leaf.shadow))
+        && attributes.has(Qualifiers::ARRAYED)
+    {
+        ty = b.types.array(ty, length);
+    }
+    let is_relaxed = !is_packed && b.has(leaf.shadow, Flags::RELAXED_PRECISION);
+    let port = b.new_port(b[leaf.shadow].name, class, ty, attributes);
+    b[port].flags.set(Flags::RELAXED_PRECISION, is_relaxed);
+    Ok(port)
 }
 
-fn copy_leaf(b: &mut Builder<'_>, leaf: &Leaf, mut port: Value, class: StorageClass) -> Result<()> {
+fn copy_leaf(b: &mut Builder<'_>, leaf: &Leaf, shadow: Value, mut port: Value, class: StorageClass) -> Result<()> {
     let path: Path = leaf.path.iter().map(|&index| b.int(index)).collect();
-    let shadow = b.chain(leaf.shadow, &path);
+    let shadow = b.chain(shadow, &path);
     if b.types.is_array(b.pointee(port)) {
         let first_word = b.int(0);
         port = b.chain(port, &[first_word]);

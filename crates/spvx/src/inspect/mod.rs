@@ -133,7 +133,7 @@ pub(crate) fn inspect(module: &spvx_ir::Module, options: &Options) -> Result<Ins
             Ok(translation) => translation.into_source(),
             Err(error) => {
                 // The loops can still be had from the target that takes most.
-                let _ = translate(&Options::new(Target(crate::target::Language::Vulkan)));
+                let _ = translate(&Options::new(Target(crate::target::Language::Glsl(spvx_glsl::Version::Vulkan))));
                 error.diagnostic().render("module")
             }
         };

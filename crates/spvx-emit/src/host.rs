@@ -1,0 +1,134 @@
+//! The names by which a host finds stage variables and plain uniforms.
+
+use spirv::{BuiltIn, StorageClass};
+use spvx_analysis::layout::MatrixLayout;
+use spvx_ir::{Qualifiers, Type, TypeDef};
+use spvx_lower::BufferForm;
+
+use crate::{Dialect, Printer, Span};
+
+const MAX_UNIFORMS: usize = 1 << 16;
+
+#[derive(Clone, Debug)]
+pub struct Port {
+    pub name: Span,
+    pub is_output: bool,
+    pub location: u32,
+    pub index: u32,
+    /// What an attribute stands for, if the host has to supply a built-in.
+    pub builtin: Option<BuiltIn>,
+    /// Without any array dimensions.
+    pub ty: Type,
+    /// Not counting the dimension of vertices.
+    pub length: Option<u32>,
+    pub is_flat: bool,
+}
+
+/// A scalar, vector or matrix of a block that is declared as plain uniforms, or an array of them.
+#[derive(Clone, Debug)]
+pub struct PlainUniform {
+    /// An index into the program's resources.
+    pub resource: usize,
+    /// Which buffer of an array it comes from.
+    pub element: u32,
+    pub name: String,
+    pub offset: u32,
+    /// As declared, and as it lies in the buffer.
+    pub ty: Type,
+    pub stored: Type,
+    pub count: u32,
+    pub array_stride: u32,
+    pub matrix: MatrixLayout,
+}
+
+impl<D: Dialect> Printer<'_, D> {
+    /// Tells the host of a port that has been declared by this name.
+    pub fn publish(&mut self, global: &spvx_ir::Global, is_flat: bool) {
+        let (module, attributes) = (self.module, global.attributes);
+        let lengths = module.types.lengths(global.ty).skip(attributes.has(Qualifiers::ARRAYED).into());
+        self.ports.reserve_exact(self.program.ports.len() - self.ports.len());
+        self.ports.push(Port {
+            name: self.symbol_of(global.value).span(),
+            is_output: global.class == StorageClass::Output,
+            location: attributes.location.unwrap_or(0),
+            index: attributes.index,
+            builtin: attributes.builtin,
+            ty: module.types.innermost(global.ty),
+            length: lengths.filter_map(|length| module.default_length(length)).reduce(u32::saturating_mul),
+            is_flat,
+        });
+    }
+
+    pub(crate) fn plain_uniforms(&mut self) -> Vec<PlainUniform> {
+        let mut found = Vec::new();
+        for (index, resource) in
+            self.program.resources.iter().enumerate().filter(|(_, resource)| resource.form == Some(BufferForm::Loose))
+        {
+            let whole = PlainUniform {
+                resource: index,
+                element: 0,
+                name: self.names.get(self.symbol_of(resource.variable)).to_owned(),
+                offset: 0,
+                ty: self.module.pointee(resource.variable),
+                stored: resource.contents,
+                count: 1,
+                array_stride: 0,
+                matrix: MatrixLayout::default(),
+            };
+            self.find_uniforms(whole, self.flattened.get(&resource.variable).copied(), &mut found);
+        }
+        found
+    }
+
+    /// `names` is where a struct's members are named, if they are globals.
+    fn find_uniforms(&mut self, whole: PlainUniform, names: Option<usize>, found: &mut Vec<PlainUniform>) {
+        let (module, types) = (self.module, &self.module.types);
+        if found.len() > MAX_UNIFORMS {
+            return self.refuse(format!("the blocks make more than {MAX_UNIFORMS} plain uniforms"), None);
+        }
+        match types.get(whole.ty) {
+            TypeDef::Struct(_) => {
+                let first = names.unwrap_or_else(|| self.struct_names(whole.ty).first_member);
+                for (index, (member, stored)) in
+                    types.members(whole.ty).iter().zip(types.members(whole.stored)).enumerate()
+                {
+                    let own = self.names.get(self.members[first + index]);
+                    let part = PlainUniform {
+                        name: if names.is_some() { own.to_owned() } else { format!("{}.{own}", whole.name) },
+                        offset: whole.offset.saturating_add(member.attributes.offset.unwrap_or(0)),
+                        ty: member.ty,
+                        stored: stored.ty,
+                        matrix: MatrixLayout::of(member),
+                        ..whole
+                    };
+                    self.find_uniforms(part, None, found);
+                }
+            }
+            TypeDef::Array { element, length, stride } => {
+                let count = module.default_length(length).unwrap_or(0);
+                // Dimensions may have been flattened.
+                let stored = if types.is_array(element) {
+                    types.part(whole.stored, 0).unwrap_or(element)
+                } else {
+                    types.innermost(whole.stored)
+                };
+                if element.is_numeric() {
+                    return found.push(PlainUniform { ty: element, stored, count, array_stride: stride, ..whole });
+                }
+                for index in 0..count.min(MAX_UNIFORMS as u32 + 2) {
+                    let part = PlainUniform {
+                        // An array of buffers has no stride.
+                        element: if stride == 0 { index } else { whole.element },
+                        name: format!("{}[{index}]", whole.name),
+                        offset: whole.offset.saturating_add(index.saturating_mul(stride)),
+                        ty: element,
+                        stored,
+                        ..whole
+                    };
+                    self.find_uniforms(part, None, found);
+                }
+            }
+            _ => found.push(whole),
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! `layout(...)` qualifiers.
+
+use crate::Printer;
+
+/// Writes `layout(...) ` around the items that are added, if any are.
+#[derive(Default)]
+pub(crate) struct Layout {
+    is_open: bool,
+}
+
+impl Layout {
+    pub fn word(&mut self, p: &mut Printer<'_>, word: &str) {
+        p.put(if std::mem::replace(&mut self.is_open, true) { ", " } else { "layout(" });
+        p.put(word);
+    }
+
+    pub fn number(&mut self, p: &mut Printer<'_>, name: &str, number: Option<u32>) {
+        if let Some(number) = number {
+            self.word(p, name);
+            p.put(" = ");
+            p.number(number);
+        }
+    }
+
+    pub fn close(self, p: &mut Printer<'_>) {
+        p.put(if self.is_open { ") " } else { "" });
+    }
+
+    /// Ends a declaration that has nothing but its layout, such as `layout(triangles) in;`.
+    pub fn declare(self, p: &mut Printer<'_>, direction: &str) {
+        if self.is_open {
+            self.close(p);
+            p.put(direction);
+            p.put(";\n");
+        }
+    }
+}

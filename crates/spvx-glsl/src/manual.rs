@@ -1,0 +1,30 @@
+//! The feature table as Markdown, for `docs/targets.md`.
+
+use std::fmt::Write;
+
+use crate::features::{Support, TABLE};
+
+pub fn feature_table() -> String {
+    let mut text = String::from("| Feature | `vulkan` | `glsl` | `essl` | Without it |\n|---|---|---|---|---|\n");
+    for row in TABLE {
+        let [vulkan, desktop, es] = row.support.map(cell);
+        let without = if row.emulation.is_empty() { "Refused" } else { row.emulation };
+        let description = row
+            .description
+            .strip_prefix("this ")
+            .map_or(row.description.into(), |rest| format!("some kinds of {rest}"));
+        writeln!(text, "| {description} | {vulkan} | {desktop} | {es} | {without} |").expect("a string takes any text");
+    }
+    text
+}
+
+fn cell(support: Support) -> String {
+    let core = support.core.map(|version| if version == 0 { "all".into() } else { version.to_string() });
+    let extension = support.extension.map(|name| {
+        let from =
+            if support.extension_from == 0 { String::new() } else { format!(" from {}", support.extension_from) };
+        format!("`{}`{from}{}", name.trim_start_matches("GL_"), if support.is_opt_in { ", on request" } else { "" })
+    });
+    let choices: Vec<_> = core.into_iter().chain(extension).collect();
+    if choices.is_empty() { "no".into() } else { choices.join("; ") }
+}

@@ -1,0 +1,203 @@
+//! What a shader says about its stage: the extension that has it, its workgroup size and its execution modes.
+
+use spirv::{ExecutionMode, ExecutionModel};
+use spvx_ir::{Op, Stage};
+
+use crate::features::Feature;
+use crate::layout::Layout;
+use crate::target::{is_available, require};
+use crate::{Printer, Version};
+
+pub(crate) fn require_stage(p: &mut Printer<'_>) {
+    let entry = &p.program.entry;
+    let model = || ExecutionModel::from_u32(p.module.binary.instruction(entry.offset).ok()?.word(0).ok()?);
+    let feature = match entry.stage {
+        Stage::Vertex | Stage::Fragment => return,
+        Stage::TessellationControl | Stage::TessellationEvaluation => Feature::Tessellation,
+        Stage::Geometry => Feature::Geometry,
+        Stage::Compute => Feature::Compute,
+        Stage::Task | Stage::Mesh if matches!(model(), Some(ExecutionModel::TaskNV | ExecutionModel::MeshNV)) => {
+            return p
+                .refuse("spvx translates the mesh shaders of SPV_EXT_mesh_shader, and not NVIDIA's older ones", None);
+        }
+        Stage::Task | Stage::Mesh => Feature::Mesh,
+        _ if p.dialect.has_nv_rays => Feature::RayTracingNv,
+        _ => Feature::RayTracing,
+    };
+    require(p, feature);
+}
+
+/// One id cannot be given to both the layout and a constant.
+pub(crate) fn name_workgroup_size(p: &mut Printer<'_>) {
+    let module = p.module;
+    for (&size, axis) in p.program.entry.workgroup_size.iter().flatten().zip(["x", "y", "z"]) {
+        if p.dialect.is_vulkan() && module.op(size) == Op::SpecConstant {
+            let lane = format!("gl_WorkGroupSize.{axis}");
+            p.build_in(size, &if module.ty(size).is_signed() { format!("int({lane})") } else { lane });
+        }
+    }
+}
+
+pub(crate) fn workgroup_size(p: &mut Printer<'_>) {
+    let module = p.module;
+    let Some(sizes) = p.program.entry.workgroup_size.filter(|_| p.program.entry.stage.has_workgroups()) else {
+        return;
+    };
+    p.put(if p.dialect.is_vulkan() { "\nlayout(" } else { "layout(" });
+    p.list(sizes.into_iter().zip(["local_size_x", "local_size_y", "local_size_z"]), |p, (size, axis)| {
+        let size = module.resolve(size);
+        p.origin = module[size].offset;
+        p.put(axis);
+        p.put(" = ");
+        match (module.op(size), p.dialect.version) {
+            (Op::SpecConstant, Version::Desktop(_) | Version::Es(_)) => {
+                p.keep(size);
+                p.macro_name(size);
+            }
+            (Op::SpecConstant, Version::Vulkan) => {
+                p.number(module.default_bits(size).unwrap_or(1).max(1));
+                p.put(", ");
+                p.put(axis);
+                p.put("_id = ");
+                p.number(module.literals(size)[2]);
+            }
+            _ if let Some(count) = module.bits(size) => p.number(count),
+            (_, Version::Desktop(440..)) => p.template("$0", &[size]),
+            _ => p.refuse(
+                "the target cannot compute a workgroup size from specialisation constants",
+                Some("needs glsl440".into()),
+            ),
+        }
+    });
+    p.put(") in;\n");
+}
+
+/// What stands between `void main()` and its body.
+pub(crate) fn entry_attributes(p: &mut Printer<'_>) {
+    for (mode, feature, attribute) in [
+        (ExecutionMode::MaximallyReconvergesKHR, Feature::MaximalReconvergence, " [[maximally_reconverges]]"),
+        (
+            ExecutionMode::SubgroupUniformControlFlowKHR,
+            Feature::UniformControlFlow,
+            " [[subgroup_uniform_control_flow]]",
+        ),
+    ] {
+        if p.program.entry.has_mode(mode) {
+            require(p, feature);
+            p.put(attribute);
+        }
+    }
+}
+
+pub(crate) fn declare(p: &mut Printer<'_>) {
+    let entry = &p.program.entry;
+    check_completeness(p);
+    for direction in ["in", "out", "out float gl_FragDepth"] {
+        let mut layout = Layout::default();
+        for mode in &entry.modes {
+            p.origin = mode.offset;
+            match qualifier(p, mode.mode) {
+                Some((own, word, feature)) if own == direction => {
+                    feature.inspect(|&feature| require(p, feature));
+                    match mode.literals.first() {
+                        Some(&number) => layout.number(p, word, Some(number)),
+                        None => layout.word(p, word),
+                    }
+                }
+                _ => {}
+            }
+        }
+        layout.declare(p, direction);
+    }
+    if let Some(count) = p.options.view_count.filter(|_| entry.stage == Stage::Vertex && !p.dialect.is_vulkan()) {
+        require(p, Feature::Multiview);
+        let mut layout = Layout::default();
+        layout.number(p, "num_views", Some(count));
+        layout.declare(p, "in");
+    }
+}
+
+/// Vulkan takes a tessellation mode from either stage, and GLSL from just one.
+fn check_completeness(p: &mut Printer<'_>) {
+    use ExecutionMode::*;
+    let entry = &p.program.entry;
+    let (modes, missing): (&[ExecutionMode], _) = match entry.stage {
+        Stage::TessellationControl => {
+            (&[OutputVertices], "the control shader does not say how many vertices it writes")
+        }
+        Stage::TessellationEvaluation => {
+            (&[Triangles, Quads, Isolines], "the evaluation shader does not name its domain")
+        }
+        _ => return,
+    };
+    if !modes.iter().any(|&mode| entry.has_mode(mode)) {
+        p.origin = entry.offset;
+        p.refuse(missing, Some("set the execution mode that the other stage has".into()));
+    }
+}
+
+/// What the mode's layout qualifies, its word, and the feature that it needs.
+fn qualifier(p: &mut Printer<'_>, mode: ExecutionMode) -> Option<(&'static str, &'static str, Option<Feature>)> {
+    use ExecutionMode::*;
+    let entry = &p.program.entry;
+    let (input, output) = (|word, feature| Some(("in", word, feature)), |word| Some(("out", word, None)));
+    let depth = |word| Some(("out float gl_FragDepth", word, None));
+    let is_passthrough = || {
+        p.program
+            .ports
+            .iter()
+            .filter_map(|&port| p.module.global(port))
+            .any(|port| port.attributes.has(spvx_ir::Qualifiers::PASSTHROUGH))
+    };
+    match (mode, entry.stage) {
+        (OutputVertices, Stage::TessellationControl) => output("vertices"),
+        // Lowering has warned of those that matter.
+        (_, Stage::TessellationControl) if spvx_lower::is_tessellation_mode(mode) => None,
+        (OutputVertices, Stage::TessellationEvaluation) => None,
+        (Triangles, _) => input("triangles", None),
+        (Quads, _) => input("quads", None),
+        (Isolines, _) => input("isolines", None),
+        (SpacingEqual, _) => input("equal_spacing", None),
+        (SpacingFractionalEven, _) => input("fractional_even_spacing", None),
+        (SpacingFractionalOdd, _) => input("fractional_odd_spacing", None),
+        (VertexOrderCw, _) => input("cw", None),
+        (VertexOrderCcw, _) => input("ccw", None),
+        (PointMode, _) => input("point_mode", None),
+
+        (InputPoints, _) => input("points", None),
+        (InputLines, _) => input("lines", None),
+        (InputLinesAdjacency, _) => input("lines_adjacency", None),
+        (InputTrianglesAdjacency, _) => input("triangles_adjacency", None),
+        (Invocations, _) if entry.mode_operand(mode) == Some(1) => None,
+        (Invocations, _) => input("invocations", Some(Feature::GeometryInvocations)),
+        (OutputVertices | OutputPoints | OutputLineStrip | OutputTriangleStrip, _) if is_passthrough() => None,
+        (OutputVertices, _) => output("max_vertices"),
+        (OutputPoints, _) => output("points"),
+        (OutputLineStrip, _) => output("line_strip"),
+        (OutputTriangleStrip, _) => output("triangle_strip"),
+        (OutputPrimitivesEXT, _) => output("max_primitives"),
+        (OutputLinesEXT, _) => output("lines"),
+        (OutputTrianglesEXT, _) => output("triangles"),
+        (Xfb | MaximallyReconvergesKHR | SubgroupUniformControlFlowKHR, _) => None,
+
+        (EarlyFragmentTests, _) => input("early_fragment_tests", Some(Feature::EarlyTests)),
+        (PostDepthCoverage, _) => input("post_depth_coverage", Some(Feature::PostDepthCoverage)),
+        (PixelInterlockOrderedEXT, _) => input("pixel_interlock_ordered", Some(Feature::Interlock)),
+        (PixelInterlockUnorderedEXT, _) => input("pixel_interlock_unordered", Some(Feature::Interlock)),
+        (SampleInterlockOrderedEXT, _) => input("sample_interlock_ordered", Some(Feature::Interlock)),
+        (SampleInterlockUnorderedEXT, _) => input("sample_interlock_unordered", Some(Feature::Interlock)),
+        (DerivativeGroupQuadsKHR, _) => input("derivative_group_quadsNV", Some(Feature::ComputeDerivatives)),
+        (DerivativeGroupLinearKHR, _) => input("derivative_group_linearNV", Some(Feature::ComputeDerivatives)),
+        (QuadDerivativesKHR, _) => input("quad_derivatives", Some(Feature::QuadControl)),
+        (RequireFullQuadsKHR, _) => input("full_quads", Some(Feature::QuadControl)),
+        // Only promises, which a target without them does not need.
+        (DepthGreater | DepthLess | DepthUnchanged, _) if !is_available(p, Feature::ConservativeDepth) => None,
+        (DepthGreater, _) => depth("depth_greater"),
+        (DepthLess, _) => depth("depth_less"),
+        (DepthUnchanged, _) => depth("depth_unchanged"),
+        _ => {
+            p.check_mode(mode);
+            None
+        }
+    }
+}

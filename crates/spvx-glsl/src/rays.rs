@@ -1,0 +1,71 @@
+//! The variables of ray tracing, and the two extensions that spell it differently.
+
+use std::borrow::Cow;
+
+use spirv::{Capability, Op as Spv, StorageClass};
+use spvx_ir::{Global, Module, Value};
+
+use crate::Printer;
+use crate::features::Feature;
+use crate::target::require;
+
+pub(crate) fn declares(module: &Module, capability: Capability) -> bool {
+    let mut capabilities = module.binary.instructions().flatten().take_while(|raw| raw.op() == Some(Spv::Capability));
+    capabilities.any(|raw| raw.operands.first() == Some(&(capability as u32)))
+}
+
+/// A name of `GL_EXT_ray_tracing`, or its twin in `GL_NV_ray_tracing` if the module was made for that.
+pub(crate) fn in_own_extension(p: &Printer<'_>, name: &'static str) -> Cow<'static, str> {
+    match name.strip_suffix("EXT").filter(|_| p.dialect.has_nv_rays) {
+        Some("traceRay") => "traceNV".into(),
+        Some(stem @ ("ignoreIntersection" | "terminateRay")) => format!("{stem}NV()").into(),
+        Some(stem) => format!("{stem}NV").into(),
+        None => name.into(),
+    }
+}
+
+/// Ray queries bring acceleration structures to the other stages.
+pub(crate) fn require_acceleration_structures(p: &mut Printer<'_>) {
+    if !p.program.entry.stage.traces_rays() {
+        require(p, Feature::RayQuery);
+    }
+    if declares(p.module, Capability::RayTraversalPrimitiveCullingKHR) {
+        require(p, Feature::PrimitiveCulling);
+    }
+}
+
+/// The number by which a call names a payload or another such variable.
+pub(crate) fn location(p: &Printer<'_>, variable: Value) -> Option<usize> {
+    let is_numbered = |variable: &&Value| {
+        use StorageClass::*;
+        p.module.global(**variable).is_some_and(|global| {
+            matches!(
+                global.class,
+                RayPayloadKHR
+                    | IncomingRayPayloadKHR
+                    | CallableDataKHR
+                    | IncomingCallableDataKHR
+                    | HitObjectAttributeNV
+            )
+        })
+    };
+    p.program.variables.iter().filter(is_numbered).position(|&other| other == variable)
+}
+
+/// What stands before a variable of one of ray tracing's storage classes.
+pub(crate) fn storage(p: &mut Printer<'_>, global: &Global) {
+    let word = match global.class {
+        StorageClass::RayPayloadKHR => "rayPayloadEXT",
+        StorageClass::IncomingRayPayloadKHR => "rayPayloadInEXT",
+        StorageClass::CallableDataKHR => "callableDataEXT",
+        StorageClass::IncomingCallableDataKHR => "callableDataInEXT",
+        StorageClass::HitAttributeKHR => "hitAttributeEXT",
+        StorageClass::HitObjectAttributeNV => "hitObjectAttributeNV",
+        _ => return,
+    };
+    if let Some(location) = location(p, global.value) {
+        p.put(&format!("layout(location = {location}) "));
+    }
+    p.put(&in_own_extension(p, word));
+    p.put(" ");
+}

@@ -1,0 +1,228 @@
+//! Declares what a host binds: blocks, plain uniforms, images and samplers.
+
+use spirv::{Dim, ImageFormat};
+use spvx_analysis::layout::Packing;
+use spvx_emit::Symbol;
+use spvx_ir::{Flags, Global, ImageType, Length, Name, Qualifiers, ResourceKind, Scalar, Traits, TypeDef};
+use spvx_lower::{BufferForm, Resource};
+
+use crate::features::Feature;
+use crate::layout::Layout;
+use crate::target::{is_available, require};
+use crate::{Printer, Version, rays, types};
+
+const MAX_SET: u32 = 62;
+const MAX_BINDING: u32 = 65534;
+
+pub(crate) fn name(p: &mut Printer<'_>) -> Vec<Symbol> {
+    let (module, program) = (p.module, p.program);
+    let name_resource = |resource: &Resource| {
+        let (own, is_single) =
+            (module[resource.variable].name, module.types.is_struct(module.pointee(resource.variable)));
+        match resource.form {
+            None => p.name_global(resource.variable),
+            Some(BufferForm::Loose) if is_single => {
+                let prefix = p.legal(own);
+                p.flatten(resource.variable, prefix);
+                p.legal(resource.block_name)
+            }
+            Some(BufferForm::Loose) => p.name_global(resource.variable),
+            Some(_) => {
+                let block = p.claim_global(resource.block_name);
+                match resource.kind {
+                    ResourceKind::Addressed => p.set_symbol(resource.variable, block),
+                    _ if own == Name::NONE && is_single => p.flatten(resource.variable, Symbol::default()),
+                    _ => drop(p.name_global(resource.variable)),
+                }
+                block
+            }
+        }
+    };
+    let names: Vec<_> = program.resources.iter().map(name_resource).collect();
+    p.dialect.block_names.clone_from(&names);
+    names
+}
+
+pub(crate) fn declare(p: &mut Printer<'_>) {
+    for has_block in [true, false] {
+        let paragraph = p.begin_paragraph();
+        for (index, resource) in p.program.resources.iter().enumerate() {
+            if let Some(global) = p.module.global(resource.variable).filter(|_| resource.form.is_some() == has_block) {
+                p.origin = p.module[global.value].offset;
+                match resource.form {
+                    Some(BufferForm::Loose) if p.module.types.is_struct(global.ty) => loose_members(p, global),
+                    _ => declare_resource(p, resource, global, p.dialect.block_names[index]),
+                }
+            }
+        }
+        p.end_paragraph(paragraph);
+    }
+}
+
+fn loose_members(p: &mut Printer<'_>, global: &Global) {
+    for (index, member) in p.module.types.members(global.ty).iter().enumerate() {
+        let name = p.block_member(global.value, index);
+        p.put("uniform ");
+        p.member(member, name);
+        p.put(";\n");
+    }
+    p.put("\n");
+}
+
+fn place(p: &mut Printer<'_>, layout: &mut Layout, resource: &Resource, global: &Global) {
+    let attributes = global.attributes;
+    if resource.space > MAX_SET || resource.slot.is_some_and(|binding| binding > MAX_BINDING) {
+        p.refuse(format!("glslang takes sets up to {MAX_SET} and bindings up to {MAX_BINDING}"), None);
+    }
+    match resource.kind {
+        ResourceKind::Addressed => {
+            require(p, Feature::BufferReferences);
+            if !p.module.traits.contains(Traits::INT64) {
+                require(p, Feature::ReferencesFromWords);
+            }
+            layout.word(p, "buffer_reference");
+            layout.number(p, "buffer_reference_align", Some(attributes.stride));
+        }
+        ResourceKind::ShaderRecord => layout.word(p, &rays::in_own_extension(p, "shaderRecordEXT")),
+        ResourceKind::PushConstants if p.dialect.is_vulkan() => layout.word(p, "push_constant"),
+        _ if attributes.has(Qualifiers::HEAP) => {
+            require(p, Feature::DescriptorHeaps);
+            layout.word(p, "descriptor_heap");
+        }
+        ResourceKind::PlainUniform => {
+            layout.number(p, "location", attributes.location.filter(|_| is_available(p, Feature::UniformLocations)))
+        }
+        kind => {
+            if p.dialect.is_vulkan() {
+                layout.number(
+                    p,
+                    "input_attachment_index",
+                    (kind == ResourceKind::SubpassInput).then_some(attributes.index),
+                );
+                layout.number(p, "set", Some(resource.space));
+            }
+            layout.number(p, "binding", resource.slot.filter(|_| is_available(p, Feature::Bindings)));
+        }
+    }
+}
+
+fn declare_resource(p: &mut Printer<'_>, resource: &Resource, global: &Global, block_name: Symbol) {
+    let (module, kind) = (p.module, resource.kind);
+    let (ty, attributes) = (module.types.innermost(global.ty), global.attributes);
+    let is_buffer = matches!(kind, ResourceKind::StorageBuffer | ResourceKind::Addressed | ResourceKind::ShaderRecord);
+    let mut layout = Layout::default();
+    place(p, &mut layout, resource, global);
+    if let Some(BufferForm::Block { packing, .. }) = resource.form {
+        if packing == Packing::Scalar || (packing == Packing::Std430 && kind == ResourceKind::UniformBuffer) {
+            require(p, Feature::ScalarLayout);
+        }
+        layout.word(p, ["std140", "std430", "scalar", ""][packing as usize]);
+    }
+    let storage_image = module.types.image(ty).filter(|_| kind == ResourceKind::StorageImage);
+    if let Some(format) = storage_image.and_then(|image| format(p, image, attributes.qualifiers)) {
+        layout.word(p, format);
+    }
+    layout.close(p);
+    if (is_buffer && kind != ResourceKind::ShaderRecord)
+        || matches!(kind, ResourceKind::StorageImage | ResourceKind::Tensor)
+    {
+        require(p, if is_buffer { Feature::StorageBuffers } else { Feature::StorageImages });
+        for (qualifier, word) in [
+            (Qualifiers::COHERENT, "coherent "),
+            (Qualifiers::VOLATILE, "volatile "),
+            (Qualifiers::RESTRICT, "restrict "),
+            (Qualifiers::NON_WRITABLE, "readonly "),
+            (Qualifiers::NON_READABLE, "writeonly "),
+        ] {
+            p.put(if attributes.has(qualifier) { word } else { "" });
+        }
+    }
+    p.put(if is_buffer { "buffer " } else { "uniform " });
+    let is_relaxed = module.has(global.value, Flags::RELAXED_PRECISION);
+    // ES gives most kinds of image no default precision, and the others a low one.
+    if p.dialect.version.is_es() && module.types.traits(ty).contains(Traits::HANDLE) {
+        p.put(if is_relaxed { "mediump " } else { "highp " });
+    }
+    p.precision(ty, is_relaxed);
+    match (module.types.get(ty), resource.form) {
+        (_, Some(BufferForm::Block { explicit_offsets, .. })) => block(p, global, block_name, explicit_offsets),
+        (TypeDef::Sampler, _) => p.put("sampler"),
+        (TypeDef::SampledImage(image), _) if attributes.has(Qualifiers::EXTERNAL) => external_sampler(p, image),
+        (TypeDef::SampledImage(image), _) => types::image(p, image, "sampler"),
+        (TypeDef::Image(image), _) => types::image(p, image, if image.storage { "image" } else { "texture" }),
+        _ => p.base_type(ty),
+    }
+    if !p.symbol_of(global.value).is_none() && kind != ResourceKind::Addressed {
+        p.put(" ");
+        p.symbol(p.symbol_of(global.value));
+        p.dimensions(global.ty);
+        if module.types.lengths(global.ty).next() == Some(Length::Runtime) {
+            require(p, Feature::NonUniform);
+        }
+    }
+    if let Some(initializer) = global.initializer {
+        require(p, Feature::UniformInitializers);
+        p.template(" = $0", &[initializer]);
+    }
+    p.put(if resource.form.is_some() { ";\n\n" } else { ";\n" });
+}
+
+fn external_sampler(p: &mut Printer<'_>, image: ImageType) {
+    require(
+        p,
+        if p.dialect.version == Version::Es(100) { Feature::ExternalImages100 } else { Feature::ExternalImages },
+    );
+    if (image.dim, image.texel, image.arrayed || image.multisampled || image.depth) != (Dim::Dim2D, Scalar::F32, false)
+    {
+        p.refuse("only a plain 2D image of floats can be an external sampler", None);
+    }
+    p.put("samplerExternalOES");
+}
+
+fn block(p: &mut Printer<'_>, global: &Global, name: Symbol, explicit_offsets: bool) {
+    let types = &p.module.types;
+    p.symbol(name);
+    p.open_brace();
+    for (index, member) in types.members(types.innermost(global.ty)).iter().enumerate() {
+        p.indent();
+        let mut layout = Layout::default();
+        layout.number(
+            p,
+            "offset",
+            member
+                .attributes
+                .offset
+                .filter(|_| explicit_offsets && !types.traits(member.ty).contains(Traits::RUNTIME_ARRAY)),
+        );
+        if types.matrix_order(member) == Traits::ROW_MAJOR {
+            layout.word(p, "row_major");
+        }
+        layout.close(p);
+        let name = p.block_member(global.value, index);
+        p.member(member, name);
+        p.put(";\n");
+    }
+    p.close_brace();
+}
+
+fn format(p: &mut Printer<'_>, image: ImageType, qualifiers: Qualifiers) -> Option<&'static str> {
+    use ImageFormat::*;
+    /// In the order of SPIR-V's enumeration.
+    const NAMES: &str = "rgba32f rgba16f r32f rgba8 rgba8_snorm rg32f rg16f r11f_g11f_b10f r16f rgba16 rgb10_a2 rg16 \
+        rg8 r16 r8 rgba16_snorm rg16_snorm rg8_snorm r16_snorm r8_snorm rgba32i rgba16i rgba8i r32i rg32i rg16i rg8i r16i \
+        r8i rgba32ui rgba16ui rgba8ui r32ui rgb10_a2ui rg32ui rg16ui rg8ui r16ui r8ui r64ui r64i";
+    let (is_read, is_written) =
+        (!qualifiers.contains(Qualifiers::NON_READABLE), !qualifiers.contains(Qualifiers::NON_WRITABLE));
+    match image.format {
+        Unknown if is_read => require(p, Feature::UnformattedReads),
+        Unknown => require(p, Feature::UnformattedWrites),
+        R32f | R32i | R32ui => {}
+        Rgba32f | Rgba16f | Rgba8 | Rgba8Snorm | Rgba32i | Rgba16i | Rgba8i | Rgba32ui | Rgba16ui | Rgba8ui => {
+            if is_read && is_written {
+                require(p, Feature::ReadWriteImages);
+            }
+        }
+        _ => require(p, Feature::ExtendedFormats),
+    }
+    NAMES.split(' ').nth((image.format as usize).checked_sub(1)?).filter(|_| image.dim != Dim::DimSubpassData)
+}

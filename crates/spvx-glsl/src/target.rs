@@ -1,0 +1,119 @@
+//! Which features a translation may use, going by its version and by the extensions that are allowed.
+
+use std::fmt;
+
+use spvx_lower::Options;
+
+use crate::Printer;
+use crate::features::{Feature, Support, TABLE};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Version {
+    Vulkan,
+    Desktop(u16),
+    Es(u16),
+}
+
+impl Version {
+    pub(crate) fn is_es(self) -> bool {
+        matches!(self, Self::Es(_))
+    }
+
+    #[inline]
+    fn support(self, feature: Feature) -> (Support, u16) {
+        let [vulkan, desktop, es] = &TABLE[feature as usize].support;
+        match self {
+            Self::Vulkan => (*vulkan, 460),
+            Self::Desktop(number) => (*desktop, number),
+            Self::Es(number) => (*es, number),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn has_in_core(self, feature: Feature) -> bool {
+        let (support, number) = self.support(feature);
+        support.core.is_some_and(|core| core <= number)
+    }
+
+    /// The extension that would give the feature in this version.
+    fn extension(self, feature: Feature) -> Option<&'static str> {
+        let (support, number) = self.support(feature);
+        support.extension.filter(|_| support.extension_from <= number)
+    }
+
+    #[inline]
+    pub(crate) fn has(self, feature: Feature, options: &Options) -> bool {
+        self.has_in_core(feature) || self.extension(feature).is_some_and(|name| self.allows(feature, name, options))
+    }
+
+    fn allows(self, feature: Feature, extension: &str, options: &Options) -> bool {
+        match &options.allowed_extensions {
+            Some(allowed) => allowed.iter().any(|name| name == extension),
+            None if feature == Feature::VaryingLocations => options.separate_shader_objects,
+            // 4.1 is the version that macOS stops at, and it has none of these extensions.
+            None => !self.support(feature).0.is_opt_in && self != Self::Desktop(410),
+        }
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Vulkan => f.write_str("vulkan"),
+            Self::Desktop(number) => write!(f, "glsl{number}"),
+            Self::Es(number) => write!(f, "essl{number}"),
+        }
+    }
+}
+
+#[inline]
+pub(crate) fn is_available(p: &Printer<'_>, feature: Feature) -> bool {
+    p.dialect.version.has(feature, p.options)
+}
+
+/// Asks for the feature's extension if it needs one, or refuses the instruction in hand.
+#[inline]
+pub(crate) fn require(p: &mut Printer<'_>, feature: Feature) {
+    if !p.dialect.version.has_in_core(feature) {
+        require_extension(p, feature);
+    }
+}
+
+fn require_extension(p: &mut Printer<'_>, feature: Feature) {
+    let version = p.dialect.version;
+    match version.extension(feature).filter(|_| is_available(p, feature)) {
+        Some(extension) if p.dialect.extensions.contains(&extension) => {}
+        Some(extension) => p.dialect.extensions.push(extension),
+        None => {
+            p.refuse(format!("the target lacks {}", TABLE[feature as usize].description), Some(help(version, feature)))
+        }
+    }
+}
+
+/// The lowest version of each family that would do, or the extension that is not allowed.
+#[cold]
+pub(crate) fn help(version: Version, feature: Feature) -> String {
+    if let Some(extension) = version.extension(feature) {
+        let core = version.support(feature).0.core.map(|number| format!(", or version {number}")).unwrap_or_default();
+        return format!("needs {extension} among the allowed extensions{core}");
+    }
+    let lowest = |family: fn(u16) -> Version| {
+        let (support, _) = family(0).support(feature);
+        let in_core =
+            support.core.map(|number| family(number.max(if family(0).is_es() { 100 } else { 110 })).to_string());
+        let extended =
+            support.extension.map(|extension| format!("{} with {extension}", family(support.extension_from)));
+        extended.into_iter().chain(in_core)
+    };
+    let on_vulkan = Version::Vulkan.has(feature, &Options::default()).then(|| "vulkan".to_owned());
+    let (own, other) = if version.is_es() {
+        (lowest(Version::Es), lowest(Version::Desktop))
+    } else {
+        (lowest(Version::Desktop), lowest(Version::Es))
+    };
+    let mut choices: Vec<_> = own.collect();
+    if choices.is_empty() {
+        choices.extend(other.chain(on_vulkan));
+    }
+    format!("needs {}", choices.join(", or "))
+}

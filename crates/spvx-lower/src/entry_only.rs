@@ -1,0 +1,109 @@
+//! Interlocks, and the barrier of a tessellation control shader. GLSL allows them only in `main`, outside any
+//! construct and before any `return`.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use spirv::Scope;
+use spvx_ir::{Error, Function, Op, Result, Stage, Type, Value};
+
+use crate::Api;
+use crate::builder::{Builder, Step};
+use crate::specialize::copy_body;
+
+fn may_occur(b: &Builder<'_>) -> bool {
+    b.profile.api != Api::Direct3D
+        && (b.entry.stage == Stage::TessellationControl || b.ops.contains(Op::BeginInvocationInterlockEXT))
+}
+
+fn is_entry_only(b: &Builder<'_>, inst: Value) -> bool {
+    match b.op(inst) {
+        Op::Barrier => b.entry.stage == Stage::TessellationControl && b.literals(inst)[0] == Scope::Workgroup as u32,
+        op => matches!(op, Op::BeginInvocationInterlockEXT | Op::EndInvocationInterlockEXT),
+    }
+}
+
+/// Inlines every function that has one.
+pub(crate) fn inline(b: &mut Builder<'_>) -> Result<()> {
+    if !may_occur(b) {
+        return Ok(());
+    }
+    let mut inlined = FxHashSet::default();
+    for function in b.functions.clone() {
+        b.rewrite(function, |b, inst| match b.op(inst) {
+            Op::Call if inlined.contains(&b.callee(inst)) => inline_call(b, inst, b.callee(inst)),
+            _ => Ok(Step::Keep),
+        })?;
+        if function != b.entry.function && b.module.functions[function].body.iter().any(|&inst| is_entry_only(b, inst))
+        {
+            inlined.insert(function);
+        }
+    }
+    b.functions.retain(|function| !inlined.contains(function));
+    b.update_calls()
+}
+
+fn inline_call(b: &mut Builder<'_>, call: Value, callee: Function) -> Result<Step> {
+    let def = b.module.functions[callee].clone();
+    let mut copies: FxHashMap<Value, Value> =
+        def.parameters.iter().copied().zip(b.args(call).iter().copied()).collect();
+    let body = b.aside(|b| {
+        copy_body(b, &def.body, &mut copies);
+        Ok(())
+    })?;
+    let result = (def.result != Type::VOID).then(|| b.temporary(def.result));
+    let returns = |b: &Builder<'_>, inst: Value| matches!(b.op(inst), Op::Return | Op::ReturnValue);
+    let returns_early = body.iter().rev().skip(1).any(|&inst| returns(b, inst));
+    let label = returns_early.then(|| b.open(Op::Once, &[]));
+    for inst in body {
+        if !returns(b, inst) {
+            b.out.push(inst);
+            continue;
+        }
+        result.inspect(|&result| b.store(result, b.arg(inst, 0)));
+        label.map(|label| b.statement(Op::Exit, &[], &[label]));
+    }
+    label.inspect(|_| b.mark(Op::End));
+    b.check_growth()?;
+    Ok(result.map_or(Step::Remove, |result| Step::Replace(b.load(result))))
+}
+
+/// Opens each outermost `Once` only after the last of them, if nothing leaves it before. Optimisers wrap a whole
+/// function in one to get rid of its returns.
+pub(crate) fn uncover(b: &mut Builder<'_>) {
+    if !may_occur(b) {
+        return;
+    }
+    let mut body = std::mem::take(&mut b.module.functions[b.entry.function].body);
+    let (mut depth, mut once) = (0, None);
+    for position in 0..body.len() {
+        let (inst, op) = (body[position], b.op(body[position]));
+        match once {
+            _ if depth == 0 => once = (op == Op::Once).then_some(position),
+            Some(start) if op == Op::Exit && b.literals(inst) == b.literals(body[start]) => once = None,
+            Some(start) if depth == 1 && is_entry_only(b, inst) => {
+                body[start..=position].rotate_left(1);
+                once = Some(position);
+            }
+            _ => {}
+        }
+        depth += i32::from(op.opens_construct()) - i32::from(op == Op::End);
+    }
+    b.module.functions[b.entry.function].body = body;
+}
+
+pub(crate) fn check(b: &Builder<'_>) -> Result<()> {
+    for &function in b.functions.iter().filter(|_| may_occur(b)) {
+        let (mut depth, mut is_clear) = (0, function == b.entry.function);
+        for &inst in &b.module.functions[function].body {
+            let op = b.op(inst);
+            if is_entry_only(b, inst) && (depth > 0 || !is_clear) {
+                return Err(Error::unsupported(
+                    b[inst].offset,
+                    "GLSL allows this only in `main`, outside any branch or loop and before any `return`",
+                ));
+            }
+            depth += i32::from(op.opens_construct()) - i32::from(op == Op::End);
+            is_clear &= op != Op::Return;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,7 @@
+//! What the older targets lack in types, control flow and indexing. Their missing operations are in `operations`.
+
+pub(crate) mod indices;
+pub(crate) mod loops;
+pub(crate) mod matrices;
+pub(crate) mod nested_arrays;
+pub(crate) mod switches;

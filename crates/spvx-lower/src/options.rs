@@ -1,0 +1,58 @@
+//! What a caller may choose about the source. The defaults change nothing.
+
+use spvx_ir::Stage;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    /// `None` leaves the choice to the target.
+    pub allowed_extensions: Option<Vec<String>>,
+    pub next_stage: Option<Stage>,
+    pub uniform_blocks: UniformBlocks,
+    pub io_blocks: bool,
+    pub flattened_arrays: bool,
+    pub separate_shader_objects: bool,
+    pub zeroed_variables: bool,
+    pub line_directives: bool,
+    pub header_lines: Vec<String>,
+    pub float_precision: Precision,
+    pub int_precision: Precision,
+    /// Sets and bindings.
+    pub external_samplers: Vec<(u32, u32)>,
+    /// By input attachment index.
+    pub attachments: Vec<(u32, Attachment)>,
+    pub pixel_local: Vec<PixelLocal>,
+    pub view_count: Option<u32>,
+    pub compact: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum UniformBlocks {
+    #[default]
+    Blocks,
+    Loose,
+    Flat,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Precision {
+    Medium,
+    #[default]
+    High,
+}
+
+/// Where a subpass input is read from, in place of a texture.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Attachment {
+    Framebuffer { location: u32 },
+    Variable { name: String, components: u32 },
+}
+
+/// A fragment input or output that lives in pixel local storage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PixelLocal {
+    pub is_output: bool,
+    pub location: u32,
+    pub format: &'static str,
+    /// What a variable of that format holds.
+    pub ty: spvx_ir::Type,
+}

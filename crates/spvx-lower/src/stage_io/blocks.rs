@@ -1,0 +1,146 @@
+//! Splits structs into a variable for each member, and copies by parts what cannot be copied whole: a block that is
+//! kept, and an array of vertices, whose length the target decides.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use spirv::StorageClass;
+use spvx_analysis::layout::{captured_size, location_count};
+use spvx_ir::{Attributes, Flags, Global, Name, Op, Path, Qualifiers, Result, Stage, Traits, TypeDef, Value};
+
+use super::is_arrayed;
+use crate::Abilities;
+use crate::builder::{Builder, Step};
+
+/// The variables that stand for the members of each struct.
+type Members = FxHashMap<Value, SmallVec<[Value; 4]>>;
+
+pub(super) fn run(b: &mut Builder<'_>) -> Result<()> {
+    let mut has_composites = false;
+    for index in 0..b.ports.len() {
+        let global = *b.declaration(b.ports[index]);
+        let is_arrayed = is_arrayed(b, &global);
+        b.declaration(global.value).attributes.qualifiers.set(Qualifiers::ARRAYED, is_arrayed);
+        has_composites |= is_arrayed || b.types.is_struct(global.ty);
+    }
+    if !has_composites {
+        return Ok(());
+    }
+    let mut members = Members::default();
+    for port in std::mem::replace(&mut b.ports, Vec::with_capacity(16)) {
+        split(b, port, &mut members)?;
+    }
+    b.rewrite_all(|b, inst| b.until_legal(inst, &mut |b, inst| redirect(b, inst, &members)))
+}
+
+/// Whether an option keeps this variable a block.
+pub(super) fn is_kept(b: &Builder<'_>, global: &Global) -> bool {
+    let ty = b.types.innermost(global.ty);
+    let is_varying = !matches!(
+        (b.entry.stage, global.class),
+        (Stage::Vertex, StorageClass::Input) | (Stage::Fragment, StorageClass::Output)
+    );
+    let is_plain = |member: &spvx_ir::Member| {
+        member.attributes.builtin.is_none()
+            && member.attributes.component == 0
+            && !b.types.traits(member.ty).intersects(b.profile.widened | Traits::STRUCT | Traits::NESTED_ARRAY)
+    };
+    b.options.io_blocks
+        && b.can(Abilities::IO_BLOCKS)
+        && is_varying
+        && b.types.lengths(global.ty).count() == usize::from(global.attributes.has(Qualifiers::ARRAYED))
+        && b.types.struct_def(ty).is_some_and(|def| def.qualifiers.contains(Qualifiers::BLOCK))
+        && b.types.members(ty).iter().all(is_plain)
+}
+
+fn split(b: &mut Builder<'_>, port: Value, members: &mut Members) -> Result<()> {
+    let global = *b.declaration(port);
+    b.origin = b[port].offset;
+    b.check_growth()?;
+    let (ty, vertices) = match b.types.get(global.ty) {
+        TypeDef::Array { element, length, .. } if global.attributes.has(Qualifiers::ARRAYED) => (element, Some(length)),
+        _ => (global.ty, None),
+    };
+    if !b.types.is_struct(ty) || is_kept(b, &global) {
+        b.ports.push(port);
+        return Ok(());
+    }
+    let Attributes { mut location, mut offset, .. } = global.attributes;
+    let mut parts = SmallVec::new();
+    for index in 0..b.types.members(ty).len() {
+        let (member, outer) = (b.types.members(ty)[index], global.attributes);
+        let mut attributes = Attributes {
+            qualifiers: member.attributes.qualifiers | outer.qualifiers,
+            offset: member.attributes.offset.or(offset),
+            capture_buffer: member.attributes.capture_buffer.or(outer.capture_buffer),
+            capture_stride: member.attributes.capture_stride.max(outer.capture_stride),
+            stream: member.attributes.stream.max(outer.stream),
+            ..member.attributes
+        };
+        offset = offset.map(|first| first.saturating_add(captured_size(b, member.ty)));
+        let mut name = member.name;
+        if attributes.builtin.is_none() {
+            attributes.location = attributes.location.or(location);
+            location = attributes.location.map(|first| first.saturating_add(location_count(b, member.ty)));
+            let outer = b[port].name;
+            name = if name == Name::NONE { outer } else { b.join_names(outer, name) };
+        }
+        let ty = vertices.map_or(member.ty, |length| b.types.array(member.ty, length));
+        let part = b.new_global(name, global.class, ty, attributes);
+        b[part].flags.set(Flags::RELAXED_PRECISION, attributes.has(Qualifiers::RELAXED_PRECISION));
+        // Any other built-in becomes a port when it is first used.
+        if attributes.builtin.is_none() || attributes.has(Qualifiers::PASSTHROUGH) {
+            split(b, part, members)?;
+        }
+        parts.push(part);
+    }
+    members.insert(port, parts);
+    Ok(())
+}
+
+#[inline]
+fn redirect(b: &mut Builder<'_>, inst: Value, members: &Members) -> Result<Step> {
+    let op = b.op(inst);
+    if !matches!(op, Op::AccessChain | Op::Load | Op::Store) {
+        return Ok(Step::Keep);
+    }
+    let Some(&global) = b
+        .global(b.root(b.arg(inst, 0)))
+        .filter(|global| matches!(global.class, StorageClass::Input | StorageClass::Output))
+    else {
+        return Ok(Step::Keep);
+    };
+    let (parts, vertices) = (members.get(&global.value), usize::from(global.attributes.has(Qualifiers::ARRAYED)));
+    let needed = vertices + usize::from(parts.is_some() || is_kept(b, &global));
+    if needed == 0 {
+        return Ok(Step::Keep);
+    }
+    let pointer = if op == Op::AccessChain { inst } else { b.arg(inst, 0) };
+    let mut path: Path = b.place(pointer).path;
+    match (op, parts) {
+        (Op::AccessChain, Some(_)) if path.len() < needed => Ok(Step::Remove),
+        (Op::AccessChain, Some(parts)) => {
+            let part = parts[b.index(path.remove(vertices)).expect("the index of a member is constant") as usize];
+            if b.declaration(part).attributes.builtin.is_some() && !b.ports.contains(&part) {
+                b.ports.push(part);
+            }
+            Ok(Step::Replace(b.chain(part, &path)))
+        }
+        _ if op == Op::AccessChain || path.len() >= needed => Ok(Step::Keep),
+        _ => {
+            let part = |b: &mut Builder<'_>, index: Value| b.chain(global.value, &[&path[..], &[index]].concat());
+            if op == Op::Load {
+                let mut load = |b: &mut Builder<'_>, index| {
+                    let part = part(b, index);
+                    Ok(b.load(part))
+                };
+                return b.assemble(b.ty(inst), &mut load).map(Step::Replace);
+            }
+            let mut store = |b: &mut Builder<'_>, index, value| {
+                let part = part(b, index);
+                b.store(part, value);
+                Ok(())
+            };
+            b.disassemble(b.arg(inst, 1), &mut store).map(|()| Step::Remove)
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Values that the target's API does not give to shaders, so that the host has to.
+
+use spirv::{BuiltIn, StorageClass};
+use spvx_analysis::layout::{Packing, location_count};
+use spvx_ir::{Attributes, Member, Name, Qualifiers, ResourceKind, Type, Value};
+
+use crate::builder::Builder;
+use crate::{BufferForm, Resource, Supplied};
+
+fn supplied(b: &mut Builder<'_>, what: Supplied, declare: impl FnOnce(&mut Builder<'_>) -> Resource) -> Value {
+    if let Some(known) = b.resources.iter().find(|resource| resource.supplied == Some(what)) {
+        return known.variable;
+    }
+    let resource = Resource { supplied: Some(what), ..declare(b) };
+    b.resources.push(resource);
+    resource.variable
+}
+
+pub(super) fn uniform(b: &mut Builder<'_>, what: Supplied, name: &str) -> Value {
+    let variable = supplied(b, what, |b| {
+        let name = b.add_name(name);
+        Resource::new(
+            b.new_global(name, StorageClass::UniformConstant, Type::INT, Attributes::default()),
+            ResourceKind::PlainUniform,
+        )
+    });
+    b.load(variable)
+}
+
+pub(super) fn member(b: &mut Builder<'_>, what: Supplied, name: &str, members: &[(&str, Type)], index: u32) -> Value {
+    let variable = supplied(b, what, |b| {
+        let member = |(position, &(name, ty)): (u32, &(&str, Type))| Member {
+            attributes: Attributes { offset: Some(4 * position), ..Attributes::default() },
+            ..Member::new(ty, b.add_name(name))
+        };
+        let members: Vec<_> = (0..).zip(members).map(member).collect();
+        let block_name = b.add_name(name);
+        let block = b.module.types.add_struct(block_name, Qualifiers::BLOCK, b.origin, &members);
+        let variable = b.new_global(Name::NONE, StorageClass::Uniform, block, Attributes::default());
+        let form = Some(BufferForm::Block { packing: Packing::Cbuffer, explicit_offsets: false });
+        Resource { block_name, form, ..Resource::new(variable, ResourceKind::UniformBuffer) }
+    });
+    let index = b.int(index);
+    let pointer = b.chain(variable, &[index]);
+    b.load(pointer)
+}
+
+/// An attribute for the vertex or instance index, at the location after the last.
+pub(super) fn attribute(b: &mut Builder<'_>, builtin: BuiltIn) -> Value {
+    let inputs = b.ports.iter().filter_map(|&port| b.global(port)).filter(|global| global.class == StorageClass::Input);
+    let location = inputs
+        .filter_map(|global| Some(global.attributes.location?.saturating_add(location_count(b, global.ty))))
+        .max();
+    let port = b.input_port(
+        Attributes { builtin: Some(builtin), location: location.or(Some(0)), ..Attributes::default() },
+        Type::FLOAT,
+    );
+    let number = b.load(port);
+    b.convert(number, Type::INT.scalar())
+}
+
+impl Builder<'_> {
+    /// The width, height and depth of a declared image, as floats.
+    pub(crate) fn image_size(&mut self, image: Value) -> Value {
+        let of_image =
+            *self.resources.iter().find(|resource| resource.variable == image).expect("every image is a resource");
+        let known = self
+            .resources
+            .iter()
+            .find(|resource| resource.supplied == Some(Supplied::ImageSize) && resource.origin == of_image.origin);
+        let variable = known.map(|resource| resource.variable).unwrap_or_else(|| {
+            let (own, suffix) = (self[of_image.origin].name, self.add_name("size"));
+            let name = self.join_names(own, suffix);
+            let variable =
+                self.new_global(name, StorageClass::UniformConstant, Type::FLOAT.with_lanes(4), Attributes::default());
+            let Resource { origin, descriptor, .. } = of_image;
+            self.resources.push(Resource {
+                origin,
+                descriptor,
+                supplied: Some(Supplied::ImageSize),
+                ..Resource::new(variable, ResourceKind::PlainUniform)
+            });
+            variable
+        });
+        self.load(variable)
+    }
+}

@@ -1,0 +1,150 @@
+//! What an OpenGL host finds by name: stage variables and plain uniforms.
+
+use crate::Target;
+
+/// An input or an output with a location, as GLSL declares it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct StageVariable {
+    name: String,
+    location: u32,
+    index: u32,
+    type_name: String,
+    array_length: Option<u32>,
+    is_flat: bool,
+    builtin: Option<String>,
+}
+
+impl StageVariable {
+    pub(crate) fn new(port: &spvx_emit::Port, name: &str, target: Target) -> Self {
+        Self {
+            name: name.into(),
+            location: port.location,
+            index: port.index,
+            type_name: target.type_name(port.ty),
+            array_length: port.length,
+            is_flat: port.is_flat,
+            builtin: port.builtin.map(|builtin| format!("{builtin:?}")),
+        }
+    }
+
+    /// Its name in the source. Where GLSL has no locations, the host binds attributes and colours by it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its first location in the module.
+    pub fn location(&self) -> u32 {
+        self.location
+    }
+
+    /// Which blend source a colour output is.
+    pub fn index(&self) -> u32 {
+        self.index
+    }
+
+    /// Its type without array dimensions, such as `vec3`, or `struct`.
+    pub fn type_name(&self) -> &str {
+        &self.type_name
+    }
+
+    /// How many elements it has if it is an array, not counting a dimension of vertices.
+    pub fn array_length(&self) -> Option<u32> {
+        self.array_length
+    }
+
+    /// Whether it is declared `flat`.
+    pub fn is_flat(&self) -> bool {
+        self.is_flat
+    }
+
+    /// `VertexIndex` or `InstanceIndex`, for an attribute that the host feeds with that number, base included.
+    pub fn builtin(&self) -> Option<&str> {
+        self.builtin.as_deref()
+    }
+}
+
+/// A uniform that the host sets, by name, from the bytes of a buffer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct PlainUniform {
+    name: String,
+    element: u32,
+    offset: u32,
+    type_name: String,
+    rows: u32,
+    columns: u32,
+    count: u32,
+    array_stride: u32,
+    matrix_stride: u32,
+    is_row_major: bool,
+}
+
+impl PlainUniform {
+    pub(crate) fn new(uniform: &spvx_emit::PlainUniform, target: Target) -> Self {
+        let matrix = Some(uniform.matrix).filter(|_| uniform.stored.is_matrix()).unwrap_or_default();
+        Self {
+            name: uniform.name.clone(),
+            element: uniform.element,
+            offset: uniform.offset,
+            type_name: target.type_name(uniform.ty),
+            rows: uniform.stored.lanes(),
+            columns: uniform.stored.columns(),
+            count: uniform.count,
+            array_stride: uniform.array_stride,
+            matrix_stride: matrix.stride,
+            is_row_major: matrix.row_major,
+        }
+    }
+
+    /// What `glGetUniformLocation` takes.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Which buffer it comes from, if the resource is an array of them.
+    pub fn element(&self) -> u32 {
+        self.element
+    }
+
+    /// Where it starts in the buffer.
+    pub fn offset(&self) -> u32 {
+        self.offset
+    }
+
+    /// Its type without array dimensions, such as `mat4`.
+    pub fn type_name(&self) -> &str {
+        &self.type_name
+    }
+
+    /// The components of a vector, or of a column, in the buffer. A target that has only square matrices declares a larger
+    /// one, which the host pads with zeros.
+    pub fn rows(&self) -> u32 {
+        self.rows
+    }
+
+    /// The columns of a matrix in the buffer, or 1.
+    pub fn columns(&self) -> u32 {
+        self.columns
+    }
+
+    /// How many elements it has, or 1 if it is no array.
+    pub fn count(&self) -> u32 {
+        self.count
+    }
+
+    /// The bytes from one element to the next.
+    pub fn array_stride(&self) -> u32 {
+        self.array_stride
+    }
+
+    /// The bytes from one column of a matrix to the next, or from one row if it is row-major.
+    pub fn matrix_stride(&self) -> u32 {
+        self.matrix_stride
+    }
+
+    /// Whether a matrix lies in the buffer row by row.
+    pub fn is_row_major(&self) -> bool {
+        self.is_row_major
+    }
+}

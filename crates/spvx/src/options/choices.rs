@@ -1,0 +1,104 @@
+//! The values that options take, and their names.
+
+use std::str::FromStr;
+
+use spvx_ir::{Scalar, Type};
+use spvx_lower::PixelLocal;
+
+use crate::{ParseError, Stage};
+
+/// An enumeration that is parsed from the given names.
+macro_rules! choices {
+    ($(#[$doc:meta])* $name:ident $what:literal { $($(#[$variant_doc:meta])* $variant:ident $text:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum $name { $(#[doc = concat!("`", $text, "`")] $(#[$variant_doc])* $variant,)* }
+
+        impl $name {
+            /// The name that it is parsed from.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => $text,)* }
+            }
+        }
+
+        impl FromStr for $name {
+            type Err = ParseError;
+
+            fn from_str(name: &str) -> Result<Self, ParseError> {
+                match name {
+                    $($text => Ok(Self::$variant),)*
+                    _ => Err(ParseError::new($what, name, concat!("one of", $(" ", $text),*))),
+                }
+            }
+        }
+    };
+}
+
+choices! {
+    /// How a uniform buffer is declared on OpenGL.
+    UniformBlocks "form of uniform blocks" {
+        /// declares a block, where the target has them. This is the default.
+        Blocks "blocks",
+        /// declares a plain uniform for each member.
+        Loose "loose",
+        /// declares one `vec4` array, which takes the buffer's bytes as they are.
+        Flat "flat",
+    }
+}
+
+choices! {
+    /// A precision of GLSL ES.
+    Precision "precision" { Medium "mediump", High "highp", }
+}
+
+choices! {
+    /// A format of pixel local storage.
+    PixelLocalFormat "pixel local format" {
+        R11fG11fB10f "r11f_g11f_b10f", R32f "r32f", Rg16f "rg16f", Rgb10A2 "rgb10_a2", Rgba8 "rgba8", Rg16 "rg16",
+        Rgba8i "rgba8i", Rg16i "rg16i", Rgb10A2ui "rgb10_a2ui", Rgba8ui "rgba8ui", Rg16ui "rg16ui", R32ui "r32ui",
+    }
+}
+
+impl UniformBlocks {
+    pub(super) fn lowered(self) -> spvx_lower::UniformBlocks {
+        match self {
+            Self::Blocks => spvx_lower::UniformBlocks::Blocks,
+            Self::Loose => spvx_lower::UniformBlocks::Loose,
+            Self::Flat => spvx_lower::UniformBlocks::Flat,
+        }
+    }
+}
+
+impl Precision {
+    pub(super) fn lowered(self) -> spvx_lower::Precision {
+        if self == Self::High { spvx_lower::Precision::High } else { spvx_lower::Precision::Medium }
+    }
+}
+
+impl PixelLocalFormat {
+    pub(super) fn at(self, location: u32) -> PixelLocal {
+        let (scalar, lanes) = match self {
+            Self::R32f => (Scalar::F32, 1),
+            Self::Rg16f | Self::Rg16 => (Scalar::F32, 2),
+            Self::R11fG11fB10f => (Scalar::F32, 3),
+            Self::Rgb10A2 | Self::Rgba8 => (Scalar::F32, 4),
+            Self::Rg16i => (Scalar::I32, 2),
+            Self::Rgba8i => (Scalar::I32, 4),
+            Self::R32ui => (Scalar::U32, 1),
+            Self::Rg16ui => (Scalar::U32, 2),
+            Self::Rgb10A2ui | Self::Rgba8ui => (Scalar::U32, 4),
+        };
+        PixelLocal { is_output: false, location, format: self.name(), ty: Type::vector(scalar, lanes) }
+    }
+}
+
+/// Only these stages read varyings.
+pub(super) fn ir_stage(stage: Stage) -> spvx_ir::Stage {
+    match stage {
+        Stage::TessellationControl => spvx_ir::Stage::TessellationControl,
+        Stage::TessellationEvaluation => spvx_ir::Stage::TessellationEvaluation,
+        Stage::Geometry => spvx_ir::Stage::Geometry,
+        _ => spvx_ir::Stage::Fragment,
+    }
+}
