@@ -85,7 +85,13 @@ pub(super) fn draw(f: &mut Formatter<'_>, inspection: &Inspection, function: &Fu
     let labels = routes.iter().map(|(route, ..)| corner(route.x, route.y, route.width, route.height));
     let bends = routes.iter().flat_map(|(route, ..)| &route.points).map(|point| (point.x, point.y));
     let (right, bottom) = corners.chain(labels).chain(bends).fold((0.0, 0.0), |(a, b), (x, y)| (x.max(a), y.max(b)));
-    writeln!(f, r#"<svg width="{:.0}" height="{:.0}" role="img">"#, right + PADDING, bottom + PADDING)?;
+    let (right, bottom) = (right + PADDING, bottom + PADDING);
+    // It shrinks to fit its column, but only as long as it stays readable.
+    writeln!(
+        f,
+        r#"<svg viewBox="0 0 {right:.0} {bottom:.0}" style="min-width: {:.0}px; max-width: {right:.0}px">"#,
+        right * 0.7
+    )?;
 
     for (route, class, edge) in routes {
         let points: Vec<_> = route.points.iter().map(|point| format!("{:.1},{:.1}", point.x, point.y)).collect();
