@@ -166,7 +166,7 @@ impl Tables<'_> {
                 let order = if member.is_row_major() { "row-major" } else { "column-major" };
                 let array_strides = std::iter::successors(Some(all.ty(member.ty())), |ty| element(all, ty));
                 let array_strides = array_strides.filter_map(|ty| match ty.kind() {
-                    TypeKind::Array { stride, .. } => *stride,
+                    TypeKind::Array { stride, .. } | TypeKind::Pointer { stride, .. } => *stride,
                     _ => None,
                 });
                 [

@@ -136,7 +136,7 @@ pub(crate) fn warnings(binary: &Arc<Binary>) -> Vec<Diagnostic> {
         let others = if kind.len() > 1 { format!(" (and {} more like it)", kind.len() - 1) } else { String::new() };
         Diagnostic::new(Severity::Warning, kind[0].code, &format!("{}{others}", kind[0].fault))
             .at(kind[0].offset, Some(binary))
-            .with_help(Some("the translation is right, but a driver may refuse the module: run `spvx repair` on it"))
+            .with_help(Some("spvx accepts this, but a driver may not: `spvx repair` mends it"))
     };
     changes.chunk_by(|a, b| a.code == b.code).map(warning).collect()
 }

@@ -45,22 +45,21 @@ impl Dot<'_> {
 
 fn section(f: &mut Formatter<'_>, prefix: &str, section: &Section) -> fmt::Result {
     writeln!(f, "    subgraph cluster_{prefix} {{\n      label=\"{}\"", section.title)?;
-    if section.is_tree {
-        writeln!(f, "      {prefix} [shape=point, ordering=out]")?;
-        let mut ancestors = vec![prefix.to_owned()];
+    if section.is_graph {
+        let mut ancestors = Vec::new();
         for (index, (depth, text)) in section.lines.iter().enumerate() {
-            ancestors.truncate(depth + 1);
-            let (parent, node) = (&ancestors[ancestors.len() - 1], format!("{prefix}n{index}"));
-            writeln!(
-                f,
-                "      {node} [label={}, style=rounded, ordering=out]\n      {parent} -> {node}",
-                label([text])
-            )?;
-            ancestors.push(node);
+            writeln!(f, "      {prefix}n{index} [label={}, style=rounded]", label([text]))?;
+            ancestors.truncate(*depth);
+            ancestors.last().map_or(Ok(()), |parent| writeln!(f, "      {prefix}n{parent} -> {prefix}n{index}"))?;
+            ancestors.push(index);
         }
     } else {
-        for (index, lines) in section.lines.chunks(MAX_NOTE_LINES).enumerate() {
-            writeln!(f, "      {prefix}n{index} [label={}, shape=note]", label(lines.iter().map(|(_, text)| text)))?;
+        let lines: Vec<String> = section.to_string().lines().map(String::from).collect();
+        for (index, page) in lines.chunks(MAX_NOTE_LINES).enumerate() {
+            writeln!(f, "      {prefix}n{index} [label={}, shape=note]", label(page))?;
+            index
+                .checked_sub(1)
+                .map_or(Ok(()), |previous| writeln!(f, "      {prefix}n{previous} -> {prefix}n{index}"))?;
         }
     }
     writeln!(f, "    }}")

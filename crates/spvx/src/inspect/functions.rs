@@ -38,15 +38,11 @@ pub(super) fn describe(
             Some(calls) => samplers::pairs(module, calls.order()),
             None => def.body.iter().filter_map(|&inst| Pair::of(module, inst)).collect(),
         };
-        let tree = |title, lines| Section { title, is_tree: true, lines };
-        let flat = |title, lines: Vec<String>| Section {
-            title,
-            is_tree: false,
-            lines: lines.into_iter().map(|line| (0, line)).collect(),
-        };
+        let outline = |title, lines| Section { title, is_graph: false, lines };
+        let flat = |title, lines: Vec<String>| outline(title, lines.into_iter().map(|line| (0, line)).collect());
         let sections = vec![
-            tree("Dominator tree", this.dominator_tree(&cfg, &dominators)),
-            tree("Region tree", this.region_tree(&cfg, &dominators)),
+            Section { title: "Dominator tree", is_graph: true, lines: this.dominator_tree(&cfg, &dominators) },
+            outline("Region tree", this.region_tree(&cfg, &dominators)),
             flat("Loop variables", loops.of(def)),
             flat("Lookup tables", this.tables(&tables)),
             flat("Sampler pairs", pairs.iter().map(|pair| this.pair(pair)).collect()),

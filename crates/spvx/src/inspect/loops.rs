@@ -41,8 +41,7 @@ impl Loops {
 }
 
 fn describe(lowered: &Module, names: &Disassembler<'_>, shape: &Loop) -> String {
-    let test = if shape.guard.is_some() { "tested before its body" } else { "no test before its body" };
-    let Some(counter) = shape.counter else { return format!("no counter, {test}") };
+    let Some(counter) = shape.counter else { return "no counter".into() };
     let name = |value: Value| {
         let raw = lowered.binary.instruction(lowered[value].offset).ok();
         raw.and_then(|raw| raw.result()).map_or_else(|| "a temporary".into(), |id| names.id(id))
@@ -56,5 +55,5 @@ fn describe(lowered: &Module, names: &Disassembler<'_>, shape: &Loop) -> String 
         scalar.sign_extend(bits).to_string()
     };
     let bound = if counter.is_bounded { ", cannot overflow" } else { "" };
-    format!("counter {} {sign} {amount}, {test}{bound}", name(counter.variable))
+    format!("counter {} {sign} {amount}{bound}", name(counter.variable))
 }

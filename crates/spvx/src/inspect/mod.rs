@@ -62,7 +62,8 @@ struct Edge {
 #[derive(Clone, Debug)]
 struct Section {
     title: &'static str,
-    is_tree: bool,
+    /// Whether it is a tree whose siblings have no order, so that Graphviz can draw it.
+    is_graph: bool,
     /// Each with its depth. A tree is in preorder.
     lines: Vec<(usize, String)>,
 }

@@ -59,5 +59,5 @@ pub(super) fn control_flow(function: &Function) -> Section {
         }
         (0, text)
     };
-    Section { title: "Control flow", is_tree: false, lines: function.blocks.iter().map(line).collect() }
+    Section { title: "Control flow", is_graph: false, lines: function.blocks.iter().map(line).collect() }
 }

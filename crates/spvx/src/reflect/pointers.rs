@@ -30,7 +30,7 @@ pub(super) fn describe(
     variables: &[Variable],
 ) -> Vec<BufferPointer> {
     let pointee = |ty: TypeId| match types.get(ty).map(Type::kind) {
-        Some(&TypeKind::Pointer { pointee, is_physical: true }) => Some(pointee),
+        Some(&TypeKind::Pointer { pointee, is_physical: true, .. }) => Some(pointee),
         _ => None,
     };
     let starts =

@@ -79,6 +79,8 @@ pub enum TypeKind {
         pointee: TypeId,
         /// Whether it is a physical buffer pointer, which is a 64-bit address.
         is_physical: bool,
+        /// The bytes from one pointee to the next, if it can be indexed like an array.
+        stride: Option<u32>,
     },
     /// An image without a sampler.
     #[non_exhaustive]
@@ -158,7 +160,7 @@ impl Type {
     }
 
     /// Its declared size in bytes, if it has an explicit layout. An array takes a whole stride for each element, a
-    /// runtime array is empty, and a struct ends with its last member.
+    /// runtime array is empty, and a struct ends with the member that starts last.
     pub fn size(&self) -> Option<u64> {
         self.size
     }
@@ -229,9 +231,11 @@ impl Table {
                 TypeKind::Array { length, stride, .. } => {
                     stride.map(|stride| u64::from(stride) * u64::from(length.value.unwrap_or(0)))
                 }
+                // In Direct3D's packing a member may lie in the padding of the one before it.
                 TypeKind::Struct { members } => members
                     .iter()
-                    .try_fold(0, |end, member| Some(member.size?.saturating_add(member.offset?.into()).max(end))),
+                    .max_by_key(|member| member.offset)
+                    .map_or(Some(0), |last| Some(last.size?.saturating_add(last.offset?.into()))),
                 TypeKind::Pointer { is_physical: true, .. } => Some(8),
                 _ => None,
             };
@@ -272,6 +276,7 @@ impl Table {
             (Op::TypePointer, &[class, pointee]) => TypeKind::Pointer {
                 pointee: TypeId(pointee),
                 is_physical: class == StorageClass::PhysicalStorageBuffer as u32,
+                stride: source.number((id, None), Decoration::ArrayStride),
             },
             (Op::TypeImage, &[texel, _, depth, arrayed, multisampled, sampled, _, ..]) => TypeKind::Image {
                 texel: TypeId(texel),

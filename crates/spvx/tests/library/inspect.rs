@@ -65,7 +65,7 @@ Function %main
       set the phis of %loop as from %next
     block %done, OpReturn
   Loop variables
-    loop %loop: counter %i += 1, tested before its body, cannot overflow
+    loop %loop: counter %i += 1, cannot overflow
 ";
     let disassembly =
         ["%i = OpPhi %i32 %i32_0 %entry", "OpSwitch %i %merge -1 %skip 2 %skip", "OpLoopMerge %done %next None"];

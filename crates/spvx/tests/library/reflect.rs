@@ -157,6 +157,17 @@ fn a_size_takes_the_length_of_a_runtime_array() {
 }
 
 #[test]
+fn a_block_ends_with_the_member_that_starts_last() {
+    let all = reflected(
+        "OpDecorate %two ArrayStride 16  OpMemberDecorate %Packed 0 Offset 20  OpMemberDecorate %Packed 1 Offset 0
+         %two = OpTypeArray %int %2  %Packed = OpTypeStruct %int %two
+         %p = OpTypePointer Uniform %Packed  %packed = OpVariable %p Uniform",
+        "",
+    );
+    assert_eq!(variable(&all, "packed").block_size(), Some(24));
+}
+
+#[test]
 fn a_read_covers_the_bytes_that_its_indices_can_reach() {
     for (ty, indices, expected) in [
         ("int", "%0", "0..4"),
@@ -282,7 +293,7 @@ fn counters_and_semantics_of_hlsl_are_found() {
 fn a_buffer_pointer_has_its_pointee_and_alignment() {
     let all = reflected(
         "OpMemberDecorate %Node 0 Offset 0  OpMemberDecorate %Node 1 Offset 8  OpMemberDecorate %Root 0 Offset 0
-         OpTypeForwardPointer %link PhysicalStorageBuffer  %Node = OpTypeStruct %link %int
+         OpDecorate %link ArrayStride 16  OpTypeForwardPointer %link PhysicalStorageBuffer  %Node = OpTypeStruct %link %int
          %link = OpTypePointer PhysicalStorageBuffer %Node  %to_int = OpTypePointer PhysicalStorageBuffer %int
          %Root = OpTypeStruct %link  %to_root = OpTypePointer PushConstant %Root
          %to_link = OpTypePointer PushConstant %link  %root = OpVariable %to_root PushConstant",
@@ -295,6 +306,7 @@ fn a_buffer_pointer_has_its_pointee_and_alignment() {
         (node.name(), node.size(), node.members()[0].ty(), pointer.alignment()),
         ("Node", Some(12), pointer.ty(), Some(16))
     );
+    assert!(matches!(all.ty(pointer.ty()).kind(), TypeKind::Pointer { is_physical: true, stride: Some(16), .. }));
     assert_eq!(ranges(variable(&all, "root").read_ranges()), "0..8");
 }
 
