@@ -5,20 +5,35 @@ use std::fmt::{self, Formatter};
 use dagre::graph::{Graph, GraphOptions};
 use dagre::{EdgeLabel, LayoutOptions, NodeLabel};
 use html_escape::encode_text;
+use spvx_analysis::cfg::{self, Cfg};
+use spvx_ir::Block;
 
 use super::{Edge, Function, Inspection};
 
-/// The layout recurses, and takes more than linear time.
-const MAX_BLOCKS: usize = 250;
-const MAX_EDGES: usize = 500;
+/// The layout recurses over the blocks, and its time grows with the square of the levels that the edges cross.
+const MAX_BLOCKS: usize = 400;
+const MAX_CROSSED_LEVELS: usize = 2500;
 /// Of the 11-pixel monospace font that the style sheet asks for.
 const CHARACTER_WIDTH: f64 = 6.65;
 const LINE_HEIGHT: f64 = 14.0;
 const PADDING: f64 = 6.0;
 
 pub(super) fn can_draw(function: &Function) -> bool {
-    let edges: usize = function.blocks.iter().map(|block| block.edges.len()).sum();
-    (1..=MAX_BLOCKS).contains(&function.blocks.len()) && edges <= MAX_EDGES
+    (1..=MAX_BLOCKS).contains(&function.blocks.len()) && crossed_levels(function) <= MAX_CROSSED_LEVELS
+}
+
+/// With each block one level below the lowest that leads to it.
+fn crossed_levels(function: &Function) -> usize {
+    let (count, block) = (function.blocks.len(), |index: usize| Block::from_u32(index as u32));
+    let mut all: Vec<_> = edges(function).map(|(from, _, edge)| (block(from), block(edge.to))).collect();
+    all.extend((0..count).rev().map(|index| (block(count), block(index))));
+    let cfg = Cfg::from_graph(cfg::Graph::new(count + 1, &all), block(count));
+    let mut levels = vec![0usize; count + 1];
+    for &to in cfg.order() {
+        let above = cfg.predecessors(to).iter().map(|from| levels[from.as_u32() as usize]).max();
+        levels[to.as_u32() as usize] = above.unwrap_or(0) + 1;
+    }
+    edges(function).map(|(from, _, edge)| levels[from].abs_diff(levels[edge.to])).sum()
 }
 
 fn width(text: &str) -> f64 {
@@ -26,7 +41,7 @@ fn width(text: &str) -> f64 {
 }
 
 /// Each with its source, and a name that tells it from parallel ones.
-fn edges(function: &Function) -> impl Iterator<Item = (String, String, &'static str, &Edge)> {
+fn edges(function: &Function) -> impl Iterator<Item = (usize, &'static str, &Edge)> {
     let all =
         function.blocks.iter().enumerate().flat_map(|(from, block)| block.edges.iter().map(move |edge| (from, edge)));
     all.map(|(from, edge)| {
@@ -35,7 +50,7 @@ fn edges(function: &Function) -> impl Iterator<Item = (String, String, &'static 
             (true, "merge") => "merge",
             (true, _) => "continue",
         };
-        (from.to_string(), edge.to.to_string(), name, edge)
+        (from, name, edge)
     })
 }
 
@@ -49,7 +64,7 @@ fn lay_out(function: &Function, excerpts: &[Vec<String>]) -> Graph<NodeLabel, Ed
             Some(NodeLabel { width: widest + 2.0 * PADDING, height, ..NodeLabel::default() }),
         );
     }
-    for (from, to, name, edge) in edges(function) {
+    for (from, name, edge) in edges(function) {
         let label = EdgeLabel {
             width: width(&edge.label),
             height: if edge.label.is_empty() { 0.0 } else { LINE_HEIGHT },
@@ -57,7 +72,7 @@ fn lay_out(function: &Function, excerpts: &[Vec<String>]) -> Graph<NodeLabel, Ed
             weight: if edge.is_declared { 1 } else { 4 },
             ..EdgeLabel::default()
         };
-        graph.set_edge(from, to, Some(label), Some(name));
+        graph.set_edge(from.to_string(), edge.to.to_string(), Some(label), Some(name));
     }
     let spacing = LayoutOptions {
         nodesep: 24.0,
@@ -76,7 +91,9 @@ pub(super) fn draw(f: &mut Formatter<'_>, inspection: &Inspection, function: &Fu
     let graph = lay_out(function, &excerpts);
     let nodes: Vec<&NodeLabel> = (0..excerpts.len()).filter_map(|index| graph.node(&index.to_string())).collect();
     let routes: Vec<_> = edges(function)
-        .filter_map(|(from, to, name, edge)| Some((graph.edge(&from, &to, Some(name))?, name, edge)))
+        .filter_map(|(from, name, edge)| {
+            Some((graph.edge(&from.to_string(), &edge.to.to_string(), Some(name))?, name, edge))
+        })
         .collect();
     let corner = |x: Option<f64>, y: Option<f64>, width: f64, height: f64| {
         (x.unwrap_or(0.0) + width / 2.0, y.unwrap_or(0.0) + height / 2.0)

@@ -71,7 +71,7 @@ impl Page<'_> {
         } else if !function.blocks.is_empty() {
             writeln!(
                 f,
-                "<p>Its {} blocks are too many to draw here. Graphviz can draw the DOT form.</p>",
+                "<p>Its graph of {} blocks is too large to draw here. Graphviz can draw the DOT form.</p>",
                 function.blocks.len()
             )?;
         }

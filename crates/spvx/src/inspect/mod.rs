@@ -20,6 +20,9 @@ use crate::reflect::functions_of;
 use crate::text::printable;
 use crate::{Error, Options, Target, back_end, entry_point};
 
+/// Each needs its own copy of the module.
+const MAX_TRANSLATIONS: usize = 64;
+
 /// The disassembly of a module and, for each function, its control flow graph, dominator tree, region tree, loop
 /// variables, lookup tables and sampler pairs. The formats are for people, and may change in any release.
 #[derive(Clone, Debug)]
@@ -122,9 +125,14 @@ pub(crate) fn inspect(module: &spvx_ir::Module, options: &Options) -> Result<Ins
     };
     let names = &Disassembler::new(&module.binary);
     let (mut translations, mut graphs, mut loops) = (Vec::new(), Vec::new(), loops::Loops::default());
-    for entry in entries {
+    for (position, entry) in entries.iter().enumerate() {
         let declared = &module.entry_points[entry.id().0];
         graphs.extend(CallGraph::compute(module, declared.function).ok());
+        let title = format!("{entry} for {}", options.target);
+        if position >= MAX_TRANSLATIONS {
+            translations.push(Translated { title, text: "Not shown among so many: choose it by name.\n".into() });
+            continue;
+        }
         let mut translate = |options: &Options| {
             let mut lowered = module.clone();
             let result = back_end::run(&mut lowered, declared.clone(), options);
@@ -138,7 +146,7 @@ pub(crate) fn inspect(module: &spvx_ir::Module, options: &Options) -> Result<Ins
                 error.diagnostic().render("module")
             }
         };
-        translations.push(Translated { title: format!("{entry} for {}", options.target), text });
+        translations.push(Translated { title, text });
     }
 
     let instruction = |raw| Instruction { text: printable(&names.line(raw)), offset: raw.offset };

@@ -129,7 +129,15 @@ fn a_deep_function_gives_text_of_linear_size() {
     let inspection = of(&Shader::new(&format!("{blocks} OpReturn")));
     assert!(inspection.to_text().len() < 5000 * 300 && inspection.to_text().contains("(5000) %"));
     #[cfg(feature = "html")]
-    assert_has(&inspection.to_html("deep"), &["5001 blocks are too many", "Control flow"], &[]);
+    assert_has(&inspection.to_html("deep"), &["5001 blocks is too large", "Control flow"], &[]);
+}
+
+#[cfg(feature = "html")]
+#[test]
+fn a_graph_with_many_long_edges_is_listed_instead_of_drawn() {
+    let exits: String = (0..200).map(|n| format!("OpBranchConditional %c %end %b{n}  %b{n} = OpLabel ")).collect();
+    let page = of(&Shader::new(&format!("{exits} OpBranch %end  %end = OpLabel OpReturn"))).to_html("exits");
+    assert_has(&page, &["202 blocks is too large", "Control flow"], &["<rect"]);
 }
 
 /// Every name and string of `counting`, and a string inside a block.
