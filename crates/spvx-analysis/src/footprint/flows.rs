@@ -97,12 +97,12 @@ impl Flows {
 
 /// Whether it is or holds a logical pointer or a handle.
 fn is_reference(module: &Module, ty: Type) -> bool {
-    use spirv::Op::{TypeAccelerationStructureKHR, TypeBufferEXT, TypeTensorARM, TypeUntypedPointerKHR};
+    use spirv::Op::{TypeBufferEXT, TypeTensorARM, TypeUntypedPointerKHR};
     match module.types.get(module.types.innermost(ty)) {
         TypeDef::Unknown(offset) => matches!(
             module.binary.instruction(offset).ok().and_then(|raw| raw.op()),
-            Some(TypeUntypedPointerKHR | TypeAccelerationStructureKHR | TypeTensorARM | TypeBufferEXT)
+            Some(TypeUntypedPointerKHR | TypeTensorARM | TypeBufferEXT)
         ),
-        _ => module.types.traits(ty).intersects(Traits::POINTER | Traits::HANDLE),
+        _ => module.types.traits(ty).intersects(Traits::REFERENCE),
     }
 }

@@ -162,7 +162,8 @@ pub(super) fn describe(
     let counters: FxHashMap<String, VariableId> =
         variables.iter().filter_map(|found| Some((found.name.strip_suffix("@count")?.into(), found.id))).collect();
     for variable in &mut variables {
-        variable.is_used = used.contains(&variable.id);
+        // NVIDIA's first ray tracing extension names a payload by its location alone.
+        variable.is_used = used.contains(&variable.id) || variable.is_read;
         variable.counter_buffer = variable.counter_buffer.or(counters.get(&variable.name).copied());
     }
     variables.sort_by_key(Variable::id);

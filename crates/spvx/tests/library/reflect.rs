@@ -220,6 +220,20 @@ fn an_instruction_that_cannot_be_translated_still_uses_its_operands() {
 }
 
 #[test]
+fn a_ray_reads_its_scene_and_changes_its_payload() {
+    let all = reflected(
+        "%vec3 = OpTypeVector %float 3  %origin = OpConstantNull %vec3  %structure = OpTypeAccelerationStructureKHR
+         %to_scene = OpTypePointer UniformConstant %structure  %scene = OpVariable %to_scene UniformConstant
+         %to_payload = OpTypePointer RayPayloadKHR %int  %payload = OpVariable %to_payload RayPayloadKHR",
+        "%s = OpLoad %structure %scene  OpTraceRayKHR %s %0 %0 %0 %0 %0 %origin %half %origin %half %payload",
+    );
+    assert_eq!(
+        ["scene", "payload"].map(|name| access(variable(&all, name))),
+        [(true, true, false), (true, true, true)]
+    );
+}
+
+#[test]
 fn pairs_and_comparison_come_from_use() {
     let all = reflected(
         IMAGES,
