@@ -14,13 +14,14 @@ impl Scalar {
             _ => {
                 // The narrow formats are searched: their magnitudes rise with their bits, up to infinity or NaN.
                 let sign = 1 << (self.bits() - 1);
-                let finite: Vec<f64> =
-                    (0..sign).map(|bits| self.float_value(bits)).take_while(|found| found.is_finite()).collect();
-                let above = finite.partition_point(|&found| found < value.abs());
-                let beyond = 2.0 * finite[finite.len() - 1] - finite[finite.len() - 2];
-                let middle = (finite[above.saturating_sub(1)] + finite.get(above).copied().unwrap_or(beyond)) / 2.0;
-                let rounds_down = value.abs() < middle || (value.abs() == middle && above % 2 == 1);
-                let magnitude = if value.is_nan() { sign - 1 } else { (above - usize::from(rounds_down)) as u64 };
+                let (magnitude, at) = (value.abs(), |bits: u64| self.float_value(bits));
+                let fits = |&bits: &u64| at(bits).is_finite() && at(bits) <= magnitude;
+                let below =
+                    (0..self.bits() - 1).rev().fold(0, |low, bit| Some(low | 1 << bit).filter(fits).unwrap_or(low));
+                let above = if at(below + 1).is_finite() { at(below + 1) } else { 2.0 * at(below) - at(below - 1) };
+                let middle = (at(below) + above) / 2.0;
+                let rounds_up = magnitude > middle || (magnitude == middle && below % 2 == 1);
+                let magnitude = if value.is_nan() { sign - 1 } else { below + u64::from(rounds_up) };
                 magnitude | if value.is_sign_negative() { sign } else { 0 }
             }
         }

@@ -87,7 +87,8 @@ impl<'a> Editor<'a> {
                 Capability | Extension | ExtInstImport | MemoryModel | EntryPoint | ExecutionMode | ExecutionModeId
             )
         };
-        let mut instructions = self.source.instructions();
+        let last = self.source.module.entry_points.last().map_or(0, |entry| entry.offset);
+        let mut instructions = self.source.instructions().skip_while(|raw| raw.offset < last);
         let end = self.source.module.binary.words().len() as u32;
         instructions.find(|raw| !raw.op().is_some_and(is_header)).map_or(end, |raw| raw.offset)
     }

@@ -193,6 +193,21 @@ fn a_value_has_to_fit_its_constant() {
 }
 
 #[test]
+fn a_narrow_float_is_rounded_to_nearest_even() {
+    use spvx_ir::Scalar::{BF16, F16};
+    for (scalar, last) in [(F16, 0x7BFF), (BF16, 0x7F7F)] {
+        for bits in (0..last).step_by(7) {
+            let (low, high) = (scalar.float_value(bits), scalar.float_value(bits + 1));
+            let rounded =
+                [low, low + (high - low) * 0.49, (low + high) / 2.0, -high].map(|value| scalar.float_bits(value));
+            assert_eq!(rounded, [bits, bits, bits.next_multiple_of(2), 0x8000 | (bits + 1)]);
+        }
+        assert_eq!(scalar.float_bits(f64::INFINITY), last + 1);
+        assert!(scalar.float_value(scalar.float_bits(f64::NAN)).is_nan());
+    }
+}
+
+#[test]
 fn the_workgroup_size_is_set_however_it_was_given() {
     let resized =
         |module: &Module| edit(module, |edits, all| _ = edits.set_workgroup_size(entry(all), [16, 2, 3])).unwrap();
