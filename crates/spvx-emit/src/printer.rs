@@ -106,7 +106,11 @@ impl<'m, D: Dialect> Printer<'m, D> {
     #[cold]
     pub fn refuse(&mut self, message: impl Into<String>, help: Option<String>) {
         let error = Error::unsupported(self.origin, message);
-        self.error.get_or_insert(help.into_iter().fold(error, Error::with_help));
+        self.fail(help.into_iter().fold(error, Error::with_help));
+    }
+
+    pub fn fail(&mut self, error: Error) {
+        self.error.get_or_insert(error);
     }
 
     /// Constants share their parts, so a small module can hold one whose text is huge. Refuses, if it says so.
@@ -366,6 +370,9 @@ impl<'m, D: Dialect> Printer<'m, D> {
             self.put("[");
             match length {
                 Length::Fixed(count) => self.number(count),
+                Length::Specialized(count) if self.module.ty(count).bits() != 32 => {
+                    self.call("int", &[self.module.resolve(count)])
+                }
                 Length::Specialized(count) => self.expression(self.module.resolve(count), Precedence::Any),
                 Length::Runtime => {}
             }

@@ -171,12 +171,14 @@ pub(crate) fn name(p: &mut Printer<'_>, global: &Global, builtin: BuiltIn) {
         _ => renamed(description.name),
     };
     description.feature.inspect(|&feature| require(p, feature));
-    if builtin == BuiltIn::ViewIndex
-        && version != Version::Vulkan
-        && stage == Stage::Vertex
-        && p.options.view_count.is_none()
-    {
-        p.refuse("OpenGL has to be told the number of views in the source", Some("give it with --view-count".into()));
+    match stage {
+        _ if builtin != BuiltIn::ViewIndex || version == Version::Vulkan => {}
+        Stage::Vertex if p.options.view_count.is_none() => p.refuse(
+            "OpenGL has to be told the number of views in the source",
+            Some("give it with --view-count".into()),
+        ),
+        Stage::Vertex | Stage::Fragment => {}
+        _ => p.refuse("OpenGL has multiview only in vertex and fragment shaders", Some("needs vulkan".into())),
     }
     if global.attributes.has(Qualifiers::ARRAYED) {
         return p.name_by_member(global.value, block_of(stage, global).1, description.name);

@@ -67,6 +67,11 @@ const SHADER5: Support = core(400).or("GL_ARB_gpu_shader5", 150);
 const ES_SHADER5: Support = core(320).or("GL_EXT_gpu_shader5", 310);
 const ES_GEOMETRY: Support = core(320).or("GL_EXT_geometry_shader", 310);
 const ENHANCED_LAYOUTS: Support = core(440).or("GL_ARB_enhanced_layouts", 400);
+const MESH: [Support; 3] = [
+    with("GL_EXT_mesh_shader", 0),
+    with("GL_EXT_mesh_shader", 450).on_request(),
+    with("GL_EXT_mesh_shader", 320).on_request(),
+];
 const IMAGES: Support = core(420).or("GL_ARB_shader_image_load_store", 150);
 
 features! {
@@ -78,7 +83,7 @@ features! {
     Tessellation "tessellation shaders"
         {core(400).or("GL_ARB_tessellation_shader", 150), core(320).or("GL_EXT_tessellation_shader", 310)};
     Compute "compute shaders" {core(430).or("GL_ARB_compute_shader", 420), core(310)};
-    Mesh "mesh and task shaders" ("GL_EXT_mesh_shader", 450, 320);
+    Mesh "mesh and task shaders" [MESH[0], MESH[1], MESH[2]];
     RayTracing "ray-tracing shaders" ("GL_EXT_ray_tracing");
     RayTracingNv "NVIDIA's ray-tracing shaders" ("GL_NV_ray_tracing");
 
@@ -172,7 +177,7 @@ features! {
     LevelCount "querying the number of levels" {core(430), NEVER};
     SampleCount "querying the number of samples" {core(450).or("GL_ARB_shader_texture_image_samples", 430), NEVER};
     ShadowLod "this comparison with a level or a bias" ("GL_EXT_texture_shadow_lod", 130, 320);
-    ShadowArrayOffset "offsets on shadow arrays" {core(430), with("GL_EXT_texture_shadow_lod", 320)};
+    ShadowArrayOffset "offsets on shadow arrays" {core(430), NEVER} "Gradients";
     LodClamp "a least level of detail" ("GL_ARB_sparse_texture_clamp", 450);
     Sparse "sparse images" ("GL_ARB_sparse_texture2", 450);
     Samplerless "images with no sampler" ("GL_EXT_samplerless_texture_functions") "One sampler for each pair";
@@ -208,11 +213,11 @@ features! {
     Attributes64 "64-bit attributes" {core(410), NEVER};
     TransformFeedback "transform feedback" {ENHANCED_LAYOUTS, NEVER};
     DrawBuffers "several colour outputs" {ALWAYS, core(300).or("GL_EXT_draw_buffers", 100)};
-    DualSource "dual-source blending" {core(330), with("GL_EXT_blend_func_extended", 300)};
+    DualSource "dual-source blending" {core(330), with("GL_EXT_blend_func_extended", 100)};
     FramebufferFetch "framebuffer fetch"
         [NEVER, with("GL_EXT_shader_framebuffer_fetch", 110), with("GL_EXT_shader_framebuffer_fetch", 100)];
     PixelLocalStorage "pixel local storage" [NEVER, NEVER, with("GL_EXT_shader_pixel_local_storage", 300)];
-    PerPrimitive "inputs from a mesh's primitives" ("GL_EXT_mesh_shader", 450, 320);
+
     Barycentric "barycentrics" ("GL_EXT_fragment_shader_barycentric", 450, 320);
     ExplicitVertices "AMD's explicit interpolation" ("GL_AMD_shader_explicit_vertex_parameter", 450);
 

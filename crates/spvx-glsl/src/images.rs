@@ -162,7 +162,7 @@ fn legacy_name(p: &mut Printer<'_>, image: ImageType, access: ImageAccess) {
             Some(crate::target::help(p.dialect.version, Feature::Sampling130)),
         );
     }
-    if needs_extension {
+    if needs_extension || (has_level && is_available(p, Feature::FragmentLevels) && !is_es) {
         require(p, Feature::FragmentLevels);
     }
     p.put(if image.depth { "shadow" } else { "texture" });
@@ -198,7 +198,5 @@ fn check_comparison(p: &mut Printer<'_>, image: ImageType, access: ImageAccess) 
     let lacks_bias = is_2d_array || (is_cube && image.arrayed);
     if (access.level.is_some() && (is_cube || is_2d_array)) || (access.bias.is_some() && lacks_bias) {
         require(p, Feature::ShadowLod);
-    } else if is_2d_array && access.offset.is_some() && access.gradient_x.is_none() {
-        require(p, Feature::ShadowArrayOffset);
     }
 }

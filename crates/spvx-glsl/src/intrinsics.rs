@@ -162,7 +162,7 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value, result: Option<Symbol>) {
     let Some((name, arguments, feature)) = describe(op) else {
         return p.refuse("GLSL has nothing like this instruction", None);
     };
-    if !(feature == Feature::RayTracing && p.dialect.has_nv_rays) {
+    if !(feature == Feature::RayTracing && p.dialect.has_nv_rays()) {
         require(p, feature);
     }
     p.put(&rays::in_own_extension(p, name));
@@ -209,11 +209,17 @@ fn array_and_index(p: &mut Printer<'_>, pointer: Value) {
             .try_fold(module.pointee(chain[0]), |ty, &index| module.types.part(ty, module.index(index).unwrap_or(0)))
     };
     match module.args(pointer).split_last().filter(|_| module.op(pointer) == Op::AccessChain) {
-        Some((&index, chain)) if array(chain).is_some_and(|ty| module.types.is_array(ty)) => {
+        Some((&index, chain))
+            if array(chain).is_some_and(|ty| module.types.is_array(ty))
+                && matches!((module.pointee(pointer).lanes(), module.pointee(pointer).columns()), (1 | 2 | 4, 1)) =>
+        {
             p.access_chain(chain);
             p.template(", $0", &[index]);
         }
-        _ => p.refuse("GLSL can load and store a cooperative matrix only at an element of an array", None),
+        _ => p.refuse(
+            "GLSL can load and store a cooperative matrix only in an array of scalars, or of vectors of 2 or 4",
+            None,
+        ),
     }
 }
 

@@ -17,7 +17,7 @@ mod target;
 mod types;
 mod words;
 
-use spirv::{Capability, StorageClass};
+use spirv::StorageClass;
 use spvx_emit::{Dialect, Form, Output, Precedence, Symbol, Vocabulary};
 use spvx_ir::{EntryPoint, Global, Member, Module, Result, Scalar, SourceLocation, Type, Value};
 use spvx_lower::{Options, Precision, Subgroups};
@@ -28,11 +28,15 @@ pub use crate::target::Version;
 use crate::target::{is_available, require};
 
 pub fn translate(module: &mut Module, entry: EntryPoint, version: Version, options: &Options) -> Result<Output> {
+    let stage = modes::stage_feature(module, &entry)?;
+    if let Some(feature) = stage.filter(|&feature| !version.has(feature, options)) {
+        return Err(target::refusal(version, feature, entry.offset));
+    }
     let profile = profile::of(version, options);
     let dialect = Glsl {
         version,
         has_unsigned: version.has_in_core(Feature::TrueIntegers),
-        has_nv_rays: entry.stage.traces_rays() && !rays::declares(module, Capability::RayTracingKHR),
+        stage,
         has_result_arguments: module
             .traits
             .intersects(spvx_ir::Traits::COOPERATIVE | spvx_ir::Traits::OPAQUE | spvx_ir::Traits::QUERY),
@@ -53,8 +57,8 @@ pub fn type_name(ty: Type, version: Version) -> String {
 struct Glsl {
     version: Version,
     has_unsigned: bool,
-    /// The module was made for `SPV_NV_ray_tracing`.
-    has_nv_rays: bool,
+    /// What the stage itself needs.
+    stage: Option<Feature>,
     /// Whether any function may give its result through an argument.
     has_result_arguments: bool,
     subgroups: Subgroups,
@@ -68,6 +72,10 @@ struct Glsl {
 type Printer<'m> = spvx_emit::Printer<'m, Glsl>;
 
 impl Glsl {
+    fn has_nv_rays(&self) -> bool {
+        self.stage == Some(Feature::RayTracingNv)
+    }
+
     fn is_vulkan(&self) -> bool {
         self.version == Version::Vulkan
     }
@@ -180,7 +188,7 @@ impl Dialect for Glsl {
     }
 
     fn name_interface(p: &mut Printer<'_>) -> Vec<Symbol> {
-        modes::require_stage(p);
+        p.dialect.stage.inspect(|&feature| require(p, feature));
         ports::name(p);
         modes::name_workgroup_size(p);
         resources::name(p)
@@ -229,8 +237,13 @@ impl Dialect for Glsl {
         for extension in &extensions {
             p.put("#extension ");
             p.put(extension);
-            // glslang does not know this one, and a compiler that lacks it rejects the second output anyway.
-            p.put(if *extension == "GL_EXT_draw_buffers" { " : enable\n" } else { " : require\n" });
+            // glslang does not know the first, and wants the second where the specification does not. A compiler that lacks
+            // either rejects its use anyway.
+            p.put(if matches!(*extension, "GL_EXT_draw_buffers" | "GL_ARB_shader_texture_lod") {
+                " : enable\n"
+            } else {
+                " : require\n"
+            });
         }
         p.header_lines();
         if p.dialect.version.is_es() {

@@ -1,30 +1,31 @@
 //! What a shader says about its stage: the extension that has it, its workgroup size and its execution modes.
 
-use spirv::{ExecutionMode, ExecutionModel};
-use spvx_ir::{Op, Stage};
+use spirv::{Capability, ExecutionMode, ExecutionModel};
+use spvx_ir::{EntryPoint, Error, Module, Op, Result, Stage};
 
 use crate::features::Feature;
 use crate::layout::Layout;
 use crate::target::{is_available, require};
-use crate::{Printer, Version};
+use crate::{Printer, Version, rays};
 
-pub(crate) fn require_stage(p: &mut Printer<'_>) {
-    let entry = &p.program.entry;
-    let model = || ExecutionModel::from_u32(p.module.binary.instruction(entry.offset).ok()?.word(0).ok()?);
-    let feature = match entry.stage {
-        Stage::Vertex | Stage::Fragment => return,
+/// What the entry point's stage needs.
+pub(crate) fn stage_feature(module: &Module, entry: &EntryPoint) -> Result<Option<Feature>> {
+    let model = || ExecutionModel::from_u32(module.binary.instruction(entry.offset).ok()?.word(0).ok()?);
+    Ok(Some(match entry.stage {
+        Stage::Vertex | Stage::Fragment => return Ok(None),
         Stage::TessellationControl | Stage::TessellationEvaluation => Feature::Tessellation,
         Stage::Geometry => Feature::Geometry,
         Stage::Compute => Feature::Compute,
         Stage::Task | Stage::Mesh if matches!(model(), Some(ExecutionModel::TaskNV | ExecutionModel::MeshNV)) => {
-            return p
-                .refuse("spvx translates the mesh shaders of SPV_EXT_mesh_shader, and not NVIDIA's older ones", None);
+            return Err(Error::unsupported(
+                entry.offset,
+                "spvx translates the mesh shaders of SPV_EXT_mesh_shader, and not NVIDIA's older ones",
+            ));
         }
         Stage::Task | Stage::Mesh => Feature::Mesh,
-        _ if p.dialect.has_nv_rays => Feature::RayTracingNv,
-        _ => Feature::RayTracing,
-    };
-    require(p, feature);
+        _ if rays::declares(module, Capability::RayTracingKHR) => Feature::RayTracing,
+        _ => Feature::RayTracingNv,
+    }))
 }
 
 /// One id cannot be given to both the layout and a constant.
@@ -121,18 +122,20 @@ pub(crate) fn declare(p: &mut Printer<'_>) {
 fn check_completeness(p: &mut Printer<'_>) {
     use ExecutionMode::*;
     let entry = &p.program.entry;
-    let (modes, missing): (&[ExecutionMode], _) = match entry.stage {
+    let other_stage = || Some("set the execution mode that the other stage has".into());
+    let (modes, missing, help): (&[ExecutionMode], _, _) = match entry.stage {
         Stage::TessellationControl => {
-            (&[OutputVertices], "the control shader does not say how many vertices it writes")
+            (&[OutputVertices], "the control shader does not say how many vertices it writes", other_stage())
         }
         Stage::TessellationEvaluation => {
-            (&[Triangles, Quads, Isolines], "the evaluation shader does not name its domain")
+            (&[Triangles, Quads, Isolines], "the evaluation shader does not name its domain", other_stage())
         }
+        Stage::Geometry => (&[OutputVertices], "the geometry shader does not say how many vertices it may emit", None),
         _ => return,
     };
     if !modes.iter().any(|&mode| entry.has_mode(mode)) {
         p.origin = entry.offset;
-        p.refuse(missing, Some("set the execution mode that the other stage has".into()));
+        p.refuse(missing, help);
     }
 }
 

@@ -83,7 +83,9 @@ pub(crate) fn name(p: &mut Printer<'_>) {
                     ports(p).find(|other| other.class == StorageClass::Output && other.attributes.location == location);
                 output.map(|output| p.symbol_of(output.value)).unwrap_or_default()
             }
-            None if is_legacy && kind(p, global) == Kind::Colour => element(p, "gl_FragData"),
+            None if is_legacy && kind(p, global) == Kind::Colour => {
+                element(p, if global.attributes.index == 0 { "gl_FragData" } else { "gl_SecondaryFragDataEXT" })
+            }
             None if let Some(name) = linking_name(p, global).filter(|_| !is_block(p, global)) => p.claim_text(&name),
             None => p.claim_global(module[global.value].name),
         };
@@ -359,7 +361,7 @@ fn qualifiers(p: &mut Printer<'_>, global: &Global, all: Qualifiers, element: Ty
         (Qualifiers::NO_PERSPECTIVE, "noperspective ", Feature::NoPerspective),
         (Qualifiers::EXPLICIT_INTERPOLATION, "__explicitInterpAMD ", Feature::ExplicitVertices),
         (Qualifiers::PER_VERTEX, "pervertexEXT ", Feature::Barycentric),
-        (Qualifiers::PER_PRIMITIVE, "perprimitiveEXT ", Feature::PerPrimitive),
+        (Qualifiers::PER_PRIMITIVE, "perprimitiveEXT ", Feature::Mesh),
         (Qualifiers::CENTROID, "centroid ", Feature::Centroid),
         (Qualifiers::SAMPLE, "sample ", Feature::SampleInterpolation),
         (Qualifiers::PATCH, "patch ", Feature::Tessellation),

@@ -17,7 +17,7 @@ const EVERY_VERSION: Abilities = Abilities::CONTINUE_IN_SWITCH
     .union(Abilities::LENIENT)
     .union(Abilities::UNIFORM_BUFFER_ARRAYS);
 
-const ABILITIES: [(Feature, Abilities); 21] = [
+const ABILITIES: &[(Feature, Abilities)] = &[
     (Feature::Switch, Abilities::SWITCH.union(Abilities::SWITCH_FALLTHROUGH)),
     (Feature::GeneralLoops, Abilities::GENERAL_LOOPS),
     (Feature::ArrayValues, Abilities::ARRAY_VALUES.union(Abilities::ARRAY_RESULTS)),
@@ -38,6 +38,7 @@ const ABILITIES: [(Feature, Abilities); 21] = [
     (Feature::Demote, Abilities::DEMOTE),
     (Feature::NonUniform, Abilities::NON_UNIFORM_INDICES.union(Abilities::UNBOUNDED_ARRAYS)),
     (Feature::Precise, Abilities::PRECISE),
+    (Feature::ShadowArrayOffset, Abilities::SHADOW_ARRAY_OFFSETS),
     (Feature::Printf, Abilities::PRINTF),
 ];
 
@@ -118,6 +119,7 @@ pub(crate) fn of(version: Version, options: &Options) -> Profile {
         emulated: emulations.fold(EMULATED, |all, (_, _, more)| all.with(more)),
         emulated_for_doubles: OpSet::default(),
         widened: narrow.into_iter().filter(|&(feature, _)| !has(feature)).map(|(_, traits)| traits).collect(),
+        lacking: Traits::COOPERATIVE | Traits::QUERY | Traits::OPAQUE,
         uniform_packings: &[Packing::Std140],
         storage_packings: &[Packing::Std430, Packing::Std140],
         push_packings: &[Packing::Std140],
@@ -140,6 +142,7 @@ pub(crate) fn of(version: Version, options: &Options) -> Profile {
     Profile {
         api: Api::Vulkan,
         abilities: abilities | Abilities::TERMINATING_DISCARD | Abilities::SPACES,
+        lacking: Traits::empty(),
         uniform_blocks: UniformBlocks::Blocks,
         uniform_packings: if has_scalar {
             &[Packing::Std140, Packing::Std430, Packing::Scalar]

@@ -16,7 +16,7 @@ pub(crate) fn declares(module: &Module, capability: Capability) -> bool {
 
 /// A name of `GL_EXT_ray_tracing`, or its twin in `GL_NV_ray_tracing` if the module was made for that.
 pub(crate) fn in_own_extension(p: &Printer<'_>, name: &'static str) -> Cow<'static, str> {
-    match name.strip_suffix("EXT").filter(|_| p.dialect.has_nv_rays) {
+    match name.strip_suffix("EXT").filter(|_| p.dialect.has_nv_rays()) {
         Some("traceRay") => "traceNV".into(),
         Some(stem @ ("ignoreIntersection" | "terminateRay")) => format!("{stem}NV()").into(),
         Some(stem) => format!("{stem}NV").into(),

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use spvx_ir::Error;
 use spvx_lower::Options;
 
 use crate::Printer;
@@ -84,10 +85,14 @@ fn require_extension(p: &mut Printer<'_>, feature: Feature) {
     match version.extension(feature).filter(|_| is_available(p, feature)) {
         Some(extension) if p.dialect.extensions.contains(&extension) => {}
         Some(extension) => p.dialect.extensions.push(extension),
-        None => {
-            p.refuse(format!("the target lacks {}", TABLE[feature as usize].description), Some(help(version, feature)))
-        }
+        None => p.fail(refusal(version, feature, p.origin)),
     }
+}
+
+#[cold]
+pub(crate) fn refusal(version: Version, feature: Feature, offset: u32) -> Error {
+    Error::unsupported(offset, format!("the target lacks {}", TABLE[feature as usize].description))
+        .with_help(help(version, feature))
 }
 
 /// The lowest version of each family that would do, or the extension that is not allowed.

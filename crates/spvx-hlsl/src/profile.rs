@@ -68,6 +68,7 @@ pub(crate) fn of(model: u8) -> Profile {
         emulated,
         emulated_for_doubles: EMULATED_FOR_DOUBLES,
         widened: if model >= 62 { Traits::INT8 } else { Traits::INT8 | Traits::INT16 | Traits::FLOAT16 },
+        lacking: Traits::COOPERATIVE | Traits::QUERY | Traits::OPAQUE,
         uniform_packings: &[Packing::Cbuffer],
         storage_packings: &[],
         push_packings: &[Packing::Cbuffer],

@@ -89,7 +89,7 @@ fn object(p: &mut Printer<'_>, resource: &Resource, global: &Global, name: Symbo
     match (p.module.types.get(ty), resource.form) {
         (_, Some(BufferForm::Bytes)) => p.put(if is_writable { "RWByteAddressBuffer" } else { "ByteAddressBuffer" }),
         (TypeDef::Image(image), _) => types::image(p, image),
-        (TypeDef::Extension(_), _) => p.base_type(ty),
+
         (TypeDef::Sampler, _) => {
             p.put(if global.attributes.has(Qualifiers::COMPARISON) { "SamplerComparisonState" } else { "SamplerState" })
         }

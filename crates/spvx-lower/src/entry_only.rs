@@ -68,7 +68,7 @@ fn inline_call(b: &mut Builder<'_>, call: Value, callee: Function) -> Result<Ste
 
 /// Opens each outermost `Once` only after the last of them, if nothing leaves it before. Optimisers wrap a whole
 /// function in one to get rid of its returns.
-pub(crate) fn uncover(b: &mut Builder<'_>) {
+fn uncover(b: &mut Builder<'_>) {
     if !may_occur(b) {
         return;
     }
@@ -90,20 +90,34 @@ pub(crate) fn uncover(b: &mut Builder<'_>) {
     b.module.functions[b.entry.function].body = body;
 }
 
-pub(crate) fn check(b: &Builder<'_>) -> Result<()> {
-    for &function in b.functions.iter().filter(|_| may_occur(b)) {
+/// The first of them that stands where GLSL does not allow it.
+fn misplaced(b: &Builder<'_>) -> Option<Value> {
+    b.functions.iter().filter(|_| may_occur(b)).find_map(|&function| {
         let (mut depth, mut is_clear) = (0, function == b.entry.function);
-        for &inst in &b.module.functions[function].body {
+        b.module.functions[function].body.iter().copied().find(|&inst| {
             let op = b.op(inst);
-            if is_entry_only(b, inst) && (depth > 0 || !is_clear) {
-                return Err(Error::unsupported(
-                    b[inst].offset,
-                    "GLSL allows this only in `main`, outside any branch or loop and before any `return`",
-                ));
-            }
             depth += i32::from(op.opens_construct()) - i32::from(op == Op::End);
             is_clear &= op != Op::Return;
-        }
+            is_entry_only(b, inst) && (depth > 0 || !is_clear)
+        })
+    })
+}
+
+/// An interlock that is still misplaced grows to cover the whole shader. A barrier is refused.
+pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
+    uncover(b);
+    let Some(inst) = misplaced(b) else { return Ok(()) };
+    if b.op(inst) == Op::Barrier {
+        return Err(Error::unsupported(
+            b[inst].offset,
+            "GLSL allows this barrier only outside any branch or loop, and before any `return`",
+        ));
     }
-    Ok(())
+    b.rewrite_all(|b, inst| Ok(if is_entry_only(b, inst) { Step::Remove } else { Step::Keep }))?;
+    b.wrap_entry("interlocked", |b, inner| {
+        b.mark(Op::BeginInvocationInterlockEXT);
+        b.call(inner, &[]);
+        b.mark(Op::EndInvocationInterlockEXT);
+        Ok(())
+    })
 }

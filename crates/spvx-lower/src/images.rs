@@ -197,6 +197,14 @@ impl Lowering {
                 op = Op::ImageSampleExplicit;
             }
         } else if access.reference.is_some() && op != Op::ImageGather && b.profile.api != Api::Direct3D {
+            if op == Op::ImageSampleImplicit
+                && self.target.arrayed
+                && access.offset.is_some()
+                && !b.can(Abilities::SHADOW_ARRAY_OFFSETS)
+            {
+                self.take_gradients(b, &mut access);
+                op = Op::ImageSampleExplicit;
+            }
             self.pack_reference(b, &mut access);
         }
         let channels = if self.target.storage && b.profile.api == Api::Direct3D { self.target.channels() } else { 4 };
@@ -248,6 +256,21 @@ impl Lowering {
             _ => access.level = Some(level),
         }
         Ok(())
+    }
+
+    /// Gives the gradients that an implicit level comes from. A bias scales them.
+    fn take_gradients(&self, b: &mut Builder<'_>, access: &mut ImageAccess) {
+        let (position, scale) = (
+            b.resize(access.coordinate, self.target.spatial_lanes()),
+            access.bias.take().map(|bias| b.unary(Op::Exp2, bias)),
+        );
+        [access.gradient_x, access.gradient_y] = [Op::DPdx, Op::DPdy].map(|op| {
+            let slope = b.unary(op, position);
+            Some(scale.map_or(slope, |scale| {
+                let scales = b.splat(scale, self.target.spatial_lanes());
+                b.binary(Op::FMul, slope, scales)
+            }))
+        });
     }
 
     /// GLSL takes the reference as the last lane of the coordinate, and never as one of the first two.

@@ -84,11 +84,11 @@ pub fn lower(module: &mut Module, entry: EntryPoint, profile: &Profile, options:
 
     b.run("short circuits", short_circuit::run)?;
     b.run("switches", legacy::switches::run)?;
-    entry_only::uncover(b);
+    b.run("entry only", entry_only::run)?;
     b.run("exits", exits::run)?;
     b.run("counted loops", legacy::loops::run)?;
     b.run("constant indices", legacy::indices::run)?;
-    entry_only::check(b)?;
+
     bindings::assign(b)?;
     Ok(b.finish())
 }

@@ -38,7 +38,7 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
         b.out.reserve(def.body.len() + regions.nodes.len());
         let mut linearizer = Linearizer {
             first_label: b.new_labels(regions.label_count()),
-            has_foreign_types: b.traits.contains(Traits::UNKNOWN),
+            has_foreign_types: b.traits.intersects(Traits::UNKNOWN | b.profile.lacking),
             b,
             function,
             def: &def,
@@ -285,7 +285,11 @@ impl Linearizer<'_, '_> {
             && !self.has_foreign_types
             && matches!(self.b.op(self.b.arg(inst, 0)), Op::Global | Op::Local | Op::AccessChain)
             && (op == Op::AccessChain || self.b.pointee(self.b.arg(inst, 0)).is_numeric());
-        if !is_plain_access && (!self.b.ty(inst).is_numeric() || op.operands().first() == Some(&Rule::Pointer)) {
+        if !is_plain_access
+            && (self.has_foreign_types
+                || !self.b.ty(inst).is_numeric()
+                || op.operands().first() == Some(&Rule::Pointer))
+        {
             self.note_types(inst)?;
         }
         if self.b.has(inst, Flags::NON_UNIFORM) {
@@ -317,7 +321,7 @@ impl Linearizer<'_, '_> {
             op == Op::Store && b.types.traits(b.ty(b.arg(inst, 1))).intersects(Traits::HANDLE | Traits::OPAQUE);
         if self.has_foreign_types {
             let all = b.args(inst).iter().fold(traits, |all, &arg| all | b.types.traits(b.ty(arg)));
-            crate::variables::check_known(all, b.origin)?;
+            crate::variables::check_known(b, all)?;
         }
         b.has_variable_pointers |= match op {
             Op::AccessChain | Op::CopyObject | Op::ImageTexelPointer | Op::RawAccessChainNV => false,

@@ -76,6 +76,8 @@ bitflags::bitflags! {
         const NESTED_INTERFACE = 1 << 35;
         const PRECISE = 1 << 36;
         const PRINTF = 1 << 37;
+        /// A comparison on a layered image takes an offset without gradients.
+        const SHADOW_ARRAY_OFFSETS = 1 << 38;
     }
 }
 
@@ -139,6 +141,8 @@ pub struct Profile {
     pub emulated_for_doubles: OpSet,
     /// Which of `INT8`, `INT16` and `FLOAT16` are held in 32 bits.
     pub widened: Traits,
+    /// Which of `COOPERATIVE`, `QUERY` and `OPAQUE` are refused.
+    pub lacking: Traits,
     /// The packings to try for a block, best first. Without any, its words are addressed directly.
     pub uniform_packings: &'static [Packing],
     pub storage_packings: &'static [Packing],

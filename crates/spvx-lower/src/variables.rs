@@ -32,7 +32,7 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<Interface> {
             continue;
         }
         b.origin = b[global.value].offset;
-        check_known(b.types.traits(global.ty), b.origin)?;
+        check_known(b, b.types.traits(global.ty))?;
         match (global.class, b.resource_kind(&global)) {
             _ if is_port => b.ports.push(global.value),
             (
@@ -56,14 +56,23 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<Interface> {
     Ok(interface)
 }
 
-pub(crate) fn check_known(traits: Traits, offset: u32) -> Result<()> {
+pub(crate) fn check_known(b: &Builder<'_>, traits: Traits) -> Result<()> {
     if traits.contains(Traits::UNKNOWN) {
-        return Err(Error::unsupported(offset, "the instruction uses a type that spvx cannot translate yet"));
+        return Err(b.unsupported("the instruction uses a type that spvx cannot translate yet"));
     }
-    Ok(())
+    let lacking = match traits & b.profile.lacking {
+        all if all.contains(Traits::COOPERATIVE) => "cooperative matrices and vectors",
+        all if all.contains(Traits::QUERY) => "ray queries",
+        all if all.contains(Traits::OPAQUE) => "acceleration structures and tensors",
+        _ => return Ok(()),
+    };
+    Err(b.unsupported(format!("the target lacks {lacking}")).with_help("needs vulkan"))
 }
 
 fn add_variable(b: &mut Builder<'_>, global: Global) -> Result<()> {
+    if global.class == StorageClass::Workgroup && !b.entry.stage.has_workgroups() {
+        return Err(Error::invalid(b.origin, "this stage has no workgroup memory"));
+    }
     let is_block = b.types.struct_def(global.ty).is_some_and(|def| def.qualifiers.contains(Qualifiers::BLOCK));
     let aliases = |&other: &spvx_ir::Value| b.global(other).is_some_and(|other| other.class == StorageClass::Workgroup);
     if global.class == StorageClass::Workgroup && is_block && b.variables.iter().any(aliases) {

@@ -90,7 +90,7 @@ impl Decoder<'_> {
             .map(|found| found.content)
     }
 
-    fn decorations(&self, id: u32) -> impl Iterator<Item = Decoration> {
+    pub(super) fn decorations(&self, id: u32) -> impl Iterator<Item = Decoration> {
         self.contents(id).filter_map(|content| match content {
             Content::Decoration(index) => Some(self.module.decorations[index as usize]),
             Content::MemberName(..) => None,

@@ -59,7 +59,12 @@ impl Decoder<'_> {
             Spv::FunctionEnd => self.end_function(raw),
             Spv::Function => Err(Error::invalid(raw.offset, "a function starts inside another")),
             Spv::Label => self.label(raw),
-            Spv::Variable => self.local_variable(raw),
+            Spv::Variable | Spv::UntypedVariableKHR => self.local_variable(raw),
+            Spv::UntypedAccessChainKHR
+            | Spv::UntypedInBoundsAccessChainKHR
+            | Spv::UntypedArrayLengthKHR
+            | Spv::UntypedImageTexelPointerEXT
+            | Spv::BufferPointerEXT => self.untyped(spv, raw),
             Spv::Undef => self.constant(spv, raw),
             Spv::SelectionMerge | Spv::LoopMerge => self.merge(spv, raw),
             Spv::Branch => {
@@ -142,11 +147,11 @@ impl Decoder<'_> {
     }
 
     fn local_variable(&mut self, raw: RawInstruction<'_>) -> Result<()> {
-        let ([ty, id, _], initializer) = raw.split()?;
+        let (id, (ty, initializer)) = (raw.word(1)?, self.variable(raw)?);
         let initializer = initializer.first().map(|&id| self.global_value(raw, id)).transpose()?;
         let owner = self.open_function(raw)?.handle;
         self.literals.push(owner.as_u32());
-        let variable = self.define_value(raw, id, Op::Local, self.ty(raw, ty)?)?;
+        let variable = self.define_value(raw, id, Op::Local, ty)?;
         if let Some(initializer) = initializer {
             self.literals.clear();
             self.args.extend([variable, initializer]);

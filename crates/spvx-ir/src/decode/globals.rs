@@ -95,9 +95,18 @@ impl Decoder<'_> {
         Ok(())
     }
 
+    /// The type of a variable's pointer, and the operands that may hold its initialiser.
+    pub(super) fn variable<'a>(&mut self, raw: RawInstruction<'a>) -> Result<(Type, &'a [u32])> {
+        let ([pointer, _, _], rest) = raw.split()?;
+        match (raw.opcode == Spv::UntypedVariableKHR as u16).then(|| self.variable_type(raw)).flatten() {
+            Some(typed) => Ok((typed, &rest[1..])),
+            None => Ok((self.ty(raw, pointer)?, rest)),
+        }
+    }
+
     pub(super) fn global_variable(&mut self, raw: RawInstruction<'_>) -> Result<()> {
-        let ([pointer_id, id, _], initializer_id) = raw.split()?;
-        let pointer = self.ty(raw, pointer_id)?;
+        let ([pointer_id, id], _) = raw.split()?;
+        let (pointer, initializer_id) = self.variable(raw)?;
         let (class, ty) = match self.module.types.get(pointer) {
             TypeDef::Pointer { class, pointee } if class != StorageClass::Function && pointee != Type::VOID => {
                 (class, pointee)

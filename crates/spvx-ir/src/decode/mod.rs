@@ -10,15 +10,17 @@ mod globals;
 mod ids;
 mod operations;
 mod types;
+mod untyped;
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use spirv::Op as Spv;
 
 use self::functions::OpenFunction;
 use self::ids::{Def, Ids};
 use crate::check::check;
-use crate::{Binary, Error, Module, Op, RawInstruction, Result, Traits, Value};
+use crate::{Binary, Error, Module, Op, RawInstruction, Result, Traits, Type, Value};
 
 impl Module {
     pub fn decode(binary: &Arc<Binary>) -> Result<Self> {
@@ -29,6 +31,9 @@ impl Module {
             function: None,
             deferred: Vec::new(),
             workgroup_size: None,
+            has_untyped_pointers: false,
+            heap_buffers: FxHashMap::default(),
+            heap_arrays: FxHashMap::default(),
             args: Vec::with_capacity(16),
             literals: Vec::with_capacity(16),
             bytes: Vec::with_capacity(64),
@@ -56,6 +61,11 @@ struct Decoder<'a> {
     deferred: Vec<RawInstruction<'a>>,
     /// The constant that is decorated as the `WorkgroupSize` built-in.
     workgroup_size: Option<Value>,
+    has_untyped_pointers: bool,
+    /// By id.
+    heap_buffers: FxHashMap<u32, untyped::HeapBuffer>,
+    /// By type, storage class and qualifiers.
+    heap_arrays: FxHashMap<(Type, spirv::StorageClass, u32), Value>,
     // Scratch space for the instruction in hand.
     args: Vec<Value>,
     literals: Vec<u32>,
@@ -130,7 +140,7 @@ impl<'a> Decoder<'a> {
             | Spv::SpecConstantComposite
             | Spv::SpecConstantCompositeReplicateEXT
             | Spv::SpecConstantOp => self.constant(op, raw),
-            Spv::Variable => self.global_variable(raw),
+            Spv::Variable | Spv::UntypedVariableKHR => self.global_variable(raw),
             Spv::Function => self.begin_function(raw),
             Spv::Label | Spv::FunctionEnd | Spv::Load | Spv::Store | Spv::Return => {
                 Err(Error::invalid(raw.offset, "the instruction stands outside any function"))
@@ -171,7 +181,8 @@ impl<'a> Decoder<'a> {
         let module = &mut self.module;
         let foreign =
             |&value: &Value| module.types.traits(module.ty(value)).intersects(Traits::UNKNOWN | Traits::COOPERATIVE);
-        if module.op(value).has(crate::Effects::CONTROL) || !(foreign(&value) || module.args(value).iter().any(foreign))
+        if module.op(value).has(crate::Effects::CONTROL)
+            || !(self.has_untyped_pointers || foreign(&value) || module.args(value).iter().any(foreign))
         {
             return Err(Error::invalid(module[value].offset, message));
         }

@@ -15,6 +15,7 @@ impl Decoder<'_> {
         if op.result() == Rule::Nothing {
             self.regular_operands(raw, op, raw.operands)?;
             self.statement(raw, op)?;
+            self.clear_operands();
             return if op.ends_invocation() { self.statement(raw, Op::Unreachable).map(drop) } else { Ok(()) };
         }
         self.regular_operands(raw, op, raw.split::<2>()?.1)?;

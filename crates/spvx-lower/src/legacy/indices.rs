@@ -47,7 +47,9 @@ fn spelled_out(b: &mut Builder<'_>, index: Value) -> Value {
 }
 
 fn is_free(b: &Builder<'_>, root: Value) -> bool {
-    b.entry.stage == Stage::Vertex && b.global(root).is_some_and(|global| b.resource_kind(global).is_some())
+    // The target has no shared memory either, which is the refusal to give.
+    b.memory(root) == spvx_ir::Memory::Shared
+        || b.entry.stage == Stage::Vertex && b.global(root).is_some_and(|global| b.resource_kind(global).is_some())
 }
 
 fn visit(b: &mut Builder<'_>, inst: Value) -> Result<Step> {

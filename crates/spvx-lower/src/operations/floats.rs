@@ -67,6 +67,13 @@ pub(super) fn lower(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
             convert_operand(b, inst, b.args(inst).len() - 1, scalar);
             return (op == Op::Refract && ty.is_scalar()).then(|| on_plane(b, inst));
         }
+        Op::ConvertSToF | Op::ConvertUToF
+            if ty == Type::FLOAT
+                && let Some(small @ ..0x100_0000) =
+                    b.bits(b.arg(inst, 0)).filter(|_| b.ty(b.arg(inst, 0)).bits() == 32) =>
+        {
+            b.operand(ty, small as f64)
+        }
         Op::Reflect if ty.is_scalar() => on_plane(b, inst),
         Op::Normalize if ty.is_scalar() => b.unary(Op::FSign, b.arg(inst, 0)),
         Op::Length if b.ty(b.arg(inst, 0)).is_scalar() => b.unary(Op::FAbs, b.arg(inst, 0)),

@@ -39,7 +39,7 @@ pub(super) fn emulate(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
             b.emit(Op::CompositeConstruct, ty, &rows)
         })),
         Op::Ldexp if !b.can(Abilities::BIT_CASTS) => float(b, inst),
-        _ if b.can(Abilities::TRUE_INTEGERS) => None,
+        _ if b.can(Abilities::TRUE_INTEGERS) || b.args(inst).iter().any(|&arg| b.ty(arg).bits() == 64) => None,
         _ if ty.is_int() => {
             let result = integer(b, inst)?;
             Some(b.bitcast(result, ty))

@@ -1,5 +1,5 @@
 //! Splits structs into a variable for each member, and copies by parts what cannot be copied whole: a block that is
-//! kept, and an array of vertices, whose length the target decides.
+//! kept, and an array whose length the target decides.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -7,7 +7,7 @@ use spirv::StorageClass;
 use spvx_analysis::layout::{captured_size, location_count};
 use spvx_ir::{Attributes, Flags, Global, Name, Op, Path, Qualifiers, Result, Stage, Traits, TypeDef, Value};
 
-use super::is_arrayed;
+use super::{is_arrayed, is_patch};
 use crate::Abilities;
 use crate::builder::{Builder, Step};
 
@@ -19,8 +19,11 @@ pub(super) fn run(b: &mut Builder<'_>) -> Result<()> {
     for index in 0..b.ports.len() {
         let global = *b.declaration(b.ports[index]);
         let is_arrayed = is_arrayed(b, &global);
-        b.declaration(global.value).attributes.qualifiers.set(Qualifiers::ARRAYED, is_arrayed);
-        has_composites |= is_arrayed || b.types.is_struct(global.ty);
+        let is_patch = is_patch(b, &global);
+        let qualifiers = &mut b.declaration(global.value).attributes.qualifiers;
+        qualifiers.set(Qualifiers::ARRAYED, is_arrayed);
+        qualifiers.set(Qualifiers::PATCH, is_patch);
+        has_composites |= is_arrayed || is_sample_mask(b, &global) || b.types.is_struct(global.ty);
     }
     if !has_composites {
         return Ok(());
@@ -30,6 +33,23 @@ pub(super) fn run(b: &mut Builder<'_>) -> Result<()> {
         split(b, port, &mut members)?;
     }
     b.rewrite_all(|b, inst| b.until_legal(inst, &mut |b, inst| redirect(b, inst, &members)))
+}
+
+/// GLSL gives it no length.
+fn is_sample_mask(b: &Builder<'_>, global: &Global) -> bool {
+    global.attributes.builtin == Some(spirv::BuiltIn::SampleMask) && b.types.is_array(global.ty)
+}
+
+/// A geometry shader may declare more inputs than its primitive has vertices. Reading those is undefined, and GLSL
+/// rejects it.
+fn clamp_vertex(b: &mut Builder<'_>, chain: Value) {
+    use spirv::ExecutionMode::*;
+    let sizes =
+        [(InputPoints, 1), (InputLines, 2), (Triangles, 3), (InputLinesAdjacency, 4), (InputTrianglesAdjacency, 6)];
+    let count = sizes.into_iter().find(|&(mode, _)| b.entry.has_mode(mode)).map_or(u32::MAX, |(_, count)| count);
+    if b.index(b.arg(chain, 1)).is_some_and(|vertex| vertex >= count) {
+        b.args_mut(chain)[1] = b.int(count - 1);
+    }
 }
 
 /// Whether an option keeps this variable a block.
@@ -110,9 +130,12 @@ fn redirect(b: &mut Builder<'_>, inst: Value, members: &Members) -> Result<Step>
         return Ok(Step::Keep);
     };
     let (parts, vertices) = (members.get(&global.value), usize::from(global.attributes.has(Qualifiers::ARRAYED)));
-    let needed = vertices + usize::from(parts.is_some() || is_kept(b, &global));
+    let needed = vertices + usize::from(parts.is_some() || is_kept(b, &global) || is_sample_mask(b, &global));
     if needed == 0 {
         return Ok(Step::Keep);
+    }
+    if b.entry.stage == Stage::Geometry && vertices == 1 && op == Op::AccessChain && b.arg(inst, 0) == global.value {
+        clamp_vertex(b, inst);
     }
     let pointer = if op == Op::AccessChain { inst } else { b.arg(inst, 0) };
     let mut path: Path = b.place(pointer).path;

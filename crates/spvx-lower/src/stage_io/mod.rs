@@ -54,12 +54,12 @@ pub(crate) fn is_arrayed(b: &Builder<'_>, global: &Global) -> bool {
         ),
         _ => global.attributes.has(Qualifiers::PER_VERTEX),
     };
-    let is_patch = || {
-        let members = b.types.members(b.types.innermost(global.ty));
-        global.attributes.has(Qualifiers::PATCH)
-            || members.iter().any(|member| member.attributes.has(Qualifiers::PATCH))
-    };
-    may_be && b.types.is_array(global.ty) && !is_patch()
+    may_be && b.types.is_array(global.ty) && !is_patch(b, global)
+}
+
+fn is_patch(b: &Builder<'_>, global: &Global) -> bool {
+    let members = b.types.members(b.types.innermost(global.ty));
+    global.attributes.has(Qualifiers::PATCH) || members.iter().any(|member| member.attributes.has(Qualifiers::PATCH))
 }
 
 impl Builder<'_> {

@@ -65,7 +65,7 @@ pub(super) fn run(b: &mut Builder<'_>) -> Result<()> {
         };
         b.wrap_entry(name, |b, inner| {
             let inputs = copy(b, &shadows, StorageClass::Input)?;
-            if interpolates || b.ops.contains(Op::BeginInvocationInterlockEXT) {
+            if interpolates {
                 interpolation::inline_entry(b, inner, &inputs)?;
             } else {
                 b.call(inner, &[]);

@@ -1,0 +1,169 @@
+//! Untyped pointers and descriptor heaps, which are given types here.
+//!
+//! A heap becomes one array variable for each type of descriptor that is taken from it. An untyped variable has the
+//! type that it declares, and an access chain the type that it arrives at. Any other use is an unknown instruction.
+
+use spirv::{BuiltIn, Decoration, Op as Spv, StorageClass};
+
+use super::Decoder;
+use super::ids::Def;
+use crate::{Attributes, Inst, Length, Op, Qualifiers, RawInstruction, Result, Traits, Type, TypeDef, Value};
+
+/// What an instruction becomes. Its operands are in the scratch space.
+enum Typed {
+    As(Op, Type),
+    /// It only names a buffer in a heap.
+    Deferred,
+}
+
+/// A buffer in a heap, whose type is known only once something is read from it.
+#[derive(Clone, Copy)]
+pub(super) struct HeapBuffer {
+    heap: Value,
+    index: Value,
+    class: StorageClass,
+    qualifiers: Qualifiers,
+}
+
+impl Decoder<'_> {
+    /// The declaration of a type or a constant that is unknown to the IR, if it is an `op`.
+    fn declaration(&self, id: u32, op: Spv) -> Option<RawInstruction<'_>> {
+        let offset = match self.ids.get(id).def {
+            Def::Type(ty) if let TypeDef::Unknown(offset) = self.module.types.get(ty) => offset,
+            Def::Value(value) if self.module.op(value) == Op::Unknown => self.module[value].offset,
+            _ => return None,
+        };
+        self.module.binary.instruction(offset).ok().filter(|raw| raw.op() == Some(op))
+    }
+
+    fn class_of(&self, pointer_type: u32) -> Option<StorageClass> {
+        match self.ids.get(pointer_type).def {
+            Def::Type(ty) if let Some(class) = self.module.types.storage_class(ty) => Some(class),
+            _ => StorageClass::from_u32(self.declaration(pointer_type, Spv::TypeUntypedPointerKHR)?.word(1).ok()?),
+        }
+    }
+
+    fn type_at(&self, raw: RawInstruction<'_>, index: usize) -> Option<Type> {
+        self.ty(raw, raw.word(index).ok()?).ok()
+    }
+
+    /// The pointer type of an untyped variable that says what it holds.
+    pub(super) fn variable_type(&mut self, raw: RawInstruction<'_>) -> Option<Type> {
+        self.has_untyped_pointers = true;
+        let (class, pointee) = (StorageClass::from_u32(raw.word(2).ok()?)?, self.type_at(raw, 3)?);
+        Some(self.module.types.pointer(class, pointee))
+    }
+
+    pub(super) fn untyped(&mut self, spv: Spv, raw: RawInstruction<'_>) -> Result<()> {
+        self.has_untyped_pointers = true;
+        let typed = match spv {
+            Spv::BufferPointerEXT => self.buffer_pointer(raw),
+            Spv::UntypedArrayLengthKHR => self.base(raw).zip(self.type_at(raw, 0)).map(|(base, ty)| {
+                self.literals.extend(raw.word(4).ok());
+                self.args.push(base);
+                Typed::As(Op::ArrayLength, ty)
+            }),
+            Spv::UntypedImageTexelPointerEXT => self.texel_pointer(raw),
+            _ => self.untyped_chain(raw),
+        };
+        match typed {
+            None => self.unknown(raw),
+            // It stands in no body, so only an instruction that uses it in another way is refused.
+            Some(Typed::Deferred) => {
+                self.define_value(raw, raw.word(1)?, Op::Unknown, self.ty(raw, raw.word(0)?)?).map(drop)
+            }
+            Some(Typed::As(op, ty)) => {
+                let value = self.define_value(raw, raw.word(1)?, op, ty)?;
+                self.append(raw, value).map(drop)
+            }
+        }
+    }
+
+    fn texel_pointer(&mut self, raw: RawInstruction<'_>) -> Option<Typed> {
+        let texel = self.module.types.image(self.type_at(raw, 2)?)?.texel;
+        self.push_values(raw, raw.operands.get(3..)?).ok()?;
+        Some(Typed::As(Op::ImageTexelPointer, self.module.types.pointer(StorageClass::Image, Type::of(texel))))
+    }
+
+    fn buffer_pointer(&mut self, raw: RawInstruction<'_>) -> Option<Typed> {
+        let [pointer_type, id, descriptor] = raw.split().ok()?.0;
+        let descriptor = *self.heap_buffers.get(&descriptor)?;
+        let buffer = HeapBuffer {
+            class: self.class_of(pointer_type)?,
+            qualifiers: self.attributes(id).qualifiers | descriptor.qualifiers,
+            ..descriptor
+        };
+        let Some(block) = self.module.types.pointee(self.type_at(raw, 0)?) else {
+            self.heap_buffers.insert(id, buffer);
+            return Some(Typed::Deferred);
+        };
+        let array = self.heap_array(buffer.heap, buffer.class, block, buffer.qualifiers);
+        self.args.extend([array, buffer.index]);
+        Some(Typed::As(Op::AccessChain, self.module.types.pointer(buffer.class, block)))
+    }
+
+    /// The typed pointer that the instruction starts from, if it has the type that the instruction names.
+    fn base(&mut self, raw: RawInstruction<'_>) -> Option<Value> {
+        let (ty, id) = (self.type_at(raw, 2)?, raw.word(3).ok()?);
+        let Some(&HeapBuffer { heap, index, class, qualifiers }) = self.heap_buffers.get(&id) else {
+            return self.value(raw, id).ok().filter(|&base| self.module.pointee(base) == ty);
+        };
+        let array = self.heap_array(heap, class, ty, qualifiers);
+        let mut inst = Inst::new(Op::AccessChain, self.module.types.pointer(class, ty), raw.offset);
+        inst.flags.set(crate::Flags::NON_UNIFORM, qualifiers.contains(Qualifiers::NON_UNIFORM));
+        let block = self.module.add(inst, &[array, index], &[]);
+        self.append(raw, block).ok()
+    }
+
+    fn untyped_chain(&mut self, raw: RawInstruction<'_>) -> Option<Typed> {
+        let ([_, id, array_id, base_id], indices) = raw.split().ok()?;
+        let is_heap =
+            matches!(self.attributes(base_id).builtin, Some(BuiltIn::ResourceHeapEXT | BuiltIn::SamplerHeapEXT));
+        let base = if is_heap {
+            let (heap, element) = (self.global_value(raw, base_id).ok()?, self.descriptor_type(raw, array_id)?);
+            if !self.module.types.traits(element).intersects(Traits::HANDLE | Traits::OPAQUE) {
+                let &[index] = indices else { return None };
+                let (index, qualifiers) = (self.value(raw, index).ok()?, self.attributes(id).qualifiers);
+                self.heap_buffers
+                    .insert(id, HeapBuffer { heap, index, class: StorageClass::StorageBuffer, qualifiers });
+                return Some(Typed::Deferred);
+            }
+            self.heap_array(heap, StorageClass::UniformConstant, element, Qualifiers::empty())
+        } else {
+            self.base(raw)?
+        };
+        self.args.push(base);
+        self.push_values(raw, indices).ok()?;
+        let part = |ty, &index| self.module.types.part(ty, self.module.index(index).unwrap_or(0));
+        let pointee = self.args[1..].iter().try_fold(self.module.pointee(base), part)?;
+        let class = self
+            .module
+            .types
+            .storage_class(self.module.ty(base))
+            .filter(|&class| class != StorageClass::PhysicalStorageBuffer)?;
+        Some(Typed::As(Op::AccessChain, self.module.types.pointer(class, pointee)))
+    }
+
+    /// The element of an array of descriptors, if they lie as closely as their size allows.
+    fn descriptor_type(&self, raw: RawInstruction<'_>, array_id: u32) -> Option<Type> {
+        let TypeDef::Array { element, .. } = self.module.types.get(self.ty(raw, array_id).ok()?) else { return None };
+        let stride = self.decorations(array_id).find(|decoration| decoration.kind == Decoration::ArrayStrideIdEXT)?;
+        let measured = self.type_at(self.declaration(stride.value, Spv::ConstantSizeOfEXT)?, 2)?;
+        let kind = |ty| std::mem::discriminant(&self.module.types.get(ty));
+        (kind(measured) == kind(element) && !self.module.types.is_aggregate(element)).then_some(element)
+    }
+
+    fn heap_array(&mut self, heap: Value, class: StorageClass, element: Type, qualifiers: Qualifiers) -> Value {
+        let ty = self.module.types.array(element, Length::Runtime);
+        let attributes = Attributes {
+            qualifiers: (qualifiers - Qualifiers::NON_UNIFORM) | Qualifiers::HEAP,
+            ..Attributes::default()
+        };
+        let module = &mut self.module;
+        *self.heap_arrays.entry((ty, class, attributes.qualifiers.bits())).or_insert_with(|| {
+            let mut inst = Inst::new(Op::Global, ty, module[heap].offset);
+            inst.name = module[heap].name;
+            module.add_global(inst, class, ty, attributes)
+        })
+    }
+}
