@@ -192,13 +192,7 @@ impl Decoder<'_> {
         let ([selector, default], cases) = raw.split()?;
         self.push_values(raw, &[selector])?;
         self.push_blocks(raw, &[default])?;
-        // The selector may be defined in a later block, and then only the labels tell how wide it is.
-        let selector = self.module.ty(self.args[0]);
-        let is_label = |id: &u32| matches!(self.ids.get(*id).def, Def::Label(_) | Def::Undefined) && *id != 0;
-        let is_wide = match self.module.op(self.args[0]) {
-            Op::Pending => cases.len() % 2 != 0 || !cases.iter().skip(1).step_by(2).all(is_label),
-            _ => selector.bits() == 64,
-        };
+        let is_wide = self.operand_type(raw, self.args[0])?.bits() == 64;
         let width = if is_wide { 3 } else { 2 };
         if cases.len() % width != 0 {
             return Err(raw.too_short());

@@ -45,12 +45,20 @@ pub(super) struct Ids {
     bound: u32,
     /// How many values have been used and not defined.
     pub pending: usize,
+    /// Whether something other than a number was used before its definition.
+    pub may_have_cycle: bool,
 }
 
 impl Ids {
     pub fn new(binary: &Binary) -> Self {
         let dense = (binary.bound() as usize).min(binary.words().len());
-        Self { dense: vec![Slot::default(); dense], sparse: FxHashMap::default(), bound: binary.bound(), pending: 0 }
+        Self {
+            dense: vec![Slot::default(); dense],
+            sparse: FxHashMap::default(),
+            bound: binary.bound(),
+            pending: 0,
+            may_have_cycle: false,
+        }
     }
 
     #[inline]
@@ -163,6 +171,7 @@ impl Decoder<'_> {
                 self.module[value] = inst;
                 self.module.redefine(value, op, &self.args, &self.literals);
                 self.ids.pending -= 1;
+                self.ids.may_have_cycle |= !ty.is_numeric();
                 return self.decorate_value(id, value);
             }
             _ => return Err(bad_id(raw, id, DEFINED_TWICE)),

@@ -5,6 +5,7 @@
 
 mod annotations;
 mod entry_points;
+mod forward;
 mod functions;
 mod globals;
 mod ids;
@@ -26,6 +27,8 @@ impl Module {
     pub fn decode(binary: &Arc<Binary>) -> Result<Self> {
         let mut decoder = Decoder {
             module: Module::empty(Arc::clone(binary)),
+            binary,
+            definitions: None,
             ids: Ids::new(binary),
             annotations: Vec::with_capacity(64),
             function: None,
@@ -54,6 +57,9 @@ impl Module {
 
 struct Decoder<'a> {
     module: Module,
+    binary: &'a Binary,
+    /// Read only if an operand's type is needed before its definition.
+    definitions: Option<crate::Definitions<'a>>,
     ids: Ids,
     annotations: Vec<annotations::Annotation>,
     function: Option<OpenFunction>,
@@ -165,6 +171,9 @@ impl<'a> Decoder<'a> {
         }
         for value in self.module.values() {
             self.check(value)?;
+        }
+        if self.ids.may_have_cycle {
+            self.check_cycles()?;
         }
         self.entry_points()?;
         Ok(self.module)

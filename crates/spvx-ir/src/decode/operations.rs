@@ -124,8 +124,8 @@ impl Decoder<'_> {
     fn copy_memory(&mut self, raw: RawInstruction<'_>) -> Result<()> {
         let ([target, source], access) = raw.split()?;
         let (target, source) = (self.value(raw, target)?, self.value(raw, source)?);
-        let Some(ty) = [target, source].iter().find_map(|&pointer| self.module.types.pointee(self.module.ty(pointer)))
-        else {
+        let pointers = [self.operand_type(raw, target)?, self.operand_type(raw, source)?];
+        let Some(ty) = pointers.into_iter().find_map(|pointer| self.module.types.pointee(pointer)) else {
             return self.unknown(raw);
         };
         let load = self.module.add(Inst::new(Op::Load, ty, raw.offset), &[source], &[]);

@@ -189,6 +189,26 @@ fn a_long_chain_of_blocks_needs_no_stack() {
 }
 
 #[test]
+fn operands_that_are_defined_later_have_their_types() {
+    let late = "%first = OpLabel  %wide = OpSConvert %long %n  %from = OpCopyObject %in_int %input
+                %to = OpCopyObject %out_int %output  OpBranch %second";
+    let early = "%second = OpLabel  OpSelectionMerge %merge None  OpSwitch %wide %merge 90 -1 %case 91 -1 %case
+                 %case = OpLabel  OpCopyMemory %to %from  OpBranch %merge  %merge = OpLabel OpReturn";
+    let [sound, faulty] = [[late, early], [early, late]].map(|[a, b]| {
+        let bytes = Shader::new(&format!("OpBranch %first {a} {b}")).assemble().bytes();
+        spvx::translate(&bytes, &options("vulkan")).unwrap().into_source()
+    });
+    assert_eq!(sound, faulty);
+}
+
+#[test]
+fn a_pointer_that_is_defined_by_way_of_itself_is_invalid() {
+    let code = "%a = OpAccessChain %out_int %b  %b = OpAccessChain %out_int %a  OpStore %a %n  OpReturn";
+    let error = spvx::translate(&Shader::new(code).assemble().bytes(), &options("vulkan")).unwrap_err();
+    assert!(error.kind() == ErrorKind::Invalid && error.to_string().contains("by way of itself"), "{error}");
+}
+
+#[test]
 fn another_fault_is_an_error_at_its_place_in_the_input() {
     for code in ["%bad = OpBranch %nowhere", "%bad = OpIAdd %int %c %c  OpReturn"] {
         let assembly = Shader { interface: String::new(), ..Shader::new(code) }.assemble();
