@@ -132,18 +132,19 @@ pub struct Footprints {
 }
 
 impl Footprints {
-    /// `functions` are all that is reached, each after all that it calls. `variables` are the global ones.
+    /// `functions` are all that is reached, each after all that it calls. `variables` has each value that is a
+    /// global variable, with the value to count it under: a descriptor heap is decoded as several.
     pub fn compute(
         module: &Module,
         definitions: &Definitions<'_>,
-        variables: impl IntoIterator<Item = Value>,
+        variables: impl IntoIterator<Item = (Value, Value)>,
         functions: &[Function],
     ) -> Self {
         let (mut this, flows) = (Self::default(), Flows::collect(module, definitions, functions));
         this.propagate(
             module,
             &flows,
-            variables.into_iter().map(|variable| (variable, Place::whole(variable))).collect(),
+            variables.into_iter().map(|(value, variable)| (value, Place::whole(variable))).collect(),
         );
         let interlocked = critical_section(module, functions);
         for &(inst, position, operand) in &flows.uses {

@@ -95,7 +95,9 @@ pub(crate) fn reflect(module: &spvx_ir::Module, only: Option<EntryPointId>) -> s
     let graph = |id: EntryPointId| Ok((id, CallGraph::compute(module, module.entry_points[id.0].function)?));
     let graphs: Vec<_> = ids.map(graph).collect::<spvx_ir::Result<_>>()?;
     let functions = functions_of(graphs.iter().map(|(_, calls)| calls));
-    let values = source.variables.iter().filter_map(|raw| source.value(raw.result()?));
+    let declared = source.variables.iter().filter_map(|raw| source.value(raw.result()?));
+    let values = declared.chain(module.globals.iter().map(|global| global.value));
+    let values = values.filter_map(|value| Some((value, source.value(module.result_id(value)?)?)));
     let footprints = Footprints::compute(module, &source.definitions, values, &functions);
     let references = References::compute(&source.definitions);
     let entry_points: Vec<_> =

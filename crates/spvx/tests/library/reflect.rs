@@ -234,6 +234,25 @@ fn a_ray_reads_its_scene_and_changes_its_payload() {
 }
 
 #[test]
+fn a_heap_has_the_uses_of_all_its_descriptors() {
+    let arrays = [("input", "Rgba8"), ("output", "Rgba32f")].map(|(name, format)| {
+        format!(
+            "OpDecorateId %{name}s ArrayStrideIdEXT %{name}_size  %{name} = OpTypeImage %float 2D 0 0 0 2 {format}
+             %{name}_size = OpConstantSizeOfEXT %int %{name}  %{name}s = OpTypeRuntimeArray %{name} "
+        )
+    });
+    let heap = "OpDecorate %heap BuiltIn ResourceHeapEXT  %any = OpTypeUntypedPointerKHR UniformConstant
+                %heap = OpUntypedVariableKHR %any UniformConstant";
+    let all = reflected(
+        &format!("{heap} {}", arrays.concat()),
+        "%a = OpUntypedAccessChainKHR %any %inputs %heap %0  %from = OpLoad %input %a  %texel = OpImageRead %vec4 %from %xy
+         %b = OpUntypedAccessChainKHR %any %outputs %heap %1  %to = OpLoad %output %b  OpImageWrite %to %xy %texel",
+    );
+    let heap = variable(&all, "heap");
+    assert_eq!((heap.kind(), access(heap)), (VariableKind::DescriptorHeap, (true, true, true)));
+}
+
+#[test]
 fn pairs_and_comparison_come_from_use() {
     let all = reflected(
         IMAGES,
