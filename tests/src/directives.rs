@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use anyhow::{Context, Error, Result, bail, ensure};
@@ -10,6 +11,15 @@ const DEFAULT_TARGETS: [&str; 5] = ["vulkan", "glsl450", "essl310", "hlsl50", "h
 
 /// What `@skip` calls the run of the original module.
 pub const REFERENCE: &str = "reference";
+/// What `@skip` calls the check of the original module by `spirv-val`.
+pub const VALIDATION: &str = "validation";
+/// What `@skip` calls every run.
+const ALL: &str = "all";
+
+/// Splits `TARGET+VARIANT`, the name under which `@with` tests a target with options.
+pub fn split_variant(name: &str) -> (&str, Option<&str>) {
+    name.split_once('+').map_or((name, None), |(target, variant)| (target, Some(variant)))
+}
 
 #[derive(Clone, Debug)]
 pub struct Directives {
@@ -17,7 +27,9 @@ pub struct Directives {
     /// The targets that must refuse the shader, each with the reason.
     pub refusals: BTreeMap<String, String>,
     /// The targets that are compiled but not run, each with the reason.
-    pub skips: BTreeMap<String, String>,
+    skips: BTreeMap<String, String>,
+    /// The command's flags for each variant.
+    pub variants: BTreeMap<String, Vec<String>>,
     pub entry: Option<String>,
     pub spirv_version: String,
     /// Whether the module is also tested as `spirv-opt -O` leaves it.
@@ -27,6 +39,10 @@ pub struct Directives {
     pub tolerance: f64,
     /// The separate images that hold depth, and the separate samplers that compare.
     pub shadows: Vec<Descriptor>,
+    /// The render targets that start with the contents of a subpass input.
+    pub attachments: Vec<(usize, Descriptor)>,
+    /// The range of the integers in buffers, images and attributes, unless it is the type's.
+    pub integers: Option<RangeInclusive<i64>>,
     pub inputs: Vec<Values>,
     pub expectations: Vec<Values>,
 }
@@ -60,6 +76,7 @@ impl Default for Directives {
             targets: DEFAULT_TARGETS.map(String::from).into(),
             refusals: BTreeMap::new(),
             skips: BTreeMap::new(),
+            variants: BTreeMap::new(),
             entry: None,
             spirv_version: "1.3".into(),
             optimize: false,
@@ -67,6 +84,8 @@ impl Default for Directives {
             samples: 1,
             tolerance: 1e-5,
             shadows: Vec::new(),
+            attachments: Vec::new(),
+            integers: None,
             inputs: Vec::new(),
             expectations: Vec::new(),
         }
@@ -81,11 +100,18 @@ impl Directives {
                 directives.apply(directive).with_context(|| format!("in `@{directive}`"))?;
             }
         }
-        let skipped_targets = directives.skips.keys().filter(|name| *name != REFERENCE);
+        let skipped_targets =
+            directives.skips.keys().filter(|name| ![REFERENCE, VALIDATION, ALL].contains(&name.as_str()));
         for name in directives.refusals.keys().chain(skipped_targets) {
-            ensure!(directives.targets.contains(name), "`{name}` is not one of the shader's targets");
+            let target = name.replace("webgl1", "essl100").replace("webgl2", "essl300");
+            ensure!(directives.targets.contains(&target), "`{name}` is not one of the shader's targets");
         }
         Ok(directives)
+    }
+
+    /// Why the run or the check called `name` is left out, if it is.
+    pub fn skip_reason(&self, name: &str) -> Option<&str> {
+        self.skips.get(name).or(self.skips.get(ALL).filter(|_| name != VALIDATION)).map(String::as_str)
     }
 
     fn apply(&mut self, directive: &str) -> Result<()> {
@@ -98,6 +124,10 @@ impl Directives {
         match *words.split_whitespace().collect::<Vec<_>>() {
             ["targets", ref targets @ ..] => self.targets = owned(targets),
             ["also", ref targets @ ..] => self.targets.extend(owned(targets)),
+            ["with", variant, ref targets @ ..] => {
+                self.targets.extend(targets.iter().map(|target| format!("{target}+{variant}")));
+                self.variants.insert(variant.into(), shlex::split(reason).context("a quotation is not closed")?);
+            }
             ["refuse", ref targets @ ..] => self.refusals.extend(with_reason(targets)?),
             ["skip", ref targets @ ..] => self.skips.extend(with_reason(targets)?),
             ["entry", name] => self.entry = Some(name.into()),
@@ -107,6 +137,8 @@ impl Directives {
             ["samples", count] => self.samples = count.parse()?,
             ["tolerance", tolerance] => self.tolerance = tolerance.parse()?,
             ["shadow", descriptor] => self.shadows.push(descriptor.parse()?),
+            ["attachment", location, descriptor] => self.attachments.push((location.parse()?, descriptor.parse()?)),
+            ["integers", least, most] => self.integers = Some(least.parse()?..=most.parse()?),
             ["input", buffer, scalar, ref numbers @ ..] => append(&mut self.inputs, buffer, scalar, numbers)?,
             ["expect", buffer, scalar, ref numbers @ ..] => append(&mut self.expectations, buffer, scalar, numbers)?,
             _ => bail!("no directive has this name and these arguments"),
@@ -178,6 +210,14 @@ mod tests {
         let inputs = Directives::parse(source).unwrap().inputs;
         let placed: Vec<_> = inputs.iter().map(|values| (values.offset, &values.words[..])).collect();
         assert_eq!(placed, [(0, &[u32::MAX, 16][..]), (0, &[7]), (8, &[0x3f80_0000])]);
+    }
+
+    #[test]
+    fn a_variant_adds_targets_with_its_flags() {
+        let directives =
+            Directives::parse("// @targets vulkan\n// @with noted glsl330: --header-line '// a: b'").unwrap();
+        assert_eq!(directives.targets, ["vulkan", "glsl330+noted"]);
+        assert_eq!(directives.variants["noted"], ["--header-line", "// a: b"]);
     }
 
     #[test]

@@ -1,9 +1,10 @@
 //! The test shaders, as the snapshot tests and the execution harness both see them. `docs/testing.md` is the manual.
 
 mod directives;
+mod flags;
 mod shader;
 
-pub use directives::{Descriptor, Directives, REFERENCE, Scalar, Values};
+pub use directives::{Descriptor, Directives, REFERENCE, Scalar, VALIDATION, Values, split_variant};
 pub use shader::{Shader, Verdict, repository_root};
 
 /// A test named `name` that prints its error with every cause.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use crate::Directives;
+use crate::{Directives, flags, split_variant};
 
 const SNAPSHOT_FOLDER: &str = "shaders";
 const RUN_FOLDER: &str = "run";
@@ -79,7 +79,8 @@ impl Shader {
 
     /// Fails if spvx refuses `module` where no directive says it would, or the other way round.
     pub fn translate(&self, module: &[u8], target: &str) -> Result<Verdict> {
-        let mut options = spvx::Options::new(target.parse()?);
+        let (language, variant) = split_variant(target);
+        let mut options = flags::options(language, variant.map_or(&[], |variant| &self.directives.variants[variant]))?;
         if let Some(entry) = &self.directives.entry {
             options = options.with_entry_point(entry.as_str());
         }

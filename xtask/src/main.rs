@@ -92,6 +92,8 @@ fn lint(shell: &Shell) -> Result<()> {
             .run()?;
     }
     cmd!(shell, "shellcheck .ci/run").run()?;
+    let page = tools::PAGE_FOLDER;
+    cmd!(shell, "npm run --silent --prefix {page} lint").run()?;
     let (checks, host) = ("--enable=warning,style,portability", tools::HOST_SOURCE);
     Ok(cmd!(shell, "cppcheck --quiet --error-exitcode=1 --inline-suppr --library=windows {checks} {host}").run()?)
 }

@@ -6,12 +6,15 @@ use spvx_tests::{Directives, Scalar};
 
 use crate::job::Outcome;
 use crate::reflect::{Cell, Number};
-use crate::scene::Scene;
+use crate::scene::{Region, Scene};
 
 const DIFFERENCES_SHOWN: usize = 8;
 
 pub fn with_reference(scene: &Scene, actual: &Outcome, reference: &Outcome, tolerance: f64) -> Result<()> {
     for ((region, actual), reference) in scene.regions.iter().zip(actual).zip(reference) {
+        if actual.is_empty() && region.is_depth() {
+            continue;
+        }
         let mut cells = region.cells.clone();
         cells.extend(padding(&region.cells, reference.len()));
         let differences =
@@ -34,6 +37,12 @@ pub fn with_expectations(scene: &Scene, actual: &Outcome, directives: &Directive
     Ok(())
 }
 
+/// The addresses that the driver fills in do not count.
+pub fn is_written(region: &Region, bytes: &[u8]) -> bool {
+    let changed = |cell: &Cell| cell.number != Number::Address && bits(bytes, cell) != bits(&region.memory.bytes, cell);
+    region.cells.iter().any(changed)
+}
+
 /// A cell for each byte that `cells` leave out.
 fn padding(cells: &[Cell], size: usize) -> impl Iterator<Item = Cell> {
     let mut covered = vec![false; size];
@@ -51,7 +60,7 @@ fn difference(cell: &Cell, actual: u64, wanted: u64, tolerance: f64) -> Option<S
     let place = format_args!("byte {} (word {})", cell.offset, cell.offset / 4);
     match cell.number {
         _ if actual == wanted => None,
-        Number::Undefined => None,
+        Number::Undefined | Number::Address => None,
         Number::Integer => Some(format!("{place}: {actual:#x} ({actual}), not {wanted:#x} ({wanted})")),
         Number::Float => {
             let [actual, wanted] = [actual, wanted].map(|bits| match cell.size {

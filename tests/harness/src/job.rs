@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-/// The width and height of every render target.
+use crate::stage::Stage;
+use crate::version::GlVersion;
+
+/// The height of every render target, and the width of most.
 pub const TARGET_SIZE: u32 = 8;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -10,21 +13,47 @@ pub struct Job {
     pub pipeline: Pipeline,
     pub memories: Vec<Memory>,
     pub bindings: Vec<Binding>,
+    pub addresses: Vec<Address>,
     pub work: Work,
 }
 
-/// The bytes of each of a job's memories once it has run.
+/// The bytes of each of a job's memories once it has run; none for a depth buffer that the API cannot read.
 pub type Outcome = Vec<Vec<u8>>;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Pipeline {
     Vulkan(Vec<Spirv>),
-    /// `uniforms` are plain `uniform int`s, by name.
-    OpenGl {
-        es: bool,
-        sources: Vec<(Stage, String)>,
-        uniforms: Vec<(String, i32)>,
-    },
+    OpenGl(Program),
+}
+
+/// GLSL sources, and what the host sets or binds in them by name.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Program {
+    pub version: GlVersion,
+    pub sources: Vec<(Stage, String)>,
+    pub uniforms: Vec<Uniform>,
+    pub blocks: Vec<(Kind, String, u32)>,
+    pub attributes: Vec<(String, u32)>,
+    /// Each with its location and its blend source.
+    pub fragment_outputs: Vec<(String, u32, u32)>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Uniform {
+    pub name: String,
+    /// The end of the name of the `glUniform` function, such as `Matrix3fv`.
+    pub setter: String,
+    pub count: u32,
+    pub words: Vec<u32>,
+}
+
+/// A place in one memory that receives the device address of a place in another.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Address {
+    pub memory: usize,
+    pub offset: usize,
+    pub target: usize,
+    pub target_offset: u64,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -32,26 +61,6 @@ pub struct Spirv {
     pub stage: Stage,
     pub entry: String,
     pub words: Vec<u32>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Stage {
-    Vertex,
-    Geometry,
-    Fragment,
-    Compute,
-}
-
-impl Stage {
-    /// The stage's usual file extension.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Vertex => "vert",
-            Self::Geometry => "geom",
-            Self::Fragment => "frag",
-            Self::Compute => "comp",
-        }
-    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -66,6 +75,13 @@ pub enum View {
     Buffer,
     TexelBuffer(Format),
     Image(Image),
+}
+
+impl View {
+    pub fn render_target(format: Format, width: u32) -> Self {
+        let extent = [width, TARGET_SIZE, 1];
+        Self::Image(Image { shape: Shape::Plane, arrayed: false, format, extent, layers: 1, levels: 1, writable: true })
+    }
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -153,6 +169,8 @@ pub enum Kind {
     CombinedSampler,
     StorageImage,
     SubpassInput,
+    /// Has no memory: the driver builds the same geometry for every job.
+    AccelerationStructure,
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -181,31 +199,67 @@ pub enum Wrap {
 pub enum Work {
     Dispatch([u32; 3]),
     Draw(Draw),
+    DrawMeshes([u32; 3], Option<Framebuffer>),
+    /// One ray for each pixel of a render target.
+    TraceRays,
 }
 
 /// An indexed draw. Indices count up from zero.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Draw {
+    pub topology: Topology,
     pub indices: usize,
     pub vertices: u32,
     pub instances: u32,
     pub base_vertex: i32,
     pub base_instance: u32,
     pub attributes: Vec<Attachment>,
-    /// With a framebuffer the draw is of triangles. Without, it is of points that are never rasterised.
+    /// Without one, nothing is rasterised.
     pub framebuffer: Option<Framebuffer>,
+    pub feedback: Option<Feedback>,
 }
 
-/// A memory with four 32-bit numbers for each vertex or pixel.
+/// The vertices in each patch that is drawn.
+pub const PATCH_VERTICES: u32 = 3;
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Topology {
+    Points,
+    Lines,
+    LinesAdjacency,
+    Triangles,
+    TrianglesAdjacency,
+    Patches,
+}
+
+/// Transform feedback.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Feedback {
+    /// What the last stage makes.
+    pub topology: Topology,
+    /// The memory of each buffer from 0 up.
+    pub buffers: Vec<usize>,
+}
+
+/// A memory with four 32-bit numbers for each vertex, instance or pixel.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Attachment {
     pub location: u32,
     pub numeric: Numeric,
     pub memory: usize,
+    /// Only for the attributes of OpenGL jobs.
+    pub per_instance: bool,
+}
+
+impl Attachment {
+    pub fn new(location: u32, numeric: Numeric, memory: usize) -> Self {
+        Self { location, numeric, memory, per_instance: false }
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Framebuffer {
+    pub width: u32,
     /// One for each location from 0 up.
     pub colors: Vec<Attachment>,
     pub depth: Option<usize>,
@@ -213,4 +267,11 @@ pub struct Framebuffer {
     pub samples: u32,
     /// Whether location 0 receives the product of its two sources.
     pub dual_source: bool,
+}
+
+impl Framebuffer {
+    /// A square one, with a single sample and no depth.
+    pub fn new(colors: Vec<Attachment>) -> Self {
+        Self { width: TARGET_SIZE, colors, depth: None, samples: 1, dual_source: false }
+    }
 }

@@ -1,5 +1,5 @@
-//! Compiles the translations of the test shaders with real compilers, runs them on Mesa, and compares what they
-//! write with what the original modules write. `cargo xtask test` installs the tools and starts this.
+//! Compiles the translations of the test shaders with real compilers, runs them on Mesa and in Chromium, and compares
+//! what they write with what the original modules write. `cargo xtask test` installs the tools and starts this.
 //!
 //! It takes the arguments of a Rust test binary. With `bless` before them, it rebuilds the `.spv` files instead.
 
@@ -7,12 +7,17 @@ mod bind;
 mod compare;
 mod compilers;
 mod drivers;
+mod glsl_type;
 mod job;
 mod modules;
+mod partners;
 mod reflect;
+mod round_trip;
 mod sabotage;
 mod scene;
+mod stage;
 mod subject;
+mod version;
 
 use std::env;
 use std::path::Path;
@@ -21,8 +26,10 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use libtest_mimic::{Arguments, Trial};
-use spvx_tests::{REFERENCE, Shader, trial};
+use spvx_tests::{REFERENCE, Shader, VALIDATION, split_variant, trial};
 
+use compilers::{Language, spirv_tools};
+use drivers::Driver;
 use subject::Subject;
 
 fn main() -> Result<ExitCode> {
@@ -37,7 +44,9 @@ fn main() -> Result<ExitCode> {
         }
         _ => Shader::all()?.iter().flat_map(shader_trials).collect(),
     };
-    Ok(libtest_mimic::run(&Arguments::from_iter(arguments), trials).exit_code())
+    let conclusion = libtest_mimic::run(&Arguments::from_iter(arguments), trials);
+    drivers::browser::close();
+    Ok(conclusion.exit_code())
 }
 
 fn shader_trials(shader: &Shader) -> Vec<Trial> {
@@ -45,21 +54,37 @@ fn shader_trials(shader: &Shader) -> Vec<Trial> {
     let optimized = shader.directives.optimize.then(|| Arc::new(Subject::new(shader.clone(), true)));
     let mut trials = vec![
         subject_trial(&written, "module", |subject| modules::check_current(&subject.shader)),
+        skippable_trial(&written, VALIDATION, VALIDATION, |subject| spirv_tools::validate(&subject.shader.module()?)),
         run_trial(&written, REFERENCE, Subject::check_reference),
     ];
     for target in &shader.directives.targets {
         for subject in [&written].into_iter().chain(&optimized) {
-            let (to_compile, to_run) = (target.clone(), target.clone());
-            trials.push(subject_trial(subject, &format!("{target}::compile"), move |subject| {
-                subject.check_compiles(&to_compile)
-            }));
-            if !shader.directives.refusals.contains_key(target) {
-                trials.push(run_trial(subject, target, move |subject| subject.check_runs(&to_run)));
-            }
+            trials.extend(target_trials(subject, target));
         }
         if shader.name.starts_with(sabotage::CANARY) {
             trials.extend(sabotage::trials(&written, target));
         }
+    }
+    trials
+}
+
+fn target_trials(subject: &Arc<Subject>, target: &str) -> Vec<Trial> {
+    let directives = &subject.shader.directives;
+    let on = |check: fn(&Subject, &str) -> Result<()>| {
+        let target = target.to_owned();
+        move |subject: &Subject| check(subject, &target)
+    };
+    let mut trials = vec![subject_trial(subject, &format!("{target}::compile"), on(Subject::check_compiles))];
+    if directives.refusals.contains_key(target) {
+        return trials;
+    }
+    trials.push(run_trial(subject, target, on(|subject, target| subject.check_runs(target, Driver::Mesa))));
+    if let Some(browser) = Language::of(target).ok().and_then(Language::browser_name) {
+        let name = target.replacen(split_variant(target).0, browser, 1);
+        trials.push(run_trial(subject, &name, on(|subject, target| subject.check_runs(target, Driver::Chromium))));
+    }
+    if target == "vulkan" && directives.skip_reason(target).is_some() {
+        trials.push(subject_trial(subject, "vulkan::round_trip", on(Subject::check_round_trip)));
     }
     trials
 }
@@ -73,14 +98,23 @@ fn subject_trial(
     trial(format!("{}::{name}", subject.title()), move || check(&subject))
 }
 
-/// A run that a directive skips is listed as ignored, with the reason.
 fn run_trial(
     subject: &Arc<Subject>,
     target: &str,
     check: impl FnOnce(&Subject) -> Result<()> + Send + 'static,
 ) -> Trial {
-    match subject.shader.directives.skips.get(target) {
-        Some(reason) => subject_trial(subject, &format!("{target}::run ({reason})"), check).with_ignored_flag(true),
-        None => subject_trial(subject, &format!("{target}::run"), check),
+    skippable_trial(subject, &format!("{target}::run"), target, check)
+}
+
+/// What `@skip` calls `key` is listed as ignored, with the reason.
+fn skippable_trial(
+    subject: &Arc<Subject>,
+    name: &str,
+    key: &str,
+    check: impl FnOnce(&Subject) -> Result<()> + Send + 'static,
+) -> Trial {
+    match subject.shader.directives.skip_reason(key) {
+        Some(reason) => subject_trial(subject, &format!("{name} ({reason})"), check).with_ignored_flag(true),
+        None => subject_trial(subject, name, check),
     }
 }

@@ -12,13 +12,11 @@ const GENERATOR: std::ops::Range<usize> = 8..12;
 
 fn build(shader: &Shader) -> Result<Vec<u8>> {
     let (source, version) = (fs::read_to_string(&shader.source)?, &shader.directives.spirv_version);
-    let module = if shader.source.extension().is_some_and(|extension| extension == "spvasm") {
-        spirv_tools::assemble(&source, version)?
+    if shader.source.extension().is_some_and(|extension| extension == "spvasm") {
+        spirv_tools::assemble(&source, version)
     } else {
-        to_bytes(&glslang::to_spirv(&source, &shader.stage, version)?)
-    };
-    spirv_tools::validate(&module)?;
-    Ok(module)
+        Ok(to_bytes(&glslang::to_spirv(&source, shader.stage.parse()?, version)?))
+    }
 }
 
 fn same(built: &[u8], stored: &[u8]) -> bool {

@@ -8,6 +8,7 @@ use spvx::Translation;
 use spvx_tests::{Verdict, trial};
 
 use crate::compilers::Language;
+use crate::drivers::Driver;
 use crate::subject::Subject;
 
 /// The shaders to sabotage. The output of each depends on the literal [`RIGHT`].
@@ -15,27 +16,46 @@ pub const CANARY: &str = "canary";
 const RIGHT: &str = "1234";
 const WRONG: &str = "1235";
 
-pub fn trials(subject: &Arc<Subject>, target: &str) -> [Trial; 2] {
-    type Check = fn(&Subject, &str, &Translation) -> Result<()>;
-    let checks: [(&str, Check); 2] =
-        [("catches_bad_source", catches_bad_source), ("catches_wrong_value", catches_wrong_value)];
-    checks.map(|(name, check)| {
+type Check = fn(&Subject, &str, &Translation) -> Result<()>;
+
+pub fn trials(subject: &Arc<Subject>, target: &str) -> Vec<Trial> {
+    let mut checks: Vec<(&str, Check)> = vec![
+        ("catches_bad_source", catches_bad_source),
+        ("catches_wrong_value", |subject, target, translation| {
+            catches_wrong_value(subject, target, translation, Driver::Mesa)
+        }),
+    ];
+    if Language::of(target).is_ok_and(|language| language.browser_name().is_some()) {
+        checks.push(("browser_catches_bad_source", browser_catches_bad_source));
+        checks.push(("browser_catches_wrong_value", |subject, target, translation| {
+            catches_wrong_value(subject, target, translation, Driver::Chromium)
+        }));
+    }
+    let trials = checks.into_iter().map(|(name, check)| {
         let (subject, target) = (Arc::clone(subject), target.to_owned());
         trial(format!("{}::{target}::{name}", subject.title()), move || match subject.translate(&target)? {
             Verdict::Translated(translation) => check(&subject, &target, &translation),
             Verdict::Refused(error) => Err(error.into()),
         })
-    })
+    });
+    trials.collect()
 }
 
 fn catches_bad_source(subject: &Subject, target: &str, translation: &Translation) -> Result<()> {
     let source = translation.source().replace(RIGHT, &format!("misspelt + {RIGHT}"));
-    expect_failure(Language::of(target)?.check(&source, &subject.shader.stage), "misspelt")
+    expect_failure(Language::of(target)?.check(&source, subject.stage()?), "misspelt")
 }
 
-fn catches_wrong_value(subject: &Subject, target: &str, translation: &Translation) -> Result<()> {
+/// Only WebGL reserves this prefix.
+fn browser_catches_bad_source(subject: &Subject, target: &str, translation: &Translation) -> Result<()> {
+    let source = format!("{}\nconst int webgl_own = 1;\n", translation.source());
+    Language::of(target)?.check(&source, subject.stage()?)?;
+    expect_failure(subject.check_source(target, &source, translation, Driver::Chromium), "reserved")
+}
+
+fn catches_wrong_value(subject: &Subject, target: &str, translation: &Translation, driver: Driver) -> Result<()> {
     let source = translation.source().replace(RIGHT, WRONG);
-    expect_failure(subject.check_source(target, &source, translation), "differs from the reference")
+    expect_failure(subject.check_source(target, &source, translation, driver), "differs from the reference")
 }
 
 fn expect_failure(result: Result<()>, complaint: &str) -> Result<()> {

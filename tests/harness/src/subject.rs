@@ -8,9 +8,14 @@ use spvx::Translation;
 use spvx_tests::{REFERENCE, Shader, Verdict, repository_root};
 
 use crate::compilers::{Language, spirv_tools, to_words};
+use crate::drivers::Driver;
 use crate::job::Outcome;
 use crate::scene::Scene;
-use crate::{bind, compare, drivers};
+use crate::stage::Stage;
+use crate::{bind, compare, round_trip};
+
+/// Chromium has another rasteriser, and other approximations than Mesa's.
+const BROWSER_TOLERANCE: f64 = 1e-4;
 
 pub struct Subject {
     pub shader: Shader,
@@ -34,6 +39,10 @@ impl Subject {
         format!("{}{}", self.shader.title(), if self.optimized { "+opt" } else { "" })
     }
 
+    pub fn stage(&self) -> Result<Stage> {
+        self.shader.stage.parse().with_context(|| format!("`{}` is no stage", self.shader.stage))
+    }
+
     pub fn translate(&self, target: &str) -> Result<Verdict> {
         let module = self.shader.module()?;
         self.shader.translate(&if self.optimized { spirv_tools::optimize(&module)? } else { module }, target)
@@ -43,37 +52,38 @@ impl Subject {
     pub fn check_reference(&self) -> Result<()> {
         let Baseline { scene, outcome } = self.baseline()?;
         let outcome = outcome.as_ref().context("the reference is skipped")?;
-        let writes = scene.regions.iter().zip(outcome).any(|(region, bytes)| region.memory.bytes != *bytes);
+        let writes = scene.regions.iter().zip(outcome).any(|(region, bytes)| compare::is_written(region, bytes));
         ensure!(writes, "the shader writes nothing, so running it proves nothing");
         compare::with_expectations(scene, outcome, &self.shader.directives)
     }
 
     /// The target's own compiler accepts the translation, or spvx refuses as expected.
     pub fn check_compiles(&self, target: &str) -> Result<()> {
+        self.with_translation(target, |translation| Language::of(target)?.check(translation.source(), self.stage()?))
+    }
+
+    /// For a translation that cannot be run.
+    pub fn check_round_trip(&self, target: &str) -> Result<()> {
         self.with_translation(target, |translation| {
-            Language::of(target)?.check(translation.source(), &self.shader.stage)
+            round_trip::check(&to_words(&self.shader.module()?), translation.source(), self.stage()?)
         })
     }
 
-    pub fn check_runs(&self, target: &str) -> Result<()> {
-        self.with_translation(target, |translation| self.check_source(target, translation.source(), translation))
+    pub fn check_runs(&self, target: &str, driver: Driver) -> Result<()> {
+        self.with_translation(target, |translation| {
+            self.check_source(target, translation.source(), translation, driver)
+        })
     }
 
     /// `source`, bound as `translation` says, writes what the original module does and what `@expect` says.
-    pub fn check_source(&self, target: &str, source: &str, translation: &Translation) -> Result<()> {
+    pub fn check_source(&self, target: &str, source: &str, translation: &Translation, driver: Driver) -> Result<()> {
         let directives = &self.shader.directives;
         let Baseline { scene, outcome: reference } = self.baseline().context("the reference failed")?;
         ensure!(reference.is_some() || !directives.expectations.is_empty(), "there is no reference and no @expect");
-        let outcome = drivers::run(&bind::translation(
-            scene,
-            Language::of(target)?,
-            source,
-            translation.manifest().resources(),
-        )?)?;
+        let outcome = bind::translation(scene, Language::of(target)?, source, translation.manifest())?.run(driver)?;
+        let tolerance = directives.tolerance.max(if driver == Driver::Chromium { BROWSER_TOLERANCE } else { 0.0 });
         compare::with_expectations(scene, &outcome, directives)?;
-        reference
-            .as_ref()
-            .map_or(Ok(()), |reference| compare::with_reference(scene, &outcome, reference, directives.tolerance))
+        reference.as_ref().map_or(Ok(()), |reference| compare::with_reference(scene, &outcome, reference, tolerance))
     }
 
     /// Keeps the source of a translation that fails `check`, for reading.
@@ -94,11 +104,11 @@ impl Subject {
     /// Always of the module as written, so that a fault of the optimiser cannot become the standard.
     fn run_reference(&self) -> Result<Baseline> {
         let words = to_words(&self.shader.module()?);
-        let scene = Scene::new(&words, &self.shader.stage, &self.shader.directives)?;
-        let outcome = if self.shader.directives.skips.contains_key(REFERENCE) {
+        let scene = Scene::new(&words, self.stage()?, &self.shader.directives)?;
+        let outcome = if self.shader.directives.skip_reason(REFERENCE).is_some() {
             None
         } else {
-            Some(drivers::run(&bind::module(&scene, words, &scene.entry)?)?)
+            Some(bind::module(&scene, words, &scene.entry)?.run(Driver::Mesa)?)
         };
         Ok(Baseline { scene, outcome })
     }

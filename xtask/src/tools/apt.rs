@@ -25,6 +25,11 @@ pub fn install(shell: &Shell, packages: &[&str]) -> Result<()> {
     Ok(())
 }
 
+/// Installs the package of a program's name, unless the `PATH` has that program from anywhere.
+pub fn install_program(shell: &Shell, name: &str) -> Result<()> {
+    if cmd!(shell, "{name} --version").ignore_stderr().read().is_ok() { Ok(()) } else { install(shell, &[name]) }
+}
+
 fn is_installed(shell: &Shell, package: &str) -> bool {
     let format = "--showformat=${db:Status-Status}";
     cmd!(shell, "dpkg-query --show {format} {package}")

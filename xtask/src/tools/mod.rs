@@ -1,9 +1,10 @@
 //! Installs the compilers, drivers and linters that the tasks need, unless they are there already.
 //!
-//! Debian's packages go where apt puts them. Everything else goes under `target/tools`.
+//! Debian's packages go where apt puts them. Everything else but npm's goes under `target/tools`.
 
 mod apt;
 mod direct3d;
+mod javascript;
 mod mesa;
 
 use std::ffi::OsString;
@@ -12,6 +13,7 @@ use anyhow::Result;
 use xshell::Shell;
 
 pub use direct3d::HOST_SOURCE;
+pub use javascript::PAGE_FOLDER;
 
 /// The variables through which the harness finds its tools.
 pub type Environment = Vec<(&'static str, OsString)>;
@@ -21,7 +23,8 @@ pub fn install_spirv_tools(shell: &Shell) -> Result<()> {
 }
 
 pub fn install_linters(shell: &Shell) -> Result<()> {
-    apt::install(shell, &["shellcheck", "cppcheck"])
+    apt::install(shell, &["shellcheck", "cppcheck"])?;
+    javascript::install(shell)
 }
 
 pub fn install_for_tests(shell: &Shell) -> Result<Environment> {
@@ -29,6 +32,7 @@ pub fn install_for_tests(shell: &Shell) -> Result<Environment> {
     if cfg!(windows) {
         return Ok(Environment::new());
     }
+    apt::install_program(shell, "chromium")?;
     let folder = |name| shell.create_dir(format!("target/tools/{name}"));
     let mut environment = mesa::install(shell, &folder("mesa")?)?;
     environment.extend(direct3d::install(shell, &folder("direct3d")?)?);

@@ -7,13 +7,13 @@ use rspirv::dr::{Instruction, load_words};
 use rspirv::spirv::{Decoration, Op};
 use spvx::ResourceKind;
 
-use super::{Binder, vulkan_pipeline};
+use super::{Binder, Bound};
 use crate::compilers::direct3d::{self, CLASS_SIZE, REGISTER_CLASSES};
-use crate::job::{Binding, Draw, Job, Kind, Work};
+use crate::job::{Binding, Draw, Kind, Work};
 use crate::reflect::{Reflection, Resource};
 use crate::scene::Scene;
 
-pub fn job(scene: &Scene, source: &str, model: u32, manifest: &[spvx::Resource]) -> Result<Job> {
+pub fn job<'a>(scene: &'a Scene, source: &str, model: u32, manifest: &[spvx::Resource]) -> Result<Bound<'a>> {
     let words = direct3d::to_spirv(source, scene.stage.name(), model)?;
     let reflection = Reflection::new(&words)?;
     let mut binder = Binder::new(scene);
@@ -29,7 +29,7 @@ pub fn job(scene: &Scene, source: &str, model: u32, manifest: &[spvx::Resource])
     }
     let dual_source = matches!(&scene.work, Work::Draw(Draw { framebuffer: Some(target), .. }) if target.dual_source);
     let words = locate_by_semantic(&words, &reflection, dual_source)?;
-    Ok(binder.finish(vulkan_pipeline(scene, words, "main")?))
+    binder.finish_vulkan(words, "main")
 }
 
 struct Register {

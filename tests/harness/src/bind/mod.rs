@@ -2,36 +2,51 @@
 
 mod direct3d;
 mod opengl;
+mod uniforms;
+mod vertices;
 
-use anyhow::{Result, bail};
-use spvx::ResourceKind;
+use anyhow::{Context, Result, bail};
+use spvx::{Manifest, ResourceKind};
 
 use crate::compilers::{Language, glslang, to_bytes};
-use crate::job::{Binding, Element, Job, Memory, Pipeline, Spirv, View, Work};
-use crate::scene::{Dialect, Scene};
+use crate::drivers::Driver;
+use crate::job::{Binding, Element, Job, Kind, Memory, Outcome, Pipeline, Spirv, View, Work};
+use crate::partners::{self, Dialect, Probe};
+use crate::scene::Scene;
+
+/// A job that is ready to run.
+pub struct Bound<'scene> {
+    scene: &'scene Scene,
+    job: Job,
+    /// A probe that stands in for the scene's collector, after the memory that it draws to.
+    probed: Option<(usize, Probe<'scene>)>,
+}
+
+impl Bound<'_> {
+    pub fn run(&self, driver: Driver) -> Result<Outcome> {
+        let mut outcome = driver.run(&self.job)?;
+        if let Some((target, probe)) = &self.probed {
+            let [target, collected] =
+                outcome.get_disjoint_mut([*target, self.scene.collected.context("no collector")?])?;
+            probe.decode(target, collected);
+        }
+        Ok(outcome)
+    }
+}
 
 /// The job for the original module, or for one that has the same descriptors.
-pub fn module(scene: &Scene, words: Vec<u32>, entry: &str) -> Result<Job> {
-    Ok(Binder { bindings: scene.bindings(), ..Binder::new(scene) }.finish(vulkan_pipeline(scene, words, entry)?))
+pub fn module<'a>(scene: &'a Scene, words: Vec<u32>, entry: &str) -> Result<Bound<'a>> {
+    Binder { bindings: scene.bindings(), ..Binder::new(scene) }.finish_vulkan(words, entry)
 }
 
-pub fn translation(scene: &Scene, language: Language, source: &str, manifest: &[spvx::Resource]) -> Result<Job> {
+pub fn translation<'a>(scene: &'a Scene, language: Language, source: &str, manifest: &Manifest) -> Result<Bound<'a>> {
     match language {
         Language::VulkanGlsl => {
-            module(scene, glslang::to_spirv(source, scene.stage.name(), glslang::TRANSLATION_SPIRV)?, "main")
+            module(scene, glslang::to_spirv(source, scene.stage, glslang::TRANSLATION_SPIRV)?, "main")
         }
-        Language::OpenGl { es } => opengl::job(scene, source, es, manifest),
-        Language::Hlsl { model } => direct3d::job(scene, source, model, manifest),
+        Language::OpenGl(version) => opengl::job(scene, source, version, manifest),
+        Language::Hlsl { model } => direct3d::job(scene, source, model, manifest.resources()),
     }
-}
-
-fn vulkan_pipeline(scene: &Scene, words: Vec<u32>, entry: &str) -> Result<Pipeline> {
-    let mut stages = vec![Spirv { stage: scene.stage, entry: entry.into(), words }];
-    if let Some((stage, source)) = scene.partner.as_ref().map(|partner| partner.source(Dialect::Vulkan)) {
-        let words = glslang::to_spirv(&source, stage.name(), glslang::TRANSLATION_SPIRV)?;
-        stages.push(Spirv { stage, entry: "main".into(), words });
-    }
-    Ok(Pipeline::Vulkan(stages))
 }
 
 /// A job in the making.
@@ -63,12 +78,46 @@ impl<'scene> Binder<'scene> {
                 None => bail!("the manifest gives the {kind:?} `{}` no descriptor", resource.name()),
             },
         };
-        self.memories.push(Memory { bytes: to_bytes(&values), view: View::Buffer });
-        Ok(vec![Element { memory: Some(self.memories.len() - 1), sampler: None }])
+        let memory = self.add(Memory { bytes: to_bytes(&values), view: View::Buffer });
+        Ok(vec![Element { memory: Some(memory), sampler: None }])
     }
 
-    fn finish(mut self, pipeline: Pipeline) -> Job {
-        self.bindings.extend(self.scene.partner.as_ref().and_then(|partner| partner.binding()));
-        Job { pipeline, memories: self.memories, bindings: self.bindings, work: self.scene.work.clone() }
+    fn add(&mut self, memory: Memory) -> usize {
+        self.memories.push(memory);
+        self.memories.len() - 1
+    }
+
+    fn bind_partners(&mut self) {
+        let mut bind = |kind, slot, memory| {
+            self.bindings.push(Binding {
+                kind,
+                set: partners::SET,
+                slot,
+                elements: vec![Element { memory, sampler: None }],
+            });
+        };
+        if self.scene.collected.is_some() {
+            bind(Kind::StorageBuffer, partners::COLLECTED_BINDING, self.scene.collected);
+        }
+        if matches!(self.scene.work, Work::TraceRays) {
+            bind(Kind::AccelerationStructure, partners::SCENE_BINDING, None);
+        }
+    }
+
+    fn finish_vulkan(mut self, words: Vec<u32>, entry: &str) -> Result<Bound<'scene>> {
+        let mut stages = vec![Spirv { stage: self.scene.stage, entry: entry.into(), words }];
+        for partner in &self.scene.partners {
+            let (stage, source) = partner.source(&Dialect::default())?;
+            let words = glslang::to_spirv(&source, stage, glslang::TRANSLATION_SPIRV)?;
+            stages.push(Spirv { stage, entry: "main".into(), words });
+        }
+        self.bind_partners();
+        Ok(self.finish(Pipeline::Vulkan(stages)))
+    }
+
+    fn finish(self, pipeline: Pipeline) -> Bound<'scene> {
+        let Self { scene, memories, bindings } = self;
+        let job = Job { pipeline, memories, bindings, addresses: scene.addresses.clone(), work: scene.work.clone() };
+        Bound { scene, job, probed: None }
     }
 }

@@ -1,23 +1,64 @@
-//! Binds a GLSL or ESSL translation.
+//! Binds a GLSL or ESSL translation: by name only where its version has no layout qualifier for the purpose.
 
 use anyhow::{Context, Result, bail};
-use spvx::ResourceKind;
+use spvx::{Manifest, Resource, ResourceKind};
 
-use super::Binder;
-use crate::job::{Binding, Element, Job, Kind, Pipeline, Work};
-use crate::scene::{Dialect, Scene};
+use super::{Binder, Bound, uniforms};
+use crate::job::{Binding, Element, Kind, Pipeline, Program, View, Work};
+use crate::partners::{CORNER_ATTRIBUTE, Dialect, Partner, Probe};
+use crate::scene::Scene;
+use crate::stage::Stage;
+use crate::version::GlVersion;
 
-pub fn job(scene: &Scene, source: &str, es: bool, manifest: &[spvx::Resource]) -> Result<Job> {
+pub fn job<'a>(scene: &'a Scene, source: &str, version: GlVersion, manifest: &Manifest) -> Result<Bound<'a>> {
     let mut binder = Binder::new(scene);
-    let mut uniforms = Vec::new();
-    for resource in manifest {
+    let (sources, uniforms, blocks, attributes, fragment_outputs) = Default::default();
+    let mut program = Program { version, sources, uniforms, blocks, attributes, fragment_outputs };
+    for resource in manifest.resources() {
+        binder.bind_resource(resource, &mut program)?;
+    }
+    let dialect = Dialect::opengl(version, manifest)?;
+    let (mut work, mut probed) = (scene.work.clone(), None);
+    match &mut work {
+        Work::Draw(draw) if scene.stage == Stage::Vertex => {
+            binder.bind_attributes(draw, manifest, &mut program)?;
+            if let ([Partner::Collector(collector)], false) = (&scene.partners[..], version.locates_varyings()) {
+                let probe = Probe { collector, squares: draw.vertices * draw.instances };
+                program.sources.push((Stage::Vertex, probe.vertex_shader(source, &dialect)?));
+                program.sources.push((Stage::Fragment, probe.fragment_shader(&dialect)?));
+                probed = Some((binder.bind_probe(&probe, draw, &mut program)?, probe));
+            }
+        }
+        Work::Draw(_) => program.attributes.push((CORNER_ATTRIBUTE.into(), 0)),
+        _ => {}
+    }
+    if scene.stage == Stage::Fragment && !version.is_legacy() && !version.locates_attributes() {
+        let outputs = manifest.outputs().iter();
+        program
+            .fragment_outputs
+            .extend(outputs.map(|output| (output.name().into(), output.location(), output.index())));
+    }
+    if probed.is_none() {
+        program.sources.push((scene.stage, source.to_owned()));
+        for partner in &scene.partners {
+            program.sources.push(partner.source(&dialect)?);
+        }
+        binder.bind_partners();
+    }
+    let mut bound = binder.finish(Pipeline::OpenGl(program));
+    (bound.job.work, bound.probed) = (work, probed);
+    Ok(bound)
+}
+
+impl Binder<'_> {
+    fn bind_resource(&mut self, resource: &Resource, program: &mut Program) -> Result<()> {
+        let name = resource.name();
         let kind = match resource.kind() {
-            base @ (ResourceKind::BaseVertex | ResourceKind::BaseInstance) => {
-                let Work::Draw(draw) = &scene.work else { bail!("only a draw has a {base:?}") };
-                let value =
-                    if base == ResourceKind::BaseVertex { draw.base_vertex } else { draw.base_instance.cast_signed() };
-                uniforms.push((resource.name().to_owned(), value));
-                continue;
+            ResourceKind::BaseVertex | ResourceKind::BaseInstance | ResourceKind::ImageSize => {
+                return self.set_supplied_uniform(resource, program);
+            }
+            ResourceKind::UniformBuffer | ResourceKind::PushConstants if !resource.uniforms().is_empty() => {
+                return self.set_block_members(resource, program);
             }
             ResourceKind::UniformBuffer
             | ResourceKind::PushConstants
@@ -27,24 +68,61 @@ pub fn job(scene: &Scene, source: &str, es: bool, manifest: &[spvx::Resource]) -
             ResourceKind::StorageImage => Kind::StorageImage,
             ResourceKind::Texture | ResourceKind::CombinedSampler | ResourceKind::SubpassInput => Kind::CombinedSampler,
             // A separate sampler has no slot; the combined samplers that it feeds name it.
-            ResourceKind::Sampler => continue,
+            ResourceKind::Sampler => return Ok(()),
             other => bail!("the harness cannot bind a {other:?}"),
         };
-        let mut elements = binder.elements(resource)?;
-        if let Some(descriptor) = resource.sampler_descriptor() {
-            // With a whole array of samplers, the images are repeated for each.
-            let all = &scene.resource(Some(descriptor.into()))?.elements[..];
-            let samplers = resource.sampler_element().map_or(all, |element| &all[element as usize..][..1]);
-            let paired = |sampler: &Element| {
-                elements.iter().map(|image| Element { sampler: sampler.sampler, ..*image }).collect::<Vec<_>>()
-            };
-            elements = samplers.iter().flat_map(paired).collect();
+        let elements = self.paired_elements(resource)?;
+        let slot = resource.slot().with_context(|| format!("the manifest gives `{name}` no slot"))?;
+        let slots = (slot..).take(elements.len());
+        match kind {
+            _ if program.version.has_bindings() => {}
+            Kind::CombinedSampler | Kind::StorageImage => {
+                program.uniforms.push(uniforms::integers(name, slots.collect()))
+            }
+            _ if elements.len() == 1 => program.blocks.push((kind, name.into(), slot)),
+            _ => program.blocks.extend(slots.map(|each| (kind, format!("{name}[{}]", each - slot), each))),
         }
-        let slot = resource.slot().with_context(|| format!("the manifest gives `{}` no slot", resource.name()))?;
-        binder.bindings.push(Binding { kind, set: 0, slot, elements });
+        self.bindings.push(Binding { kind, set: 0, slot, elements });
+        Ok(())
     }
-    let mut sources = vec![(scene.stage, source.to_owned())];
-    sources
-        .extend(scene.partner.as_ref().map(|partner| partner.source(if es { Dialect::Es } else { Dialect::Desktop })));
-    Ok(binder.finish(Pipeline::OpenGl { es, sources, uniforms }))
+
+    /// The resource's elements, each with the separate sampler that it was combined with.
+    fn paired_elements(&mut self, resource: &Resource) -> Result<Vec<Element>> {
+        let images = self.elements(resource)?;
+        let Some(descriptor) = resource.sampler_descriptor() else { return Ok(images) };
+        // With a whole array of samplers, the images are repeated for each.
+        let all = &self.scene.resource(Some(descriptor.into()))?.elements[..];
+        let samplers = resource.sampler_element().map_or(all, |element| &all[element as usize..][..1]);
+        let paired = |&Element { sampler, .. }| images.iter().map(move |image| Element { sampler, ..*image });
+        Ok(samplers.iter().flat_map(paired).collect())
+    }
+
+    fn first_memory(&mut self, resource: &Resource) -> Result<usize> {
+        self.elements(resource)?[0].memory.with_context(|| format!("`{}` is a sampler", resource.name()))
+    }
+
+    fn set_block_members(&mut self, block: &Resource, program: &mut Program) -> Result<()> {
+        let memory = self.first_memory(block)?;
+        for member in block.uniforms() {
+            program.uniforms.push(uniforms::member(member, &self.memories[memory].bytes)?);
+        }
+        Ok(())
+    }
+
+    fn set_supplied_uniform(&mut self, resource: &Resource, program: &mut Program) -> Result<()> {
+        let (name, scene) = (resource.name(), self.scene);
+        program.uniforms.push(match (resource.kind(), &scene.work) {
+            (ResourceKind::BaseVertex, Work::Draw(draw)) => {
+                uniforms::integers(name, vec![draw.base_vertex.cast_unsigned()])
+            }
+            (ResourceKind::BaseInstance, Work::Draw(draw)) => uniforms::integers(name, vec![draw.base_instance]),
+            _ => {
+                let memory = self.first_memory(resource)?;
+                let View::Image(image) = self.memories[memory].view else { bail!("`{name}` is the size of no image") };
+                let [width, height, depth] = image.extent.map(|length| length as f32);
+                uniforms::vector(name, [width, height, depth, 0.0])
+            }
+        });
+        Ok(())
+    }
 }

@@ -7,10 +7,12 @@ use glslang::{
     VulkanVersion,
 };
 
+use crate::stage::Stage;
+
 /// The SPIR-V version that translations and partner stages are compiled to.
 pub const TRANSLATION_SPIRV: &str = "1.5";
 
-pub fn to_spirv(source: &str, stage: &str, spirv_version: &str) -> Result<Vec<u32>> {
+pub fn to_spirv(source: &str, stage: Stage, spirv_version: &str) -> Result<Vec<u32>> {
     let (version, spirv_version) = match spirv_version {
         "1.0" => (VulkanVersion::Vulkan1_0, SpirvVersion::SPIRV1_0),
         "1.3" => (VulkanVersion::Vulkan1_1, SpirvVersion::SPIRV1_3),
@@ -23,7 +25,7 @@ pub fn to_spirv(source: &str, stage: &str, spirv_version: &str) -> Result<Vec<u3
     parse(source, stage, Target::Vulkan { version, spirv_version }, messages)?.compile().map_err(rejection)
 }
 
-pub fn check_opengl(source: &str, stage: &str) -> Result<()> {
+pub fn check_opengl(source: &str, stage: Stage) -> Result<()> {
     let shader = parse(source, stage, Target::None(None), ShaderMessage::DEFAULT)?;
     let mut program = compiler()?.create_program();
     program.add_shader(&shader);
@@ -34,15 +36,22 @@ fn compiler() -> Result<&'static Compiler> {
     Compiler::acquire().context("glslang did not start")
 }
 
-fn parse(source: &str, stage: &str, target: Target, messages: ShaderMessage) -> Result<Shader<'static>> {
+fn parse(source: &str, stage: Stage, target: Target, messages: ShaderMessage) -> Result<Shader<'static>> {
     let stage = match stage {
-        "vert" => ShaderStage::Vertex,
-        "tesc" => ShaderStage::TesselationControl,
-        "tese" => ShaderStage::TesselationEvaluation,
-        "geom" => ShaderStage::Geometry,
-        "frag" => ShaderStage::Fragment,
-        "comp" => ShaderStage::Compute,
-        other => bail!("the harness cannot compile a `{other}` shader"),
+        Stage::Vertex => ShaderStage::Vertex,
+        Stage::Control => ShaderStage::TesselationControl,
+        Stage::Evaluation => ShaderStage::TesselationEvaluation,
+        Stage::Geometry => ShaderStage::Geometry,
+        Stage::Fragment => ShaderStage::Fragment,
+        Stage::Compute => ShaderStage::Compute,
+        Stage::Task => ShaderStage::Task,
+        Stage::Mesh => ShaderStage::Mesh,
+        Stage::RayGeneration => ShaderStage::RayGeneration,
+        Stage::Intersection => ShaderStage::Intersect,
+        Stage::AnyHit => ShaderStage::AnyHit,
+        Stage::ClosestHit => ShaderStage::ClosestHit,
+        Stage::Miss => ShaderStage::Miss,
+        Stage::Callable => ShaderStage::Callable,
     };
     let source = ShaderSource::from(source);
     let options = CompilerOptions { target, messages, ..CompilerOptions::default() };

@@ -8,31 +8,40 @@ mod wine_host;
 
 use anyhow::{Result, bail};
 
+use crate::stage::Stage;
+use crate::version::GlVersion;
+
 /// A target's language, and so its compiler.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Language {
     VulkanGlsl,
-    OpenGl { es: bool },
+    OpenGl(GlVersion),
     Hlsl { model: u32 },
 }
 
 impl Language {
     pub fn of(target: &str) -> Result<Self> {
+        let (target, _) = spvx_tests::split_variant(target);
         Ok(match target.split_at_checked(4) {
             _ if target == "vulkan" => Self::VulkanGlsl,
-            Some(("glsl", _)) => Self::OpenGl { es: false },
-            Some(("essl", _)) => Self::OpenGl { es: true },
+            Some((name @ ("glsl" | "essl"), number)) => {
+                Self::OpenGl(GlVersion { es: name == "essl", number: number.parse()? })
+            }
             Some(("hlsl", model)) => Self::Hlsl { model: model.parse()? },
             _ => bail!("the harness has no compiler for `{target}`"),
         })
     }
 
+    pub fn browser_name(self) -> Option<&'static str> {
+        if let Self::OpenGl(version) = self { version.browser_name() } else { None }
+    }
+
     /// Fails, with the compiler's log, unless `source` is valid.
-    pub fn check(self, source: &str, stage: &str) -> Result<()> {
+    pub fn check(self, source: &str, stage: Stage) -> Result<()> {
         match self {
             Self::VulkanGlsl => glslang::to_spirv(source, stage, glslang::TRANSLATION_SPIRV).map(drop),
-            Self::OpenGl { .. } => glslang::check_opengl(source, stage),
-            Self::Hlsl { model } => direct3d::check(source, stage, model),
+            Self::OpenGl(_) => glslang::check_opengl(source, stage),
+            Self::Hlsl { model } => direct3d::check(source, stage.name(), model),
         }
     }
 }

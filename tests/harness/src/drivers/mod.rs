@@ -1,7 +1,8 @@
-//! Runs a job on Mesa, in a process of its own, so that a driver's crash or hang costs one test.
+//! Runs a job. On Mesa it gets a process of its own, so that a driver's crash or hang costs one test.
 //!
 //! That process ends with its job, so the drivers free nothing.
 
+pub mod browser;
 mod opengl;
 mod vulkan;
 
@@ -28,7 +29,26 @@ const MESA_SETTINGS: [(&str, &str); 4] = [
     ("MESA_SHADER_CACHE_DISABLE", "true"),
 ];
 
-pub fn run(job: &Job) -> Result<Outcome> {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Driver {
+    Mesa,
+    Chromium,
+}
+
+impl Driver {
+    pub fn run(self, job: &Job) -> Result<Outcome> {
+        match self {
+            Self::Mesa => run_on_mesa(job),
+            Self::Chromium => browser::run(job),
+        }
+    }
+}
+
+fn run_on_mesa(job: &Job) -> Result<Outcome> {
+    let version_settings = match &job.pipeline {
+        Pipeline::Vulkan(_) => Vec::new(),
+        Pipeline::OpenGl(program) => opengl::environment(program.version),
+    };
     let folder = tempfile::tempdir()?;
     let file = |name| folder.path().join(name);
     fs::write(file("job"), postcard::to_stdvec(job)?)?;
@@ -36,6 +56,7 @@ pub fn run(job: &Job) -> Result<Outcome> {
         .arg(SERVE)
         .arg(folder.path())
         .envs(MESA_SETTINGS)
+        .envs(version_settings)
         .env("RUST_LIB_BACKTRACE", "0")
         .stderr(fs::File::create(file("log"))?)
         .spawn()?;
@@ -48,7 +69,7 @@ pub fn run(job: &Job) -> Result<Outcome> {
     Ok(postcard::from_bytes(&fs::read(file("outcome"))?)?)
 }
 
-/// The child's side of [`run`].
+/// The child's side of [`run_on_mesa`].
 pub fn serve(folder: &Path) -> Result<()> {
     let job: Job = postcard::from_bytes(&fs::read(folder.join("job"))?)?;
     // SAFETY: a job's indices and sizes come from its scene and agree with each other, and no other thread
@@ -56,7 +77,7 @@ pub fn serve(folder: &Path) -> Result<()> {
     let outcome = unsafe {
         match &job.pipeline {
             Pipeline::Vulkan(stages) => vulkan::run(&job, stages)?,
-            Pipeline::OpenGl { es, sources, uniforms } => opengl::run(&job, *es, sources, uniforms)?,
+            Pipeline::OpenGl(program) => opengl::run(&job, program)?,
         }
     };
     Ok(fs::write(folder.join("outcome"), postcard::to_stdvec(&outcome)?)?)

@@ -19,6 +19,8 @@ pub enum Number {
     Float,
     /// A channel of a render target that the shader has no output for.
     Undefined,
+    /// A buffer reference, which differs from run to run.
+    Address,
 }
 
 /// Where a value lies, and what the enclosing member says about matrices.
@@ -47,9 +49,13 @@ impl Reflection {
             })
         };
         match self.definition(id) {
-            (opcode @ (Op::TypeInt | Op::TypeFloat), _) => {
-                let number = if opcode == Op::TypeFloat { Number::Float } else { Number::Integer };
-                let cell = Cell { offset: place.offset, size: self.scalar_size(id), number };
+            (opcode @ (Op::TypeInt | Op::TypeFloat | Op::TypePointer), _) => {
+                let (number, size) = match opcode {
+                    Op::TypePointer => (Number::Address, 8),
+                    Op::TypeFloat => (Number::Float, self.scalar_size(id)),
+                    _ => (Number::Integer, self.scalar_size(id)),
+                };
+                let cell = Cell { offset: place.offset, size, number };
                 if cell.offset + cell.size > limit {
                     bail!("a block is larger than its {limit} bytes");
                 }

@@ -1,6 +1,7 @@
 //! Reads what a module needs from its host. It shares no code with spvx, so that the two cannot share a mistake.
 
 mod layout;
+mod modes;
 mod resources;
 mod varyings;
 
@@ -13,7 +14,7 @@ use rspirv::spirv::{Decoration, Op, StorageClass, Word};
 
 pub use layout::{Cell, Number};
 pub use resources::{Contents, ImageType, Resource};
-pub use varyings::{Distances, Location};
+pub use varyings::{Distances, Interface, Location, Qualifiers};
 
 use crate::job::Numeric;
 
@@ -99,11 +100,16 @@ impl Reflection {
     }
 }
 
+/// The words of each instruction.
+pub fn instructions(module: &[u32]) -> impl Iterator<Item = &[u32]> {
+    let mut rest = &module[HEADER_WORDS..];
+    std::iter::from_fn(move || rest.split_off(..(rest.first()? >> 16).max(1) as usize))
+}
+
 /// Turns each `OpSpecConstantOp` into an `OpUndef`, because rspirv cannot parse those with literal operands.
 fn without_constant_operations(words: &[u32]) -> Vec<u32> {
-    let (header, mut rest) = words.split_at(HEADER_WORDS);
-    let mut kept = header.to_vec();
-    while let Some(instruction) = rest.first().and_then(|first| rest.split_off(..(first >> 16).max(1) as usize)) {
+    let mut kept = words[..HEADER_WORDS].to_vec();
+    for instruction in instructions(words) {
         match *instruction {
             [first, ty, id, ..] if first & 0xffff == Op::SpecConstantOp as u32 => {
                 kept.extend([3 << 16 | Op::Undef as u32, ty, id])

@@ -71,6 +71,7 @@ impl Reflection {
         let (kind, contents) = match self.definition(element) {
             (Op::TypeStruct, _) => (self.buffer_kind(variable.class, element), Contents::Block(element)),
             (Op::TypeSampler, _) => (Kind::Sampler, Contents::Nothing),
+            (Op::TypeAccelerationStructureKHR, _) => (Kind::AccelerationStructure, Contents::Nothing),
             (Op::TypeImage, _) => self.image(element)?,
             (Op::TypeSampledImage, &[IdRef(image)]) => (Kind::CombinedSampler, self.image(image)?.1),
             (opcode, _) => bail!("the harness cannot bind an Op{opcode:?}"),

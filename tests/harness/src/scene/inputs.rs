@@ -1,5 +1,7 @@
 //! Fills memory with numbers that look random, are the same in every run, and suit their type.
 
+use std::ops::RangeInclusive;
+
 use fastrand::Rng;
 use half::f16;
 
@@ -13,8 +15,9 @@ impl Region {
         let mut random = seeded(&label);
         let mut bytes = vec![0; size];
         random.fill(&mut bytes);
-        let is_depth = matches!(view, View::Image(image) if image.format == Format::Depth32);
-        for cell in &cells {
+        let mut region = Self { label, memory: Memory { bytes, view }, cells };
+        let is_depth = region.is_depth();
+        for cell in &region.cells {
             let bits = match (cell.number, cell.size) {
                 _ if is_depth => fraction(&mut random).to_bits().into(),
                 (Number::Integer, size) => integer(&mut random, size),
@@ -22,9 +25,24 @@ impl Region {
                 (_, 4) => short_float(&mut random).to_bits().into(),
                 _ => (random.f64() * 8.0 - 4.0).to_bits(),
             };
-            bytes[cell.offset..][..cell.size].copy_from_slice(&bits.to_le_bytes()[..cell.size]);
+            store(&mut region.memory.bytes, cell, bits);
         }
-        Self { label, memory: Memory { bytes, view }, cells }
+        region
+    }
+
+    pub fn zeroed(label: String, cells: Vec<Cell>) -> Self {
+        Self { label, memory: Memory { bytes: vec![0; 4 * cells.len()], view: View::Buffer }, cells }
+    }
+
+    pub(super) fn limit_integers(&mut self, range: &RangeInclusive<i64>) {
+        let mut random = seeded(&self.label);
+        for cell in self.cells.iter().filter(|cell| cell.number == Number::Integer) {
+            store(&mut self.memory.bytes, cell, random.i64(range.clone()).cast_unsigned());
+        }
+    }
+
+    pub fn is_depth(&self) -> bool {
+        matches!(self.memory.view, View::Image(image) if image.format == Format::Depth32)
     }
 
     pub(super) fn random_texels(label: String, view: View, size: usize, format: Format) -> Self {
@@ -41,6 +59,10 @@ impl From<Numeric> for Number {
     fn from(numeric: Numeric) -> Self {
         if numeric == Numeric::Float { Self::Float } else { Self::Integer }
     }
+}
+
+fn store(bytes: &mut [u8], cell: &Cell, bits: u64) {
+    bytes[cell.offset..][..cell.size].copy_from_slice(&bits.to_le_bytes()[..cell.size]);
 }
 
 /// `count` adjacent 32-bit cells.

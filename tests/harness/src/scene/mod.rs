@@ -3,25 +3,30 @@
 //! A scene is made from the original module alone, and the same one is given to every translation.
 
 mod graphics;
-mod inputs;
-mod partners;
+pub mod inputs;
 mod resources;
 
-use anyhow::{Context, Result, bail};
+use std::ops::RangeInclusive;
+
+use anyhow::{Context, Result};
 use spvx_tests::{Descriptor, Directives};
 
-pub use partners::{Dialect, Partner};
-
-use crate::job::{Binding, Element, Kind, Memory, Stage, Work};
+use crate::job::{Address, Binding, Element, Kind, Memory, Work};
+use crate::partners::{self, Partner};
 use crate::reflect::{Cell, Reflection};
+use crate::stage::Stage;
 
 pub struct Scene {
     pub stage: Stage,
     pub entry: String,
     pub regions: Vec<Region>,
     pub resources: Vec<SceneResource>,
-    pub partner: Option<Partner>,
+    pub addresses: Vec<Address>,
+    pub partners: Vec<Partner>,
+    /// The region in which a partner stores what it receives.
+    pub collected: Option<usize>,
     pub work: Work,
+    integers: Option<RangeInclusive<i64>>,
 }
 
 /// A memory, with what it takes to compare two copies of it.
@@ -40,25 +45,50 @@ pub struct SceneResource {
 }
 
 impl Scene {
-    pub fn new(module: &[u32], stage: &str, directives: &Directives) -> Result<Self> {
-        let stage = match stage {
-            "vert" => Stage::Vertex,
-            "frag" => Stage::Fragment,
-            "comp" => Stage::Compute,
-            other => bail!("the harness cannot run a `{other}` shader"),
-        };
+    pub fn new(module: &[u32], stage: Stage, directives: &Directives) -> Result<Self> {
         let reflection = Reflection::new(module)?;
         let (entry, listed) = reflection.entry_point(directives.entry.as_deref())?;
-        let work = Work::Dispatch(directives.workgroups);
-        let mut scene =
-            Self { stage, entry: entry.into(), regions: Vec::new(), resources: Vec::new(), partner: None, work };
+        let mut scene = Self {
+            stage,
+            entry: entry.into(),
+            regions: Vec::new(),
+            resources: Vec::new(),
+            addresses: Vec::new(),
+            partners: Vec::new(),
+            collected: None,
+            work: Work::Dispatch(directives.workgroups),
+            integers: directives.integers.clone(),
+        };
         scene.add_resources(&reflection, directives)?;
+        scene.set_inputs(directives)?;
         match stage {
-            Stage::Vertex => scene.draw_points(&reflection, &listed)?,
-            Stage::Fragment => scene.draw_triangles(&reflection, &listed, directives.samples)?,
-            Stage::Compute | Stage::Geometry => {}
+            Stage::Compute => {}
+            Stage::Vertex | Stage::Control | Stage::Evaluation | Stage::Geometry | Stage::Fragment | Stage::Mesh => {
+                scene.work = scene.draw(&reflection, &listed, directives)?;
+            }
+            Stage::Task => {
+                scene.collect(partners::task_region(), partners::after_task());
+                scene.work = Work::DrawMeshes(directives.workgroups, None);
+            }
+            _ => {
+                scene.collect(partners::ray_region(), partners::ray_stages(stage));
+                scene.work = Work::TraceRays;
+            }
         }
         Ok(scene)
+    }
+
+    fn collect(&mut self, region: Region, partners: impl IntoIterator<Item = Partner>) {
+        self.collected = Some(self.add(region));
+        self.partners.extend(partners);
+    }
+
+    /// Adds a region that the shader reads.
+    fn add_input(&mut self, mut region: Region) -> usize {
+        if let Some(range) = &self.integers {
+            region.limit_integers(range);
+        }
+        self.add(region)
     }
 
     fn add(&mut self, region: Region) -> usize {

@@ -4,15 +4,17 @@ use anyhow::{Result, bail, ensure};
 use rspirv::spirv::Dim;
 use spvx_tests::{Descriptor, Directives};
 
+use super::inputs::words;
 use super::{Region, Scene, SceneResource};
-use crate::job::{Element, Format, Image, Kind, Sampler, Shape, View, Wrap};
-use crate::reflect::{Contents, ImageType, Reflection, Resource};
+use crate::job::{Address, Element, Format, Image, Kind, Sampler, Shape, View, Wrap};
+use crate::reflect::{Contents, ImageType, Number, Reflection, Resource};
 
 const BUFFER_SIZE: usize = 8192;
 const PUSH_CONSTANT_SIZE: usize = 128;
 const BUFFER_TEXELS: usize = 64;
 const ARRAY_LAYERS: u32 = 3;
-const MIP_LEVELS: u32 = 4;
+const HEAP_SIZE: usize = 4096;
+const HEAP_STRIDE: usize = 256;
 
 impl Scene {
     pub(super) fn add_resources(&mut self, reflection: &Reflection, directives: &Directives) -> Result<()> {
@@ -28,6 +30,28 @@ impl Scene {
                 self.resources.push(SceneResource { kind, descriptor, read_only, elements });
             }
         }
+        self.add_heap();
+        Ok(())
+    }
+
+    /// Gives every buffer reference a part of one heap to point at.
+    fn add_heap(&mut self) {
+        let target = self.regions.len();
+        for (memory, region) in self.regions.iter().enumerate() {
+            for cell in region.cells.iter().filter(|cell| cell.number == Number::Address) {
+                let target_offset = (self.addresses.len() * HEAP_STRIDE % HEAP_SIZE) as u64;
+                self.addresses.push(Address { memory, offset: cell.offset, target, target_offset });
+            }
+        }
+        if !self.addresses.is_empty() {
+            // Its types are unknown, so it holds floats, which serve as integers too, and is compared bit for bit.
+            let cells = |number| words(HEAP_SIZE / 4, |_| number);
+            let heap = Region::random("the heap".into(), View::Buffer, HEAP_SIZE, cells(Number::Float));
+            self.add(Region { cells: cells(Number::Integer), ..heap });
+        }
+    }
+
+    pub(super) fn set_inputs(&mut self, directives: &Directives) -> Result<()> {
         for input in &directives.inputs {
             let region = self.region_at(input.buffer)?;
             let bytes: Vec<u8> = input.words.iter().flat_map(|word| word.to_le_bytes()).collect();
@@ -60,7 +84,7 @@ impl Scene {
             .descriptor
             .filter(|_| matches!(resource.kind, Kind::Sampler | Kind::CombinedSampler))
             .map(|descriptor| Sampler { wrap: wrap(descriptor, index), compares: shadow });
-        Ok(Element { memory: region.map(|region| self.add(region)), sampler })
+        Ok(Element { memory: region.map(|region| self.add_input(region)), sampler })
     }
 }
 
@@ -90,7 +114,12 @@ fn image_region(label: String, declared: ImageType, resource: &Resource, shadow:
         format,
         extent,
         layers: faces * if declared.arrayed { ARRAY_LAYERS } else { 1 },
-        levels: if matches!(resource.kind, Kind::StorageImage | Kind::SubpassInput) { 1 } else { MIP_LEVELS },
+        // Down to one texel, as WebGL 1 demands.
+        levels: if matches!(resource.kind, Kind::StorageImage | Kind::SubpassInput) {
+            1
+        } else {
+            extent[0].ilog2() + 1
+        },
         writable: resource.kind == Kind::StorageImage && !resource.read_only,
     };
     Ok(Region::random_texels(label, View::Image(image), image.mip_levels().map(|level| level.size).sum(), format))

@@ -2,22 +2,25 @@
 
 use std::ptr;
 
-use gl::types::{GLint, GLuint};
+use gl::types::{GLenum, GLint, GLuint};
 
 use super::generate;
 use super::memory::{Object, formats};
-use crate::job::{Draw, Format, Framebuffer, Numeric, TARGET_SIZE};
+use crate::job::{Draw, Format, Framebuffer, Numeric, PATCH_VERTICES, TARGET_SIZE, Topology};
 
 const SIZE: GLint = TARGET_SIZE as GLint;
 
 pub unsafe fn draw(draw: &Draw, objects: &[Object]) {
     set_vertices(draw, objects);
-    let submit = |mode| {
+    if draw.topology == Topology::Patches {
+        gl::PatchParameteri(gl::PATCH_VERTICES, PATCH_VERTICES.cast_signed());
+    }
+    let submit = || {
         let (vertices, instances) = (draw.vertices.cast_signed(), draw.instances.cast_signed());
         let &Draw { base_vertex, base_instance, .. } = draw;
         let (ty, first) = (gl::UNSIGNED_INT, ptr::null());
         gl::DrawElementsInstancedBaseVertexBaseInstance(
-            mode,
+            mode(draw.topology),
             vertices,
             ty,
             first,
@@ -29,14 +32,31 @@ pub unsafe fn draw(draw: &Draw, objects: &[Object]) {
     let Some(framebuffer) = &draw.framebuffer else {
         create_framebuffer(0);
         gl::Enable(gl::RASTERIZER_DISCARD);
-        return submit(gl::POINTS);
+        let Some(feedback) = &draw.feedback else { return submit() };
+        for (index, &memory) in (0..).zip(&feedback.buffers) {
+            gl::BindBufferBase(gl::TRANSFORM_FEEDBACK_BUFFER, index, objects[memory].buffer);
+        }
+        gl::BeginTransformFeedback(mode(feedback.topology));
+        submit();
+        return gl::EndTransformFeedback();
     };
     set_rasterization(framebuffer);
     let resolved = attach_textures(framebuffer, objects);
     let multisampled = (framebuffer.samples > 1).then(|| attach_multisampled(framebuffer));
-    submit(gl::TRIANGLES);
+    submit();
     if let Some(multisampled) = multisampled {
         resolve(multisampled, resolved, framebuffer.colors.len());
+    }
+}
+
+fn mode(topology: Topology) -> GLenum {
+    match topology {
+        Topology::Points => gl::POINTS,
+        Topology::Lines => gl::LINES,
+        Topology::LinesAdjacency => gl::LINES_ADJACENCY,
+        Topology::Triangles => gl::TRIANGLES,
+        Topology::TrianglesAdjacency => gl::TRIANGLES_ADJACENCY,
+        Topology::Patches => gl::PATCHES,
     }
 }
 
@@ -47,6 +67,7 @@ unsafe fn set_vertices(draw: &Draw, objects: &[Object]) {
         let (_, _, ty) = formats(Format::Rgba32(attribute.numeric));
         gl::BindBuffer(gl::ARRAY_BUFFER, objects[attribute.memory].buffer);
         gl::EnableVertexAttribArray(attribute.location);
+        gl::VertexAttribDivisor(attribute.location, attribute.per_instance.into());
         match attribute.numeric {
             Numeric::Float => gl::VertexAttribPointer(attribute.location, 4, ty, gl::FALSE, 0, ptr::null()),
             Numeric::Signed | Numeric::Unsigned => gl::VertexAttribIPointer(attribute.location, 4, ty, 0, ptr::null()),
@@ -55,7 +76,7 @@ unsafe fn set_vertices(draw: &Draw, objects: &[Object]) {
 }
 
 unsafe fn set_rasterization(framebuffer: &Framebuffer) {
-    gl::Viewport(0, 0, SIZE, SIZE);
+    gl::Viewport(0, 0, framebuffer.width.cast_signed(), SIZE);
     // The rows lie in memory as they do on Vulkan, but OpenGL takes the first for the bottom one.
     gl::FrontFace(gl::CW);
     gl::Enable(gl::DEPTH_TEST);
@@ -68,8 +89,10 @@ unsafe fn set_rasterization(framebuffer: &Framebuffer) {
 unsafe fn create_framebuffer(colors: usize) -> GLuint {
     let name = generate(gl::GenFramebuffers);
     gl::BindFramebuffer(gl::FRAMEBUFFER, name);
-    gl::FramebufferParameteri(gl::FRAMEBUFFER, gl::FRAMEBUFFER_DEFAULT_WIDTH, SIZE);
-    gl::FramebufferParameteri(gl::FRAMEBUFFER, gl::FRAMEBUFFER_DEFAULT_HEIGHT, SIZE);
+    if colors == 0 {
+        gl::FramebufferParameteri(gl::FRAMEBUFFER, gl::FRAMEBUFFER_DEFAULT_WIDTH, SIZE);
+        gl::FramebufferParameteri(gl::FRAMEBUFFER, gl::FRAMEBUFFER_DEFAULT_HEIGHT, SIZE);
+    }
     let points: Vec<_> = (gl::COLOR_ATTACHMENT0..).take(colors).collect();
     gl::DrawBuffers(colors as GLint, points.as_ptr());
     name

@@ -23,7 +23,9 @@ impl<'job> Object<'job> {
             gl::DYNAMIC_READ,
         );
         let target = if let View::Image(image) = memory.view { target(image, es) } else { gl::TEXTURE_BUFFER };
-        gl::BindTexture(target, texture);
+        if !matches!(memory.view, View::Buffer) {
+            gl::BindTexture(target, texture);
+        }
         match memory.view {
             View::Buffer => {}
             View::TexelBuffer(format) => gl::TexBuffer(target, formats(format).0, buffer),
@@ -70,7 +72,8 @@ impl<'job> Object<'job> {
         gl::BindFramebuffer(framebuffer, generate(gl::GenFramebuffers));
         for (layer, bytes) in (0..).zip(bytes.chunks_mut((width * height) as usize * image.format.texel_size())) {
             match self.target {
-                gl::TEXTURE_1D | gl::TEXTURE_2D => gl::FramebufferTexture(framebuffer, point, texture, 0),
+                gl::TEXTURE_1D => gl::FramebufferTexture1D(framebuffer, point, self.target, texture, 0),
+                gl::TEXTURE_2D => gl::FramebufferTexture2D(framebuffer, point, self.target, texture, 0),
                 gl::TEXTURE_CUBE_MAP => gl::FramebufferTexture2D(framebuffer, point, face(layer), texture, 0),
                 _ => gl::FramebufferTextureLayer(framebuffer, point, texture, 0, layer as GLint),
             }

@@ -77,13 +77,19 @@ impl Gpu {
             images.push(vk::DescriptorImageInfo { sampler, image_view, image_layout: LAYOUT });
             texels.push(view);
         }
-        let write = vk::WriteDescriptorSet::default()
+        let mut write = vk::WriteDescriptorSet::default()
             .dst_set(set)
             .dst_binding(binding.slot)
             .descriptor_type(descriptor_type(binding, objects))
             .buffer_info(&buffers)
             .image_info(&images)
             .texel_buffer_view(&texels);
+        let (scenes, mut structures);
+        if binding.kind == Kind::AccelerationStructure {
+            scenes = vec![self.build_scene()?; binding.elements.len()];
+            structures = vk::WriteDescriptorSetAccelerationStructureKHR::default().acceleration_structures(&scenes);
+            write = write.push_next(&mut structures);
+        }
         self.device.update_descriptor_sets(&[write], &[]);
         Ok(())
     }
@@ -113,6 +119,7 @@ fn descriptor_type(binding: &Binding, objects: &[Object]) -> vk::DescriptorType 
         Kind::UniformBuffer | Kind::PushConstants => Type::UNIFORM_BUFFER,
         Kind::StorageBuffer => Type::STORAGE_BUFFER,
         Kind::Sampler => Type::SAMPLER,
+        Kind::AccelerationStructure => Type::ACCELERATION_STRUCTURE_KHR,
         Kind::Texture | Kind::CombinedSampler if of_texels => Type::UNIFORM_TEXEL_BUFFER,
         Kind::Texture => Type::SAMPLED_IMAGE,
         Kind::CombinedSampler => Type::COMBINED_IMAGE_SAMPLER,

@@ -8,16 +8,21 @@ use crate::job::{Format, Image, Memory, Numeric, Shape, View};
 
 pub struct Object {
     pub buffer: vk::Buffer,
+    pub address: vk::DeviceAddress,
     pub view: View,
     pub texels: vk::BufferView,
     pub image_view: vk::ImageView,
     image: vk::Image,
-    mapped: *const [u8],
+    mapped: *mut [u8],
 }
 
 impl Object {
     pub unsafe fn bytes(&self) -> &[u8] {
         &*self.mapped
+    }
+
+    pub unsafe fn write(&self, offset: usize, bytes: &[u8]) {
+        (&mut *self.mapped)[offset..][..bytes.len()].copy_from_slice(bytes);
     }
 }
 
@@ -31,7 +36,12 @@ impl Gpu {
             | Usage::UNIFORM_BUFFER
             | Usage::STORAGE_BUFFER
             | Usage::INDEX_BUFFER
-            | Usage::VERTEX_BUFFER;
+            | Usage::VERTEX_BUFFER
+            | Usage::SHADER_DEVICE_ADDRESS
+            | Usage::TRANSFORM_FEEDBACK_BUFFER_EXT
+            | Usage::ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_KHR
+            | Usage::ACCELERATION_STRUCTURE_STORAGE_KHR
+            | Usage::SHADER_BINDING_TABLE_KHR;
         let size = memory.bytes.len();
         let buffer =
             self.device.create_buffer(&vk::BufferCreateInfo::default().size(size as u64).usage(usage), None)?;
@@ -42,7 +52,8 @@ impl Gpu {
         mapped.copy_from_slice(&memory.bytes);
 
         let (texels, image, image_view) = Default::default();
-        let mut object = Object { buffer, view: memory.view, texels, image, image_view, mapped };
+        let address = self.device.get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(buffer));
+        let mut object = Object { buffer, address, view: memory.view, texels, image, image_view, mapped };
         match memory.view {
             View::Buffer => {}
             View::TexelBuffer(texel) => {

@@ -3,26 +3,30 @@
 use std::ffi::CString;
 
 use anyhow::Result;
+use ash::ext::{mesh_shader, transform_feedback};
 use ash::vk;
 
 use super::Gpu;
 use super::memory::{LAYOUT, Object, format};
-use crate::job::{Draw, Format, Framebuffer, Spirv, Stage, TARGET_SIZE, View};
+use crate::job::{Draw, Format, Framebuffer, PATCH_VERTICES, Spirv, TARGET_SIZE, Topology, View};
+use crate::stage::Stage;
 
 const AREA: vk::Rect2D = vk::Rect2D {
     offset: vk::Offset2D { x: 0, y: 0 },
     extent: vk::Extent2D { width: TARGET_SIZE, height: TARGET_SIZE },
 };
-const NO_FRAMEBUFFER: &Framebuffer = &Framebuffer { colors: Vec::new(), depth: None, samples: 1, dual_source: false };
+const NO_FRAMEBUFFER: &Framebuffer =
+    &Framebuffer { width: TARGET_SIZE, colors: Vec::new(), depth: None, samples: 1, dual_source: false };
 
 impl Gpu {
     pub(super) unsafe fn dispatch(
         &self,
-        shader: &Spirv,
+        shaders: &[Spirv],
         layout: vk::PipelineLayout,
         [x, y, z]: [u32; 3],
     ) -> Result<()> {
-        let description = vk::ComputePipelineCreateInfo::default().stage(self.create_stage(shader)?).layout(layout);
+        let description =
+            vk::ComputePipelineCreateInfo::default().stage(self.create_stage(&shaders[0])?).layout(layout);
         let pipelines = self.device.create_compute_pipelines(vk::PipelineCache::null(), &[description], None);
         let pipeline = pipelines.map_err(|(_, error)| error)?[0];
         self.device.cmd_bind_pipeline(self.commands, vk::PipelineBindPoint::COMPUTE, pipeline);
@@ -38,23 +42,68 @@ impl Gpu {
         objects: &[Object],
     ) -> Result<()> {
         let (device, commands) = (&self.device, self.commands);
-        self.begin_rendering(draw.framebuffer.as_ref().unwrap_or(NO_FRAMEBUFFER), objects)?;
-        device.cmd_bind_pipeline(
-            commands,
-            vk::PipelineBindPoint::GRAPHICS,
-            self.create_pipeline(shaders, layout, draw)?,
-        );
+        let framebuffer = draw.framebuffer.as_ref();
+        self.begin_rendering(framebuffer, self.create_pipeline(shaders, layout, Some(draw), framebuffer)?, objects)?;
         device.cmd_bind_index_buffer(commands, objects[draw.indices].buffer, 0, vk::IndexType::UINT32);
         for attribute in &draw.attributes {
             device.cmd_bind_vertex_buffers(commands, attribute.location, &[objects[attribute.memory].buffer], &[0]);
         }
+        let capture = transform_feedback::Device::new(&self.instance, device);
+        let (capture, no_counters) = (capture.fp(), std::ptr::null());
+        if let Some(feedback) = &draw.feedback {
+            for (index, &memory) in (0..).zip(&feedback.buffers) {
+                (capture.cmd_bind_transform_feedback_buffers_ext)(
+                    commands,
+                    index,
+                    1,
+                    &objects[memory].buffer,
+                    &0,
+                    &vk::WHOLE_SIZE,
+                );
+            }
+            (capture.cmd_begin_transform_feedback_ext)(commands, 0, 0, no_counters, std::ptr::null());
+        }
         device.cmd_draw_indexed(commands, draw.vertices, draw.instances, 0, draw.base_vertex, draw.base_instance);
+        if draw.feedback.is_some() {
+            (capture.cmd_end_transform_feedback_ext)(commands, 0, 0, no_counters, std::ptr::null());
+        }
         device.cmd_end_rendering(commands);
         Ok(())
     }
 
+    pub(super) unsafe fn draw_meshes(
+        &self,
+        shaders: &[Spirv],
+        layout: vk::PipelineLayout,
+        [x, y, z]: [u32; 3],
+        framebuffer: Option<&Framebuffer>,
+        objects: &[Object],
+    ) -> Result<()> {
+        self.begin_rendering(framebuffer, self.create_pipeline(shaders, layout, None, framebuffer)?, objects)?;
+        mesh_shader::Device::new(&self.instance, &self.device).cmd_draw_mesh_tasks(self.commands, x, y, z);
+        self.device.cmd_end_rendering(self.commands);
+        Ok(())
+    }
+
+    pub(super) unsafe fn create_stages(
+        &self,
+        shaders: &[Spirv],
+    ) -> Result<Vec<vk::PipelineShaderStageCreateInfo<'static>>> {
+        shaders.iter().map(|shader| self.create_stage(shader)).collect()
+    }
+
     unsafe fn create_stage(&self, shader: &Spirv) -> Result<vk::PipelineShaderStageCreateInfo<'static>> {
         let stage = match shader.stage {
+            Stage::Control => vk::ShaderStageFlags::TESSELLATION_CONTROL,
+            Stage::Evaluation => vk::ShaderStageFlags::TESSELLATION_EVALUATION,
+            Stage::Task => vk::ShaderStageFlags::TASK_EXT,
+            Stage::Mesh => vk::ShaderStageFlags::MESH_EXT,
+            Stage::RayGeneration => vk::ShaderStageFlags::RAYGEN_KHR,
+            Stage::Intersection => vk::ShaderStageFlags::INTERSECTION_KHR,
+            Stage::AnyHit => vk::ShaderStageFlags::ANY_HIT_KHR,
+            Stage::ClosestHit => vk::ShaderStageFlags::CLOSEST_HIT_KHR,
+            Stage::Miss => vk::ShaderStageFlags::MISS_KHR,
+            Stage::Callable => vk::ShaderStageFlags::CALLABLE_KHR,
             Stage::Vertex => vk::ShaderStageFlags::VERTEX,
             Stage::Geometry => vk::ShaderStageFlags::GEOMETRY,
             Stage::Fragment => vk::ShaderStageFlags::FRAGMENT,
@@ -66,7 +115,13 @@ impl Gpu {
         Ok(vk::PipelineShaderStageCreateInfo::default().stage(stage).module(module).name(name))
     }
 
-    unsafe fn begin_rendering(&self, framebuffer: &Framebuffer, objects: &[Object]) -> Result<()> {
+    unsafe fn begin_rendering(
+        &self,
+        framebuffer: Option<&Framebuffer>,
+        pipeline: vk::Pipeline,
+        objects: &[Object],
+    ) -> Result<()> {
+        let framebuffer = framebuffer.unwrap_or(NO_FRAMEBUFFER);
         let attach = |view| vk::RenderingAttachmentInfo::default().image_view(view).image_layout(LAYOUT);
         let mut colors = Vec::new();
         for object in framebuffer.colors.iter().map(|color| &objects[color.memory]) {
@@ -88,6 +143,7 @@ impl Gpu {
             .color_attachments(&colors)
             .depth_attachment(&depth);
         self.device.cmd_begin_rendering(self.commands, &rendering);
+        self.device.cmd_bind_pipeline(self.commands, vk::PipelineBindPoint::GRAPHICS, pipeline);
         Ok(())
     }
 
@@ -95,14 +151,15 @@ impl Gpu {
         &self,
         shaders: &[Spirv],
         layout: vk::PipelineLayout,
-        draw: &Draw,
+        draw: Option<&Draw>,
+        framebuffer: Option<&Framebuffer>,
     ) -> Result<vk::Pipeline> {
-        let rasterizes = draw.framebuffer.is_some();
-        let framebuffer = draw.framebuffer.as_ref().unwrap_or(NO_FRAMEBUFFER);
-        let stages = shaders.iter().map(|shader| self.create_stage(shader)).collect::<Result<Vec<_>>>()?;
+        let rasterizes = framebuffer.is_some();
+        let framebuffer = framebuffer.unwrap_or(NO_FRAMEBUFFER);
+        let stages = self.create_stages(shaders)?;
 
         let (mut buffers, mut attributes) = (Vec::new(), Vec::new());
-        for attribute in &draw.attributes {
+        for attribute in draw.iter().flat_map(|draw| &draw.attributes) {
             let (location, format) = (attribute.location, format(Format::Rgba32(attribute.numeric)));
             buffers.push(vk::VertexInputBindingDescription::default().binding(location).stride(16));
             attributes.push(vk::VertexInputAttributeDescription { location, binding: location, format, offset: 0 });
@@ -110,9 +167,14 @@ impl Gpu {
         let vertex_input = vk::PipelineVertexInputStateCreateInfo::default()
             .vertex_binding_descriptions(&buffers)
             .vertex_attribute_descriptions(&attributes);
-        let topology =
-            if rasterizes { vk::PrimitiveTopology::TRIANGLE_LIST } else { vk::PrimitiveTopology::POINT_LIST };
+        let topology = draw.map(|draw| topology(draw.topology)).unwrap_or_default();
         let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(topology);
+        // As on OpenGL. With Vulkan's default, `cw` and `ccw` trade places.
+        let mut origin = vk::PipelineTessellationDomainOriginStateCreateInfo::default()
+            .domain_origin(vk::TessellationDomainOrigin::LOWER_LEFT);
+        let tessellation = vk::PipelineTessellationStateCreateInfo::default()
+            .patch_control_points(PATCH_VERTICES)
+            .push_next(&mut origin);
 
         let viewports = [vk::Viewport::default().width(TARGET_SIZE as f32).height(TARGET_SIZE as f32).max_depth(1.0)];
         let viewport = vk::PipelineViewportStateCreateInfo::default().viewports(&viewports).scissors(&[AREA]);
@@ -141,6 +203,7 @@ impl Gpu {
             .stages(&stages)
             .vertex_input_state(&vertex_input)
             .input_assembly_state(&assembly)
+            .tessellation_state(&tessellation)
             .viewport_state(&viewport)
             .rasterization_state(&rasterization)
             .multisample_state(&multisample)
@@ -150,5 +213,16 @@ impl Gpu {
             .push_next(&mut rendering);
         let pipelines = self.device.create_graphics_pipelines(vk::PipelineCache::null(), &[description], None);
         Ok(pipelines.map_err(|(_, error)| error)?[0])
+    }
+}
+
+fn topology(topology: Topology) -> vk::PrimitiveTopology {
+    match topology {
+        Topology::Points => vk::PrimitiveTopology::POINT_LIST,
+        Topology::Lines => vk::PrimitiveTopology::LINE_LIST,
+        Topology::LinesAdjacency => vk::PrimitiveTopology::LINE_LIST_WITH_ADJACENCY,
+        Topology::Triangles => vk::PrimitiveTopology::TRIANGLE_LIST,
+        Topology::TrianglesAdjacency => vk::PrimitiveTopology::TRIANGLE_LIST_WITH_ADJACENCY,
+        Topology::Patches => vk::PrimitiveTopology::PATCH_LIST,
     }
 }

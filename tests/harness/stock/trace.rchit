@@ -1,0 +1,9 @@
+#version 460
+#extension GL_EXT_ray_tracing : require
+// Adds to the payload, so that what an any-hit shader left there stays.
+layout(location = 0) rayPayloadInEXT vec4 payload;
+hitAttributeEXT vec2 attributes;
+
+void main() {
+    payload += vec4(attributes, gl_HitTEXT, gl_HitKindEXT);
+}
