@@ -2,6 +2,7 @@
 // Five clip distances and two cull distances, which HLSL holds in vectors of at most four. ES is left out because
 // glslang does not know its extension for them.
 // @targets vulkan glsl450 hlsl50 hlsl60
+// @also glsl330 glsl410
 layout(location = 0) in vec4 position;
 out float gl_ClipDistance[5];
 out float gl_CullDistance[2];

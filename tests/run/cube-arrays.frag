@@ -1,5 +1,6 @@
 #version 450
 // A cube array's coordinate is full, so the depth reference is an argument of its own, and its size counts cubes.
+// @also glsl330 glsl410
 layout(binding = 0) uniform samplerCubeArray colors;
 layout(binding = 1) uniform samplerCubeArrayShadow depths;
 layout(location = 0) in vec4 at;

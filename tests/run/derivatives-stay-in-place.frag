@@ -3,6 +3,7 @@
 // or a short-circuited operand that only some pixels of the quad reach, and must not sink there.
 // @optimize
 // @tolerance 1e-4
+// @also glsl120 glsl330 essl100 essl300
 layout(binding = 0) uniform sampler2D image;
 layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 color;

@@ -1,5 +1,6 @@
 #version 460
 // The bases themselves, beside push constants, which also need a uniform buffer.
+// @also glsl150 glsl410 essl300
 layout(push_constant) uniform Push { ivec2 offset; };
 layout(location = 0) flat out ivec4 bases;
 

@@ -1,5 +1,6 @@
 #version 450
 // Gathers of each channel, from floats and integers, with a constant offset, a variable one, and four at once.
+// @also glsl330 glsl410
 layout(binding = 0) uniform sampler2D plane;
 layout(binding = 1) uniform usampler2DArray stack;
 layout(location = 0) in vec2 uv;

@@ -1,5 +1,7 @@
 #version 450
 // The members of blocks and structs take consecutive locations, or those that they state.
+// @also glsl150 glsl410 essl300
+// @with blocks glsl450 essl320: --io-blocks
 struct Surface { vec3 normal; vec2 uvs[2]; };
 
 layout(location = 0) in vec4 position;

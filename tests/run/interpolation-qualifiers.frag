@@ -1,6 +1,7 @@
 #version 450
 // Each qualifier changes the value, since the triangles are in perspective and cover some pixels only in part.
 // @samples 4
+// @also glsl330 glsl410
 layout(location = 0) in vec2 plain;
 layout(location = 1) noperspective in vec2 screen;
 layout(location = 2) centroid in vec2 inside;

@@ -2,6 +2,7 @@
 // ES takes an operation's precision from its operands, and llvmpipe really computes `mediump` in 16 bits. The
 // products here are of full precision and overflow a half, though their operands are relaxed and exact.
 // @optimize
+// @also glsl120 glsl330 essl100 essl300
 layout(location = 0) flat in mediump int level;
 layout(location = 0) out highp vec4 color;
 

@@ -1,5 +1,6 @@
 #version 450
 // The coordinate and the depth reference are both divided by q, which is the last component however many there are.
+// @also glsl150 glsl410 essl300
 layout(binding = 0) uniform sampler2D plane;
 layout(binding = 1) uniform sampler3D volume;
 layout(binding = 2) uniform sampler2DShadow depths;

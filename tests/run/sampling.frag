@@ -1,5 +1,6 @@
 #version 450
 // Sampling of every shape of texture, with a bias, a level, gradients and offsets. Each level holds different texels.
+// @also glsl150 glsl410 essl300
 layout(binding = 0) uniform sampler2D plane;
 layout(binding = 1) uniform sampler2DArray stack;
 layout(binding = 2) uniform sampler3D volume;

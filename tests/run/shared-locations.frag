@@ -1,5 +1,6 @@
 #version 450
 // Inputs and outputs that share a location each keep their own components.
+// @also glsl120 glsl330 essl100 essl300
 layout(location = 0, component = 2) in vec2 high;
 layout(location = 0, component = 0) in float low;
 layout(location = 1, component = 1) flat in uvec2 middle;

@@ -1,5 +1,6 @@
 #version 450
 // Inputs declared out of order, with gaps and one unused, and outputs that skip a location and form an array.
+// @also glsl150 glsl410 essl300
 layout(location = 9) flat in ivec3 cell;
 layout(location = 1) in float weights[2];
 layout(location = 7) in vec4 unused;

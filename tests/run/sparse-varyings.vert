@@ -1,5 +1,6 @@
 #version 450
 // Outputs declared out of order, with gaps, spanning several locations, and read back after being written.
+// @also glsl150 glsl410 essl300
 layout(location = 5) in ivec3 cell;
 layout(location = 0) in vec4 position;
 layout(location = 2) in vec2 corners[2];

@@ -28,6 +28,8 @@ pub struct Directives {
     pub refusals: BTreeMap<String, String>,
     /// The targets that are compiled but not run, each with the reason.
     skips: BTreeMap<String, String>,
+    /// The targets that glslang cannot judge, each with the reason.
+    pub uncompiled: BTreeMap<String, String>,
     /// The command's flags for each variant.
     pub variants: BTreeMap<String, Vec<String>>,
     pub entry: Option<String>,
@@ -76,6 +78,7 @@ impl Default for Directives {
             targets: DEFAULT_TARGETS.map(String::from).into(),
             refusals: BTreeMap::new(),
             skips: BTreeMap::new(),
+            uncompiled: BTreeMap::new(),
             variants: BTreeMap::new(),
             entry: None,
             spirv_version: "1.3".into(),
@@ -102,7 +105,7 @@ impl Directives {
         }
         let skipped_targets =
             directives.skips.keys().filter(|name| ![REFERENCE, VALIDATION, ALL].contains(&name.as_str()));
-        for name in directives.refusals.keys().chain(skipped_targets) {
+        for name in directives.refusals.keys().chain(directives.uncompiled.keys()).chain(skipped_targets) {
             let target = name.replace("webgl1", "essl100").replace("webgl2", "essl300");
             ensure!(directives.targets.contains(&target), "`{name}` is not one of the shader's targets");
         }
@@ -130,6 +133,7 @@ impl Directives {
             }
             ["refuse", ref targets @ ..] => self.refusals.extend(with_reason(targets)?),
             ["skip", ref targets @ ..] => self.skips.extend(with_reason(targets)?),
+            ["uncompiled", ref targets @ ..] => self.uncompiled.extend(with_reason(targets)?),
             ["entry", name] => self.entry = Some(name.into()),
             ["spirv", version] => self.spirv_version = version.into(),
             ["optimize"] => self.optimize = true,

@@ -63,6 +63,8 @@ fn test(shell: &Shell, filter: Option<&str>) -> Result<()> {
         Some(filter) => cmd!(shell, "cargo test --package spvx-tests --test translate -- {filter}").run(),
         None => {
             cmd!(shell, "cargo test --workspace --exclude spvx-harness").run()?;
+            // Plain `cargo test` leaves these out, since they need spirv-val.
+            cmd!(shell, "cargo test --package spvx --all-features --test validated -- --ignored").run()?;
             // Apart, since features that other packages turn on would make Cargo build glslang a second time.
             cmd!(shell, "cargo test --package spvx-harness").run()
         }

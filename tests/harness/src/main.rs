@@ -54,7 +54,7 @@ fn shader_trials(shader: &Shader) -> Vec<Trial> {
     let optimized = shader.directives.optimize.then(|| Arc::new(Subject::new(shader.clone(), true)));
     let mut trials = vec![
         subject_trial(&written, "module", |subject| modules::check_current(&subject.shader)),
-        skippable_trial(&written, VALIDATION, VALIDATION, |subject| spirv_tools::validate(&subject.shader.module()?)),
+        skippable_trial(&written, VALIDATION, shader.directives.skip_reason(VALIDATION), |subject| spirv_tools::validate(&subject.shader.module()?)),
         run_trial(&written, REFERENCE, Subject::check_reference),
     ];
     for target in &shader.directives.targets {
@@ -74,7 +74,8 @@ fn target_trials(subject: &Arc<Subject>, target: &str) -> Vec<Trial> {
         let target = target.to_owned();
         move |subject: &Subject| check(subject, &target)
     };
-    let mut trials = vec![subject_trial(subject, &format!("{target}::compile"), on(Subject::check_compiles))];
+    let uncompiled = directives.uncompiled.get(target).map(String::as_str);
+    let mut trials = vec![skippable_trial(subject, &format!("{target}::compile"), uncompiled, on(Subject::check_compiles))];
     if directives.refusals.contains_key(target) {
         return trials;
     }
@@ -103,17 +104,17 @@ fn run_trial(
     target: &str,
     check: impl FnOnce(&Subject) -> Result<()> + Send + 'static,
 ) -> Trial {
-    skippable_trial(subject, &format!("{target}::run"), target, check)
+    skippable_trial(subject, &format!("{target}::run"), subject.shader.directives.skip_reason(target), check)
 }
 
-/// What `@skip` calls `key` is listed as ignored, with the reason.
+/// With a reason to skip it, a trial is listed as ignored.
 fn skippable_trial(
     subject: &Arc<Subject>,
     name: &str,
-    key: &str,
+    reason: Option<&str>,
     check: impl FnOnce(&Subject) -> Result<()> + Send + 'static,
 ) -> Trial {
-    match subject.shader.directives.skip_reason(key) {
+    match reason {
         Some(reason) => subject_trial(subject, &format!("{name} ({reason})"), check).with_ignored_flag(true),
         None => subject_trial(subject, name, check),
     }

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail};
 use spvx::{Manifest, Resource, ResourceKind};
 
 use super::{Binder, Bound, uniforms};
-use crate::job::{Binding, Element, Kind, Pipeline, Program, View, Work};
+use crate::job::{Binding, Element, Kind, Memory, Pipeline, Program, View, Work};
 use crate::partners::{CORNER_ATTRIBUTE, Dialect, Partner, Probe};
 use crate::scene::Scene;
 use crate::stage::Stage;
@@ -97,14 +97,14 @@ impl Binder<'_> {
         Ok(samplers.iter().flat_map(paired).collect())
     }
 
-    fn first_memory(&mut self, resource: &Resource) -> Result<usize> {
-        self.elements(resource)?[0].memory.with_context(|| format!("`{}` is a sampler", resource.name()))
+    fn memory(&mut self, resource: &Resource, element: u32) -> Result<&Memory> {
+        let memory = self.elements(resource)?.get(element as usize).and_then(|element| element.memory);
+        Ok(&self.memories[memory.with_context(|| format!("`{}[{element}]` has no memory", resource.name()))?])
     }
 
     fn set_block_members(&mut self, block: &Resource, program: &mut Program) -> Result<()> {
-        let memory = self.first_memory(block)?;
         for member in block.uniforms() {
-            program.uniforms.push(uniforms::member(member, &self.memories[memory].bytes)?);
+            program.uniforms.push(uniforms::member(member, &self.memory(block, member.element())?.bytes)?);
         }
         Ok(())
     }
@@ -117,8 +117,7 @@ impl Binder<'_> {
             }
             (ResourceKind::BaseInstance, Work::Draw(draw)) => uniforms::integers(name, vec![draw.base_instance]),
             _ => {
-                let memory = self.first_memory(resource)?;
-                let View::Image(image) = self.memories[memory].view else { bail!("`{name}` is the size of no image") };
+                let View::Image(image) = self.memory(resource, 0)?.view else { bail!("`{name}` is the size of no image") };
                 let [width, height, depth] = image.extent.map(|length| length as f32);
                 uniforms::vector(name, [width, height, depth, 0.0])
             }

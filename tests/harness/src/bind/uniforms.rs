@@ -22,6 +22,11 @@ pub fn member(member: &PlainUniform, block: &[u8]) -> Result<Uniform> {
     let mut words = Vec::new();
     for element in 0..member.count() {
         for (column, row) in (0..ty.columns).flat_map(|column| (0..ty.rows).map(move |row| (column, row))) {
+            if column >= member.columns() || row >= member.rows() {
+                // A legacy version pads a matrix to a square.
+                words.push(0);
+                continue;
+            }
             let offset = member.offset() + element * member.array_stride() + column * column_stride + row * row_stride;
             let word = block.get(offset as usize..).and_then(<[u8]>::first_chunk);
             words.push(u32::from_le_bytes(

@@ -1,0 +1,13 @@
+#version 450
+#extension GL_INTEL_shader_integer_functions2 : require
+// Counts of zeros, saturation, averages and differences.
+// @targets vulkan glsl450
+// @skip all: Mesa's software drivers lack the extension
+layout(local_size_x = 1) in;
+layout(binding = 0) buffer Data { uvec4 first, second; };
+
+void main() {
+    uvec4 u = first;
+    first = uvec4(countLeadingZeros(u.x), countTrailingZeros(u.y), absoluteDifference(u.x, u.y), addSaturate(u.z, u.w));
+    second = uvec4(subtractSaturate(u.x, u.y), average(u.x, u.y), averageRounded(u.z, u.w), multiply32x16(u.x, u.y));
+}

@@ -1,0 +1,8 @@
+#version 450
+// Isolines.
+// @targets vulkan glsl450 essl320
+layout(isolines, equal_spacing) in;
+
+void main() {
+    gl_Position = mix(gl_in[0].gl_Position, gl_in[1].gl_Position, gl_TessCoord.x) + gl_TessCoord.y;
+}

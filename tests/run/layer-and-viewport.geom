@@ -1,0 +1,14 @@
+#version 450
+// The layer and the viewport index as outputs, and lines with adjacency as input.
+// @targets vulkan glsl330 glsl450 essl320
+layout(lines_adjacency) in;
+layout(triangle_strip, max_vertices = 3) out;
+
+void main() {
+    for (int corner = 0; corner < 3; corner++) {
+        gl_Layer = gl_PrimitiveIDIn;
+        gl_ViewportIndex = gl_PrimitiveIDIn;
+        gl_Position = gl_in[corner].gl_Position;
+        EmitVertex();
+    }
+}

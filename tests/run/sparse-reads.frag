@@ -1,0 +1,13 @@
+#version 450
+#extension GL_ARB_sparse_texture2 : require
+// Sparse reads of a resident texture give its texels.
+// @targets vulkan
+layout(binding = 0) uniform sampler2D plane;
+layout(location = 0) in vec2 uv;
+layout(location = 0) out vec4 sampled;
+layout(location = 1) out vec4 fetched;
+
+void main() {
+    if (!sparseTexelsResidentARB(sparseTextureLodARB(plane, uv, 1.0, sampled))) sampled += 1.0;
+    sparseTexelFetchOffsetARB(plane, ivec2(gl_FragCoord.xy), 0, ivec2(2, 0), fetched);
+}
