@@ -1,8 +1,8 @@
 //! Facts about a module. Internal to `spvx`: nothing here is stable.
 //!
-//! No analysis changes the module or knows a target, and none recurses. [`cfg`], [`dominators`] and [`structure`]
-//! read a function as decoded; [`scope`], [`assignment`], [`loops`] and [`tables`] read it once it is structured;
-//! the rest read either form.
+//! No analysis changes the module or knows a target, and none recurses. [`cfg`](mod@cfg), [`dominators`],
+//! [`structure`], [`footprint`] and [`interlock`] read a function as decoded; [`scope`], [`assignment`] and [`loops`]
+//! read it once it is structured; [`references`] reads the words; the rest read either form.
 
 pub mod assignment;
 pub mod calls;
