@@ -2,7 +2,7 @@
 
 use clap::{Args, FromArgMatches, Subcommand};
 
-use crate::{inspect, reflect, repair, translate};
+use crate::{inspect, link, reflect, repair, translate};
 
 const AFTER_HELP: &str = "\
 Exit status:
@@ -15,6 +15,8 @@ Exit status:
 pub enum Command {
     #[command(skip)]
     Translate(translate::Arguments),
+    /// Translate the stages of one pipeline so that they link, and write their manifest
+    Link(link::Arguments),
     /// List a module's entry points, resources, inputs, outputs, constants and types
     Reflect(reflect::Arguments),
     /// Show the disassembly, and each function's control flow as the translation sees it

@@ -14,6 +14,12 @@ pub enum Failure {
     Internal = 70,
 }
 
+impl Failure {
+    pub fn of(error: &spvx::Error) -> Self {
+        if error.kind() == ErrorKind::Internal { Self::Internal } else { Self::File }
+    }
+}
+
 /// Turns a panic in `work` into a failure.
 pub fn guarded(input: &Input, work: impl FnOnce() -> Result<(), Failure> + panic::UnwindSafe) -> Result<(), Failure> {
     panic::catch_unwind(work).unwrap_or_else(|_| {
@@ -25,7 +31,7 @@ pub fn guarded(input: &Input, work: impl FnOnce() -> Result<(), Failure> + panic
 pub fn refused(input: &Input) -> impl Fn(spvx::Error) -> Failure {
     move |error| {
         report(&error.diagnostic().render(&input.to_string()));
-        if error.kind() == ErrorKind::Internal { Failure::Internal } else { Failure::File }
+        Failure::of(&error)
     }
 }
 

@@ -6,8 +6,10 @@ mod entry_flags;
 mod failure;
 mod input;
 mod inspect;
+mod link;
 mod output;
 mod plan;
+mod port_flags;
 mod reflect;
 mod repair;
 mod selector;
@@ -22,6 +24,7 @@ use crate::arguments::Command;
 fn main() -> ExitCode {
     let outcome = match arguments::parse() {
         Command::Translate(arguments) => translate::run(&arguments),
+        Command::Link(arguments) => link::run(&arguments),
         Command::Reflect(arguments) => reflect::run(&arguments),
         Command::Inspect(arguments) => inspect::run(&arguments),
         Command::Repair(arguments) => repair::run(&arguments),

@@ -1,6 +1,7 @@
 //! Pairs each input with its outputs, and refuses a command line that would lose a file.
 
 use std::collections::{HashMap, HashSet};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use crate::arguments;
@@ -24,16 +25,39 @@ pub fn plan(arguments: &Arguments) -> Result<Vec<Job>, String> {
     }
     let jobs = arguments.inputs.iter().map(|path| job(arguments, Input::new(path))).collect::<Result<Vec<_>, _>>()?;
     check_overwrites(&jobs)?;
+    for output in jobs.iter().flat_map(|job| [&job.source].into_iter().chain(&job.manifest)) {
+        keep_map(arguments.port.bindings.as_deref(), output);
+    }
     Ok(jobs)
 }
 
 /// For a command that reads one file and writes one. Exits if that would lose the input.
 pub fn only_output(input: &Input, path: Option<&Path>) -> Output {
     let output = path.map_or(Output::Stdout, Output::new);
-    if input.path().and_then(|path| path.canonicalize().ok()).is_some_and(|path| output == Output::File(path)) {
+    keep_inputs(std::slice::from_ref(input), &output);
+    output
+}
+
+/// Exits if writing `output` would lose an input.
+pub fn keep_inputs(inputs: &[Input], output: &Output) {
+    if let Some(input) = inputs.iter().find(|input| input.path().is_some_and(|path| is_file(output, path))) {
         arguments::conflict(format!("the output would overwrite the input {input}"));
     }
-    output
+}
+
+/// Exits if writing `output` would lose the binding map. An earlier manifest is there to be replaced.
+pub fn keep_map(map: Option<&Path>, output: &Output) {
+    let is_manifest = |path: &Path| {
+        let json = std::fs::read(path).ok().and_then(|bytes| serde_json::from_slice::<serde_json::Value>(&bytes).ok());
+        json.is_some_and(|json| json.get("resources").is_some())
+    };
+    if let Some(path) = map.filter(|path| is_file(output, path) && !is_manifest(path)) {
+        arguments::conflict(format!("the output would overwrite the binding map {}", path.display()));
+    }
+}
+
+fn is_file(output: &Output, path: &Path) -> bool {
+    path.canonicalize().is_ok_and(|path| *output == Output::File(path))
 }
 
 fn job(arguments: &Arguments, input: Input) -> Result<Job, String> {
@@ -50,9 +74,12 @@ fn job(arguments: &Arguments, input: Input) -> Result<Job, String> {
 
 /// Only `.spv` is dropped, so that `sky.vert` and `sky.frag` stay apart.
 fn output_name(input: &Path, extension: &str) -> Option<PathBuf> {
+    Some(Path::new(without_spv(input)?).with_added_extension(extension))
+}
+
+pub fn without_spv(input: &Path) -> Option<&OsStr> {
     let is_spv = input.extension().is_some_and(|found| found.eq_ignore_ascii_case("spv"));
-    let stem = if is_spv { input.file_stem() } else { input.file_name() };
-    Some(Path::new(stem?).with_added_extension(extension))
+    if is_spv { input.file_stem() } else { input.file_name() }
 }
 
 fn check_overwrites(jobs: &[Job]) -> Result<(), String> {

@@ -7,6 +7,7 @@ use crate::edit_flags::EditFlags;
 use crate::entry_flags::EntryFlags;
 use crate::failure::{Failure, cannot, guarded, refused, report};
 use crate::plan::{self, Job};
+use crate::port_flags::PortFlags;
 use crate::target_flags::TargetFlags;
 use crate::{arguments, output};
 
@@ -35,26 +36,30 @@ pub struct Arguments {
     pub flags: TargetFlags,
 
     #[command(flatten)]
+    pub port: PortFlags,
+
+    #[command(flatten)]
     edits: EditFlags,
 }
 
 /// One bad input does not stop the others. The worst outcome is the result.
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let jobs = plan::plan(arguments).unwrap_or_else(|problem| arguments::conflict(problem));
+    let options = arguments.port.apply(arguments.flags.options())?;
     if let Some(folder) = &arguments.out_dir {
         fs::create_dir_all(folder).map_err(cannot("create", folder.display()))?;
     }
-    let outcomes = jobs.iter().map(|job| guarded(&job.input, || translate(job, arguments)));
+    let outcomes = jobs.iter().map(|job| guarded(&job.input, || translate(job, arguments, &options)));
     outcomes.filter_map(Result::err).max().map_or(Ok(()), Err)
 }
 
-fn translate(job: &Job, Arguments { entry, flags, edits, .. }: &Arguments) -> Result<(), Failure> {
+fn translate(job: &Job, Arguments { entry, edits, .. }: &Arguments, options: &spvx::Options) -> Result<(), Failure> {
     // With nothing to edit, the module need not be kept, which saves a copy.
     let translation = if edits.is_empty() {
-        spvx::translate(&job.input.read()?, &entry.apply(flags.options()))
+        spvx::translate(&job.input.read()?, &entry.apply(options.clone()))
     } else {
         let (module, entry) = edits.load(&job.input, entry)?;
-        module.translate(&entry.apply(flags.options()))
+        module.translate(&entry.apply(options.clone()))
     };
     let translation = translation.map_err(refused(&job.input))?;
     for diagnostic in translation.diagnostics() {

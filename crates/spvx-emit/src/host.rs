@@ -7,6 +7,9 @@ use spvx_lower::BufferForm;
 
 use crate::{Dialect, Printer, Span};
 
+/// The attributes that stand for the vertex index and the instance index, where the target has neither.
+pub const INDEX_ATTRIBUTES: [&str; 2] = ["spvx_vertex_index", "spvx_instance_index"];
+
 const MAX_UNIFORMS: usize = 1 << 16;
 
 #[derive(Clone, Debug)]

@@ -20,8 +20,8 @@ use spvx_lower::{Options, Program};
 
 pub use crate::barrier::Barrier;
 pub use crate::expressions::{Precedence, comparison, shared_function};
-pub use crate::host::{PlainUniform, Port};
-pub use crate::names::{Symbol, Vocabulary};
+pub use crate::host::{INDEX_ATTRIBUTES, PlainUniform, Port};
+pub use crate::names::{Namer, Scope, Symbol, Vocabulary};
 pub use crate::printer::Printer;
 
 pub type Span = std::ops::Range<usize>;
@@ -116,6 +116,9 @@ pub trait Dialect: Sized {
 pub fn print<D: Dialect>(module: &Module, program: Program, options: &Options, dialect: D) -> Result<Output> {
     let mut p = Printer::new(module, &program, options, dialect);
     let resource_names = D::name_interface(&mut p).into_iter().map(Symbol::span).collect();
+    if options.neighbours.is_some() {
+        p.name_shared_types();
+    }
     p.name_globals();
 
     // Each section may ask for something from those that are written after it, which stand before it.

@@ -69,7 +69,7 @@ impl Symbol {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Scope {
+pub enum Scope {
     Global,
     /// A global that a member must not hide either: a type or a constant.
     Type,
@@ -86,8 +86,8 @@ struct Entry {
     suffix: u32,
 }
 
-pub(crate) struct Namer {
-    pub text: String,
+pub struct Namer {
+    pub(crate) text: String,
     vocabulary: &'static Vocabulary,
     globals: HashTable<Entry>,
     locals: HashTable<Entry>,

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use spvx_ir::{DebugInfo, Error, Flags, Length, Member, Module, Name, Op, Qualifiers, Result, Type, TypeDef, Value};
-use spvx_lower::{Options, Program};
+use spvx_lower::{BufferForm, Options, Program};
 
 use crate::names::{Namer, Scope};
 use crate::schedule::Schedule;
@@ -285,6 +285,23 @@ impl<'m, D: Dialect> Printer<'m, D> {
     #[inline]
     pub(crate) fn struct_names(&mut self, ty: Type) -> StructNames {
         self.structs.get(&ty).copied().unwrap_or_else(|| self.name_members(ty))
+    }
+
+    /// Names the structs that other stages declare too, before anything of this stage can take their names.
+    pub(crate) fn name_shared_types(&mut self) {
+        let (module, program) = (self.module, self.program);
+        let blocks =
+            program.resources.iter().filter(|resource| matches!(resource.form, Some(BufferForm::Block { .. })));
+        let blocks: Vec<_> = blocks.map(|resource| resource.variable).collect();
+        for variable in program.resources.iter().map(|resource| resource.variable).chain(program.ports.iter().copied())
+        {
+            let ty = module.types.innermost(module.pointee(variable));
+            if self.flattened.contains_key(&variable) || (module.types.is_struct(ty) && blocks.contains(&variable)) {
+                self.struct_names(ty);
+            } else if module.types.is_struct(ty) {
+                self.struct_name(ty);
+            }
+        }
     }
 
     fn name_members(&mut self, ty: Type) -> StructNames {

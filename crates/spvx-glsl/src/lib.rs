@@ -20,33 +20,40 @@ mod words;
 use spirv::StorageClass;
 use spvx_emit::{Dialect, Form, Output, Precedence, Symbol, Vocabulary};
 use spvx_ir::{EntryPoint, Global, Member, Module, Result, Scalar, SourceLocation, Type, Value};
-use spvx_lower::{Options, Precision, Subgroups};
+use spvx_lower::{Options, Precision, Program, Subgroups};
 
 use crate::features::Feature;
 pub use crate::manual::feature_table;
 pub use crate::target::Version;
 use crate::target::{is_available, require};
 
-pub fn translate(module: &mut Module, entry: EntryPoint, version: Version, options: &Options) -> Result<Output> {
+pub fn lower(module: &mut Module, entry: EntryPoint, version: Version, options: &Options) -> Result<Program> {
     let stage = modes::stage_feature(module, &entry)?;
     if let Some(feature) = stage.filter(|&feature| !version.has(feature, options)) {
         return Err(target::refusal(version, feature, entry.offset));
     }
-    let profile = profile::of(version, options);
+    spvx_lower::lower(module, entry, &profile::of(version, options), options)
+}
+
+pub fn print(module: &Module, program: Program, version: Version, options: &Options) -> Result<Output> {
     let dialect = Glsl {
         version,
         has_unsigned: version.has_in_core(Feature::TrueIntegers),
-        stage,
+        stage: modes::stage_feature(module, &program.entry)?,
         has_result_arguments: module
             .traits
             .intersects(spvx_ir::Traits::COOPERATIVE | spvx_ir::Traits::OPAQUE | spvx_ir::Traits::QUERY),
-        subgroups: profile.subgroups,
+        subgroups: profile::subgroups(version, options),
         default_precisions: [options.float_precision, options.int_precision],
         extensions: Vec::new(),
         block_names: Vec::new(),
     };
-    let program = spvx_lower::lower(module, entry, &profile, options)?;
     spvx_emit::print(module, program, options, dialect)
+}
+
+/// The words that no version lets a name be.
+pub fn vocabulary() -> &'static Vocabulary {
+    &words::VOCABULARY
 }
 
 /// How `version` spells a scalar, vector or matrix type.
@@ -94,7 +101,7 @@ impl Dialect for Glsl {
     const CONVERTS_SIGNS: bool = false;
 
     fn vocabulary() -> &'static Vocabulary {
-        &words::VOCABULARY
+        vocabulary()
     }
 
     #[inline]

@@ -2,13 +2,13 @@
 
 use smallvec::SmallVec;
 use spirv::{BuiltIn, ExecutionMode, StorageClass};
-use spvx_emit::Symbol;
+use spvx_emit::{INDEX_ATTRIBUTES, Symbol};
 use spvx_ir::{Attributes, Global, Qualifiers, Stage, Type};
 
 use crate::features::Feature;
 use crate::layout::Layout;
 use crate::target::{is_available, require};
-use crate::{Printer, builtins};
+use crate::{Printer, Version, builtins};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
@@ -32,7 +32,8 @@ fn ports<'m>(p: &Printer<'m>) -> impl Iterator<Item = &'m Global> + use<'m> {
 
 /// Where stages link by name: the name that both sides arrive at, from the location and the stage that reads it.
 fn linking_name(p: &Printer<'_>, global: &Global) -> Option<String> {
-    if kind(p, global) != Kind::Varying || is_available(p, Feature::VaryingLocations) {
+    if kind(p, global) != Kind::Varying || is_available(p, Feature::VaryingLocations) || p.options.neighbours.is_some()
+    {
         return None;
     }
     let reader = match (p.program.entry.stage, global.class) {
@@ -70,8 +71,8 @@ pub(crate) fn name(p: &mut Printer<'_>) {
             p.verbatim(&format!("{array}[{}]", location.unwrap_or(0)), Symbol::default())
         };
         let symbol = match builtin {
-            Some(BuiltIn::VertexIndex) if location.is_some() => p.claim_text("spvx_vertex_index"),
-            Some(BuiltIn::InstanceIndex) if location.is_some() => p.claim_text("spvx_instance_index"),
+            Some(BuiltIn::VertexIndex) if location.is_some() => p.claim_text(INDEX_ATTRIBUTES[0]),
+            Some(BuiltIn::InstanceIndex) if location.is_some() => p.claim_text(INDEX_ATTRIBUTES[1]),
             Some(builtin) => {
                 builtins::name(p, global, builtin);
                 continue;
@@ -352,7 +353,9 @@ fn qualifiers(p: &mut Printer<'_>, global: &Global, all: Qualifiers, element: Ty
         }
         _ => all,
     };
-    own.set(Qualifiers::INVARIANT, all.contains(Qualifiers::INVARIANT) && !is_input && element.is_numeric());
+    let repeats_invariant = matches!(p.dialect.version, Version::Es(100) | Version::Desktop(..420));
+    let may_be_invariant = element.is_numeric() && (!is_input || (repeats_invariant && p.options.neighbours.is_some()));
+    own.set(Qualifiers::INVARIANT, all.contains(Qualifiers::INVARIANT) && may_be_invariant);
     // Lowering has warned of that.
     own.set(Qualifiers::FLAT, own.contains(Qualifiers::FLAT) && is_available(p, Feature::Flat));
     for (qualifier, word, feature) in [

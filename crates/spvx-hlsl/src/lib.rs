@@ -19,12 +19,12 @@ use spvx_ir::{
     EntryPoint, Error, Flags, Global, Member, Module, Op, Qualifiers, Result, Scalar, SourceLocation, Stage, Type,
     Value,
 };
-use spvx_lower::Options;
+use spvx_lower::{Options, Program};
 
 use crate::features::{Feature, require};
 
 /// `model` is the shader model times ten.
-pub fn translate(module: &mut Module, entry: EntryPoint, model: u8, options: &Options) -> Result<Output> {
+pub fn lower(module: &mut Module, entry: EntryPoint, model: u8, options: &Options) -> Result<Program> {
     if !matches!(entry.stage, Stage::Vertex | Stage::Fragment | Stage::Compute) {
         return Err(Error::unsupported(
             entry.offset,
@@ -35,7 +35,10 @@ pub fn translate(module: &mut Module, entry: EntryPoint, model: u8, options: &Op
         return Err(Error::unsupported(entry.offset, "spvx cannot write this shader model yet")
             .with_help("needs hlsl50 or later"));
     }
-    let program = spvx_lower::lower(module, entry, &profile::of(model), options)?;
+    spvx_lower::lower(module, entry, &profile::of(model), options)
+}
+
+pub fn print(module: &Module, program: Program, model: u8, options: &Options) -> Result<Output> {
     spvx_emit::print(
         module,
         program,

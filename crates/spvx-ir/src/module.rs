@@ -362,6 +362,14 @@ impl Module {
         self.global_index(value).map(|index| &mut self.globals[index])
     }
 
+    /// Changes what a module-scope variable holds. The caller rewrites its uses.
+    pub fn retype_global(&mut self, variable: Value, ty: Type) {
+        let global = self.global_mut(variable).expect("it is a module-scope variable");
+        global.ty = ty;
+        let class = global.class;
+        self[variable].ty = self.types.pointer(class, ty);
+    }
+
     /// The id that the module gave a decoded constant, variable or other value.
     pub fn result_id(&self, value: Value) -> Option<u32> {
         self.binary.instruction(self[value].offset).ok()?.word(1).ok()

@@ -411,6 +411,18 @@ impl Types {
         self.struct_def(ty).map_or(&[], |def| &self.members[def.members.start as usize..def.members.end as usize])
     }
 
+    /// Renames a struct and its members, and sets which of those have relaxed precision.
+    pub fn relabel(&mut self, ty: Type, name: Name, members: &[(Name, bool)]) {
+        let TypeDef::Struct(id) = self.get(ty) else { return };
+        let def = &mut self.structs[id];
+        def.name = name;
+        let own = &mut self.members[def.members.start as usize..def.members.end as usize];
+        for (member, &(name, is_relaxed)) in own.iter_mut().zip(members) {
+            member.name = name;
+            member.attributes.qualifiers.set(Qualifiers::RELAXED_PRECISION, is_relaxed);
+        }
+    }
+
     #[inline]
     pub fn pointee(&self, ty: Type) -> Option<Type> {
         match self.get(ty) {

@@ -8,6 +8,7 @@ mod attachments;
 mod bindings;
 mod buffers;
 mod builder;
+mod coordinates;
 mod discard;
 mod entry_only;
 mod exits;
@@ -18,6 +19,7 @@ mod indexing;
 mod legacy;
 mod linearize;
 mod narrow;
+mod neighbours;
 mod operations;
 mod options;
 mod parameters;
@@ -35,15 +37,20 @@ mod zeroing;
 use spvx_analysis::calls::CallGraph;
 use spvx_ir::{EntryPoint, Module, Result, Stage};
 
+pub use crate::bindings::{BindingMap, Entry, Limit, Owner, Pairing, Rule, SlotError, Slots, assign_slots};
 use crate::builder::Builder;
 pub use crate::builder::opposite;
+pub use crate::coordinates::Fixups;
 pub use crate::images::SPARSE_KINDS;
+pub use crate::neighbours::Neighbours;
 pub use crate::options::{Attachment, Options, PixelLocal, Precision, UniformBlocks};
 pub use crate::profile::{Abilities, Api, Profile, SlotClass, SlotLimits, Subgroups};
 pub use crate::program::{BufferForm, Program, Resource, Supplied};
 pub use crate::quirks::{has_low_precision, has_out_argument, is_float_control, is_tessellation_mode};
+pub use crate::stage_io::has_vertex_dimension;
 
 /// Afterwards every function that the entry point reaches is structured, and has only what the target can print.
+/// [`assign_slots`] comes next.
 pub fn lower(module: &mut Module, entry: EntryPoint, profile: &Profile, options: &Options) -> Result<Program> {
     module.shares_outputs = matches!(entry.stage, Stage::TessellationControl | Stage::Geometry | Stage::Mesh);
     let calls = CallGraph::compute(module, entry.function)?;
@@ -67,6 +74,7 @@ pub fn lower(module: &mut Module, entry: EntryPoint, profile: &Profile, options:
     b.run("parameters", parameters::run)?;
     b.run("zeroing", zeroing::run)?;
     let interface = b.run("variables", variables::run)?;
+    b.run("coordinates", coordinates::run)?;
     b.run("resource indices", indexing::run)?;
     b.run("handles", |b| handles::run(b, &pairs))?;
     b.run("buffers", |b| buffers::run(b, &interface))?;
@@ -89,6 +97,6 @@ pub fn lower(module: &mut Module, entry: EntryPoint, profile: &Profile, options:
     b.run("counted loops", legacy::loops::run)?;
     b.run("constant indices", legacy::indices::run)?;
 
-    bindings::assign(b)?;
-    Ok(b.finish())
+    let slots = bindings::describe(b);
+    Ok(b.finish(slots))
 }

@@ -2,6 +2,8 @@
 
 use spvx_ir::Stage;
 
+use crate::{Fixups, Neighbours};
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Options {
     /// `None` leaves the choice to the target.
@@ -23,6 +25,20 @@ pub struct Options {
     pub pixel_local: Vec<PixelLocal>,
     pub view_count: Option<u32>,
     pub compact: bool,
+    pub fixups: Fixups,
+    /// Only in a linked program, where the linker also chooses every name that stages share.
+    pub neighbours: Option<Neighbours>,
+}
+
+impl Options {
+    /// Whether `stage` is the last one that works on vertices.
+    pub fn feeds_rasterizer(&self, stage: Stage) -> bool {
+        match stage {
+            Stage::Vertex | Stage::TessellationEvaluation => self.next_stage.is_none_or(|next| next == Stage::Fragment),
+            Stage::Geometry | Stage::Mesh => true,
+            _ => false,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -126,6 +126,12 @@ pub enum SlotClass {
     Image,
 }
 
+impl SlotClass {
+    pub fn name(self) -> &'static str {
+        ["uniform", "texture", "sampler", "storage", "image"][self as usize]
+    }
+}
+
 /// How many slots each [`SlotClass`] has.
 pub type SlotLimits = [u32; 5];
 

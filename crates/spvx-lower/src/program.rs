@@ -2,9 +2,9 @@
 
 use spvx_analysis::calls::CallGraph;
 use spvx_analysis::layout::Packing;
-use spvx_ir::{EntryPoint, Name, ResourceKind, Type, Value, Warning};
+use spvx_ir::{EntryPoint, ImageType, Name, ResourceKind, Type, Value, Warning};
 
-use crate::SlotClass;
+use crate::{Pairing, SlotClass, Slots};
 
 #[derive(Clone, Debug)]
 pub struct Program {
@@ -16,6 +16,7 @@ pub struct Program {
     /// The other module-scope variables: workgroup memory, and whatever belongs to one invocation.
     pub variables: Vec<Value>,
     pub warnings: Vec<Warning>,
+    pub slots: Slots,
 }
 
 /// How a buffer is declared.
@@ -42,6 +43,7 @@ pub enum Supplied {
     WorkgroupCount,
     /// The size of an image's first level.
     ImageSize,
+    FramebufferHeight,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -65,8 +67,19 @@ pub struct Resource {
     pub class: Option<SlotClass>,
     /// How many slots it takes, or 0 for an unbounded array.
     pub count: u32,
+    /// The word offset of `origin`.
+    pub offset: u32,
+    pub image: Option<ImageType>,
+    /// Whether its sampler compares.
+    pub compares: bool,
+    /// The descriptor of `sampler`.
+    pub pairing: Option<Pairing>,
+    /// The bytes that a uniform buffer declares.
+    pub size: u64,
     pub slot: Option<u32>,
     pub space: u32,
+    /// Whether spvx chose the slot, and neither the module nor a binding map.
+    pub is_assigned: bool,
 }
 
 impl Resource {
@@ -84,8 +97,14 @@ impl Resource {
             contents: Type::VOID,
             class: None,
             count: 1,
+            offset: 0,
+            image: None,
+            compares: false,
+            pairing: None,
+            size: 0,
             slot: None,
             space: 0,
+            is_assigned: false,
         }
     }
 }

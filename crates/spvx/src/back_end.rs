@@ -1,19 +1,60 @@
-//! Hands a module to the back end of its target.
+//! Hands a module to the back end of its target: lowering, then slots, then printing.
+
+use std::sync::Arc;
+
+use spvx_ir::{Binary, EntryPoint, Module};
+use spvx_lower::{Program, SlotError};
 
 use crate::target::Language;
-use crate::{Error, Options, Translation};
+use crate::{Error, ErrorKind, Options, Target, Translation};
 
-pub(crate) fn run(
-    module: &mut spvx_ir::Module,
-    entry: spvx_ir::EntryPoint,
-    options: &Options,
+pub(crate) fn run(module: &mut Module, entry: EntryPoint, options: &Options) -> Result<Translation, Error> {
+    let mut program = lower(module, entry, options.target, &options.source)?;
+    let unused = spvx_lower::assign_slots(&mut [&mut program], &options.bindings.slots)
+        .map_err(|error| slot_error(error, options, |_| (0, &module.binary)))?;
+    let mut translation = print(module, program, options.target, &options.source)?;
+    translation.record.map_note = options.bindings.unused_note(&unused).map(Box::new);
+    Ok(translation)
+}
+
+pub(crate) fn lower(
+    module: &mut Module,
+    entry: EntryPoint,
+    target: Target,
+    options: &spvx_lower::Options,
+) -> Result<Program, Error> {
+    let result = match target.0 {
+        Language::Glsl(version) => spvx_glsl::lower(module, entry, version, options),
+        Language::Hlsl(model) => spvx_hlsl::lower(module, entry, model, options),
+    };
+    result.map_err(|error| Error::from_ir(&error, Some(&module.binary)))
+}
+
+pub(crate) fn print(
+    module: &Module,
+    program: Program,
+    target: Target,
+    options: &spvx_lower::Options,
 ) -> Result<Translation, Error> {
-    let result = match options.target.0 {
-        Language::Glsl(version) => spvx_glsl::translate(module, entry, version, &options.source),
-        Language::Hlsl(model) => spvx_hlsl::translate(module, entry, model, &options.source),
+    let result = match target.0 {
+        Language::Glsl(version) => spvx_glsl::print(module, program, version, options),
+        Language::Hlsl(model) => spvx_hlsl::print(module, program, model, options),
     };
     match result {
-        Ok(output) => Ok(Translation::new(module, output, options.target)),
+        Ok(output) => Ok(Translation::new(module, output, target, options)),
         Err(error) => Err(Error::from_ir(&error, Some(&module.binary))),
     }
+}
+
+#[cold]
+pub(crate) fn slot_error<'a>(
+    error: SlotError,
+    options: &Options,
+    origin: impl Fn(spvx_ir::Stage) -> (usize, &'a Arc<Binary>),
+) -> Error {
+    let kind = if error.items.is_empty() { ErrorKind::Unsupported } else { ErrorKind::BindingMap };
+    Error::new(kind, &error.message, |diagnostic| {
+        let resources = error.resources.iter().map(|&(stage, offset)| (offset, origin(stage)));
+        diagnostic.in_map(options.bindings.positions(&error.items)).in_stages(resources)
+    })
 }

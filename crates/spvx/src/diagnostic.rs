@@ -1,8 +1,10 @@
 //! Errors, warnings and notes. Each points into the module, which is looked at only when someone asks.
 
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
+use codespan_reporting::files::{Files, SimpleFile};
 use spvx_ir::{Binary, Disassembler};
 
 use crate::text::printable;
@@ -28,15 +30,65 @@ pub struct Diagnostic {
     help: Option<String>,
     offset: Option<u32>,
     pub(crate) binary: Option<Arc<Binary>>,
+    /// Which of the stages that were given to be linked `offset` lies in.
+    pub(crate) stage: usize,
+    /// Further instructions, each by its word offset, its stage and its module.
+    pub(crate) related: Vec<(u32, usize, Arc<Binary>)>,
+    pub(crate) map_positions: Vec<MapPosition>,
 }
+
+/// Some bytes of a binding map's file.
+#[derive(Clone, Debug)]
+pub(crate) struct MapPosition {
+    pub file: Arc<SimpleFile<String, String>>,
+    pub span: Range<usize>,
+}
+
+impl MapPosition {
+    /// Both count from 1.
+    pub fn line_and_column(&self) -> (usize, usize) {
+        self.file.location((), self.span.start).map_or((1, 1), |found| (found.line_number, found.column_number))
+    }
+}
+
+impl PartialEq for MapPosition {
+    fn eq(&self, other: &Self) -> bool {
+        (self.file.name(), &self.span) == (other.file.name(), &other.span)
+    }
+}
+
+impl Eq for MapPosition {}
 
 impl Diagnostic {
     pub(crate) fn new(severity: Severity, code: &'static str, message: &str) -> Self {
-        Self { severity, code, message: printable(message), help: None, offset: None, binary: None }
+        Self {
+            severity,
+            code,
+            message: printable(message),
+            help: None,
+            offset: None,
+            binary: None,
+            stage: 0,
+            related: Vec::new(),
+            map_positions: Vec::new(),
+        }
     }
 
     pub(crate) fn at(self, offset: u32, binary: Option<&Arc<Binary>>) -> Self {
         Self { offset: Some(offset), binary: binary.cloned(), ..self }
+    }
+
+    /// Each place is a word offset, and the stage with its module.
+    pub(crate) fn in_stages<'a>(mut self, mut places: impl Iterator<Item = (u32, (usize, &'a Arc<Binary>))>) -> Self {
+        if let Some((offset, (stage, binary))) = places.next() {
+            self = Self { stage, ..self.at(offset, Some(binary)) };
+        }
+        self.related.extend(places.map(|(offset, (stage, binary))| (offset, stage, Arc::clone(binary))));
+        self
+    }
+
+    pub(crate) fn in_map(self, map_positions: Vec<MapPosition>) -> Self {
+        Self { map_positions, ..self }
     }
 
     pub(crate) fn with_help(self, help: Option<&str>) -> Self {
@@ -76,12 +128,24 @@ impl Diagnostic {
     /// The full report for a person: the message, the instruction, its source line if the module carries one, and the
     /// help. `file_name` is what to call the module. The text has no colours, and ends with a line break.
     pub fn render(&self, file_name: &str) -> String {
-        crate::render::render(self, file_name)
+        self.render_linked(&[file_name])
+    }
+
+    /// The same for a diagnostic of [`link`](crate::link()), which may point into several modules. `file_names` has a name
+    /// for each stage, in the order in which they were given.
+    pub fn render_linked(&self, file_names: &[impl AsRef<str>]) -> String {
+        let name =
+            |stage: usize| file_names.get(stage).map_or(format!("stage {stage}"), |name| printable(name.as_ref()));
+        crate::render::render(self, &name)
     }
 }
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(position) = self.map_positions.first() {
+            let (line, column) = position.line_and_column();
+            write!(f, "{}:{line}:{column}: ", printable(position.file.name()))?;
+        }
         f.write_str(&self.message)?;
         self.offset.map_or(Ok(()), |offset| write!(f, " (at word {offset})"))?;
         self.help().map_or(Ok(()), |help| write!(f, "; {help}"))

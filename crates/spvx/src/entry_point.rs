@@ -9,8 +9,9 @@ use crate::{Error, Options, Stage};
 const MAX_LISTED: usize = 64;
 
 /// One of the shaders in a [`Module`](crate::Module). It displays as `` `main` (frag) ``.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub struct EntryPoint<'module> {
+    module: &'module spvx_ir::Module,
     id: EntryPointId,
     name: &'module str,
     stage: Stage,
@@ -32,8 +33,27 @@ impl<'module> EntryPoint<'module> {
         self.id
     }
 
+    /// A copy for a back end to rewrite.
+    pub(crate) fn to_shader(self, origin: usize) -> spvx_link::Shader {
+        spvx_link::Shader { origin, module: self.module.clone(), entry: self.module.entry_points[self.id.0].clone() }
+    }
+
     fn matches(self, name: Option<&str>, stage: Option<Stage>) -> bool {
         name.is_none_or(|name| name == self.name) && stage.is_none_or(|stage| stage == self.stage)
+    }
+}
+
+impl PartialEq for EntryPoint<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        (self.id, self.name, self.stage) == (other.id, other.name, other.stage)
+    }
+}
+
+impl Eq for EntryPoint<'_> {}
+
+impl fmt::Debug for EntryPoint<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 
@@ -45,6 +65,7 @@ impl fmt::Display for EntryPoint<'_> {
 
 pub(crate) fn all(module: &spvx_ir::Module) -> impl ExactSizeIterator<Item = EntryPoint<'_>> {
     module.entry_points.iter().enumerate().map(|(index, entry)| EntryPoint {
+        module,
         id: EntryPointId(index),
         name: module.text(entry.name),
         stage: Stage::from_ir(entry.stage),

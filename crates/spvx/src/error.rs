@@ -18,6 +18,10 @@ pub enum ErrorKind {
     EntryPoint,
     /// An [edit](crate::Edits) cannot be made to the module. Its code is `edit`.
     Edit,
+    /// The stages do not make one [program](crate::link()). Its code is `link`.
+    Link,
+    /// A [binding map](crate::BindingMap) cannot be read, or does not suit the shaders. Its code is `binding-map`.
+    BindingMap,
     /// The input is valid, but cannot be written for the target. Its code is `unsupported`.
     Unsupported,
     /// The input exceeds one of spvx's own limits. Its code is `limit`.
@@ -32,6 +36,8 @@ impl ErrorKind {
             Self::Invalid => "invalid",
             Self::EntryPoint => "entry-point",
             Self::Edit => "edit",
+            Self::Link => "link",
+            Self::BindingMap => "binding-map",
             Self::Unsupported => "unsupported",
             Self::Limit => "limit",
             Self::Internal => "internal",
@@ -50,6 +56,17 @@ pub struct Error {
 
 impl Error {
     #[cold]
+    pub(crate) fn new(kind: ErrorKind, message: &str, complete: impl FnOnce(Diagnostic) -> Diagnostic) -> Self {
+        Self { kind, diagnostic: Box::new(complete(Diagnostic::new(Severity::Error, kind.code(), message))) }
+    }
+
+    /// Says which of the stages that were given to be linked it is about.
+    pub(crate) fn of(mut self, stage: usize) -> Self {
+        self.diagnostic.stage = stage;
+        self
+    }
+
+    #[cold]
     pub(crate) fn from_ir(error: &spvx_ir::Error, binary: Option<&Arc<Binary>>) -> Self {
         let (kind, default_help) = match error.kind() {
             spvx_ir::ErrorKind::Invalid => (ErrorKind::Invalid, binary.and(Some("check the module with spirv-val"))),
@@ -59,29 +76,21 @@ impl Error {
                 (ErrorKind::Internal, Some("this is a fault in spvx: please report it, with the module"))
             }
         };
-        let diagnostic = Diagnostic::new(Severity::Error, kind.code(), error.message())
-            .at(error.offset(), binary)
-            .with_help(error.help().or(default_help));
-        Self { kind, diagnostic: Box::new(diagnostic) }
+        let help = error.help().or(default_help);
+        Self::new(kind, error.message(), |diagnostic| diagnostic.at(error.offset(), binary).with_help(help))
     }
 
     #[cold]
     pub(crate) fn entry_point(message: &str, help: &str) -> Self {
-        let kind = ErrorKind::EntryPoint;
-        Self {
-            kind,
-            diagnostic: Box::new(Diagnostic::new(Severity::Error, kind.code(), message).with_help(Some(help))),
-        }
+        Self::new(ErrorKind::EntryPoint, message, |diagnostic| diagnostic.with_help(Some(help)))
     }
 
     #[cold]
     pub(crate) fn edit(message: &str, place: Option<(u32, &Arc<Binary>)>) -> Self {
-        let (kind, mut diagnostic) =
-            (ErrorKind::Edit, Diagnostic::new(Severity::Error, ErrorKind::Edit.code(), message));
-        if let Some((offset, binary)) = place {
-            diagnostic = diagnostic.at(offset, Some(binary));
-        }
-        Self { kind, diagnostic: Box::new(diagnostic) }
+        Self::new(ErrorKind::Edit, message, |diagnostic| match place {
+            Some((offset, binary)) => diagnostic.at(offset, Some(binary)),
+            None => diagnostic,
+        })
     }
 
     /// What sort of thing went wrong.

@@ -15,6 +15,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! [`link()`] translates the stages of a pipeline together, so that they link and share their slots.
+//!
 //! To translate one module several times, read it once with [`Module::parse`]. A [`Module`] can also be
 //! [reflected](reflect), [edited](Edits) and [inspected](Inspection), and [`repair()`] mends the faults that real
 //! producers leave.
@@ -22,17 +24,20 @@
 //! # Features
 //!
 //! - `html`: `Inspection::to_html`, which brings in a crate for laying graphs out.
-//! - `serde`: [`Manifest`] and [`reflect::Reflection`] implement `serde::Serialize`, in the formats that
-//!   `spvx --manifest` and `spvx reflect --json` write.
+//! - `map-files`: `BindingMap::from_json` and `BindingMap::from_toml`.
+//! - `serde`: [`Manifest`], [`ProgramManifest`] and [`reflect::Reflection`] implement `serde::Serialize`, in the formats that
+//!   `spvx --manifest`, `spvx link` and `spvx reflect --json` write.
 
 #![warn(missing_docs)]
 
 mod back_end;
+mod binding_map;
 mod diagnostic;
 mod edit;
 mod entry_point;
 mod error;
 mod inspect;
+mod link;
 mod manifest;
 mod module;
 mod options;
@@ -46,11 +51,13 @@ mod target;
 mod text;
 mod translation;
 
+pub use binding_map::{Binding, BindingMap, BindingRule};
 pub use diagnostic::{Diagnostic, Severity};
 pub use edit::{Edits, Item};
 pub use entry_point::EntryPoint;
 pub use error::{Error, ErrorKind, ParseError};
 pub use inspect::Inspection;
+pub use link::{Program, link};
 pub use manifest::*;
 pub use module::{Module, translate};
 pub use options::*;

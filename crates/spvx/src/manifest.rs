@@ -1,7 +1,12 @@
 //! What a host needs to know about a translation.
 
+mod program;
+mod state;
 mod variables;
 
+pub use self::program::ProgramManifest;
+pub use self::state::HostState;
+pub(crate) use self::state::HostStates;
 pub use self::variables::{PlainUniform, StageVariable};
 use crate::record::Record;
 use crate::{Resource, Stage, Target, resource};
@@ -21,6 +26,7 @@ pub struct Manifest {
     outputs: Vec<StageVariable>,
     specialization_constants: Vec<SpecializationConstant>,
     extensions: Vec<&'static str>,
+    host_state: Vec<HostState>,
 }
 
 impl Manifest {
@@ -40,6 +46,7 @@ impl Manifest {
             outputs: record.stage_variables(true),
             specialization_constants: record.constants().map(constant).collect(),
             extensions: record.extensions.clone(),
+            host_state: record.host_state.to_vec(),
         }
     }
 
@@ -86,6 +93,11 @@ impl Manifest {
     /// The GLSL extensions that the source enables.
     pub fn extensions(&self) -> &[&str] {
         &self.extensions
+    }
+
+    /// What the host has to set, for this stage's sake, in order to draw what Vulkan draws.
+    pub fn host_state(&self) -> &[HostState] {
+        &self.host_state
     }
 }
 

@@ -1,11 +1,12 @@
 //! What the caller chooses about a translation.
 
 mod choices;
+mod coordinates;
 
 use spvx_lower::{Attachment, PixelLocal};
 
-pub use self::choices::{PixelLocalFormat, Precision, UniformBlocks};
-use crate::{Stage, Target};
+pub use self::choices::{Fixup, PixelLocalFormat, Precision, SlotClass, Surface, UniformBlocks};
+use crate::{BindingMap, Stage, Target};
 
 /// How to translate. Naming a target is enough, unless the module has several entry points.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,13 +15,20 @@ pub struct Options {
     pub(crate) target: Target,
     pub(crate) entry_point: Option<String>,
     pub(crate) stage: Option<Stage>,
+    pub(crate) bindings: BindingMap,
     pub(crate) source: spvx_lower::Options,
 }
 
 impl Options {
     /// The defaults for `target`.
     pub fn new(target: Target) -> Self {
-        Self { target, entry_point: None, stage: None, source: spvx_lower::Options::default() }
+        Self {
+            target,
+            entry_point: None,
+            stage: None,
+            bindings: BindingMap::new(),
+            source: spvx_lower::Options::default(),
+        }
     }
 
     /// Translates the entry point of this name. In the output it is always called `main`.
@@ -35,6 +43,12 @@ impl Options {
         self
     }
 
+    /// Takes slots from `map`.
+    pub fn with_binding_map(mut self, map: BindingMap) -> Self {
+        self.bindings = map;
+        self
+    }
+
     /// Lets GLSL use these extensions and no others; an empty list forbids all. What needs another is emulated where
     /// that is possible, and refused where not. By default `glsl410` uses none, and the other targets any that they need.
     pub fn with_allowed_extensions(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
@@ -43,7 +57,8 @@ impl Options {
     }
 
     /// Says which stage reads the outputs of a vertex or tessellation evaluation shader; by default the fragment stage.
-    /// It matters where GLSL links stages by name: below `glsl410` and `essl310`.
+    /// It matters where GLSL links stages by name: below `glsl410` and `essl310`. And only the stage before the fragment
+    /// stage has its position [fixed up](Self::with_fixup).
     pub fn with_next_stage(mut self, stage: Stage) -> Self {
         self.source.next_stage = Some(choices::ir_stage(stage));
         self

@@ -5,10 +5,10 @@
 use std::sync::Arc;
 
 use spvx_emit::{Output, Span};
-use spvx_ir::{Binary, Value, Warning};
+use spvx_ir::{Binary, Warning};
 
-use crate::resource::Descriptor;
-use crate::{Stage, StageVariable, Target};
+use crate::manifest::HostStates;
+use crate::{Diagnostic, Stage, StageVariable, Target};
 
 #[derive(Clone)]
 pub(crate) struct Record {
@@ -18,10 +18,10 @@ pub(crate) struct Record {
     entry_offset: u32,
     pub resources: Vec<spvx_lower::Resource>,
     resource_names: Vec<Span>,
-    /// Of each separate sampler that was combined with an image.
-    sampler_descriptors: Vec<(Value, Descriptor)>,
-    /// The word offset of the first resource whose slot spvx chose.
-    pub first_assigned: Option<u32>,
+    pub host_state: HostStates,
+    /// Its position among the stages that were given to be linked, if it was.
+    pub linked_as: Option<usize>,
+    pub map_note: Option<Box<Diagnostic>>,
     constants: Vec<(u32, Span)>,
     ports: Vec<spvx_emit::Port>,
     pub uniforms: Vec<spvx_emit::PlainUniform>,
@@ -32,23 +32,21 @@ pub(crate) struct Record {
 
 impl Record {
     /// Splits `output` into the source and the rest.
-    pub fn split(module: &spvx_ir::Module, output: Output, target: Target) -> (String, Self) {
+    pub fn split(
+        module: &spvx_ir::Module,
+        output: Output,
+        target: Target,
+        options: &spvx_lower::Options,
+    ) -> (String, Self) {
         let program = output.program;
-        let sampler_descriptor = |(sampler, _)| {
-            let attributes = &module.global(sampler)?.attributes;
-            Some((sampler, Descriptor { set: attributes.set, binding: attributes.binding? }))
-        };
-        let resources = program.resources.iter();
         let record = Self {
             binary: Arc::clone(&module.binary),
             target,
             stage: Stage::from_ir(program.entry.stage),
             entry_offset: program.entry.offset,
-            sampler_descriptors: resources.clone().filter_map(|found| sampler_descriptor(found.sampler?)).collect(),
-            first_assigned: resources
-                .filter(|found| is_assigned(found))
-                .map(|found| module[found.origin].offset)
-                .next(),
+            host_state: HostStates::of(module, &program, target, options),
+            linked_as: None,
+            map_note: None,
             resources: program.resources,
             resource_names: output.resource_names,
             constants: output.constants,
@@ -78,13 +76,4 @@ impl Record {
     pub fn constants(&self) -> impl Iterator<Item = (u32, &str)> {
         self.constants.iter().map(|(id, span)| (*id, &self.names[span.clone()]))
     }
-
-    pub fn sampler_descriptor(&self, sampler: Value) -> Option<Descriptor> {
-        self.sampler_descriptors.iter().find(|(found, _)| *found == sampler).map(|&(_, descriptor)| descriptor)
-    }
-}
-
-/// Whether spvx chose the slot, instead of keeping the module's set and binding.
-pub(crate) fn is_assigned(resource: &spvx_lower::Resource) -> bool {
-    resource.slot.is_some_and(|slot| resource.descriptor != Some((resource.space, slot)))
 }

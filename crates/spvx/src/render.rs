@@ -2,51 +2,85 @@
 
 use std::ops::Range;
 
-use codespan_reporting::diagnostic::{self as report, Label};
+use codespan_reporting::diagnostic::{self as report, Label, LabelStyle};
 use codespan_reporting::files::{self, Files};
 use codespan_reporting::term;
-use spvx_ir::{DebugInfo, SourceLocation};
+use spvx_ir::{Binary, DebugInfo, Disassembler, SourceLocation};
 
+use crate::diagnostic::MapPosition;
 use crate::text::{printable, printable_character};
 use crate::{Diagnostic, Severity};
 
 /// Minified shaders are one line long.
 const MAX_LINE_CHARACTERS: usize = 200;
 
-pub(crate) fn render(diagnostic: &Diagnostic, file_name: &str) -> String {
-    let file_name = printable(file_name);
+/// `file_name` gives the name of each stage's module.
+pub(crate) fn render(diagnostic: &Diagnostic, file_name: &dyn Fn(usize) -> String) -> String {
     let severity = match diagnostic.severity() {
         Severity::Error => report::Severity::Error,
         Severity::Warning => report::Severity::Warning,
         Severity::Note => report::Severity::Note,
     };
-    let mut report = report::Diagnostic::new(severity).with_code(diagnostic.code()).with_message(diagnostic.message());
-    let mut excerpts = Vec::new();
-
-    match (diagnostic.word_offset(), diagnostic.instruction()) {
-        (Some(offset), Some(text)) => {
-            report.labels.push(Label::primary(excerpts.len(), 0..text.len()).with_message(format!("at word {offset}")));
-            excerpts.push(Excerpt { file: file_name, number: offset, text });
-        }
-        (Some(offset), None) => report.notes.push(format!("in {file_name}, at word {offset}")),
-        (None, _) => report.notes.push(format!("in {file_name}")),
+    let report = report::Diagnostic::new(severity).with_code(diagnostic.code()).with_message(diagnostic.message());
+    let mut page = Page { report, excerpts: Vec::new() };
+    diagnostic.map_positions.iter().for_each(|position| page.map_line(position));
+    match diagnostic.word_offset() {
+        Some(offset) => page.instruction(offset, diagnostic.binary.as_deref(), file_name(diagnostic.stage)),
+        None if page.excerpts.is_empty() => page.report.notes.push(format!("in {}", file_name(diagnostic.stage))),
+        None => {}
     }
-
-    let debug_info = diagnostic.binary.as_deref().map(DebugInfo::read);
-    if let Some(location) = debug_info.as_ref().and_then(|info| info.location(diagnostic.word_offset()?)) {
-        let file = printable(location.file);
-        if let Some((text, range)) = source_line(&location) {
-            report.labels.push(Label::secondary(excerpts.len(), range).with_message("compiled from this"));
-            excerpts.push(Excerpt { file, number: location.line, text });
-        } else {
-            report.notes.push(format!("compiled from {file}:{}", location.line));
-        }
+    for (offset, stage, binary) in &diagnostic.related {
+        page.instruction(*offset, Some(binary), file_name(*stage));
     }
-    report.notes.extend(diagnostic.help().map(|help| format!("help: {help}")));
+    page.report.notes.extend(diagnostic.help().map(|help| format!("help: {help}")));
 
-    match term::emit_into_string(&term::Config::default(), &Excerpts(excerpts), &report) {
+    match term::emit_into_string(&term::Config::default(), &Excerpts(page.excerpts), &page.report) {
         Ok(text) => format!("{}\n", text.trim_end()),
         Err(_) => format!("{diagnostic}\n"),
+    }
+}
+
+struct Page {
+    report: report::Diagnostic<usize>,
+    excerpts: Vec<Excerpt>,
+}
+
+impl Page {
+    fn add(&mut self, style: LabelStyle, range: Range<usize>, message: &str, excerpt: Excerpt) {
+        self.report.labels.push(Label::new(style, self.excerpts.len(), range).with_message(message));
+        self.excerpts.push(excerpt);
+    }
+
+    fn instruction(&mut self, offset: u32, binary: Option<&Binary>, file: String) {
+        match binary.and_then(|binary| Disassembler::new(binary).instruction(offset)).map(|text| printable(&text)) {
+            Some(text) => {
+                let (range, excerpt) = (0..text.len(), Excerpt { file, number: offset as usize, column: None, text });
+                self.add(LabelStyle::Primary, range, &format!("at word {offset}"), excerpt);
+            }
+            None => self.report.notes.push(format!("in {file}, at word {offset}")),
+        }
+        let debug_info = binary.map(DebugInfo::read);
+        let Some(location) = debug_info.as_ref().and_then(|info| info.location(offset)) else { return };
+        let file = printable(location.file);
+        if let Some((text, range)) = source_line(&location) {
+            let excerpt = Excerpt { file, number: location.line as usize, column: None, text };
+            self.add(LabelStyle::Secondary, range, "compiled from this", excerpt);
+        } else {
+            self.report.notes.push(format!("compiled from {file}:{}", location.line));
+        }
+    }
+
+    fn map_line(&mut self, position: &MapPosition) {
+        let (source, (number, column)) = (position.file.source(), position.line_and_column());
+        let (before, rest) = source.split_at(source.floor_char_boundary(position.span.start));
+        let (before, rest) = (before.rsplit('\n').next().unwrap_or(""), rest.lines().next().unwrap_or(""));
+        let before =
+            printable(&before[before.ceil_char_boundary(before.len().saturating_sub(MAX_LINE_CHARACTERS / 2))..]);
+        let rest = &rest[..rest.floor_char_boundary(MAX_LINE_CHARACTERS / 2)];
+        let marked = printable(&rest[..rest.floor_char_boundary(position.span.len())]);
+        let (range, text) = (before.len()..before.len() + marked.len(), before + &printable(rest));
+        let excerpt = Excerpt { file: printable(position.file.name()), number, column: Some(column), text };
+        self.add(LabelStyle::Primary, range, "", excerpt);
     }
 }
 
@@ -69,7 +103,9 @@ fn source_line(location: &SourceLocation<'_>) -> Option<(String, Range<usize>)> 
 /// One line of a file. An instruction is numbered by its word offset.
 struct Excerpt {
     file: String,
-    number: u32,
+    number: usize,
+    /// Where the marked part starts, if `text` may be only a piece of the line.
+    column: Option<usize>,
     text: String,
 }
 
@@ -93,7 +129,12 @@ impl<'a> Files<'a> for Excerpts {
     }
 
     fn line_number(&'a self, id: usize, _: usize) -> Result<usize, files::Error> {
-        Ok(self.0[id].number as usize)
+        Ok(self.0[id].number)
+    }
+
+    fn column_number(&'a self, id: usize, _: usize, byte: usize) -> Result<usize, files::Error> {
+        let Excerpt { column, text, .. } = &self.0[id];
+        Ok(column.unwrap_or_else(|| files::column_index(text, 0..text.len(), byte) + 1))
     }
 
     fn line_range(&'a self, id: usize, line: usize) -> Result<Range<usize>, files::Error> {

@@ -1,10 +1,12 @@
 //! The manifest's entries: one for each thing that a host binds.
 
+use spirv::Dim;
 use spvx_ir::ResourceKind as Declared;
-use spvx_lower::{SlotClass, Supplied};
+use spvx_lower::Supplied;
 
+use crate::binding_map::Listed;
 use crate::record::Record;
-use crate::{PlainUniform, Target};
+use crate::{Binding, PlainUniform, SlotClass, Target};
 
 /// What a host binds to a [`Resource`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,6 +44,8 @@ pub enum ResourceKind {
     /// A `uniform vec4` that the host sets, by name, to the width, height and depth of the first level of the image with
     /// the same descriptor.
     ImageSize,
+    /// A `uniform int` that the host sets, by name, to the height of the framebuffer in pixels.
+    FramebufferHeight,
     /// An acceleration structure.
     AccelerationStructure,
     /// The record of a ray-tracing shader in its binding table.
@@ -52,7 +56,7 @@ pub enum ResourceKind {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
-pub(crate) struct Descriptor {
+struct Descriptor {
     pub set: u32,
     pub binding: u32,
 }
@@ -64,10 +68,14 @@ pub struct Resource {
     name: String,
     kind: ResourceKind,
     descriptor: Option<Descriptor>,
+    class: Option<SlotClass>,
     register_class: Option<char>,
     slot: Option<u32>,
     space: u32,
     count: Option<u32>,
+    size: Option<u64>,
+    dimension: Option<&'static str>,
+    is_comparison: bool,
     sampler_slot: Option<u32>,
     sampler_space: Option<u32>,
     sampler_descriptor: Option<Descriptor>,
@@ -91,6 +99,11 @@ impl Resource {
         self.descriptor.map(|Descriptor { set, binding }| (set, binding))
     }
 
+    /// Which slots [`slot`](Self::slot) counts among.
+    pub fn class(&self) -> Option<SlotClass> {
+        self.class
+    }
+
     /// In HLSL, the letter of its register: `b`, `t`, `s` or `u`.
     pub fn register_class(&self) -> Option<char> {
         self.register_class
@@ -111,6 +124,22 @@ impl Resource {
     /// slot.
     pub fn count(&self) -> Option<u32> {
         self.count
+    }
+
+    /// The bytes to bind to a uniform buffer or to the push constants: what the source declares, rounded up to 16.
+    pub fn size(&self) -> Option<u64> {
+        self.size
+    }
+
+    /// What an image is declared as: `1d`, `2d`, `3d`, `cube`, `rectangle`, `buffer` or `subpass`. It differs from the
+    /// module's where the target lacks that.
+    pub fn dimension(&self) -> Option<&str> {
+        self.dimension
+    }
+
+    /// Whether its sampler has to compare depth.
+    pub fn is_comparison(&self) -> bool {
+        self.is_comparison
     }
 
     /// In HLSL, the `s` register of a combined sampler, whose `t` register is [`slot`](Self::slot).
@@ -137,6 +166,20 @@ impl Resource {
     pub fn uniforms(&self) -> &[PlainUniform] {
         &self.uniforms
     }
+
+    /// What keeps its slots in a binding map.
+    pub(crate) fn bindings(&self) -> impl Iterator<Item = Binding> {
+        let listed = self.slot.zip(self.class).and_then(|(slot, class)| {
+            let own = self.descriptor().map(|(set, binding)| Binding::descriptor(set, binding, slot));
+            let mut binding = Binding::of_kind(self.kind, slot).or(own)?;
+            if let Some((set, own)) = self.sampler_descriptor() {
+                binding = binding.with_sampler(set, own, self.sampler_element);
+            }
+            let sampler_half = self.sampler_space.zip(self.sampler_slot);
+            Some(Listed { binding, class, space: self.space, compares: self.is_comparison, sampler_half })
+        });
+        listed.into_iter().flat_map(Listed::bindings)
+    }
 }
 
 /// The entries for what the source declares. The two halves of a combined sampler in HLSL make one.
@@ -156,13 +199,17 @@ pub(crate) fn list(record: &Record) -> Vec<Resource> {
             name: name.into(),
             kind: kind(resource),
             descriptor: resource.descriptor.map(|(set, binding)| Descriptor { set, binding }),
+            class: resource.class.and_then(SlotClass::from_lowered),
             register_class: register_class(resource, record.target),
             slot: resource.slot,
             space: resource.space,
             count: (resource.count != 0).then_some(resource.count),
+            size: (resource.size != 0).then(|| resource.size.checked_next_multiple_of(16).unwrap_or(u64::MAX)),
+            dimension: resource.image.map(|image| dimension(image.dim)),
+            is_comparison: sampler.unwrap_or(resource).compares,
             sampler_slot: sampler.and_then(|sampler| sampler.slot),
             sampler_space: sampler.map(|sampler| sampler.space),
-            sampler_descriptor: resource.sampler.and_then(|(sampler, _)| record.sampler_descriptor(sampler)),
+            sampler_descriptor: resource.pairing.map(|own| Descriptor { set: own.set, binding: own.binding }),
             sampler_element: resource.sampler.and_then(|(_, element)| element),
             uniforms: uniforms.map(|uniform| PlainUniform::new(uniform, record.target)).collect(),
         }
@@ -192,6 +239,7 @@ fn kind(resource: &spvx_lower::Resource) -> ResourceKind {
         (None, Declared::SubpassInput) => ResourceKind::SubpassInput,
         (Some(Supplied::DrawIndex), _) => ResourceKind::DrawIndex,
         (Some(Supplied::ImageSize), _) => ResourceKind::ImageSize,
+        (Some(Supplied::FramebufferHeight), _) => ResourceKind::FramebufferHeight,
         (None, Declared::AccelerationStructure) => ResourceKind::AccelerationStructure,
         (None, Declared::ShaderRecord) => ResourceKind::ShaderRecord,
         (None, Declared::Tensor) => ResourceKind::Tensor,
@@ -199,8 +247,20 @@ fn kind(resource: &spvx_lower::Resource) -> ResourceKind {
     }
 }
 
+fn dimension(dim: Dim) -> &'static str {
+    match dim {
+        Dim::Dim1D => "1d",
+        Dim::Dim2D | Dim::DimTileImageDataEXT => "2d",
+        Dim::Dim3D => "3d",
+        Dim::DimCube => "cube",
+        Dim::DimRect => "rectangle",
+        Dim::DimBuffer => "buffer",
+        Dim::DimSubpassData => "subpass",
+    }
+}
+
 pub(crate) fn register_class(resource: &spvx_lower::Resource, target: Target) -> Option<char> {
-    resource.class.filter(|_| target.is_hlsl()).map(|class| match class {
+    resource.class.filter(|_| target.is_hlsl()).and_then(SlotClass::from_lowered).map(|class| match class {
         SlotClass::Uniform => 'b',
         SlotClass::Texture => 't',
         SlotClass::Sampler => 's',

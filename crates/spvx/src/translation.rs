@@ -3,10 +3,10 @@
 use std::fmt;
 use std::sync::OnceLock;
 
-use crate::record::{Record, is_assigned};
+use crate::record::Record;
 use crate::resource::register_class;
 use crate::text::list;
-use crate::{Diagnostic, Manifest, Severity, Target};
+use crate::{Diagnostic, Manifest, Severity, Stage, Target};
 
 const MAX_LISTED_SLOTS: usize = 6;
 
@@ -14,20 +14,30 @@ const MAX_LISTED_SLOTS: usize = 6;
 #[derive(Clone)]
 pub struct Translation {
     source: String,
-    record: Record,
+    pub(crate) record: Record,
     manifest: OnceLock<Manifest>,
     diagnostics: OnceLock<Vec<Diagnostic>>,
 }
 
 impl Translation {
-    pub(crate) fn new(module: &spvx_ir::Module, output: spvx_emit::Output, target: Target) -> Self {
-        let (source, record) = Record::split(module, output, target);
+    pub(crate) fn new(
+        module: &spvx_ir::Module,
+        output: spvx_emit::Output,
+        target: Target,
+        options: &spvx_lower::Options,
+    ) -> Self {
+        let (source, record) = Record::split(module, output, target, options);
         Self { source, record, manifest: OnceLock::new(), diagnostics: OnceLock::new() }
     }
 
     /// The source. Its entry function is `main`.
     pub fn source(&self) -> &str {
         &self.source
+    }
+
+    /// The entry point's stage.
+    pub fn stage(&self) -> Stage {
+        self.record.stage
     }
 
     /// The source, without a copy.
@@ -43,11 +53,13 @@ impl Translation {
                 Diagnostic::new(Severity::Warning, warning.code, warning.message)
                     .at(warning.offset, Some(&record.binary))
             });
-            crate::repair::warnings(&record.binary)
-                .into_iter()
-                .chain(warnings)
-                .chain(assigned_slots_note(record))
-                .collect()
+            let mut all = crate::repair::warnings(&record.binary);
+            all.extend(warnings);
+            match record.linked_as {
+                Some(stage) => all.iter_mut().for_each(|diagnostic| diagnostic.stage = stage),
+                None => all.extend(assigned_slots_note(record).into_iter().chain(record.map_note.as_deref().cloned())),
+            }
+            all
         })
     }
 
@@ -68,8 +80,8 @@ impl fmt::Debug for Translation {
 }
 
 fn assigned_slots_note(record: &Record) -> Option<Diagnostic> {
-    let offset = record.first_assigned?;
-    let slots = record.named_resources().filter(|(resource, _)| is_assigned(resource)).map(|(resource, name)| {
+    let offset = record.resources.iter().find(|resource| resource.is_assigned)?.offset;
+    let slots = record.named_resources().filter(|(resource, _)| resource.is_assigned).map(|(resource, name)| {
         let slot = resource.slot.unwrap_or_default();
         match (register_class(resource, record.target), resource.space) {
             (None, _) => format!("`{name}` at binding {slot}"),

@@ -15,7 +15,7 @@ use spvx_ir::{EntryPoint, Error, Flags, Function, FunctionDef, Inst, Module, Nam
 pub use self::arithmetic::opposite;
 pub(crate) use self::retype::{Originals, Retyper};
 pub(crate) use self::values::Operand;
-use crate::{Abilities, Options, Profile, Program, Resource};
+use crate::{Abilities, Options, Profile, Program, Resource, Slots};
 
 /// Specialisation and emulation may multiply a module's instructions by this much, and add this many.
 const GROWTH_FACTOR: usize = 32;
@@ -105,8 +105,9 @@ impl<'a> Builder<'a> {
         }
     }
 
-    pub fn finish(&mut self) -> Program {
+    pub fn finish(&mut self, slots: Slots) -> Program {
         Program {
+            slots,
             entry: self.entry.clone(),
             calls: mem::take(&mut self.calls),
             resources: mem::take(&mut self.resources),

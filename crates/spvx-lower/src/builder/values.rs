@@ -127,14 +127,6 @@ impl Builder<'_> {
         self.module.global_mut(variable).expect("the builder's lists hold only module-scope variables")
     }
 
-    /// Changes what a module-scope variable holds. The caller rewrites its uses.
-    pub fn retype_global(&mut self, variable: Value, ty: Type) {
-        let global = self.declaration(variable);
-        global.ty = ty;
-        let class = global.class;
-        self.module[variable].ty = self.types.pointer(class, ty);
-    }
-
     pub fn load(&mut self, pointer: Value) -> Value {
         self.emit(Op::Load, self.pointee(pointer), &[pointer])
     }

@@ -19,7 +19,7 @@ pub(super) fn run(b: &mut Builder<'_>) -> Result<()> {
     for index in 0..b.ports.len() {
         let global = *b.declaration(b.ports[index]);
         let is_arrayed = is_arrayed(b, &global);
-        let is_patch = is_patch(b, &global);
+        let is_patch = is_patch(&b.types, &global);
         let qualifiers = &mut b.declaration(global.value).attributes.qualifiers;
         qualifiers.set(Qualifiers::ARRAYED, is_arrayed);
         qualifiers.set(Qualifiers::PATCH, is_patch);

@@ -14,7 +14,7 @@ impl Builder<'_> {
         self.load(port)
     }
 
-    pub(super) fn input_port(&mut self, attributes: Attributes, ty: Type) -> Value {
+    pub(crate) fn input_port(&mut self, attributes: Attributes, ty: Type) -> Value {
         let matches = |global: &spvx_ir::Global| {
             (global.attributes.builtin, global.class, global.ty) == (attributes.builtin, StorageClass::Input, ty)
         };

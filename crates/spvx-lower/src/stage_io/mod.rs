@@ -9,10 +9,10 @@ mod builtins;
 mod control_points;
 mod interpolation;
 mod shadows;
-mod supplied;
+pub(crate) mod supplied;
 
 use spirv::{BuiltIn, StorageClass};
-use spvx_ir::{Attributes, Global, Name, Qualifiers, Result, Stage, Type, Value};
+use spvx_ir::{Attributes, Global, Name, Qualifiers, Result, Stage, Type, Types, Value};
 
 use crate::builder::Builder;
 use crate::{Abilities, Api, attachments};
@@ -42,9 +42,9 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
 }
 
 /// Whether the first dimension of a stage variable picks a vertex or a primitive.
-pub(crate) fn is_arrayed(b: &Builder<'_>, global: &Global) -> bool {
+pub fn has_vertex_dimension(types: &Types, stage: Stage, global: &Global) -> bool {
     use BuiltIn::*;
-    let may_be = match (b.entry.stage, global.class) {
+    let may_be = match (stage, global.class) {
         (Stage::TessellationControl, _) | (Stage::TessellationEvaluation | Stage::Geometry, StorageClass::Input) => {
             matches!(global.attributes.builtin, None | Some(Position | PointSize | ClipDistance | CullDistance))
         }
@@ -54,11 +54,15 @@ pub(crate) fn is_arrayed(b: &Builder<'_>, global: &Global) -> bool {
         ),
         _ => global.attributes.has(Qualifiers::PER_VERTEX),
     };
-    may_be && b.types.is_array(global.ty) && !is_patch(b, global)
+    may_be && types.is_array(global.ty) && !is_patch(types, global)
 }
 
-fn is_patch(b: &Builder<'_>, global: &Global) -> bool {
-    let members = b.types.members(b.types.innermost(global.ty));
+pub(crate) fn is_arrayed(b: &Builder<'_>, global: &Global) -> bool {
+    has_vertex_dimension(&b.types, b.entry.stage, global)
+}
+
+fn is_patch(types: &Types, global: &Global) -> bool {
+    let members = types.members(types.innermost(global.ty));
     global.attributes.has(Qualifiers::PATCH) || members.iter().any(|member| member.attributes.has(Qualifiers::PATCH))
 }
 

@@ -10,7 +10,7 @@ use spvx_ir::{
 
 use super::{blocks, builtins, interpolation};
 use crate::builder::{Builder, Step};
-use crate::{Abilities, Api};
+use crate::{Abilities, Api, neighbours};
 
 /// More than any API has, so that a huge array is refused before it is spelled out.
 const MAX_LOCATIONS: u32 = 256;
@@ -129,6 +129,7 @@ fn needs_shadow(b: &Builder<'_>, global: &Global, is_packed: bool) -> bool {
         _ => dimensions > 1 && !b.can(Abilities::NESTED_INTERFACE) && !follows_control,
     };
     is_packed
+        || neighbours::disagrees(b, global)
         || is_too_deep
         || types.traits(ty).intersects(b.profile.widened)
         || (types.is_struct(element) && !follows_control)
@@ -264,7 +265,8 @@ fn port_for(b: &mut Builder<'_>, leaf: &Leaf, leaves: &[Leaf], class: StorageCla
     if sharing.clone().any(|other| other.ty.is_int() != first.ty.is_int() || other.attributes.has(Qualifiers::FLAT)) {
         attributes.qualifiers |= Qualifiers::FLAT;
     }
-    let mut scalar = first.ty.scalar();
+    let agreed = neighbours::agreed_type(b, class, attributes.location);
+    let mut scalar = agreed.unwrap_or(first.ty).scalar();
     if b.types.traits(first.ty).intersects(b.profile.widened) {
         scalar = if scalar.is_float() { Scalar::F32 } else { Scalar::int(32, scalar.is_signed()) };
     }
@@ -288,7 +290,8 @@ fn port_for(b: &mut Builder<'_>, leaf: &Leaf, leaves: &[Leaf], class: StorageCla
         && (b.entry.stage, class) == (Stage::Vertex, StorageClass::Input)
         && leaf.attributes.builtin.is_none()
         && leaves.iter().any(|other| b.types.is_array(b.pointee(other.shadow)));
-    let mut ty = Type::vector(scalar, if is_shared || is_indexed || fills_colour { 4 } else { used });
+    let lanes = if is_shared || is_indexed || fills_colour { 4 } else { used };
+    let mut ty = Type::vector(scalar, agreed.map_or(lanes, |agreed| agreed.lanes().max(used)));
     if let Some(builtin) = leaf.attributes.builtin {
         ty = (b.profile.builtin_type)(builtin).unwrap_or(ty);
         if builtin == BuiltIn::SampleMask && b.profile.api != Api::Direct3D {

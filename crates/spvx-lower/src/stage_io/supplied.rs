@@ -16,7 +16,7 @@ fn supplied(b: &mut Builder<'_>, what: Supplied, declare: impl FnOnce(&mut Build
     resource.variable
 }
 
-pub(super) fn uniform(b: &mut Builder<'_>, what: Supplied, name: &str) -> Value {
+pub(crate) fn uniform(b: &mut Builder<'_>, what: Supplied, name: &str) -> Value {
     let variable = supplied(b, what, |b| {
         let name = b.add_name(name);
         Resource::new(

@@ -9,7 +9,7 @@ use crate::{ParseError, Stage};
 
 /// An enumeration that is parsed from the given names.
 macro_rules! choices {
-    ($(#[$doc:meta])* $name:ident $what:literal { $($(#[$variant_doc:meta])* $variant:ident $text:literal,)* }) => {
+    ($(#[$doc:meta])* $name:ident $what:literal { $($(#[$variant_doc:meta])* $variant:ident $text:literal $(| $alias:literal)?,)* }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
@@ -27,7 +27,7 @@ macro_rules! choices {
 
             fn from_str(name: &str) -> Result<Self, ParseError> {
                 match name {
-                    $($text => Ok(Self::$variant),)*
+                    $($text $(| $alias)? => Ok(Self::$variant),)*
                     _ => Err(ParseError::new($what, name, concat!("one of", $(" ", $text),*))),
                 }
             }
@@ -57,6 +57,76 @@ choices! {
     PixelLocalFormat "pixel local format" {
         R11fG11fB10f "r11f_g11f_b10f", R32f "r32f", Rg16f "rg16f", Rgb10A2 "rgb10_a2", Rgba8 "rgba8", Rg16 "rg16",
         Rgba8i "rgba8i", Rg16i "rg16i", Rgb10A2ui "rgb10_a2ui", Rgba8ui "rgba8ui", Rg16ui "rg16ui", R32ui "r32ui",
+    }
+}
+
+choices! {
+    /// A change of coordinates.
+    Fixup "fix-up" {
+        /// negates the position's Y, in the last stage that works on vertices.
+        FlipY "flip-y",
+        /// takes the position's depth from 0..1 to OpenGL's -1..1.
+        SignedDepth "signed-depth",
+        /// takes the position's depth from -1..1 to 0..1.
+        UnsignedDepth "unsigned-depth",
+        /// mirrors `FragCoord`, the sample position, Y derivatives and interpolation offsets. For `FragCoord`, which only
+        /// OpenGL can mirror, the host supplies the [framebuffer's height](crate::ResourceKind::FramebufferHeight).
+        FlipFragmentY "flip-fragment-y",
+        /// mirrors `PointCoord`.
+        FlipPointCoord "flip-point-coord",
+        /// negates `FrontFacing`, for a host that swaps the face to cull and not the front face.
+        FlipFacing "flip-facing",
+        /// swaps the tessellator's winding, as OpenGL's domain has its origin at the lower left.
+        FlipTessellation "flip-tessellation",
+    }
+}
+
+choices! {
+    /// What a program draws to. It matters on OpenGL, which shows the first row of a framebuffer at the bottom.
+    Surface "surface" {
+        /// gets the picture the same way up as on Vulkan, and so with its rows in the opposite order.
+        Window "window",
+        /// gets its rows in the same order as on Vulkan, to be sampled, fetched or read back as there.
+        Texture "texture",
+    }
+}
+
+choices! {
+    /// Resources of one class compete for the same slots.
+    SlotClass "class of slots" {
+        /// or `b`: uniform buffer bindings and constant buffer registers.
+        Uniform "uniform" | "b",
+        /// or `t`: texture units and shader resource registers.
+        Texture "texture" | "t",
+        /// or `s`: sampler registers.
+        Sampler "sampler" | "s",
+        /// or `u`: storage buffer bindings and unordered-access registers.
+        Storage "storage" | "u",
+        /// is for image units, which Direct3D does not have.
+        Image "image",
+    }
+}
+
+impl SlotClass {
+    pub(crate) fn lowered(self) -> spvx_lower::SlotClass {
+        match self {
+            Self::Uniform => spvx_lower::SlotClass::Uniform,
+            Self::Texture => spvx_lower::SlotClass::Texture,
+            Self::Sampler => spvx_lower::SlotClass::Sampler,
+            Self::Storage => spvx_lower::SlotClass::Storage,
+            Self::Image => spvx_lower::SlotClass::Image,
+        }
+    }
+
+    pub(crate) fn from_lowered(class: spvx_lower::SlotClass) -> Option<Self> {
+        class.name().parse().ok()
+    }
+}
+
+#[cfg(feature = "serde")]
+impl serde::Serialize for SlotClass {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
     }
 }
 

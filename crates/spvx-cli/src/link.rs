@@ -1,0 +1,121 @@
+//! `spvx link`: translates the stages of one pipeline together.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use spvx::{EntryPoint, Module, Stage};
+
+use crate::failure::{Failure, cannot, guarded, refused, report};
+use crate::input::Input;
+use crate::output::Output;
+use crate::port_flags::PortFlags;
+use crate::target_flags::TargetFlags;
+use crate::{arguments, output, plan};
+
+#[derive(clap::Args)]
+#[command(mut_args(refuse_unneeded))]
+pub struct Arguments {
+    /// SPIR-V modules, in any order; `-` is standard input
+    #[arg(value_name = "INPUT", required = true)]
+    inputs: Vec<PathBuf>,
+
+    /// Write NAME.STAGE, or NAME.STAGE.hlsl, and the manifest NAME.json there
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    out_dir: PathBuf,
+
+    /// By default the first input's file name, without .spv and its stage
+    #[arg(long)]
+    name: Option<String>,
+
+    /// Link this stage, and if several entry points have it, the one of that name. By default all are linked
+    #[arg(short, long, value_name = "STAGE[=NAME]", value_delimiter = ',', value_parser = choice)]
+    entry: Vec<(Stage, Option<String>)>,
+
+    #[command(flatten)]
+    flags: TargetFlags,
+
+    #[command(flatten)]
+    port: PortFlags,
+}
+
+/// Linking decides how stages meet, so the flags for that are usage errors.
+fn refuse_unneeded(flag: clap::Arg) -> clap::Arg {
+    let is_unneeded = ["next_stage", "io_blocks"].contains(&flag.get_id().as_str());
+    if is_unneeded { flag.hide(true).conflicts_with("inputs") } else { flag }
+}
+
+fn choice(text: &str) -> Result<(Stage, Option<String>), spvx::ParseError> {
+    let (stage, name) = text.split_once('=').map_or((text, None), |(stage, name)| (stage, Some(name.into())));
+    Ok((stage.parse()?, name))
+}
+
+pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let inputs: Vec<_> = arguments.inputs.iter().map(|path| Input::new(path)).collect();
+    let name = arguments.name.clone().or_else(|| default_name(inputs[0].path()?));
+    let Some(name) = name.filter(|name| Path::new(name).file_name().is_some_and(|own| own == name.as_str())) else {
+        arguments::conflict("the program needs a --name that is a plain file name".into());
+    };
+    guarded(&inputs[0], || link(arguments, &inputs, &name))
+}
+
+fn default_name(input: &Path) -> Option<String> {
+    let name = plan::without_spv(input)?.to_str()?;
+    let is_stage = |suffix: &str| suffix.to_ascii_lowercase().parse::<Stage>().is_ok();
+    let stem = name.rsplit_once('.').filter(|&(stem, suffix)| !stem.is_empty() && is_stage(suffix));
+    Some(stem.map_or(name, |(stem, _)| stem).into())
+}
+
+fn link(arguments: &Arguments, inputs: &[Input], name: &str) -> Result<(), Failure> {
+    let options = arguments.port.apply(arguments.flags.options())?;
+    let parse = |input| Module::parse(&Input::read(input)?).map_err(refused(input));
+    let modules = inputs.iter().map(parse).collect::<Result<Vec<_>, _>>()?;
+    let stages = choose(&arguments.entry, inputs, &modules)?;
+    let names: Vec<_> = stages.iter().map(|(input, _)| input.to_string()).collect();
+    let program = spvx::link(stages.iter().map(|&(_, entry)| entry), &options).map_err(|error| {
+        report(&error.diagnostic().render_linked(&names));
+        Failure::of(&error)
+    })?;
+    program.diagnostics().for_each(|diagnostic| report(&diagnostic.render_linked(&names)));
+
+    fs::create_dir_all(&arguments.out_dir).map_err(cannot("create", arguments.out_dir.display()))?;
+    let file = |suffix: &str| Output::new(&arguments.out_dir.join(format!("{name}.{suffix}")));
+    let language = if arguments.flags.target.file_extension() == "hlsl" { ".hlsl" } else { "" };
+    let sources = program.stages().iter().map(|stage| (file(&format!("{}{language}", stage.stage())), stage.source()));
+    let json = output::json(program.manifest());
+    let files: Vec<_> = sources.chain([(file("json"), json.as_str())]).collect();
+    for (output, _) in &files {
+        plan::keep_inputs(inputs, output);
+        plan::keep_map(arguments.port.bindings.as_deref(), output);
+    }
+    output::write_all(&files.iter().map(|(output, text)| (output, text.as_bytes())).collect::<Vec<_>>())
+}
+
+fn choose<'a>(
+    choices: &[(Stage, Option<String>)],
+    inputs: &'a [Input],
+    modules: &'a [Module],
+) -> Result<Vec<(&'a Input, EntryPoint<'a>)>, Failure> {
+    let all =
+        inputs.iter().zip(modules).flat_map(|(input, module)| module.entry_points().map(move |entry| (input, entry)));
+    let matches = |(stage, name): &(Stage, Option<String>), entry: &EntryPoint<'_>| {
+        entry.stage() == *stage && name.as_ref().is_none_or(|name| name == entry.name())
+    };
+    let chosen: Vec<_> =
+        all.filter(|(_, entry)| choices.is_empty() || choices.iter().any(|choice| matches(choice, entry))).collect();
+    // Asking a module for what it lacks gives the error, with the entry points that it has.
+    for choice in choices.iter().filter(|choice| !chosen.iter().any(|(_, entry)| matches(choice, entry))) {
+        let nearest = modules.iter().position(|module| module.entry_points().any(|entry| entry.stage() == choice.0));
+        let index = nearest.unwrap_or(0);
+        modules[index].entry_point(choice.1.as_deref(), Some(choice.0)).map_err(refused(&inputs[index]))?;
+    }
+    for (input, module) in inputs.iter().zip(modules) {
+        if module.entry_points().len() == 0 {
+            module.entry_point(None, None).map_err(refused(input))?;
+        }
+        if !chosen.iter().any(|&(own, _)| std::ptr::eq(own, input)) {
+            report(&format!("error[entry-point]: --entry chooses no entry point of {input}\n"));
+            return Err(Failure::File);
+        }
+    }
+    Ok(chosen)
+}

@@ -1,0 +1,72 @@
+//! Makes the stages of one program agree. Internal to `spvx`: nothing here is stable.
+//!
+//! Before lowering, the stages are put in order, share their tessellation modes, and plan each [`Boundary`]. After it,
+//! the ports on both sides of each boundary are joined, and for OpenGL all that a program links by name is named.
+
+mod boundary;
+mod leaves;
+mod names;
+mod pipeline;
+mod ports;
+mod shapes;
+mod structs;
+mod uniforms;
+
+use spvx_ir::{EntryPoint, Module, Stage};
+use spvx_lower::Program;
+
+pub use crate::boundary::Boundary;
+pub use crate::names::name_program;
+pub use crate::pipeline::{arrange, share_tessellation_modes};
+pub use crate::ports::{Varying, join_ports};
+
+/// One stage as it was decoded.
+pub struct Shader {
+    /// Its position among the stages as the caller gave them.
+    pub origin: usize,
+    pub module: Module,
+    pub entry: EntryPoint,
+}
+
+pub struct Lowered {
+    pub module: Module,
+    pub program: Program,
+}
+
+/// Why the stages make no program.
+#[derive(Clone, Debug)]
+pub struct Mismatch {
+    pub message: String,
+    pub help: Option<&'static str>,
+    /// The instructions concerned: the position of each one's stage, and its word offset.
+    pub places: Vec<(usize, u32)>,
+}
+
+impl Mismatch {
+    fn new(message: impl Into<String>, places: &[(usize, u32)]) -> Self {
+        Self { message: message.into(), help: None, places: places.into() }
+    }
+
+    fn with_help(self, help: &'static str) -> Self {
+        Self { help: Some(help), ..self }
+    }
+}
+
+fn stage_name(stage: Stage) -> &'static str {
+    match stage {
+        Stage::Vertex => "vertex",
+        Stage::TessellationControl => "tessellation control",
+        Stage::TessellationEvaluation => "tessellation evaluation",
+        Stage::Geometry => "geometry",
+        Stage::Fragment => "fragment",
+        Stage::Compute => "compute",
+        Stage::Task => "task",
+        Stage::Mesh => "mesh",
+        Stage::RayGeneration => "ray generation",
+        Stage::Intersection => "intersection",
+        Stage::AnyHit => "any-hit",
+        Stage::ClosestHit => "closest-hit",
+        Stage::Miss => "miss",
+        Stage::Callable => "callable",
+    }
+}

@@ -1,0 +1,87 @@
+//! Joins each input of a lowered stage to the output that feeds it.
+
+use spirv::StorageClass;
+use spvx_analysis::layout::location_count;
+use spvx_ir::{Attributes, Flags, Global, Qualifiers, Type, Value};
+use spvx_lower::Api;
+
+use crate::shapes::Shapes;
+use crate::{Boundary, Lowered, Mismatch};
+
+const INTERPOLATION: Qualifiers =
+    Qualifiers::FLAT.union(Qualifiers::NO_PERSPECTIVE).union(Qualifiers::CENTROID).union(Qualifiers::SAMPLE);
+
+/// An output of the stage at position `writer`, and the input of the next stage that is declared like it.
+pub struct Varying {
+    pub(crate) writer: usize,
+    pub(crate) output: Value,
+    pub(crate) input: Value,
+}
+
+impl Lowered {
+    /// The inputs or outputs that have a location.
+    pub(crate) fn located(&self, class: StorageClass) -> Vec<Global> {
+        let ports = self.program.ports.iter().filter_map(|&port| self.module.global(port));
+        let is_located = |Attributes { builtin, location, .. }| builtin.is_none() && location.is_some();
+        ports.filter(|port| port.class == class && is_located(port.attributes)).copied().collect()
+    }
+
+    fn per_vertex(&self, port: &Global) -> Type {
+        self.module.types.part(port.ty, 0).filter(|_| port.attributes.has(Qualifiers::ARRAYED)).unwrap_or(port.ty)
+    }
+
+    fn attributes(&mut self, port: Value) -> &mut Attributes {
+        &mut self.module.global_mut(port).expect("a port is a module-scope variable").attributes
+    }
+
+    /// Takes a port out of the interface. Whatever still names it gets a private variable.
+    fn make_private(&mut self, port: Value) {
+        self.program.ports.retain(|&other| other != port);
+        self.program.variables.push(port);
+        *self.attributes(port) = Attributes::default();
+    }
+}
+
+/// Between the stage at position `writer` and the next. An input that is neither fed nor read is dropped.
+pub fn join_ports(stages: &mut [Lowered], writer: usize, boundary: &Boundary) -> Result<Vec<Varying>, Mismatch> {
+    let [from, to] = stages.get_disjoint_mut([writer, writer + 1]).expect("a boundary has a stage on each side");
+    let (outputs, mut varyings) = (from.located(StorageClass::Output), Vec::new());
+    for input in to.located(StorageClass::Input) {
+        if input.attributes.has(Qualifiers::FETCHED) {
+            continue;
+        }
+        let slot = |port: &Global| {
+            (port.attributes.location, port.attributes.component, port.attributes.has(Qualifiers::PATCH))
+        };
+        let output = outputs.iter().find(|output| slot(output) == slot(&input));
+        let (ty, first) = (to.per_vertex(&input), input.attributes.location.unwrap_or(0));
+        let end = first.saturating_add(location_count(&to.module, ty));
+        match output {
+            Some(output) if Shapes::new(&from.module, &to.module).are_same(from.per_vertex(output), ty) => {
+                share_qualifiers(from, output, to, &input);
+                varyings.push(Varying { writer, output: output.value, input: input.value });
+            }
+            _ if !boundary.read.iter().any(|read| read.start < end && first < read.end) => to.make_private(input.value),
+            _ if to.program.slots.api == Api::Vulkan => {}
+            _ => {
+                let offset = output.map_or(from.program.entry.offset, |output| from.module[output.value].offset);
+                let message =
+                    format!("the target cannot pass location {first} in the forms that the two stages give it");
+                let places = [(writer + 1, to.module[input.value].offset), (writer, offset)];
+                return Err(Mismatch::new(message, &places).with_help("declare it alike in both"));
+            }
+        }
+    }
+    Ok(varyings)
+}
+
+/// On Vulkan the reader decides how a varying is interpolated, and the writer whether it is invariant.
+fn share_qualifiers(from: &mut Lowered, output: &Global, to: &mut Lowered, input: &Global) {
+    let (written, read) = (output.attributes.qualifiers, input.attributes.qualifiers);
+    from.attributes(output.value).qualifiers = (written - INTERPOLATION) | (read & INTERPOLATION);
+    to.attributes(input.value).qualifiers.set(Qualifiers::INVARIANT, written.contains(Qualifiers::INVARIANT));
+    let relaxed = Flags::RELAXED_PRECISION;
+    let is_relaxed = from.module.has(output.value, relaxed) && to.module.has(input.value, relaxed);
+    from.module[output.value].flags.set(relaxed, is_relaxed);
+    to.module[input.value].flags.set(relaxed, is_relaxed);
+}

@@ -1,0 +1,55 @@
+//! Finds the resources that several stages declare alike, which OpenGL is to see as one.
+
+use spvx_ir::{Global, Qualifiers};
+use spvx_lower::Resource;
+
+use crate::Lowered;
+use crate::shapes::Shapes;
+
+/// What a declaration shows besides its type.
+const DECLARED: Qualifiers = Qualifiers::COHERENT
+    .union(Qualifiers::VOLATILE)
+    .union(Qualifiers::RESTRICT)
+    .union(Qualifiers::NON_WRITABLE)
+    .union(Qualifiers::NON_READABLE)
+    .union(Qualifiers::EXTERNAL);
+
+/// The position of a stage, and of a resource in it.
+pub(crate) type Declaration = (usize, usize);
+
+/// Every resource, in groups that have at most one from each stage.
+pub(crate) fn group(stages: &[Lowered]) -> Vec<Vec<Declaration>> {
+    let mut groups: Vec<Vec<Declaration>> = Vec::new();
+    for (stage, lowered) in stages.iter().enumerate() {
+        for index in 0..lowered.program.resources.len() {
+            let takes = |group: &&mut Vec<Declaration>| {
+                group.iter().all(|&(other, _)| other != stage) && are_alike(stages, group[0], (stage, index))
+            };
+            match groups.iter_mut().find(takes) {
+                Some(group) => group.push((stage, index)),
+                None => groups.push(vec![(stage, index)]),
+            }
+        }
+    }
+    groups
+}
+
+pub(crate) fn resource(stages: &[Lowered], (stage, index): Declaration) -> (&Resource, &Global) {
+    let resource = &stages[stage].program.resources[index];
+    (resource, stages[stage].module.global(resource.variable).expect("a resource is a module-scope variable"))
+}
+
+fn are_alike(stages: &[Lowered], left: Declaration, right: Declaration) -> bool {
+    let key = |declaration: Declaration| {
+        let (own, Global { attributes, .. }) = resource(stages, declaration);
+        let module = &stages[declaration.0].module;
+        // A uniform of an OpenGL module has no descriptor, and is known by its location or else by its name.
+        let goes_by_name = own.kind == spvx_ir::ResourceKind::PlainUniform && own.descriptor.is_none();
+        let name = (goes_by_name && attributes.location.is_none()).then(|| module.text(module[own.variable].name));
+        let place = (own.descriptor, own.supplied, own.slot, attributes.location, name);
+        (place, own.kind, own.form, attributes.qualifiers & DECLARED)
+    };
+    let ty = |declaration| resource(stages, declaration).1.ty;
+    key(left) == key(right)
+        && Shapes::new(&stages[left.0].module, &stages[right.0].module).are_same(ty(left), ty(right))
+}

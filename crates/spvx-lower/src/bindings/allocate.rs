@@ -1,0 +1,260 @@
+//! Hands out ranges of slots that do not overlap.
+
+use smallvec::SmallVec;
+use spvx_ir::Stage;
+
+use super::{BindingMap, Claim, Entry, Owner, Pairing, SlotError, Slots, order};
+use crate::{Api, SlotClass};
+
+/// glslang takes no binding from here on, and no driver has so many.
+const GLSL_BINDINGS: u32 = 65535;
+const GLSL_SETS: u32 = 63;
+/// Direct3D keeps the register spaces from here on for itself.
+const REGISTER_SPACES: u32 = 0xFFFF_FFF0;
+
+#[derive(Clone, Copy)]
+struct Range {
+    class: SlotClass,
+    space: u32,
+    first: u32,
+    end: u32,
+    owner: Option<Owner>,
+    /// The item of the map that asked for it.
+    item: Option<u32>,
+    place: Option<(Stage, u32)>,
+}
+
+pub(super) struct Allocator<'a> {
+    slots: Slots,
+    claims: &'a mut [Claim],
+    /// Indices into `claims`, by set and binding.
+    order: SmallVec<[usize; 16]>,
+    taken: SmallVec<[Range; 16]>,
+}
+
+impl<'a> Allocator<'a> {
+    pub fn new(slots: Slots, claims: &'a mut [Claim]) -> Self {
+        let mut indices: SmallVec<[usize; 16]> = (0..claims.len()).collect();
+        indices.sort_by_key(|&index| order(claims[index].key.owner, claims[index].is_further));
+        Self { slots, claims, order: indices, taken: SmallVec::new() }
+    }
+
+    /// Gives the items of the entries that fit no resource.
+    pub fn run(&mut self, map: &BindingMap) -> Result<Vec<u32>, SlotError> {
+        if self.slots.render_targets > 0 {
+            let (class, end) = (SlotClass::Storage, self.slots.render_targets);
+            self.taken.push(Range { class, space: 0, first: 0, end, owner: None, item: None, place: None });
+        }
+        map.check_repeats()?;
+        self.set_limits(map)?;
+        let unused = self.follow_entries(map)?;
+        self.follow_rules(map)?;
+        if self.slots.api == Api::Vulkan {
+            self.keep_descriptors()?;
+        } else {
+            self.keep_bindings();
+            self.fill_gaps()?;
+        }
+        Ok(unused)
+    }
+
+    fn set_limits(&mut self, map: &BindingMap) -> Result<(), SlotError> {
+        for limit in &map.limits {
+            let most = &mut self.slots.limits[limit.class as usize];
+            // OpenGL's limits are the driver's, and may well be higher than the least.
+            if self.slots.api == Api::Direct3D && limit.count > *most && limit.class != SlotClass::Image {
+                let message = format!("the target has only {most} {} slots", limit.class.name());
+                return Err(SlotError { message, items: vec![limit.item], resources: Vec::new() });
+            }
+            *most = limit.count;
+        }
+        Ok(())
+    }
+
+    fn follow_entries(&mut self, map: &BindingMap) -> Result<Vec<u32>, SlotError> {
+        let mut entries: Vec<&Entry> = map.entries.iter().collect();
+        entries.sort_by_key(|entry| entry.vagueness());
+        let mut unused = Vec::new();
+        for entry in entries {
+            let space = entry.space.unwrap_or_else(|| self.own_space(Some(entry.owner)));
+            let mut classes = SmallVec::<[SlotClass; 2]>::new();
+            for index in self.order.clone() {
+                let claim = &self.claims[index];
+                if claim.granted.is_none() && fits(entry, claim) && !classes.contains(&claim.key.class) {
+                    classes.push(claim.key.class);
+                    self.demand(index, space, entry.slot, Some(entry.item))?;
+                }
+            }
+            if classes.is_empty() {
+                unused.push(entry.item);
+                self.reserve(entry, space)?;
+            }
+        }
+        unused.sort_unstable();
+        Ok(unused)
+    }
+
+    /// Keeps a slot free for a resource of another stage, another program or a later build.
+    fn reserve(&mut self, entry: &Entry, space: u32) -> Result<(), SlotError> {
+        let Some(class) = entry.class else { return Ok(()) };
+        let (first, end) = (entry.slot, entry.slot.saturating_add(1));
+        let range = Range { class, space, first, end, owner: Some(entry.owner), item: Some(entry.item), place: None };
+        if self.overlap(&range).is_none_or(|other| other.owner != range.owner) {
+            self.check(&range)?;
+            self.taken.push(range);
+        }
+        Ok(())
+    }
+
+    fn follow_rules(&mut self, map: &BindingMap) -> Result<(), SlotError> {
+        for position in 0..if map.rules.is_empty() { 0 } else { self.order.len() } {
+            let index = self.order[position];
+            let Claim { key, granted: None, .. } = self.claims[index] else { continue };
+            let Some((set, binding)) = key.owner.and_then(Owner::descriptor) else { continue };
+            let Some(rule) = map.rule_for(set, key.class) else { continue };
+            let space = rule.space.unwrap_or_else(|| self.own_space(key.owner));
+            let slot = binding.saturating_add(rule.shift);
+            // A further pairing or alias of the descriptor has to go elsewhere.
+            if self.overlap(&self.range(index, space, slot)).is_none_or(|other| other.owner != key.owner) {
+                self.demand(index, space, slot, Some(rule.item))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn keep_descriptors(&mut self) -> Result<(), SlotError> {
+        for index in 0..self.claims.len() {
+            let claim = &mut self.claims[index];
+            match claim.key.owner.and_then(Owner::descriptor).filter(|_| claim.granted.is_none()) {
+                Some(descriptor) if self.taken.is_empty() => claim.granted = Some(descriptor),
+                Some((set, binding)) => self.demand(index, set, binding, None)?,
+                None => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn keep_bindings(&mut self) {
+        // An array that spans other bindings is the one to move.
+        for arrays in [false, true] {
+            for position in 0..self.order.len() {
+                let index = self.order[position];
+                let Claim { key, count, is_further: false, granted: None, .. } = self.claims[index] else { continue };
+                if let Some((set, binding)) = key.owner.and_then(Owner::descriptor)
+                    && (count != 1) == arrays
+                    && (set == 0 || self.slots.has_spaces)
+                {
+                    self.offer(index, set, binding);
+                }
+            }
+        }
+    }
+
+    fn fill_gaps(&mut self) -> Result<(), SlotError> {
+        for position in 0..self.order.len() {
+            let index = self.order[position];
+            let Claim { key, count, place, granted: None, .. } = self.claims[index] else { continue };
+            let binding = key.owner.and_then(Owner::descriptor).map_or(0, |(_, binding)| binding);
+            if count == 0 && self.slots.has_spaces && self.offer(index, self.free_space(), binding) {
+                continue;
+            }
+            let ends = self.taken.iter().filter(|range| range.class == key.class).map(|range| range.end);
+            let mut starts: SmallVec<[u32; 16]> = ends.chain([0]).collect();
+            starts.sort_unstable();
+            let space = self.own_space(key.owner);
+            if !starts.into_iter().any(|slot| self.offer(index, space, slot)) {
+                let message = "the target has no free slots left for this resource".into();
+                return Err(SlotError { message, items: Vec::new(), resources: vec![place] });
+            }
+        }
+        Ok(())
+    }
+
+    fn own_space(&self, owner: Option<Owner>) -> u32 {
+        owner.and_then(Owner::descriptor).filter(|_| self.slots.has_spaces).map_or(0, |(set, _)| set)
+    }
+
+    fn free_space(&self) -> u32 {
+        let sets = self.claims.iter().map(|claim| self.own_space(claim.key.owner));
+        sets.chain(self.taken.iter().map(|range| range.space)).max().unwrap_or(0).saturating_add(1)
+    }
+
+    fn range(&self, index: usize, space: u32, first: u32) -> Range {
+        let Claim { key, count, place, .. } = self.claims[index];
+        let end = match count {
+            _ if self.slots.api == Api::Vulkan => first.saturating_add(1),
+            0 => u32::MAX,
+            _ => first.saturating_add(count),
+        };
+        Range { class: key.class, space, first, end, owner: key.owner, item: None, place: Some(place) }
+    }
+
+    fn overlap(&self, range: &Range) -> Option<&Range> {
+        // On Vulkan all classes share their numbers, and a descriptor may be declared any number of times.
+        let competes = |other: &Range| match self.slots.api {
+            Api::Vulkan => other.owner != range.owner,
+            _ => other.class == range.class,
+        };
+        let meets = |other: &Range| other.space == range.space && other.first < range.end && range.first < other.end;
+        self.taken.iter().find(|other| competes(other) && meets(other))
+    }
+
+    fn grant(&mut self, index: usize, range: Range) {
+        (self.claims[index].granted, self.claims[index].item) = (Some((range.space, range.first)), range.item);
+        self.taken.push(range);
+    }
+
+    /// Grants the slots if they are free.
+    fn offer(&mut self, index: usize, space: u32, slot: u32) -> bool {
+        let range = self.range(index, space, slot);
+        let is_free = range.end <= self.slots.limits[range.class as usize] && self.overlap(&range).is_none();
+        if is_free {
+            self.grant(index, range);
+        }
+        is_free
+    }
+
+    fn demand(&mut self, index: usize, space: u32, slot: u32, item: Option<u32>) -> Result<(), SlotError> {
+        let range = Range { item, ..self.range(index, space, slot) };
+        self.check(&range).map(|()| self.grant(index, range))
+    }
+
+    /// Says why the map cannot have `range`.
+    fn check(&self, range: &Range) -> Result<(), SlotError> {
+        let (class, owner) = (range.class.name(), range.owner.map(|owner| owner.to_string()).unwrap_or_default());
+        let own_limit = self.slots.limits[range.class as usize];
+        let (spaces, limit) = match self.slots.api {
+            Api::Vulkan => (GLSL_SETS, GLSL_BINDINGS),
+            Api::OpenGl => (1, own_limit.min(GLSL_BINDINGS)),
+            Api::Direct3D => (if self.slots.has_spaces { REGISTER_SPACES } else { 1 }, own_limit),
+        };
+        let other = self.overlap(range);
+        let message = match other {
+            Some(other) => {
+                let rival = other.owner.map_or("a render target".into(), |owner| owner.to_string());
+                format!("{owner} and {rival} overlap at {class} slot {}", range.first.max(other.first))
+            }
+            None if range.item.is_none() => return Ok(()),
+            None if range.space >= spaces => {
+                format!("{owner} is put in space {}, but the target's last space is {}", range.space, spaces - 1)
+            }
+            None if range.end > limit || range.first == u32::MAX => {
+                let last = range.first.max(range.end - 1);
+                format!("{owner} needs {class} slot {last}, but there are only {limit} {class} slots")
+            }
+            None => return Ok(()),
+        };
+        let both = || [range].into_iter().chain(other);
+        let items = both().filter_map(|range| range.item).collect();
+        Err(SlotError { message, items, resources: both().filter_map(|range| range.place).collect() })
+    }
+}
+
+fn fits(entry: &Entry, Claim { key, .. }: &Claim) -> bool {
+    let is_pairing =
+        |pairing| key.pairing.map_or(Pairing::is_own(pairing, entry.owner.descriptor()), |own| own == pairing);
+    key.owner == Some(entry.owner)
+        && entry.class.is_none_or(|class| class == key.class)
+        && entry.compares.is_none_or(|compares| compares == key.compares)
+        && entry.pairing.is_none_or(is_pairing)
+}

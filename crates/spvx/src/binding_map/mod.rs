@@ -1,0 +1,113 @@
+//! The slots that a host fixes for itself.
+
+#[cfg(feature = "map-files")]
+mod document;
+mod items;
+#[cfg(feature = "map-files")]
+mod read;
+
+pub(crate) use self::items::Listed;
+pub use self::items::{Binding, BindingRule};
+use crate::diagnostic::MapPosition;
+use crate::text::list;
+use crate::{Diagnostic, Resource, Severity, SlotClass};
+
+const MAX_LISTED: usize = 6;
+
+/// Slots for [`Options::with_binding_map`](crate::Options::with_binding_map). What the map leaves out is placed as
+/// usual, around what it fixes.
+///
+/// ```
+/// use spvx::{Binding, BindingMap, BindingRule, SlotClass};
+///
+/// let map = BindingMap::new()
+///     .with_binding(Binding::push_constants(7))
+///     .with_binding(Binding::descriptor(0, 2, 5).of_class(SlotClass::Texture))
+///     .with_rule(BindingRule::shift(8).for_set(1));
+/// let options = spvx::Options::new("hlsl50".parse()?).with_binding_map(map);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// Whether slots overlap or exceed a limit depends on the target and on the shaders, so translation reports that.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[must_use]
+pub struct BindingMap {
+    pub(crate) slots: spvx_lower::BindingMap,
+    /// Where each item stands, if it came from a file.
+    positions: Vec<Option<MapPosition>>,
+}
+
+impl BindingMap {
+    /// A map that fixes nothing.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A map that keeps the slots of an earlier manifest's resources.
+    pub fn from_resources(resources: &[Resource]) -> Self {
+        resources.iter().fold(Self::new(), |map, resource| map.with_listed(resource.bindings(), &None))
+    }
+
+    /// Fixes one resource's slot. This overrides any rule.
+    pub fn with_binding(self, binding: Binding) -> Self {
+        self.with_binding_at(binding, None)
+    }
+
+    /// Adds a rule. Of those that apply to a resource, one with a set and a class wins, then one with a set, then one
+    /// with a class.
+    pub fn with_rule(self, rule: BindingRule) -> Self {
+        self.with_rule_at(rule, None)
+    }
+
+    /// Says how many slots of a class the host has, in place of the target's number.
+    pub fn with_limit(self, class: SlotClass, count: u32) -> Self {
+        self.with_limit_at(class, count, None)
+    }
+
+    fn next_item(&mut self, position: Option<MapPosition>) -> u32 {
+        self.positions.push(position);
+        self.positions.len() as u32 - 1
+    }
+
+    fn with_binding_at(mut self, Binding(entry): Binding, position: Option<MapPosition>) -> Self {
+        let item = self.next_item(position);
+        self.slots.entries.push(spvx_lower::Entry { item, ..entry });
+        self
+    }
+
+    fn with_rule_at(mut self, BindingRule(rule): BindingRule, position: Option<MapPosition>) -> Self {
+        let item = self.next_item(position);
+        self.slots.rules.push(spvx_lower::Rule { item, ..rule });
+        self
+    }
+
+    fn with_limit_at(mut self, class: SlotClass, count: u32, position: Option<MapPosition>) -> Self {
+        let item = self.next_item(position);
+        self.slots.limits.push(spvx_lower::Limit { item, class: class.lowered(), count });
+        self
+    }
+
+    /// Adds what a manifest lists, where each view of one buffer repeats its slot.
+    fn with_listed(mut self, bindings: impl IntoIterator<Item = Binding>, position: &Option<MapPosition>) -> Self {
+        for Binding(entry) in bindings {
+            let entry = spvx_lower::Entry { may_repeat: true, ..entry };
+            if !self.slots.entries.iter().any(|&known| spvx_lower::Entry { item: entry.item, ..known } == entry) {
+                self = self.with_binding_at(Binding(entry), position.clone());
+            }
+        }
+        self
+    }
+
+    pub(crate) fn positions(&self, items: &[u32]) -> Vec<MapPosition> {
+        items.iter().filter_map(|&item| self.positions[item as usize].clone()).collect()
+    }
+
+    /// A map may serve many shaders, so an entry that fits nothing is no error. But it may be a slip.
+    pub(crate) fn unused_note(&self, items: &[u32]) -> Option<Diagnostic> {
+        let unused = self.slots.entries.iter().filter(|entry| !entry.may_repeat && items.contains(&entry.item));
+        let first = unused.clone().next()?;
+        let owners = list(unused.map(|entry| entry.owner.to_string()), MAX_LISTED);
+        let message = format!("no resource fits the binding map's entry for {owners}");
+        Some(Diagnostic::new(Severity::Note, "unused-binding", &message).in_map(self.positions(&[first.item])))
+    }
+}

@@ -1,0 +1,138 @@
+//! Translates the stages of one pipeline together.
+
+use std::sync::Arc;
+
+use spvx_ir::Binary;
+use spvx_link::{Boundary, Lowered, Mismatch, Shader};
+use spvx_lower::{Api, Neighbours};
+
+use crate::{Diagnostic, EntryPoint, Error, ErrorKind, Options, ProgramManifest, Stage, Translation, back_end};
+
+/// The translations of a pipeline's stages, which link with each other and share their slots.
+#[derive(Clone, Debug)]
+pub struct Program {
+    stages: Vec<Translation>,
+    manifest: ProgramManifest,
+    map_note: Option<Diagnostic>,
+}
+
+impl Program {
+    /// Each stage, in the order in which they run.
+    pub fn stages(&self) -> &[Translation] {
+        &self.stages
+    }
+
+    /// The translation of one stage, if the program has it.
+    pub fn stage(&self, stage: Stage) -> Option<&Translation> {
+        self.stages.iter().find(|translation| translation.stage() == stage)
+    }
+
+    /// All that a host needs to know to use the program.
+    pub fn manifest(&self) -> &ProgramManifest {
+        &self.manifest
+    }
+
+    /// The warnings of every stage, then notes.
+    pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.stages.iter().flat_map(Translation::diagnostics).chain(&self.map_note)
+    }
+}
+
+/// Translates the stages of one pipeline, given in any order, so that they link and share their slots.
+///
+/// ```
+/// # let vertex = *include_bytes!("../../../examples/renderer/shaders/scene.vert.spv");
+/// # let fragment = *include_bytes!("../../../examples/renderer/shaders/scene.frag.spv");
+/// let modules = [spvx::Module::parse(&vertex)?, spvx::Module::parse(&fragment)?];
+/// let options = spvx::Options::new("essl300".parse()?).with_vulkan_coordinates(spvx::Surface::Window);
+/// let program = spvx::link(modules.iter().flat_map(spvx::Module::entry_points), &options)?;
+/// for stage in program.stages() {
+///     println!("// {}\n{}", stage.stage(), stage.source());
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// The options that choose an entry point, name a neighbouring stage or keep blocks of varyings do not apply.
+///
+/// # Errors
+///
+/// If the stages make no pipeline, if one reads an input that the one before it does not feed, if the binding map does
+/// not suit the program, or if a stage cannot be translated.
+pub fn link<'m>(stages: impl IntoIterator<Item = EntryPoint<'m>>, options: &Options) -> Result<Program, Error> {
+    let mut shaders: Vec<Shader> = stages.into_iter().zip(0..).map(|(entry, origin)| entry.to_shader(origin)).collect();
+    let arranged = spvx_link::arrange(&mut shaders);
+    let origins = Origins(shaders.iter().map(Origin::of).collect());
+    let mismatch = |mismatch| origins.error(mismatch);
+    arranged.and_then(|()| spvx_link::share_tessellation_modes(&mut shaders)).map_err(mismatch)?;
+    let boundaries: Result<Vec<_>, _> = (0..shaders.len() - 1).map(|writer| Boundary::plan(&shaders, writer)).collect();
+    let boundaries = boundaries.map_err(mismatch)?;
+
+    let (mut lowered, mut stage_options) = (Vec::new(), Vec::new());
+    for (position, Shader { origin, mut module, entry }) in shaders.into_iter().enumerate() {
+        let own = origins.options(position, &boundaries, options);
+        let program = back_end::lower(&mut module, entry, options.target, &own).map_err(|error| error.of(origin))?;
+        lowered.push(Lowered { module, program });
+        stage_options.push((origin, own));
+    }
+
+    let mut programs: Vec<_> = lowered.iter_mut().map(|stage| &mut stage.program).collect();
+    let unused = spvx_lower::assign_slots(&mut programs, &options.bindings.slots)
+        .map_err(|error| back_end::slot_error(error, options, |stage| origins.of_stage(stage)))?;
+    let mut varyings = Vec::new();
+    for (writer, boundary) in boundaries.iter().enumerate() {
+        varyings.extend(spvx_link::join_ports(&mut lowered, writer, boundary).map_err(mismatch)?);
+    }
+    if lowered[0].program.slots.api == Api::OpenGl {
+        spvx_link::name_program(&mut lowered, &varyings, spvx_glsl::vocabulary());
+    }
+
+    let print = |(Lowered { module, program }, (origin, own))| {
+        let mut translation =
+            back_end::print(&module, program, options.target, &own).map_err(|error| error.of(origin))?;
+        translation.record.linked_as = Some(origin);
+        Ok(translation)
+    };
+    let stages = lowered.into_iter().zip(stage_options).map(print).collect::<Result<Vec<_>, Error>>()?;
+    let manifest = ProgramManifest::new(options.target, &stages);
+    Ok(Program { stages, manifest, map_note: options.bindings.unused_note(&unused) })
+}
+
+/// What is kept of a stage for diagnostics.
+struct Origin {
+    /// Its position as the caller gave the stages.
+    given_as: usize,
+    stage: spvx_ir::Stage,
+    binary: Arc<Binary>,
+}
+
+impl Origin {
+    fn of(shader: &Shader) -> Self {
+        Self { given_as: shader.origin, stage: shader.entry.stage, binary: Arc::clone(&shader.module.binary) }
+    }
+}
+
+/// In the order in which the stages run.
+struct Origins(Vec<Origin>);
+
+impl Origins {
+    fn of_stage(&self, stage: spvx_ir::Stage) -> (usize, &Arc<Binary>) {
+        let origin = self.0.iter().find(|origin| origin.stage == stage).expect("the error is about one of the stages");
+        (origin.given_as, &origin.binary)
+    }
+
+    fn error(&self, Mismatch { message, help, places }: Mismatch) -> Error {
+        let places = places.iter().map(|&(index, offset)| (offset, (self.0[index].given_as, &self.0[index].binary)));
+        Error::new(ErrorKind::Link, &message, |diagnostic| diagnostic.with_help(help).in_stages(places))
+    }
+
+    fn options(&self, position: usize, boundaries: &[Boundary], options: &Options) -> spvx_lower::Options {
+        let agreed = |boundary: Option<&Boundary>| boundary.map(|boundary| boundary.agreed.clone()).unwrap_or_default();
+        let (inputs, outputs) = (agreed(boundaries[..position].last()), agreed(boundaries.get(position)));
+        spvx_lower::Options {
+            next_stage: self.0.get(position + 1).map(|next| next.stage),
+            neighbours: Some(Neighbours { inputs, outputs }),
+            io_blocks: false,
+            ..options.source.clone()
+        }
+    }
+}
