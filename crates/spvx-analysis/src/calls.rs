@@ -50,9 +50,14 @@ pub struct CallGraph {
 
 impl CallGraph {
     pub fn compute(module: &Module, entry: Function) -> Result<Self> {
+        Self::of_roots(module, [entry].into_iter())
+    }
+
+    /// For several functions that nothing calls.
+    pub fn of_roots(module: &Module, roots: impl DoubleEndedIterator<Item = Function>) -> Result<Self> {
         let mut graph = Self::default();
         let mut progress: Table<Progress> = smallvec![Progress::Unseen; module.functions.len()];
-        let mut stack: Table<(Function, usize)> = smallvec![(entry, 0)];
+        let mut stack: Table<(Function, usize)> = roots.rev().map(|root| (root, 0)).collect();
         'functions: while let Some((function, start)) = stack.pop() {
             progress[function.as_u32() as usize] = Progress::Open;
             let def = &module.functions[function];

@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use spvx::{Options, PixelLocalFormat, Precision, Stage, Target, UniformBlocks};
 
+use crate::hlsl_flags::HlslFlags;
+
 const SOURCE: &str = "Options of the source";
 const GLSL: &str = "Options of GLSL";
 
@@ -89,9 +91,12 @@ pub struct TargetFlags {
     /// Draw N views with OVR_multiview
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), help_heading = GLSL)]
     view_count: Option<u32>,
+
+    #[command(flatten)]
+    hlsl: HlslFlags,
 }
 
-fn pair<A: FromStr<Err: Display>, B: FromStr<Err: Display>>(text: &str) -> Result<(A, B), String> {
+pub fn pair<A: FromStr<Err: Display>, B: FromStr<Err: Display>>(text: &str) -> Result<(A, B), String> {
     let (first, second) = text.split_once(':').ok_or("a colon is missing")?;
     Ok((first.parse().map_err(|error| format!("{error}"))?, second.parse().map_err(|error| format!("{error}"))?))
 }
@@ -137,6 +142,6 @@ impl TargetFlags {
         for &(location, format) in &self.pixel_local_output {
             options = options.with_pixel_local_output(location, format);
         }
-        options
+        self.hlsl.apply(options)
     }
 }

@@ -15,7 +15,7 @@ impl<D: Dialect> Printer<'_, D> {
         }
         if module.ops.contains(Op::Call) {
             self.function_names.resize(module.functions.len(), Symbol::default());
-            for &function in program.calls.order().iter().filter(|&&function| function != program.entry.function) {
+            for &function in program.calls.order().iter().filter(|&&function| !program.is_entry(function)) {
                 self.function_names[function.as_u32() as usize] =
                     self.names.claim_internal(module.text(module.functions[function].name), Scope::Global);
             }
@@ -27,10 +27,10 @@ impl<D: Dialect> Printer<'_, D> {
             let def = &self.module.functions[function];
             self.origin = def.offset;
             self.names.begin_function();
-            if function == self.program.entry.function {
-                D::begin_entry(self);
+            if self.program.is_entry(function) {
+                D::begin_entry(self, function);
                 self.body(&def.body);
-                D::end_entry(self);
+                D::end_entry(self, function);
             } else {
                 self.signature(function);
                 self.open_brace();
@@ -50,9 +50,8 @@ impl<D: Dialect> Printer<'_, D> {
         self.symbol(self.function_names[function.as_u32() as usize]);
         self.put("(");
         self.list(&def.parameters, |p, &parameter| {
-            // A ray query is passed by reference, and takes no direction.
             if module.has(parameter, Flags::COPY_OUT)
-                && !module.types.traits(module.ty(parameter)).contains(Traits::QUERY)
+                && (D::COPIES_QUERIES || !module.types.traits(module.ty(parameter)).contains(Traits::QUERY))
             {
                 p.put(if module.has(parameter, Flags::COPY_IN) { "inout " } else { "out " });
             }

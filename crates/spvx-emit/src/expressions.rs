@@ -251,7 +251,7 @@ impl<D: Dialect> Printer<'_, D> {
             self.template("$0[", args);
             self.index(indices[0]);
             self.put("].");
-            self.put(member);
+            self.symbol(member);
             (ty, indices) = (module.types.part(ty, 0).unwrap_or(ty), &indices[1..]);
         } else {
             self.expression(base, Precedence::Postfix);

@@ -5,7 +5,7 @@ use spvx_analysis::layout::MatrixLayout;
 use spvx_ir::{Qualifiers, Type, TypeDef};
 use spvx_lower::BufferForm;
 
-use crate::{Dialect, Printer, Span};
+use crate::{Dialect, Printer, Span, Symbol};
 
 /// The attributes that stand for the vertex index and the instance index, where the target has neither.
 pub const INDEX_ATTRIBUTES: [&str; 2] = ["spvx_vertex_index", "spvx_instance_index"];
@@ -15,6 +15,8 @@ const MAX_UNIFORMS: usize = 1 << 16;
 #[derive(Clone, Debug)]
 pub struct Port {
     pub name: Span,
+    /// Only in HLSL.
+    pub semantic: Span,
     pub is_output: bool,
     pub location: u32,
     pub index: u32,
@@ -47,11 +49,16 @@ pub struct PlainUniform {
 impl<D: Dialect> Printer<'_, D> {
     /// Tells the host of a port that has been declared by this name.
     pub fn publish(&mut self, global: &spvx_ir::Global, is_flat: bool) {
+        self.publish_as(global, self.symbol_of(global.value), Symbol::default(), is_flat);
+    }
+
+    pub fn publish_as(&mut self, global: &spvx_ir::Global, name: Symbol, semantic: Symbol, is_flat: bool) {
         let (module, attributes) = (self.module, global.attributes);
         let lengths = module.types.lengths(global.ty).skip(attributes.has(Qualifiers::ARRAYED).into());
         self.ports.reserve_exact(self.program.ports.len() - self.ports.len());
         self.ports.push(Port {
-            name: self.symbol_of(global.value).span(),
+            name: name.span(),
+            semantic: semantic.span(),
             is_output: global.class == StorageClass::Output,
             location: attributes.location.unwrap_or(0),
             index: attributes.index,

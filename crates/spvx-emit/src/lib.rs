@@ -15,7 +15,7 @@ mod printer;
 mod schedule;
 mod statements;
 
-use spvx_ir::{Global, Member, Module, Result, Scalar, SourceLocation, Type, Value};
+use spvx_ir::{Function, Global, Member, Module, Result, Scalar, SourceLocation, Type, Value};
 use spvx_lower::{Options, Program};
 
 pub use crate::barrier::Barrier;
@@ -39,6 +39,7 @@ pub struct Output {
     pub uniforms: Vec<PlainUniform>,
     /// The text of the spans above.
     pub names: String,
+    /// GLSL extensions, or flags for an HLSL compiler.
     pub extensions: Vec<&'static str>,
 }
 
@@ -67,6 +68,8 @@ pub trait Dialect: Sized {
     const UNTYPED_LITERALS: bool;
     /// Whether an assignment converts between signed and unsigned integers by itself.
     const CONVERTS_SIGNS: bool;
+    /// Whether a parameter that is a ray query needs a direction, like any other.
+    const COPIES_QUERIES: bool;
 
     fn vocabulary() -> &'static Vocabulary;
     fn form(&self, module: &Module, value: Value) -> Form;
@@ -100,16 +103,16 @@ pub trait Dialect: Sized {
 
     /// Names the resources and the ports, and gives the names that a host binds the resources by.
     fn name_interface(p: &mut Printer<'_, Self>) -> Vec<Symbol>;
-    /// Everything of the entry function up to its first statement, and after its last.
-    fn begin_entry(p: &mut Printer<'_, Self>);
-    fn end_entry(p: &mut Printer<'_, Self>);
+    /// Everything of an entry function up to its first statement, and after its last.
+    fn begin_entry(p: &mut Printer<'_, Self>, function: Function);
+    fn end_entry(p: &mut Printer<'_, Self>, function: Function);
     fn declare_interface(p: &mut Printer<'_, Self>);
     /// Whether specialisation constants carry their ids, which `constant_id` then writes. If not, they read macros.
     fn has_constant_ids(&self) -> bool;
     fn constant_id(p: &mut Printer<'_, Self>, id: u32);
     /// Support functions that the dialect writes itself.
     fn declare_support(p: &mut Printer<'_, Self>);
-    /// The very first lines. It is written last, and gives the extensions that it asks for.
+    /// The very first lines. It is written last, and gives the extensions or the compiler flags that the source needs.
     fn preamble(p: &mut Printer<'_, Self>) -> Vec<&'static str>;
 }
 

@@ -47,6 +47,10 @@ impl Vocabulary {
         let functions = functions.split_whitespace().map(|word| (word.into(), false));
         Self { words: functions.chain(keywords.map(|word| (word.into(), true))).collect(), is_reserved }
     }
+
+    pub fn is_keyword(&self, word: &str) -> bool {
+        self.words.get(word) == Some(&true) || (self.is_reserved)(word)
+    }
 }
 
 /// A piece of the namer's text. The default is no name.
@@ -65,6 +69,11 @@ impl Symbol {
     #[inline]
     pub fn is_none(self) -> bool {
         self.start == self.end
+    }
+
+    /// Together with the one that was made right after it.
+    pub(crate) fn through(self, next: Self) -> Self {
+        Self { start: self.start, end: next.end }
     }
 }
 

@@ -52,7 +52,7 @@ pub struct Printer<'m, D> {
     /// The blocks whose members are global names, and where in `members` those are.
     pub(crate) flattened: FxHashMap<Value, usize>,
     /// What follows the first index of a variable, as `.gl_Position` does in `gl_in[i].gl_Position`.
-    pub(crate) suffixes: FxHashMap<Value, &'static str>,
+    pub(crate) suffixes: FxHashMap<Value, Symbol>,
     pub(crate) ports: Vec<Port>,
     /// Only if `#line` directives are wanted.
     pub(crate) debug: Option<DebugInfo>,
@@ -125,6 +125,14 @@ impl<'m, D: Dialect> Printer<'m, D> {
     #[inline]
     pub fn put(&mut self, text: &str) {
         self.out.push_str(text);
+    }
+
+    pub fn put_all(&mut self, texts: &[&str]) {
+        texts.iter().for_each(|text| self.put(text));
+    }
+
+    pub fn ends_with(&self, text: &str) -> bool {
+        self.out.ends_with(text)
     }
 
     #[inline]
@@ -223,6 +231,23 @@ impl<'m, D: Dialect> Printer<'m, D> {
         self.names.verbatim(prefix, rest)
     }
 
+    /// `variable.member`
+    pub fn qualified(&mut self, variable: &str, member: Symbol) -> Symbol {
+        let start = self.verbatim(variable, Symbol::default());
+        start.through(self.verbatim(".", member))
+    }
+
+    /// `text`, and then any number.
+    pub fn with_number(&mut self, text: &str, number: Option<u32>) -> Symbol {
+        let start = self.verbatim(text, Symbol::default());
+        number
+            .map_or(start, |number| start.through(self.verbatim(itoa::Buffer::new().format(number), Symbol::default())))
+    }
+
+    pub fn is_keyword(&self, word: &str) -> bool {
+        D::vocabulary().is_keyword(word)
+    }
+
     pub fn claim_global(&mut self, name: Name) -> Symbol {
         self.names.claim(Symbol::default(), self.module.text(name), Scope::Global)
     }
@@ -232,7 +257,7 @@ impl<'m, D: Dialect> Printer<'m, D> {
     }
 
     /// Makes an array of vertices stand for one member of each element of `array`.
-    pub fn name_by_member(&mut self, variable: Value, array: &str, member: &'static str) {
+    pub fn name_by_member(&mut self, variable: Value, array: &str, member: Symbol) {
         let symbol = self.verbatim(array, Symbol::default());
         self.set_symbol(variable, symbol);
         self.suffixes.insert(variable, member);
@@ -272,6 +297,12 @@ impl<'m, D: Dialect> Printer<'m, D> {
             );
             self.members.push(symbol);
         }
+    }
+
+    /// Makes a global stand for the one member of a block.
+    pub fn name_only_member(&mut self, block: Value, name: Symbol) {
+        self.flattened.insert(block, self.members.len());
+        self.members.push(name);
     }
 
     /// The name of a member of a block.

@@ -1,6 +1,7 @@
 //! Built-in variables.
 
 use spirv::{BuiltIn, StorageClass};
+use spvx_emit::Symbol;
 use spvx_ir::{Global, Qualifiers, Scalar, Stage, Type};
 use spvx_lower::Subgroups;
 
@@ -132,7 +133,7 @@ pub(crate) fn name(p: &mut Printer<'_>, global: &Global, builtin: BuiltIn) {
     let is_opengl_only = matches!(builtin, BuiltIn::VertexId | BuiltIn::InstanceId) && stage == Stage::Vertex;
     let Some(mut description) = describe(builtin).filter(|_| !(is_opengl_only && version == Version::Vulkan)) else {
         p.refuse(format!("the target has no built-in like {builtin:?}"), None);
-        return p.name_by_member(global.value, "gl_Unknown", "");
+        return p.name_by_member(global.value, "gl_Unknown", Symbol::default());
     };
     let by_ballots = |nv, arb| match p.dialect.subgroups {
         Subgroups::Ballots { shuffles: true, .. } => (nv, Some(Feature::NvBallot)),
@@ -181,7 +182,8 @@ pub(crate) fn name(p: &mut Printer<'_>, global: &Global, builtin: BuiltIn) {
         _ => p.refuse("OpenGL has multiview only in vertex and fragment shaders", Some("needs vulkan".into())),
     }
     if global.attributes.has(Qualifiers::ARRAYED) {
-        return p.name_by_member(global.value, block_of(stage, global).1, description.name);
+        let member = p.verbatim(description.name, Symbol::default());
+        return p.name_by_member(global.value, block_of(stage, global).1, member);
     }
     let symbol = p.verbatim(&rays::in_own_extension(p, description.name), Default::default());
     p.set_symbol(global.value, symbol);

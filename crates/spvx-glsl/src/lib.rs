@@ -99,6 +99,7 @@ impl Dialect for Glsl {
     const ZEROES_VARIABLES: bool = false;
     const UNTYPED_LITERALS: bool = false;
     const CONVERTS_SIGNS: bool = false;
+    const COPIES_QUERIES: bool = false;
 
     fn vocabulary() -> &'static Vocabulary {
         vocabulary()
@@ -201,13 +202,13 @@ impl Dialect for Glsl {
         resources::name(p)
     }
 
-    fn begin_entry(p: &mut Printer<'_>) {
+    fn begin_entry(p: &mut Printer<'_>, _: spvx_ir::Function) {
         p.put("void main()");
         modes::entry_attributes(p);
         p.open_brace();
     }
 
-    fn end_entry(_: &mut Printer<'_>) {}
+    fn end_entry(_: &mut Printer<'_>, _: spvx_ir::Function) {}
 
     fn declare_interface(p: &mut Printer<'_>) {
         let paragraph = p.begin_paragraph();

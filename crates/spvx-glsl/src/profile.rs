@@ -14,8 +14,7 @@ const EVERY_VERSION: Abilities = Abilities::CONTINUE_IN_SWITCH
     .union(Abilities::DYNAMIC_PART_STORES)
     .union(Abilities::SIGNED_WRAP)
     .union(Abilities::NEGATED_COMPARISONS)
-    .union(Abilities::LENIENT)
-    .union(Abilities::UNIFORM_BUFFER_ARRAYS);
+    .union(Abilities::LENIENT);
 
 const ABILITIES: &[(Feature, Abilities)] = &[
     (Feature::Switch, Abilities::SWITCH.union(Abilities::SWITCH_FALLTHROUGH)),

@@ -2,9 +2,10 @@
 
 use spirv::Dim;
 use spvx_emit::{Precedence, Symbol};
-use spvx_ir::{ImageAccess, ImageType, Op, Stage, Value};
+use spvx_ir::{ImageAccess, ImageType, Op, Value};
+use spvx_lower::SPARSE_KINDS;
 
-use crate::features::{Feature, require};
+use crate::features::{Feature, has, require};
 use crate::support::{self, Function};
 use crate::{Printer, types};
 
@@ -12,11 +13,8 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value, result: Option<Symbol>) {
     let module = p.module;
     let (op, args) = (module.op(value), module.args(value));
     let Some(image) = module.types.image(module.ty(args[0])) else { return };
-
-    if op.has(spvx_ir::Effects::DERIVATIVE) && p.program.entry.stage != Stage::Fragment {
-        require(p, Feature::ComputeDerivatives);
-    }
     match op {
+        _ if !has(p, Feature::SeparateSamplers) => sample_combined(p, value, image),
         Op::ImageQuerySize if image.multisampled => {
             p.symbol(result.unwrap_or_default());
             p.put(" = ");
@@ -34,9 +32,10 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value, result: Option<Symbol>) {
         Op::ImageQueryLevels | Op::ImageQuerySamples => support::call(p, Function::Count(image), args),
         Op::ImageQueryLod => {
             let handles = module.args(args[0]);
-            support::call(p, Function::Level(ImageType { depth: false, ..image }), &[handles[0], handles[1], args[1]]);
+            require(p, if image.depth { Feature::ComparisonLevelQueries } else { Feature::LevelQueries });
+            support::call(p, Function::Level(image), &[handles[0], handles[1], args[1]]);
         }
-        _ if op.samples() => sample(p, op, image, ImageAccess::of(module, value)),
+        _ if op.samples() => sample(p, op, image, ImageAccess::of(module, value), None),
         _ => {
             let access = ImageAccess::of(module, value);
             let operands = [access.image, access.coordinate, access.sample.unwrap_or(value)];
@@ -52,16 +51,72 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value, result: Option<Symbol>) {
     }
 }
 
-fn sample(p: &mut Printer<'_>, op: Op, image: ImageType, mut access: ImageAccess) {
+/// The status can only be checked, so `result` gets the answer in its place.
+pub(crate) fn sparse(p: &mut Printer<'_>, value: Value, result: Symbol) {
+    let module = p.module;
+    let (mut access, op) = (ImageAccess::of(module, value), SPARSE_KINDS[module.literals(value)[1] as usize]);
+    let Some((image, texel)) = module.types.image(module.ty(access.image)).zip(access.texel.take()) else { return };
+    require(p, Feature::Sparse);
+    p.template("$0 = ", &[texel]);
+    if op.samples() {
+        sample(p, op, image, access, Some(result));
+    } else {
+        p.template("#0.Load($1, ", &[access.image, access.coordinate]);
+        access.sample.inspect(|&sample| p.template("$0, ", &[sample]));
+        if !image.storage && image.dim != Dim::DimBuffer {
+            offset(p, op, image, None);
+            p.put(", ");
+        }
+        p.symbol(result);
+        p.put(")");
+    }
+    p.next_line();
+    p.symbol(result);
+    p.put(" = CheckAccessFullyMapped(");
+    p.symbol(result);
+    p.put(")");
+}
+
+/// The `tex2D` family of shader model 3. Lowering has put a reference, and a level or a bias, in the coordinate.
+fn sample_combined(p: &mut Printer<'_>, value: Value, image: ImageType) {
+    let op = p.module.op(value);
+    if !matches!(op, Op::ImageSampleImplicit | Op::ImageSampleExplicit) {
+        require(p, if op == Op::ImageGather { Feature::Gather } else { Feature::LevelQueries });
+        return;
+    }
+    let access = ImageAccess::of(p.module, value);
+    if access.offset.is_some() {
+        require(p, Feature::SamplingOffsets);
+    } else if access.min_level.is_some() {
+        require(p, Feature::Sparse);
+    } else if access.reference.is_some() && (image.dim != Dim::Dim2D || access.gradient_x.is_some()) {
+        require(p, if access.gradient_x.is_some() { Feature::ComparisonGradients } else { Feature::ImageKinds });
+    }
+    let suffix = match () {
+        _ if access.level.is_some() => "lod",
+        _ if access.bias.is_some() => "bias",
+        _ if access.gradient_x.is_some() => "grad",
+        _ if access.reference.is_some() => "proj",
+        _ => "",
+    };
+    p.put_all(&["tex", types::legacy_dimension(image), suffix]);
+    let operands = [Some(access.image), Some(access.coordinate), access.gradient_x, access.gradient_y];
+    p.arguments(&operands.into_iter().flatten().collect::<spvx_ir::Path>());
+    p.put(if access.reference.is_some() { ".x" } else { "" });
+}
+
+fn sample(p: &mut Printer<'_>, op: Op, image: ImageType, mut access: ImageAccess, status: Option<Symbol>) {
     let module = p.module;
     let handles = module.args(access.image);
     let compares = access.reference.is_some();
     let (method, feature) = match op {
-        Op::ImageGather if compares => ("GatherCmp", None),
+        Op::ImageGather if compares => ("GatherCmp", Some(Feature::ChannelGathers)),
         Op::ImageGather => match access.component.take().and_then(|component| module.bits(component)) {
-            Some(component @ 0..4) => {
-                (["GatherRed", "GatherGreen", "GatherBlue", "GatherAlpha"][component as usize], None)
-            }
+            Some(0) if !has(p, Feature::ChannelGathers) => ("Gather", Some(Feature::Gather)),
+            Some(component @ 0..4) => (
+                ["GatherRed", "GatherGreen", "GatherBlue", "GatherAlpha"][component as usize],
+                Some(Feature::ChannelGathers),
+            ),
             _ => return p.refuse("HLSL can gather only a constant channel", None),
         },
         _ if compares && access.level.take_if(|level| module.bits(*level) == Some(0)).is_some() => {
@@ -93,11 +148,21 @@ fn sample(p: &mut Printer<'_>, op: Op, image: ImageType, mut access: ImageAccess
     {
         p.template(", $0", &[operand]);
     }
-    if (access.offset.is_some() || access.min_level.is_some()) && image.dim != Dim::DimCube {
+    let clamps = op != Op::ImageGather && !method.contains("Level") && (access.min_level.is_some() || status.is_some());
+    if let Some(offsets) = access.offsets {
+        (0..4).for_each(|index| p.template([", #0[0]", ", #0[1]", ", #0[2]", ", #0[3]"][index], &[offsets]));
+    } else if (access.offset.is_some() || clamps || status.is_some()) && image.dim != Dim::DimCube {
         p.put(", ");
         offset(p, op, image, access.offset);
     }
-    access.min_level.inspect(|&level| p.template(", $0", &[level]));
+    if clamps {
+        require(p, Feature::Sparse);
+        p.template(if access.min_level.is_some() { ", $0" } else { ", 0.0f" }, access.min_level.as_slice());
+    }
+    if let Some(status) = status {
+        p.put(", ");
+        p.symbol(status);
+    }
     p.put(")");
 }
 
@@ -105,9 +170,7 @@ fn sample(p: &mut Printer<'_>, op: Op, image: ImageType, mut access: ImageAccess
 fn offset(p: &mut Printer<'_>, op: Op, image: ImageType, offset: Option<Value>) {
     let (module, ty) = (p.module, spvx_ir::Type::INT.with_lanes(image.spatial_lanes()));
     if let Some(offset) = offset.filter(|&offset| !module.op(offset).is_constant()) {
-        if op != Op::ImageGather {
-            require(p, Feature::VariableOffsets);
-        }
+        require(p, if op == Op::ImageGather { Feature::ChannelGathers } else { Feature::VariableOffsets });
         return p.expression(offset, Precedence::Any);
     }
     types::numeric(p, ty);

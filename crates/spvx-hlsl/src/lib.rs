@@ -3,63 +3,71 @@
 //! Every matrix is written as its transpose, so that `m[i]` stays a column of the SPIR-V matrix: C columns of R become
 //! `floatCxR`, `mul` takes its operands in the other order, and column-major becomes `row_major`.
 
+mod entry;
 mod features;
 mod images;
 mod operations;
+mod payloads;
 mod profile;
+mod rays;
 mod resources;
+mod semantics;
 mod signature;
 mod support;
+mod synchronization;
+mod system_values;
 mod types;
+mod waves;
 mod words;
 
 use spirv::StorageClass;
 use spvx_emit::{Dialect, Form, Output, Precedence, Symbol, Vocabulary};
 use spvx_ir::{
-    EntryPoint, Error, Flags, Global, Member, Module, Op, Qualifiers, Result, Scalar, SourceLocation, Stage, Type,
+    EntryPoint, Error, Flags, Function, Global, Member, Module, Op, Qualifiers, Result, Scalar, SourceLocation, Type,
     Value,
 };
 use spvx_lower::{Options, Program};
 
-use crate::features::{Feature, require};
+pub use crate::entry::profile;
+use crate::features::Feature;
+pub use crate::features::manual_section;
+pub use crate::types::type_name;
 
 /// `model` is the shader model times ten.
 pub fn lower(module: &mut Module, entry: EntryPoint, model: u8, options: &Options) -> Result<Program> {
-    if !matches!(entry.stage, Stage::Vertex | Stage::Fragment | Stage::Compute) {
-        return Err(Error::unsupported(
-            entry.offset,
-            "spvx writes HLSL only for vertex, fragment and compute shaders so far",
-        ));
-    }
-    if model < 50 {
-        return Err(Error::unsupported(entry.offset, "spvx cannot write this shader model yet")
-            .with_help("needs hlsl50 or later"));
+    if let Some(feature) = entry::describe(entry.stage).2.filter(|feature| !feature.is_in(model)) {
+        let (message, help) = feature.refusal();
+        return Err(Error::unsupported(entry.offset, message).with_help(help));
     }
     spvx_lower::lower(module, entry, &profile::of(model), options)
 }
 
 pub fn print(module: &Module, program: Program, model: u8, options: &Options) -> Result<Output> {
-    spvx_emit::print(
-        module,
-        program,
-        options,
-        Hlsl { model, support: Vec::new(), signature: Vec::new(), resource_names: Vec::new() },
-    )
+    spvx_emit::print(module, program, options, Hlsl { model, ..Hlsl::default() })
 }
 
+#[derive(Default)]
 struct Hlsl {
     model: u8,
     support: Vec<support::Function>,
     signature: Vec<signature::Element>,
+    payloads: Vec<payloads::Payload>,
     /// Parallel to the program's resources.
     resource_names: Vec<Symbol>,
+    has_16_bit_types: bool,
+    /// A structured buffer tells its length only together with its stride.
+    asks_for_strides: bool,
 }
 
 type Printer<'m> = spvx_emit::Printer<'m, Hlsl>;
 
+fn is_fxc(model: u8) -> bool {
+    model < 60
+}
+
 impl Hlsl {
     fn is_fxc(&self) -> bool {
-        self.model < 60
+        is_fxc(self.model)
     }
 }
 
@@ -70,6 +78,7 @@ impl Dialect for Hlsl {
     const ZEROES_VARIABLES: bool = true;
     const UNTYPED_LITERALS: bool = true;
     const CONVERTS_SIGNS: bool = true;
+    const COPIES_QUERIES: bool = true;
 
     fn vocabulary() -> &'static Vocabulary {
         &words::VOCABULARY
@@ -80,7 +89,7 @@ impl Dialect for Hlsl {
         match module.op(value) {
             Op::Store if module.op(module.arg(value, 0)) == Op::Words => Form::Statement,
             Op::CompositeConstruct if !module.ty(value).is_numeric() => Form::Initializer,
-            Op::AtomicExchange | Op::AtomicCompareExchange => Form::Assignment,
+            Op::AtomicExchange | Op::AtomicCompareExchange | Op::ImageSparse => Form::Assignment,
             op if spvx_lower::has_out_argument(op) => Form::Assignment,
             op if op.is_atomic() => Form::Statement,
             _ => Form::Expression,
@@ -93,11 +102,11 @@ impl Dialect for Hlsl {
     }
 
     fn has_unsigned(&self) -> bool {
-        true
+        Feature::TrueIntegers.is_in(self.model)
     }
 
-    fn extension_type(p: &mut Printer<'_>, _: Type) {
-        p.refuse("spvx cannot write this type in HLSL yet", None);
+    fn extension_type(p: &mut Printer<'_>, ty: Type) {
+        types::extension(p, ty);
     }
 
     #[inline]
@@ -143,30 +152,34 @@ impl Dialect for Hlsl {
     fn use_precise(_: &mut Printer<'_>) {}
 
     fn use_non_uniform(p: &mut Printer<'_>) {
-        require(p, Feature::NonUniform);
+        features::require(p, Feature::ResourceIndices);
     }
 
     fn attribute(p: &Printer<'_>, construct: Value) -> Option<&'static str> {
-        // FXC unrolls a loop that takes derivatives, and fails if it cannot (X3511).
-        (p.dialect.is_fxc() && p.module.has(construct, Flags::DERIVATIVES)).then_some("[loop]")
+        // FXC unrolls a loop that takes derivatives, and fails if it cannot (X3511). Shader model 3 has no other way.
+        let may_loop = p.dialect.is_fxc() && features::has(p, Feature::GeneralLoops);
+        (may_loop && p.module.has(construct, Flags::DERIVATIVES)).then_some("[loop]")
     }
 
     fn name_interface(p: &mut Printer<'_>) -> Vec<Symbol> {
+        entry::reserve_name(p);
         signature::name(p);
         resources::name(p)
     }
 
-    fn begin_entry(p: &mut Printer<'_>) {
-        signature::begin_entry(p);
+    fn begin_entry(p: &mut Printer<'_>, function: Function) {
+        entry::begin(p, function);
     }
 
-    fn end_entry(p: &mut Printer<'_>) {
-        signature::end_entry(p);
+    fn end_entry(p: &mut Printer<'_>, function: Function) {
+        entry::end(p, function);
     }
 
     fn declare_interface(p: &mut Printer<'_>) {
         resources::declare(p);
         signature::declare(p);
+        entry::declare_vertices(p);
+        payloads::declare(p);
     }
 
     fn has_constant_ids(&self) -> bool {
@@ -181,6 +194,11 @@ impl Dialect for Hlsl {
 
     fn preamble(p: &mut Printer<'_>) -> Vec<&'static str> {
         p.header_lines();
-        Vec::new()
+        let has_unbounded = p.dialect.is_fxc() && p.program.resources.iter().any(|resource| resource.count == 0);
+        let flags = [
+            (p.dialect.has_16_bit_types, "-enable-16bit-types"),
+            (has_unbounded, "/enable_unbounded_descriptor_tables"),
+        ];
+        flags.into_iter().filter(|&(is_needed, _)| is_needed).map(|(_, flag)| flag).collect()
     }
 }

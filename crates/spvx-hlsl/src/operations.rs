@@ -1,12 +1,11 @@
 //! The operations that HLSL writes in its own way.
 
-use spirv::{GroupOperation, Scope};
 use spvx_emit::{Barrier, Precedence, Symbol, comparison, shared_function};
-use spvx_ir::{Op, Scalar, Stage, Type, Value};
+use spvx_ir::{Op, Scalar, Type, Value};
 
 use crate::features::{Feature, require};
 use crate::support::{self, Function};
-use crate::{Printer, images, types};
+use crate::{Printer, entry, images, payloads, rays, synchronization, types, waves};
 
 fn function(op: Op) -> Option<&'static str> {
     Some(match op {
@@ -33,7 +32,22 @@ fn function(op: Op) -> Option<&'static str> {
         Op::DPdyCoarse => "ddy_coarse",
         Op::InterpolateAtCentroid => "EvaluateAttributeCentroid",
         Op::InterpolateAtSample => "EvaluateAttributeAtSample",
+        Op::InterpolateAtVertexAMD => "GetAttributeAtVertex",
+        Op::SetMeshOutputsEXT => "SetMeshOutputCounts",
         _ => return shared_function(op),
+    })
+}
+
+#[inline]
+fn feature(op: Op) -> Option<Feature> {
+    Some(match op {
+        Op::Bitcast | Op::HalfBits | Op::HalfValue => Feature::BitCasts,
+        Op::BitReverse | Op::BitCount | Op::FindILsb | Op::FindUMsb | Op::FindSMsb => Feature::TrueIntegers,
+        Op::DPdxFine | Op::DPdyFine => Feature::FineDerivatives,
+        Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset => Feature::PulledInterpolation,
+        Op::InterpolateAtVertexAMD => Feature::Barycentrics,
+        Op::IsHelperInvocationEXT => Feature::HelperLanes,
+        _ => return None,
     })
 }
 
@@ -45,10 +59,9 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value, result: Option<Symbol>, o
     let module = p.module;
     let (op, ty, args) = (module.op(value), module.ty(value), module.args(value));
     let is_double = args.first().is_some_and(|&first| module.ty(first).scalar() == Scalar::F64);
-    // Both compilers see through a plain copy of an input, but not through an array of copies.
-    let interpolates = matches!(op, Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset);
-    if interpolates && module.op(args[0]) != Op::Global {
-        p.refuse("HLSL can interpolate a part of an input only in the entry function", None);
+    feature(op).inspect(|&feature| require(p, feature));
+    if op.has(spvx_ir::Effects::DERIVATIVE) && p.program.entry.stage != spvx_ir::Stage::Fragment {
+        require(p, Feature::ComputeDerivatives);
     }
     if let Some(name) = function(op) {
         if is_double && !takes_doubles(op) {
@@ -97,20 +110,40 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value, result: Option<Symbol>, o
             p.template("EvaluateAttributeSnapped($0, clamp(int2(floor(#1 * 16.0f)), -8, 7))", args)
         }
         Op::DemoteToHelperInvocation => p.put("discard"),
-        Op::IsHelperInvocationEXT => {
-            require(p, Feature::HelperLanes);
-            p.put("IsHelperLane()");
+        Op::IsHelperInvocationEXT => p.put("IsHelperLane()"),
+        Op::ArrayLength => {
+            p.block_part(args[0], 0);
+            p.put(".GetDimensions(");
+            p.symbol(result.unwrap_or_default());
+            p.put(", spvx_stride)");
+            p.dialect.asks_for_strides = true;
         }
-        Op::Barrier => barrier(p, Barrier::of(module, value)),
-        _ if op.is_atomic() => atomic(p, value, result),
-        _ if op.is_subgroup() => wave(p, value),
+        Op::EmitVertex | Op::EmitStreamVertex | Op::EndPrimitive | Op::EndStreamPrimitive => {
+            entry::use_stream(p, value)
+        }
+        Op::EmitMeshTasksEXT => {
+            p.template("DispatchMesh($0, $1, $2, ", args);
+            payloads::argument(p, Some(args[3]));
+            p.put(")");
+        }
+        Op::TraceRayKHR
+        | Op::ExecuteCallableKHR
+        | Op::ReportIntersectionKHR
+        | Op::IgnoreIntersectionKHR
+        | Op::TerminateRayKHR => rays::write(p, value),
+        Op::ImageSparse => images::sparse(p, value, result.unwrap_or_default()),
+        Op::ImageSparseTexelsResident => p.template("bool($0)", args),
+        Op::Barrier => synchronization::barrier(p, Barrier::of(module, value)),
+        _ if op.is_atomic() => synchronization::atomic(p, value, result),
+        _ if op.is_subgroup() => waves::write(p, value),
+        _ if op.is_ray_query() => rays::query(p, value),
         _ if op.is_image_access() || op.is_image_query() => images::write(p, value, result),
-        _ => p.refuse("spvx cannot write this instruction in HLSL yet", None),
+        _ => p.refuse("HLSL has nothing like this instruction", None),
     }
 }
 
 /// With nothing but literals to go by, DXC would pick a 64-bit overload.
-fn intrinsic(p: &mut Printer<'_>, name: &str, args: &[Value]) {
+pub(crate) fn intrinsic(p: &mut Printer<'_>, name: &str, args: &[Value]) {
     if !args.iter().any(|&arg| p.module.ty(arg) == Type::INT)
         || !args.iter().all(|&arg| p.module.op(arg).is_constant() || p.module.ty(arg) != Type::INT)
     {
@@ -144,103 +177,4 @@ fn words(p: &mut Printer<'_>, pointer: Value, method: &str, stored: Option<Value
     p.index(args[1]);
     stored.inspect(|&stored| p.template(", $0", &[stored]));
     p.put(")");
-}
-
-fn atomic(p: &mut Printer<'_>, value: Value, result: Option<Symbol>) {
-    let module = p.module;
-    let (op, ty, args) = (module.op(value), module.ty(value), module.args(value));
-    let (kind, place) = (module.op(args[0]), module.args(args[0]));
-    if ty.bits() == 64 {
-        require(p, Feature::Atomics64);
-    }
-    if ty.is_float() || ty.bits() < 32 {
-        p.refuse("spvx cannot write atomics of this type in HLSL yet", None);
-    }
-    if kind == Op::Words {
-        p.template("#0.", place);
-    }
-    p.put(match op {
-        Op::AtomicExchange => "InterlockedExchange",
-        Op::AtomicCompareExchange => "InterlockedCompareExchange",
-        Op::AtomicSMin | Op::AtomicUMin => "InterlockedMin",
-        Op::AtomicSMax | Op::AtomicUMax => "InterlockedMax",
-        Op::AtomicAnd => "InterlockedAnd",
-        Op::AtomicOr => "InterlockedOr",
-        Op::AtomicXor => "InterlockedXor",
-        _ => "InterlockedAdd",
-    });
-    match kind {
-        Op::Words => {
-            p.put(if ty.bits() == 64 { "64(" } else { "(" });
-            p.index(place[1]);
-        }
-        Op::ImageTexelPointer => {
-            if module
-                .types
-                .image(module.pointee(place[0]))
-                .is_some_and(|image| image.multisampled || image.channels() != 1)
-            {
-                p.refuse("HLSL has atomics only on images of one channel and one sample", None);
-            }
-            p.template("(#0[$1]", place);
-        }
-        _ => p.template("($0", args),
-    }
-    for &operand in &args[1..] {
-        p.put(", ");
-        p.typed(operand, Precedence::Any);
-    }
-    if let Some(result) = result {
-        p.put(", ");
-        p.symbol(result);
-    }
-    p.put(")");
-}
-
-/// Rounds up where HLSL has nothing as narrow.
-fn barrier(p: &mut Printer<'_>, barrier: Barrier) {
-    let is_compute = p.program.entry.stage == Stage::Compute;
-    p.put(match (barrier.workgroup_memory && is_compute, barrier.buffers || barrier.images || !is_compute) {
-        (true, true) => "AllMemoryBarrier",
-        (false, true) => "DeviceMemoryBarrier",
-        (_, false) => "GroupMemoryBarrier",
-    });
-    // The lanes of a wave run together, so they have nothing to wait for.
-    let waits = barrier.waits.is_some_and(|scope| scope != Scope::Subgroup);
-    if waits && !is_compute {
-        p.refuse("only a compute shader can wait for its workgroup", None);
-    }
-    p.put(if waits { "WithGroupSync()" } else { "()" });
-}
-
-fn wave(p: &mut Printer<'_>, value: Value) {
-    let module = p.module;
-    let (op, args) = (module.op(value), module.args(value));
-    require(p, Feature::Waves);
-    let is_prefix = module.literals(value).first() == Some(&(GroupOperation::ExclusiveScan as u32));
-    let name = match op {
-        Op::GroupElect => "WaveIsFirstLane",
-        Op::GroupAll => "WaveActiveAllTrue",
-        Op::GroupAny => "WaveActiveAnyTrue",
-        Op::GroupAllEqual if module.ty(args[0]).is_vector() => return p.template("all(WaveActiveAllEqual($0))", args),
-        Op::GroupAllEqual => "WaveActiveAllEqual",
-        Op::GroupBroadcastFirst => "WaveReadLaneFirst",
-        Op::GroupBroadcast | Op::GroupShuffle => "WaveReadLaneAt",
-        Op::GroupBallot => "WaveActiveBallot",
-        Op::GroupQuadBroadcast => "QuadReadLaneAt",
-        Op::GroupQuadSwap => {
-            let direction = module.default_bits(args[1]).unwrap_or(0) as usize;
-            return p.call(["QuadReadAcrossX", "QuadReadAcrossY", "QuadReadAcrossDiagonal"][direction], &args[..1]);
-        }
-        Op::GroupIAdd | Op::GroupFAdd if is_prefix => "WavePrefixSum",
-        Op::GroupIMul | Op::GroupFMul if is_prefix => "WavePrefixProduct",
-        Op::GroupIAdd | Op::GroupFAdd => "WaveActiveSum",
-        Op::GroupIMul | Op::GroupFMul => "WaveActiveProduct",
-        Op::GroupSMin | Op::GroupUMin | Op::GroupFMin => "WaveActiveMin",
-        Op::GroupSMax | Op::GroupUMax | Op::GroupFMax => "WaveActiveMax",
-        Op::GroupAnd => "WaveActiveBitAnd",
-        Op::GroupOr => "WaveActiveBitOr",
-        _ => "WaveActiveBitXor",
-    };
-    intrinsic(p, name, args);
 }

@@ -1,26 +1,38 @@
 //! Declares buffers, textures and samplers, each at its register.
 
 use spvx_emit::Symbol;
-use spvx_ir::{Global, Name, Qualifiers, TypeDef};
+use spvx_ir::{Global, Name, Qualifiers, Stage, TypeDef};
 use spvx_lower::{BufferForm, Resource, SlotClass};
 
+use crate::features::{Feature, has, require};
 use crate::{Printer, types};
 
-fn is_cbuffer(p: &Printer<'_>, resource: &Resource) -> bool {
-    matches!(resource.form, Some(BufferForm::Block { .. }))
+/// Whether the members of a block are globals.
+fn is_flattened(p: &Printer<'_>, resource: &Resource) -> bool {
+    resource.form.is_some_and(|form| form != BufferForm::Bytes)
         && p.module.types.is_struct(p.module.pointee(resource.variable))
+}
+
+fn is_cbuffer(p: &Printer<'_>, resource: &Resource) -> bool {
+    matches!(resource.form, Some(BufferForm::Block { .. })) && is_flattened(p, resource)
 }
 
 pub(crate) fn name(p: &mut Printer<'_>) -> Vec<Symbol> {
     let (module, program) = (p.module, p.program);
     let name_resource = |resource: &Resource| {
         let own = module[resource.variable].name;
-        if is_cbuffer(p, resource) {
+        let wish = if own == Name::NONE { resource.block_name } else { own };
+        if matches!(resource.form, Some(BufferForm::Structured { .. })) {
+            let symbol = p.claim_global(wish);
+            p.name_only_member(resource.variable, symbol);
+            return symbol;
+        }
+        if is_flattened(p, resource) {
             let (block, prefix) = (p.claim_global(resource.block_name), p.legal(own));
             p.flatten(resource.variable, prefix);
             return block;
         }
-        let symbol = p.claim_global(if own == Name::NONE { resource.block_name } else { own });
+        let symbol = p.claim_global(wish);
         p.set_symbol(resource.variable, symbol);
         symbol
     };
@@ -40,7 +52,14 @@ pub(crate) fn declare(p: &mut Printer<'_>) {
             };
             p.origin = module[global.value].offset;
             let name = p.dialect.resource_names[index];
-            if wants_cbuffers { cbuffer(p, resource, global, name) } else { object(p, resource, global, name) }
+            match resource.form {
+                _ if wants_cbuffers => cbuffer(p, resource, global, name),
+                Some(BufferForm::Loose) if is_flattened(p, resource) => loose_members(p, global),
+                Some(BufferForm::Block { .. }) if !has(p, Feature::BufferArrays) => {
+                    cbuffer_elements(p, resource, global, name)
+                }
+                _ => object(p, resource, global, name),
+            }
         }
     }
     p.end_paragraph(paragraph);
@@ -48,6 +67,7 @@ pub(crate) fn declare(p: &mut Printer<'_>) {
 
 fn register(p: &mut Printer<'_>, resource: &Resource) {
     p.put(match resource.class {
+        None => return,
         Some(SlotClass::Uniform) => " : register(b",
         Some(SlotClass::Texture) => " : register(t",
         Some(SlotClass::Sampler) => " : register(s",
@@ -78,25 +98,77 @@ fn cbuffer(p: &mut Printer<'_>, resource: &Resource, global: &Global, name: Symb
     p.put(";\n\n");
 }
 
-fn object(p: &mut Printer<'_>, resource: &Resource, global: &Global, name: Symbol) {
-    let ty = p.module.types.innermost(global.ty);
-    let is_writable = resource.class == Some(SlotClass::Storage);
-    p.put(if is_writable && global.attributes.has(Qualifiers::COHERENT | Qualifiers::VOLATILE) {
-        "globallycoherent "
-    } else {
-        ""
-    });
-    match (p.module.types.get(ty), resource.form) {
-        (_, Some(BufferForm::Bytes)) => p.put(if is_writable { "RWByteAddressBuffer" } else { "ByteAddressBuffer" }),
-        (TypeDef::Image(image), _) => types::image(p, image),
+fn loose_members(p: &mut Printer<'_>, global: &Global) {
+    for (index, member) in p.module.types.members(global.ty).iter().enumerate() {
+        let name = p.block_member(global.value, index);
+        p.put("uniform ");
+        p.member(member, name);
+        p.put(";\n");
+    }
+}
 
-        (TypeDef::Sampler, _) => {
-            p.put(if global.attributes.has(Qualifiers::COMPARISON) { "SamplerComparisonState" } else { "SamplerState" })
+/// An array of constant buffers as one for each element, and a table of them that the compiler sees through.
+fn cbuffer_elements(p: &mut Printer<'_>, resource: &Resource, global: &Global, name: Symbol) {
+    let (ty, stem) = (p.module.types.innermost(global.ty), p.text(name).to_owned());
+    let mut elements = Vec::new();
+    for index in 0..resource.count {
+        let [buffer, element] = ["_buffer", "_"].map(|infix| p.claim_text(&format!("{stem}{infix}{index}")));
+        p.put("cbuffer ");
+        p.symbol(buffer);
+        register(p, &Resource { slot: resource.slot.map(|first| first + index), ..*resource });
+        p.put(" { ");
+        p.declarator(ty, element);
+        p.put("; };\n");
+        elements.push(element);
+    }
+    p.put("static const ");
+    p.declarator(global.ty, name);
+    p.put(" = { ");
+    p.list(elements, Printer::symbol);
+    p.put(" };\n");
+}
+
+fn object(p: &mut Printer<'_>, resource: &Resource, global: &Global, name: Symbol) {
+    let (types, attributes) = (&p.module.types, global.attributes);
+    let ty = types.innermost(global.ty);
+    if resource.class == Some(SlotClass::Storage) {
+        // The compute shaders of shader model 4 have one raw or structured view.
+        if p.program.entry.stage != Stage::Compute || resource.slot != Some(0) || resource.count != 1 {
+            require(p, Feature::UnorderedAccess);
         }
-        _ => {
+        p.put(match () {
+            _ if attributes.has(Qualifiers::ORDERED) => "RasterizerOrdered",
+            _ if attributes.has(Qualifiers::COHERENT | Qualifiers::VOLATILE) && has(p, Feature::UnorderedAccess) => {
+                "globallycoherent RW"
+            }
+            _ => "RW",
+        });
+    }
+    match (types.get(ty), resource.form) {
+        (_, Some(BufferForm::Bytes)) => {
+            require(p, Feature::StorageBuffers);
+            p.put("ByteAddressBuffer")
+        }
+        (_, Some(BufferForm::Structured { .. })) => {
+            require(p, Feature::StorageBuffers);
+            p.put("StructuredBuffer<");
+            p.base_type(types.members(ty)[0].ty);
+            p.put(">");
+        }
+        (_, Some(BufferForm::Block { .. })) => {
             p.put("ConstantBuffer<");
             p.base_type(ty);
             p.put(">");
+        }
+        (TypeDef::Image(image), _) => types::bare_image(p, image),
+        (TypeDef::SampledImage(image), _) => types::combined_sampler(p, image),
+        (TypeDef::Sampler, _) => {
+            p.put(if attributes.has(Qualifiers::COMPARISON) { "SamplerComparisonState" } else { "SamplerState" })
+        }
+        (TypeDef::Extension(_), _) => p.base_type(ty),
+        _ => {
+            p.put("uniform ");
+            p.base_type(ty);
         }
     }
     p.put(" ");

@@ -13,6 +13,7 @@ pub(crate) enum Function {
     Level(ImageType),
     PackDouble,
     UnpackDouble,
+    Ray,
 }
 
 impl Function {
@@ -24,6 +25,7 @@ impl Function {
             Self::Level(_) => "spvx_level_of_detail",
             Self::PackDouble => "spvx_pack_double",
             Self::UnpackDouble => "spvx_unpack_double",
+            Self::Ray => "spvx_ray",
         }
     }
 }
@@ -51,6 +53,7 @@ pub(crate) fn call(p: &mut Printer<'_>, function: Function, args: &[Value]) {
 
 pub(crate) fn declare(p: &mut Printer<'_>) {
     let functions = std::mem::take(&mut p.dialect.support);
+    p.put(if p.dialect.asks_for_strides { "static uint spvx_stride;\n\n" } else { "" });
     for (index, &function) in functions.iter().enumerate() {
         let result = match function {
             Function::Size(image) => Type::INT.with_lanes(image.size_lanes()),
@@ -58,8 +61,13 @@ pub(crate) fn declare(p: &mut Printer<'_>) {
             Function::Level(_) => Type::FLOAT.with_lanes(2),
             Function::PackDouble => Type::of(spvx_ir::Scalar::F64),
             Function::UnpackDouble => Type::UINT.with_lanes(2),
+            Function::Ray => Type::VOID,
         };
-        types::numeric(p, result);
+        if function == Function::Ray {
+            p.put("RayDesc")
+        } else {
+            types::numeric(p, result)
+        }
         p.put(" ");
         write_name(p, &functions, index);
         p.put("(");
@@ -68,11 +76,19 @@ pub(crate) fn declare(p: &mut Printer<'_>) {
             Function::Count(image) => dimensions(p, image, None),
             Function::Level(image) => {
                 types::image(p, image);
-                p.put(" image, SamplerState state, ");
+                p.put(if image.depth {
+                    " image, SamplerComparisonState state, "
+                } else {
+                    " image, SamplerState state, "
+                });
                 types::numeric(p, Type::FLOAT.with_lanes(image.spatial_lanes()));
                 p.put(" at) {\n    return float2(image.CalculateLevelOfDetail(state, at), ");
                 p.put("image.CalculateLevelOfDetailUnclamped(state, at));");
             }
+            Function::Ray => p.put(
+                "float3 origin, float near, float3 direction, float far) {\n    \
+                 RayDesc ray = { origin, near, direction, far };\n    return ray;",
+            ),
             Function::PackDouble => p.put("uint2 words) {\n    return asdouble(words.x, words.y);"),
             Function::UnpackDouble => {
                 p.put("double x) {\n    uint2 words;\n    asuint(x, words.x, words.y);\n    return words;")

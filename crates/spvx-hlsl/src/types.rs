@@ -5,32 +5,75 @@ use spvx_emit::Precedence;
 use spvx_ir::{ImageType, Scalar, Type, Value};
 
 use crate::Printer;
-use crate::features::{Feature, require};
+use crate::features::{Feature, has, require};
 
 pub(crate) fn numeric(p: &mut Printer<'_>, ty: Type) {
-    let (name, feature) = match ty.scalar() {
-        Scalar::F32 => ("float", None),
-        Scalar::I32 | Scalar::I8 => ("int", None),
-        Scalar::U32 | Scalar::U8 => ("uint", None),
-        Scalar::Bool => ("bool", None),
-        Scalar::F64 => ("double", None),
-        Scalar::I16 => ("int16_t", Some(Feature::Types16)),
-        Scalar::U16 => ("uint16_t", Some(Feature::Types16)),
-        Scalar::F16 => ("float16_t", Some(Feature::Types16)),
-        Scalar::I64 => ("int64_t", Some(Feature::Int64)),
-        Scalar::U64 => ("uint64_t", Some(Feature::Int64)),
-        Scalar::BF16 | Scalar::E4M3 | Scalar::E5M2 => return p.refuse("HLSL has no such floats", None),
-    };
-    feature.inspect(|&feature| require(p, feature));
-    p.put(name);
-    if ty.is_matrix() {
-        p.put(["2x", "3x", "4x"][ty.columns() as usize - 2]);
+    match ty.scalar() {
+        Scalar::F32 | Scalar::I32 | Scalar::U32 | Scalar::Bool | Scalar::I8 | Scalar::U8 => {}
+        Scalar::F64 => require(p, Feature::Doubles),
+        Scalar::I16 | Scalar::U16 | Scalar::F16 => p.dialect.has_16_bit_types = true,
+        Scalar::I64 | Scalar::U64 => require(p, Feature::Int64),
+        Scalar::BF16 | Scalar::E4M3 | Scalar::E5M2 => p.refuse("HLSL has no such floats", None),
     }
-    p.put(["", "2", "3", "4"][ty.lanes() as usize - 1]);
+    let [scalar, columns, lanes] = spell(ty, p.dialect.model);
+    p.put(scalar);
+    if ty.lanes() > 1 {
+        p.put(columns);
+        p.put(lanes);
+    }
+}
+
+/// The name of a scalar, vector or matrix type.
+pub fn type_name(ty: Type, model: u8) -> String {
+    spell(ty, model).concat()
+}
+
+#[inline]
+fn spell(ty: Type, model: u8) -> [&'static str; 3] {
+    let scalar = match ty.scalar() {
+        Scalar::U32 | Scalar::U8 if Feature::TrueIntegers.is_in(model) => "uint",
+        Scalar::I32 | Scalar::I8 | Scalar::U32 | Scalar::U8 => "int",
+        Scalar::Bool => "bool",
+        Scalar::F64 => "double",
+        Scalar::I16 => "int16_t",
+        Scalar::U16 => "uint16_t",
+        Scalar::F16 => "float16_t",
+        Scalar::I64 => "int64_t",
+        Scalar::U64 => "uint64_t",
+        _ => "float",
+    };
+    [scalar, ["", "2x", "3x", "4x"][ty.columns() as usize - 1], ["", "2", "3", "4"][ty.lanes() as usize - 1]]
+}
+
+pub(crate) fn extension(p: &mut Printer<'_>, ty: Type) {
+    match p.module.types.extension(ty).map(|extension| extension.op) {
+        Some(spirv::Op::TypeAccelerationStructureKHR) => {
+            require(p, if p.program.entry.stage.traces_rays() { Feature::RayTracing } else { Feature::RayQueries });
+            p.put("RaytracingAccelerationStructure");
+        }
+        Some(spirv::Op::TypeRayQueryKHR) => {
+            require(p, Feature::RayQueries);
+            p.put("RayQuery<RAY_FLAG_NONE>");
+        }
+        _ => p.refuse("HLSL has nothing like this type", None),
+    }
 }
 
 pub(crate) fn literal(p: &mut Printer<'_>, scalar: Scalar, bits: u64, outer: Precedence) {
     match scalar {
+        Scalar::F32 if !has(p, Feature::BitCasts) => {
+            if !p.float(scalar, bits, "f", outer) {
+                p.refuse("the target has no infinity and no NaN", Some(Feature::BitCasts.refusal().1));
+            }
+        }
+        Scalar::I32 | Scalar::U32 if !has(p, Feature::TrueIntegers) => {
+            if Scalar::I32.sign_extend(bits).abs() > 1 << 24 {
+                let message = "the target holds integers in floats, and this one is too large for that";
+                p.refuse(message, Some(Feature::TrueIntegers.refusal().1));
+            }
+            p.integer(Scalar::I32, bits, "", outer)
+        }
+        Scalar::F64 if !has(p, Feature::Doubles) => require(p, Feature::Doubles),
         // Both compilers read a negative zero as a subtraction from zero.
         Scalar::F32 if bits != 1 << 31 && p.float(scalar, bits, "f", outer) => {}
         Scalar::F64 if bits != 1 << 63 && p.float(scalar, bits, "L", outer) => {}
@@ -71,15 +114,49 @@ pub(crate) fn filled(p: &mut Printer<'_>, ty: Type, scalar: Option<Value>, outer
     });
 }
 
+pub(crate) fn legacy_dimension(image: ImageType) -> &'static str {
+    match image.dim {
+        Dim::Dim1D => "1D",
+        Dim::Dim3D => "3D",
+        Dim::DimCube => "CUBE",
+        _ => "2D",
+    }
+}
+
+/// An image with its sampler, as shader model 3 has it.
+pub(crate) fn combined_sampler(p: &mut Printer<'_>, image: ImageType) {
+    if image.arrayed
+        || image.multisampled
+        || matches!(image.dim, Dim::DimBuffer | Dim::DimRect)
+        || !image.texel.is_float()
+    {
+        require(p, Feature::ImageKinds);
+    }
+    p.put_all(&["sampler", legacy_dimension(image)]);
+}
+
 pub(crate) fn image(p: &mut Printer<'_>, image: ImageType) {
-    use ImageFormat::*;
-    if image.texel.bits() == 64 {
-        p.refuse("spvx cannot write images of 64-bit integers in HLSL yet", None);
-    }
-    if image.storage && image.multisampled {
-        require(p, Feature::MultisampleStorage);
-    }
     p.put(if image.storage { "RW" } else { "" });
+    bare_image(p, image);
+}
+
+/// Without the prefix of an unordered-access view.
+pub(crate) fn bare_image(p: &mut Printer<'_>, image: ImageType) {
+    use ImageFormat::*;
+    for (is_needed, feature) in [
+        (image.texel.bits() == 64, Feature::Atomics64),
+        (image.storage && image.multisampled, Feature::MultisampleStorage),
+        (image.storage, Feature::UnorderedAccess),
+        (image.multisampled, Feature::Multisampling),
+        (image.arrayed && image.dim == Dim::DimCube, Feature::CubeArrays),
+    ] {
+        if is_needed {
+            require(p, feature);
+        }
+    }
+    if image.texel.bits() == 64 && (!image.storage || image.channels() != 1) {
+        p.refuse("HLSL has 64-bit texels only in storage images of one channel", None);
+    }
     p.put(match image.dim {
         Dim::Dim1D => "Texture1D",
         Dim::Dim3D => "Texture3D",

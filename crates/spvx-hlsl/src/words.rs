@@ -21,7 +21,9 @@ const KEYWORDS: &str = "
     switch tbuffer technique10 technique11 template texture Texture texture1D texture2D texture3D TextureBuffer
     textureCUBE this thread_local throw triangle triangleadj TriangleStream true try typedef typeid typename typeof
     uniform union unorm unsigned using vector vertexfragment VertexShader vertexshader vertices virtual vk void
-    volatile wchar_t while xor xor_eq int8_t4_packed uint8_t4_packed StageInput StageOutput stage_input stage_output";
+    volatile wchar_t while xor xor_eq int8_t4_packed uint8_t4_packed StageInput StageOutput stage_input stage_output
+    StageOutput1 StageOutput2 StageOutput3 StagePatch StagePrimitive stage_output1 stage_output2 stage_output3
+    stage_patch stage_primitive stage_indices stage_stream stage_stream1 stage_stream2 stage_stream3 patch_main";
 
 const FUNCTIONS: &str = "
     abort abs acos AddUint64 all AllMemoryBarrier AllMemoryBarrierWithGroupSync and any asdouble asfloat asfloat16
@@ -39,7 +41,12 @@ const FUNCTIONS: &str = "
     tex3D texCUBE TraceRay transpose trunc WaveActiveAllEqual WaveActiveAllTrue WaveActiveAnyTrue WaveActiveBallot
     WaveActiveBitAnd WaveActiveBitOr WaveActiveBitXor WaveActiveCountBits WaveActiveMax WaveActiveMin
     WaveActiveProduct WaveActiveSum WaveGetLaneCount WaveGetLaneIndex WaveIsFirstLane WaveMatch WavePrefixCountBits
-    WavePrefixProduct WavePrefixSum WaveReadLaneAt WaveReadLaneFirst";
+    WavePrefixProduct WavePrefixSum WaveReadLaneAt WaveReadLaneFirst AcceptHitAndEndSearch CallShader DispatchMesh
+    DispatchRaysDimensions DispatchRaysIndex GeometryIndex HitKind IgnoreHit InterlockedCompareExchangeFloatBitwise
+    ObjectRayDirection ObjectRayOrigin ObjectToWorld ObjectToWorld3x4 ObjectToWorld4x3 RayFlags RayTCurrent RayTMin
+    ReportHit SetMeshOutputCounts WorldRayDirection WorldRayOrigin WorldToObject WorldToObject3x4 WorldToObject4x3
+    tex1Dbias tex1Dgrad tex1Dlod tex1Dproj tex3Dbias tex3Dgrad tex3Dlod tex3Dproj texCUBEbias texCUBEgrad texCUBElod
+    texCUBEproj";
 
 pub(crate) static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
     let scalars = "bool, int, uint, dword, half, float, double, min10float, min16float, min12int, min16int, min16uint, \
@@ -66,6 +73,6 @@ pub(crate) static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
             || is_c_word
             || name.starts_with("spvx_")
             || name.starts_with("SPVX_")
-            || name.starts_with("RAY_FLAG_")
+            || ["RAY_FLAG_", "HIT_KIND_", "COMMITTED_", "CANDIDATE_"].iter().any(|prefix| name.starts_with(prefix))
     })
 });

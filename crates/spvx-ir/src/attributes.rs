@@ -55,6 +55,10 @@ bitflags::bitflags! {
         const FETCHED = 1 << 26;
         /// A sampler of a video frame.
         const EXTERNAL = 1 << 27;
+        /// A resource that overlapping fragments reach in the order of their primitives.
+        const ORDERED = 1 << 30;
+        /// A stage variable that only holds a register.
+        const PADDING = 1 << 31;
     }
 }
 

@@ -255,7 +255,7 @@ operations! {
     own [
         /// Arguments: the pointer, the comparator, the new value.
         AtomicCompareExchange
-    ] (Pointer, Same, Same) ..Literals -> IntScalar, [READ WRITE];
+    ] (Pointer, Same, Same) ..Literals -> Lanes, [READ WRITE];
     own [
         /// Literals: the execution scope, the memory scope and the semantics. With the execution scope
         /// `Invocation`, it is a memory barrier alone.

@@ -9,6 +9,7 @@ mod names;
 mod pipeline;
 mod ports;
 mod shapes;
+mod signatures;
 mod structs;
 mod uniforms;
 

@@ -6,7 +6,7 @@ use spvx_ir::{Attributes, Flags, Global, Qualifiers, Type, Value};
 use spvx_lower::Api;
 
 use crate::shapes::Shapes;
-use crate::{Boundary, Lowered, Mismatch};
+use crate::{Boundary, Lowered, Mismatch, signatures};
 
 const INTERPOLATION: Qualifiers =
     Qualifiers::FLAT.union(Qualifiers::NO_PERSPECTIVE).union(Qualifiers::CENTROID).union(Qualifiers::SAMPLE);
@@ -27,7 +27,8 @@ impl Lowered {
     }
 
     fn per_vertex(&self, port: &Global) -> Type {
-        self.module.types.part(port.ty, 0).filter(|_| port.attributes.has(Qualifiers::ARRAYED)).unwrap_or(port.ty)
+        let is_arrayed = port.attributes.has(Qualifiers::ARRAYED) && self.module.types.is_array(port.ty);
+        self.module.types.part(port.ty, 0).filter(|_| is_arrayed).unwrap_or(port.ty)
     }
 
     fn attributes(&mut self, port: Value) -> &mut Attributes {
@@ -45,6 +46,9 @@ impl Lowered {
 /// Between the stage at position `writer` and the next. An input that is neither fed nor read is dropped.
 pub fn join_ports(stages: &mut [Lowered], writer: usize, boundary: &Boundary) -> Result<Vec<Varying>, Mismatch> {
     let [from, to] = stages.get_disjoint_mut([writer, writer + 1]).expect("a boundary has a stage on each side");
+    if to.program.links_by_register {
+        signatures::mirror(from, to);
+    }
     let (outputs, mut varyings) = (from.located(StorageClass::Output), Vec::new());
     for input in to.located(StorageClass::Input) {
         if input.attributes.has(Qualifiers::FETCHED) {
@@ -56,12 +60,18 @@ pub fn join_ports(stages: &mut [Lowered], writer: usize, boundary: &Boundary) ->
         let output = outputs.iter().find(|output| slot(output) == slot(&input));
         let (ty, first) = (to.per_vertex(&input), input.attributes.location.unwrap_or(0));
         let end = first.saturating_add(location_count(&to.module, ty));
+        let is_read = boundary.read.iter().any(|read| read.start < end && first < read.end);
         match output {
             Some(output) if Shapes::new(&from.module, &to.module).are_same(from.per_vertex(output), ty) => {
                 share_qualifiers(from, output, to, &input);
                 varyings.push(Varying { writer, output: output.value, input: input.value });
             }
-            _ if !boundary.read.iter().any(|read| read.start < end && first < read.end) => to.make_private(input.value),
+            // It keeps its register, whatever the output's type.
+            Some(_) if to.program.links_by_register && !is_read => {
+                to.make_private(input.value);
+                signatures::mirror(from, to);
+            }
+            _ if !is_read => to.make_private(input.value),
             _ if to.program.slots.api == Api::Vulkan => {}
             _ => {
                 let offset = output.map_or(from.program.entry.offset, |output| from.module[output.value].offset);

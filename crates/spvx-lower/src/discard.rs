@@ -1,8 +1,7 @@
 //! Gives `Kill` and demotion their exact meaning on targets that have only the other one, or leave it open.
 
-use spirv::StorageClass;
 use spvx_analysis::calls::Behaviour;
-use spvx_ir::{Attributes, Effects, Memory, Op, Result, Type, Value};
+use spvx_ir::{Effects, Memory, Op, Result, Type};
 
 use crate::Abilities;
 use crate::builder::{Builder, Step};
@@ -19,19 +18,6 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
     Ok(())
 }
 
-fn new_flag(b: &mut Builder<'_>, name: &str) -> Value {
-    let name = b.add_name(name);
-    let flag = b.new_global(name, StorageClass::Private, Type::BOOL, Attributes::default());
-    b.declaration(flag).initializer = Some(b.splat_bits(Type::BOOL, 0));
-    b.variables.push(flag);
-    flag
-}
-
-fn raise(b: &mut Builder<'_>, flag: Value) {
-    let yes = b.splat_bits(Type::BOOL, 1);
-    b.store(flag, yes);
-}
-
 fn leave_after_kill(b: &mut Builder<'_>) -> Result<()> {
     let mut killed = None;
     for function in b.functions.clone() {
@@ -43,8 +29,8 @@ fn leave_after_kill(b: &mut Builder<'_>) -> Result<()> {
                 return Ok(Step::Keep);
             }
             if !is_entry && !calls_killer {
-                let flag = *killed.get_or_insert_with(|| new_flag(b, "killed"));
-                raise(b, flag);
+                let flag = *killed.get_or_insert_with(|| b.new_state("killed", Type::BOOL));
+                b.raise(flag);
             }
             b.out.push(inst);
             match killed.filter(|_| calls_killer) {
@@ -62,14 +48,14 @@ fn leave_after_kill(b: &mut Builder<'_>) -> Result<()> {
 
 /// A demoted lane runs on with its writes to shared memory masked, and discards at the very end.
 fn emulate_demotion(b: &mut Builder<'_>) -> Result<()> {
-    let flag = new_flag(b, "demoted");
+    let flag = b.new_state("demoted", Type::BOOL);
     b.rewrite_all(|b, inst| {
         let op = b.op(inst);
         let reads_builtin = op == Op::Load
             && b.global(b.arg(inst, 0))
                 .is_some_and(|global| global.attributes.builtin == Some(spirv::BuiltIn::HelperInvocation));
         if op == Op::DemoteToHelperInvocation {
-            raise(b, flag);
+            b.raise(flag);
             return Ok(Step::Remove);
         }
         if op == Op::IsHelperInvocationEXT || reads_builtin {

@@ -1,23 +1,35 @@
-//! Interlocks, and the barrier of a tessellation control shader. GLSL allows them only in `main`, outside any
-//! construct and before any `return`.
+//! Instructions that a target allows only in `main`.
+//!
+//! In GLSL those are interlocks and the barrier of a tessellation control shader, which also have to stand outside any
+//! construct and before any `return`. In HLSL they include whatever needs a parameter of `main`.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirv::Scope;
+use spirv::{Scope, StorageClass};
 use spvx_ir::{Error, Function, Op, Result, Stage, Type, Value};
 
-use crate::Api;
 use crate::builder::{Builder, Step};
 use crate::specialize::copy_body;
+use crate::stage_io::INTERPOLATIONS;
 
 fn may_occur(b: &Builder<'_>) -> bool {
-    b.profile.api != Api::Direct3D
-        && (b.entry.stage == Stage::TessellationControl || b.ops.contains(Op::BeginInvocationInterlockEXT))
+    let needs_main = || {
+        matches!(b.entry.stage, Stage::Geometry | Stage::Task | Stage::Mesh | Stage::AnyHit)
+            || b.ops.contains_any(&INTERPOLATIONS)
+    };
+    b.entry.stage == Stage::TessellationControl
+        || b.ops.contains(Op::BeginInvocationInterlockEXT)
+        || (b.is_direct3d() && needs_main())
 }
 
-fn is_entry_only(b: &Builder<'_>, inst: Value) -> bool {
+pub(crate) fn is_entry_only(b: &Builder<'_>, inst: Value) -> bool {
+    let is_payload = |&arg: &Value| b.types.storage_class(b.ty(arg)) == Some(StorageClass::TaskPayloadWorkgroupEXT);
     match b.op(inst) {
         Op::Barrier => b.entry.stage == Stage::TessellationControl && b.literals(inst)[0] == Scope::Workgroup as u32,
-        op => matches!(op, Op::BeginInvocationInterlockEXT | Op::EndInvocationInterlockEXT),
+        Op::BeginInvocationInterlockEXT | Op::EndInvocationInterlockEXT => true,
+        _ if !b.is_direct3d() => false,
+        Op::EmitVertex | Op::EmitStreamVertex | Op::EndPrimitive | Op::EndStreamPrimitive => true,
+        op if op.ends_invocation() || INTERPOLATIONS.contains(&op) => true,
+        _ => b.entry.stage == Stage::Mesh && b.args(inst).iter().any(is_payload),
     }
 }
 
@@ -50,28 +62,47 @@ fn inline_call(b: &mut Builder<'_>, call: Value, callee: Function) -> Result<Ste
         Ok(())
     })?;
     let result = (def.result != Type::VOID).then(|| b.temporary(def.result));
+    splice(b, body, result, |_, _| Ok(Step::Keep))?;
+    Ok(result.map_or(Step::Remove, |result| Step::Replace(b.load(result))))
+}
+
+/// Puts the body of the old entry function in its wrapper, and shows `visit` each instruction.
+pub(crate) fn inline_entry(
+    b: &mut Builder<'_>,
+    entry: Function,
+    visit: impl FnMut(&mut Builder<'_>, Value) -> Result<Step>,
+) -> Result<()> {
+    b.functions.retain(|&function| function != entry);
+    let body = std::mem::take(&mut b.module.functions[entry].body);
+    splice(b, body, None, visit)
+}
+
+/// Emits a function's body, whose returns then go to its end.
+fn splice(
+    b: &mut Builder<'_>,
+    body: Vec<Value>,
+    result: Option<Value>,
+    mut visit: impl FnMut(&mut Builder<'_>, Value) -> Result<Step>,
+) -> Result<()> {
     let returns = |b: &Builder<'_>, inst: Value| matches!(b.op(inst), Op::Return | Op::ReturnValue);
     let returns_early = body.iter().rev().skip(1).any(|&inst| returns(b, inst));
     let label = returns_early.then(|| b.open(Op::Once, &[]));
-    for inst in body {
+    let mut visit = |b: &mut Builder<'_>, inst: Value| {
         if !returns(b, inst) {
-            b.out.push(inst);
-            continue;
+            return visit(b, inst);
         }
         result.inspect(|&result| b.store(result, b.arg(inst, 0)));
         label.map(|label| b.statement(Op::Exit, &[], &[label]));
-    }
+        Ok(Step::Remove)
+    };
+    body.into_iter().try_for_each(|inst| b.step(inst, &mut visit))?;
     label.inspect(|_| b.mark(Op::End));
-    b.check_growth()?;
-    Ok(result.map_or(Step::Remove, |result| Step::Replace(b.load(result))))
+    b.check_growth()
 }
 
 /// Opens each outermost `Once` only after the last of them, if nothing leaves it before. Optimisers wrap a whole
 /// function in one to get rid of its returns.
 fn uncover(b: &mut Builder<'_>) {
-    if !may_occur(b) {
-        return;
-    }
     let mut body = std::mem::take(&mut b.module.functions[b.entry.function].body);
     let (mut depth, mut once) = (0, None);
     for position in 0..body.len() {
@@ -90,9 +121,9 @@ fn uncover(b: &mut Builder<'_>) {
     b.module.functions[b.entry.function].body = body;
 }
 
-/// The first of them that stands where GLSL does not allow it.
+/// The first of them that stands inside a construct, or after a `return`.
 fn misplaced(b: &Builder<'_>) -> Option<Value> {
-    b.functions.iter().filter(|_| may_occur(b)).find_map(|&function| {
+    b.functions.iter().find_map(|&function| {
         let (mut depth, mut is_clear) = (0, function == b.entry.function);
         b.module.functions[function].body.iter().copied().find(|&inst| {
             let op = b.op(inst);
@@ -105,12 +136,16 @@ fn misplaced(b: &Builder<'_>) -> Option<Value> {
 
 /// An interlock that is still misplaced grows to cover the whole shader. A barrier is refused.
 pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
+    if b.is_direct3d() || !may_occur(b) { Ok(()) } else { bring_to_top_level(b) }
+}
+
+pub(crate) fn bring_to_top_level(b: &mut Builder<'_>) -> Result<()> {
     uncover(b);
     let Some(inst) = misplaced(b) else { return Ok(()) };
     if b.op(inst) == Op::Barrier {
         return Err(Error::unsupported(
             b[inst].offset,
-            "GLSL allows this barrier only outside any branch or loop, and before any `return`",
+            "the target allows this barrier only outside any branch or loop, and before any `return`",
         ));
     }
     b.rewrite_all(|b, inst| Ok(if is_entry_only(b, inst) { Step::Remove } else { Step::Keep }))?;

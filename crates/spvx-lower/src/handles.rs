@@ -16,6 +16,11 @@ pub(crate) fn find_pairs(b: &Builder<'_>) -> Pairs {
     if b.traits.contains(Traits::HANDLE) { samplers::pairs(b, &b.functions) } else { Pairs::default() }
 }
 
+/// Direct3D 9 combines images with samplers as OpenGL does.
+fn conventions(b: &Builder<'_>) -> Api {
+    if b.is_direct3d9() { Api::OpenGl } else { b.profile.api }
+}
+
 /// One declaration of a variable of the module.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Variant {
@@ -66,7 +71,7 @@ impl Handles {
         let compares = pair.purpose == Purpose::Compare;
         let plain = Variant { origin: pair.image, is_sampler: false, sampler: None, compares: false };
         let separate = |origin: Value| Variant { origin, is_sampler: true, sampler: None, compares };
-        let (image, sampler) = match b.profile.api {
+        let (image, sampler) = match conventions(b) {
             Api::OpenGl => (Variant { sampler: pair.sampler, compares, ..plain }, None),
             Api::Vulkan if is_combined && pair.sampler.is_none() => (Variant { compares, ..plain }, None),
             Api::Vulkan => {
@@ -103,8 +108,11 @@ impl Handles {
         let (mut name, mut attributes) = (b[variant.origin].name, b.declaration(variant.origin).attributes);
         let def = match b.types.image(b.types.innermost(declared)).filter(|_| !variant.is_sampler) {
             Some(image) => {
-                let image = target_image(b, ImageType { depth: variant.compares, ..image });
-                let is_combined = match b.profile.api {
+                let mut image = target_image(b, ImageType { depth: variant.compares, ..image });
+                if b.options.read_only_image_srvs && b.is_direct3d() && attributes.has(Qualifiers::NON_WRITABLE) {
+                    image.storage = false;
+                }
+                let is_combined = match conventions(b) {
                     Api::OpenGl => !image.storage,
                     Api::Vulkan => resource.kind == ResourceKind::CombinedSampler,
                     Api::Direct3D => false,
@@ -187,7 +195,7 @@ impl Handles {
         });
         if !op.samples() {
             pair.sampler = None;
-            if b.profile.api == Api::Direct3D {
+            if conventions(b) == Api::Direct3D {
                 pair.purpose = Purpose::Fetch;
             }
         }

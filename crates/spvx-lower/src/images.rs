@@ -5,7 +5,7 @@ use spvx_ir::{Flags, ImageAccess, ImageType, Op, Result, Scalar, Type, Value};
 
 use crate::builder::{Builder, Step};
 use crate::handles::target_image;
-use crate::{Abilities, Api};
+use crate::{Abilities, Api, integer_sampling};
 
 /// What the second literal of `ImageSparse` stands for.
 pub const SPARSE_KINDS: [Op; 5] =
@@ -17,7 +17,9 @@ pub(crate) fn lower(b: &mut Builder<'_>, inst: Value, handle: Value, image: Imag
     if image.texel == Scalar::F64 {
         return Err(b.unsupported("no target has images of doubles"));
     }
-    let this = Lowering { image, target: target_image(b, image) };
+    let declared = b.types.image(b.types.pointee(b.ty(handle)).unwrap_or(b.ty(handle)));
+    let target = ImageType { storage: declared.is_some_and(|declared| declared.storage), ..target_image(b, image) };
+    let this = Lowering { image, target };
     let result = match op {
         Op::ImageTexelPointer => {
             let coordinate = this.coordinate(b, b.arg(inst, 1), Scalar::I32);
@@ -128,9 +130,7 @@ impl Lowering {
     fn supplied_size(&self, b: &mut Builder<'_>, handle: Value, level: Option<Value>) -> Result<Value> {
         let pointer = b.handle_sources(handle).0;
         if b.op(pointer) != Op::Global || self.target.arrayed {
-            return Err(b
-                .unsupported("the target cannot tell the size of a layered image, or of one in an array")
-                .with_help("needs glsl130 or essl300"));
+            return Err(b.too_old("the target cannot tell the size of a layered image, or of one in an array"));
         }
         let size = b.image_size(pointer);
         let size = b.resize(size, self.target.size_lanes());
@@ -190,6 +190,11 @@ impl Lowering {
             let position = b.resize(position, 2);
             (op, access.coordinate) = (Op::ImageFetch, b.convert(position, Scalar::I32));
         }
+        let is_integer =
+            !self.target.texel.is_float() && matches!(op, Op::ImageSampleImplicit | Op::ImageSampleExplicit);
+        if is_integer && b.is_direct3d() && !b.is_direct3d9() && !b.can(Abilities::INTEGER_SAMPLING) && !access.sparse {
+            return integer_sampling::sample(b, op, access, self.target);
+        }
         if !op.samples() {
             self.address_texel(b, &mut access)?;
             if op == Op::ImageFetch && !b.can(Abilities::TEXEL_FETCH) && self.target.has_levels() {
@@ -206,6 +211,9 @@ impl Lowering {
                 op = Op::ImageSampleExplicit;
             }
             self.pack_reference(b, &mut access);
+        }
+        if b.is_direct3d9() {
+            self.pack_modifier(b, &mut access);
         }
         let channels = if self.target.storage && b.profile.api == Api::Direct3D { self.target.channels() } else { 4 };
         access.texel = access.texel.map(|texel| b.resize(texel, channels));
@@ -252,7 +260,7 @@ impl Lowering {
             _ if self.target.dim == Dim::DimCube => {
                 return Err(b.unsupported("texels cannot be fetched from a cube image"));
             }
-            Api::Direct3D => access.coordinate = b.vector(&[access.coordinate, level]),
+            Api::Direct3D if !b.is_direct3d9() => access.coordinate = b.vector(&[access.coordinate, level]),
             _ => access.level = Some(level),
         }
         Ok(())
@@ -271,6 +279,18 @@ impl Lowering {
                 b.binary(Op::FMul, slope, scales)
             }))
         });
+    }
+
+    /// Shader model 3 takes a reference in Z, and a level or a bias in W. Only projection compares without those.
+    fn pack_modifier(&self, b: &mut Builder<'_>, access: &mut ImageAccess) {
+        let Some(w) = access.level.or(access.bias).or_else(|| access.reference.map(|_| b.operand(Type::FLOAT, 1.0)))
+        else {
+            return;
+        };
+        let position = b.resize(access.coordinate, if access.reference.is_some() { 2 } else { 3 });
+        let w = b.convert(w, b.ty(position).scalar());
+        let parts: spvx_ir::Path = [position].into_iter().chain(access.reference).chain([w]).collect();
+        access.coordinate = b.vector(&parts);
     }
 
     /// GLSL takes the reference as the last lane of the coordinate, and never as one of the first two.

@@ -16,17 +16,20 @@ mod handle_variables;
 mod handles;
 mod images;
 mod indexing;
+mod integer_sampling;
 mod legacy;
 mod linearize;
 mod narrow;
 mod neighbours;
 mod operations;
 mod options;
+mod ordered_views;
 mod parameters;
 mod precision;
 mod profile;
 mod program;
 mod quirks;
+mod shared_floats;
 mod short_circuit;
 mod specialize;
 mod stage_io;
@@ -47,12 +50,14 @@ pub use crate::options::{Attachment, Options, PixelLocal, Precision, UniformBloc
 pub use crate::profile::{Abilities, Api, Profile, SlotClass, SlotLimits, Subgroups};
 pub use crate::program::{BufferForm, Program, Resource, Supplied};
 pub use crate::quirks::{has_low_precision, has_out_argument, is_float_control, is_tessellation_mode};
-pub use crate::stage_io::has_vertex_dimension;
+pub use crate::stage_io::{PACKED_VARYINGS, has_vertex_dimension};
 
 /// Afterwards every function that the entry point reaches is structured, and has only what the target can print.
 /// [`assign_slots`] comes next.
 pub fn lower(module: &mut Module, entry: EntryPoint, profile: &Profile, options: &Options) -> Result<Program> {
-    module.shares_outputs = matches!(entry.stage, Stage::TessellationControl | Stage::Geometry | Stage::Mesh);
+    // On Direct3D, the outputs of the other two are private until they are copied out.
+    module.shares_outputs = entry.stage == Stage::Mesh
+        || (profile.api != Api::Direct3D && matches!(entry.stage, Stage::TessellationControl | Stage::Geometry));
     let calls = CallGraph::compute(module, entry.function)?;
     let b = &mut Builder::new(module, profile, options, entry, calls);
     if let Some(mode) = b.entry.modes.iter().find(|mode| is_float_control(mode.mode)) {
@@ -62,6 +67,7 @@ pub fn lower(module: &mut Module, entry: EntryPoint, profile: &Profile, options:
             "source cannot ask for a way of rounding or of treating special floats, so the compiler's holds",
         );
     }
+    stage_io::tessellation::adopt_modes(b);
     let pairs = handles::find_pairs(b);
     b.run("linearize", linearize::run)?;
     b.run("addresses", buffers::addresses::run)?;
@@ -78,6 +84,8 @@ pub fn lower(module: &mut Module, entry: EntryPoint, profile: &Profile, options:
     b.run("resource indices", indexing::run)?;
     b.run("handles", |b| handles::run(b, &pairs))?;
     b.run("buffers", |b| buffers::run(b, &interface))?;
+    b.run("shared floats", shared_floats::run)?;
+    b.run("ordered views", ordered_views::run)?;
     b.run("discard", discard::run)?;
     // The passes above may ask for built-ins.
     b.run("stage I/O", stage_io::run)?;
@@ -93,6 +101,7 @@ pub fn lower(module: &mut Module, entry: EntryPoint, profile: &Profile, options:
     b.run("short circuits", short_circuit::run)?;
     b.run("switches", legacy::switches::run)?;
     b.run("entry only", entry_only::run)?;
+    b.run("long loops", legacy::long_loops::run)?;
     b.run("exits", exits::run)?;
     b.run("counted loops", legacy::loops::run)?;
     b.run("constant indices", legacy::indices::run)?;

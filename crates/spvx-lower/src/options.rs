@@ -1,5 +1,6 @@
 //! What a caller may choose about the source. The defaults change nothing.
 
+use spirv::ExecutionMode;
 use spvx_ir::Stage;
 
 use crate::{Fixups, Neighbours};
@@ -25,6 +26,19 @@ pub struct Options {
     pub pixel_local: Vec<PixelLocal>,
     pub view_count: Option<u32>,
     pub compact: bool,
+    /// For the kinds of mode that a tessellation stage lacks.
+    pub tessellation_modes: Vec<ExecutionMode>,
+    /// How many control points a tessellation stage reads.
+    pub patch_size: Option<u32>,
+    pub export_name: Option<String>,
+    /// Varyings keep their types on Direct3D, and so may share registers.
+    pub packed_varyings: bool,
+    pub structured_buffers: bool,
+    pub read_only_buffer_uavs: bool,
+    pub read_only_image_srvs: bool,
+    /// By location.
+    pub vertex_semantics: Vec<(u32, String)>,
+    pub module_semantics: bool,
     pub fixups: Fixups,
     /// Only in a linked program, where the linker also chooses every name that stages share.
     pub neighbours: Option<Neighbours>,

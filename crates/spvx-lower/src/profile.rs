@@ -44,7 +44,6 @@ bitflags::bitflags! {
         /// The members of a block can be given offsets.
         const MEMBER_OFFSETS = 1 << 15;
         const SWITCH = 1 << 16;
-        const UNIFORM_BUFFER_ARRAYS = 1 << 17;
         const UNBOUNDED_ARRAYS = 1 << 18;
         /// Descriptor sets are kept, as sets or as register spaces.
         const SPACES = 1 << 19;
@@ -78,6 +77,15 @@ bitflags::bitflags! {
         const PRINTF = 1 << 37;
         /// A comparison on a layered image takes an offset without gradients.
         const SHADOW_ARRAY_OFFSETS = 1 << 38;
+
+        // Only Direct3D asks about the rest.
+        /// 32 registers between two stages, and not 16.
+        const LARGE_SIGNATURES = 1 << 48;
+        const INTEGER_SAMPLING = 1 << 49;
+        /// A gather takes any channel.
+        const CHANNEL_GATHERS = 1 << 50;
+        /// A compare-exchange takes the bits of a float.
+        const FLOAT_EXCHANGE = 1 << 51;
     }
 }
 

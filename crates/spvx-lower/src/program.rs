@@ -2,21 +2,34 @@
 
 use spvx_analysis::calls::CallGraph;
 use spvx_analysis::layout::Packing;
-use spvx_ir::{EntryPoint, ImageType, Name, ResourceKind, Type, Value, Warning};
+use spvx_ir::{EntryPoint, Function, ImageType, Name, ResourceKind, Type, Value, Warning};
 
 use crate::{Pairing, SlotClass, Slots};
 
 #[derive(Clone, Debug)]
 pub struct Program {
     pub entry: EntryPoint,
+    /// The second entry function of a hull shader.
+    pub patch_function: Option<Function>,
+    /// How many vertices a hull, domain or geometry shader reads.
+    pub input_vertices: u32,
+    /// As Direct3D does, from shader model 4 on.
+    pub links_by_register: bool,
     pub calls: CallGraph,
     pub resources: Vec<Resource>,
-    /// Stage inputs and outputs, built-ins included. None is a struct, unless an option keeps blocks.
+    /// Stage inputs and outputs, built-ins included. None is a struct, unless an option keeps blocks. On Direct3D,
+    /// payloads and hit attributes are among them.
     pub ports: Vec<Value>,
     /// The other module-scope variables: workgroup memory, and whatever belongs to one invocation.
     pub variables: Vec<Value>,
     pub warnings: Vec<Warning>,
     pub slots: Slots,
+}
+
+impl Program {
+    pub fn is_entry(&self, function: Function) -> bool {
+        function == self.entry.function || Some(function) == self.patch_function
+    }
 }
 
 /// How a buffer is declared.
@@ -30,6 +43,10 @@ pub enum BufferForm {
     Loose,
     /// Reached only through `Words` and `ByteLength`.
     Bytes,
+    /// The block's only member is an array, which Direct3D declares as a structured buffer.
+    Structured {
+        stride: u32,
+    },
 }
 
 /// A value that the target's API does not give to shaders, so that the host has to.
@@ -44,6 +61,8 @@ pub enum Supplied {
     /// The size of an image's first level.
     ImageSize,
     FramebufferHeight,
+    /// What moves a position by half a pixel, where Direct3D 9 has its centres.
+    HalfPixel,
 }
 
 #[derive(Clone, Copy, Debug)]

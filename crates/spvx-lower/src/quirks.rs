@@ -18,7 +18,7 @@ pub fn is_float_control(mode: spirv::ExecutionMode) -> bool {
 
 /// Whether HLSL gives this pure result through an `out` argument, so that it is no expression there.
 pub fn has_out_argument(op: Op) -> bool {
-    matches!(op, Op::ByteLength | Op::ImageQuerySize)
+    matches!(op, Op::ByteLength | Op::ArrayLength | Op::ImageQuerySize)
 }
 
 /// Whether GLSL ES gives this result less than full precision, unless it is put in a variable first.

@@ -105,11 +105,6 @@ fn add_resource(b: &mut Builder<'_>, global: Global, kind: ResourceKind, usage: 
                 .unsupported("the target has no unbounded arrays of resources")
                 .with_help("needs vulkan, or hlsl51 or later"));
         }
-        if kind == ResourceKind::UniformBuffer && !b.can(Abilities::UNIFORM_BUFFER_ARRAYS) {
-            return Err(b
-                .unsupported("the target has no arrays of uniform buffers")
-                .with_help("needs hlsl51 or later"));
-        }
         if element != block && kind != ResourceKind::PlainUniform {
             return Err(b.unsupported("an array of resources may have only one dimension"));
         }
@@ -127,6 +122,9 @@ fn add_resource(b: &mut Builder<'_>, global: Global, kind: ResourceKind, usage: 
         qualifiers.set(Qualifiers::NON_READABLE, !usage.has(Access::READ));
     } else {
         qualifiers.remove(Qualifiers::NON_READABLE);
+        if b.options.read_only_buffer_uavs && b.is_direct3d() {
+            qualifiers.remove(Qualifiers::NON_WRITABLE);
+        }
     }
     let descriptor = global.attributes.binding.map(|binding| (global.attributes.set, binding));
     qualifiers.set(
@@ -190,6 +188,8 @@ fn make_tables(b: &mut Builder<'_>) -> Result<()> {
 
 /// Says whether it added any store.
 fn initialize(b: &mut Builder<'_>, interface: &Interface) -> Result<bool> {
+    // A hull shader runs several invocations one after another.
+    let is_hull = b.is_direct3d() && b.entry.stage == Stage::TessellationControl;
     b.prologue(|b| {
         let (mut shared, mut has_shared_outputs) = (Vec::new(), false); for index in 0..b.globals.len() {
             let Global { value, class, ty, initializer, .. } = b.globals[index];
@@ -210,7 +210,7 @@ fn initialize(b: &mut Builder<'_>, interface: &Interface) -> Result<bool> {
             match class {
                 _ if b.op(initializer) == Op::Undef => {}
                 StorageClass::Workgroup => shared.push((value, initializer)),
-                StorageClass::Private if is_declarable && b.op(initializer).is_constant() => { b.globals[index].initializer = Some(initializer); continue; }
+                StorageClass::Private if is_declarable && b.op(initializer).is_constant() && (!is_hull || b.has(value, Flags::TABLE)) => { b.globals[index].initializer = Some(initializer); continue; }
 StorageClass::Output if b.entry.stage == Stage::TessellationControl => { initialize_control_output(b, value, initializer)?; has_shared_outputs = true; }
 StorageClass::Output if b.entry.stage == Stage::Mesh => return Err(b.unsupported("the target cannot write a mesh's outputs before it has set their number")),
 StorageClass::Private | StorageClass::Output => b.store(value, initializer),

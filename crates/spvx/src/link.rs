@@ -59,7 +59,11 @@ impl Program {
 /// If the stages make no pipeline, if one reads an input that the one before it does not feed, if the binding map does
 /// not suit the program, or if a stage cannot be translated.
 pub fn link<'m>(stages: impl IntoIterator<Item = EntryPoint<'m>>, options: &Options) -> Result<Program, Error> {
-    let mut shaders: Vec<Shader> = stages.into_iter().zip(0..).map(|(entry, origin)| entry.to_shader(origin)).collect();
+    link_all(&stages.into_iter().collect::<Vec<_>>(), options)
+}
+
+fn link_all(stages: &[EntryPoint<'_>], options: &Options) -> Result<Program, Error> {
+    let mut shaders: Vec<Shader> = stages.iter().zip(0..).map(|(entry, origin)| entry.to_shader(origin)).collect();
     let arranged = spvx_link::arrange(&mut shaders);
     let origins = Origins(shaders.iter().map(Origin::of).collect());
     let mismatch = |mismatch| origins.error(mismatch);
@@ -71,6 +75,9 @@ pub fn link<'m>(stages: impl IntoIterator<Item = EntryPoint<'m>>, options: &Opti
     for (position, Shader { origin, mut module, entry }) in shaders.into_iter().enumerate() {
         let own = origins.options(position, &boundaries, options);
         let program = back_end::lower(&mut module, entry, options.target, &own).map_err(|error| error.of(origin))?;
+        if program.warnings.iter().any(|warning| warning.code == spvx_lower::PACKED_VARYINGS) {
+            return link_all(stages, &options.clone().with_packed_varyings(true));
+        }
         lowered.push(Lowered { module, program });
         stage_options.push((origin, own));
     }

@@ -9,6 +9,7 @@ pub use self::state::HostState;
 pub(crate) use self::state::HostStates;
 pub use self::variables::{PlainUniform, StageVariable};
 use crate::record::Record;
+use crate::target::Language;
 use crate::{Resource, Stage, Target, resource};
 
 const VERSION: u32 = 1;
@@ -21,6 +22,10 @@ pub struct Manifest {
     target: Target,
     entry_point: String,
     stage: Stage,
+    function: String,
+    profile: Option<String>,
+    compiler_flags: Vec<&'static str>,
+    patch_size: Option<u32>,
     resources: Vec<Resource>,
     inputs: Vec<StageVariable>,
     outputs: Vec<StageVariable>,
@@ -36,16 +41,24 @@ impl Manifest {
             name: name.into(),
             macro_name: (!record.target.is_vulkan()).then(|| format!("SPVX_CONSTANT_{id}")),
         };
+        let (profile, compiler_flags, extensions) = match record.target.0 {
+            Language::Glsl(_) => (None, Vec::new(), record.extensions.clone()),
+            Language::Hlsl(model) => (Some(spvx_hlsl::profile(record.ir_stage, model)), record.extensions.clone(), Vec::new()),
+        };
         Self {
             version: VERSION,
             target: record.target,
             entry_point: record.entry_name(),
             stage: record.stage,
+            function: record.function.clone().unwrap_or_else(|| "main".into()),
+            profile,
+            compiler_flags,
+            patch_size: Some(record.input_vertices).filter(|&size| size != 0 && record.stage != Stage::Geometry),
             resources: resource::list(record),
             inputs: record.stage_variables(false),
             outputs: record.stage_variables(true),
             specialization_constants: record.constants().map(constant).collect(),
-            extensions: record.extensions.clone(),
+            extensions,
             host_state: record.host_state.to_vec(),
         }
     }
@@ -60,7 +73,7 @@ impl Manifest {
         self.target
     }
 
-    /// The entry point's name in the module. In the source it is `main`.
+    /// The entry point's name in the module.
     pub fn entry_point(&self) -> &str {
         &self.entry_point
     }
@@ -70,17 +83,37 @@ impl Manifest {
         self.stage
     }
 
+    /// The entry function's name in the source: `main`, unless an option names it.
+    pub fn function(&self) -> &str {
+        &self.function
+    }
+
+    /// In HLSL, the profile to compile for, such as `vs_5_0` or `lib_6_3`.
+    pub fn profile(&self) -> Option<&str> {
+        self.profile.as_deref()
+    }
+
+    /// The flags that FXC or DXC needs for the source.
+    pub fn compiler_flags(&self) -> &[&str] {
+        &self.compiler_flags
+    }
+
+    /// How many control points a hull or a domain shader reads.
+    pub fn patch_size(&self) -> Option<u32> {
+        self.patch_size
+    }
+
     /// Everything that the host binds. One descriptor of the module may appear several times.
     pub fn resources(&self) -> &[Resource] {
         &self.resources
     }
 
-    /// In GLSL, the inputs that have a location, in its order.
+    /// The inputs that have a location, in its order.
     pub fn inputs(&self) -> &[StageVariable] {
         &self.inputs
     }
 
-    /// In GLSL, the outputs that have a location, in its order.
+    /// The outputs that have a location, in its order.
     pub fn outputs(&self) -> &[StageVariable] {
         &self.outputs
     }

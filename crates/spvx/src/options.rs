@@ -1,11 +1,12 @@
 //! What the caller chooses about a translation.
 
 mod choices;
+mod direct3d;
 mod coordinates;
 
 use spvx_lower::{Attachment, PixelLocal};
 
-pub use self::choices::{Fixup, PixelLocalFormat, Precision, SlotClass, Surface, UniformBlocks};
+pub use self::choices::{Fixup, PixelLocalFormat, Precision, SlotClass, Surface, TessellationMode, UniformBlocks, View};
 use crate::{BindingMap, Stage, Target};
 
 /// How to translate. Naming a target is enough, unless the module has several entry points.
@@ -31,7 +32,7 @@ impl Options {
         }
     }
 
-    /// Translates the entry point of this name. In the output it is always called `main`.
+    /// Translates the entry point of this name. In the output it is called `main`.
     pub fn with_entry_point(mut self, name: impl Into<String>) -> Self {
         self.entry_point = Some(name.into());
         self

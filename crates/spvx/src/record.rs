@@ -16,6 +16,9 @@ pub(crate) struct Record {
     pub target: Target,
     pub stage: Stage,
     entry_offset: u32,
+    pub function: Option<String>,
+    pub ir_stage: spvx_ir::Stage,
+    pub input_vertices: u32,
     pub resources: Vec<spvx_lower::Resource>,
     resource_names: Vec<Span>,
     pub host_state: HostStates,
@@ -44,6 +47,9 @@ impl Record {
             target,
             stage: Stage::from_ir(program.entry.stage),
             entry_offset: program.entry.offset,
+            function: options.export_name.clone().filter(|_| target.is_hlsl()),
+            ir_stage: program.entry.stage,
+            input_vertices: program.input_vertices,
             host_state: HostStates::of(module, &program, target, options),
             linked_as: None,
             map_note: None,
@@ -69,7 +75,7 @@ impl Record {
 
     pub fn stage_variables(&self, outputs: bool) -> Vec<StageVariable> {
         let own = self.ports.iter().filter(|port| port.is_output == outputs);
-        own.map(|port| StageVariable::new(port, &self.names[port.name.clone()], self.target)).collect()
+        own.map(|port| StageVariable::new(port, &self.names, self.target)).collect()
     }
 
     /// The id and the name of each specialisation constant.

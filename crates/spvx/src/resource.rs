@@ -39,13 +39,17 @@ pub enum ResourceKind {
     BaseVertex,
     /// A `uniform int` that the host sets, by name, to the draw's base instance.
     BaseInstance,
-    /// A `uniform int` that the host sets, by name, to the number of the draw within a multi-draw.
+    /// A `uniform int` that the host sets, by name, to the number of the draw within a multi-draw. From `hlsl40` on, a
+    /// constant buffer that holds that integer.
     DrawIndex,
     /// A `uniform vec4` that the host sets, by name, to the width, height and depth of the first level of the image with
     /// the same descriptor.
     ImageSize,
     /// A `uniform int` that the host sets, by name, to the height of the framebuffer in pixels.
     FramebufferHeight,
+    /// On `hlsl30`, a `uniform float2` that the host sets to (-1 / width, 1 / height) of the viewport, so that pixels
+    /// have their centres where Vulkan has them.
+    HalfPixel,
     /// An acceleration structure.
     AccelerationStructure,
     /// The record of a ray-tracing shader in its binding table.
@@ -76,6 +80,7 @@ pub struct Resource {
     size: Option<u64>,
     dimension: Option<&'static str>,
     is_comparison: bool,
+    stride: Option<u32>,
     sampler_slot: Option<u32>,
     sampler_space: Option<u32>,
     sampler_descriptor: Option<Descriptor>,
@@ -140,6 +145,11 @@ impl Resource {
     /// Whether its sampler has to compare depth.
     pub fn is_comparison(&self) -> bool {
         self.is_comparison
+    }
+
+    /// In HLSL, the size of an element if a storage buffer is a structured one, and not addressed by bytes.
+    pub fn stride(&self) -> Option<u32> {
+        self.stride
     }
 
     /// In HLSL, the `s` register of a combined sampler, whose `t` register is [`slot`](Self::slot).
@@ -207,6 +217,10 @@ pub(crate) fn list(record: &Record) -> Vec<Resource> {
             size: (resource.size != 0).then(|| resource.size.checked_next_multiple_of(16).unwrap_or(u64::MAX)),
             dimension: resource.image.map(|image| dimension(image.dim)),
             is_comparison: sampler.unwrap_or(resource).compares,
+            stride: match resource.form {
+                Some(spvx_lower::BufferForm::Structured { stride }) => Some(stride),
+                _ => None,
+            },
             sampler_slot: sampler.and_then(|sampler| sampler.slot),
             sampler_space: sampler.map(|sampler| sampler.space),
             sampler_descriptor: resource.pairing.map(|own| Descriptor { set: own.set, binding: own.binding }),
@@ -240,6 +254,7 @@ fn kind(resource: &spvx_lower::Resource) -> ResourceKind {
         (Some(Supplied::DrawIndex), _) => ResourceKind::DrawIndex,
         (Some(Supplied::ImageSize), _) => ResourceKind::ImageSize,
         (Some(Supplied::FramebufferHeight), _) => ResourceKind::FramebufferHeight,
+        (Some(Supplied::HalfPixel), _) => ResourceKind::HalfPixel,
         (None, Declared::AccelerationStructure) => ResourceKind::AccelerationStructure,
         (None, Declared::ShaderRecord) => ResourceKind::ShaderRecord,
         (None, Declared::Tensor) => ResourceKind::Tensor,

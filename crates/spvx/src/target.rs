@@ -41,6 +41,7 @@ impl Target {
     pub(crate) fn type_name(self, ty: spvx_ir::Type) -> String {
         match self.0 {
             Language::Glsl(version) if ty.is_numeric() => spvx_glsl::type_name(ty, version),
+            Language::Hlsl(model) if ty.is_numeric() => spvx_hlsl::type_name(ty, model),
             _ => "struct".into(),
         }
     }

@@ -54,7 +54,9 @@ fn shader_trials(shader: &Shader) -> Vec<Trial> {
     let optimized = shader.directives.optimize.then(|| Arc::new(Subject::new(shader.clone(), true)));
     let mut trials = vec![
         subject_trial(&written, "module", |subject| modules::check_current(&subject.shader)),
-        skippable_trial(&written, VALIDATION, shader.directives.skip_reason(VALIDATION), |subject| spirv_tools::validate(&subject.shader.module()?)),
+        skippable_trial(&written, VALIDATION, shader.directives.skip_reason(VALIDATION), |subject| {
+            spirv_tools::validate(&subject.shader.module()?)
+        }),
         run_trial(&written, REFERENCE, Subject::check_reference),
     ];
     for target in &shader.directives.targets {
@@ -75,7 +77,8 @@ fn target_trials(subject: &Arc<Subject>, target: &str) -> Vec<Trial> {
         move |subject: &Subject| check(subject, &target)
     };
     let uncompiled = directives.uncompiled.get(target).map(String::as_str);
-    let mut trials = vec![skippable_trial(subject, &format!("{target}::compile"), uncompiled, on(Subject::check_compiles))];
+    let mut trials =
+        vec![skippable_trial(subject, &format!("{target}::compile"), uncompiled, on(Subject::check_compiles))];
     if directives.refusals.contains_key(target) {
         return trials;
     }

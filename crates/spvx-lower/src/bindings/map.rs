@@ -18,6 +18,7 @@ pub struct BindingMap {
 pub enum Owner {
     Descriptor { set: u32, binding: u32 },
     PushConstants,
+    ShaderRecord,
     Supplied(Supplied),
 }
 
@@ -74,6 +75,7 @@ impl Owner {
         match (resource.supplied, resource.descriptor) {
             (Some(what), _) => Some(Self::Supplied(what)),
             (None, Some((set, binding))) => Some(Self::Descriptor { set, binding }),
+            (None, None) if resource.kind == ResourceKind::ShaderRecord => Some(Self::ShaderRecord),
             (None, None) => (resource.kind == ResourceKind::PushConstants).then_some(Self::PushConstants),
         }
     }
@@ -88,6 +90,7 @@ impl fmt::Display for Owner {
         match self {
             Self::Descriptor { set, binding } => write!(f, "set {set} binding {binding}"),
             Self::PushConstants => f.write_str("the push constants"),
+            Self::ShaderRecord => f.write_str("the shader record"),
             Self::Supplied(what) => write!(f, "the buffer {what:?}"),
         }
     }

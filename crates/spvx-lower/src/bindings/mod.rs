@@ -57,19 +57,19 @@ pub(crate) fn describe(b: &mut Builder<'_>) -> Slots {
     for resource in &mut resources {
         let ty = b.pointee(resource.variable);
         let element = b.types.innermost(ty);
-        resource.class = class_of(b, resource);
         resource.count = match b.types.lengths(ty).next() {
             Some(Length::Runtime) => 0,
             length => length.and_then(|length| b.default_length(length)).unwrap_or(1),
         };
         resource.offset = b[resource.origin].offset;
         resource.image = b.types.image(element);
+        resource.class = class_of(b, resource);
         resource.compares = resource.image.is_some_and(|image| image.depth) || has(b, resource, Qualifiers::COMPARISON);
         resource.pairing = resource.sampler.and_then(|(sampler, element)| {
             let attributes = b.global(sampler)?.attributes;
             Some(Pairing { set: attributes.set, binding: attributes.binding?, element })
         });
-        if matches!(resource.kind, ResourceKind::UniformBuffer | ResourceKind::PushConstants) {
+        if matches!(resource.kind, ResourceKind::UniformBuffer | ResourceKind::PushConstants | ResourceKind::ShaderRecord) {
             resource.size = declared_size(b, element, MatrixLayout::default());
         }
     }
@@ -106,8 +106,10 @@ fn class_of(b: &Builder<'_>, resource: &Resource) -> Option<SlotClass> {
         _ if b.profile.api == Api::Vulkan && resource.descriptor.is_none() => return None,
         ResourceKind::PlainUniform
         | ResourceKind::AtomicCounter
-        | ResourceKind::ShaderRecord
         | ResourceKind::Addressed => return None,
+        ResourceKind::ShaderRecord => return is_direct3d.then_some(SlotClass::Uniform),
+        ResourceKind::CombinedSampler | ResourceKind::SubpassInput if b.is_direct3d9() => SlotClass::Sampler,
+        ResourceKind::StorageImage if resource.image.is_some_and(|image| !image.storage) => SlotClass::Texture,
         ResourceKind::AccelerationStructure => SlotClass::Texture,
         ResourceKind::Tensor => SlotClass::Storage,
         ResourceKind::UniformBuffer | ResourceKind::PushConstants => SlotClass::Uniform,

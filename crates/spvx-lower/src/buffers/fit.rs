@@ -96,7 +96,7 @@ impl Fitter<'_, '_> {
             if offset < end
                 || self.packing.place(offset, extent) != offset
                 || follows_open_end
-                || (is_mixed && self.packing != Packing::Cbuffer)
+                || (is_mixed && !self.b.is_direct3d())
             {
                 return None;
             }

@@ -9,15 +9,16 @@ mod raw;
 
 use rustc_hash::FxHashMap;
 use spvx_analysis::interface::{Access, Interface};
-use spvx_analysis::layout::{MatrixLayout, declared_size};
-use spvx_ir::{Effects, Flags, Op, Qualifiers, ResourceKind, Result, Rule, Type, Value};
+use spvx_analysis::layout::{MatrixLayout, Packing, declared_size};
+use spvx_ir::{Effects, Flags, Length, Op, Qualifiers, ResourceKind, Result, Rule, Type, TypeDef, Value};
 
 use self::fit::{Fitter, Positions};
 use self::raw::{Cursor, Words};
 use crate::builder::{Builder, Step};
-use crate::{Api, BufferForm, Resource, UniformBlocks};
+use crate::{BufferForm, Resource, UniformBlocks};
 
 const MAX_CBUFFER_BYTES: u64 = 1 << 16;
+const MAX_STRUCTURE_BYTES: u32 = 2048;
 
 /// A buffer whose accesses have to be rewritten.
 #[derive(Clone, Copy)]
@@ -35,6 +36,7 @@ pub(crate) fn run(b: &mut Builder<'_>, interface: &Interface) -> Result<()> {
         let (variable, kind) = (b.resources[index].variable, b.resources[index].kind);
         let packings = match kind {
             ResourceKind::UniformBuffer => b.profile.uniform_packings,
+            ResourceKind::ShaderRecord if b.is_direct3d() => b.profile.uniform_packings,
             ResourceKind::StorageBuffer | ResourceKind::Addressed | ResourceKind::ShaderRecord => {
                 b.profile.storage_packings
             }
@@ -56,8 +58,17 @@ pub(crate) fn run(b: &mut Builder<'_>, interface: &Interface) -> Result<()> {
             UniformBlocks::Loose => Some((block, BufferForm::Loose)),
             UniformBlocks::Flat => None,
             UniformBlocks::Blocks if is_addressed_by_byte(b, variable) => None,
+            UniformBlocks::Blocks if kind == ResourceKind::StorageBuffer && b.is_direct3d() => {
+                structured(b, &mut positions, logical)
+            }
             UniformBlocks::Blocks => Fitter::best(b, &mut positions, block, packings),
         };
+        if kind == ResourceKind::ShaderRecord
+            && b.is_direct3d()
+            && b.types.traits(block).contains(spvx_ir::Traits::RUNTIME_ARRAY)
+        {
+            return Err(b.unsupported("a shader record is a constant buffer on Direct3D, so it needs a fixed size"));
+        }
         let (physical, form, words) = match typed {
             Some((physical, form)) => (physical, form, None),
             None => raw::declare(b, block, kind, packings.first().copied().filter(|_| style == UniformBlocks::Blocks))
@@ -103,6 +114,31 @@ pub(crate) fn run(b: &mut Builder<'_>, interface: &Interface) -> Result<()> {
     })
 }
 
+/// On request, a block that is one array of tightly packed elements.
+fn structured(b: &mut Builder<'_>, positions: &mut Positions, block: Type) -> Option<(Type, BufferForm)> {
+    // Only a byte-address buffer can exchange floats by their bits on every model.
+    if !b.options.structured_buffers || b.ops.contains_any(&[Op::AtomicFAdd, Op::AtomicFMin, Op::AtomicFMax]) {
+        return None;
+    }
+    let &[member] = b.types.members(block) else { return None };
+    let TypeDef::Array { element, length: Length::Runtime, stride } = b.types.get(member.ty) else { return None };
+    // Only a member can say how its matrices lie, and the compilers pad a struct by its widest number.
+    let is_plain = (element.columns() == 1 || b.types.is_struct(element)) && has_only_words(b, element);
+    if member.attributes.offset != Some(0) || !is_plain || stride > MAX_STRUCTURE_BYTES {
+        return None;
+    }
+    Fitter::best(b, positions, block, &[Packing::Scalar]).map(|(ty, _)| (ty, BufferForm::Structured { stride }))
+}
+
+fn has_only_words(b: &Builder<'_>, ty: Type) -> bool {
+    let ty = b.types.innermost(ty);
+    if ty.is_numeric() {
+        ty.bits() == 32
+    } else {
+        b.types.members(ty).iter().all(|member| has_only_words(b, member.ty))
+    }
+}
+
 fn is_addressed_by_byte(b: &Builder<'_>, variable: Value) -> bool {
     b.ops.contains(Op::RawAccessChainNV)
         && b.functions
@@ -115,7 +151,7 @@ fn is_addressed_by_byte(b: &Builder<'_>, variable: Value) -> bool {
 fn outgrow_cbuffer(b: &mut Builder<'_>, index: usize) {
     let Resource { variable, kind, .. } = b.resources[index];
     let size = || declared_size(b, b.types.innermost(b.pointee(variable)), MatrixLayout::default());
-    if b.profile.api == Api::Direct3D && kind == ResourceKind::UniformBuffer && size() > MAX_CBUFFER_BYTES {
+    if b.is_direct3d() && !b.is_direct3d9() && kind == ResourceKind::UniformBuffer && size() > MAX_CBUFFER_BYTES {
         b.origin = b[variable].offset;
         b.warn("large-uniform-block", "a constant buffer holds at most 64 KiB, so this block is a `ByteAddressBuffer`");
         b.resources[index].kind = ResourceKind::StorageBuffer;

@@ -280,18 +280,8 @@ impl Locator for Cursor {
         let mut args: spvx_ir::Path = b.args(inst).into();
         args[0] = self.pointer(b, self.address, word);
         let semantics = b.literals(inst)[0];
-        let combine = match op {
-            Op::AtomicFAdd => Some(Op::FAdd),
-            Op::AtomicFMin => Some(Op::NMin),
-            Op::AtomicFMax => Some(Op::NMax),
-            _ => None,
-        };
-        if let Some(combine) = combine {
-            let old = b.update_atomically(args[0], semantics, |b, bits| {
-                let number = b.bitcast(bits, self.ty);
-                let sum = b.binary(combine, number, args[1]);
-                b.bitcast(sum, word)
-            });
+        if let Some(combine) = crate::operations::float_combination(op) {
+            let old = b.update_bits_atomically(args[0], semantics, combine, args[1]);
             return Ok(b.bitcast(old, self.ty));
         }
         args[1..].iter_mut().for_each(|arg| *arg = b.bitcast(*arg, word));

@@ -15,7 +15,7 @@ use spvx_ir::{EntryPoint, Error, Flags, Function, FunctionDef, Inst, Module, Nam
 pub use self::arithmetic::opposite;
 pub(crate) use self::retype::{Originals, Retyper};
 pub(crate) use self::values::Operand;
-use crate::{Abilities, Options, Profile, Program, Resource, Slots};
+use crate::{Abilities, Api, Options, Profile, Program, Resource, Slots};
 
 /// Specialisation and emulation may multiply a module's instructions by this much, and add this many.
 const GROWTH_FACTOR: usize = 32;
@@ -34,6 +34,8 @@ pub(crate) struct Builder<'a> {
     pub profile: &'a Profile,
     pub options: &'a Options,
     pub entry: EntryPoint,
+    pub patch_function: Option<Function>,
+    pub input_vertices: u32,
     pub calls: CallGraph,
     /// Every function that is reached. Those that a pass adds go at the end.
     pub functions: Vec<Function>,
@@ -43,6 +45,8 @@ pub(crate) struct Builder<'a> {
     pub warnings: Vec<Warning>,
     /// The variables that subpass inputs are read from, by attachment.
     pub attachments: Vec<(u32, Value)>,
+    /// The word offsets of the loops that have been nested, to give them all their trips.
+    pub long_loops: Vec<u32>,
     /// The body being built.
     pub out: Vec<Value>,
     /// The word offset that new instructions are made for.
@@ -88,6 +92,8 @@ impl<'a> Builder<'a> {
             options,
             origin: entry.offset,
             entry,
+            patch_function: None,
+            input_vertices: 0,
             functions: calls.order().to_vec(),
             calls,
             resources: Vec::new(),
@@ -95,6 +101,7 @@ impl<'a> Builder<'a> {
             variables: Vec::new(),
             warnings: Vec::new(),
             attachments: Vec::new(),
+            long_loops: Vec::new(),
             out: Vec::new(),
             inherited: Flags::empty(),
             has_variable_pointers: false,
@@ -109,6 +116,9 @@ impl<'a> Builder<'a> {
         Program {
             slots,
             entry: self.entry.clone(),
+            patch_function: self.patch_function,
+            input_vertices: self.input_vertices,
+            links_by_register: self.is_direct3d() && !self.is_direct3d9(),
             calls: mem::take(&mut self.calls),
             resources: mem::take(&mut self.resources),
             ports: mem::take(&mut self.ports),
@@ -128,11 +138,36 @@ impl<'a> Builder<'a> {
     /// Brings `calls` up to date, and `functions` into its order, if functions have come or gone.
     pub fn update_calls(&mut self) -> Result<()> {
         if self.calls.order() != self.functions {
-            self.calls = CallGraph::compute(self.module, self.entry.function)?;
-            self.functions.clear();
-            self.functions.extend(self.calls.order());
+            self.summarize_calls()?;
         }
         Ok(())
+    }
+
+    pub fn summarize_calls(&mut self) -> Result<()> {
+        self.calls = CallGraph::of_roots(self.module, self.patch_function.into_iter().chain([self.entry.function]))?;
+        self.functions.clear();
+        self.functions.extend(self.calls.order());
+        Ok(())
+    }
+
+    #[inline]
+    pub fn is_direct3d(&self) -> bool {
+        self.profile.api == Api::Direct3D
+    }
+
+    /// Shader model 3, whose conventions are nearer to those of old GLSL than to the later models'.
+    #[inline]
+    pub fn is_direct3d9(&self) -> bool {
+        self.is_direct3d() && !self.can(Abilities::TRUE_INTEGERS)
+    }
+
+    /// A refusal of what only the oldest targets of each language lack.
+    pub fn too_old(&self, message: &str) -> Error {
+        self.unsupported(message).with_help(if self.is_direct3d() {
+            "needs hlsl40 or later"
+        } else {
+            "needs glsl130 or essl300"
+        })
     }
 
     #[inline]
@@ -291,14 +326,18 @@ impl<'a> Builder<'a> {
         function
     }
 
+    /// Adds a function with no parameters and no result.
+    pub fn add_procedure(&mut self, name: &str, build: impl FnOnce(&mut Self) -> Result<()>) -> Result<Function> {
+        let (name, offset, body) = (self.add_name(name), self.origin, self.aside(build)?);
+        Ok(self.add_function(FunctionDef { body, ..FunctionDef::new(name, Type::VOID, offset) }))
+    }
+
     /// Makes a new entry function, whose body calls the old one.
     pub fn wrap_entry(&mut self, name: &str, body: impl FnOnce(&mut Self, Function) -> Result<()>) -> Result<()> {
         let inner = self.entry.function;
         self.origin = self.entry.offset;
         self.module.functions[inner].name = self.add_name(name);
-        let body = self.aside(|b| body(b, inner))?;
-        self.entry.function =
-            self.add_function(FunctionDef { body, ..FunctionDef::new(Name::NONE, Type::VOID, self.origin) });
+        self.entry.function = self.add_procedure("", |b| body(b, inner))?;
         self.calls.add_entry(self.module, self.entry.function);
         Ok(())
     }

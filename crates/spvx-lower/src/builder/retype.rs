@@ -1,7 +1,7 @@
 //! Replaces a kind of type everywhere. The pass that asks for it then rewrites the instructions that notice.
 
 use rustc_hash::FxHashMap;
-use spvx_ir::{Traits, Type, TypeDef, Value};
+use spvx_ir::{Op, Path, Result, Traits, Type, TypeDef, Value};
 
 use super::Builder;
 
@@ -11,6 +11,35 @@ pub(crate) struct Retyper<F> {
     /// Gets each type that is neither a struct nor a logical pointer, with its parts already replaced.
     change: F,
     known: FxHashMap<Type, Type>,
+}
+
+impl Builder<'_> {
+    /// Repeats an access chain, a load or a store for a variable whose numbers have become others of the same size.
+    pub fn access_retyped(&mut self, inst: Value) -> Result<Value> {
+        let args: Path = self.args(inst).into();
+        Ok(match self.op(inst) {
+            Op::AccessChain => self.chain(args[0], &args[1..]),
+            Op::Load => {
+                let stored = self.load(args[0]);
+                self.bitcast_parts(stored, self.ty(inst))?
+            }
+            op => {
+                let stored = self.bitcast_parts(args[1], self.pointee(args[0]))?;
+                self.statement(op, &[args[0], stored], &[])
+            }
+        })
+    }
+
+    fn bitcast_parts(&mut self, value: Value, ty: Type) -> Result<Value> {
+        if ty.is_numeric() {
+            return Ok(self.bitcast(value, ty));
+        }
+        let source = self.indexable(value);
+        self.assemble(ty, &mut |b, index| {
+            let part = b.part_of(source, index);
+            b.bitcast_parts(part, b.part_type(ty, index))
+        })
+    }
 }
 
 /// The type that each value had.

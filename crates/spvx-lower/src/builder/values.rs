@@ -122,6 +122,26 @@ impl Builder<'_> {
         self.module.add_global(inst, class, ty, attributes)
     }
 
+    /// A module-scope variable that only lowering knows of, in private or workgroup memory.
+    pub fn new_variable(&mut self, name: &str, class: StorageClass, ty: Type) -> Value {
+        let name = self.add_name(name);
+        let variable = self.new_global(name, class, ty, Attributes::default());
+        self.variables.push(variable);
+        variable
+    }
+
+    /// A private variable that starts as false, or as zero.
+    pub fn new_state(&mut self, name: &str, ty: Type) -> Value {
+        let variable = self.new_variable(name, StorageClass::Private, ty);
+        self.declaration(variable).initializer = Some(self.splat_bits(ty, 0));
+        variable
+    }
+
+    pub fn raise(&mut self, flag: Value) {
+        let yes = self.splat_bits(Type::BOOL, 1);
+        self.store(flag, yes);
+    }
+
     /// The declaration of a module-scope variable.
     pub fn declaration(&mut self, variable: Value) -> &mut spvx_ir::Global {
         self.module.global_mut(variable).expect("the builder's lists hold only module-scope variables")

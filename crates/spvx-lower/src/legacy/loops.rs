@@ -42,6 +42,18 @@ impl Spans {
         let is_private = last < shape.end && preamble.len() <= MAX_PREAMBLE && preamble.iter().all(is_idle);
         (starts_constant && is_private && is_bounded && b.ty(counter.step).is_scalar()).then_some(counter)
     }
+
+    /// How many trips a loop makes, to within one, if its counter goes from one constant to another.
+    pub fn trips(&self, b: &Builder<'_>, body: &[Value], shape: &Loop) -> Option<f64> {
+        let counter = shape.counter?;
+        let number = |value: Value| {
+            let (scalar, bits) = (b.ty(value).scalar(), b.default_bits(value)?);
+            Some(if scalar.is_float() { scalar.float_value(bits) } else { Scalar::I32.sign_extend(bits) as f64 })
+        };
+        let (store, test) = (body[self.0.get(&counter.variable)?.0], test(b, body, shape, counter)?);
+        let distance = number(b.arg(test, 1))? - number(*b.args(store).get(1).filter(|_| b.op(store) == Op::Store)?)?;
+        Some((distance / number(b.arg(counter.step, 1))?).abs() + 1.0)
+    }
 }
 
 fn is_constant(b: &Builder<'_>, value: Value) -> bool {
@@ -71,7 +83,8 @@ fn bound(b: &Builder<'_>, start: Value, counter: Counter) -> Option<(Op, i64)> {
         |value: Value| b.bits(value).filter(|_| b.ty(value).is_int()).map(|bits| Scalar::I32.sign_extend(bits));
     let amount = signed(b.arg(counter.step, 1))? * if b.op(counter.step) == Op::ISub { -1 } else { 1 };
     let is_modest = amount.abs() == 1 && signed(start)?.abs() < 256;
-    is_modest.then_some(if amount > 0 { (Op::SLessThan, MAX_TRIPS) } else { (Op::SGreaterThan, -MAX_TRIPS) })
+    let end = amount * max_trips(b) + if b.is_direct3d9() { signed(start)? } else { 0 };
+    is_modest.then_some((if amount > 0 { Op::SLessThan } else { Op::SGreaterThan }, end))
 }
 
 /// What ends a construct.
@@ -99,10 +112,10 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
             let position = positions.next();
             match (b.op(inst), open.last().copied()) {
                 (Op::Loop, _) => match shapes.next().and_then(|shape| Some((shape, shape.counter?))) {
-                    Some((shape, counter)) => open.push(begin_indexed(b, &body, shape, counter)),
-                    None => open.push(begin_bounded(b, inst, MAX_TRIPS)),
+                    Some((shape, counter)) => open.push(begin_indexed(b, &body, shape, counter)?),
+                    None => open.push(begin_bounded(b, inst, max_trips(b))?),
                 },
-                (Op::Once, _) => open.push(begin_bounded(b, inst, 1)),
+                (Op::Once, _) => open.push(begin_bounded(b, inst, 1)?),
                 (Op::While, Some(Open::Indexed { guard, .. })) if guard == position => {}
                 (Op::Continuing, _) => is_stepping = true,
                 (Op::End, closing) => {
@@ -128,21 +141,33 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
     Ok(())
 }
 
-fn warn(b: &mut Builder<'_>) {
-    b.warn_once("loop-bound", "the target has only counted loops, so this one stops after 65535 iterations");
+fn max_trips(b: &Builder<'_>) -> i64 {
+    if b.is_direct3d9() { super::long_loops::MAX_TRIPS } else { MAX_TRIPS }
 }
 
-fn begin_bounded(b: &mut Builder<'_>, marker: Value, trips: i64) -> Open {
+/// For a loop whose own condition is not known to end it in time.
+fn note_bound(b: &mut Builder<'_>, marker: Value) -> Result<()> {
+    if !b.is_direct3d9() {
+        b.warn_once("loop-bound", "the target has only counted loops, so this one stops after 65535 iterations");
+    } else if b.has(marker, Flags::DERIVATIVES) {
+        return Err(b.too_old("the target takes derivatives only in a loop that it can unroll"));
+    } else if !b.long_loops.contains(&b[marker].offset) {
+        b.warn_once("loop-bound", "the target has only counted loops, so this one stops after 255 iterations");
+    }
+    Ok(())
+}
+
+fn begin_bounded(b: &mut Builder<'_>, marker: Value, trips: i64) -> Result<Open> {
     if trips > 1 {
-        warn(b);
+        note_bound(b, marker)?;
     }
     let (count, label) = (b.int(trips as u32), b.literals(marker)[0]);
     let (counter, _) = b.begin_repeat(count, label);
     b[counter].name = b.add_name(if trips > 1 { "trip" } else { "once" });
-    Open::Bounded(counter)
+    Ok(Open::Bounded(counter))
 }
 
-fn begin_indexed(b: &mut Builder<'_>, body: &[Value], shape: &Loop, counter: Counter) -> Open {
+fn begin_indexed(b: &mut Builder<'_>, body: &[Value], shape: &Loop, counter: Counter) -> Result<Open> {
     let (marker, variable) = (body[shape.start], counter.variable);
     let at = b.out.iter().rposition(|&inst| b.op(inst) == Op::Store && b.arg(inst, 0) == variable);
     let store = b.out.remove(at.expect("an index is initialised before its loop"));
@@ -153,10 +178,10 @@ fn begin_indexed(b: &mut Builder<'_>, body: &[Value], shape: &Loop, counter: Cou
         (Some(test), _) => b.compare(b.op(test), current, b.arg(test, 1)),
         (None, bound) => {
             let (op, limit) = bound.expect("an index has a test or a bound");
-            warn(b);
+            note_bound(b, marker)?;
             b.compare(op, current, limit)
         }
     };
     b.statement(Op::While, &[goes_on], &[b.literals(marker)[0]]);
-    Open::Indexed { counter, guard: test.and(shape.guard) }
+    Ok(Open::Indexed { counter, guard: test.and(shape.guard) })
 }

@@ -1,6 +1,7 @@
 //! What the older targets lack in types, control flow and indexing. Their missing operations are in `operations`.
 
 pub(crate) mod indices;
+pub(crate) mod long_loops;
 pub(crate) mod loops;
 pub(crate) mod matrices;
 pub(crate) mod nested_arrays;

@@ -1,9 +1,8 @@
 //! Atomics and barriers. The targets' atomics are relaxed, so ordering becomes barriers of its own.
 
 use spirv::{MemorySemantics as Semantics, Scope};
-use spvx_ir::{Flags, Op, Qualifiers, Result, Sign, Type, Value};
+use spvx_ir::{Flags, Op, Qualifiers, Result, Scalar, Sign, Type, Value};
 
-use crate::Api;
 use crate::builder::{Builder, Step};
 
 const STORAGE: Semantics = Semantics::UNIFORM_MEMORY.union(Semantics::WORKGROUP_MEMORY).union(Semantics::IMAGE_MEMORY);
@@ -59,8 +58,8 @@ pub(super) fn lower(b: &mut Builder<'_>, inst: Value) -> Result<Step> {
             let negated = b.unary(Op::SNegate, b.arg(inst, 1));
             with(b, Op::AtomicIAdd, negated)
         }
-        Op::AtomicFAdd | Op::AtomicFMin | Op::AtomicFMax if b.profile.api == Api::Direct3D => {
-            return Err(b.unsupported("HLSL has atomics on floats only in a storage buffer"));
+        _ if let Some(combine) = float_combination(op).filter(|_| b.is_direct3d()) => {
+            b.update_atomically(pointer, 0, |b, old| b.binary(combine, old, b.arg(inst, 1)))
         }
         _ if op.sign() != Sign::None && (op.sign() == Sign::Signed) != ty.is_signed() => {
             let plain = match op {
@@ -75,8 +74,33 @@ pub(super) fn lower(b: &mut Builder<'_>, inst: Value) -> Result<Step> {
     }))
 }
 
+/// What an atomic on floats does to them.
+pub(crate) fn float_combination(op: Op) -> Option<Op> {
+    match op {
+        Op::AtomicFAdd => Some(Op::FAdd),
+        Op::AtomicFMin => Some(Op::NMin),
+        Op::AtomicFMax => Some(Op::NMax),
+        _ => None,
+    }
+}
+
 impl Builder<'_> {
-    /// Replaces an integer with `update` of it in a compare-exchange loop, and gives what it was.
+    /// Combines `operand` with the float whose bits `pointer` points at, and gives what they were.
+    pub(crate) fn update_bits_atomically(
+        &mut self,
+        pointer: Value,
+        semantics: u32,
+        combine: Op,
+        operand: Value,
+    ) -> Value {
+        self.update_atomically(pointer, semantics, |b, bits| {
+            let number = b.bitcast(bits, b.ty(operand));
+            let combined = b.binary(combine, number, operand);
+            b.bitcast(combined, b.ty(bits))
+        })
+    }
+
+    /// Replaces a number with `update` of it in a compare-exchange loop, and gives what it was.
     pub(crate) fn update_atomically(
         &mut self,
         pointer: Value,
@@ -90,7 +114,9 @@ impl Builder<'_> {
         let expected = self.load(seen);
         let new = update(self, expected);
         let found = self.emit_with(Op::AtomicCompareExchange, ty, &[pointer, expected, new], &[semantics]);
-        let has_failed = self.compare(Op::INotEqual, found, expected);
+        let bits = if ty.is_float() { Type::of(Scalar::int(ty.bits(), false)) } else { ty };
+        let [found_bits, expected_bits] = [found, expected].map(|value| self.bitcast(value, bits));
+        let has_failed = self.compare(Op::INotEqual, found_bits, expected_bits);
         self.statement(Op::While, &[has_failed], &[label]);
         self.store(seen, found);
         self.mark(Op::End);

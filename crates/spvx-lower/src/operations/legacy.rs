@@ -15,9 +15,7 @@ pub(super) fn check_unsigned(b: &mut Builder<'_>, inst: Value) -> Result<()> {
             && (0..b.ty(arg).lanes()).any(|lane| b.lane_bits(arg, lane).is_some_and(|bits| bits >> 31 != 0))
     };
     if b.args(inst).iter().any(is_large) {
-        return Err(b
-            .unsupported("the target has no unsigned integers, and this one is too large for a signed one")
-            .with_help("needs glsl130 or essl300"));
+        return Err(b.too_old("the target has no unsigned integers, and this one is too large for a signed one"));
     }
     b.warn_once(
         "unsigned-as-signed",

@@ -17,6 +17,7 @@ mod subgroups;
 use spvx_analysis::loops;
 use spvx_ir::{Effects, Flags, Op, Result, Scalar, Sign, Traits, Value};
 
+pub(crate) use self::atomics::float_combination;
 pub(crate) use self::conversions::regroup;
 pub(crate) use self::integers::expand_wide;
 use crate::builder::{Builder, Step};

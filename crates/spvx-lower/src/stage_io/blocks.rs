@@ -43,10 +43,7 @@ fn is_sample_mask(b: &Builder<'_>, global: &Global) -> bool {
 /// A geometry shader may declare more inputs than its primitive has vertices. Reading those is undefined, and GLSL
 /// rejects it.
 fn clamp_vertex(b: &mut Builder<'_>, chain: Value) {
-    use spirv::ExecutionMode::*;
-    let sizes =
-        [(InputPoints, 1), (InputLines, 2), (Triangles, 3), (InputLinesAdjacency, 4), (InputTrianglesAdjacency, 6)];
-    let count = sizes.into_iter().find(|&(mode, _)| b.entry.has_mode(mode)).map_or(u32::MAX, |(_, count)| count);
+    let count = super::primitive_size(b).unwrap_or(u32::MAX);
     if b.index(b.arg(chain, 1)).is_some_and(|vertex| vertex >= count) {
         b.args_mut(chain)[1] = b.int(count - 1);
     }

@@ -1,6 +1,6 @@
 //! Built-in inputs, with the types and the meanings that they have on Vulkan.
 
-use spirv::{BuiltIn, StorageClass};
+use spirv::{BuiltIn, ExecutionMode, StorageClass};
 use spvx_ir::{Attributes, Flags, Name, Op, Result, Scalar, Type, Value};
 
 use super::supplied;
@@ -12,6 +12,13 @@ impl Builder<'_> {
     pub(crate) fn builtin_input(&mut self, builtin: BuiltIn, ty: Type) -> Value {
         let port = self.input_port(Attributes { builtin: Some(builtin), ..Attributes::default() }, ty);
         self.load(port)
+    }
+
+    /// How many invocations a workgroup has, as a `uint`.
+    pub(super) fn workgroup_invocations(&mut self) -> Value {
+        let sizes = self.entry.workgroup_size.into_iter().flatten();
+        let sizes: spvx_ir::Path = sizes.map(|size| self.convert(self.resolve(size), Scalar::U32)).collect();
+        sizes.into_iter().reduce(|product, size| self.binary(Op::IMul, product, size)).unwrap_or_else(|| self.uint(1))
     }
 
     pub(crate) fn input_port(&mut self, attributes: Attributes, ty: Type) -> Value {
@@ -34,6 +41,11 @@ fn is_computed(b: &Builder<'_>, builtin: BuiltIn) -> bool {
     }
 }
 
+/// Whether Direct3D gives it through a function, which can be called anywhere.
+pub(super) fn is_intrinsic(b: &Builder<'_>, builtin: Option<BuiltIn>) -> bool {
+    b.entry.stage.traces_rays() || matches!(builtin, Some(BuiltIn::SubgroupSize | BuiltIn::SubgroupLocalInvocationId))
+}
+
 fn is_subgroup_mask(builtin: BuiltIn) -> bool {
     (BuiltIn::SubgroupEqMask..=BuiltIn::SubgroupLtMask).contains(&builtin)
 }
@@ -54,7 +66,8 @@ pub(super) fn compute_at_loads(b: &mut Builder<'_>) -> Result<()> {
         let differs = is_computed(b, builtin) || (b.profile.builtin_type)(builtin).is_some_and(|native| native != ty);
         if ty.columns() == 1
             && builtin != BuiltIn::SampleMask
-            && (builtin == BuiltIn::HelperInvocation || (differs && b.profile.api != Api::Direct3D))
+            && (builtin == BuiltIn::HelperInvocation
+                || (differs && (!b.is_direct3d() || is_intrinsic(b, Some(builtin)))))
         {
             computed.push(port);
         }
@@ -105,30 +118,31 @@ pub(super) fn convert_signs(b: &mut Builder<'_>) -> Result<()> {
         if !matches!(op, Op::AccessChain | Op::Load | Op::Store) || !converted.contains(&b.root(b.arg(inst, 0))) {
             return Ok(Step::Keep);
         }
-        let args: spvx_ir::Path = b.args(inst).into();
-        Ok(Step::Replace(match op {
-            Op::AccessChain => b.chain(args[0], &args[1..]),
-            Op::Load => {
-                let native = b.load(args[0]);
-                with_signs(b, native, b.ty(inst))?
-            }
-            _ => {
-                let native = with_signs(b, args[1], b.pointee(args[0]))?;
-                b.statement(op, &[args[0], native], &[])
-            }
-        }))
+        b.access_retyped(inst).map(Step::Replace)
     })
 }
 
-fn with_signs(b: &mut Builder<'_>, value: Value, ty: Type) -> Result<Value> {
-    if ty.is_numeric() {
-        return Ok(b.bitcast(value, ty));
-    }
-    let source = b.indexable(value);
-    b.assemble(ty, &mut |b, index| {
-        let part = b.part_of(source, index);
-        with_signs(b, part, b.part_type(ty, index))
-    })
+/// The pixel position of shader model 3 has only X and Y.
+pub(super) fn check_pixel_position(b: &mut Builder<'_>) -> Result<()> {
+    let is_position =
+        |pointer: Value| b.global(pointer).is_some_and(|port| port.attributes.builtin == Some(BuiltIn::FragCoord));
+    let is_whole = |&value: &Value| b.op(value) == Op::Load && is_position(b.arg(value, 0));
+    let takes_depth = |&&inst: &&Value| match (b.op(inst), b.args(inst), b.literals(inst)) {
+        (Op::AccessChain, &[base, lane], _) => is_position(base) && b.index(lane).is_none_or(|lane| lane > 1),
+        (Op::CompositeExtract | Op::Swizzle | Op::VectorShuffle, args, lanes) => {
+            let first_lanes = b.ty(args[0]).lanes();
+            let source = |&lane: &u32| {
+                if lane < first_lanes { (args[0], lane) } else { (args[args.len() - 1], lane - first_lanes) }
+            };
+            lanes.iter().map(source).any(|(vector, lane)| is_whole(&vector) && (2..4).contains(&lane))
+        }
+        (_, args, _) => args.iter().any(is_whole),
+    };
+    let mut instructions =
+        b.functions.iter().filter(|_| b.is_direct3d9()).flat_map(|&function| &b.module.functions[function].body);
+    let Some(&inst) = instructions.find(takes_depth) else { return Ok(()) };
+    b.origin = b[inst].offset;
+    Err(b.too_old("the target's pixel position has no Z and no W"))
 }
 
 /// Tracing a ray may move the invocation to another subgroup, and reporting a hit shortens the ray.
@@ -181,7 +195,7 @@ pub(super) fn conform(b: &mut Builder<'_>, value: Value, ty: Type) -> Result<Val
 
 fn native(b: &mut Builder<'_>, attributes: Attributes, declared: Type) -> Value {
     let builtin = attributes.builtin.unwrap_or(BuiltIn::Position);
-    let is_direct3d = b.profile.api == Api::Direct3D;
+    let is_direct3d = b.is_direct3d() && !b.is_direct3d9();
     let named = |b: &mut Builder<'_>| {
         let port = b.input_port(attributes, (b.profile.builtin_type)(builtin).unwrap_or(declared));
         b.load(port)
@@ -214,10 +228,48 @@ fn native(b: &mut Builder<'_>, attributes: Attributes, declared: Type) -> Value 
         BuiltIn::BaseInstance if is_computed(b, builtin) => {
             supplied::uniform(b, Supplied::BaseInstance, "spvx_base_instance")
         }
-        BuiltIn::DrawIndex if !is_direct3d && is_computed(b, builtin) => {
-            supplied::uniform(b, Supplied::DrawIndex, "spvx_draw_index")
+        BuiltIn::DrawIndex if is_direct3d => {
+            supplied::member(b, Supplied::DrawIndex, "DrawIndex", &[("draw_index", Type::INT)], 0)
+        }
+        BuiltIn::DrawIndex if is_computed(b, builtin) => supplied::uniform(b, Supplied::DrawIndex, "spvx_draw_index"),
+        BuiltIn::FragCoord if b.is_direct3d9() => {
+            // `VPOS` counts whole pixels, and has no depth.
+            let pixel = named(b);
+            let centre = b.binary(Op::FAdd, pixel, 0.5);
+            b.resize(centre, 4)
+        }
+        BuiltIn::FrontFacing if b.is_direct3d9() => {
+            let area = named(b);
+            b.compare(Op::FOrdGreaterThan, area, 0.0)
         }
         _ if !is_direct3d => named(b),
+        BuiltIn::DeviceIndex => b.int(0),
+        BuiltIn::PatchVertices => b.int(b.input_vertices),
+        BuiltIn::TessCoord if !b.entry.has_mode(ExecutionMode::Triangles) => {
+            let location = b.builtin_input(builtin, Type::FLOAT.with_lanes(2));
+            b.resize(location, 3)
+        }
+        BuiltIn::SamplePosition => {
+            // A shader that asks for the sample's index runs for each sample, with the position of that sample.
+            b.builtin_input(BuiltIn::SampleId, Type::UINT);
+            let position = b.builtin_input(BuiltIn::FragCoord, Type::FLOAT.with_lanes(4));
+            let position = b.resize(position, 2);
+            b.unary(Op::Fract, position)
+        }
+        BuiltIn::FullyCoveredEXT => {
+            let coverage = named(b);
+            b.compare(Op::INotEqual, coverage, 0)
+        }
+        BuiltIn::SubgroupId | BuiltIn::NumSubgroups => {
+            let lanes = b.builtin_input(BuiltIn::SubgroupSize, Type::UINT);
+            let lane = if builtin == BuiltIn::SubgroupId {
+                b.builtin_input(BuiltIn::LocalInvocationIndex, Type::UINT)
+            } else {
+                let (all, spare) = (b.workgroup_invocations(), b.binary(Op::ISub, lanes, 1));
+                b.binary(Op::IAdd, all, spare)
+            };
+            b.binary(Op::UDiv, lane, lanes)
+        }
         BuiltIn::NumWorkgroups => supplied::member(
             b,
             Supplied::WorkgroupCount,

@@ -1,20 +1,20 @@
 //! Interpolation at a chosen point, which works only on a whole, real input.
 
-use spvx_ir::{Function, Op, Path, Result, Value};
+use spvx_ir::{Op, Path, Result, Value};
 
-use super::shadows::Leaf;
+use super::copies::Copies;
 use crate::builder::{Builder, Step};
 
-pub(super) const OPERATIONS: [Op; 4] =
+pub(crate) const INTERPOLATIONS: [Op; 4] =
     [Op::InterpolateAtVertexAMD, Op::InterpolateAtCentroid, Op::InterpolateAtSample, Op::InterpolateAtOffset];
 
 /// Interpolates the vector in place of one of its lanes.
 pub(super) fn take_whole_vectors(b: &mut Builder<'_>) -> Result<()> {
-    if !b.ops.contains_any(&OPERATIONS) {
+    if !b.ops.contains_any(&INTERPOLATIONS) {
         return Ok(());
     }
     b.rewrite_all(|b, inst| {
-        let place = OPERATIONS.contains(&b.op(inst)).then(|| b.place(b.arg(inst, 0)));
+        let place = INTERPOLATIONS.contains(&b.op(inst)).then(|| b.place(b.arg(inst, 0)));
         let Some((place, (&lane, path))) = place.as_ref().and_then(|place| Some((place, place.path.split_last()?)))
         else {
             return Ok(Step::Keep);
@@ -34,26 +34,14 @@ fn reaim(b: &mut Builder<'_>, inst: Value, pointer: Value) -> Value {
     copy
 }
 
-/// Puts the body of `entry` in the wrapper, where it can interpolate ports and not their shadows.
-pub(super) fn inline_entry(b: &mut Builder<'_>, entry: Function, inputs: &[(Leaf, Value)]) -> Result<()> {
-    b.functions.retain(|&function| function != entry);
-    let body = std::mem::take(&mut b.module.functions[entry].body);
-    let label = b.open(Op::Once, &[]);
-    let mut visit = |b: &mut Builder<'_>, inst: Value| match b.op(inst) {
-        Op::Return => Ok(Step::Replace(b.statement(Op::Exit, &[], &[label]))),
-        op if OPERATIONS.contains(&op) => through_ports(b, inst, inputs),
-        _ => Ok(Step::Keep),
-    };
-    body.into_iter().try_for_each(|inst| b.step(inst, &mut visit))?;
-    b.mark(Op::End);
-    Ok(())
-}
-
 /// Interpolates every port that the pointer may lead to, and selects among them.
-fn through_ports(b: &mut Builder<'_>, inst: Value, inputs: &[(Leaf, Value)]) -> Result<Step> {
+pub(super) fn through_ports(b: &mut Builder<'_>, inst: Value, inputs: &Copies) -> Result<Step> {
+    if !INTERPOLATIONS.contains(&b.op(inst)) {
+        return Ok(Step::Keep);
+    }
     let place = b.place(b.arg(inst, 0));
     let mut result = None;
-    for (leaf, port) in inputs.iter().filter(|(leaf, _)| leaf.shadow == place.root) {
+    for (leaf, port) in inputs.leaves.iter().filter(|(leaf, _)| leaf.shadow == place.root) {
         let steps = place.path.iter().zip(&leaf.path);
         if steps.clone().any(|(&index, &step)| b.index(index).is_some_and(|index| index != step)) {
             continue;

@@ -7,20 +7,39 @@
 mod blocks;
 mod builtins;
 mod control_points;
+mod copies;
+mod hull;
 mod interpolation;
+mod leaves;
+mod meshes;
+mod rays;
+mod registers;
 mod shadows;
 pub(crate) mod supplied;
+pub(crate) mod tessellation;
 
 use spirv::{BuiltIn, StorageClass};
 use spvx_ir::{Attributes, Global, Name, Qualifiers, Result, Stage, Type, Types, Value};
 
+pub(crate) use self::interpolation::INTERPOLATIONS;
+pub use self::registers::PACKED_VARYINGS;
 use crate::builder::Builder;
-use crate::{Abilities, Api, attachments};
+use crate::{Abilities, attachments};
 
 pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
     blocks::run(b)?;
     builtins::compute_at_loads(b)?;
-    if b.profile.api != Api::Direct3D {
+    if b.is_direct3d() {
+        tessellation::settle(b)?;
+        builtins::check_pixel_position(b)?;
+        if let Some(mode) = b.entry.modes.iter().find(|mode| mode.mode == spirv::ExecutionMode::Xfb) {
+            b.origin = mode.offset;
+            b.warn(
+                "stream-output",
+                "Direct3D captures outputs by a declaration that the host gives, not by the source",
+            );
+        }
+    } else {
         builtins::convert_signs(b)?;
         control_points::index_by_invocation(b)?;
     }
@@ -58,12 +77,22 @@ pub fn has_vertex_dimension(types: &Types, stage: Stage, global: &Global) -> boo
 }
 
 pub(crate) fn is_arrayed(b: &Builder<'_>, global: &Global) -> bool {
-    has_vertex_dimension(&b.types, b.entry.stage, global)
+    // Direct3D copies a mesh's indices out like its other outputs.
+    let is_mesh_output = b.is_direct3d() && (b.entry.stage, global.class) == (Stage::Mesh, StorageClass::Output);
+    has_vertex_dimension(&b.types, b.entry.stage, global) || (is_mesh_output && b.types.is_array(global.ty))
 }
 
 fn is_patch(types: &Types, global: &Global) -> bool {
     let members = types.members(types.innermost(global.ty));
     global.attributes.has(Qualifiers::PATCH) || members.iter().any(|member| member.attributes.has(Qualifiers::PATCH))
+}
+
+/// How many vertices a geometry shader's primitive has.
+fn primitive_size(b: &Builder<'_>) -> Option<u32> {
+    use spirv::ExecutionMode::*;
+    let sizes =
+        [(InputPoints, 1), (InputLines, 2), (Triangles, 3), (InputLinesAdjacency, 4), (InputTrianglesAdjacency, 6)];
+    sizes.into_iter().find(|&(mode, _)| b.entry.has_mode(mode)).map(|(_, count)| count)
 }
 
 impl Builder<'_> {

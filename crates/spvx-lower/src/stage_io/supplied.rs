@@ -2,8 +2,10 @@
 
 use spirv::{BuiltIn, StorageClass};
 use spvx_analysis::layout::{Packing, location_count};
-use spvx_ir::{Attributes, Member, Name, Qualifiers, ResourceKind, Type, Value};
+use spvx_ir::{Attributes, Member, Name, Op, Qualifiers, ResourceKind, Type, Value};
 
+use super::copies::Copies;
+use super::leaves::Leaf;
 use crate::builder::Builder;
 use crate::{BufferForm, Resource, Supplied};
 
@@ -17,10 +19,14 @@ fn supplied(b: &mut Builder<'_>, what: Supplied, declare: impl FnOnce(&mut Build
 }
 
 pub(crate) fn uniform(b: &mut Builder<'_>, what: Supplied, name: &str) -> Value {
+    typed_uniform(b, what, name, Type::INT)
+}
+
+fn typed_uniform(b: &mut Builder<'_>, what: Supplied, name: &str, ty: Type) -> Value {
     let variable = supplied(b, what, |b| {
         let name = b.add_name(name);
         Resource::new(
-            b.new_global(name, StorageClass::UniformConstant, Type::INT, Attributes::default()),
+            b.new_global(name, StorageClass::UniformConstant, ty, Attributes::default()),
             ResourceKind::PlainUniform,
         )
     });
@@ -57,6 +63,19 @@ pub(super) fn attribute(b: &mut Builder<'_>, builtin: BuiltIn) -> Value {
     );
     let number = b.load(port);
     b.convert(number, Type::INT.scalar())
+}
+
+/// Direct3D 9 has its pixel centres at whole coordinates, half a pixel from where Vulkan has them.
+pub(super) fn shift_by_half_pixel(b: &mut Builder<'_>, outputs: &Copies) {
+    let is_position =
+        |leaf: &&Leaf| leaf.attributes.builtin == Some(BuiltIn::Position) && leaf.ty == Type::FLOAT.with_lanes(4);
+    let Some(position) = outputs.leaves.iter().map(|(leaf, _)| leaf).find(is_position) else { return };
+    let (shift, old) =
+        (typed_uniform(b, Supplied::HalfPixel, "half_pixel", Type::FLOAT.with_lanes(2)), b.load(position.shadow));
+    let (xy, w) = (b.resize(old, 2), b.extract(old, 3));
+    let scaled = b.emit(Op::VectorTimesScalar, b.ty(shift), &[shift, w]);
+    let moved = b.binary(Op::FAdd, xy, scaled);
+    b.statement(Op::StoreLanes, &[position.shadow, moved], &[0, 1]);
 }
 
 impl Builder<'_> {

@@ -31,6 +31,8 @@ impl Binding {
             ResourceKind::PushConstants => Owner::PushConstants,
             ResourceKind::DrawParameters => Owner::Supplied(Supplied::DrawParameters),
             ResourceKind::WorkgroupCount => Owner::Supplied(Supplied::WorkgroupCount),
+            ResourceKind::DrawIndex => Owner::Supplied(Supplied::DrawIndex),
+            ResourceKind::ShaderRecord => Owner::ShaderRecord,
             _ => return None,
         };
         Some(Self::new(owner, slot))

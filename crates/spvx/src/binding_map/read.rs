@@ -13,16 +13,18 @@ use crate::{Error, ErrorKind, ResourceKind, SlotClass};
 const VERSION: u32 = 1;
 
 /// The buffers that have a slot and no descriptor.
-const KINDS: [(&str, ResourceKind); 3] = [
+const KINDS: [(&str, ResourceKind); 5] = [
     ("push_constants", ResourceKind::PushConstants),
     ("draw_parameters", ResourceKind::DrawParameters),
     ("workgroup_count", ResourceKind::WorkgroupCount),
+    ("draw_index", ResourceKind::DrawIndex),
+    ("shader_record", ResourceKind::ShaderRecord),
 ];
 
 const MANIFEST_KEYS: &str = "version target entry_point stage resources inputs outputs attributes \
-    specialization_constants extensions host_state stages";
+    specialization_constants extensions host_state stages function profile compiler_flags patch_size";
 const RESOURCE_KEYS: &str = "name kind descriptor class register_class slot space count size dimension is_comparison \
-    sampler_slot sampler_space sampler_descriptor sampler_element uniforms";
+    sampler_slot sampler_space sampler_descriptor sampler_element uniforms stride";
 
 impl BindingMap {
     /// Reads a map in JSON, or a manifest. `file_name` is what diagnostics call it. Needs the `map-files` feature.

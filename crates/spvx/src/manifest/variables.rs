@@ -1,12 +1,13 @@
-//! What an OpenGL host finds by name: stage variables and plain uniforms.
+//! What a host finds by name: stage variables and plain uniforms.
 
 use crate::Target;
 
-/// An input or an output with a location, as GLSL declares it.
+/// An input or an output with a location, as the source declares it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct StageVariable {
     name: String,
+    semantic: Option<String>,
     location: u32,
     index: u32,
     type_name: String,
@@ -16,9 +17,10 @@ pub struct StageVariable {
 }
 
 impl StageVariable {
-    pub(crate) fn new(port: &spvx_emit::Port, name: &str, target: Target) -> Self {
+    pub(crate) fn new(port: &spvx_emit::Port, names: &str, target: Target) -> Self {
         Self {
-            name: name.into(),
+            name: names[port.name.clone()].into(),
+            semantic: Some(&names[port.semantic.clone()]).filter(|text| !text.is_empty()).map(String::from),
             location: port.location,
             index: port.index,
             type_name: target.type_name(port.ty),
@@ -31,6 +33,11 @@ impl StageVariable {
     /// Its name in the source. Where GLSL has no locations, the host binds attributes and colours by it.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// In HLSL, its semantic with its index, such as `TEXCOORD2`.
+    pub fn semantic(&self) -> Option<&str> {
+        self.semantic.as_deref()
     }
 
     /// Its first location in the module.

@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use spirv::ExecutionMode;
 use spvx_ir::{Scalar, Type};
 use spvx_lower::PixelLocal;
 
@@ -127,6 +128,40 @@ impl SlotClass {
 impl serde::Serialize for SlotClass {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(self.name())
+    }
+}
+
+choices! {
+    /// The domain, the spacing or the winding of a tessellator, or that it makes points.
+    TessellationMode "tessellation mode" {
+        Triangles "triangles", Quads "quads", Isolines "isolines", EqualSpacing "equal", FractionalEven "fractional-even",
+        FractionalOdd "fractional-odd", Clockwise "cw", CounterClockwise "ccw", Points "points",
+    }
+}
+
+choices! {
+    /// How Direct3D binds a resource.
+    View "view" {
+        /// is a shader resource view, at a `t` register.
+        ShaderResource "srv",
+        /// is an unordered-access view, at a `u` register.
+        UnorderedAccess "uav",
+    }
+}
+
+impl TessellationMode {
+    pub(super) fn lowered(self) -> ExecutionMode {
+        match self {
+            Self::Triangles => ExecutionMode::Triangles,
+            Self::Quads => ExecutionMode::Quads,
+            Self::Isolines => ExecutionMode::Isolines,
+            Self::EqualSpacing => ExecutionMode::SpacingEqual,
+            Self::FractionalEven => ExecutionMode::SpacingFractionalEven,
+            Self::FractionalOdd => ExecutionMode::SpacingFractionalOdd,
+            Self::Clockwise => ExecutionMode::VertexOrderCw,
+            Self::CounterClockwise => ExecutionMode::VertexOrderCcw,
+            Self::Points => ExecutionMode::PointMode,
+        }
     }
 }
 

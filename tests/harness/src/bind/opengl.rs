@@ -117,7 +117,9 @@ impl Binder<'_> {
             }
             (ResourceKind::BaseInstance, Work::Draw(draw)) => uniforms::integers(name, vec![draw.base_instance]),
             _ => {
-                let View::Image(image) = self.memory(resource, 0)?.view else { bail!("`{name}` is the size of no image") };
+                let View::Image(image) = self.memory(resource, 0)?.view else {
+                    bail!("`{name}` is the size of no image")
+                };
                 let [width, height, depth] = image.extent.map(|length| length as f32);
                 uniforms::vector(name, [width, height, depth, 0.0])
             }

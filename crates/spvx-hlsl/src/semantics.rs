@@ -1,0 +1,123 @@
+//! The semantic of each input and output, and how many of them there may be.
+
+use spirv::{BuiltIn, Decoration, ExecutionMode, StorageClass};
+use spvx_emit::Symbol;
+use spvx_ir::{Global, Stage};
+
+use crate::features::{Feature, has, require};
+use crate::signature::Element;
+use crate::{Printer, system_values};
+
+pub(crate) fn of(p: &mut Printer<'_>, port: &Global) -> Symbol {
+    let (stage, attributes) = (p.program.entry.stage, port.attributes);
+    let (text, index) = match (attributes.location, attributes.builtin) {
+        (Some(location), None) if (stage, port.class) == (Stage::Fragment, StorageClass::Output) => {
+            let target = location.saturating_add(attributes.index);
+            let (text, count) = if has(p, Feature::SystemValues) { ("SV_Target", 8) } else { ("COLOR", 4) };
+            if target >= count || (attributes.index != 0 && !has(p, Feature::SystemValues)) {
+                p.refuse(
+                    format!("the target has {count} render targets, and from hlsl40 on a second blend source"),
+                    None,
+                );
+            }
+            (text, Some(target))
+        }
+        (Some(location), _) if let Some(chosen) = of_attribute(p, port, location) => return chosen,
+        (Some(location), _) => {
+            if location > 15 {
+                require(p, Feature::SystemValues);
+            }
+            ("TEXCOORD", Some(location))
+        }
+        (None, Some(BuiltIn::FragDepth)) if let Some(text) = bounded_depth(p) => (text, None),
+        (None, builtin) => {
+            let index = match builtin {
+                Some(BuiltIn::ClipDistance | BuiltIn::CullDistance) => Some(attributes.index),
+                Some(BuiltIn::BaryCoordNoPerspKHR) => Some(1),
+                _ => None,
+            };
+            (builtin.and_then(|builtin| system_values::describe(p, builtin)).map_or("", |system| system.text), index)
+        }
+    };
+    p.with_number(text, index)
+}
+
+pub(crate) fn bounded_depth(p: &Printer<'_>) -> Option<&'static str> {
+    let bounds =
+        [(ExecutionMode::DepthGreater, "SV_DepthGreaterEqual"), (ExecutionMode::DepthLess, "SV_DepthLessEqual")];
+    let bound = bounds.into_iter().find(|&(mode, _)| p.program.entry.has_mode(mode));
+    bound.filter(|_| has(p, Feature::ConservativeDepth)).map(|(_, text)| text)
+}
+
+/// The semantic that an option gives a vertex attribute. Each further location of a variable gets the next index.
+fn of_attribute(p: &mut Printer<'_>, port: &Global, location: u32) -> Option<Symbol> {
+    let options = p.options;
+    let is_attribute = (p.program.entry.stage, port.class) == (Stage::Vertex, StorageClass::Input);
+    if !is_attribute || (options.vertex_semantics.is_empty() && !options.module_semantics) {
+        return None;
+    }
+    // Ports are made for the variable at this offset.
+    let offset = p.module[port.value].offset;
+    let siblings = p.dialect.signature.iter().filter(|other| p.module[other.port.value].offset == offset);
+    let first = siblings.filter_map(|other| other.port.attributes.location).min().unwrap_or(location);
+    let chosen = |wanted: u32| {
+        options.vertex_semantics.iter().rfind(|(own, _)| *own == wanted).map(|(_, text)| (text.clone(), wanted))
+    };
+    let carried = || Some((carried_by_module(p, offset).filter(|_| options.module_semantics)?, first));
+    let (text, start) = chosen(location).or_else(|| chosen(first)).or_else(carried)?;
+    let name = text.trim_end_matches(|c: char| c.is_ascii_digit());
+    let is_legal = name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+        && !name.to_ascii_uppercase().starts_with("SV_")
+        && !p.is_keyword(name);
+    let index = if name.len() == text.len() { Some(0) } else { text[name.len()..].parse::<u16>().ok() };
+    let Some(index) = index.filter(|_| is_legal) else {
+        p.refuse(format!("{text:?} cannot be the semantic of a vertex attribute"), None);
+        return None;
+    };
+    Some(p.with_number(name, Some(u32::from(index) + location - start)))
+}
+
+fn carried_by_module(p: &Printer<'_>, variable_offset: u32) -> Option<String> {
+    let binary = &p.module.binary;
+    let id = binary.instruction(variable_offset).ok()?.word(1).ok()?;
+    let is_semantic =
+        |found: &&spvx_ir::Decoration| (found.target, found.member, found.kind) == (id, None, Decoration::UserSemantic);
+    // The string follows the opcode, the target and the kind.
+    binary.instruction(p.module.decorations.iter().find(is_semantic)?.offset - 3).ok()?.text(2)
+}
+
+/// Refuses a struct that no packing fits into the registers.
+pub(crate) fn check_registers(p: &mut Printer<'_>, elements: &[Element]) {
+    let (stage, class) = (p.program.entry.stage, elements[0].port.class);
+    let types = &p.module.types;
+    let passed = elements.iter().map(|element| &element.port).filter(|port| {
+        let is_distance = matches!(port.attributes.builtin, Some(BuiltIn::ClipDistance | BuiltIn::CullDistance));
+        port.attributes.location.is_some() || is_distance || port.attributes.builtin == Some(BuiltIn::Position)
+    });
+    let lanes = passed.clone().map(|port| types.innermost(port.ty).lanes());
+    let is_unpacked = (stage, class) == (Stage::Vertex, StorageClass::Input) || !has(p, Feature::SystemValues);
+    let used = if is_unpacked {
+        lanes.count() as u32
+    } else {
+        lanes.map(|lanes| if lanes > 2 { 4 } else { lanes }).sum::<u32>().div_ceil(4)
+    };
+    let distances = passed.filter(|port| port.attributes.builtin.is_some_and(|builtin| builtin != BuiltIn::Position));
+    let distances: u32 =
+        distances.filter(|port| port.attributes.location.is_none()).map(|port| types.innermost(port.ty).lanes()).sum();
+    let limit = match (stage, class) {
+        _ if has(p, Feature::LargeSignatures) => 32,
+        (Stage::Vertex, StorageClass::Input) => 16,
+        (Stage::Vertex, _) if !has(p, Feature::SystemValues) => 12,
+        _ if !has(p, Feature::SystemValues) => 10,
+        (Stage::Vertex, _) | (Stage::Geometry, StorageClass::Input) => 16,
+        _ => 32,
+    };
+    p.origin = p.module[elements[elements.len() - 1].port.value].offset;
+    if used > limit {
+        let help = (used <= 32).then(|| Feature::LargeSignatures.refusal().1);
+        p.refuse(format!("the stage needs {used} registers here, and the target has {limit}"), help);
+    } else if distances > 8 {
+        p.refuse("Direct3D has 8 clip and cull distances in all", None);
+    }
+}

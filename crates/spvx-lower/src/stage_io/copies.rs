@@ -1,0 +1,185 @@
+//! Copies shadows from and to ports, each of which is one scalar or vector at one location.
+
+use smallvec::SmallVec;
+use spirv::{BuiltIn, StorageClass};
+use spvx_ir::{Attributes, Error, Flags, Global, Length, Op, Path, Qualifiers, Result, Scalar, Stage, Type, Value};
+
+use super::leaves::{self, Leaf};
+use super::{builtins, registers, tessellation};
+use crate::builder::Builder;
+use crate::{Abilities, neighbours};
+
+/// All the inputs of a stage, or all its outputs.
+pub(super) struct Copies {
+    class: StorageClass,
+    /// Each with its port.
+    pub leaves: Vec<(Leaf, Value)>,
+    /// The shadows of built-in inputs, whose values are worked out from the target's.
+    pub computed: SmallVec<[Value; 4]>,
+}
+
+impl Copies {
+    /// Declares the ports.
+    pub fn plan(b: &mut Builder<'_>, shadows: &[Global], class: StorageClass) -> Result<Self> {
+        let (mut found, mut computed) = (Vec::with_capacity(shadows.len()), SmallVec::new());
+        for global in shadows.iter().filter(|global| global.class == class) {
+            if leaves::find(b, global, &mut found)? {
+                computed.push(global.value);
+            }
+        }
+        let is_spread = registers::can_spread(b, class, &found);
+        let mut ports: SmallVec<[Value; 16]> = SmallVec::new();
+        for (position, leaf) in found.iter().enumerate() {
+            b.origin = b[leaf.shadow].offset;
+            ports.push(match found[..position].iter().position(|other| other.shares_port_with(leaf)) {
+                Some(first) => ports[first],
+                None => port_for(b, leaf, &found, class, is_spread)?,
+            });
+        }
+        registers::complete(b, class, is_spread);
+        Ok(Self { class, leaves: found.into_iter().zip(ports).collect(), computed })
+    }
+
+    pub fn copy_all(&self, b: &mut Builder<'_>) -> Result<()> {
+        self.copy_plain(b)?;
+        let arrayed = || self.leaves.iter().filter(|(leaf, _)| leaf.attributes.has(Qualifiers::ARRAYED));
+        let arrays = arrayed().flat_map(|(leaf, port)| [leaf.shadow, *port]).map(|variable| b.pointee(variable));
+        let lengths = arrays.filter(|&ty| b.types.is_array(ty)).filter_map(|ty| b.types.part_count(ty));
+        let Some(count) = lengths.min() else { return Ok(()) };
+        if b.entry.stage == Stage::Fragment && b.is_direct3d() {
+            return (0..count.min(3)).try_for_each(|vertex| {
+                let vertex = b.uint(vertex);
+                self.copy_vertex(b, vertex, |_| true)
+            });
+        }
+        let count = b.int(count);
+        b.repeat(count, |b, vertex| self.copy_vertex(b, vertex, |_| true))
+    }
+
+    /// Copies what does not belong to one vertex of several.
+    pub fn copy_plain(&self, b: &mut Builder<'_>) -> Result<()> {
+        for &shadow in &self.computed {
+            let value = builtins::read(b, shadow)?;
+            b.store(shadow, value);
+        }
+        let mut plain = self.leaves.iter().filter(|(leaf, _)| !leaf.attributes.has(Qualifiers::ARRAYED));
+        plain.try_for_each(|(leaf, port)| self.copy_leaf(b, leaf, *port, None))
+    }
+
+    pub fn copy_vertex(&self, b: &mut Builder<'_>, vertex: Value, is_wanted: impl Fn(&Leaf) -> bool) -> Result<()> {
+        let mut wanted =
+            self.leaves.iter().filter(|(leaf, _)| leaf.attributes.has(Qualifiers::ARRAYED) && is_wanted(leaf));
+        wanted.try_for_each(|(leaf, port)| self.copy_leaf(b, leaf, *port, Some(vertex)))
+    }
+
+    fn copy_leaf(&self, b: &mut Builder<'_>, leaf: &Leaf, mut port: Value, vertex: Option<Value>) -> Result<()> {
+        b.origin = b[leaf.shadow].offset;
+        let path: Path = vertex.into_iter().chain(leaf.path.iter().map(|&index| b.int(index))).collect();
+        let (shadow, passed, mut first) = (b.chain(leaf.shadow, &path), leaf.passed(b), leaf.attributes.component);
+        if let Some(vertex) = vertex.filter(|_| b.types.is_array(b.pointee(port))) {
+            port = b.chain(port, &[vertex]);
+        }
+        // The words of a sample mask, or the tessellation factors.
+        if b.types.is_array(b.pointee(port)) {
+            let element = b.int(std::mem::take(&mut first));
+            port = b.chain(port, &[element]);
+        }
+        let ty = b.pointee(port);
+        let lanes: SmallVec<[u32; 4]> = (first..first + passed.lanes()).collect();
+        if first + passed.lanes() > ty.lanes() {
+            return Err(Error::invalid(b.origin, "the built-in has the wrong type"));
+        }
+        if self.class == StorageClass::Input {
+            let mut value = match vertex.filter(|_| b.entry.stage == Stage::Fragment && b.is_direct3d()) {
+                Some(vertex) => b.emit(Op::InterpolateAtVertexAMD, ty, &[port, vertex]),
+                None => b.load(port),
+            };
+            if ty.lanes() != passed.lanes() {
+                let parts: Path = lanes.iter().map(|&lane| b.extract(value, lane)).collect();
+                value = b.vector(&parts);
+            }
+            let value = builtins::conform(b, value, passed)?;
+            let value = b.bitcast(value, leaf.ty);
+            b.store(shadow, value);
+            return Ok(());
+        }
+        let value = b.load(shadow);
+        let value = b.bitcast(value, passed);
+        let value = builtins::conform(b, value, ty.with_lanes(passed.lanes()))?;
+        if ty.lanes() == passed.lanes() {
+            b.store(port, value);
+        } else {
+            b.statement(Op::StoreLanes, &[port, value], &lanes);
+        }
+        Ok(())
+    }
+}
+
+fn port_for(b: &mut Builder<'_>, leaf: &Leaf, leaves: &[Leaf], class: StorageClass, is_spread: bool) -> Result<Value> {
+    let sharing = leaves.iter().filter(|other| other.shares_port_with(leaf));
+    let end = |other: &Leaf| other.attributes.component.saturating_add(other.passed(b).lanes());
+    let used = sharing.clone().map(end).max().unwrap_or(1);
+    let is_packed = sharing.clone().any(|other| other.attributes.component != 0);
+    if used > 4 || (leaf.passed(b).bits() == 64 && is_packed) {
+        return Err(b.unsupported("the target cannot pass these variables in one location"));
+    }
+    // The location has the type of its first component, and is flat if any part of it has to be.
+    let first = sharing.clone().min_by_key(|other| other.attributes.component).unwrap_or(leaf);
+    let (mut attributes, first_type) = (Attributes { component: 0, ..first.attributes }, first.passed(b));
+    let is_flat =
+        |other: &Leaf| other.passed(b).is_int() != first_type.is_int() || other.attributes.has(Qualifiers::FLAT);
+    if sharing.clone().any(is_flat) {
+        attributes.qualifiers |= Qualifiers::FLAT;
+    }
+    let agreed = neighbours::agreed_type(b, class, attributes.location).filter(|_| first_type == first.ty);
+    let mut scalar = agreed.unwrap_or(first_type).scalar();
+    if b.types.traits(first_type).intersects(b.profile.widened) {
+        scalar = if scalar.is_float() { Scalar::F32 } else { Scalar::int(32, scalar.is_signed()) };
+    }
+    let is_varying = leaf.attributes.builtin.is_none();
+    let is_target = (b.entry.stage, class) == (Stage::Fragment, StorageClass::Output) && is_varying;
+    let fills_colour = is_target && !b.can(Abilities::TRUE_INTEGERS);
+    if scalar.is_int() && !b.can(Abilities::TRUE_INTEGERS) {
+        if is_target {
+            return Err(b.too_old("the target has no integer outputs"));
+        }
+        attributes.qualifiers.set(Qualifiers::FLAT, b.entry.stage == Stage::Fragment);
+        scalar = Scalar::F32;
+    }
+    if is_packed && attributes.capture_buffer.is_some() && !b.is_direct3d() {
+        return Err(b.unsupported("the target cannot capture outputs that share a location"));
+    }
+    // FXC indexes the input registers themselves, and then fails on the lanes that they lack (X8000).
+    let is_indexed = !b.can(Abilities::LENIENT)
+        && (b.entry.stage, class) == (Stage::Vertex, StorageClass::Input)
+        && leaves.iter().any(|other| b.types.is_array(b.pointee(other.shadow)));
+    // A neighbouring stage may use other components of a packed location, and wants the same type on both sides.
+    let is_whole = is_varying && (is_packed || is_indexed || is_spread || fills_colour);
+    let lanes = if is_whole { 4 } else { used };
+    let mut ty = Type::vector(scalar, agreed.filter(|_| !is_spread).map_or(lanes, |agreed| agreed.lanes().max(used)));
+    match leaf.attributes.builtin {
+        Some(builtin @ (BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner)) => {
+            ty = tessellation::factor_type(b, builtin)
+        }
+        Some(builtin) => {
+            ty = (b.profile.builtin_type)(builtin).unwrap_or(ty);
+            if builtin == BuiltIn::SampleMask && !b.is_direct3d() {
+                ty = b.types.array(ty, Length::Fixed(1));
+            }
+        }
+        None => {}
+    }
+    if attributes.has(Qualifiers::ARRAYED) {
+        let own = b.types.part_count(b.pointee(leaf.shadow)).unwrap_or(1);
+        match (b.entry.stage, class) {
+            // A hull shader returns one control point, and a pixel shader asks its input for a vertex's value.
+            (Stage::TessellationControl, StorageClass::Output) | (Stage::Fragment, _) if b.is_direct3d() => {}
+            _ if b.input_vertices != 0 => ty = b.module.types.array(ty, Length::Fixed(b.input_vertices)),
+            _ => ty = b.types.array(ty, Length::Fixed(own)),
+        }
+    }
+    let is_relaxed = !is_packed && b.has(leaf.shadow, Flags::RELAXED_PRECISION);
+    let port = b.new_port(b[leaf.shadow].name, class, ty, attributes);
+    b[port].flags.set(Flags::RELAXED_PRECISION, is_relaxed);
+    Ok(port)
+}

@@ -1,0 +1,130 @@
+//! Takes a shadow apart into the scalars and vectors that ports carry.
+
+use smallvec::SmallVec;
+use spirv::{BuiltIn, StorageClass};
+use spvx_analysis::layout::{captured_size, location_count};
+use spvx_ir::{Attributes, Error, Global, Qualifiers, Result, Stage, Traits, Type, Value};
+
+use super::tessellation;
+use crate::builder::Builder;
+
+/// More than any API has, so that a huge array is refused before it is spelled out.
+const MAX_LOCATIONS: u32 = 256;
+
+/// A scalar or vector in a shadow, and where it lies in the interface.
+#[derive(Clone)]
+pub(super) struct Leaf {
+    pub shadow: Value,
+    /// It does not include the index of a vertex.
+    pub path: SmallVec<[u32; 4]>,
+    pub ty: Type,
+    pub attributes: Attributes,
+}
+
+impl Leaf {
+    pub fn shares_port_with(&self, other: &Leaf) -> bool {
+        let key = |Leaf { attributes, .. }: &Leaf| (attributes.builtin, attributes.location, attributes.index);
+        key(self) == key(other)
+    }
+
+    /// The type that it is passed as. Direct3D passes a 64-bit number as its two words.
+    pub fn passed(&self, b: &Builder<'_>) -> Type {
+        if self.ty.bits() == 64 && b.is_direct3d() { Type::UINT.with_lanes(2) } else { self.ty }
+    }
+
+    fn part(&self, index: u32, ty: Type, attributes: Attributes) -> Self {
+        Self { shadow: self.shadow, path: self.path.iter().copied().chain([index]).collect(), ty, attributes }
+    }
+}
+
+/// Adds the leaves of `global`. Says whether it is a built-in input that is computed instead.
+pub(super) fn find(b: &mut Builder<'_>, global: &Global, leaves: &mut Vec<Leaf>) -> Result<bool> {
+    b.origin = b[global.value].offset;
+    let is_arrayed = global.attributes.has(Qualifiers::ARRAYED);
+    let ty = b.types.part(global.ty, 0).filter(|_| is_arrayed).unwrap_or(global.ty);
+    if location_count(b, ty) > MAX_LOCATIONS
+        || b.types.traits(global.ty).intersects(Traits::SPECIALIZED | Traits::RUNTIME_ARRAY)
+    {
+        return Err(b.unsupported("the stage variable is too large for the target, or has no fixed size"));
+    }
+    let whole = Leaf { shadow: global.value, path: SmallVec::new(), ty, attributes: global.attributes };
+    match global.attributes.builtin {
+        None if global.attributes.location.is_none() => {
+            Err(Error::invalid(b.origin, "the stage variable has no location"))
+        }
+        None => of_varying(b, whole, leaves).map(|()| false),
+        Some(builtin) => of_builtin(b, global.class, builtin, whole, leaves),
+    }
+}
+
+fn of_varying(b: &Builder<'_>, leaf: Leaf, leaves: &mut Vec<Leaf>) -> Result<()> {
+    if leaf.ty.is_vector() && leaf.passed(b) != leaf.ty {
+        leaves.extend((0..leaf.ty.lanes()).map(|lane| {
+            let word = leaf.attributes.component.saturating_add(2 * lane);
+            let location = leaf.attributes.location.map(|first| first.saturating_add(word / 4));
+            leaf.part(lane, leaf.ty.component(), Attributes { location, component: word % 4, ..leaf.attributes })
+        }));
+        return Ok(());
+    }
+    if leaf.ty.columns() == 1 && !leaf.ty.is_bool() {
+        leaves.push(leaf);
+        return Ok(());
+    }
+    let count = b
+        .types
+        .part_count(leaf.ty)
+        .ok_or_else(|| Error::invalid(b.origin, "a stage variable must be made of numbers"))?;
+    let mut attributes = leaf.attributes;
+    for index in 0..count {
+        let ty = b.types.part(leaf.ty, index).unwrap_or(Type::VOID);
+        let own =
+            b.types.members(leaf.ty).get(index as usize).map(|member| member.attributes.qualifiers).unwrap_or_default();
+        of_varying(
+            b,
+            leaf.part(index, ty, Attributes { qualifiers: attributes.qualifiers | own, ..attributes }),
+            leaves,
+        )?;
+        attributes.location = attributes.location.map(|location| location.saturating_add(location_count(b, ty)));
+        attributes.offset = attributes.offset.map(|offset| offset.saturating_add(captured_size(b, ty)));
+    }
+    Ok(())
+}
+
+fn of_builtin(
+    b: &mut Builder<'_>,
+    class: StorageClass,
+    builtin: BuiltIn,
+    mut whole: Leaf,
+    leaves: &mut Vec<Leaf>,
+) -> Result<bool> {
+    use BuiltIn::*;
+    let element = b.types.innermost(whole.ty);
+    if b.entry.stage == Stage::Mesh && !matches!(builtin, Position | PointSize | ClipDistance | CullDistance) {
+        whole.attributes.qualifiers |= Qualifiers::PER_PRIMITIVE;
+    }
+    match (builtin, b.types.part_count(whole.ty).filter(|_| b.types.is_array(whole.ty))) {
+        (PointSize, _) if b.is_direct3d() && !b.is_direct3d9() => {
+            b.warn_once("point-size", "Direct3D draws each point as one pixel, so `PointSize` has no effect")
+        }
+        // Direct3D packs the distances into vectors, and has only the first word of a sample mask.
+        (ClipDistance | CullDistance | SampleMask, Some(count)) if element.is_scalar() => {
+            leaves.extend((0..if builtin == SampleMask { 1 } else { count }).map(|index| {
+                whole.part(index, element, Attributes { index: index / 4, component: index % 4, ..whole.attributes })
+            }));
+        }
+        (TessLevelOuter | TessLevelInner, Some(count)) if element == Type::FLOAT && b.is_direct3d() => {
+            let qualifiers = Qualifiers::PATCH;
+            leaves.extend((0..count.min(tessellation::factors(b, builtin))).map(|index| {
+                whole.part(index, element, Attributes { qualifiers, component: index, ..whole.attributes })
+            }));
+        }
+        _ if whole.ty.columns() != 1 => {
+            return Err(b.unsupported(format!("the target has no built-in like {builtin:?}")));
+        }
+        _ if class == StorageClass::Output || builtin == SampleMask || whole.attributes.has(Qualifiers::ARRAYED) => {
+            leaves.push(whole)
+        }
+        _ => return Ok(true),
+    }
+    Ok(false)
+}
