@@ -382,5 +382,6 @@ fn takes_effect_first(module: &Module, statement: Value, value: Value) -> bool {
 
 /// Slang names each new value of a variable like the variable.
 fn is_stored_under_its_name(module: &Module, statement: Value, value: Value) -> bool {
-    matches!((module.op(statement), module.args(statement)), (Op::Store, &[variable, stored]) if stored == value && module.text(module[variable].name) == module.text(module[value].name))
+    let (Op::Store, &[variable, stored]) = (module.op(statement), module.args(statement)) else { return false };
+    stored == value && module.text(module[variable].name) == module.text(module[value].name)
 }

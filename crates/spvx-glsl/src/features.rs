@@ -141,6 +141,7 @@ features! {
     UniformLocations "locations of uniforms" {core(430), core(310)} "The host finds them by name";
     UniformInitializers "initialisers on uniforms" {core(120), NEVER};
     StorageBuffers "storage buffers" {core(430).or("GL_ARB_shader_storage_buffer_object", 400), core(310)};
+    MemoryQualifiers "memory qualifiers on buffers" {IMAGES, core(310)} "Only `coherent` and `volatile` need them";
     MemberOffsets "offsets of members" {core(440), NEVER} "Padding";
     ScalarLayout "scalar block layout" ("GL_EXT_scalar_block_layout") "An array of words";
     ResourceIndices "run-time indices into arrays of samplers and uniform blocks" {core(400), core(320)}

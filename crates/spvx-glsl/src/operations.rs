@@ -205,6 +205,8 @@ fn atomic(p: &mut Printer<'_>, value: Value) {
         }
         p.template(if image.is_some_and(|image| image.multisampled) { "$0, $1, $2" } else { "$0, $1" }, texel);
     } else {
+        // These functions came with storage buffers, even for workgroup memory.
+        require(p, Feature::StorageBuffers);
         p.expression(args[0], Precedence::Any);
     }
     p.template(if args.len() == 3 { ", $1, $2)" } else { ", $1)" }, args);

@@ -134,7 +134,12 @@ fn declare_resource(p: &mut Printer<'_>, resource: &Resource, global: &Global, b
             (Qualifiers::NON_WRITABLE, "readonly "),
             (Qualifiers::NON_READABLE, "writeonly "),
         ] {
-            p.put(if attributes.has(qualifier) { word } else { "" });
+            let is_promise = !qualifier.intersects(Qualifiers::COHERENT | Qualifiers::VOLATILE);
+            let is_spared = is_buffer && is_promise && !p.dialect.version.has_in_core(Feature::MemoryQualifiers);
+            if attributes.has(qualifier) && !is_spared {
+                require(p, Feature::MemoryQualifiers);
+                p.put(word);
+            }
         }
     }
     p.put(if is_buffer { "buffer " } else { "uniform " });

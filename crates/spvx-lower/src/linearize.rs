@@ -146,7 +146,10 @@ impl Linearizer<'_, '_> {
         }
         // A counter steps last, so that the other copies can still read it.
         let b = &*self.b;
-        let steps = |copy: &PhiCopy| matches!((b.op(copy.value), b.args(copy.value)), (Op::IAdd | Op::ISub, &[first, amount]) if first == copy.phi && b.floats(amount));
+        let steps = |copy: &PhiCopy| match (b.op(copy.value), b.args(copy.value)) {
+            (Op::IAdd | Op::ISub, &[first, amount]) => first == copy.phi && b.floats(amount),
+            _ => false,
+        };
         self.copies.sort_by_key(|copy| (copy.from, copy.to, steps(copy)));
     }
 

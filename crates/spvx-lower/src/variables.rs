@@ -191,13 +191,14 @@ fn initialize(b: &mut Builder<'_>, interface: &Interface) -> Result<bool> {
     // A hull shader runs several invocations one after another.
     let is_hull = b.is_direct3d() && b.entry.stage == Stage::TessellationControl;
     b.prologue(|b| {
-        let (mut shared, mut has_shared_outputs) = (Vec::new(), false); for index in 0..b.globals.len() {
+        let (mut shared, mut has_shared_outputs) = (Vec::new(), false);
+        for index in 0..b.globals.len() {
             let Global { value, class, ty, initializer, .. } = b.globals[index];
             let needs_zero = match class {
-  StorageClass::Workgroup => !b.can(Abilities::LENIENT) && !interface.usage(index).has(Access::STORED),
-  StorageClass::Private => b.options.zeroed_variables && !b.types.traits(ty).contains(Traits::QUERY),
-  _ => false,
-};
+                StorageClass::Workgroup => !b.can(Abilities::LENIENT) && !interface.usage(index).has(Access::STORED),
+                StorageClass::Private => b.options.zeroed_variables && !b.types.traits(ty).contains(Traits::QUERY),
+                _ => false,
+            };
             let Some(initializer) = initializer.or_else(|| needs_zero.then(|| b.zero(ty))) else { continue };
             if !(interface.usage(index).is_used()
                 || (class == StorageClass::Output && b.entry.interface.contains(&value)))
@@ -206,30 +207,40 @@ fn initialize(b: &mut Builder<'_>, interface: &Interface) -> Result<bool> {
             }
             b.origin = b[value].offset;
             // Zeros for a whole array would have to be spelled out.
-            let is_declarable = (b.op(initializer) != Op::Null && b.can(Abilities::ARRAY_VALUES)) || !b.types.traits(ty).contains(Traits::ARRAY);
+            let is_declarable = (b.op(initializer) != Op::Null && b.can(Abilities::ARRAY_VALUES))
+                || !b.types.traits(ty).contains(Traits::ARRAY);
             match class {
                 _ if b.op(initializer) == Op::Undef => {}
                 StorageClass::Workgroup => shared.push((value, initializer)),
-                StorageClass::Private if is_declarable && b.op(initializer).is_constant() && (!is_hull || b.has(value, Flags::TABLE)) => { b.globals[index].initializer = Some(initializer); continue; }
-StorageClass::Output if b.entry.stage == Stage::TessellationControl => { initialize_control_output(b, value, initializer)?; has_shared_outputs = true; }
-StorageClass::Output if b.entry.stage == Stage::Mesh => return Err(b.unsupported("the target cannot write a mesh's outputs before it has set their number")),
-StorageClass::Private | StorageClass::Output => b.store(value, initializer),
-                _ => continue,
+StorageClass::Private if is_declarable && b.op(initializer).is_constant() && (!is_hull || b.has(value, Flags::TABLE)) => {
+                    b.globals[index].initializer = Some(initializer);
+                    continue;
+                }
+                StorageClass::Output if b.entry.stage == Stage::TessellationControl => {
+                    initialize_control_output(b, value, initializer)?;
+                    has_shared_outputs = true;
+                }
+                StorageClass::Output if b.entry.stage == Stage::Mesh => {
+                    return Err(b.unsupported("a mesh's outputs cannot be written before their number is set"));
+                }
+                StorageClass::Private | StorageClass::Output => b.store(value, initializer),
+_ => continue,
             }
             b.globals[index].initializer = None;
         }
         let has_shared_memory = !shared.is_empty();
-if has_shared_memory {
+        if has_shared_memory {
             let invocation = b.builtin_input(BuiltIn::LocalInvocationIndex, Type::UINT);
             b.ports.clear();
             let is_first = b.compare(Op::IEqual, invocation, 0);
             b.when(is_first, |b| shared.into_iter().for_each(|(variable, zero)| b.store(variable, zero)));
-            }
-if has_shared_outputs || has_shared_memory {
-let semantics = MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::WORKGROUP_MEMORY;
+        }
+        if has_shared_outputs || has_shared_memory {
+            let semantics = MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::WORKGROUP_MEMORY;
             b.statement(Op::Barrier, &[], &[Scope::Workgroup as u32, Scope::Workgroup as u32, semantics.bits()]);
         }
-        Ok(()) })
+        Ok(())
+    })
 }
 
 /// Each invocation initialises its own control point, and all of them the patch. A barrier follows.

@@ -13,7 +13,10 @@ pub(super) fn index_by_invocation(b: &mut Builder<'_>) -> Result<()> {
     }
     if let Some(mode) = b.entry.modes.iter().find(|mode| crate::is_tessellation_mode(mode.mode)) {
         b.origin = mode.offset;
-        b.warn("tessellation-modes", "GLSL takes the domain, spacing and winding only from the evaluation shader, which has to have these modes too");
+        b.warn(
+            "tessellation-modes",
+            "GLSL takes the domain, spacing and winding only from the evaluation shader, which needs them too",
+        );
     }
     let others = find_others(b);
     b.rewrite_all(|b, inst| {
