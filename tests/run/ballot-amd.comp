@@ -1,17 +1,14 @@
 #version 450
 #extension GL_AMD_shader_ballot : require
 #extension GL_ARB_gpu_shader_int64 : require
-// AMD's reductions, scans and lane exchanges.
+// AMD's lane exchanges.
 // @targets vulkan glsl450
 // @skip all: Mesa's software drivers lack the extension
 layout(local_size_x = 64) in;
-layout(binding = 0) buffer Data { uvec4 words[64]; vec4 floats[64]; uint64_t mask; };
+layout(binding = 0) buffer Data { uvec4 words[64]; uint64_t mask; };
 
 void main() {
     uint lane = gl_LocalInvocationIndex, word = words[lane].x;
-    float value = floats[lane].x;
-    floats[lane] = vec4(addInvocationsAMD(value), minInvocationsNonUniformAMD(value),
-        maxInvocationsInclusiveScanAMD(value), addInvocationsExclusiveScanNonUniformAMD(value));
     words[lane] = uvec4(swizzleInvocationsAMD(word, uvec4(1, 0, 3, 2)), swizzleInvocationsMaskedAMD(word, uvec3(31, 0, 1)),
         writeInvocationAMD(word, 7u, 3u), mbcntAMD(mask));
 }

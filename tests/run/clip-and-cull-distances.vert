@@ -1,8 +1,8 @@
 #version 450
-// Five clip distances and two cull distances, which HLSL holds in vectors of at most four. ES is left out because
-// glslang does not know its extension for them.
+// Five clip distances and two cull distances, which HLSL holds in vectors of at most four.
 // @targets vulkan glsl450 hlsl50 hlsl60
-// @also glsl330 glsl410
+// @with listed glsl330 glsl410 essl320: --extensions GL_ARB_cull_distance,GL_EXT_clip_cull_distance
+// @uncompiled glsl330+listed glsl410+listed essl320+listed: glslang lacks these extensions
 layout(location = 0) in vec4 position;
 out float gl_ClipDistance[5];
 out float gl_CullDistance[2];

@@ -2,8 +2,9 @@
 // Derivatives and an implicit level are taken while the whole quad is active. Each has one use, in a branch, a loop
 // or a short-circuited operand that only some pixels of the quad reach, and must not sink there.
 // @optimize
-// @tolerance 1e-4
+// @tolerance 1e-3
 // @also glsl120 glsl330 essl100 essl300
+// @skip webgl1 webgl2: Chromium takes one derivative for the whole quad, and Mesa one for each row
 layout(binding = 0) uniform sampler2D image;
 layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 color;

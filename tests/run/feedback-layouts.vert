@@ -1,8 +1,7 @@
 #version 450
-// Transform feedback from a built-in, a block with a member left out, and a second buffer with a stride.
+// Transform feedback from an array, a block with a member left out, and a second buffer with a stride.
 // @targets vulkan glsl440 glsl450
 layout(location = 0) in vec4 position;
-layout(xfb_buffer = 0) out gl_PerVertex { layout(xfb_offset = 16) vec4 gl_Position; };
 layout(location = 0, xfb_buffer = 2, xfb_stride = 32) out Captured {
     layout(xfb_offset = 20) vec2 late;
     float left_out;

@@ -2,7 +2,9 @@
 #extension GL_INTEL_shader_integer_functions2 : require
 // Counts of zeros, saturation, averages and differences.
 // @targets vulkan glsl450
-// @skip all: Mesa's software drivers lack the extension
+// @skip reference: lavapipe lacks the extension
+// @input 0.0 u32 0x00012345 0x00030010 0xfffffff0 0x21
+// @expect 0.0 u32 15 4 0x1dccb 0xffffffff  0 0x211aa 0x80000009 0x123450
 layout(local_size_x = 1) in;
 layout(binding = 0) buffer Data { uvec4 first, second; };
 

@@ -1,7 +1,7 @@
 #version 450
 // The operand is the input itself, or a part of it.
 // @samples 4
-// @also glsl330 glsl410
+// @also glsl150 glsl330 glsl410
 layout(location = 0) in vec2 uv;
 layout(location = 1) in vec4 pair[2];
 layout(location = 0) out vec4 result;

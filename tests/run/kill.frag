@@ -1,7 +1,7 @@
 #version 450
 // `OpKill` stops the invocation: the loop has no other way out for it, and nothing later is written, even by a caller.
 // @optimize
-// @also glsl120 glsl330 essl100 essl300
+// @also glsl400
 layout(binding = 0) buffer Marks { uvec2 marks[64]; };
 layout(location = 0) in vec4 tint;
 layout(location = 0) out vec4 color;

@@ -1,6 +1,8 @@
 #version 450
 // The layer and the viewport index as outputs, and lines with adjacency as input.
-// @targets vulkan glsl330 glsl450 essl320
+// @targets vulkan glsl330 glsl450
+// @with listed essl320: --extensions GL_OES_viewport_array
+// @uncompiled essl320+listed: glslang lacks the extension
 layout(lines_adjacency) in;
 layout(triangle_strip, max_vertices = 3) out;
 

@@ -1,7 +1,7 @@
 #version 450
 // ES has no 1D textures, so coordinates, offsets, gradients and sizes all gain or lose a component there. A 1D
 // shadow coordinate has its reference third.
-// @also glsl150 glsl410 essl300
+// @also glsl420
 layout(binding = 0) uniform sampler1D line;
 layout(binding = 1) uniform sampler1DArray lines;
 layout(binding = 2) uniform sampler1DShadow depths;

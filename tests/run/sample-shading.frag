@@ -1,7 +1,7 @@
 #version 450
 // The shader runs once for each sample, and the sample masks are arrays here but scalars in HLSL.
 // @samples 4
-// @also glsl330 glsl410
+// @also glsl150 glsl330 glsl410
 layout(location = 0) sample in vec2 uv;
 layout(location = 0) out vec4 color;
 

@@ -1,6 +1,7 @@
 #version 450
 // Arrays of images, one image with two samplers that wrap differently, and handles passed down two calls.
 // @also glsl120 glsl330 essl100 essl300
+// @skip essl100: Mesa has no GL_EXT_shader_texture_lod
 layout(binding = 0) uniform texture2D images[2];
 layout(binding = 2) uniform sampler clamped;
 layout(binding = 3) uniform sampler tiled;

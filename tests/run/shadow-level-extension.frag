@@ -1,7 +1,7 @@
 #version 450
 #extension GL_EXT_texture_shadow_lod : require
 // A level on cube and array shadows: zero needs nothing, any other needs an extension.
-// @targets vulkan glsl330 glsl450 essl310
+// @targets vulkan glsl330 glsl450 essl320
 layout(binding = 0) uniform samplerCubeShadow point;
 layout(binding = 1) uniform sampler2DArrayShadow cascades;
 layout(location = 0) out vec4 lit;

@@ -1,6 +1,6 @@
 #version 450
 // The depth reference joins the coordinate in GLSL, except in a gather, and is an argument of its own in HLSL.
-// @also glsl150 glsl410 essl300
+// @also glsl150 glsl410
 layout(binding = 0) uniform sampler2DShadow plane;
 layout(binding = 1) uniform sampler2DArrayShadow stack;
 layout(binding = 2) uniform samplerCubeShadow cube;

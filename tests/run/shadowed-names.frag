@@ -2,6 +2,7 @@
 // Equal names in nested scopes, in overloads and in the members of two blocks stay distinct, also from the names
 // that a translator would give its own variables.
 // @also glsl120 glsl330 essl100 essl300
+// @skip essl100: Mesa has no GL_EXT_shader_texture_lod
 layout(binding = 0) uniform First { vec4 value; } first;
 layout(binding = 1) uniform Second { vec4 value; vec4 first_value; } second;
 layout(binding = 2) uniform sampler2D Texture2D;

@@ -1,6 +1,7 @@
 #version 450
 // Inputs declared out of order, with gaps and one unused, and outputs that skip a location and form an array.
 // @also glsl150 glsl410 essl300
+// @skip webgl2: WebGL does not draw to a target that the shader leaves out
 layout(location = 9) flat in ivec3 cell;
 layout(location = 1) in float weights[2];
 layout(location = 7) in vec4 unused;

@@ -1,7 +1,7 @@
 #version 450
 // A subpass input is fetched at the fragment's position. The storage buffer at binding 0 would take the register
 // of the first render target in Direct3D 11.
-// @also glsl330 glsl420
+// @also glsl400 glsl420
 layout(binding = 0) buffer Count { uint fragments; };
 layout(binding = 1, input_attachment_index = 0) uniform subpassInput albedo;
 layout(set = 1, binding = 1, input_attachment_index = 1) uniform usubpassInput ids;

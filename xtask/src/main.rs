@@ -17,7 +17,7 @@ enum Task {
         /// Runs only the shader tests whose names contain this
         filter: Option<String>,
     },
-    /// Rebuilds the test shaders' .spv files and rewrites their snapshots
+    /// Rebuilds the test shaders' .spv files and rewrites their snapshots and docs/targets.md
     Bless {
         /// Only the shaders whose names contain this
         filter: Option<String>,
@@ -80,6 +80,7 @@ fn bless(shell: &Shell, filter: Option<&str>) -> Result<()> {
         shell.remove_path("snapshots")?;
         shell.create_dir("snapshots")?;
     }
+    cmd!(shell, "cargo test --quiet --package spvx-tests --test targets_page").env("SPVX_BLESS", "1").run()?;
     let translate = cmd!(shell, "cargo test --package spvx-tests --test translate -- --quiet {filter...}");
     Ok(translate.envs([("INSTA_UPDATE", "always"), ("INSTA_OUTPUT", "none")]).run()?)
 }

@@ -59,11 +59,12 @@ impl<D: Dialect> Printer<'_, D> {
 
 fn digits(buffer: &mut ryu::Buffer, scalar: Scalar, number: f64) -> &str {
     // Compilers read a float as a double and then round again, which very small numbers do not all survive.
+    // The shortest digits of the greatest float lie beyond it, and browsers read them as infinity.
     let survives = |single: f32| {
         single.abs() > 1e-20
             || ryu::Buffer::new().format_finite(single).parse().is_ok_and(|read: f64| read as f32 == single)
     };
-    if scalar != Scalar::F64 && (number == 0.0 || survives(number as f32)) {
+    if scalar != Scalar::F64 && (number == 0.0 || (survives(number as f32) && number.abs() < f32::MAX.into())) {
         buffer.format_finite(number as f32)
     } else {
         buffer.format_finite(number)

@@ -10,7 +10,7 @@ pub(crate) struct Support {
     pub extension: Option<&'static str>,
     /// The least version that the extension works in.
     pub extension_from: u16,
-    /// The extension is used only where an option asks for it.
+    /// The extension is used only where an option asks for it, mostly because glslang does not know it.
     pub is_opt_in: bool,
 }
 
@@ -67,6 +67,8 @@ const SHADER5: Support = core(400).or("GL_ARB_gpu_shader5", 150);
 const ES_SHADER5: Support = core(320).or("GL_EXT_gpu_shader5", 310);
 const ES_GEOMETRY: Support = core(320).or("GL_EXT_geometry_shader", 310);
 const ENHANCED_LAYOUTS: Support = core(440).or("GL_ARB_enhanced_layouts", 400);
+const LAYER_INPUTS: Support = core(430).or("GL_ARB_fragment_layer_viewport", 150).on_request();
+const ES_VIEWPORTS: Support = with("GL_OES_viewport_array", 320).on_request();
 const MESH: [Support; 3] = [
     with("GL_EXT_mesh_shader", 0),
     with("GL_EXT_mesh_shader", 450).on_request(),
@@ -129,7 +131,7 @@ features! {
     FineDerivatives "fine derivatives" {core(450).or("GL_ARB_derivative_control", 400), NEVER};
     ComputeDerivatives "derivatives in compute shaders" ("GL_NV_compute_shader_derivatives", 450, 320);
     InterpolationFunctions "`interpolateAt` functions"
-        {core(400), core(320).or("GL_OES_shader_multisample_interpolation", 310)};
+        {SHADER5, core(320).or("GL_OES_shader_multisample_interpolation", 310)};
     Interlock "fragment interlocks" ("GL_ARB_fragment_shader_interlock", 450);
     Clock "the subgroup's clock" ("GL_ARB_shader_clock", 450);
     RealtimeClock "the device's clock" ("GL_EXT_shader_realtime_clock", 450);
@@ -138,6 +140,8 @@ features! {
     // Buffers
     Bindings "`binding`" {core(420), core(310)} "The host binds by the names in the manifest";
     UniformBlocks "uniform blocks" {core(140), core(300)} "Plain uniforms, which the manifest maps to offsets";
+    BlockInstances "instance names of blocks, and arrays of blocks" {core(150), core(300)}
+        "The members of a single block are global";
     UniformLocations "locations of uniforms" {core(430), core(310)} "The host finds them by name";
     UniformInitializers "initialisers on uniforms" {core(120), NEVER};
     StorageBuffers "storage buffers" {core(430).or("GL_ARB_shader_storage_buffer_object", 400), core(310)};
@@ -200,8 +204,9 @@ features! {
     Flat "flat values" {core(130), core(300)} "Interpolated, with a warning";
     Centroid "`centroid`" {core(120), core(300)};
     Invariant "`invariant`" {core(120), ALWAYS};
+    InvariantVaryings "`invariant` on one side of a varying" {core(420), core(300)} "Left out, with a warning";
     NoPerspective "`noperspective`" {core(130), with("GL_NV_shader_noperspective_interpolation", 300)};
-    SampleInterpolation "interpolation at samples" {core(400), core(320).or("GL_OES_shader_multisample_interpolation", 300)};
+    SampleInterpolation "interpolation at samples" {SHADER5, core(320).or("GL_OES_shader_multisample_interpolation", 300)};
     AttributeLocations "locations of attributes and colours" {core(330), core(300)}
         "The host binds by the names in the manifest";
     VaryingLocations "locations of varyings"
@@ -214,7 +219,7 @@ features! {
     Attributes64 "64-bit attributes" {core(410), NEVER};
     TransformFeedback "transform feedback" {ENHANCED_LAYOUTS, NEVER};
     DrawBuffers "several colour outputs" {ALWAYS, core(300).or("GL_EXT_draw_buffers", 100)};
-    DualSource "dual-source blending" {core(330), with("GL_EXT_blend_func_extended", 100)};
+    DualSource "dual-source blending" {core(130), with("GL_EXT_blend_func_extended", 100)};
     FramebufferFetch "framebuffer fetch"
         [NEVER, with("GL_EXT_shader_framebuffer_fetch", 110), with("GL_EXT_shader_framebuffer_fetch", 100)];
     PixelLocalStorage "pixel local storage" [NEVER, NEVER, with("GL_EXT_shader_pixel_local_storage", 300)];
@@ -228,7 +233,8 @@ features! {
     DrawParameters "the base vertex, base instance and draw index" {core(460).or("GL_ARB_shader_draw_parameters", 440), NEVER}
         "Uniforms, which the host sets";
     ClipDistance "clip distances" {core(130), with("GL_EXT_clip_cull_distance", 300).on_request()};
-    CullDistance "cull distances" {core(450), with("GL_EXT_clip_cull_distance", 300).on_request()};
+    CullDistance "cull distances"
+        {core(450).or("GL_ARB_cull_distance", 130).on_request(), with("GL_EXT_clip_cull_distance", 300).on_request()};
     GeometryPointSize "point size in geometry shaders" {ALWAYS, with("GL_EXT_geometry_point_size", 310)};
     TessellationPointSize "point size in tessellation shaders" {ALWAYS, with("GL_EXT_tessellation_point_size", 310)};
     PointCoord "the coordinate in a point" {core(120), ALWAYS};
@@ -239,11 +245,11 @@ features! {
     HelperInvocation "the test for helper invocations" {core(450), core(310)};
     SampleVariables "the sample's number and position"
         {core(400).or("GL_ARB_sample_shading", 130), core(320).or("GL_OES_sample_variables", 310)};
-    SampleMaskInput "the sample mask as an input" {core(400), core(320).or("GL_OES_sample_variables", 310)};
+    SampleMaskInput "the sample mask as an input" {SHADER5, core(320).or("GL_OES_sample_variables", 310)};
     PrimitiveInput "the primitive of a fragment" {core(150), ES_GEOMETRY};
-    LayerInput "the layer of a fragment" {core(430), ES_GEOMETRY};
-    ViewportInput "the viewport of a fragment" {core(430), NEVER};
-    Viewports "choosing the viewport in a geometry shader" {core(410).or("GL_ARB_viewport_array", 150), NEVER};
+    LayerInput "the layer of a fragment" {LAYER_INPUTS, ES_GEOMETRY};
+    ViewportInput "the viewport of a fragment" {LAYER_INPUTS, ES_VIEWPORTS};
+    Viewports "choosing the viewport in a geometry shader" {core(410).or("GL_ARB_viewport_array", 150), ES_VIEWPORTS};
     LayerOutput "choosing the layer or viewport before the geometry shader" ("GL_ARB_shader_viewport_layer_array", 450);
     StencilExport "stencil export" ("GL_ARB_shader_stencil_export", 140);
     Multiview "multiview" [with("GL_EXT_multiview", 0), with("GL_OVR_multiview2", 330), with("GL_OVR_multiview2", 300)];

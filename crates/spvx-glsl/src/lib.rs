@@ -8,6 +8,7 @@ mod layout;
 mod manual;
 mod modes;
 mod operations;
+mod portability;
 mod ports;
 mod profile;
 mod rays;
@@ -23,7 +24,7 @@ use spvx_ir::{EntryPoint, Global, Member, Module, Result, Scalar, SourceLocation
 use spvx_lower::{Options, Precision, Program, Subgroups};
 
 use crate::features::Feature;
-pub use crate::manual::feature_table;
+pub use crate::manual::manual_section;
 pub use crate::target::Version;
 use crate::target::{is_available, require};
 
@@ -32,7 +33,7 @@ pub fn lower(module: &mut Module, entry: EntryPoint, version: Version, options: 
     if let Some(feature) = stage.filter(|&feature| !version.has(feature, options)) {
         return Err(target::refusal(version, feature, entry.offset));
     }
-    spvx_lower::lower(module, entry, &profile::of(version, options), options)
+    let mut program = spvx_lower::lower(module, entry, &profile::of(version, options), options)?; portability::warn(module, &mut program, version, options); Ok(program)
 }
 
 pub fn print(module: &Module, program: Program, version: Version, options: &Options) -> Result<Output> {
@@ -48,7 +49,7 @@ pub fn print(module: &Module, program: Program, version: Version, options: &Opti
         extensions: Vec::new(),
         block_names: Vec::new(),
     };
-    spvx_emit::print(module, program, options, dialect)
+spvx_emit::print(module, program, options, dialect)
 }
 
 /// The words that no version lets a name be.
@@ -108,7 +109,7 @@ impl Dialect for Glsl {
     #[inline]
     fn form(&self, module: &Module, value: Value) -> Form {
         // An operation takes its precision from its operands, and a variable makes that `highp`.
-        if self.version.is_es() && spvx_lower::has_low_precision(module, value) {
+        if self.version.is_es() && spvx_lower::has_low_precision(module, value, !self.has_unsigned) {
             return Form::Variable;
         }
         if self.has_result_arguments && intrinsics::has_result_argument(module.op(value)) {

@@ -4,8 +4,18 @@ use std::fmt::Write;
 
 use crate::features::{Support, TABLE};
 
-pub fn feature_table() -> String {
-    let mut text = String::from("| Feature | `vulkan` | `glsl` | `essl` | Without it |\n|---|---|---|---|---|\n");
+const OPENING: &str = "\
+## GLSL
+
+A number is the first version that has the feature in core. An extension, shown without its `GL_`, gives it earlier.
+One that is *on request* is used only if `--extensions` lists it, and so is every extension on `glsl410`.
+
+| Feature | `vulkan` | `glsl` | `essl` | Without it |
+|---|---|---|---|---|
+";
+
+pub fn manual_section() -> String {
+    let mut text = String::from(OPENING);
     for row in TABLE {
         let [vulkan, desktop, es] = row.support.map(cell);
         let without = if row.emulation.is_empty() { "Refused" } else { row.emulation };

@@ -278,9 +278,9 @@ fn declare_port(p: &mut Printer<'_>, global: &Global) {
     if is_available(p, locations) {
         require(p, locations);
         layout.number(p, "location", attributes.location);
+        layout.number(p, "component", Some(attributes.component).filter(|&component| component != 0));
+        layout.number(p, "index", Some(attributes.index).filter(|&index| index != 0));
     }
-    layout.number(p, "component", Some(attributes.component).filter(|&component| component != 0));
-    layout.number(p, "index", Some(attributes.index).filter(|&index| index != 0));
     routing(p, &mut layout, &attributes);
     layout.close(p);
     let is_flat = kind == Kind::Varying && qualifiers(p, global, attributes.qualifiers, element);
@@ -324,8 +324,8 @@ fn block(p: &mut Printer<'_>, global: &Global) {
         }
         layout.number(p, "xfb_offset", member.attributes.offset.filter(|_| is_captured(p, &global.attributes)));
         layout.close(p);
-        let own = member.attributes.qualifiers
-            | (global.attributes.qualifiers - Qualifiers::PATCH - Qualifiers::PER_PRIMITIVE);
+        let inherited = global.attributes.qualifiers - Qualifiers::PER_PRIMITIVE;
+        let own = (member.attributes.qualifiers | inherited) - Qualifiers::PATCH;
         qualifiers(p, global, own, p.module.types.innermost(member.ty));
         let name = p.block_member(global.value, index);
         p.member(member, name);
@@ -353,9 +353,10 @@ fn qualifiers(p: &mut Printer<'_>, global: &Global, all: Qualifiers, element: Ty
         }
         _ => all,
     };
-    let repeats_invariant = matches!(p.dialect.version, Version::Es(100) | Version::Desktop(..420));
-    let may_be_invariant = element.is_numeric() && (!is_input || (repeats_invariant && p.options.neighbours.is_some()));
-    own.set(Qualifiers::INVARIANT, all.contains(Qualifiers::INVARIANT) && may_be_invariant);
+// Where both sides have to say so, only `link` can see to it.
+let is_one_sided = is_available(p, Feature::InvariantVaryings);
+let may_be_invariant = element.is_numeric() && if is_one_sided { !is_input } else { p.options.neighbours.is_some() };
+own.set(Qualifiers::INVARIANT, all.contains(Qualifiers::INVARIANT) && may_be_invariant);
     // Lowering has warned of that.
     own.set(Qualifiers::FLAT, own.contains(Qualifiers::FLAT) && is_available(p, Feature::Flat));
     for (qualifier, word, feature) in [

@@ -32,6 +32,10 @@ pub(crate) fn name(p: &mut Printer<'_>) -> Vec<Symbol> {
                 match resource.kind {
                     ResourceKind::Addressed => p.set_symbol(resource.variable, block),
                     _ if own == Name::NONE && is_single => p.flatten(resource.variable, Symbol::default()),
+                    _ if is_single && !is_available(p, Feature::BlockInstances) => {
+                        let prefix = p.legal(own);
+                        p.flatten(resource.variable, prefix)
+                    }
                     _ => drop(p.name_global(resource.variable)),
                 }
                 block
@@ -158,6 +162,9 @@ fn declare_resource(p: &mut Printer<'_>, resource: &Resource, global: &Global, b
         _ => p.base_type(ty),
     }
     if !p.symbol_of(global.value).is_none() && kind != ResourceKind::Addressed {
+        if resource.form.is_some_and(|form| form != BufferForm::Loose) {
+            require(p, Feature::BlockInstances);
+        }
         p.put(" ");
         p.symbol(p.symbol_of(global.value));
         p.dimensions(global.ty);

@@ -78,6 +78,7 @@ pub fn lower(module: &mut Module, entry: EntryPoint, profile: &Profile, options:
     b.run("variable pointers", variable_pointers::run)?;
     b.run("specialize", specialize::run)?;
     b.run("parameters", parameters::run)?;
+    b.run("array parameters", legacy::array_parameters::run)?;
     b.run("zeroing", zeroing::run)?;
     let interface = b.run("variables", variables::run)?;
     b.run("coordinates", coordinates::run)?;

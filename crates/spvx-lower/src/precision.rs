@@ -56,6 +56,21 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
     })
 }
 
+/// Whether a colour output needs a private copy. ES takes only constant indices into one, and its first version
+/// declares it `mediump`, which would narrow whatever is read back.
+pub(crate) fn needs_copy(b: &Builder<'_>, colour: Value) -> bool {
+    let is_narrowed = !b.can(Abilities::TRUE_INTEGERS) && !b.has(colour, Flags::RELAXED_PRECISION);
+    let is_hindered = |&inst: &Value| match (b.op(inst), b.args(inst)) {
+        (Op::AccessChain, [_, path @ ..]) => {
+            b.root(inst) == colour && path.iter().any(|&index| b.bits(index).is_none())
+        }
+        (Op::Store | Op::StoreLanes, _) => false,
+        (_, args) => is_narrowed && args.iter().any(|&arg| b.is_pointer(arg) && b.root(arg) == colour),
+    };
+    !b.can(Abilities::FULL_PRECISION)
+        && b.functions.iter().flat_map(|&function| &b.module.functions[function].body).any(is_hindered)
+}
+
 fn gives_precision(b: &Builder<'_>, op: Op, position: usize, operand: Value) -> bool {
     // The count of a shift and the range of a bit field have no say.
     let deciding = match op {

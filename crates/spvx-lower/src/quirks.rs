@@ -23,7 +23,7 @@ pub fn has_out_argument(op: Op) -> bool {
 
 /// Whether GLSL ES gives this result less than full precision, unless it is put in a variable first.
 #[inline]
-pub fn has_low_precision(module: &Module, value: Value) -> bool {
+pub fn has_low_precision(module: &Module, value: Value, is_es100: bool) -> bool {
     match module.op(value) {
         Op::BitCount | Op::FindILsb | Op::FindUMsb | Op::FindSMsb => true,
         // Made to give an operand full precision.
@@ -35,6 +35,7 @@ pub fn has_low_precision(module: &Module, value: Value) -> bool {
             .is_some_and(|builtin| {
                 use spirv::BuiltIn::*;
                 matches!(builtin, PointCoord | SampleId | SamplePosition | SubgroupSize | SubgroupLocalInvocationId)
+                    || (is_es100 && matches!(builtin, FragCoord | PointSize))
             }),
         _ => false,
     }

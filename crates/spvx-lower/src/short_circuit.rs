@@ -76,7 +76,11 @@ fn can_be_guarded(b: &Builder<'_>, inst: Value, arm: &[Value]) -> bool {
         && !behaviour.contains(Behaviour::LANES)
         && !b.has(inst, Flags::PRECISE)
         && !crate::has_out_argument(op)
-        && !crate::has_low_precision(b, inst)
+        && !crate::has_low_precision(
+            b,
+            inst,
+            !b.profile.abilities.intersects(Abilities::FULL_PRECISION | Abilities::TRUE_INTEGERS),
+        )
         && (op == Op::Load || !b.types.is_aggregate(b.ty(inst)))
         && (!may_misbehave || b.can(Abilities::SHORT_CIRCUIT))
         && (!may_misbehave || op != Op::AccessChain || b.can(Abilities::GENERAL_LOOPS))

@@ -7,7 +7,7 @@ use std::fmt::Write;
 use proptest::prelude::*;
 use spvx_analysis::layout::Packing;
 use spvx_ir::{Module, Op, OpSet, Qualifiers, Traits, Type, TypeDef, Value};
-use spvx_lower::{Abilities, Api, BufferForm, Profile};
+use spvx_lower::{Abilities, Api, BufferForm, Options, Profile, Subgroups, UniformBlocks};
 use spvx_testkit::{Fixture, seeded};
 
 /// The numbers after a type are slack, in words, beyond the least stride or offset.
@@ -168,9 +168,12 @@ fn profile(packings: &'static [Packing]) -> Profile {
     Profile {
         api: Api::OpenGl,
         abilities: Abilities::all() - Abilities::MEMBER_OFFSETS,
+        subgroups: Subgroups::All,
+        uniform_blocks: UniformBlocks::Blocks,
         emulated: OpSet::default(),
         emulated_for_doubles: OpSet::default(),
         widened: Traits::empty(),
+        lacking: Traits::empty(),
         uniform_packings: packings,
         storage_packings: packings,
         push_packings: packings,
@@ -202,11 +205,12 @@ proptest! {
         }
         let mut module = Fixture::body(&declarations, &code).module;
         let entry = module.entry_points[0].clone();
-        let program = spvx_lower::lower(&mut module, entry, &profile(packings)).unwrap();
+        let program = spvx_lower::lower(&mut module, entry, &profile(packings), &Options::default()).unwrap();
 
         let packing = match program.resources[0].form.unwrap() {
             BufferForm::Block { packing, .. } => Some(packing),
             BufferForm::Bytes => None,
+            BufferForm::Loose => unreachable!("the profile has uniform blocks"),
         };
         let stores = module.functions[program.entry.function].body.iter().filter(|&&inst| module.op(inst) == Op::Store);
         let read: Vec<u32> = stores.map(|&store| byte_read(&module, module.arg(store, 1), packing)).collect();

@@ -12,8 +12,8 @@ use crate::stage::Stage;
 /// Extensions number their instructions and enumerants from here up.
 const FIRST_OF_EXTENSIONS: u32 = 4096;
 
-pub fn check(original: &[u32], source: &str, stage: Stage) -> Result<()> {
-    let kept = features(&glslang::to_spirv(source, stage, glslang::TRANSLATION_SPIRV)?);
+pub fn check(original: &[u32], source: &str, stage: Stage, spirv_version: &str) -> Result<()> {
+    let kept = features(&glslang::to_spirv(source, stage, spirv_version)?);
     let lost: Vec<_> = features(original).into_iter().filter(|feature| !kept.contains(feature)).collect();
     ensure!(lost.is_empty(), "the translation has lost {lost:?}");
     Ok(())

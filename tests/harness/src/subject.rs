@@ -59,13 +59,18 @@ impl Subject {
 
     /// The target's own compiler accepts the translation, or spvx refuses as expected.
     pub fn check_compiles(&self, target: &str) -> Result<()> {
-        self.with_translation(target, |translation| Language::of(target)?.check(translation.source(), self.stage()?))
+        self.with_translation(target, |translation| self.compile(target, translation.source()))
+    }
+
+    pub fn compile(&self, target: &str, source: &str) -> Result<()> {
+        Language::of(target)?.check(source, self.stage()?, &self.shader.directives.spirv_version)
     }
 
     /// For a translation that cannot be run.
     pub fn check_round_trip(&self, target: &str) -> Result<()> {
         self.with_translation(target, |translation| {
-            round_trip::check(&to_words(&self.shader.module()?), translation.source(), self.stage()?)
+            let (original, version) = (to_words(&self.shader.module()?), &self.shader.directives.spirv_version);
+            round_trip::check(&original, translation.source(), self.stage()?, version)
         })
     }
 

@@ -15,7 +15,7 @@ use spvx_ir::{Effects, Flags, Length, Op, Qualifiers, ResourceKind, Result, Rule
 use self::fit::{Fitter, Positions};
 use self::raw::{Cursor, Words};
 use crate::builder::{Builder, Step};
-use crate::{BufferForm, Resource, UniformBlocks};
+use crate::{Abilities, Api, BufferForm, Resource, UniformBlocks};
 
 const MAX_CBUFFER_BYTES: u64 = 1 << 16;
 const MAX_STRUCTURE_BYTES: u32 = 2048;
@@ -46,11 +46,8 @@ pub(crate) fn run(b: &mut Builder<'_>, interface: &Interface) -> Result<()> {
         b.origin = b[variable].offset;
         let logical = b.pointee(variable);
         let block = b.types.innermost(logical);
-        let style = if matches!(kind, ResourceKind::UniformBuffer | ResourceKind::PushConstants) {
-            b.profile.uniform_blocks
-        } else {
-            UniformBlocks::Blocks
-        };
+        let is_uniform = matches!(kind, ResourceKind::UniformBuffer | ResourceKind::PushConstants);
+        let style = if is_uniform { b.profile.uniform_blocks } else { UniformBlocks::Blocks };
         let typed = match style {
             UniformBlocks::Loose if b.types.traits(block).intersects(b.profile.widened) => {
                 return Err(b.unsupported("a plain uniform cannot hold 8- or 16-bit values"));
@@ -71,6 +68,10 @@ pub(crate) fn run(b: &mut Builder<'_>, interface: &Interface) -> Result<()> {
         }
         let (physical, form, words) = match typed {
             Some((physical, form)) => (physical, form, None),
+            None if is_uniform && style == UniformBlocks::Blocks && has_to_be_loose(b, block) => {
+                b.warn("plain-uniforms", "no block of the target has this layout, so each member is a plain uniform");
+                (block, BufferForm::Loose, None)
+            }
             None => raw::declare(b, block, kind, packings.first().copied().filter(|_| style == UniformBlocks::Blocks))
                 .map(|(physical, form, words)| (physical, form, Some(words)))?,
         };
@@ -137,6 +138,11 @@ fn has_only_words(b: &Builder<'_>, ty: Type) -> bool {
     } else {
         b.types.members(ty).iter().all(|member| has_only_words(b, member.ty))
     }
+}
+
+/// Without bit casts, an array of words cannot hold floats.
+fn has_to_be_loose(b: &Builder<'_>, block: Type) -> bool {
+    b.profile.api == Api::OpenGl && !b.can(Abilities::BIT_CASTS) && !b.types.traits(block).intersects(b.profile.widened)
 }
 
 fn is_addressed_by_byte(b: &Builder<'_>, variable: Value) -> bool {

@@ -1,5 +1,5 @@
 //! Leaves only the indices of GLSL ES 1.00's Appendix A: expressions of constants and loop indices, and any index
-//! into a vertex shader's uniforms. For another, a loop finds the element.
+//! straight into a vertex shader's uniform. For another, a loop finds the element.
 
 use spvx_ir::{Effects, Flags, Name, Op, Place, Result, Stage, Value};
 
@@ -18,7 +18,7 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
 fn is_allowed(b: &Builder<'_>, index: Value, depth: u32) -> bool {
     match b.op(index) {
         op if op.is_constant() || b.has(index, Flags::SPECIALIZED) => true,
-        Op::Load => b.has(b.arg(index, 0), Flags::LOOP_INDEX),
+        Op::Load => b.op(b.arg(index, 0)) == Op::Local && b.has(b.arg(index, 0), Flags::LOOP_INDEX),
         Op::IAdd
         | Op::ISub
         | Op::IMul
@@ -46,16 +46,22 @@ fn spelled_out(b: &mut Builder<'_>, index: Value) -> Value {
     copy
 }
 
-fn is_free(b: &Builder<'_>, root: Value) -> bool {
-    // The target has no shared memory either, which is the refusal to give.
-    b.memory(root) == spvx_ir::Memory::Shared
-        || b.entry.stage == Stage::Vertex && b.global(root).is_some_and(|global| b.resource_kind(global).is_some())
+/// How many indices at the start of a path from `root` may be anything.
+fn free_indices(b: &Builder<'_>, root: Value) -> usize {
+    let resource = b.resources.iter().find(|resource| resource.variable == root);
+    match resource.filter(|_| b.entry.stage == Stage::Vertex) {
+        // The target has no shared memory either, which is the refusal to give.
+        _ if b.memory(root) == spvx_ir::Memory::Shared => usize::MAX,
+        // Each member of a block is a uniform of its own.
+        Some(resource) => 1 + usize::from(resource.form.is_some() && b.types.is_struct(b.pointee(root))),
+        None => 0,
+    }
 }
 
 fn visit(b: &mut Builder<'_>, inst: Value) -> Result<Step> {
     let op = b.op(inst);
     if op == Op::AccessChain {
-        for position in 1..if is_free(b, b.root(inst)) { 0 } else { b.args(inst).len() } {
+        for position in 1..b.args(inst).len() {
             let index = b.arg(inst, position);
             // The chain is looked at again once something has been emitted for it.
             if is_allowed(b, index, 0) && !b.has(inst, Flags::LOOP_INDEX) {
@@ -67,11 +73,12 @@ fn visit(b: &mut Builder<'_>, inst: Value) -> Result<Step> {
     }
     for position in 0..b.args(inst).len() {
         let pointer = b.arg(inst, position);
-        if b.op(pointer) != Op::AccessChain || is_free(b, b.root(pointer)) {
+        if b.op(pointer) != Op::AccessChain {
             continue;
         }
         let place = b.place(pointer);
-        let Some(depth) = place.path.iter().position(|&index| !is_allowed(b, index, 0)) else { continue };
+        let mut bound = free_indices(b, place.root)..place.path.len();
+        let Some(depth) = bound.find(|&depth| !is_allowed(b, place.path[depth], 0)) else { continue };
         return if op.has(Effects::READ | Effects::WRITE) {
             search(b, inst, place, depth)
         } else {

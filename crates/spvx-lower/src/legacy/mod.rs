@@ -1,5 +1,6 @@
 //! What the older targets lack in types, control flow and indexing. Their missing operations are in `operations`.
 
+pub(crate) mod array_parameters;
 pub(crate) mod indices;
 pub(crate) mod long_loops;
 pub(crate) mod loops;

@@ -163,10 +163,10 @@ pub(super) fn dynamic_lane(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
         (Op::VectorExtractDynamic, Some(lane)) => Some(b.extract(vector, lane)),
         (Op::VectorExtractDynamic, None) if !b.can(Abilities::GENERAL_LOOPS) => {
             let parts = b.lanes(vector);
-            (1..).zip(&parts[1..]).fold(Some(parts[0]), |others, (lane, &part)| {
+            Some((1..).zip(&parts[1..]).fold(parts[0], |others, (lane, &part)| {
                 let is_chosen = b.compare(Op::IEqual, index, lane);
-                Some(b.select(is_chosen, part, others?))
-            })
+                b.select(is_chosen, part, others)
+            }))
         }
         (Op::VectorExtractDynamic, None) => {
             convert_operand(b, inst, position, Scalar::int(32, b.ty(index).is_signed()));

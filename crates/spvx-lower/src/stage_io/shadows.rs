@@ -131,7 +131,7 @@ fn needs_shadow(b: &Builder<'_>, global: &Global, is_packed: bool) -> bool {
         || is_too_deep
         || types.traits(ty).intersects(b.profile.widened)
         || (types.is_struct(element) && !follows_control)
-        || (is_target && element.is_matrix())
+        || (is_target && (element.is_matrix() || crate::precision::needs_copy(b, global.value)))
         || (types.traits(ty).contains(Traits::NON_SQUARE_MATRIX) && !b.can(Abilities::NON_SQUARE_MATRICES))
         || (!b.can(Abilities::TRUE_INTEGERS) && (element.is_int() || (is_target && element.lanes() != 4)))
 }

@@ -14,7 +14,7 @@ use crate::reflect::{Reflection, Resource};
 use crate::scene::Scene;
 
 pub fn job<'a>(scene: &'a Scene, source: &str, model: u32, manifest: &[spvx::Resource]) -> Result<Bound<'a>> {
-    let words = direct3d::to_spirv(source, scene.stage.name(), model)?;
+    let words = direct3d::to_spirv(source, scene.stage, model)?;
     let reflection = Reflection::new(&words)?;
     let mut binder = Binder::new(scene);
     for compiled in reflection.resources()? {

@@ -1,9 +1,10 @@
 //! Microsoft's HLSL compilers: FXC up to shader model 5.1 and DXC above. On Windows they come from the `PATH`.
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result};
 
 use super::command::run_on_file;
 use super::{to_words, wine_host};
+use crate::stage::Stage;
 
 /// The register classes. In DXC's SPIR-V, register N of the Kth class is binding `K * CLASS_SIZE + N`.
 pub const REGISTER_CLASSES: [char; 4] = ['b', 't', 's', 'u'];
@@ -12,12 +13,19 @@ pub const CLASS_SIZE: u32 = 1000;
 /// `D3DCOMPILE_ENABLE_UNBOUNDED_DESCRIPTOR_TABLES`
 const UNBOUNDED_TABLES: u32 = 1 << 20;
 
-pub fn check(source: &str, stage: &str, model: u32) -> Result<()> {
-    if model < 60 { fxc(source, stage, model) } else { dxc(source, stage, model, &[]) }.map(drop)
+/// Engines compile shader model 6 as HLSL 2018 or 2021, so the source has to be both.
+pub fn check(source: &str, stage: Stage, model: u32) -> Result<()> {
+    if model < 60 {
+        return fxc(source, stage, model).map(drop);
+    }
+    dxc(source, stage, model, &["-HV", "2021"])?;
+    // The versions differ only in the front end, where `-fcgl` stops.
+    dxc(source, stage, model, &["-HV", "2018", "-fcgl"]).map(drop).context("as HLSL 2018")
 }
 
-/// Compiles with DXC's SPIR-V back end, set to keep Direct3D's packing rules and system values.
-pub fn to_spirv(source: &str, stage: &str, model: u32) -> Result<Vec<u32>> {
+/// Compiles with DXC's SPIR-V back end, set to keep Direct3D's packing rules and system values. DXC has no profile
+/// below 6.0, so it reads older models at 6.0 under FXC's language rules.
+pub fn to_spirv(source: &str, stage: Stage, model: u32) -> Result<Vec<u32>> {
     let shifts: Vec<_> = (0..)
         .zip(REGISTER_CLASSES)
         .flat_map(|(index, class)| [format!("-fvk-{class}-shift"), (index * CLASS_SIZE).to_string(), "all".into()])
@@ -40,32 +48,42 @@ pub fn to_spirv(source: &str, stage: &str, model: u32) -> Result<Vec<u32>> {
     {
         flags.push("-fspv-use-unknown-image-format");
     }
+    if model < 60 {
+        flags.extend(["-HV", "2016"]);
+    }
     flags.extend(shifts.iter().map(String::as_str));
     Ok(to_words(&dxc(source, stage, model, &flags)?))
 }
 
-fn profile(stage: &str, model: u32) -> Result<String> {
+fn profile(stage: Stage, model: u32) -> String {
     let prefix = match stage {
-        "vert" => "vs",
-        "tesc" => "hs",
-        "tese" => "ds",
-        "geom" => "gs",
-        "frag" => "ps",
-        "comp" => "cs",
-        other => bail!("the harness has no profile for a `{other}` shader"),
+        Stage::Vertex => "vs",
+        Stage::Control => "hs",
+        Stage::Evaluation => "ds",
+        Stage::Geometry => "gs",
+        Stage::Fragment => "ps",
+        Stage::Compute => "cs",
+        Stage::Task => "as",
+        Stage::Mesh => "ms",
+        Stage::RayGeneration
+        | Stage::Intersection
+        | Stage::AnyHit
+        | Stage::ClosestHit
+        | Stage::Miss
+        | Stage::Callable => "lib",
     };
-    Ok(format!("{prefix}_{}_{}", model / 10, model % 10))
+    format!("{prefix}_{}_{}", model / 10, model % 10)
 }
 
-/// DXC has no profile below 6.0, so it reads older models at 6.0 under FXC's language rules.
-fn dxc(source: &str, stage: &str, model: u32, flags: &[&str]) -> Result<Vec<u8>> {
-    let profile = profile(stage, model.max(60))?;
-    let language: &[&str] = match model {
-        ..60 => &["-HV", "2016"],
-        60 | 61 => &[],
-        62.. => &["-enable-16bit-types"],
-    };
-    let arguments = [&["-T", &profile, "-E", "main"], language, flags].concat();
+fn dxc(source: &str, stage: Stage, model: u32, flags: &[&str]) -> Result<Vec<u8>> {
+    let profile = profile(stage, model.max(60));
+    let mut arguments = vec!["-T", &profile];
+    // A library marks its entry points with attributes.
+    if !profile.starts_with("lib") {
+        arguments.extend(["-E", "main"]);
+    }
+    arguments.extend((model >= 62).then_some("-enable-16bit-types"));
+    arguments.extend(flags);
     if cfg!(windows) {
         run_on_file("dxc", &[&arguments[..], &["-Fo", "out", "in"]].concat(), source.as_bytes())
     } else {
@@ -73,8 +91,8 @@ fn dxc(source: &str, stage: &str, model: u32, flags: &[&str]) -> Result<Vec<u8>>
     }
 }
 
-fn fxc(source: &str, stage: &str, model: u32) -> Result<Vec<u8>> {
-    let profile = profile(stage, model)?;
+fn fxc(source: &str, stage: Stage, model: u32) -> Result<Vec<u8>> {
+    let profile = profile(stage, model);
     let unbounded = model == 51;
     if cfg!(windows) {
         let mut arguments = vec!["/nologo", "/T", &profile, "/E", "main", "/Fo", "out", "in"];

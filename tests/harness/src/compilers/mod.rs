@@ -36,12 +36,14 @@ impl Language {
         if let Self::OpenGl(version) = self { version.browser_name() } else { None }
     }
 
-    /// Fails, with the compiler's log, unless `source` is valid.
-    pub fn check(self, source: &str, stage: Stage) -> Result<()> {
+    /// Fails, with the compiler's log, unless `source` is valid. Some extensions need the module's `spirv_version`.
+    pub fn check(self, source: &str, stage: Stage, spirv_version: &str) -> Result<()> {
         match self {
-            Self::VulkanGlsl => glslang::to_spirv(source, stage, glslang::TRANSLATION_SPIRV).map(drop),
+            Self::VulkanGlsl => {
+                glslang::to_spirv(source, stage, spirv_version.max(glslang::TRANSLATION_SPIRV)).map(drop)
+            }
             Self::OpenGl(_) => glslang::check_opengl(source, stage),
-            Self::Hlsl { model } => direct3d::check(source, stage.name(), model),
+            Self::Hlsl { model } => direct3d::check(source, stage, model),
         }
     }
 }

@@ -8,8 +8,7 @@ use crate::reflect::Interface;
 use crate::version::GlVersion;
 
 /// Partners enable all of these. A compiler that lacks one only warns.
-const DESKTOP_EXTENSIONS: [&str; 8] = [
-    "ARB_cull_distance",
+const DESKTOP_EXTENSIONS: [&str; 7] = [
     "ARB_explicit_attrib_location",
     "ARB_gpu_shader5",
     "ARB_separate_shader_objects",
@@ -18,8 +17,7 @@ const DESKTOP_EXTENSIONS: [&str; 8] = [
     "ARB_shading_language_420pack",
     "ARB_tessellation_shader",
 ];
-const ES_EXTENSIONS: [&str; 6] = [
-    "EXT_clip_cull_distance",
+const ES_EXTENSIONS: [&str; 5] = [
     "EXT_geometry_shader",
     "EXT_shader_io_blocks",
     "EXT_tessellation_shader",
@@ -27,12 +25,16 @@ const ES_EXTENSIONS: [&str; 6] = [
     "OES_shader_multisample_interpolation",
 ];
 
+/// These add to `gl_PerVertex`, so a partner enables them only if the translation does.
+const DISTANCE_EXTENSIONS: [&str; 2] = ["ARB_cull_distance", "EXT_clip_cull_distance"];
+
 /// The default is Vulkan GLSL.
 #[derive(Default)]
 pub struct Dialect {
     pub version: Option<GlVersion>,
     /// The translation's inputs and outputs, where stages link by name.
     named: Option<(Vec<Varying>, Vec<Varying>)>,
+    distance_extension: Option<&'static str>,
 }
 
 impl Dialect {
@@ -47,7 +49,8 @@ impl Dialect {
         } else {
             Some((named(manifest.inputs())?, named(manifest.outputs())?))
         };
-        Ok(Self { version: Some(version), named })
+        let is_enabled = |name: &&str| manifest.extensions().iter().any(|enabled| enabled.ends_with(name));
+        Ok(Self { version: Some(version), named, distance_extension: DISTANCE_EXTENSIONS.into_iter().find(is_enabled) })
     }
 
     pub(super) fn links_by_name(&self) -> bool {
@@ -81,7 +84,9 @@ impl Dialect {
             Some(GlVersion { es: false, number }) => (number.to_string(), &DESKTOP_EXTENSIONS[..]),
         };
         let mut header = vec![format!("#version {version}")];
-        header.extend(extensions.iter().map(|name| format!("#extension GL_{name} : enable")));
+        header.extend(
+            extensions.iter().chain(&self.distance_extension).map(|name| format!("#extension GL_{name} : enable")),
+        );
         if self.version.is_some_and(|version| version.es) {
             header.push("precision highp float;\nprecision highp int;".into());
         }

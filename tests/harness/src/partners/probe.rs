@@ -61,10 +61,11 @@ impl Probe<'_> {
         let varyings = dialect.receiving(&self.collector.outputs);
         let mut lines = varyings.declarations(dialect, "in", "");
         lines.extend(self.built_ins().map(|(_, name)| format!("{} float {name};", dialect.keyword("in", "varying"))));
-        lines.push(dialect.keyword("out vec4 probed;", "#define probed gl_FragColor").into());
+        lines.push(dialect.keyword("out vec4 color;", "#define color gl_FragColor").into());
         let mut body = vec![
             format!("int pixel = int(mod(gl_FragCoord.x, {TARGET_SIZE}.0)) + {TARGET_SIZE} * int(gl_FragCoord.y);"),
-            "probed = vec4(0);".into(),
+            // `gl_FragColor` is `mediump`, so Mesa narrows what it chooses between.
+            "vec4 probed = vec4(0);".into(),
         ];
         for (index, value) in self.collector.values.iter().enumerate() {
             let color = match *value {
@@ -76,6 +77,7 @@ impl Probe<'_> {
             };
             body.push(format!("if (pixel == {index}) probed = vec4({color});"));
         }
+        body.push("color = probed;".into());
         lines.push(main_function(&body));
         Ok(dialect.shader(&lines))
     }
