@@ -260,6 +260,12 @@ impl Attachment {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Framebuffer {
     pub width: u32,
+    /// This and the next two are only for Vulkan jobs.
+    pub height: u32,
+    /// Whether the viewport is Direct3D's, which puts clip space's +Y in the first row.
+    pub is_y_up: bool,
+    /// Whether patches are drawn to it with Vulkan's own domain, and not OpenGL's, in which `cw` and `ccw` trade places.
+    pub has_upper_left_domain: bool,
     /// One for each location from 0 up.
     pub colors: Vec<Attachment>,
     pub depth: Option<usize>,
@@ -271,7 +277,7 @@ pub struct Framebuffer {
 
 impl Framebuffer {
     /// A square one, with a single sample and no depth.
-    pub fn new(colors: Vec<Attachment>) -> Self {
-        Self { width: TARGET_SIZE, colors, depth: None, samples: 1, dual_source: false }
+    pub const fn new(colors: Vec<Attachment>) -> Self {
+        Self { width: TARGET_SIZE, height: TARGET_SIZE, is_y_up: false, has_upper_left_domain: false, colors, depth: None, samples: 1, dual_source: false }
     }
 }

@@ -11,6 +11,7 @@ mod glsl_type;
 mod job;
 mod modules;
 mod partners;
+mod programs;
 mod reflect;
 mod round_trip;
 mod sabotage;
@@ -40,9 +41,10 @@ fn main() -> Result<ExitCode> {
         }
         [command, ..] if command == "bless" => {
             arguments.remove(1);
-            Shader::all()?.into_iter().map(|shader| trial(shader.title(), move || modules::rebuild(&shader))).collect()
+            let rebuild = |shader: Shader| trial(shader.title(), move || modules::rebuild(&shader));
+            Shader::all()?.into_iter().map(rebuild).chain([programs::bless()]).collect()
         }
-        _ => Shader::all()?.iter().flat_map(shader_trials).collect(),
+        _ => Shader::all()?.iter().flat_map(shader_trials).chain(programs::trials()?).collect(),
     };
     let conclusion = libtest_mimic::run(&Arguments::from_iter(arguments), trials);
     drivers::browser::close();

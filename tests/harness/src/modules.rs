@@ -19,7 +19,7 @@ fn build(shader: &Shader) -> Result<Vec<u8>> {
     }
 }
 
-fn same(built: &[u8], stored: &[u8]) -> bool {
+pub fn same(built: &[u8], stored: &[u8]) -> bool {
     stored.starts_with(&built[..GENERATOR.start]) && stored.get(GENERATOR.end..) == built.get(GENERATOR.end..)
 }
 

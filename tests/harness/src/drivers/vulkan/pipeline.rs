@@ -8,15 +8,14 @@ use ash::vk;
 
 use super::Gpu;
 use super::memory::{LAYOUT, Object, format};
-use crate::job::{Draw, Format, Framebuffer, PATCH_VERTICES, Spirv, TARGET_SIZE, Topology, View};
+use crate::job::{Draw, Format, Framebuffer, PATCH_VERTICES, Spirv, Topology, View};
 use crate::stage::Stage;
 
-const AREA: vk::Rect2D = vk::Rect2D {
-    offset: vk::Offset2D { x: 0, y: 0 },
-    extent: vk::Extent2D { width: TARGET_SIZE, height: TARGET_SIZE },
-};
-const NO_FRAMEBUFFER: &Framebuffer =
-    &Framebuffer { width: TARGET_SIZE, colors: Vec::new(), depth: None, samples: 1, dual_source: false };
+static NO_FRAMEBUFFER: &Framebuffer = &Framebuffer::new(Vec::new());
+
+fn area(&Framebuffer { width, height, .. }: &Framebuffer) -> vk::Rect2D {
+    vk::Extent2D { width, height }.into()
+}
 
 impl Gpu {
     pub(super) unsafe fn dispatch(
@@ -138,7 +137,7 @@ impl Gpu {
         }
         let depth = attach(framebuffer.depth.map(|memory| objects[memory].image_view).unwrap_or_default());
         let rendering = vk::RenderingInfo::default()
-            .render_area(AREA)
+            .render_area(area(framebuffer))
             .layer_count(1)
             .color_attachments(&colors)
             .depth_attachment(&depth);
@@ -169,15 +168,20 @@ impl Gpu {
             .vertex_attribute_descriptions(&attributes);
         let topology = draw.map(|draw| topology(draw.topology)).unwrap_or_default();
         let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(topology);
-        // As on OpenGL. With Vulkan's default, `cw` and `ccw` trade places.
-        let mut origin = vk::PipelineTessellationDomainOriginStateCreateInfo::default()
-            .domain_origin(vk::TessellationDomainOrigin::LOWER_LEFT);
+        let corner = match framebuffer.has_upper_left_domain {
+            true => vk::TessellationDomainOrigin::UPPER_LEFT,
+            false => vk::TessellationDomainOrigin::LOWER_LEFT,
+        };
+        let mut origin = vk::PipelineTessellationDomainOriginStateCreateInfo::default().domain_origin(corner);
         let tessellation = vk::PipelineTessellationStateCreateInfo::default()
             .patch_control_points(PATCH_VERTICES)
             .push_next(&mut origin);
 
-        let viewports = [vk::Viewport::default().width(TARGET_SIZE as f32).height(TARGET_SIZE as f32).max_depth(1.0)];
-        let viewport = vk::PipelineViewportStateCreateInfo::default().viewports(&viewports).scissors(&[AREA]);
+        let (width, rows) = (framebuffer.width as f32, framebuffer.height as f32);
+        let (top, height) = if framebuffer.is_y_up { (rows, -rows) } else { (0.0, rows) };
+        let viewports = [vk::Viewport::default().y(top).width(width).height(height).max_depth(1.0)];
+        let scissors = [area(framebuffer)];
+        let viewport = vk::PipelineViewportStateCreateInfo::default().viewports(&viewports).scissors(&scissors);
         let rasterization =
             vk::PipelineRasterizationStateCreateInfo::default().rasterizer_discard_enable(!rasterizes).line_width(1.0);
         let multisample = vk::PipelineMultisampleStateCreateInfo::default()

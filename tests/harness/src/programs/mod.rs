@@ -1,0 +1,98 @@
+//! Links whole programs, draws the example's scene with them, and compares the pictures with lavapipe's.
+
+mod lavapipe;
+mod pictures;
+mod sources;
+
+use std::sync::{Arc, OnceLock};
+
+use anyhow::{Result, anyhow, ensure};
+use libtest_mimic::Trial;
+use spvx::{Module, Options, Surface};
+use spvx_renderer::{Context, Picture, Scene};
+use spvx_tests::trial;
+
+use self::sources::Sources;
+use crate::compilers::{Language, to_bytes};
+use crate::job::Spirv;
+
+struct Subject {
+    sources: Sources,
+    scene: Scene,
+    /// The stages, and what they draw on lavapipe. An error is kept as text, since each test reports it.
+    baseline: OnceLock<Result<(Vec<Spirv>, Picture), String>>,
+}
+
+pub fn trials() -> Result<Vec<Trial>> {
+    let mut trials = Vec::new();
+    for sources in Sources::all()? {
+        let subject = Arc::new(Subject { sources, scene: Scene::boxes(320, 180), baseline: OnceLock::new() });
+        let mut add = |name: String, check: Box<dyn FnOnce(&Subject) -> Result<()> + Send>| {
+            let subject = Arc::clone(&subject);
+            trials.push(trial(format!("programs/{}::{name}", subject.sources.name), move || check(&subject)));
+        };
+        for target in subject.sources.targets("@links")? {
+            add(format!("{target}::link"), Box::new(move |subject| subject.check_links(target)));
+        }
+        for target in subject.sources.targets("@draws")? {
+            let is_opengl = matches!(Language::of(&target.to_string())?, Language::OpenGl(_));
+            for &surface in &[Surface::Window, Surface::Texture][..if is_opengl { 2 } else { 1 }] {
+                let name = format!("{target}::{}", surface.name());
+                add(name, Box::new(move |subject| subject.check_draws(target, surface)));
+            }
+        }
+        if subject.sources.is_example() {
+            add("modules".into(), Box::new(|subject| subject.sources.check_modules()));
+            add("without_a_flip".into(), Box::new(Subject::check_comparison_can_fail));
+        }
+    }
+    Ok(trials)
+}
+
+/// Rebuilds the modules that the example embeds.
+pub fn bless() -> Trial {
+    trial("programs/scene".into(), || Sources::example()?.rebuild_modules())
+}
+
+impl Subject {
+    fn baseline(&self) -> Result<&(Vec<Spirv>, Picture)> {
+        let draw = || {
+            let stages = self.sources.compile()?;
+            let picture = lavapipe::draw(stages.clone(), &self.scene)?;
+            pictures::check_varied(&picture)?;
+            Ok((stages, picture))
+        };
+        let baseline = self.baseline.get_or_init(|| draw().map_err(|error: anyhow::Error| format!("{error:#}")));
+        baseline.as_ref().map_err(|error| anyhow!("the reference failed: {error}"))
+    }
+
+    fn link(&self, options: &Options) -> Result<spvx::Program> {
+        let stages = self.baseline()?.0.iter();
+        let modules = stages.map(|stage| Module::parse(&to_bytes(&stage.words))).collect::<Result<Vec<_>, _>>()?;
+        Ok(spvx::link(modules.iter().flat_map(Module::entry_points), options)?)
+    }
+
+    fn check_links(&self, target: spvx::Target) -> Result<()> {
+        let program = self.link(&Options::new(target).with_vulkan_coordinates(Surface::Window))?;
+        Context::new(target)?.link(&program).map(drop)
+    }
+
+    fn check_draws(&self, target: spvx::Target, surface: Surface) -> Result<()> {
+        let program = self.link(&Options::new(target).with_vulkan_coordinates(surface))?;
+        let picture = match Language::of(&target.to_string())? {
+            Language::OpenGl(_) => Context::new(target)?.draw(&program, &self.scene)?,
+            language => lavapipe::draw_translation(&program, language, &self.scene)?,
+        };
+        let name = format!("{}.{target}.{}", self.sources.name, surface.name());
+        pictures::compare(&picture, &self.baseline()?.1, &name)
+    }
+
+    /// The picture is the right way up, but `FragCoord` still counts from the bottom.
+    fn check_comparison_can_fail(&self) -> Result<()> {
+        let target = "essl300".parse()?;
+        let options = Options::new(target).with_fixup(spvx::Fixup::FlipY).with_fixup(spvx::Fixup::SignedDepth);
+        let picture = Context::new(target)?.draw(&self.link(&options)?, &self.scene)?;
+        ensure!(!pictures::agree(&picture, &self.baseline()?.1), "a wrong picture passes");
+        Ok(())
+    }
+}

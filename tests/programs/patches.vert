@@ -1,0 +1,22 @@
+// Tessellation, whose winding shows as facing, with structs and a narrower vector between its two stages.
+// @draws vulkan glsl400 glsl450 essl320
+#version 450
+
+layout(set = 0, binding = 0) uniform Frame {
+    mat4 camera;
+} frame;
+
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec3 normal;
+layout(location = 2) in vec2 uv;
+
+layout(location = 0) out vec3 shade;
+
+vec4 place(vec3 local) {
+    return frame.camera * vec4(local + 3.0 * vec3(gl_InstanceIndex % 5 - 2, 0, gl_InstanceIndex / 5 - 2), 1);
+}
+
+void main() {
+    shade = vec3(uv, abs(normal.y));
+    gl_Position = place(position);
+}
