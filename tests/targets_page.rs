@@ -3,7 +3,7 @@
 use std::{env, fs};
 
 /// Each back end describes its own targets, under a heading of its own.
-const SECTIONS: &[fn() -> String] = &[spvx_glsl::manual_section];
+const SECTIONS: &[fn() -> String] = &[spvx_glsl::manual_section, spvx_hlsl::manual_section];
 
 const OPENING: &str = "\
 # Targets

@@ -1,6 +1,6 @@
 //! Reads the flags of a `@with` directive with the command's own parser.
 
-#[path = "../../crates/spvx-cli/src/target_flags.rs"]
+#[path = "../../crates/spvx-cli/src/target_flags/mod.rs"]
 mod target_flags;
 
 use anyhow::Result;

@@ -4,7 +4,6 @@ mod arguments;
 mod edit_flags;
 mod entry_flags;
 mod failure;
-mod hlsl_flags;
 mod input;
 mod inspect;
 mod link;

@@ -33,7 +33,9 @@ pub fn lower(module: &mut Module, entry: EntryPoint, version: Version, options: 
     if let Some(feature) = stage.filter(|&feature| !version.has(feature, options)) {
         return Err(target::refusal(version, feature, entry.offset));
     }
-    let mut program = spvx_lower::lower(module, entry, &profile::of(version, options), options)?; portability::warn(module, &mut program, version, options); Ok(program)
+    let mut program = spvx_lower::lower(module, entry, &profile::of(version, options), options)?;
+    portability::warn(module, &mut program, version, options);
+    Ok(program)
 }
 
 pub fn print(module: &Module, program: Program, version: Version, options: &Options) -> Result<Output> {
@@ -49,7 +51,7 @@ pub fn print(module: &Module, program: Program, version: Version, options: &Opti
         extensions: Vec::new(),
         block_names: Vec::new(),
     };
-spvx_emit::print(module, program, options, dialect)
+    spvx_emit::print(module, program, options, dialect)
 }
 
 /// The words that no version lets a name be.

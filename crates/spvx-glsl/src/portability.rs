@@ -18,7 +18,9 @@ pub(crate) fn warn(module: &Module, program: &mut Program, version: Version, opt
     let warnings = [
         warn(
             "invariant-dropped",
-            (!version.has_in_core(Feature::InvariantVaryings) && options.neighbours.is_none()).then(|| invariant_varying(module, program)).flatten(),
+            (!version.has_in_core(Feature::InvariantVaryings) && options.neighbours.is_none())
+                .then(|| invariant_varying(module, program))
+                .flatten(),
             "the target links an invariant varying only if the next stage declares it so too, so this one is not",
         ),
         warn(

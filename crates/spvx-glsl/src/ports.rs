@@ -8,7 +8,7 @@ use spvx_ir::{Attributes, Global, Qualifiers, Stage, Type};
 use crate::features::Feature;
 use crate::layout::Layout;
 use crate::target::{is_available, require};
-use crate::{Printer, Version, builtins};
+use crate::{Printer, builtins};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
@@ -353,10 +353,11 @@ fn qualifiers(p: &mut Printer<'_>, global: &Global, all: Qualifiers, element: Ty
         }
         _ => all,
     };
-// Where both sides have to say so, only `link` can see to it.
-let is_one_sided = is_available(p, Feature::InvariantVaryings);
-let may_be_invariant = element.is_numeric() && if is_one_sided { !is_input } else { p.options.neighbours.is_some() };
-own.set(Qualifiers::INVARIANT, all.contains(Qualifiers::INVARIANT) && may_be_invariant);
+    // Where both sides have to say so, only `link` can see to it.
+    let is_one_sided = is_available(p, Feature::InvariantVaryings);
+    let may_be_invariant =
+        element.is_numeric() && if is_one_sided { !is_input } else { p.options.neighbours.is_some() };
+    own.set(Qualifiers::INVARIANT, all.contains(Qualifiers::INVARIANT) && may_be_invariant);
     // Lowering has warned of that.
     own.set(Qualifiers::FLAT, own.contains(Qualifiers::FLAT) && is_available(p, Feature::Flat));
     for (qualifier, word, feature) in [

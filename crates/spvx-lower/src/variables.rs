@@ -212,7 +212,9 @@ fn initialize(b: &mut Builder<'_>, interface: &Interface) -> Result<bool> {
             match class {
                 _ if b.op(initializer) == Op::Undef => {}
                 StorageClass::Workgroup => shared.push((value, initializer)),
-StorageClass::Private if is_declarable && b.op(initializer).is_constant() && (!is_hull || b.has(value, Flags::TABLE)) => {
+                StorageClass::Private
+                    if is_declarable && b.op(initializer).is_constant() && (!is_hull || b.has(value, Flags::TABLE)) =>
+                {
                     b.globals[index].initializer = Some(initializer);
                     continue;
                 }
@@ -224,7 +226,7 @@ StorageClass::Private if is_declarable && b.op(initializer).is_constant() && (!i
                     return Err(b.unsupported("a mesh's outputs cannot be written before their number is set"));
                 }
                 StorageClass::Private | StorageClass::Output => b.store(value, initializer),
-_ => continue,
+                _ => continue,
             }
             b.globals[index].initializer = None;
         }

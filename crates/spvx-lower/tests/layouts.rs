@@ -210,7 +210,7 @@ proptest! {
         let packing = match program.resources[0].form.unwrap() {
             BufferForm::Block { packing, .. } => Some(packing),
             BufferForm::Bytes => None,
-            BufferForm::Loose => unreachable!("the profile has uniform blocks"),
+            form => unreachable!("nothing asks for {form:?}"),
         };
         let stores = module.functions[program.entry.function].body.iter().filter(|&&inst| module.op(inst) == Op::Store);
         let read: Vec<u32> = stores.map(|&store| byte_read(&module, module.arg(store, 1), packing)).collect();

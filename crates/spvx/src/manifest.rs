@@ -43,7 +43,9 @@ impl Manifest {
         };
         let (profile, compiler_flags, extensions) = match record.target.0 {
             Language::Glsl(_) => (None, Vec::new(), record.extensions.clone()),
-            Language::Hlsl(model) => (Some(spvx_hlsl::profile(record.ir_stage, model)), record.extensions.clone(), Vec::new()),
+            Language::Hlsl(model) => {
+                (Some(spvx_hlsl::profile(record.ir_stage, model)), record.extensions.clone(), Vec::new())
+            }
         };
         Self {
             version: VERSION,

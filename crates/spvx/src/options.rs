@@ -1,12 +1,14 @@
 //! What the caller chooses about a translation.
 
 mod choices;
-mod direct3d;
 mod coordinates;
+mod direct3d;
 
 use spvx_lower::{Attachment, PixelLocal};
 
-pub use self::choices::{Fixup, PixelLocalFormat, Precision, SlotClass, Surface, TessellationMode, UniformBlocks, View};
+pub use self::choices::{
+    Fixup, PixelLocalFormat, Precision, SlotClass, Surface, TessellationMode, UniformBlocks, View,
+};
 use crate::{BindingMap, Stage, Target};
 
 /// How to translate. Naming a target is enough, unless the module has several entry points.

@@ -14,7 +14,11 @@ pub unsafe fn resource(gl: &glow::Context, program: glow::Program, resource: &Re
     match (resource.kind(), find(resource.descriptor()), find(resource.sampler_descriptor())) {
         (ResourceKind::PushConstants, ..) => block(gl, program, resource, &scene.push_constants)?,
         (ResourceKind::UniformBuffer, Some(Descriptor::Buffer(bytes)), _) => block(gl, program, resource, bytes)?,
-        (ResourceKind::CombinedSampler, Some(Descriptor::Texture { side, texels }), Some(Descriptor::NearestSampler)) => {
+        (
+            ResourceKind::CombinedSampler,
+            Some(Descriptor::Texture { side, texels }),
+            Some(Descriptor::NearestSampler),
+        ) => {
             let unit = resource.slot().context("the sampler has no unit")?;
             texture(gl, unit, side.cast_signed(), texels)?;
             set_integer(unit);

@@ -39,7 +39,8 @@ impl Context {
 
 unsafe fn bind_framebuffer(gl: &glow::Context, width: i32, height: i32) -> Result<()> {
     gl.bind_framebuffer(glow::FRAMEBUFFER, Some(gl.create_framebuffer().map_err(Error::msg)?));
-    for (point, format) in [(glow::COLOR_ATTACHMENT0, glow::RGBA8), (glow::DEPTH_ATTACHMENT, glow::DEPTH_COMPONENT32F)] {
+    for (point, format) in [(glow::COLOR_ATTACHMENT0, glow::RGBA8), (glow::DEPTH_ATTACHMENT, glow::DEPTH_COMPONENT32F)]
+    {
         let buffer = Some(gl.create_renderbuffer().map_err(Error::msg)?);
         gl.bind_renderbuffer(glow::RENDERBUFFER, buffer);
         gl.renderbuffer_storage(glow::RENDERBUFFER, format, width, height);

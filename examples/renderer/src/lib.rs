@@ -16,4 +16,5 @@ pub use picture::Picture;
 pub use scene::{Descriptor, Scene};
 
 /// The vertex and the fragment stage.
-pub const SHADERS: [&[u8]; 2] = [include_bytes!("../shaders/scene.vert.spv"), include_bytes!("../shaders/scene.frag.spv")];
+pub const SHADERS: [&[u8]; 2] =
+    [include_bytes!("../shaders/scene.vert.spv"), include_bytes!("../shaders/scene.frag.spv")];

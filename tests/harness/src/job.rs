@@ -278,6 +278,15 @@ pub struct Framebuffer {
 impl Framebuffer {
     /// A square one, with a single sample and no depth.
     pub const fn new(colors: Vec<Attachment>) -> Self {
-        Self { width: TARGET_SIZE, height: TARGET_SIZE, is_y_up: false, has_upper_left_domain: false, colors, depth: None, samples: 1, dual_source: false }
+        Self {
+            width: TARGET_SIZE,
+            height: TARGET_SIZE,
+            is_y_up: false,
+            has_upper_left_domain: false,
+            colors,
+            depth: None,
+            samples: 1,
+            dual_source: false,
+        }
     }
 }

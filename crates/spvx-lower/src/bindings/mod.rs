@@ -69,7 +69,10 @@ pub(crate) fn describe(b: &mut Builder<'_>) -> Slots {
             let attributes = b.global(sampler)?.attributes;
             Some(Pairing { set: attributes.set, binding: attributes.binding?, element })
         });
-        if matches!(resource.kind, ResourceKind::UniformBuffer | ResourceKind::PushConstants | ResourceKind::ShaderRecord) {
+        if matches!(
+            resource.kind,
+            ResourceKind::UniformBuffer | ResourceKind::PushConstants | ResourceKind::ShaderRecord
+        ) {
             resource.size = declared_size(b, element, MatrixLayout::default());
         }
     }
@@ -104,9 +107,7 @@ fn class_of(b: &Builder<'_>, resource: &Resource) -> Option<SlotClass> {
     Some(match resource.kind {
         _ if resource.form == Some(BufferForm::Loose) => return None,
         _ if b.profile.api == Api::Vulkan && resource.descriptor.is_none() => return None,
-        ResourceKind::PlainUniform
-        | ResourceKind::AtomicCounter
-        | ResourceKind::Addressed => return None,
+        ResourceKind::PlainUniform | ResourceKind::AtomicCounter | ResourceKind::Addressed => return None,
         ResourceKind::ShaderRecord => return is_direct3d.then_some(SlotClass::Uniform),
         ResourceKind::CombinedSampler | ResourceKind::SubpassInput if b.is_direct3d9() => SlotClass::Sampler,
         ResourceKind::StorageImage if resource.image.is_some_and(|image| !image.storage) => SlotClass::Texture,

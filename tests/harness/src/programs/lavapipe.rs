@@ -37,9 +37,9 @@ pub fn draw(stages: Vec<Spirv>, scene: &Scene) -> Result<Picture> {
 pub fn draw_translation(program: &spvx::Program, language: Language, scene: &Scene) -> Result<Picture> {
     let compile = |translation: &spvx::Translation| {
         let (source, stage): (_, Stage) = (translation.source(), translation.stage().to_string().parse()?);
-        language.check(source, stage)?;
+        language.check(source, stage, glslang::TRANSLATION_SPIRV)?;
         let words = match language {
-            Language::Hlsl { model } => direct3d::to_spirv(source, stage.name(), model)?,
+            Language::Hlsl { model } => direct3d::to_spirv(source, stage, model)?,
             _ => glslang::to_spirv(source, stage, glslang::TRANSLATION_SPIRV)?,
         };
         Ok(Spirv { stage, entry: "main".into(), words })
@@ -102,7 +102,11 @@ impl Frame<'_> {
         let depth = Some(self.add_floats(&vec![1.0; pixels], plane(Format::Depth32, width, height)));
         let mut attributes = Vec::new();
         for (location, values) in (0..).zip(&self.scene.attributes) {
-            attributes.push(Attachment::new(location, Numeric::Float, self.add_floats(values.as_flattened(), View::Buffer)));
+            attributes.push(Attachment::new(
+                location,
+                Numeric::Float,
+                self.add_floats(values.as_flattened(), View::Buffer),
+            ));
         }
         let colors = vec![Attachment::new(0, Numeric::Float, color)];
         let is_tessellated = stages.iter().any(|stage| stage.stage == Stage::Control);

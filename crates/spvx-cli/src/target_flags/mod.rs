@@ -1,11 +1,13 @@
 //! The flags that say what source to write.
 
+mod hlsl;
+
 use std::fmt::Display;
 use std::str::FromStr;
 
 use spvx::{Options, PixelLocalFormat, Precision, Stage, Target, UniformBlocks};
 
-use crate::hlsl_flags::HlslFlags;
+use self::hlsl::HlslFlags;
 
 const SOURCE: &str = "Options of the source";
 const GLSL: &str = "Options of GLSL";

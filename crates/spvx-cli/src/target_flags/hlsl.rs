@@ -2,7 +2,7 @@
 
 use spvx::{Options, TessellationMode, View};
 
-use crate::target_flags::pair;
+use super::pair;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Options of HLSL")]
@@ -56,6 +56,8 @@ impl HlslFlags {
         options = self.tessellation.iter().copied().fold(options, Options::with_tessellation_mode);
         options = self.patch_size.into_iter().fold(options, Options::with_patch_size);
         options = self.export_name.iter().fold(options, Options::with_export_name);
-        self.vertex_semantic.iter().fold(options, |options, (location, semantic)| options.with_vertex_semantic(*location, semantic))
+        self.vertex_semantic
+            .iter()
+            .fold(options, |options, (location, semantic)| options.with_vertex_semantic(*location, semantic))
     }
 }
