@@ -1,6 +1,7 @@
 // Returns in two places, and puts some boxes through the near plane. The fragment stage shows all that has a direction.
-// @draws vulkan glsl330 glsl450 essl300
+// @draws vulkan hlsl60 glsl330 glsl450 essl300
 // @links glsl120 essl100
+// @links hlsl50 hlsl60
 #version 450
 
 layout(set = 0, binding = 0) uniform Frame {

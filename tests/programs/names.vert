@@ -1,6 +1,7 @@
 // The stages give one thing two names and precisions, and two things one name.
-// @draws vulkan glsl330 glsl450 essl300 essl320
+// @draws vulkan hlsl60 glsl330 glsl450 essl300 essl320
 // @links glsl120 essl100
+// @links hlsl50 hlsl60
 #version 450
 
 struct Point {

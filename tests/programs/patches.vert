@@ -1,5 +1,6 @@
 // Tessellation, whose winding shows as facing, with structs and a narrower vector between its two stages.
-// @draws vulkan glsl400 glsl450 essl320
+// @draws vulkan hlsl60 glsl400 glsl450 essl320
+// @links hlsl50 hlsl60
 #version 450
 
 layout(set = 0, binding = 0) uniform Frame {

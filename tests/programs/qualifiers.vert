@@ -1,5 +1,6 @@
 // Only the fragment stage says how to interpolate, and the stages disagree on signs and on how components are packed.
 // @draws vulkan glsl330 glsl410 glsl450 essl300 essl320
+// @links hlsl50 hlsl60
 #version 450
 
 layout(set = 0, binding = 0) uniform Frame {

@@ -1,6 +1,7 @@
 // The two stages cut the same locations into different variables.
-// @draws vulkan glsl330 glsl410 glsl450 essl300 essl320
+// @draws vulkan hlsl60 glsl330 glsl410 glsl450 essl300 essl320
 // @links glsl120 essl100
+// @links hlsl50 hlsl60
 #version 450
 
 layout(set = 0, binding = 0) uniform Frame {

@@ -1,6 +1,7 @@
 #version 450
 // Every atomic returns the old value, in buffers and in shared memory. Compare-exchange succeeds for even
 // invocations alone, so swapped operands show.
+// @with bytecode hlsl50: --read-only-buffers uav
 layout(local_size_x = 16) in;
 
 layout(binding = 0) readonly buffer Inputs { uvec4 v[16]; } src;

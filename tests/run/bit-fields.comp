@@ -1,6 +1,7 @@
 #version 450
 // Fields of every width from 0 to 32, signed and unsigned, and the bit searches, which give -1 when they find nothing.
 // @input 0.0 u32  0x87654321 0xfedcba98 0 32   0x87654321 0xfedcba98 7 0   0x80000000 1 31 1   0 0xffffffff 32 0
+// @with bytecode hlsl50: --read-only-buffers uav
 layout(local_size_x = 16) in;
 
 layout(binding = 0) readonly buffer Inputs { uvec4 v[16]; } src;

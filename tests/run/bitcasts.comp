@@ -1,5 +1,6 @@
 #version 450
 // Casts that reinterpret beside those that convert, and every packing function; the first lane takes the low bits.
+// @with bytecode hlsl50: --read-only-buffers uav
 layout(local_size_x = 16) in;
 
 layout(binding = 0) readonly buffer Inputs { vec4 v[16]; } src;

@@ -1,8 +1,8 @@
 #version 450
 // Arrays of blocks, and equal binding numbers in several sets, stay distinct buffers, whether read-only or not.
 // @also hlsl51
-// @refuse hlsl50: arrays of constant buffers came with shader model 5.1
 // @spirv 1.0
+// @with bytecode hlsl50: --read-only-buffers uav
 layout(set = 0, binding = 0) uniform Near { uvec4 value; } near[2];
 layout(set = 0, binding = 1) uniform Next { uvec4 value; } next;
 layout(set = 1, binding = 0) uniform Far { uvec4 value; } far;

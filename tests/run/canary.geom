@@ -1,6 +1,6 @@
 #version 450
 // The harness changes the literal in this shader's translations, and expects to notice in the pixels.
-// @targets vulkan glsl150 glsl330 glsl450 essl310 essl320
+// @targets vulkan glsl150 glsl330 glsl450 essl310 essl320 hlsl50 hlsl60
 layout(triangles) in;
 layout(triangle_strip, max_vertices = 3) out;
 layout(location = 0) in float weight[];

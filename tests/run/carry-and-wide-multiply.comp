@@ -1,5 +1,6 @@
 #version 450
 // Carry, borrow and the high half of a product are exact for scalars and vectors.
+// @with bytecode hlsl50: --read-only-buffers uav
 layout(local_size_x = 16) in;
 
 layout(set = 0, binding = 0, std430) readonly buffer Inputs { uvec4 v[16]; } src;

@@ -1,6 +1,6 @@
 #version 450
 // A promise that depth only grows, for which HLSL wants the position interpolated in a particular way.
-// @also glsl150 glsl410 essl300
+// @also glsl150 glsl410 essl300 hlsl40
 layout(depth_greater) out float gl_FragDepth;
 layout(location = 0) out vec4 color;
 

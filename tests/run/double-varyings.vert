@@ -1,6 +1,6 @@
 #version 450
 // Doubles as attributes and varyings, which span two locations.
-// @targets vulkan glsl410 glsl450
+// @targets vulkan glsl410 glsl450 hlsl50
 // @skip all: the harness has only 32-bit inputs and outputs
 layout(location = 0) in dvec4 position;
 layout(location = 0) flat out dvec3 place;

@@ -1,6 +1,7 @@
 #version 450
 // Stores at a run-time index into a vector, a matrix and an array inside a struct, all of which FXC refuses as written.
 // @optimize
+// @with bytecode hlsl50: --read-only-buffers uav
 layout(local_size_x = 16) in;
 
 layout(binding = 0) readonly buffer Inputs { uvec4 v[16]; } src;

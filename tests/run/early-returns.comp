@@ -1,6 +1,7 @@
 #version 450
 // A return leaves every loop and switch around it. Optimised, these become flags and one-trip wrappers.
 // @optimize
+// @with bytecode hlsl50: --read-only-buffers uav
 layout(local_size_x = 16) in;
 
 layout(binding = 0) readonly buffer Inputs { uvec4 v[16]; } src;

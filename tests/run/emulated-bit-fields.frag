@@ -1,6 +1,6 @@
 #version 450
 // The integer functions of GLSL 4.00 and ES 3.10, in the versions before them.
-// @targets vulkan glsl130 glsl150 glsl330 glsl410 essl300
+// @targets vulkan glsl130 glsl150 glsl330 glsl410 essl300 hlsl40
 // @with core glsl330 glsl400: --no-extensions
 layout(binding = 0) uniform Operands { uvec4 values[8]; };
 layout(location = 0) out uvec4 fields;

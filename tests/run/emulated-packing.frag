@@ -1,6 +1,6 @@
 #version 450
 // Packing, bit casts, frexp, ldexp, fma and precise, in the versions that lack some of them.
-// @targets vulkan glsl150 glsl330 glsl410 essl300
+// @targets vulkan glsl150 glsl330 glsl410 essl300 hlsl40
 // @with core glsl330 glsl400: --no-extensions
 layout(binding = 0) uniform Operands { vec4 values[8]; uvec4 words[8]; };
 layout(location = 0) out uvec4 packed_words;

@@ -3,6 +3,7 @@
 // `ldexp` is exact even where the power of two alone would overflow.
 // @tolerance 0
 // @input 0.0 f32  0 1 -8 -2.5
+// @with bytecode hlsl50: --read-only-buffers uav
 layout(local_size_x = 16) in;
 
 layout(binding = 0) readonly buffer Inputs { vec4 v[16]; } src;

@@ -2,6 +2,7 @@
 // Arrays that start as a constant but are no tables: stored to later, on one path only, by a callee, or read
 // between two different constants.
 // @optimize
+// @with bytecode hlsl50: --read-only-buffers uav
 layout(local_size_x = 16) in;
 
 layout(binding = 0) readonly buffer Inputs { uvec4 v[16]; } src;

@@ -1,7 +1,8 @@
 #version 450
 #extension GL_EXT_shader_atomic_float : require
 // Atomic addition and exchange of floats, in a buffer, in shared memory and in an image.
-// @targets vulkan
+// @targets vulkan hlsl50 hlsl66
+// @refuse hlsl50: float atomics on images need shader model 6.6
 layout(local_size_x = 4) in;
 layout(binding = 0) buffer Data { float terms[4], total, copied; };
 layout(binding = 1, r32f) uniform image2D image;

@@ -1,7 +1,6 @@
 #version 450
 // The critical section is kept, or the shader is refused.
 // @targets vulkan glsl450 hlsl60
-// @refuse hlsl60: spvx does not write rasteriser-ordered views yet
 // @skip reference vulkan glsl450: Mesa's software drivers have no interlock
 #extension GL_ARB_fragment_shader_interlock : require
 layout(pixel_interlock_ordered) in;

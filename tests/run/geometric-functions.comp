@@ -1,6 +1,7 @@
 #version 450
 // The geometric and interpolating functions of GLSL.std.450, on vectors and on scalars, which HLSL lacks for some.
 // @tolerance 1e-4
+// @with bytecode hlsl50: --read-only-buffers uav
 layout(local_size_x = 16) in;
 
 layout(binding = 0) readonly buffer Inputs { vec4 v[16]; } src;

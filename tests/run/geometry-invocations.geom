@@ -1,6 +1,6 @@
 #version 450
 // Instanced geometry with adjacency, primitive IDs both ways, blocks, and vertices emitted in a callee.
-// @targets vulkan glsl330 glsl400 glsl450 essl320
+// @targets vulkan glsl330 glsl400 glsl450 essl320 hlsl50 hlsl60
 // @optimize
 // @with blocks glsl450 essl320: --io-blocks
 // @with separable glsl410: --separate-shader-objects

@@ -2,6 +2,7 @@
 // An effect behind `&&`, `||` or `?:` happens only when its guard allows, although HLSL before 2021
 // evaluates both sides.
 // @optimize
+// @with bytecode hlsl50: --read-only-buffers uav
 layout(local_size_x = 16) in;
 
 layout(binding = 0) readonly buffer Inputs { uvec4 v[16]; } src;

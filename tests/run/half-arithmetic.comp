@@ -3,6 +3,7 @@
 // @also hlsl62
 // @tolerance 0
 // @input 0.0 f32  2048 1 0.33333334 300   1 0.00048828125 0.1 -300
+// @with bytecode hlsl50: --read-only-buffers uav
 #extension GL_EXT_shader_explicit_arithmetic_types_float16 : require
 layout(local_size_x = 16) in;
 

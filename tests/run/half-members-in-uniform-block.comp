@@ -1,5 +1,6 @@
 #version 450
 // 16-bit float members of a uniform block are read at 2-byte offsets.
+// @with bytecode hlsl50: --read-only-buffers uav
 #extension GL_EXT_shader_16bit_storage : require
 layout(local_size_x = 16) in;
 

@@ -1,6 +1,7 @@
 #version 450
 // 16-bit integers wrap, shift, compare and widen at their own width, and a store leaves its neighbours alone.
 // @also hlsl62
+// @with bytecode hlsl50: --read-only-buffers uav
 #extension GL_EXT_shader_explicit_arithmetic_types_int16 : require
 layout(local_size_x = 16) in;
 

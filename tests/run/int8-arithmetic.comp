@@ -1,5 +1,6 @@
 #version 450
 // 8-bit integers wrap, shift, compare and widen at their own width, and several invocations store into one word.
+// @with bytecode hlsl50: --read-only-buffers uav
 #extension GL_EXT_shader_explicit_arithmetic_types_int8 : require
 layout(local_size_x = 16) in;
 

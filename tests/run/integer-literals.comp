@@ -1,6 +1,7 @@
 #version 450
 // Literals are 32 bits wide and of their own signedness, also the least integer and where both arms of `?:`
 // are literals.
+// @with bytecode hlsl50: --read-only-buffers uav
 layout(local_size_x = 16) in;
 
 layout(binding = 0) readonly buffer Inputs { ivec4 v[16]; } src;

@@ -1,6 +1,6 @@
 #version 450
 // Isolines.
-// @targets vulkan glsl450 essl320
+// @targets vulkan glsl450 essl320 hlsl50 hlsl60
 layout(isolines, equal_spacing) in;
 
 void main() {

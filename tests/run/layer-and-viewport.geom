@@ -1,6 +1,6 @@
 #version 450
 // The layer and the viewport index as outputs, and lines with adjacency as input.
-// @targets vulkan glsl330 glsl450
+// @targets vulkan glsl330 glsl450 hlsl50 hlsl60
 // @with listed essl320: --extensions GL_OES_viewport_array
 // @uncompiled essl320+listed: glslang lacks the extension
 layout(lines_adjacency) in;

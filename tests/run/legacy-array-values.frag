@@ -1,6 +1,6 @@
 #version 450
 // Arrays that are constructed, assigned, compared, chosen, passed and returned, also inside structs.
-// @targets vulkan glsl110 glsl120 glsl130 glsl330 essl100 essl300
+// @targets vulkan glsl110 glsl120 glsl130 glsl330 essl100 essl300 hlsl30
 // @spirv 1.4
 // @optimize
 layout(binding = 0) uniform Inputs { vec2 points[3]; };

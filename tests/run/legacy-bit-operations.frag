@@ -1,6 +1,6 @@
 #version 450
 // And, or, exclusive or, not and shifts, with constant and with variable operands.
-// @targets vulkan glsl110 glsl120 glsl130 glsl330 essl100 essl300
+// @targets vulkan glsl110 glsl120 glsl130 glsl330 essl100 essl300 hlsl30
 // @integers 0 255
 // @optimize
 layout(binding = 0) uniform Operands { ivec4 values; uvec4 masks; };

@@ -1,6 +1,6 @@
 #version 450
 // Desktop shadow2D returns a vector, and the one of ES needs an extension.
-// @targets vulkan glsl110 glsl120 glsl130 glsl330 essl100 essl300
+// @targets vulkan glsl110 glsl120 glsl130 glsl330 essl100 essl300 hlsl30
 // @skip webgl1: WebGL 1 has no shadow samplers
 layout(binding = 0) uniform sampler2DShadow shadow;
 layout(location = 0) out vec4 color;

@@ -1,6 +1,6 @@
 #version 450
 // Integer division and remainder, signed and unsigned, in scalars and vectors.
-// @targets vulkan glsl110 glsl120 glsl130 glsl330 essl100 essl300
+// @targets vulkan glsl110 glsl120 glsl130 glsl330 essl100 essl300 hlsl30
 // @integers 1 200
 layout(binding = 0) uniform Operands { ivec4 signed_values; uvec4 unsigned_values; };
 layout(location = 0) out vec4 quotients;

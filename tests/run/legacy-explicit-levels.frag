@@ -1,6 +1,6 @@
 #version 450
 // Levels and gradients in a fragment shader, for which the legacy versions need an extension.
-// @targets vulkan glsl110 glsl120 glsl130 glsl330 essl100 essl300
+// @targets vulkan glsl110 glsl120 glsl130 glsl330 essl100 essl300 hlsl30
 // @skip essl100: Mesa has no GL_EXT_shader_texture_lod
 layout(binding = 0) uniform sampler2D plane;
 layout(binding = 1) uniform samplerCube cube;

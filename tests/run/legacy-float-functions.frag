@@ -1,6 +1,6 @@
 #version 450
 // Rounding, modf and the hyperbolic functions, which came with GLSL 1.30.
-// @targets vulkan glsl110 glsl120 glsl130 glsl330 essl100 essl300
+// @targets vulkan glsl110 glsl120 glsl130 glsl330 essl100 essl300 hlsl30
 // @tolerance 2e-3
 layout(location = 0) out vec4 rounded;
 layout(location = 1) out vec4 hyperbolic;

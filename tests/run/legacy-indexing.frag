@@ -1,6 +1,6 @@
 #version 450
 // Indices that are neither constant nor a loop's counter, in uniforms, tables, locals, varyings, vectors and matrices.
-// @targets vulkan glsl110 glsl120 glsl130 glsl330 essl100 essl300
+// @targets vulkan glsl110 glsl120 glsl130 glsl330 essl100 essl300 hlsl30
 // @optimize
 // @with flat glsl120 essl100 essl310: --uniform-blocks flat
 struct Light { vec4 color; float falloff[2]; };

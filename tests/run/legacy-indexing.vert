@@ -1,6 +1,6 @@
 #version 450
 // A vertex shader may index uniforms freely in WebGL 1, but nothing else. Its integer attributes become floats.
-// @targets vulkan glsl110 glsl120 glsl130 glsl330 essl100 essl300
+// @targets vulkan glsl110 glsl120 glsl130 glsl330 essl100 essl300 hlsl30
 // @integers 0 3
 // @with compact glsl120 essl100 glsl330: --compact
 layout(binding = 0) uniform Skeleton { mat4 bones[4]; };

@@ -1,6 +1,6 @@
 #version 450
 // The integer forms of min, max, clamp, abs, sign and mix, and comparisons and selections of vectors.
-// @targets vulkan glsl110 glsl120 glsl130 glsl330 essl100 essl300
+// @targets vulkan glsl110 glsl120 glsl130 glsl330 essl100 essl300 hlsl30
 // @integers 0 60
 layout(binding = 0) uniform Operands { ivec4 values; uvec4 limits; };
 layout(location = 0) out vec4 scalars;

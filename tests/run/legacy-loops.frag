@@ -1,6 +1,6 @@
 #version 450
 // Loops that WebGL 1 does not take as they are: while, do-while, a uniform bound, a changed counter, and a return.
-// @targets vulkan glsl110 glsl120 glsl130 glsl330 essl100 essl300
+// @targets vulkan glsl110 glsl120 glsl130 glsl330 essl100 essl300 hlsl30
 // @integers 2 9
 // @optimize
 layout(binding = 0) uniform Limits { int count; };

@@ -1,6 +1,6 @@
 #version 450
 // Transposes, inverses, determinants, outer products and matrices made from matrices.
-// @targets vulkan glsl110 glsl120 glsl130 glsl330 essl100 essl300
+// @targets vulkan glsl110 glsl120 glsl130 glsl330 essl100 essl300 hlsl30
 // @tolerance 1e-3
 // @with flat glsl120 essl100 essl310: --uniform-blocks flat
 layout(binding = 0) uniform Inputs { mat4 large; mat3 medium; mat2 small; layout(row_major) mat3 turned; vec4 vector; };

@@ -1,6 +1,6 @@
 #version 450
 // Bit operations on negative numbers act on the two's complement, and a right shift rounds down.
-// @targets vulkan glsl110 glsl120 glsl130 glsl330 essl100 essl300
+// @targets vulkan glsl110 glsl120 glsl130 glsl330 essl100 essl300 hlsl30
 // @integers -200 200
 layout(binding = 0) uniform Operands { ivec4 values; };
 layout(location = 0) out vec4 variable;

@@ -1,6 +1,6 @@
 #version 450
 // Every operation on matrices that are not square, from uniforms of either majorness and from varyings.
-// @targets vulkan glsl110 glsl120 glsl130 glsl330 essl100 essl300
+// @targets vulkan glsl110 glsl120 glsl130 glsl330 essl100 essl300 hlsl30
 layout(binding = 0) uniform Inputs { mat4x3 wide; layout(row_major) mat2x3 tall; mat3x2 pair[2]; vec4 vector; };
 layout(location = 0) in mat2x4 varied;
 layout(location = 0) out vec4 products;

@@ -1,6 +1,6 @@
 #version 450
 // Outputs that are narrow, in an array, or read back, with the depth, the facing, a discard and integer varyings.
-// @targets vulkan glsl110 glsl120 glsl130 glsl330 essl100 essl300
+// @targets vulkan glsl110 glsl120 glsl130 glsl330 essl100 essl300 hlsl30
 layout(location = 0) flat in ivec2 cell;
 layout(location = 1) flat in uint material;
 layout(location = 2) in Surface { vec3 normal; float height; } surface;

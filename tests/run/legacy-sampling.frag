@@ -1,6 +1,6 @@
 #version 450
 // The texture functions that name their sampler's type, with bias, projection and derivatives.
-// @targets vulkan glsl110 glsl120 glsl130 glsl330 essl100 essl300
+// @targets vulkan glsl110 glsl120 glsl130 glsl330 essl100 essl300 hlsl30
 layout(binding = 0) uniform sampler2D plane;
 layout(binding = 1) uniform samplerCube cube;
 layout(set = 1, binding = 0) uniform texture2D separate;

@@ -1,6 +1,6 @@
 #version 450
 // Specialisation constants of each type, as an array's length and as a loop's bound.
-// @targets vulkan glsl110 glsl120 glsl130 glsl330 essl100 essl300
+// @targets vulkan glsl110 glsl120 glsl130 glsl330 essl100 essl300 hlsl30
 // @with compact glsl120 essl100 glsl330: --compact
 layout(constant_id = 0) const int TAPS = 3;
 layout(constant_id = 1) const uint MODE = 2u;

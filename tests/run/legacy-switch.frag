@@ -1,6 +1,6 @@
 #version 450
 // Switches with fall-through, shared labels, a default in the middle, an early break and a continue.
-// @targets vulkan glsl110 glsl120 glsl130 glsl330 essl100 essl300
+// @targets vulkan glsl110 glsl120 glsl130 glsl330 essl100 essl300 hlsl30
 // @optimize
 layout(location = 0) out vec4 color;
 

@@ -1,7 +1,7 @@
 #version 450
 #extension GL_EXT_scalar_block_layout : require
 // Blocks with nested structs, arrays, explicit offsets and either majorness, as plain uniforms or as blocks.
-// @targets vulkan glsl110 glsl120 glsl130 glsl330 essl100 essl300
+// @targets vulkan glsl110 glsl120 glsl130 glsl330 essl100 essl300 hlsl30
 // @also glsl140
 // @integers -50 50
 // @with loose glsl450 essl300: --uniform-blocks loose

@@ -2,6 +2,7 @@
 // `continue` runs the step and the test of every kind of loop. Some of these look counted but are not: the body
 // changes the counter or the bound, or the counter is read afterwards.
 // @optimize
+// @with bytecode hlsl50: --read-only-buffers uav
 layout(local_size_x = 16) in;
 
 layout(binding = 0) readonly buffer Inputs { uvec4 v[16]; } src;

@@ -2,6 +2,7 @@
 // Products of matrices that are not square, so that a transposed convention or a per-element `*` shows.
 // @optimize
 // @tolerance 1e-4
+// @with bytecode hlsl50: --read-only-buffers uav
 layout(local_size_x = 4) in;
 
 struct Operands { mat3x2 wide; mat2x3 tall; mat2 two; mat3 three; mat4 four; vec4 v; };

@@ -1,6 +1,7 @@
 #version 450
 // Row- and column-major matrices in uniform and storage buffers: read and written whole, by column and by element,
 // also inside arrays of structs. Stores leave the padding alone.
+// @with bytecode hlsl50: --read-only-buffers uav
 layout(local_size_x = 3) in;
 
 struct Joint { float weight; mat2x3 tall; mat3x2 wide[2]; };

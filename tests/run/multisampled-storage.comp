@@ -1,6 +1,6 @@
 #version 450
 // Arrays of multisampled storage images.
-// @targets vulkan glsl450
+// @targets vulkan glsl450 hlsl67
 // @skip all: the harness cannot fill a multisampled image
 layout(local_size_x = 1) in;
 layout(binding = 0, rgba8) uniform image2DMSArray image;

@@ -3,6 +3,7 @@
 // and through a local variable by `OpCopyLogical`.
 // @spirv 1.4
 // @optimize
+// @with bytecode hlsl50: --read-only-buffers uav
 struct Curve { float knots[3]; mat2 basis; vec2 ends[2]; };
 
 layout(binding = 0) uniform Constants { Curve curve; } u;

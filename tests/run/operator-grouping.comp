@@ -2,6 +2,7 @@
 // Every pair of parentheses here changes the value, and adjacent signs must not fuse into `--` or `++`.
 // @optimize
 // @with compact vulkan glsl450: --compact
+// @with bytecode hlsl50: --read-only-buffers uav
 layout(local_size_x = 16) in;
 
 layout(binding = 0) readonly buffer Inputs { ivec4 v[16]; } src;

@@ -1,6 +1,6 @@
 #version 450
 // Point mode, with a point size, which ES has only by an extension.
-// @targets vulkan glsl450 essl310 essl320
+// @targets vulkan glsl450 essl310 essl320 hlsl50 hlsl60
 layout(triangles, point_mode) in;
 
 void main() {

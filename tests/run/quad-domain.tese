@@ -1,6 +1,6 @@
 #version 450
 // Quads with even spacing, the tessellation levels as inputs, blocks, and clip distances as outputs.
-// @targets vulkan glsl400 glsl450
+// @targets vulkan glsl400 glsl450 hlsl50 hlsl60
 // @with listed essl320: --extensions GL_EXT_clip_cull_distance
 // @uncompiled essl320+listed: glslang lacks the extension
 // @with separable glsl410: --separate-shader-objects

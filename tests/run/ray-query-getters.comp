@@ -2,9 +2,10 @@
 #extension GL_EXT_ray_query : require
 #extension GL_EXT_ray_tracing_position_fetch : require
 // Everything that a ray query tells, through a query that is global and one that is passed to a function.
-// @targets vulkan
+// @targets vulkan hlsl65
 // @spirv 1.4
 // @skip validation: Debian 12's spirv-val predates the extension
+// @refuse hlsl65: HLSL cannot fetch a triangle's positions
 layout(local_size_x = 8) in;
 layout(binding = 0) uniform accelerationStructureEXT scene;
 struct Hit { mat4x3 to_world, to_object; vec3 vectors[5]; vec4 numbers; ivec4 ids; uvec4 more; };

@@ -2,6 +2,7 @@
 // Ties go to even, and truncation goes towards zero also beyond the range of an integer.
 // @tolerance 0
 // @input 0.0 f32  0.5 1.5 2.5 -2.5   -1.5 8388607.5 0.49999997 -3.5   3e9 -3e9 1e20 -1.99
+// @with bytecode hlsl50: --read-only-buffers uav
 layout(local_size_x = 16) in;
 
 layout(binding = 0) readonly buffer Inputs { vec4 v[16]; } src;

@@ -1,6 +1,7 @@
 #version 450
 // Scalar layout in uniform and storage buffers: vectors across 16-byte lines, tight matrices of both majornesses,
 // and structs of odd size, read and written.
+// @with bytecode hlsl50: --read-only-buffers uav
 #extension GL_EXT_scalar_block_layout : require
 layout(local_size_x = 3) in;
 

@@ -1,7 +1,7 @@
 #version 450
 #extension GL_EXT_fragment_shading_rate : require
 // The fragment's shading rate.
-// @targets vulkan
+// @targets vulkan hlsl64
 // @skip all: lavapipe has no shading rates
 layout(location = 0) out vec4 color;
 

@@ -2,6 +2,7 @@
 // Signed arithmetic wraps, so a compiler that assumes it cannot would fold these comparisons wrongly.
 // @optimize
 // @input 0.0 i32  2147483647 1 65536 0   -2147483648 -1 -2147483648 0   1073741824 1073741824 46341 0
+// @with bytecode hlsl50: --read-only-buffers uav
 layout(local_size_x = 16) in;
 
 layout(binding = 0) readonly buffer Inputs { ivec4 v[16]; } src;

@@ -1,7 +1,7 @@
 #version 450
 #extension GL_ARB_sparse_texture2 : require
 // Sparse reads with a level and with an offset, and the test of residency.
-// @targets vulkan
+// @targets vulkan hlsl60
 // @skip all: lavapipe crashes on a sparse read of an ordinary texture
 layout(binding = 0) uniform sampler2D plane;
 layout(location = 0) in vec2 uv;

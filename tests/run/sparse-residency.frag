@@ -2,7 +2,7 @@
 #extension GL_ARB_sparse_texture2 : require
 #extension GL_ARB_sparse_texture_clamp : require
 // Every kind of sparse read, the residency test, and a clamp on the level.
-// @targets vulkan glsl450
+// @targets vulkan glsl450 hlsl50 hlsl60
 // @skip all: llvmpipe has no sparse textures, and lavapipe no clamp on the level
 layout(binding = 0) uniform sampler2D plane;
 layout(binding = 1) uniform sampler2DShadow shadow;

@@ -1,5 +1,6 @@
 #version 450
 // Lengths and constants that are computed from specialisation constants, by selection, modulo and vector operations.
+// @with bytecode hlsl50: --read-only-buffers uav
 layout(local_size_x = 4) in;
 layout(constant_id = 0) const int A = 7;
 layout(constant_id = 1) const int B = 2;

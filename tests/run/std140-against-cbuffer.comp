@@ -1,6 +1,7 @@
 #version 450
 // Members that a cbuffer would place elsewhere than std140 does: after an array, a matrix or a struct, whose tail
 // a cbuffer fills, and vectors that it would pack more tightly. Booleans are whole words.
+// @with bytecode hlsl50: --read-only-buffers uav
 struct Tail { vec2 pair; float single; };
 struct Nest { float lead; vec2 pair; Tail tails[2]; float trail; };
 

@@ -1,6 +1,7 @@
 #version 450
 // Fall-through runs the following cases in order, including a default in the middle, and continue skips the
 // rest of the iteration.
+// @with bytecode hlsl50: --read-only-buffers uav
 layout(local_size_x = 16) in;
 
 layout(set = 0, binding = 0, std430) readonly buffer Inputs { uvec4 v[16]; } src;

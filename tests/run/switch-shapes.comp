@@ -1,6 +1,7 @@
 #version 450
 // Switches with only a default, with one body, with negative and extreme labels, with the default first, and nested.
 // @optimize
+// @with bytecode hlsl50: --read-only-buffers uav
 layout(local_size_x = 16) in;
 
 layout(binding = 0) readonly buffer Inputs { ivec4 v[16]; } src;

@@ -1,6 +1,6 @@
 #version 450
 // Blocks, arrays and matrices for each vertex and each patch, the built-in inputs, and outputs written in a callee.
-// @targets vulkan glsl410 glsl450 essl320
+// @targets vulkan glsl410 glsl450 essl320 hlsl50 hlsl60
 // @optimize
 // @with blocks glsl450 essl320: --io-blocks
 // @with separable glsl410: --separate-shader-objects

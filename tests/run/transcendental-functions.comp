@@ -1,6 +1,7 @@
 #version 450
 // The trigonometric and exponential functions of GLSL.std.450, each inside its domain.
 // @tolerance 1e-3
+// @with bytecode hlsl50: --read-only-buffers uav
 layout(local_size_x = 16) in;
 
 layout(binding = 0) readonly buffer Inputs { vec4 v[16]; } src;

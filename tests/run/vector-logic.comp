@@ -1,6 +1,7 @@
 #version 450
 // Vector comparisons give a result for each lane, and selects and logic on them go lane by lane.
 // @optimize
+// @with bytecode hlsl50: --read-only-buffers uav
 layout(local_size_x = 16) in;
 
 layout(binding = 0) readonly buffer Inputs { ivec4 v[16]; } src;

@@ -1,6 +1,7 @@
 #version 450
 // Under the Vulkan memory model, coherence is a property of each access, and one barrier names its storage classes.
 // @spirv 1.5
+// @with bytecode hlsl50: --read-only-buffers uav
 #pragma use_vulkan_memory_model
 #extension GL_KHR_memory_scope_semantics : require
 layout(local_size_x = 16) in;

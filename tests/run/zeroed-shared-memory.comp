@@ -1,5 +1,6 @@
 #version 450
 // Shared memory with a null initialiser is zero before any invocation reads it.
+// @with bytecode hlsl50: --read-only-buffers uav
 #extension GL_EXT_null_initializer : require
 layout(local_size_x = 16) in;
 

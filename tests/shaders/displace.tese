@@ -1,6 +1,6 @@
 #version 450
 // A tessellation evaluation shader with every kind of mode.
-// @targets vulkan glsl410 essl310
+// @targets vulkan glsl410 essl310 hlsl50
 layout(triangles, fractional_odd_spacing, cw) in;
 layout(location = 0) in vec2 uv[];
 layout(location = 1) patch in float height;

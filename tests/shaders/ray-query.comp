@@ -1,7 +1,7 @@
 #version 460
 #extension GL_EXT_ray_query : require
 // A ray query with a loop over its candidates.
-// @targets vulkan
+// @targets vulkan hlsl65
 // @spirv 1.4
 layout(local_size_x = 8) in;
 layout(binding = 0) uniform accelerationStructureEXT scene;

@@ -1,6 +1,6 @@
 #version 450
 // Turns each point into a quad.
-// @targets vulkan glsl150 essl320 essl300
+// @targets vulkan glsl150 essl320 essl300 hlsl40
 // @refuse essl300: geometry shaders came with ES 3.1
 layout(points) in;
 layout(triangle_strip, max_vertices = 4) out;

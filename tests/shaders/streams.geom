@@ -1,6 +1,6 @@
 #version 450
 // Two streams, captured in two buffers.
-// @targets vulkan glsl440 essl320
+// @targets vulkan glsl440 essl320 hlsl50
 // @refuse essl320: ES has one stream
 layout(points) in;
 layout(points, max_vertices = 2) out;

@@ -1,7 +1,7 @@
 #version 460
 #extension GL_EXT_ray_tracing : require
 // Reads the hit's attributes, a matrix and the shader record.
-// @targets vulkan
+// @targets vulkan hlsl63
 // @spirv 1.4
 layout(shaderRecordEXT) buffer Material { vec4 albedo; };
 layout(location = 0) rayPayloadInEXT vec4 color;

@@ -1,6 +1,6 @@
 #version 450
 // One fragment shader in each generation of GLSL: varyings, a sampler, push constants and an output.
-// @targets glsl110 glsl130 glsl330 essl100 essl300
+// @targets glsl110 glsl130 glsl330 essl100 essl300 hlsl30 hlsl40
 layout(binding = 1) uniform sampler2D albedo;
 layout(push_constant) uniform Material { vec4 tint; float cutoff; } material;
 layout(location = 1) in vec2 uv;

@@ -87,6 +87,17 @@ fn carried_by_module(p: &Printer<'_>, variable_offset: u32) -> Option<String> {
     binary.instruction(p.module.decorations.iter().find(is_semantic)?.offset - 3).ok()?.text(2)
 }
 
+/// Only a chosen semantic can be that of another attribute. Their case does not count.
+pub(crate) fn check_unique(p: &mut Printer<'_>, semantic: Symbol, earlier: &mut smallvec::SmallVec<[Symbol; 16]>) {
+    if p.options.vertex_semantics.is_empty() && !p.options.module_semantics {
+        return;
+    }
+    if earlier.iter().any(|&other| p.text(other).eq_ignore_ascii_case(p.text(semantic))) {
+        p.refuse(format!("two attributes would have the semantic {}", p.text(semantic)), None);
+    }
+    earlier.push(semantic);
+}
+
 /// Refuses a struct that no packing fits into the registers.
 pub(crate) fn check_registers(p: &mut Printer<'_>, elements: &[Element]) {
     let (stage, class) = (p.program.entry.stage, elements[0].port.class);

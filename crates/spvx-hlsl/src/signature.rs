@@ -147,10 +147,12 @@ pub(crate) fn declare(p: &mut Printer<'_>) {
         p.put("struct ");
         p.put(group.names().0);
         p.open_brace();
+        let mut declared = SmallVec::<[Symbol; 16]>::new();
         for element in elements {
             p.indent();
             let semantic = declare_element(p, element);
             p.put(";\n");
+            semantics::check_unique(p, semantic, &mut declared);
             if element.port.attributes.location.is_some() && !element.port.attributes.has(Qualifiers::PADDING) {
                 p.publish_as(&element.port, element.member, semantic, is_flat(&element.port));
             }

@@ -30,7 +30,7 @@ impl Translation {
         Self { source, record, manifest: OnceLock::new(), diagnostics: OnceLock::new() }
     }
 
-    /// The source. Its entry function is `main`.
+    /// The source. Its entry function is `main`, unless an option names it.
     pub fn source(&self) -> &str {
         &self.source
     }

@@ -20,7 +20,7 @@ c8e25abd3d45dfb55966a74613258c39b4a83ea2ac77f2f80903499f4d5c03f0  d3dcompiler_47
 ";
 
 pub fn install(shell: &Shell, folder: &Path) -> Result<Environment> {
-    apt::install(shell, &["wine64", "gcc-mingw-w64-x86-64-win32", "unzip"])?;
+    apt::install(shell, &["wine64", "gcc-mingw-w64-x86-64-win32", "unzip", "vkd3d-compiler"])?;
     let host = folder.join("host.exe");
     let environment: Environment = vec![
         ("SPVX_WINE", WINE.into()),

@@ -1,9 +1,12 @@
 //! The `spvx` binary, run as a user would. Exact output is left to the snapshot tests.
 
+mod bindings;
 mod edit;
 mod inspect;
+mod link;
 mod reflect;
 mod repair;
+mod schema;
 mod translate;
 
 use std::fs;
@@ -12,7 +15,9 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-const SHADERS: [&str; 7] = [
+const SHADERS: [&str; 9] = [
+    "textured.vert",
+    "textured.frag",
     "specialization.comp",
     "separate-samplers.frag",
     "skinning.vert",

@@ -1,9 +1,12 @@
 //! The public API, used as a caller would. Exact output is left to the snapshot tests.
 
+mod binding_map;
 mod damage;
 mod diagnostics;
+mod direct3d;
 mod edit;
 mod inspect;
+mod link;
 mod manifest;
 mod names;
 mod reflect;

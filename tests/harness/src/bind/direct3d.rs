@@ -1,35 +1,64 @@
-//! Binds an HLSL translation, as DXC's SPIR-V back end compiles it, by the registers and semantics of Direct3D.
+//! Binds an HLSL translation, as DXC or vkd3d turns it into SPIR-V, by the registers and semantics of Direct3D.
 
 use anyhow::{Context, Result, anyhow};
 use rspirv::binary::Assemble;
 use rspirv::dr::Operand::{self, IdRef, LiteralBit32};
 use rspirv::dr::{Instruction, load_words};
 use rspirv::spirv::{Decoration, Op};
-use spvx::ResourceKind;
+use spvx_tests::Descriptor;
 
 use super::{Binder, Bound};
 use crate::compilers::direct3d::{self, CLASS_SIZE, REGISTER_CLASSES};
-use crate::job::{Binding, Draw, Kind, Work};
+use crate::job::{Binding, Draw, Work};
 use crate::reflect::{Reflection, Resource};
 use crate::scene::Scene;
 
 pub fn job<'a>(scene: &'a Scene, source: &str, model: u32, manifest: &[spvx::Resource]) -> Result<Bound<'a>> {
     let words = direct3d::to_spirv(source, scene.stage, model)?;
     let reflection = Reflection::new(&words)?;
-    let mut binder = Binder::new(scene);
-    for compiled in reflection.resources()? {
-        let descriptor = compiled.descriptor.context("DXC made push constants")?;
-        let register = Register {
-            class: REGISTER_CLASSES[(descriptor.binding / CLASS_SIZE) as usize],
-            slot: descriptor.binding % CLASS_SIZE,
-            space: descriptor.set,
-        };
-        let elements = binder.elements(register.find(&compiled, manifest, scene)?)?;
-        binder.bindings.push(Binding { kind: compiled.kind, set: descriptor.set, slot: descriptor.binding, elements });
-    }
+    let binder = bind(scene, &reflection, manifest, |_, Descriptor { set, binding }| {
+        Some(Register {
+            class: REGISTER_CLASSES[(binding / CLASS_SIZE) as usize],
+            slot: binding % CLASS_SIZE,
+            space: set,
+        })
+    })?;
     let dual_source = matches!(&scene.work, Work::Draw(Draw { framebuffer: Some(target), .. }) if target.dual_source);
     let words = locate_by_semantic(&words, &reflection, dual_source)?;
     binder.finish_vulkan(words, "main")
+}
+
+pub fn bytecode_job<'a>(scene: &'a Scene, source: &str, model: u32, manifest: &[spvx::Resource]) -> Result<Bound<'a>> {
+    let words = direct3d::bytecode_to_spirv(source, scene.stage, model)?;
+    // Such as `u3`, or `cb0_3` for the first constant buffer, at `b3`.
+    let binder = bind(scene, &Reflection::new(&words)?, manifest, |name, _| {
+        let (class, number) = name.trim_start_matches('c').split_at_checked(1)?;
+        Some(Register { class: class.parse().ok()?, slot: number.rsplit('_').next()?.parse().ok()?, space: 0 })
+    })?;
+    binder.finish_vulkan(words, "main")
+}
+
+fn bind<'a>(
+    scene: &'a Scene,
+    reflection: &Reflection,
+    manifest: &[spvx::Resource],
+    register_of: impl Fn(&str, Descriptor) -> Option<Register>,
+) -> Result<Binder<'a>> {
+    let mut binder = Binder::new(scene);
+    for compiled in reflection.resources()? {
+        let descriptor = compiled.descriptor.context("the compiler made push constants")?;
+        let register =
+            register_of(&compiled.name, descriptor).with_context(|| format!("`{}` has no register", compiled.name))?;
+        let (listed, element) = register.find(&compiled, manifest)?;
+        let elements = binder.elements(listed)?.split_off(element);
+        binder.bindings.push(Binding {
+            kind: compiled.kind,
+            set: descriptor.set,
+            slot: descriptor.binding,
+            elements: elements.into_iter().take(compiled.count as usize).collect(),
+        });
+    }
+    Ok(binder)
 }
 
 struct Register {
@@ -39,41 +68,19 @@ struct Register {
 }
 
 impl Register {
-    /// The manifest's entry for the resource that the source declares at this register.
-    fn find<'a>(
-        &self,
-        compiled: &Resource,
-        manifest: &'a [spvx::Resource],
-        scene: &Scene,
-    ) -> Result<&'a spvx::Resource> {
+    /// The manifest's entry for what the source declares at this register, and which of its elements that is.
+    fn find<'a>(&self, compiled: &Resource, manifest: &'a [spvx::Resource]) -> Result<(&'a spvx::Resource, usize)> {
         let &Self { class, slot, space } = self;
-        // The manifest does not tell a `t` from a `u` of the same kind and number, but names and access do.
-        let likeness = |listed: &&spvx::Resource| {
-            let original = scene.resource(listed.descriptor().map(Into::into));
-            let writable = matches!(listed.kind(), ResourceKind::StorageBuffer | ResourceKind::StorageImage)
-                && original.is_ok_and(|original| !original.read_only);
-            (listed.name() == compiled.name, writable == (class == 'u'))
+        let element = |listed: &spvx::Resource| {
+            let (own_space, first) = match listed.sampler_space().zip(listed.sampler_slot()) {
+                Some(half) if class == 's' => half,
+                _ => (listed.space(), listed.slot().filter(|_| listed.register_class() == Some(class))?),
+            };
+            slot.checked_sub(first)
+                .filter(|&element| own_space == space && listed.count().is_none_or(|count| element < count))
         };
-        manifest
-            .iter()
-            .filter(|listed| listed.space() == space && slot_as(listed, compiled.kind) == Some(slot))
-            .max_by_key(likeness)
-            .with_context(|| format!("the manifest has no {:?} at {class}{slot}, space {space}", compiled.kind))
-    }
-}
-
-/// The slot of `listed`, if it can be a resource of the `kind` that DXC made.
-fn slot_as(listed: &spvx::Resource, kind: Kind) -> Option<u32> {
-    use ResourceKind as Listed;
-    match (kind, listed.kind()) {
-        (Kind::Sampler, Listed::CombinedSampler) => listed.sampler_slot(),
-        (Kind::Sampler, Listed::Sampler)
-        | (Kind::UniformBuffer, Listed::UniformBuffer | Listed::PushConstants)
-        | (Kind::UniformBuffer, Listed::DrawParameters | Listed::WorkgroupCount)
-        | (Kind::StorageBuffer, Listed::StorageBuffer | Listed::UniformBuffer)
-        | (Kind::Texture, Listed::Texture | Listed::CombinedSampler | Listed::SubpassInput)
-        | (Kind::Texture | Kind::StorageImage, Listed::StorageImage) => listed.slot(),
-        _ => None,
+        let found = manifest.iter().find_map(|listed| Some((listed, element(listed)? as usize)));
+        found.with_context(|| format!("the manifest has no {:?} at {class}{slot}, space {space}", compiled.kind))
     }
 }
 

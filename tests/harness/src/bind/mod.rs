@@ -46,6 +46,7 @@ pub fn translation<'a>(scene: &'a Scene, language: Language, source: &str, manif
         }
         Language::OpenGl(version) => opengl::job(scene, source, version, manifest),
         Language::Hlsl { model } => direct3d::job(scene, source, model, manifest.resources()),
+        Language::Bytecode { model } => direct3d::bytecode_job(scene, source, model, manifest.resources()),
     }
 }
 

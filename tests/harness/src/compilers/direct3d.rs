@@ -13,14 +13,25 @@ pub const CLASS_SIZE: u32 = 1000;
 /// `D3DCOMPILE_ENABLE_UNBOUNDED_DESCRIPTOR_TABLES`
 const UNBOUNDED_TABLES: u32 = 1 << 20;
 
+/// Gives the container of the compiler that the model belongs to.
+pub fn compile(source: &str, stage: Stage, model: u32) -> Result<Vec<u8>> {
+    if model < 60 { fxc(source, stage, model) } else { dxc(source, stage, model, &["-HV", "2021"]) }
+}
+
 /// Engines compile shader model 6 as HLSL 2018 or 2021, so the source has to be both.
 pub fn check(source: &str, stage: Stage, model: u32) -> Result<()> {
-    if model < 60 {
-        return fxc(source, stage, model).map(drop);
+    compile(source, stage, model)?;
+    if model >= 60 {
+        // The versions differ only in the front end, where `-fcgl` stops.
+        dxc(source, stage, model, &["-HV", "2018", "-fcgl"]).context("as HLSL 2018")?;
     }
-    dxc(source, stage, model, &["-HV", "2021"])?;
-    // The versions differ only in the front end, where `-fcgl` stops.
-    dxc(source, stage, model, &["-HV", "2018", "-fcgl"]).map(drop).context("as HLSL 2018")
+    Ok(())
+}
+
+/// Compiles with FXC, and has vkd3d convert the bytecode. It names each resource after its register.
+pub fn bytecode_to_spirv(source: &str, stage: Stage, model: u32) -> Result<Vec<u32>> {
+    let arguments = ["--buffer-uav=storage-buffer", "-o", "out", "in"];
+    Ok(to_words(&run_on_file("vkd3d-compiler", &arguments, &fxc(source, stage, model)?)?))
 }
 
 /// Compiles with DXC's SPIR-V back end, set to keep Direct3D's packing rules and system values. DXC has no profile

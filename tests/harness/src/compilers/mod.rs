@@ -1,6 +1,7 @@
 //! The real compilers that judge spvx's output.
 
 mod command;
+pub mod container;
 pub mod direct3d;
 pub mod glslang;
 pub mod spirv_tools;
@@ -16,17 +17,24 @@ use crate::version::GlVersion;
 pub enum Language {
     VulkanGlsl,
     OpenGl(GlVersion),
-    Hlsl { model: u32 },
+    Hlsl {
+        model: u32,
+    },
+    /// HLSL that runs from FXC's own bytecode: the variant `bytecode`.
+    Bytecode {
+        model: u32,
+    },
 }
 
 impl Language {
     pub fn of(target: &str) -> Result<Self> {
-        let (target, _) = spvx_tests::split_variant(target);
+        let (target, variant) = spvx_tests::split_variant(target);
         Ok(match target.split_at_checked(4) {
             _ if target == "vulkan" => Self::VulkanGlsl,
             Some((name @ ("glsl" | "essl"), number)) => {
                 Self::OpenGl(GlVersion { es: name == "essl", number: number.parse()? })
             }
+            Some(("hlsl", model)) if variant == Some("bytecode") => Self::Bytecode { model: model.parse()? },
             Some(("hlsl", model)) => Self::Hlsl { model: model.parse()? },
             _ => bail!("the harness has no compiler for `{target}`"),
         })
@@ -43,7 +51,7 @@ impl Language {
                 glslang::to_spirv(source, stage, spirv_version.max(glslang::TRANSLATION_SPIRV)).map(drop)
             }
             Self::OpenGl(_) => glslang::check_opengl(source, stage),
-            Self::Hlsl { model } => direct3d::check(source, stage, model),
+            Self::Hlsl { model } | Self::Bytecode { model } => direct3d::check(source, stage, model),
         }
     }
 }

@@ -2,11 +2,12 @@
 
 mod lavapipe;
 mod pictures;
+mod signatures;
 mod sources;
 
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use libtest_mimic::Trial;
 use spvx::{Module, Options, Surface};
 use spvx_renderer::{Context, Picture, Scene};
@@ -15,6 +16,8 @@ use spvx_tests::trial;
 use self::sources::Sources;
 use crate::compilers::{Language, to_bytes};
 use crate::job::Spirv;
+
+type Check = Box<dyn FnOnce(&Subject) -> Result<()> + Send>;
 
 struct Subject {
     sources: Sources,
@@ -27,7 +30,7 @@ pub fn trials() -> Result<Vec<Trial>> {
     let mut trials = Vec::new();
     for sources in Sources::all()? {
         let subject = Arc::new(Subject { sources, scene: Scene::boxes(320, 180), baseline: OnceLock::new() });
-        let mut add = |name: String, check: Box<dyn FnOnce(&Subject) -> Result<()> + Send>| {
+        let mut add = |name: String, check: Check| {
             let subject = Arc::clone(&subject);
             trials.push(trial(format!("programs/{}::{name}", subject.sources.name), move || check(&subject)));
         };
@@ -40,6 +43,15 @@ pub fn trials() -> Result<Vec<Trial>> {
                 let name = format!("{target}::{}", surface.name());
                 add(name, Box::new(move |subject| subject.check_draws(target, surface)));
             }
+        }
+        for target in subject.sources.targets("@apart")? {
+            add(
+                format!("{target}::apart"),
+                Box::new(move |subject| subject.check_apart(&Options::new(target), target)),
+            );
+        }
+        if subject.sources.name == "sparse" {
+            add("packed_and_apart".into(), Box::new(Subject::check_signatures_can_differ));
         }
         if subject.sources.is_example() {
             add("modules".into(), Box::new(|subject| subject.sources.check_modules()));
@@ -66,15 +78,34 @@ impl Subject {
         baseline.as_ref().map_err(|error| anyhow!("the reference failed: {error}"))
     }
 
-    fn link(&self, options: &Options) -> Result<spvx::Program> {
+    fn modules(&self) -> Result<Vec<Module>> {
         let stages = self.baseline()?.0.iter();
-        let modules = stages.map(|stage| Module::parse(&to_bytes(&stage.words))).collect::<Result<Vec<_>, _>>()?;
-        Ok(spvx::link(modules.iter().flat_map(Module::entry_points), options)?)
+        Ok(stages.map(|stage| Module::parse(&to_bytes(&stage.words))).collect::<Result<_, _>>()?)
+    }
+
+    fn link(&self, options: &Options) -> Result<spvx::Program> {
+        Ok(spvx::link(self.modules()?.iter().flat_map(Module::entry_points), options)?)
     }
 
     fn check_links(&self, target: spvx::Target) -> Result<()> {
         let program = self.link(&Options::new(target).with_vulkan_coordinates(Surface::Window))?;
-        Context::new(target)?.link(&program).map(drop)
+        match Language::of(&target.to_string())? {
+            Language::Hlsl { model } => signatures::check(program.stages(), model, true),
+            _ => Context::new(target)?.link(&program).map(drop),
+        }
+    }
+
+    fn check_apart(&self, options: &Options, target: spvx::Target) -> Result<()> {
+        let Language::Hlsl { model } = Language::of(&target.to_string())? else { bail!("@apart is for HLSL") };
+        let stages = self.modules()?.iter().map(|module| module.translate(options)).collect::<Result<Vec<_>, _>>()?;
+        signatures::check(&stages, model, false)
+    }
+
+    fn check_signatures_can_differ(&self) -> Result<()> {
+        let target = "hlsl50".parse()?;
+        let outcome = self.check_apart(&Options::new(target).with_packed_varyings(true), target);
+        ensure!(outcome.is_err_and(|error| format!("{error:#}").contains("two registers")), "a mismatch passes");
+        Ok(())
     }
 
     fn check_draws(&self, target: spvx::Target, surface: Surface) -> Result<()> {

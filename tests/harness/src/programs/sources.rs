@@ -13,7 +13,8 @@ use crate::stage::Stage;
 
 const STAGES: [Stage; 5] = [Stage::Vertex, Stage::Control, Stage::Evaluation, Stage::Geometry, Stage::Fragment];
 const EXAMPLE: &str = "scene";
-const EXAMPLE_DIRECTIVES: &str = "// @draws vulkan glsl330 essl300 hlsl50 hlsl60\n// @links glsl120 essl100";
+const EXAMPLE_DIRECTIVES: &str =
+    "// @draws vulkan glsl330 essl300 hlsl50 hlsl60\n// @links glsl120 essl100 hlsl40 hlsl50 hlsl60\n// @apart hlsl50";
 
 pub struct Sources {
     pub name: String,

@@ -40,7 +40,7 @@ pub struct Region {
 pub struct SceneResource {
     pub kind: Kind,
     pub descriptor: Option<Descriptor>,
-    pub read_only: bool,
+    
     pub elements: Vec<Element>,
 }
 

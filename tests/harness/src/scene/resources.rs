@@ -19,7 +19,7 @@ const HEAP_STRIDE: usize = 256;
 impl Scene {
     pub(super) fn add_resources(&mut self, reflection: &Reflection, directives: &Directives) -> Result<()> {
         for resource in reflection.resources()? {
-            let Resource { kind, descriptor, read_only, .. } = resource;
+            let Resource { kind, descriptor, .. } = resource;
             // Variables that share a descriptor share its memory.
             if self.resource(descriptor).is_err() {
                 let shadow = descriptor.is_some_and(|descriptor| directives.shadows.contains(&descriptor))
@@ -27,7 +27,7 @@ impl Scene {
                 let elements = (0..resource.count)
                     .map(|index| self.add_element(reflection, &resource, index, shadow))
                     .collect::<Result<_>>()?;
-                self.resources.push(SceneResource { kind, descriptor, read_only, elements });
+                self.resources.push(SceneResource { kind, descriptor, elements });
             }
         }
         self.add_heap();

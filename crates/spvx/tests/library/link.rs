@@ -1,0 +1,106 @@
+//! What `link` refuses, and what its manifest says. The harness links and draws whole programs on real drivers.
+
+use spvx::{ErrorKind, HostState, Module, Options, Program, ResourceKind, Stage, Surface};
+use spvx_testkit::{Assembly, Fixture};
+
+use crate::{TARGETS, assert_has, options, parsed};
+
+/// A stage that copies its one variable, or only declares it.
+fn stage(model: &str, class: &str, location: u32, ty: &str, is_used: bool) -> Module {
+    let declarations = format!(
+        r#"OpEntryPoint {model} %main "main" %varying  OpDecorate %varying Location {location}  OpDecorate %varying Flat
+        %pointer = OpTypePointer {class} {ty}  %varying = OpVariable %pointer {class}
+        %private = OpTypePointer Private {ty}  %copy = OpVariable %private Private"#
+    );
+    let (from, to) = if class == "Input" { ("%varying", "%copy") } else { ("%copy", "%varying") };
+    let code = if is_used { format!("OpCopyMemory {to} {from}  OpReturn") } else { "OpReturn".into() };
+    Module::parse(&Assembly::new(&Fixture::text(&declarations, &code)).bytes()).unwrap()
+}
+
+fn writer(location: u32, ty: &str) -> Module {
+    stage("Vertex", "Output", location, ty, true)
+}
+
+fn reader(location: u32, ty: &str) -> Module {
+    stage("Fragment", "Input", location, ty, true)
+}
+
+fn link(modules: &[Module], options: &Options) -> Result<Program, spvx::Error> {
+    spvx::link(modules.iter().flat_map(Module::entry_points), options)
+}
+
+fn scene(options: &Options) -> Program {
+    link(&["frag", "vert"].map(|stage| parsed(&format!("../../examples/renderer/shaders/scene.{stage}"))), options)
+        .unwrap()
+}
+
+#[test]
+fn an_input_that_is_not_fed_rightly_is_an_error_in_both_modules() {
+    for (fed, complaint) in [
+        (writer(1, "%vec4"), "has no output there"),
+        (writer(0, "%ivec2"), "writes 2 x i32"),
+        (writer(0, "%vec2"), "has no output for component 2"),
+    ] {
+        let error = link(&[reader(0, "%vec4"), fed], &options("essl300")).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Link);
+        assert_has(&error.diagnostic().render_linked(&["in.spv", "out.spv"]), &[complaint, "in.spv", "out.spv"], &[]);
+    }
+}
+
+#[test]
+fn a_wider_output_and_an_unread_input_link() {
+    for target in TARGETS {
+        let program = link(&[writer(0, "%vec4"), reader(0, "%vec2")], &options(target)).unwrap();
+        let [written, read] = [program.manifest().stages()[0].outputs(), program.manifest().stages()[1].inputs()];
+        assert_eq!(written[0].type_name(), read[0].type_name(), "{target}");
+        link(&[writer(0, "%vec4"), stage("Fragment", "Input", 5, "%vec2", false)], &options(target)).unwrap();
+    }
+}
+
+#[test]
+fn stages_that_make_no_pipeline_are_refused() {
+    for (names, complaint) in [
+        (&["textured.frag", "lighting.frag"][..], "two fragment shaders"),
+        (&["textured.vert", "loops.comp"], "no pipeline has both"),
+        (&["textured.vert", "patch.tesc"], "needs a tessellation evaluation shader"),
+        (&[], "no entry point"),
+    ] {
+        let modules: Vec<_> = names.iter().map(|name| parsed(name)).collect();
+        assert_has(&link(&modules, &options("glsl450")).unwrap_err().to_string(), &[complaint], &[]);
+    }
+}
+
+#[test]
+fn one_module_may_hold_every_stage() {
+    let program = link(&[parsed("two-entry-points.frag")], &options("essl300")).unwrap();
+    let stages: Vec<_> = program.stages().iter().map(spvx::Translation::stage).collect();
+    assert_eq!(stages, [Stage::Vertex, Stage::Fragment]);
+}
+
+#[test]
+fn stages_agree_on_slots_and_no_two_resources_share_one() {
+    for target in ["essl300", "glsl450", "hlsl50"] {
+        let program = scene(&options(target));
+        let resources = program.manifest().resources().iter().filter(|resource| resource.slot().is_some());
+        for (one, other) in resources.clone().flat_map(|one| resources.clone().map(move |other| (one, other))) {
+            let is_same = (one.kind(), one.descriptor()) == (other.kind(), other.descriptor());
+            assert_eq!(is_same, (one.class(), one.slot()) == (other.class(), other.slot()), "{one:?}\n{other:?}");
+        }
+    }
+}
+
+#[test]
+fn the_manifest_says_what_the_host_sets() {
+    let state = |options: &Options| scene(options).manifest().host_state().to_vec();
+    let matching = |target, surface| options(target).with_vulkan_coordinates(surface);
+    assert_eq!(state(&options("essl300")), [HostState::OppositeFrontFace, HostState::ZeroToOneDepth]);
+    assert_eq!(state(&matching("essl300", Surface::Window)), [HostState::MirroredRows]);
+    assert_eq!(state(&matching("essl300", Surface::Texture)), [HostState::OppositeFrontFace]);
+    assert_eq!(state(&matching("hlsl50", Surface::Window)), []);
+
+    let program = scene(&matching("essl300", Surface::Window));
+    let kinds: Vec<_> = program.manifest().resources().iter().map(spvx::Resource::kind).collect();
+    assert!([ResourceKind::FramebufferHeight, ResourceKind::BaseInstance].iter().all(|kind| kinds.contains(kind)));
+    let attributes: Vec<_> = program.manifest().attributes().iter().map(|found| found.location()).collect();
+    assert_eq!(attributes, [0, 1, 2]);
+}
