@@ -35,5 +35,5 @@ layout(location = 0) out vec4 color;
 void main() {
     vec3 texel = texture(sampler2D(position, point), image.xy).rgb;
     float level = count * image.z + data.camera.y / time + 0.01 * (viewer.xyz.y - image.w) + 0.1 * sun.xyz.x;
-    color = vec4(texel * haze * level * (1.0 + data.camera.x), 1);
+    color = vec4(texel * haze * image.xyx * level * (1.0 + data.camera.x), 1);
 }

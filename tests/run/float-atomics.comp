@@ -3,6 +3,7 @@
 // Atomic addition and exchange of floats, in a buffer, in shared memory and in an image.
 // @targets vulkan hlsl50 hlsl66
 // @refuse hlsl50: float atomics on images need shader model 6.6
+// @skip hlsl66: DXC's SPIR-V back end cannot exchange floats
 layout(local_size_x = 4) in;
 layout(binding = 0) buffer Data { float terms[4], total, copied; };
 layout(binding = 1, r32f) uniform image2D image;

@@ -1,7 +1,7 @@
 #version 450
 // The critical section is kept, or the shader is refused.
 // @targets vulkan glsl450 hlsl60
-// @skip reference vulkan glsl450: Mesa's software drivers have no interlock
+// @skip all: Mesa's software drivers have no interlock
 #extension GL_ARB_fragment_shader_interlock : require
 layout(pixel_interlock_ordered) in;
 layout(binding = 1, r32ui) uniform coherent uimage2D layers;

@@ -1,6 +1,7 @@
 #version 450
 // Values, variables and globals that live across barriers, and control points that read each other.
-// @targets vulkan glsl450 hlsl50 hlsl60
+// @targets vulkan glsl450
+// @with quads hlsl50 hlsl60: --tessellation quads,equal,ccw --patch-size 3
 layout(vertices = 3) out;
 layout(location = 0) in vec4 given[];
 layout(location = 0) out vec4 first[];

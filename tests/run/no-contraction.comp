@@ -4,6 +4,7 @@
 // @input 0.0 f32  0x3f800800 0x3f801000 16777216 1
 // @expect 0.1 f32  0 0 1 0   1 16777216 16777218 16777220
 // @with bytecode hlsl50: --read-only-buffers uav
+// @skip hlsl50+bytecode: vkd3d 1.2 ignores `precise`
 layout(binding = 0) readonly buffer Inputs { float nearOne, itsSquare, large, one; };
 layout(binding = 1) buffer Outputs { vec4 r[2]; };
 

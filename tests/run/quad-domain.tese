@@ -1,9 +1,10 @@
 #version 450
 // Quads with even spacing, the tessellation levels as inputs, blocks, and clip distances as outputs.
-// @targets vulkan glsl400 glsl450 hlsl50 hlsl60
+// @targets vulkan glsl400 glsl450
 // @with listed essl320: --extensions GL_EXT_clip_cull_distance
 // @uncompiled essl320+listed: glslang lacks the extension
 // @with separable glsl410: --separate-shader-objects
+// @with told hlsl50 hlsl60: --patch-size 4
 layout(quads, fractional_even_spacing, ccw) in;
 layout(location = 0) in Corner { vec2 uv; ivec2 cell; } corners[];
 layout(location = 2) patch in vec3 tint[2];

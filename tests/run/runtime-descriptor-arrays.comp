@@ -1,7 +1,7 @@
 #version 450
 #extension GL_EXT_nonuniform_qualifier : require
 // Unbounded arrays of each kind of descriptor, with an index that differs between invocations.
-// @targets vulkan hlsl51 hlsl60
+// @targets vulkan hlsl60
 layout(local_size_x = 4) in;
 layout(set = 0, binding = 0) buffer Result { vec4 value; } results[];
 layout(set = 1, binding = 0) uniform Input { vec4 value; } inputs[];

@@ -2,6 +2,7 @@
 // Scalar layout in uniform and storage buffers: vectors across 16-byte lines, tight matrices of both majornesses,
 // and structs of odd size, read and written.
 // @with bytecode hlsl50: --read-only-buffers uav
+// @skip hlsl50+bytecode: vkd3d 1.2 cannot tell a buffer's size
 #extension GL_EXT_scalar_block_layout : require
 layout(local_size_x = 3) in;
 

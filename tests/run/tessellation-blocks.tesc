@@ -1,9 +1,10 @@
 #version 450
 // Blocks, arrays and matrices for each vertex and each patch, the built-in inputs, and outputs written in a callee.
-// @targets vulkan glsl410 glsl450 essl320 hlsl50 hlsl60
+// @targets vulkan glsl410 glsl450 essl320
 // @optimize
 // @with blocks glsl450 essl320: --io-blocks
 // @with separable glsl410: --separate-shader-objects
+// @with quads hlsl50 hlsl60: --tessellation quads,equal,ccw --patch-size 3
 layout(vertices = 4) out;
 layout(location = 0) in Vertex { vec2 uv; ivec2 cell; } inputs[];
 layout(location = 2) in mat2 frame[];

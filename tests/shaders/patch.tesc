@@ -1,6 +1,7 @@
 #version 450
 // Per-vertex and per-patch outputs, and a barrier between writing and reading a neighbour's.
-// @targets vulkan glsl400 essl320 hlsl50
+// @targets vulkan glsl400 essl320
+// @with quads hlsl50: --tessellation quads,equal,ccw --patch-size 3
 layout(vertices = 3) out;
 layout(location = 0) in vec3 normal[];
 layout(location = 0) out vec3 corner_normal[];

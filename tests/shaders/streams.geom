@@ -2,6 +2,7 @@
 // Two streams, captured in two buffers.
 // @targets vulkan glsl440 essl320 hlsl50
 // @refuse essl320: ES has one stream
+// @skip hlsl50: the source does not say what Direct3D captures
 layout(points) in;
 layout(points, max_vertices = 2) out;
 layout(location = 0) in vec4 particle[];

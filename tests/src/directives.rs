@@ -114,6 +114,9 @@ impl Directives {
 
     /// Why the run or the check called `name` is left out, if it is.
     pub fn skip_reason(&self, name: &str) -> Option<&str> {
+        if name == "hlsl30" {
+            return Some("nothing here runs shader model 3");
+        }
         self.skips.get(name).or(self.skips.get(ALL).filter(|_| name != VALIDATION)).map(String::as_str)
     }
 

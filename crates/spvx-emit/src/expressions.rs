@@ -161,7 +161,7 @@ impl<D: Dialect> Printer<'_, D> {
         match op {
             Op::Load if module.op(args[0]) != Op::Words => self.expression(args[0], Precedence::Postfix),
             Op::AccessChain => self.access_chain(args),
-            Op::CopyObject => self.expression(args[0], outer),
+            Op::CopyObject | Op::CopyLogical => self.expression(args[0], outer),
             Op::Bitcast if !self.dialect.has_unsigned() && ty.is_int() && module.ty(args[0]).is_int() => {
                 self.expression(args[0], outer)
             }

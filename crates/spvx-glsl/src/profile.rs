@@ -12,6 +12,9 @@ const EVERY_VERSION: Abilities = Abilities::CONTINUE_IN_SWITCH
     .union(Abilities::SHORT_CIRCUIT)
     .union(Abilities::ENDLESS_LOOPS)
     .union(Abilities::DYNAMIC_PART_STORES)
+    .union(Abilities::DYNAMIC_PART_LOADS)
+    .union(Abilities::NESTED_RETURNS)
+    .union(Abilities::ORDERED_LOADS)
     .union(Abilities::SIGNED_WRAP)
     .union(Abilities::NEGATED_COMPARISONS)
     .union(Abilities::LENIENT);

@@ -56,7 +56,9 @@ pub(crate) fn sparse(p: &mut Printer<'_>, value: Value, result: Symbol) {
     let module = p.module;
     let (mut access, op) = (ImageAccess::of(module, value), SPARSE_KINDS[module.literals(value)[1] as usize]);
     let Some((image, texel)) = module.types.image(module.ty(access.image)).zip(access.texel.take()) else { return };
-    require(p, Feature::Sparse);
+    if !has(p, Feature::Sparse) {
+        return require(p, Feature::Sparse);
+    }
     p.template("$0 = ", &[texel]);
     if op.samples() {
         sample(p, op, image, access, Some(result));

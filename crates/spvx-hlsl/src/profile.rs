@@ -23,6 +23,8 @@ const EMULATED: OpSet = {
         MatrixInverse,
         QuantizeToF16,
     ])
+    // Both compilers assume that the least integer is never negated.
+    .with(&[SAbs])
     .with(&[BitFieldInsert, BitFieldSExtract, BitFieldUExtract, MulExtended, FwidthFine, FwidthCoarse, NClamp])
     .with(&[PackSnorm4x8, PackUnorm4x8, PackSnorm2x16, PackUnorm2x16, PackHalf2x16])
     .with(&[UnpackSnorm4x8, UnpackUnorm4x8, UnpackSnorm2x16, UnpackUnorm2x16, UnpackHalf2x16])
@@ -50,6 +52,9 @@ const OF_DXC: Abilities = Abilities::LENIENT
     .union(Abilities::SWITCH_FALLTHROUGH)
     .union(Abilities::CONTINUE_IN_SWITCH)
     .union(Abilities::DYNAMIC_PART_STORES)
+    .union(Abilities::DYNAMIC_PART_LOADS)
+    .union(Abilities::NESTED_RETURNS)
+    .union(Abilities::ORDERED_LOADS)
     .union(Abilities::NEGATED_COMPARISONS);
 
 const ABILITIES: &[(Feature, Abilities)] = &[
@@ -86,8 +91,7 @@ pub(crate) fn of(model: u8) -> Profile {
         // FXC folds these to false on inputs and uniforms.
         (Abilities::SIGNED_WRAP, EMULATED.with(&[Op::IsNan, Op::IsInf]))
     } else {
-        // DXC assumes that the least integer is never negated.
-        (OF_DXC, EMULATED.with(&[Op::SAbs]))
+        (OF_DXC, EMULATED)
     };
     let abilities = ABILITIES.iter().filter(|&&(feature, _)| has(feature));
     let emulations = EMULATIONS.iter().filter(|&&(feature, basis, _)| !has(feature) && basis.is_none_or(has));

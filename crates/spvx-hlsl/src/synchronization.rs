@@ -63,7 +63,7 @@ pub(crate) fn atomic(p: &mut Printer<'_>, value: Value, result: Option<Symbol>) 
 /// Rounds up where HLSL has nothing as narrow.
 pub(crate) fn barrier(p: &mut Printer<'_>, barrier: Barrier) {
     let (stage, is_compute) = (p.program.entry.stage, p.program.entry.stage.has_workgroups());
-    if !is_compute || barrier.buffers || barrier.images {
+    if !is_compute || barrier.images {
         require(p, Feature::FullCompute);
     }
     // A mesh's outputs, and a task's payload, are in workgroup memory.

@@ -46,7 +46,14 @@ const FUNCTIONS: &str = "
     ObjectRayDirection ObjectRayOrigin ObjectToWorld ObjectToWorld3x4 ObjectToWorld4x3 RayFlags RayTCurrent RayTMin
     ReportHit SetMeshOutputCounts WorldRayDirection WorldRayOrigin WorldToObject WorldToObject3x4 WorldToObject4x3
     tex1Dbias tex1Dgrad tex1Dlod tex1Dproj tex3Dbias tex3Dgrad tex3Dlod tex3Dproj texCUBEbias texCUBEgrad texCUBElod
-    texCUBEproj";
+    texCUBEproj
+    WaveMultiPrefixBitAnd WaveMultiPrefixBitOr WaveMultiPrefixBitXor WaveMultiPrefixCountBits WaveMultiPrefixProduct
+    WaveMultiPrefixSum AllocateRayQuery CreateResourceFromHeap GetGroupWaveCount GetGroupWaveIndex
+    GetRemainingRecursionLevels GetRenderTargetSampleCount GetRenderTargetSamplePosition
+    InterlockedCompareStoreFloatBitwise Process2DQuadTessFactorsAvg Process2DQuadTessFactorsMax
+    Process2DQuadTessFactorsMin ProcessIsolineTessFactors ProcessQuadTessFactorsAvg ProcessQuadTessFactorsMax
+    ProcessQuadTessFactorsMin ProcessTriTessFactorsAvg ProcessTriTessFactorsMax ProcessTriTessFactorsMin pack_clamp_s8
+    pack_clamp_u8 pack_s8 pack_u8 source_mark unpack_s8s16 unpack_s8s32 unpack_u8u16 unpack_u8u32";
 
 pub(crate) static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
     let scalars = "bool, int, uint, dword, half, float, double, min10float, min16float, min12int, min16int, min16uint, \

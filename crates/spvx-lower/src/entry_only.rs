@@ -78,7 +78,7 @@ pub(crate) fn inline_entry(
 }
 
 /// Emits a function's body, whose returns then go to its end.
-fn splice(
+pub(crate) fn splice(
     b: &mut Builder<'_>,
     body: Vec<Value>,
     result: Option<Value>,

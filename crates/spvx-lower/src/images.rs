@@ -313,7 +313,10 @@ fn with_residency(b: &mut Builder<'_>, op: Op, access: ImageAccess, texel: Type,
     let variable = b.temporary(texel);
     let (args, present) = ImageAccess { texel: Some(variable), ..access }.encode();
     let kind = SPARSE_KINDS.iter().position(|&kind| kind == op).unwrap_or(0);
-    let (code, texel) = (b.emit_with(Op::ImageSparse, Type::INT, &args, &[present, kind as u32]), b.load(variable));
+    let (code, texel) = (
+        b.emit_with(Op::ImageSparse, Type::INT.with_sign(!b.is_direct3d()), &args, &[present, kind as u32]),
+        b.load(variable),
+    );
     let parts = [(0, code), (1, texel)].map(|(index, part)| conform(b, part, b.types.members(result)[index].ty));
     b.emit(Op::CompositeConstruct, result, &parts)
 }

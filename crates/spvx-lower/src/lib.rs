@@ -100,6 +100,7 @@ pub fn lower(module: &mut Module, entry: EntryPoint, profile: &Profile, options:
     b.run("precision", precision::run)?;
 
     b.run("short circuits", short_circuit::run)?;
+    b.run("load order", buffers::load_order::run)?;
     b.run("switches", legacy::switches::run)?;
     b.run("entry only", entry_only::run)?;
     b.run("long loops", legacy::long_loops::run)?;

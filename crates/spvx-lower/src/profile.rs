@@ -78,6 +78,13 @@ bitflags::bitflags! {
         /// A comparison on a layered image takes an offset without gradients.
         const SHADOW_ARRAY_OFFSETS = 1 << 38;
 
+        /// Reads a lane or a column by a run-time index. FXC masks the other lanes wrongly, or multiplies them by zero.
+        const DYNAMIC_PART_LOADS = 1 << 39;
+        /// FXC drops a `return` from a `do` that runs once, if that is in a loop.
+        const NESTED_RETURNS = 1 << 40;
+/// A load from a buffer of bytes stays before a store to it.
+const ORDERED_LOADS = 1 << 41;
+
         // Only Direct3D asks about the rest.
         /// 32 registers between two stages, and not 16.
         const LARGE_SIGNATURES = 1 << 48;

@@ -189,6 +189,14 @@ impl<'a> Allocator<'a> {
         Range { class: key.class, space, first, end, owner: key.owner, item: None, place: Some(place) }
     }
 
+    fn limit(&self, range: &Range) -> u32 {
+        let limit = self.slots.limits[range.class as usize];
+        match (range.class, range.place) {
+            (SlotClass::Sampler, Some((Stage::Vertex, _))) => limit.min(self.slots.vertex_samplers),
+            _ => limit,
+        }
+    }
+
     fn overlap(&self, range: &Range) -> Option<&Range> {
         // On Vulkan all classes share their numbers, and a descriptor may be declared any number of times.
         let competes = |other: &Range| match self.slots.api {
@@ -207,7 +215,7 @@ impl<'a> Allocator<'a> {
     /// Grants the slots if they are free.
     fn offer(&mut self, index: usize, space: u32, slot: u32) -> bool {
         let range = self.range(index, space, slot);
-        let is_free = range.end <= self.slots.limits[range.class as usize] && self.overlap(&range).is_none();
+        let is_free = range.end <= self.limit(&range) && self.overlap(&range).is_none();
         if is_free {
             self.grant(index, range);
         }
@@ -222,7 +230,7 @@ impl<'a> Allocator<'a> {
     /// Says why the map cannot have `range`.
     fn check(&self, range: &Range) -> Result<(), SlotError> {
         let (class, owner) = (range.class.name(), range.owner.map(|owner| owner.to_string()).unwrap_or_default());
-        let own_limit = self.slots.limits[range.class as usize];
+        let own_limit = self.limit(range);
         let (spaces, limit) = match self.slots.api {
             Api::Vulkan => (GLSL_SETS, GLSL_BINDINGS),
             Api::OpenGl => (1, own_limit.min(GLSL_BINDINGS)),

@@ -22,6 +22,8 @@ pub struct Slots {
     pub api: Api,
     has_spaces: bool,
     limits: SlotLimits,
+    /// Direct3D 9 has fewer samplers in a vertex shader.
+    vertex_samplers: u32,
     /// Direct3D 11 numbers render targets and unordered-access views together.
     render_targets: u32,
 }
@@ -84,6 +86,7 @@ pub(crate) fn describe(b: &mut Builder<'_>) -> Slots {
         api: b.profile.api,
         has_spaces,
         limits: b.profile.slot_limits,
+        vertex_samplers: if b.is_direct3d9() { 4 } else { u32::MAX },
         render_targets: if shares_with_targets { render_targets(b) } else { 0 },
     }
 }

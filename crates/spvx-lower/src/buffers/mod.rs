@@ -4,7 +4,9 @@
 //! enough ([`fit`]). Otherwise it is an array of words, and each access works out its own address ([`raw`]).
 
 pub(crate) mod addresses;
+mod aliases;
 mod fit;
+pub(crate) mod load_order;
 mod raw;
 
 use rustc_hash::FxHashMap;
@@ -12,6 +14,7 @@ use spvx_analysis::interface::{Access, Interface};
 use spvx_analysis::layout::{MatrixLayout, Packing, declared_size};
 use spvx_ir::{Effects, Flags, Length, Op, Qualifiers, ResourceKind, Result, Rule, Type, TypeDef, Value};
 
+use self::aliases::Aliases;
 use self::fit::{Fitter, Positions};
 use self::raw::{Cursor, Words};
 use crate::builder::{Builder, Step};
@@ -23,6 +26,8 @@ const MAX_STRUCTURE_BYTES: u32 = 2048;
 /// A buffer whose accesses have to be rewritten.
 #[derive(Clone, Copy)]
 struct Buffer {
+    /// The variable that is declared for it.
+    variable: Value,
     /// What the module declared.
     logical: Type,
     words: Option<Words>,
@@ -30,7 +35,7 @@ struct Buffer {
 
 pub(crate) fn run(b: &mut Builder<'_>, interface: &Interface) -> Result<()> {
     let mut buffers = FxHashMap::default();
-    let mut positions = Positions::default();
+    let (mut positions, aliases) = (Positions::default(), Aliases::find(b));
     for index in 0..b.resources.len() {
         outgrow_cbuffer(b, index);
         let (variable, kind) = (b.resources[index].variable, b.resources[index].kind);
@@ -54,7 +59,11 @@ pub(crate) fn run(b: &mut Builder<'_>, interface: &Interface) -> Result<()> {
             }
             UniformBlocks::Loose => Some((block, BufferForm::Loose)),
             UniformBlocks::Flat => None,
-            UniformBlocks::Blocks if is_addressed_by_byte(b, variable) => None,
+            UniformBlocks::Blocks
+                if is_addressed_by_byte(b, variable) || aliases.representative(variable).is_some() =>
+            {
+                None
+            }
             UniformBlocks::Blocks if kind == ResourceKind::StorageBuffer && b.is_direct3d() => {
                 structured(b, &mut positions, logical)
             }
@@ -89,12 +98,16 @@ pub(crate) fn run(b: &mut Builder<'_>, interface: &Interface) -> Result<()> {
         if physical != block || usage.has(Access::AGGREGATE) {
             let physical = b.types.with_innermost(logical, physical);
             b.retype_global(variable, physical);
-            buffers.insert(variable, Buffer { logical, words });
+            buffers.insert(
+                variable,
+                Buffer { variable: aliases.representative(variable).unwrap_or(variable), logical, words },
+            );
         }
     }
     if buffers.is_empty() {
         return Ok(());
     }
+    aliases.merge(b);
     b.rewrite_all(|b, inst| {
         let op = b.op(inst);
         let buffer_at = |b: &Builder<'_>, position: usize| {
@@ -174,7 +187,7 @@ fn access(b: &mut Builder<'_>, inst: Value, position: usize, buffer: Buffer, pos
     let Some((element, path)) = place.path.split_at_checked(dimensions) else {
         return Err(b.unsupported("an array of buffers cannot be copied as a whole"));
     };
-    let (block, ty) = (b.chain(place.root, element), b.types.innermost(buffer.logical));
+    let (block, ty) = (b.chain(buffer.variable, element), b.types.innermost(buffer.logical));
     match buffer.words {
         Some(words) => {
             let mut cursor =

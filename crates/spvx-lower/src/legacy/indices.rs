@@ -3,6 +3,7 @@
 
 use spvx_ir::{Effects, Flags, Name, Op, Place, Result, Stage, Value};
 
+use super::long_loops::MAX_TRIPS;
 use crate::Abilities;
 use crate::builder::{Builder, Step};
 
@@ -52,6 +53,7 @@ fn free_indices(b: &Builder<'_>, root: Value) -> usize {
     match resource.filter(|_| b.entry.stage == Stage::Vertex) {
         // The target has no shared memory either, which is the refusal to give.
         _ if b.memory(root) == spvx_ir::Memory::Shared => usize::MAX,
+        Some(_) if b.is_direct3d9() => usize::MAX,
         // Each member of a block is a uniform of its own.
         Some(resource) => 1 + usize::from(resource.form.is_some() && b.types.is_struct(b.pointee(root))),
         None => 0,
@@ -91,6 +93,9 @@ fn visit(b: &mut Builder<'_>, inst: Value) -> Result<Step> {
 fn search(b: &mut Builder<'_>, access: Value, mut place: Place, depth: usize) -> Result<Step> {
     let (ty, wanted) = (b.ty(access), place.path[depth]);
     let indexed = place.path[..depth].iter().fold(b.pointee(place.root), |ty, &index| b.part_type(ty, index));
+    if b.is_direct3d9() && b.types.part_count(indexed).is_some_and(|count| i64::from(count) > MAX_TRIPS) {
+        return Err(b.too_old("the target can index at most 255 elements at run time"));
+    }
     let (count, result) = (b.count_of(indexed)?, (b.op(access) == Op::Load).then(|| b.temporary(ty)));
     b.repeat(count, |b, index| {
         let wanted = b.bitcast(wanted, b.ty(index));

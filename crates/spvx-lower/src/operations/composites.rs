@@ -1,7 +1,8 @@
 //! Vectors and aggregates. Shuffles and insertions become constructors of swizzles, as a person would write them.
 
 use smallvec::SmallVec;
-use spvx_ir::{Effects, Flags, Memory, Name, Op, Path, Scalar, Traits, Type, Value};
+use spirv::StorageClass;
+use spvx_ir::{Effects, Flags, Memory, Name, Op, Path, Scalar, Stage, Traits, Type, Value};
 
 use super::{convert_operand, operands};
 use crate::Abilities;
@@ -72,8 +73,36 @@ fn from_run(b: &mut Builder<'_>, run: &[Lane]) -> Value {
     }
 }
 
+/// Whether `from` and `to` are arrays that differ at most in a stride, which no declaration shows.
+pub(super) fn reads_alike(b: &Builder<'_>, from: Type, to: Type) -> bool {
+    let shape = |ty| b.types.part(ty, 0).zip(b.types.part_count(ty)).filter(|_| b.types.is_array(ty));
+    shape(to).is_some_and(|(element, _)| element.columns() == 1) && shape(from) == shape(to) && b.can_copy(to)
+}
+
+/// If `construct` lists the elements of another array in order: what holds that array, the path to it, and its type.
+fn copied_array(b: &Builder<'_>, construct: Value) -> Option<(Value, SmallVec<[u32; 4]>, Type)> {
+    let &first = b
+        .args(construct)
+        .first()
+        .filter(|&&first| b.types.is_array(b.ty(construct)) && b.op(first) == Op::CompositeExtract)?;
+    let (whole, (_, path)) = (b.arg(first, 0), b.literals(first).split_last()?);
+    let array = path.iter().try_fold(b.ty(whole), |ty, &index| b.types.part(ty, index))?;
+    let is_element = |(index, &part): (u32, &Value)| {
+        b.op(part) == Op::CompositeExtract
+            && b.arg(part, 0) == whole
+            && b.literals(part).split_last() == Some((&index, path))
+    };
+    let is_copy =
+        reads_alike(b, array, b.ty(construct)) && !b.floats(construct) && (0..).zip(b.args(construct)).all(is_element);
+    is_copy.then(|| (whole, path.into(), array))
+}
+
 pub(super) fn construct(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
     let (op, ty, args) = (b.op(inst), b.ty(inst), b.args(inst));
+    if let Some((whole, path, array)) = copied_array(b, inst) {
+        let source = if path.is_empty() { whole } else { b.emit_with(Op::CompositeExtract, array, &[whole], &path) };
+        return Some(if array == ty { source } else { b.emit(Op::CopyLogical, ty, &[source]) });
+    }
     if !ty.is_vector() {
         let parts: Path = args.iter().all(|&part| b.op(part).is_constant()).then(|| args.into())?;
         return Some(b.constant_composite(ty, &parts));
@@ -161,7 +190,7 @@ pub(super) fn dynamic_lane(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
     let constant = b.index(index).map(|lane| lane.min(lanes - 1));
     match (b.op(inst), constant) {
         (Op::VectorExtractDynamic, Some(lane)) => Some(b.extract(vector, lane)),
-        (Op::VectorExtractDynamic, None) if !b.can(Abilities::GENERAL_LOOPS) => {
+        (Op::VectorExtractDynamic, None) if !b.can(Abilities::GENERAL_LOOPS | Abilities::DYNAMIC_PART_LOADS) => {
             let parts = b.lanes(vector);
             Some((1..).zip(&parts[1..]).fold(parts[0], |others, (lane, &part)| {
                 let is_chosen = b.compare(Op::IEqual, index, lane);
@@ -233,26 +262,31 @@ pub(super) fn legalize_indices(b: &mut Builder<'_>, chain: Value) -> Option<Valu
     None
 }
 
-/// DXC miscompiles a run-time index into a transposed matrix of a constant buffer, unless it is square.
-pub(super) fn select_column(b: &mut Builder<'_>, load: Value) -> Option<Value> {
+/// Loads each part that a run-time index may pick, and selects among them, where HLSL's compilers get the index wrong.
+pub(super) fn select_part(b: &mut Builder<'_>, load: Value) -> Option<Value> {
     let pointer = b.arg(load, 0);
-    let block = b.pointee(b.root(pointer));
-    let place = (b.memory(pointer) == Memory::Constant && b.types.traits(block).contains(Traits::ROW_MAJOR))
-        .then(|| b.place(pointer))?;
-    let mut types = place
-        .path
-        .iter()
-        .scan(block, |ty, &index| Some((std::mem::replace(ty, b.part_type(*ty, index)), index)))
-        .enumerate();
-    let (depth, (matrix, index)) =
-        types.find(|&(_, (ty, index))| ty.is_matrix() && ty.lanes() != ty.columns() && b.bits(index).is_none())?;
-    (0..matrix.columns()).fold(None, |others, column| {
+    let (root, is_fxc) = (b.root(pointer), !b.can(Abilities::DYNAMIC_PART_LOADS) && b.can(Abilities::GENERAL_LOOPS));
+    // DXC fails on a transposed matrix of a constant buffer, unless it is square.
+    let may_be_transposed =
+        b.types.traits(b.pointee(root)).contains(Traits::ROW_MAJOR) && b.memory(pointer) == Memory::Constant;
+    let place = (pointer != root && (is_fxc || may_be_transposed)).then(|| b.place(pointer))?;
+    // FXC sees through a shadow to the registers of a pixel shader, and then cannot index them (X4576).
+    let is_varying =
+        b.entry.stage == Stage::Fragment && b.global(root).is_some_and(|port| port.class == StorageClass::Input);
+    let is_unsafe = |ty: Type| {
+        (is_fxc && (ty.is_numeric() || is_varying))
+            || (may_be_transposed && ty.is_matrix() && ty.lanes() != ty.columns())
+    };
+    let indexed = |ty: &mut Type, &index: &Value| Some((std::mem::replace(ty, b.part_type(*ty, index)), index));
+    let mut steps = place.path.iter().scan(b.pointee(place.root), indexed).enumerate();
+    let (depth, (whole, index)) = steps.find(|&(_, (ty, index))| b.bits(index).is_none() && is_unsafe(ty))?;
+    (0..b.types.part_count(whole)?).fold(None, |others, part| {
         let mut path = place.path.clone();
-        path[depth] = b.int(column);
+        path[depth] = b.int(part);
         let pointer = b.chain(place.root, &path);
         let value = b.load(pointer);
         Some(others.map_or(value, |others| {
-            let is_chosen = b.compare(Op::IEqual, index, i64::from(column));
+            let is_chosen = b.compare(Op::IEqual, index, i64::from(part));
             b.select(is_chosen, value, others)
         }))
     })

@@ -20,8 +20,8 @@ use spvx_ir::{Effects, Flags, Op, Result, Scalar, Sign, Traits, Value};
 pub(crate) use self::atomics::float_combination;
 pub(crate) use self::conversions::regroup;
 pub(crate) use self::integers::expand_wide;
+use crate::Abilities;
 use crate::builder::{Builder, Step};
-use crate::{Abilities, Api};
 
 pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
     if !b.can(Abilities::SIGNED_WRAP) && b.ops.contains(Op::Loop) {
@@ -74,8 +74,10 @@ fn visit(b: &mut Builder<'_>, inst: Value, last_insert: &mut Option<Value>) -> R
     }
     let replacement = match op {
         Op::Load if !b.can_copy(b.ty(inst)) => stores::snapshot(b, inst)?,
-        Op::Load if b.traits.contains(Traits::ROW_MAJOR) && b.profile.api == Api::Direct3D => {
-            composites::select_column(b, inst)
+        Op::Load
+            if b.is_direct3d() && (b.traits.contains(Traits::ROW_MAJOR) || !b.can(Abilities::DYNAMIC_PART_LOADS)) =>
+        {
+            composites::select_part(b, inst)
         }
         Op::Load | Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::VectorTimesScalar => None,
         Op::Store => return stores::lower(b, inst),
@@ -92,6 +94,11 @@ fn visit(b: &mut Builder<'_>, inst: Value, last_insert: &mut Option<Value>) -> R
         Op::CompositeConstruct | Op::VectorShuffle | Op::Swizzle => composites::construct(b, inst),
         Op::VectorExtractDynamic | Op::VectorInsertDynamic => composites::dynamic_lane(b, inst),
         Op::Select => composites::select(b, inst),
+        Op::CopyLogical
+            if b.ty(b.arg(inst, 0)) != b.ty(inst) && composites::reads_alike(b, b.ty(b.arg(inst, 0)), b.ty(inst)) =>
+        {
+            None
+        }
         Op::CopyLogical => Some(b.copy_logical(b.arg(inst, 0), b.ty(inst))?),
         Op::CopyObject => Some(b.arg(inst, 0)),
         Op::Bitcast => conversions::bitcast(b, inst),

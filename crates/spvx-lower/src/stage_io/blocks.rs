@@ -1,12 +1,15 @@
-//! Splits structs into a variable for each member, and copies by parts what cannot be copied whole: a block that is
+//! Splits structs, and some arrays, into a variable for each part, and copies by parts what cannot be copied whole: a block that is
 //! kept, and an array whose length the target decides.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use spirv::StorageClass;
 use spvx_analysis::layout::{captured_size, location_count};
-use spvx_ir::{Attributes, Flags, Global, Name, Op, Path, Qualifiers, Result, Stage, Traits, TypeDef, Value};
+use spvx_ir::{
+    Attributes, Flags, Global, Length, Member, Name, Op, Path, Qualifiers, Result, Stage, Traits, Type, TypeDef, Value,
+};
 
+use super::leaves::MAX_LOCATIONS;
 use super::{is_arrayed, is_patch};
 use crate::Abilities;
 use crate::builder::{Builder, Step};
@@ -23,7 +26,10 @@ pub(super) fn run(b: &mut Builder<'_>) -> Result<()> {
         let qualifiers = &mut b.declaration(global.value).attributes.qualifiers;
         qualifiers.set(Qualifiers::ARRAYED, is_arrayed);
         qualifiers.set(Qualifiers::PATCH, is_patch);
-        has_composites |= is_arrayed || is_sample_mask(b, &global) || b.types.is_struct(global.ty);
+        has_composites |= is_arrayed
+            || is_sample_mask(b, &global)
+            || b.types.is_struct(global.ty)
+            || is_too_deep(b, &global, global.ty);
     }
     if !has_composites {
         return Ok(());
@@ -56,7 +62,7 @@ pub(super) fn is_kept(b: &Builder<'_>, global: &Global) -> bool {
         (b.entry.stage, global.class),
         (Stage::Vertex, StorageClass::Input) | (Stage::Fragment, StorageClass::Output)
     );
-    let is_plain = |member: &spvx_ir::Member| {
+    let is_plain = |member: &Member| {
         member.attributes.builtin.is_none()
             && member.attributes.component == 0
             && !b.types.traits(member.ty).intersects(b.profile.widened | Traits::STRUCT | Traits::NESTED_ARRAY)
@@ -69,6 +75,22 @@ pub(super) fn is_kept(b: &Builder<'_>, global: &Global) -> bool {
         && b.types.members(ty).iter().all(is_plain)
 }
 
+/// Whether `ty`, which is a variable without its dimension of vertices, is an array that the tessellation stages cannot
+/// pass. Invocations share it, so no shadow can stand for it either.
+fn is_too_deep(b: &Builder<'_>, global: &Global, ty: Type) -> bool {
+    let TypeDef::Array { element, length: Length::Fixed(..=MAX_LOCATIONS), .. } = b.types.get(ty) else { return false };
+    let is_nested = b.types.is_aggregate(element) || global.attributes.has(Qualifiers::ARRAYED);
+    let is_between = matches!(
+        (b.entry.stage, global.class),
+        (Stage::TessellationControl, StorageClass::Output) | (Stage::TessellationEvaluation, StorageClass::Input)
+    );
+    is_nested
+        && is_between
+        && global.attributes.builtin.is_none()
+        && !b.is_direct3d()
+        && !b.can(Abilities::NESTED_INTERFACE)
+}
+
 fn split(b: &mut Builder<'_>, port: Value, members: &mut Members) -> Result<()> {
     let global = *b.declaration(port);
     b.origin = b[port].offset;
@@ -77,14 +99,16 @@ fn split(b: &mut Builder<'_>, port: Value, members: &mut Members) -> Result<()> 
         TypeDef::Array { element, length, .. } if global.attributes.has(Qualifiers::ARRAYED) => (element, Some(length)),
         _ => (global.ty, None),
     };
-    if !b.types.is_struct(ty) || is_kept(b, &global) {
+    if !(b.types.is_struct(ty) || is_too_deep(b, &global, ty)) || is_kept(b, &global) {
         b.ports.push(port);
         return Ok(());
     }
     let Attributes { mut location, mut offset, .. } = global.attributes;
     let mut parts = SmallVec::new();
-    for index in 0..b.types.members(ty).len() {
-        let (member, outer) = (b.types.members(ty)[index], global.attributes);
+    for index in 0..b.types.part_count(ty).unwrap_or(0) {
+        let element = || Member::new(b.types.part(ty, index).unwrap_or(ty), Name::NONE);
+        let (member, outer) =
+            (b.types.members(ty).get(index as usize).copied().unwrap_or_else(element), global.attributes);
         let mut attributes = Attributes {
             qualifiers: member.attributes.qualifiers | outer.qualifiers,
             offset: member.attributes.offset.or(offset),
@@ -137,13 +161,25 @@ fn redirect(b: &mut Builder<'_>, inst: Value, members: &Members) -> Result<Step>
     let pointer = if op == Op::AccessChain { inst } else { b.arg(inst, 0) };
     let mut path: Path = b.place(pointer).path;
     match (op, parts) {
-        (Op::AccessChain, Some(_)) if path.len() < needed => Ok(Step::Remove),
+        (Op::AccessChain, Some(_)) if path.get(vertices).is_none_or(|&index| b.index(index).is_none()) => {
+            Ok(Step::Remove)
+        }
         (Op::AccessChain, Some(parts)) => {
-            let part = parts[b.index(path.remove(vertices)).expect("the index of a member is constant") as usize];
+            let part = parts[(b.index(path.remove(vertices)).unwrap_or(0) as usize).min(parts.len() - 1)];
             if b.declaration(part).attributes.builtin.is_some() && !b.ports.contains(&part) {
                 b.ports.push(part);
             }
             Ok(Step::Replace(b.chain(part, &path)))
+        }
+        (_, Some(parts)) if path.len() >= needed => {
+            let (selector, elements) =
+                (b.convert(path[vertices], Type::INT.scalar()), Vec::from_iter(0..parts.len() as u32));
+            b.dispatch(selector, &elements, b.ty(inst), |b, element| {
+                path[vertices] = b.int(element);
+                let (pointer, copy) = (b.chain(global.value, &path), b.reissue(inst, b.ty(inst)));
+                b.args_mut(copy)[0] = pointer;
+                Ok(copy)
+            })
         }
         _ if op == Op::AccessChain || path.len() >= needed => Ok(Step::Keep),
         _ => {

@@ -9,7 +9,7 @@ use super::tessellation;
 use crate::builder::Builder;
 
 /// More than any API has, so that a huge array is refused before it is spelled out.
-const MAX_LOCATIONS: u32 = 256;
+pub(super) const MAX_LOCATIONS: u32 = 256;
 
 /// A scalar or vector in a shadow, and where it lies in the interface.
 #[derive(Clone)]

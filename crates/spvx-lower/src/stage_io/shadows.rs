@@ -81,9 +81,11 @@ fn copy_around(b: &mut Builder<'_>, inputs: &Copies, outputs: &Copies) -> Result
 
 fn copy_before_emits(b: &mut Builder<'_>, inputs: &Copies, outputs: &Copies) -> Result<()> {
     b.prologue(|b| {
-        if b.is_direct3d() && !b.ops.contains_any(&[Op::EmitVertex, Op::EmitStreamVertex]) {
-            // DXC rejects a position that is never emitted, unless the source has an `Append`.
-            let never = b.splat_bits(Type::BOOL, 0);
+        let mut code = b.functions.iter().flat_map(|&function| &b.module.functions[function].body);
+        if b.is_direct3d() && !code.any(|&inst| matches!(b.op(inst), Op::EmitVertex | Op::EmitStreamVertex)) {
+            // DXC rejects a position that it can see is never emitted. No draw has this many primitives.
+            let primitive = b.builtin_input(spirv::BuiltIn::PrimitiveId, Type::UINT);
+            let never = b.compare(Op::IEqual, primitive, -1);
             b.when(never, |b| b.mark(Op::EmitVertex));
         }
         inputs.copy_all(b)

@@ -1,14 +1,11 @@
 //! Binds an HLSL translation, as DXC or vkd3d turns it into SPIR-V, by the registers and semantics of Direct3D.
 
-use anyhow::{Context, Result, anyhow};
-use rspirv::binary::Assemble;
-use rspirv::dr::Operand::{self, IdRef, LiteralBit32};
-use rspirv::dr::{Instruction, load_words};
-use rspirv::spirv::{Decoration, Op};
+use anyhow::{Context, Result};
 use spvx_tests::Descriptor;
 
 use super::{Binder, Bound};
 use crate::compilers::direct3d::{self, CLASS_SIZE, REGISTER_CLASSES};
+use crate::compilers::dxc_modules;
 use crate::job::{Binding, Draw, Work};
 use crate::reflect::{Reflection, Resource};
 use crate::scene::Scene;
@@ -24,16 +21,16 @@ pub fn job<'a>(scene: &'a Scene, source: &str, model: u32, manifest: &[spvx::Res
         })
     })?;
     let dual_source = matches!(&scene.work, Work::Draw(Draw { framebuffer: Some(target), .. }) if target.dual_source);
-    let words = locate_by_semantic(&words, &reflection, dual_source)?;
+    let words = dxc_modules::adapt(&words, dual_source, &scene.tessellator)?;
     binder.finish_vulkan(words, "main")
 }
 
 pub fn bytecode_job<'a>(scene: &'a Scene, source: &str, model: u32, manifest: &[spvx::Resource]) -> Result<Bound<'a>> {
     let words = direct3d::bytecode_to_spirv(source, scene.stage, model)?;
-    // Such as `u3`, or `cb0_3` for the first constant buffer, at `b3`.
+    // Such as `u3`, or `cb3_0` for `b3`.
     let binder = bind(scene, &Reflection::new(&words)?, manifest, |name, _| {
         let (class, number) = name.trim_start_matches('c').split_at_checked(1)?;
-        Some(Register { class: class.parse().ok()?, slot: number.rsplit('_').next()?.parse().ok()?, space: 0 })
+        Some(Register { class: class.parse().ok()?, slot: number.split('_').next()?.parse().ok()?, space: 0 })
     })?;
     binder.finish_vulkan(words, "main")
 }
@@ -82,27 +79,4 @@ impl Register {
         let found = manifest.iter().find_map(|listed| Some((listed, element(listed)? as usize)));
         found.with_context(|| format!("the manifest has no {:?} at {class}{slot}, space {space}", compiled.kind))
     }
-}
-
-/// DXC numbers varyings in the order of declaration, but names each after its semantic, which is what counts.
-fn locate_by_semantic(words: &[u32], reflection: &Reflection, dual_source: bool) -> Result<Vec<u32>> {
-    let mut module = load_words(words).map_err(|state| anyhow!("cannot read DXC's module: {state}"))?;
-    let mut second_source = None;
-    for annotation in &mut module.annotations {
-        let [IdRef(id), Operand::Decoration(Decoration::Location), LiteralBit32(location)] =
-            &mut annotation.operands[..]
-        else {
-            continue;
-        };
-        let name = reflection.name(*id).to_ascii_uppercase();
-        if let Some((_, index)) = name.split_once(".VAR.TEXCOORD") {
-            *location =
-                if index.is_empty() { 0 } else { index.parse().with_context(|| format!("{name} is no TEXCOORDn"))? };
-        } else if dual_source && name == "OUT.VAR.SV_TARGET1" {
-            *location = 0;
-            second_source = Some(vec![IdRef(*id), Operand::Decoration(Decoration::Index), LiteralBit32(1)]);
-        }
-    }
-    module.annotations.extend(second_source.map(|operands| Instruction::new(Op::Decorate, None, None, operands)));
-    Ok(module.assemble())
 }

@@ -69,7 +69,9 @@ impl<'scene> Binder<'scene> {
     /// What the host binds to `resource`: the scene's own data, or values that the target has no built-in for.
     fn elements(&mut self, resource: &spvx::Resource) -> Result<Vec<Element>> {
         let values = match (resource.kind(), &self.scene.work) {
-            (ResourceKind::WorkgroupCount, &Work::Dispatch([x, y, z])) => [x, y, z, 0],
+            (ResourceKind::WorkgroupCount, &(Work::Dispatch([x, y, z]) | Work::DrawMeshes([x, y, z], _))) => {
+                [x, y, z, 0]
+            }
             (ResourceKind::DrawParameters, Work::Draw(draw)) => {
                 [draw.base_vertex.cast_unsigned(), draw.base_instance, 0, 0]
             }

@@ -3,6 +3,7 @@
 mod command;
 pub mod container;
 pub mod direct3d;
+pub mod dxc_modules;
 pub mod glslang;
 pub mod spirv_tools;
 mod wine_host;

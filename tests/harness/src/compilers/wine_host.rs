@@ -37,7 +37,16 @@ pub fn compile(compiler: &str, arguments: &[&str], source: &str) -> Result<Vec<u
 }
 
 impl Host {
+    /// A program that starts while Wine's server is shutting down ends at once, so each host has to answer first.
     fn start() -> Result<Self> {
+        let attempt = || {
+            let mut host = Self::spawn()?;
+            host.ask("0\tfxc\tps_5_0\tmain\t0\n").context("Wine does not start").map(|_| host)
+        };
+        attempt().or_else(|_| attempt()).or_else(|_| attempt())
+    }
+
+    fn spawn() -> Result<Self> {
         let variable = |name| env::var_os(name).with_context(|| format!("{name} is not set; use `cargo xtask test`"));
         let mut process = Command::new(variable("SPVX_WINE")?)
             .arg(variable("SPVX_DIRECT3D_HOST")?)

@@ -5,7 +5,7 @@ use spvx::ResourceKind;
 use spvx_renderer::{Descriptor, Picture, Scene};
 
 use crate::compilers::direct3d::{self, CLASS_SIZE, REGISTER_CLASSES};
-use crate::compilers::{Language, glslang, to_bytes, to_words};
+use crate::compilers::{Language, dxc_modules, glslang, to_bytes, to_words};
 use crate::drivers::Driver;
 use crate::job::{
     Attachment, Binding, Draw, Element, Format, Framebuffer, Image, Job, Kind, Memory, Numeric, Pipeline, Sampler,
@@ -39,7 +39,7 @@ pub fn draw_translation(program: &spvx::Program, language: Language, scene: &Sce
         let (source, stage): (_, Stage) = (translation.source(), translation.stage().to_string().parse()?);
         language.check(source, stage, glslang::TRANSLATION_SPIRV)?;
         let words = match language {
-            Language::Hlsl { model } => direct3d::to_spirv(source, stage, model)?,
+            Language::Hlsl { model } => dxc_modules::adapt(&direct3d::to_spirv(source, stage, model)?, false, &[])?,
             _ => glslang::to_spirv(source, stage, glslang::TRANSLATION_SPIRV)?,
         };
         Ok(Spirv { stage, entry: "main".into(), words })

@@ -43,6 +43,13 @@ impl Reflection {
         declared.unwrap_or(Topology::Points)
     }
 
+    /// The spacing, the winding and the point mode.
+    pub fn tessellator(&self) -> Vec<Mode> {
+        let spacings = [Mode::SpacingEqual, Mode::SpacingFractionalEven, Mode::SpacingFractionalOdd];
+        let all = spacings.into_iter().chain([Mode::VertexOrderCw, Mode::VertexOrderCcw, Mode::PointMode]);
+        all.filter(|&mode| self.mode(mode).is_some()).collect()
+    }
+
     pub fn output_vertices(&self) -> Result<u32> {
         Ok(self.mode(Mode::OutputVertices).context("the shader declares no vertex count")?[0].unwrap_literal_bit32())
     }

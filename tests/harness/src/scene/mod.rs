@@ -26,6 +26,7 @@ pub struct Scene {
     /// The region in which a partner stores what it receives.
     pub collected: Option<usize>,
     pub work: Work,
+    pub tessellator: Vec<rspirv::spirv::ExecutionMode>,
     integers: Option<RangeInclusive<i64>>,
 }
 
@@ -40,7 +41,7 @@ pub struct Region {
 pub struct SceneResource {
     pub kind: Kind,
     pub descriptor: Option<Descriptor>,
-    
+
     pub elements: Vec<Element>,
 }
 
@@ -57,6 +58,7 @@ impl Scene {
             partners: Vec::new(),
             collected: None,
             work: Work::Dispatch(directives.workgroups),
+            tessellator: reflection.tessellator(),
             integers: directives.integers.clone(),
         };
         scene.add_resources(&reflection, directives)?;
