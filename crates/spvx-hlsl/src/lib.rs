@@ -156,9 +156,15 @@ impl Dialect for Hlsl {
     }
 
     fn attribute(p: &Printer<'_>, construct: Value) -> Option<&'static str> {
-        // FXC unrolls a loop that takes derivatives, and fails if it cannot (X3511). Shader model 3 has no other way.
-        let may_loop = p.dialect.is_fxc() && features::has(p, Feature::GeneralLoops);
-        (may_loop && p.module.has(construct, Flags::DERIVATIVES)).then_some("[loop]")
+        match (p.module.op(construct), p.module.has(construct, Flags::DERIVATIVES)) {
+            // Shader model 3 has neither real loops around derivatives nor switches.
+            _ if !p.dialect.is_fxc() || !features::has(p, Feature::GeneralLoops) => None,
+            // FXC unrolls a loop that takes derivatives, and fails if it cannot (X3511).
+            (Op::Loop, true) => Some("[loop]"),
+            // Its optimiser gives internal errors on nested switches, unless it makes branches of them.
+            (Op::Switch, false) => Some("[branch]"),
+            _ => None,
+        }
     }
 
     fn name_interface(p: &mut Printer<'_>) -> Vec<Symbol> {

@@ -193,9 +193,6 @@ fn shape_loops(b: &mut Builder<'_>, function: Function) -> Result<()> {
             open.push((shape, form, inst));
         }
         let Some(&(shape, form, marker)) = open.last() else { return Ok(Step::Keep) };
-        if b.calls.of_instruction(b, inst).contains(Behaviour::DERIVATIVES) {
-            open.iter().for_each(|&(_, _, marker)| b[marker].flags |= Flags::DERIVATIVES);
-        }
         match (op, form) {
             (_, Form::Wrapped(label)) if position == shape.guard.unwrap_or(shape.start) => {
                 b.out.push(inst);
@@ -279,6 +276,12 @@ fn forward_jumps(b: &mut Builder<'_>, function: Function) -> Result<()> {
     let mut resets: Vec<(usize, Value)> = Vec::new();
     b.rewrite(function, |b, inst| {
         match b.op(inst) {
+            _ if b.is_direct3d() && b.calls.of_instruction(b, inst).contains(Behaviour::DERIVATIVES) => {
+                for construct in open.iter().filter(|construct| construct.op != Op::Once) {
+                    let marker = b.out[construct.position];
+                    b[marker].flags |= Flags::DERIVATIVES;
+                }
+            }
             op if !op.has(Effects::CONTROL) => {}
             Op::If => is_breakable.push(false),
             op if op.opens_construct() => {
