@@ -444,8 +444,9 @@ impl Linearizer<'_, '_> {
         if ty.bits() < 32 {
             selector = self.b.emit(Op::UConvert, Type::of(Scalar::U32), &[selector]);
         }
-        // FXC takes a case with the top bit set for impossible, if it knows the selector's range.
-        let is_misjudged = !self.b.can(Abilities::LENIENT) && cases.values().flatten().any(|number| number >> 31 != 0);
+        // FXC miscompiles a switch with one case, and drops a case with the top bit set if it knows the selector's range.
+        let is_misjudged = !self.b.can(Abilities::LENIENT)
+            && (cases.len() < 2 || cases.values().flatten().any(|number| number >> 31 != 0));
         let is_chain = ty.bits() == 64 || is_misjudged || (falls_through && !self.b.can(Abilities::SWITCH_FALLTHROUGH));
         if is_chain {
             self.labelled(Op::Once, label);

@@ -52,7 +52,7 @@ bitflags::bitflags! {
         /// No operation takes its precision from its operands.
         const FULL_PRECISION = 1 << 21;
         /// Accepts what only FXC rejects: workgroup memory that no plain store writes, run-time indices into narrow
-        /// attributes, `?:` in the length of an array, and negative cases.
+        /// attributes, `?:` in the length of an array, and any switch.
         const LENIENT = 1 << 22;
         /// Takes more loops and indices than the few that GLSL ES 1.00 guarantees.
         const GENERAL_LOOPS = 1 << 23;
