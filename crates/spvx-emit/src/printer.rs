@@ -321,15 +321,16 @@ impl<'m, D: Dialect> Printer<'m, D> {
     /// Names the structs that other stages declare too, before anything of this stage can take their names.
     pub(crate) fn name_shared_types(&mut self) {
         let (module, program) = (self.module, self.program);
-        let blocks =
-            program.resources.iter().filter(|resource| matches!(resource.form, Some(BufferForm::Block { .. })));
-        let blocks: Vec<_> = blocks.map(|resource| resource.variable).collect();
-        for variable in program.resources.iter().map(|resource| resource.variable).chain(program.ports.iter().copied())
-        {
+        let resources = program.resources.iter().map(|resource| (resource.variable, resource.form));
+        for (variable, form) in resources.chain(program.ports.iter().map(|&port| (port, None))) {
             let ty = module.types.innermost(module.pointee(variable));
-            if self.flattened.contains_key(&variable) || (module.types.is_struct(ty) && blocks.contains(&variable)) {
+            // Direct3D's storage buffers show no block type.
+            if !module.types.is_struct(ty) || matches!(form, Some(BufferForm::Bytes | BufferForm::Structured { .. })) {
+                continue;
+            }
+            if self.flattened.contains_key(&variable) || matches!(form, Some(BufferForm::Block { .. })) {
                 self.struct_names(ty);
-            } else if module.types.is_struct(ty) {
+            } else {
                 self.struct_name(ty);
             }
         }
