@@ -46,6 +46,7 @@ features! {
     GeometryStreams "instanced geometry shaders and several streams" 50;
     FullCompute "workgroup memory, atomics and large workgroups" 50;
     UnorderedAccess "storage images, and written buffers outside compute shaders" 50;
+    BufferSizes "queries of a buffer's size" 50;
     ChannelGathers "gathers of other channels than red, and with comparison" 50;
     BitFunctions "bit counts, bit searches and half packing" 50 "Built from shifts and masks";
     Doubles "doubles" 50;

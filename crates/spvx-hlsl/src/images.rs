@@ -21,6 +21,9 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value, result: Option<Symbol>) {
             support::call(p, Function::Size(image), args);
         }
         Op::ImageQuerySize => {
+            if image.dim == Dim::DimBuffer {
+                require(p, Feature::BufferSizes);
+            }
             p.template("#0.GetDimensions(", args);
             p.list(&[".x", ".y", ".z"][..image.size_lanes() as usize], |p, lane| {
                 p.symbol(result.unwrap_or_default());

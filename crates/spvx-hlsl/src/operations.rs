@@ -77,6 +77,7 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value, result: Option<Symbol>, o
         Op::Load => words(p, args[0], ".Load", None),
         Op::Store => words(p, args[0], ".Store", Some(args[1])),
         Op::ByteLength => {
+            require(p, Feature::BufferSizes);
             p.template("#0.GetDimensions(", args);
             p.symbol(result.unwrap_or_default());
             p.put(")");
@@ -112,6 +113,7 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value, result: Option<Symbol>, o
         Op::DemoteToHelperInvocation => p.put("discard"),
         Op::IsHelperInvocationEXT => p.put("IsHelperLane()"),
         Op::ArrayLength => {
+            require(p, Feature::BufferSizes);
             p.block_part(args[0], 0);
             p.put(".GetDimensions(");
             p.symbol(result.unwrap_or_default());
