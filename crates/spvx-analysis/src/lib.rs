@@ -1,12 +1,13 @@
 //! Facts about a module. Internal to `spvx`: nothing here is stable.
 //!
 //! No analysis changes the module or knows a target, and none recurses. [`cfg`](mod@cfg), [`dominators`],
-//! [`structure`], [`footprint`] and [`interlock`] read a function as decoded; [`scope`], [`assignment`] and [`loops`]
-//! read it once it is structured; [`references`] reads the words; the rest read either form.
+//! [`structure`], [`footprint`] and [`interlock`] read a function as decoded; [`scope`], [`assignment`], [`loops`]
+//! and [`dependence`] read it once it is structured; [`references`] reads the words; the rest read either form.
 
 pub mod assignment;
 pub mod calls;
 pub mod cfg;
+pub mod dependence;
 pub mod dominators;
 pub mod footprint;
 pub mod interface;

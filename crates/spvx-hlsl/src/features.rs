@@ -41,6 +41,7 @@ features! {
     Gather "gathers" 41;
     CubeArrays "arrays of cube images" 41;
     Multisampling "multisampled images and sample shading" 41;
+    LayeredComparison "comparison on layered images" 41;
     LevelQueries "queries of the level of detail" 41;
     Tessellation "tessellation" 50;
     GeometryStreams "instanced geometry shaders and several streams" 50;
@@ -64,6 +65,7 @@ features! {
     ResourceIndices "run-time indices into arrays of resources" 51 "A branch around each use";
     BufferArrays "arrays of constant buffers" 51 "One `cbuffer` for each element";
     Int64 "64-bit integers" 60;
+    StorageGradients "derivatives that depend on a storage buffer or image" 60 "A shader resource view, if the shader does not write it";
     Waves "subgroup operations" 60;
     HelperLanes "a test for helper lanes" 60;
     Multiview "multiview" 61;

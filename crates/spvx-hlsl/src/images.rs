@@ -137,6 +137,9 @@ fn sample(p: &mut Printer<'_>, op: Op, image: ImageType, mut access: ImageAccess
         _ => ("Sample", None),
     };
     feature.inspect(|&feature| require(p, feature));
+    if compares && image.arrayed {
+        require(p, Feature::LayeredComparison);
+    }
     if op == Op::ImageGather {
         if access.bias.or(access.level).is_some() || !matches!(image.dim, Dim::Dim2D | Dim::DimCube) {
             p.refuse("HLSL cannot gather with these operands", None);

@@ -59,6 +59,7 @@ const OF_DXC: Abilities = Abilities::LENIENT
 
 const ABILITIES: &[(Feature, Abilities)] = &[
     (Feature::TrueIntegers, Abilities::TRUE_INTEGERS),
+    (Feature::StorageGradients, Abilities::GRADIENTS_OF_STORAGE),
     (Feature::BitCasts, Abilities::BIT_CASTS),
     (Feature::GeneralLoops, Abilities::GENERAL_LOOPS),
     (Feature::Switch, Abilities::SWITCH),

@@ -109,7 +109,7 @@ impl Handles {
         let def = match b.types.image(b.types.innermost(declared)).filter(|_| !variant.is_sampler) {
             Some(image) => {
                 let mut image = target_image(b, ImageType { depth: variant.compares, ..image });
-                if b.options.read_only_image_srvs && b.is_direct3d() && attributes.has(Qualifiers::NON_WRITABLE) {
+                if b.is_read_only_view(variant.origin) && attributes.has(Qualifiers::NON_WRITABLE) {
                     image.storage = false;
                 }
                 let is_combined = match conventions(b) {

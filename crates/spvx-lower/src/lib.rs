@@ -12,6 +12,7 @@ mod coordinates;
 mod discard;
 mod entry_only;
 mod exits;
+mod gradient_sources;
 mod handle_variables;
 mod handles;
 mod images;
@@ -81,6 +82,7 @@ pub fn lower(module: &mut Module, entry: EntryPoint, profile: &Profile, options:
     b.run("array parameters", legacy::array_parameters::run)?;
     b.run("zeroing", zeroing::run)?;
     let interface = b.run("variables", variables::run)?;
+    b.run("gradient sources", |b| gradient_sources::run(b, &interface))?;
     b.run("coordinates", coordinates::run)?;
     b.run("resource indices", indexing::run)?;
     b.run("handles", |b| handles::run(b, &pairs))?;

@@ -82,8 +82,10 @@ bitflags::bitflags! {
         const DYNAMIC_PART_LOADS = 1 << 39;
         /// FXC drops a `return` from a `do` that runs once, if that is in a loop.
         const NESTED_RETURNS = 1 << 40;
-/// A load from a buffer of bytes stays before a store to it.
-const ORDERED_LOADS = 1 << 41;
+        /// A load from a buffer of bytes stays before a store to it.
+        const ORDERED_LOADS = 1 << 41;
+        /// A derivative may depend on what is read from a writable resource.
+        const GRADIENTS_OF_STORAGE = 1 << 42;
 
         // Only Direct3D asks about the rest.
         /// 32 registers between two stages, and not 16.

@@ -47,6 +47,8 @@ pub(crate) struct Builder<'a> {
     pub attachments: Vec<(u32, Value)>,
     /// The word offsets of the loops that have been nested, to give them all their trips.
     pub long_loops: Vec<u32>,
+    /// The resources that have to be shader resource views, whatever the options say.
+    pub read_only_views: Vec<Value>,
     /// The body being built.
     pub out: Vec<Value>,
     /// The word offset that new instructions are made for.
@@ -102,6 +104,7 @@ impl<'a> Builder<'a> {
             warnings: Vec::new(),
             attachments: Vec::new(),
             long_loops: Vec::new(),
+            read_only_views: Vec::new(),
             out: Vec::new(),
             inherited: Flags::empty(),
             has_variable_pointers: false,
@@ -188,6 +191,11 @@ impl<'a> Builder<'a> {
         if self.warnings.iter().all(|warning| warning.code != code) {
             self.warn(code, message);
         }
+    }
+
+    /// Whether a storage image that is not written gets a shader resource view.
+    pub fn is_read_only_view(&self, image: Value) -> bool {
+        self.is_direct3d() && (self.options.read_only_image_srvs || self.read_only_views.contains(&image))
     }
 
     pub fn check_growth(&self) -> Result<()> {
