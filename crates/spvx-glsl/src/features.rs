@@ -215,6 +215,8 @@ features! {
         "They are named after their location";
     Components "`component`" {core(440), NEVER} "One `vec4` for the location";
     IoBlocks "blocks of varyings" {core(150), core(320).or("GL_EXT_shader_io_blocks", 310)} "Flattened";
+    VertexBlock "redeclarations of `gl_PerVertex`"
+        {core(410).or("GL_ARB_separate_shader_objects", 150), core(320).or("GL_EXT_shader_io_blocks", 310)};
     MemberLocations "locations of members" {ENHANCED_LAYOUTS, core(320).or("GL_EXT_shader_io_blocks", 310)};
     Attributes64 "64-bit attributes" {core(410), NEVER};
     TransformFeedback "transform feedback" {ENHANCED_LAYOUTS, NEVER};

@@ -152,7 +152,7 @@ fn vertex_block(p: &mut Printer<'_>, mut members: Vec<&Global>) {
     let first = *members.iter().find(|member| member.attributes.offset.is_some()).unwrap_or(&members[0]);
     let ((block, array), is_arrayed) =
         (builtins::block_of(p.program.entry.stage, first), first.attributes.has(Qualifiers::ARRAYED));
-    require(p, Feature::IoBlocks);
+    require(p, Feature::VertexBlock);
     let mut layout = Layout::default();
     routing(p, &mut layout, &Attributes { offset: None, ..first.attributes });
     layout.close(p);

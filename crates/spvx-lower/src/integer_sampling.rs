@@ -15,9 +15,9 @@ pub(crate) fn sample(b: &mut Builder<'_>, op: Op, access: ImageAccess, image: Im
     b.warn_once(
         "integer-sampling",
         if gathers {
-            "the target cannot sample integers, so beyond level 0 coordinates are clamped, whatever the sampler says"
+            "the target cannot sample integers, so beyond level 0 the texture repeats, whatever the sampler says"
         } else {
-            "the target cannot sample integers, so coordinates are clamped, whatever the sampler says"
+            "the target cannot sample integers, so the texture repeats, whatever the sampler says"
         },
     );
     let this = Texture { image, handle: b.arg(access.image, 0), lanes: image.spatial_lanes(), access };
@@ -91,7 +91,11 @@ impl Texture {
         b.emit_with(op, Type::vector(self.image.texel, 4), &args, &[present])
     }
 
+    /// Repeats, as a sampler does by default in Vulkan and in OpenGL.
     fn fetch(&self, b: &mut Builder<'_>, texel: Value, size: Value, layer: Option<Value>, level: Value) -> Value {
+        // From the texel's centre, no rounding in the division reaches another texel.
+        let (centre, extent) = (b.binary(Op::FAdd, texel, 0.5), b.resize(size, self.lanes));
+        let texel = b.binary(Op::FMod, centre, extent);
         let parts: Path = [texel].into_iter().chain(layer.map(|layer| b.unary(Op::RoundEven, layer))).collect();
         let (whole, last) = (b.vector(&parts), b.binary(Op::FSub, size, 1.0));
         let inside = b.ternary(Op::FClamp, whole, 0.0, last);

@@ -82,7 +82,11 @@ fn copy_around(b: &mut Builder<'_>, inputs: &Copies, outputs: &Copies) -> Result
 fn copy_before_emits(b: &mut Builder<'_>, inputs: &Copies, outputs: &Copies) -> Result<()> {
     b.prologue(|b| {
         let mut code = b.functions.iter().flat_map(|&function| &b.module.functions[function].body);
-        if b.is_direct3d() && !code.any(|&inst| matches!(b.op(inst), Op::EmitVertex | Op::EmitStreamVertex)) {
+        let feeds_first_stream = |&inst: &spvx_ir::Value| match b.op(inst) {
+            Op::EmitStreamVertex => b.index(b.arg(inst, 0)) == Some(0),
+            op => op == Op::EmitVertex,
+        };
+        if b.is_direct3d() && !code.any(feeds_first_stream) {
             // DXC rejects a position that it can see is never emitted. No draw has this many primitives.
             let primitive = b.builtin_input(spirv::BuiltIn::PrimitiveId, Type::UINT);
             let never = b.compare(Op::IEqual, primitive, -1);
