@@ -2,6 +2,7 @@
 // std430 is not tightly packed: vectors of three and structs have padding, which whole stores must leave alone.
 // A runtime array's length counts from its own offset.
 // @with bytecode hlsl50: --read-only-buffers uav
+// @skip hlsl50+bytecode: vkd3d 1.2 cannot tell a buffer's size
 layout(local_size_x = 4) in;
 
 struct Particle { float mass; vec3 velocity; uvec2 cell; mat3 spin; int tags[3]; };

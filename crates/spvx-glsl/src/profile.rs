@@ -15,6 +15,7 @@ const EVERY_VERSION: Abilities = Abilities::CONTINUE_IN_SWITCH
     .union(Abilities::DYNAMIC_PART_LOADS)
     .union(Abilities::NESTED_RETURNS)
     .union(Abilities::ORDERED_LOADS)
+    .union(Abilities::LOOPS_IN_SWITCH)
     .union(Abilities::GRADIENTS_OF_STORAGE)
     .union(Abilities::SIGNED_WRAP)
     .union(Abilities::NEGATED_COMPARISONS)

@@ -156,15 +156,10 @@ impl Dialect for Hlsl {
     }
 
     fn attribute(p: &Printer<'_>, construct: Value) -> Option<&'static str> {
-        match (p.module.op(construct), p.module.has(construct, Flags::DERIVATIVES)) {
-            // Shader model 3 has neither real loops around derivatives nor switches.
-            _ if !p.dialect.is_fxc() || !features::has(p, Feature::GeneralLoops) => None,
-            // FXC unrolls a loop that takes derivatives, and fails if it cannot (X3511).
-            (Op::Loop, true) => Some("[loop]"),
-            // Its optimiser gives internal errors on nested switches, unless it makes branches of them.
-            (Op::Switch, false) => Some("[branch]"),
-            _ => None,
-        }
+        // FXC unrolls a loop that takes derivatives, and fails if it cannot (X3511). Shader model 3 has to unroll it.
+        let is_unrolled =
+            p.dialect.is_fxc() && p.module.op(construct) == Op::Loop && p.module.has(construct, Flags::DERIVATIVES);
+        (is_unrolled && features::has(p, Feature::GeneralLoops)).then_some("[loop]")
     }
 
     fn name_interface(p: &mut Printer<'_>) -> Vec<Symbol> {

@@ -55,6 +55,7 @@ const OF_DXC: Abilities = Abilities::LENIENT
     .union(Abilities::DYNAMIC_PART_LOADS)
     .union(Abilities::NESTED_RETURNS)
     .union(Abilities::ORDERED_LOADS)
+    .union(Abilities::LOOPS_IN_SWITCH)
     .union(Abilities::NEGATED_COMPARISONS);
 
 const ABILITIES: &[(Feature, Abilities)] = &[
@@ -66,6 +67,7 @@ const ABILITIES: &[(Feature, Abilities)] = &[
     (Feature::TexelFetch, Abilities::TEXEL_FETCH),
     (Feature::VertexIndex, Abilities::VERTEX_INDEX.union(Abilities::INSTANCE_INDEX)),
     (Feature::LargeSignatures, Abilities::LARGE_SIGNATURES),
+    (Feature::LevelQueries, Abilities::LEVEL_QUERIES),
     (Feature::ChannelGathers, Abilities::CHANNEL_GATHERS),
     (Feature::Spaces, Abilities::SPACES),
     (Feature::UnboundedArrays, Abilities::UNBOUNDED_ARRAYS),

@@ -63,7 +63,7 @@ bitflags::bitflags! {
         const COPY_IN = 1 << 11;
         /// A pointer parameter that is written.
         const COPY_OUT = 1 << 12;
-        /// On Direct3D, a loop or a switch that takes derivatives.
+        /// On Direct3D, a loop that takes derivatives.
         const DERIVATIVES = 1 << 13;
         /// A private variable that is only ever its initialiser.
         const TABLE = 1 << 14;

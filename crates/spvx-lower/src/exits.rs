@@ -277,7 +277,7 @@ fn forward_jumps(b: &mut Builder<'_>, function: Function) -> Result<()> {
     b.rewrite(function, |b, inst| {
         match b.op(inst) {
             _ if b.is_direct3d() && b.calls.of_instruction(b, inst).contains(Behaviour::DERIVATIVES) => {
-                for construct in open.iter().filter(|construct| construct.op != Op::Once) {
+                for construct in open.iter().filter(|construct| construct.op == Op::Loop) {
                     let marker = b.out[construct.position];
                     b[marker].flags |= Flags::DERIVATIVES;
                 }

@@ -61,6 +61,12 @@ impl Texture {
         let mut level = match access.level {
             Some(level) if b.bits(level) == Some(0) => return first,
             Some(level) => level,
+            None if op == Op::ImageSampleImplicit && b.can(Abilities::LEVEL_QUERIES) => {
+                let position = b.resize(access.coordinate, self.lanes);
+                let levels = b.emit(Op::ImageQueryLod, Type::FLOAT.with_lanes(2), &[access.image, position]);
+                // The first obeys the sampler's range of levels, and a bias has to come before that.
+                b.extract(levels, access.bias.is_some().into())
+            }
             None => {
                 let (size, position) = (self.size(b, first), b.resize(access.coordinate, self.lanes));
                 let size = b.resize(size, self.lanes);

@@ -86,6 +86,8 @@ bitflags::bitflags! {
         const ORDERED_LOADS = 1 << 41;
         /// A derivative may depend on what is read from a writable resource.
         const GRADIENTS_OF_STORAGE = 1 << 42;
+        /// A switch may have a loop or a switch in it.
+        const LOOPS_IN_SWITCH = 1 << 43;
 
         // Only Direct3D asks about the rest.
         /// 32 registers between two stages, and not 16.
@@ -95,6 +97,7 @@ bitflags::bitflags! {
         const CHANNEL_GATHERS = 1 << 50;
         /// A compare-exchange takes the bits of a float.
         const FLOAT_EXCHANGE = 1 << 51;
+        const LEVEL_QUERIES = 1 << 52;
     }
 }
 

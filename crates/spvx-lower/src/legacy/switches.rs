@@ -1,5 +1,9 @@
-//! Turns each switch into a chain of `if` and `else if`. No case falls through by now.
+//! Turns switches into chains of `if` and `else if`. No case falls through by now.
+//!
+//! A target without `switch` needs that for all. FXC needs it for those around a loop or another switch, on some of
+//! which it fails internally.
 
+use rustc_hash::FxHashSet;
 use spvx_ir::{Op, Result, Type, Value};
 
 use crate::Abilities;
@@ -15,13 +19,14 @@ struct Chain {
 }
 
 pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
-    if b.can(Abilities::SWITCH) || !b.ops.contains(Op::Switch) {
+    if b.can(Abilities::SWITCH | Abilities::LOOPS_IN_SWITCH) || !b.ops.contains(Op::Switch) {
         return Ok(());
     }
+    let chosen = b.can(Abilities::SWITCH).then(|| around_breakables(b));
     let mut open = Vec::<Option<Chain>>::new();
     b.rewrite_all(|b, inst| {
         match (b.op(inst), open.last_mut()) {
-            (Op::Switch, _) => {
+            (Op::Switch, _) if chosen.as_ref().is_none_or(|chosen| chosen.contains(&inst)) => {
                 let (label, start) = (b.literals(inst)[0], b.out.len());
                 b.statement(Op::Once, &[], &[label]);
                 open.push(Some(Chain { selector: b.arg(inst, 0), label, start, depth: 0 }));
@@ -37,6 +42,21 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
         }
         Ok(Step::Keep)
     })
+}
+
+/// Every construct that has one inside it that `break` can leave.
+fn around_breakables(b: &Builder<'_>) -> FxHashSet<Value> {
+    let (mut found, mut open) = (FxHashSet::default(), Vec::new());
+    for &inst in b.functions.iter().flat_map(|&function| &b.module.functions[function].body) {
+        if b.op(inst).opens_construct() {
+            open.push(inst);
+        } else if b.op(inst) == Op::End
+            && open.pop().is_some_and(|inner| b.op(inner) != Op::If || found.contains(&inner))
+        {
+            found.extend(open.last());
+        }
+    }
+    found
 }
 
 impl Chain {

@@ -104,3 +104,9 @@ fn the_manifest_says_what_the_host_sets() {
     let attributes: Vec<_> = program.manifest().attributes().iter().map(|found| found.location()).collect();
     assert_eq!(attributes, [0, 1, 2]);
 }
+
+#[test]
+fn a_buffer_of_bytes_declares_no_block_type() {
+    let program = link(&[parsed("../run/buffer-length.frag")], &options("hlsl50")).unwrap();
+    assert_has(program.stages()[0].source(), &["ByteAddressBuffer"], &["struct Colors"]);
+}
