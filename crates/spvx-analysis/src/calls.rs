@@ -113,18 +113,19 @@ impl CallGraph {
     }
 
     /// What `inst` does that is visible outside its function.
-    #[inline]
+    #[inline(always)]
     pub fn of_instruction(&self, module: &Module, inst: Value) -> Behaviour {
-        let op = module.op(inst);
-        if op.effects().is_empty() && op != Op::Call {
-            return Behaviour::empty();
+        // The commonest instructions first.
+        match module.op(inst) {
+            Op::Load if !module.has(inst, Flags::VOLATILE) => of_read(module, module.arg(inst, 0)),
+            Op::Store => of_write(module, module.arg(inst, 0)),
+            op if op.effects().is_empty() && op != Op::Call => Behaviour::empty(),
+            op => self.of_effects(module, inst, op),
         }
-        let written = |pointer: Value| match module.memory(pointer) {
-            Memory::Local if module.op(module.root(pointer)) == Op::Local => Behaviour::empty(),
-            Memory::Local => Behaviour::WRITES_ARGUMENTS,
-            Memory::Private => Behaviour::WRITES_PRIVATE,
-            Memory::Shared | Memory::Constant => Behaviour::WRITES_SHARED,
-        };
+    }
+
+    fn of_effects(&self, module: &Module, inst: Value, op: Op) -> Behaviour {
+        let written = |pointer: Value| of_write(module, pointer);
         let pointers = || module.args(inst).iter().copied().filter(|&arg| module.is_pointer(arg));
         let mut all = match op {
             Op::Call => {
@@ -151,15 +152,30 @@ impl CallGraph {
             all |= written(module.arg(inst, 0));
         }
         if op.has(Effects::READ) {
-            all |= match module.memory(module.arg(inst, 0)) {
-                Memory::Private => Behaviour::READS_PRIVATE,
-                Memory::Shared => Behaviour::READS_SHARED,
-                Memory::Local | Memory::Constant => Behaviour::empty(),
-            };
+            all |= of_read(module, module.arg(inst, 0));
         }
         all.set(Behaviour::LANES, op.has(Effects::LANES));
         all.set(Behaviour::DERIVATIVES, op.has(Effects::DERIVATIVE));
         all
+    }
+}
+
+#[inline]
+fn of_read(module: &Module, pointer: Value) -> Behaviour {
+    match module.memory(pointer) {
+        Memory::Private => Behaviour::READS_PRIVATE,
+        Memory::Shared => Behaviour::READS_SHARED,
+        Memory::Local | Memory::Constant => Behaviour::empty(),
+    }
+}
+
+#[inline]
+fn of_write(module: &Module, pointer: Value) -> Behaviour {
+    match module.memory(pointer) {
+        Memory::Local if module.op(module.root(pointer)) == Op::Local => Behaviour::empty(),
+        Memory::Local => Behaviour::WRITES_ARGUMENTS,
+        Memory::Private => Behaviour::WRITES_PRIVATE,
+        Memory::Shared | Memory::Constant => Behaviour::WRITES_SHARED,
     }
 }
 

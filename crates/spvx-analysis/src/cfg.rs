@@ -78,6 +78,11 @@ pub struct Cfg {
 impl Cfg {
     /// `function` has at least one block.
     pub fn compute(module: &Module, function: &FunctionDef) -> Self {
+        // Most small shaders are one block.
+        if function.blocks.len() == 1 && module.targets(function.terminator(Block::default())).next().is_none() {
+            let point = || Graph { starts: smallvec![0, 0], targets: Table::new() };
+            return Self { successors: point(), predecessors: point(), order: smallvec![Block::default()] };
+        }
         let mut edges: Table<(Block, Block)> = Table::new();
         let mut last_source: Table<Option<Block>> = smallvec![None; function.blocks.len()];
         for from in function.blocks.keys() {

@@ -73,6 +73,7 @@ impl Interface {
     fn instruction(&mut self, module: &Module, inst: Value) {
         let op = module.op(inst);
         match op {
+            Op::Load if module.op(module.arg(inst, 0)) == Op::Local => {}
             Op::AccessChain => {
                 let args = module.args(inst);
                 if let Some(index) = module.global_index(args[0]) {

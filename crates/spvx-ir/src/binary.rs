@@ -152,7 +152,9 @@ impl<'a> RawInstruction<'a> {
             let zeros = word.wrapping_sub(0x0101_0101) & !word & 0x8080_8080;
             if zeros != 0 {
                 buffer.truncate(buffer.len() - 4 + zeros.trailing_zeros() as usize / 8);
-                return Ok((String::from_utf8_lossy(buffer), at + 1));
+                // The strict check is several times faster on ASCII.
+                let text = str::from_utf8(buffer).map_or_else(|_| String::from_utf8_lossy(buffer), Cow::Borrowed);
+                return Ok((text, at + 1));
             }
         }
         Err(Error::invalid(self.offset, "a string has no terminating zero"))

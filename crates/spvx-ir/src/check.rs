@@ -6,7 +6,7 @@ use crate::op::Tail;
 use crate::{ImageAccess, ImageType, Length, Module, Op, Rule, Traits, Type, TypeDef, Value};
 
 /// Says what is wrong with `value`, if anything.
-#[inline]
+#[inline(always)]
 pub(crate) fn check(module: &Module, value: Value) -> Result<(), String> {
     let (op, ty, args) = (module.op(value), module.ty(value), module.args(value));
     // The commonest instructions first.
@@ -41,6 +41,7 @@ impl Module {
     }
 }
 
+#[inline(never)]
 fn check_by_table(module: &Module, value: Value, op: Op, ty: Type, args: &[Value]) -> Result<(), String> {
     let rules = op.operands();
     if args.len() < rules.len() || (args.len() > rules.len() && op.tail() != Tail::Values) {

@@ -311,9 +311,16 @@ impl Module {
     }
 
     /// Makes the arguments of `value` skip any alias.
-    #[inline]
+    #[inline(always)]
     pub fn resolve_args(&mut self, value: Value) {
-        for index in self[value].args.range() {
+        let range = self[value].args.range();
+        if self.args[range.clone()].iter().any(|&arg| self.op(arg) == Op::Alias) {
+            self.skip_aliases(range);
+        }
+    }
+
+    fn skip_aliases(&mut self, args: Range<usize>) {
+        for index in args {
             self.args[index] = self.resolve(self.args[index]);
         }
     }

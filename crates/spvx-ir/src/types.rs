@@ -356,7 +356,7 @@ impl Default for Types {
             interned: IndexSet::with_capacity_and_hasher(48, FxBuildHasher),
             summaries: Vec::with_capacity(48),
             structs: PrimaryMap::new(),
-            members: Vec::new(),
+            members: Vec::with_capacity(16),
             addressed: Vec::new(),
             extensions: Vec::new(),
         }

@@ -274,9 +274,13 @@ fn forward_jumps(b: &mut Builder<'_>, function: Function) -> Result<()> {
     let mut open: Vec<Breakable> = Vec::new();
     let mut is_breakable = SmallVec::<[bool; 16]>::new();
     let mut resets: Vec<(usize, Value)> = Vec::new();
+    let marks_derivatives = b.is_direct3d() && b.calls.behaviour(function).contains(Behaviour::DERIVATIVES);
     b.rewrite(function, |b, inst| {
         match b.op(inst) {
-            _ if b.is_direct3d() && b.calls.of_instruction(b, inst).contains(Behaviour::DERIVATIVES) => {
+            _ if marks_derivatives
+                && !open.is_empty()
+                && b.calls.of_instruction(b, inst).contains(Behaviour::DERIVATIVES) =>
+            {
                 for construct in open.iter().filter(|construct| construct.op == Op::Loop) {
                     let marker = b.out[construct.position];
                     b[marker].flags |= Flags::DERIVATIVES;

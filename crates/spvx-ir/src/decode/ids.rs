@@ -159,7 +159,7 @@ impl Decoder<'_> {
     }
 
     /// Defines `id` as an instruction whose operands are in the scratch space.
-    #[inline]
+    #[inline(always)]
     pub(super) fn define_value(&mut self, raw: RawInstruction<'_>, id: u32, op: Op, ty: Type) -> Result<Value> {
         let slot = self.ids.slot(raw, id)?;
         let mut inst = Inst::new(op, ty, raw.offset);
@@ -201,7 +201,7 @@ impl Decoder<'_> {
         self.literals.clear();
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn push_values(&mut self, raw: RawInstruction<'_>, ids: &[u32]) -> Result<()> {
         for &id in ids {
             let value = self.value(raw, id)?;

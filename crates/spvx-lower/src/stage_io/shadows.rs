@@ -39,6 +39,7 @@ pub(super) fn run(b: &mut Builder<'_>) -> Result<()> {
         Stage::Geometry => copy_before_emits(b, &inputs, &outputs)?,
         _ => copy_around(b, &inputs, &outputs)?,
     }
+    b.variables.reserve(shadows.len());
     for Global { value, attributes, class, .. } in shadows {
         if let Some(builtin) = attributes.builtin.filter(|_| b[value].name == Name::NONE || !b.is_direct3d()) {
             b[value].name = b.add_name(&format!("{builtin:?}"));
