@@ -84,7 +84,7 @@ impl<'m, D: Dialect> Printer<'m, D> {
             members: Vec::new(),
             flattened: FxHashMap::default(),
             suffixes: FxHashMap::default(),
-            ports: Vec::new(),
+            ports: Vec::with_capacity(program.ports.len()),
             debug: options.line_directives.then(|| DebugInfo::read(&module.binary)),
             named_constants: Vec::new(),
             constants_by_id,

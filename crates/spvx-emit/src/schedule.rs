@@ -4,6 +4,7 @@
 //! statements that its uses have ended up in, and the next write to each piece of memory. A value is inlined if
 //! evaluating it there gives the same result. What nothing uses is dropped on the way.
 
+use smallvec::SmallVec;
 use spvx_analysis::calls::{Behaviour, CallGraph};
 use spvx_analysis::scope::{Placement, Scopes};
 use spvx_ir::{Effects, Flags, Memory, Module, Name, Op, Value};
@@ -76,8 +77,8 @@ pub(crate) struct Schedule {
     plans: Vec<Plan>,
     scopes: Scopes,
     /// A position, and one more than the index of the same variable's next write.
-    writes: Vec<(u32, u32)>,
-    variables: Vec<Value>,
+    writes: SmallVec<[(u32, u32); 32]>,
+    variables: SmallVec<[Value; 32]>,
     /// What to declare before each position, sorted with the last first.
     pub declarations: Vec<(u32, Value)>,
 }
@@ -85,7 +86,13 @@ pub(crate) struct Schedule {
 impl Schedule {
     pub fn new(module: &Module) -> Self {
         let plans = vec![Plan::default(); module.value_count()];
-        Self { plans, scopes: Scopes::default(), writes: Vec::new(), variables: Vec::new(), declarations: Vec::new() }
+        Self {
+            plans,
+            scopes: Scopes::default(),
+            writes: SmallVec::new(),
+            variables: SmallVec::new(),
+            declarations: Vec::new(),
+        }
     }
 
     #[inline]
@@ -104,7 +111,7 @@ impl Schedule {
         self.writes.reserve(body.len() / 4);
         let mut next =
             Next { control: NEVER, statement: NEVER, write: NEVER, private_write: NEVER, shared_write: NEVER };
-        let mut ends = smallvec::SmallVec::<[(u32, u32); 16]>::new();
+        let mut ends = SmallVec::<[(u32, u32); 16]>::new();
         for (position, &inst) in (0..body.len() as u32).zip(body).rev() {
             let op = module.op(inst);
             let plan = *self.plan(inst);
@@ -153,7 +160,9 @@ impl Schedule {
             let first = if is_variable { position } else { used.first };
             if plan.uses == 0 {
                 (plan.first, plan.last) = (first, used.last);
-                self.variables.extend(is_variable.then_some(arg));
+                if is_variable {
+                    self.variables.push(arg);
+                }
             }
             (plan.first, plan.last) = (plan.first.min(first), plan.last.max(used.last));
             plan.uses = (plan.uses + used.count).min(2);
@@ -269,7 +278,9 @@ impl Schedule {
                 self.writes.push((position, later));
                 self.plan_mut(root).next_write = self.writes.len() as u32;
                 // A global's writes are forgotten at the end of each function.
-                self.variables.extend((later == 0 && module.op(root) == Op::Global).then_some(root));
+                if later == 0 && module.op(root) == Op::Global {
+                    self.variables.push(root);
+                }
                 has_effect = true;
             }
         }

@@ -35,7 +35,8 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
         let dominators = Dominators::compute(&cfg);
         let regions = Regions::compute(b, &def, &cfg, &dominators)?;
         b.out.clear();
-        b.out.reserve(def.body.len() + regions.nodes.len());
+        // With room for what later passes add.
+        b.out.reserve(def.body.len() + def.body.len() / 4 + regions.nodes.len() + 32);
         let mut linearizer = Linearizer {
             first_label: b.new_labels(regions.label_count()),
             has_foreign_types: b.traits.intersects(Traits::UNKNOWN | b.profile.lacking),

@@ -189,8 +189,9 @@ impl Decoder<'_> {
             (Qualifiers::NO_SIGNED_WRAP, Flags::NO_SIGNED_WRAP),
             (Qualifiers::ROUND_TO_ZERO, Flags::ROUND_TO_ZERO),
         ] {
-            let applies = flag != Flags::PRECISE || self.module.ty(value).scalar().is_float();
-            self.module[value].flags.set(flag, applies && attributes.has(qualifier));
+            if attributes.has(qualifier) && (flag != Flags::PRECISE || self.module.ty(value).scalar().is_float()) {
+                self.module[value].flags |= flag;
+            }
         }
         Ok(value)
     }

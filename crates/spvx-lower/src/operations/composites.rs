@@ -64,12 +64,13 @@ pub(super) fn from_lanes(b: &mut Builder<'_>, lanes: &[Lane]) -> Value {
 
 fn from_run(b: &mut Builder<'_>, run: &[Lane]) -> Value {
     let (source, ty) = (run[0].0, b.ty(run[0].0));
-    let picked: SmallVec<[u32; 4]> = run.iter().map(|&(_, lane)| lane).collect();
-    match picked[..] {
-        _ if picked[..] == [0, 1, 2, 3][..ty.lanes() as usize] => source,
+    let all = [0, 1, 2, 3].map(|index| run.get(index).map_or(0, |&(_, lane)| lane));
+    let picked = &all[..run.len()];
+    match *picked {
+        _ if picked.iter().copied().eq(0..ty.lanes()) => source,
         [lane] if let Some(bits) = b.lane_bits(source, lane) => b.splat_bits(ty.component(), bits),
         [lane] => b.extract(source, lane),
-        _ => b.emit_with(Op::Swizzle, ty.with_lanes(picked.len() as u32), &[source], &picked),
+        _ => b.emit_with(Op::Swizzle, ty.with_lanes(picked.len() as u32), &[source], picked),
     }
 }
 
@@ -99,6 +100,9 @@ fn copied_array(b: &Builder<'_>, construct: Value) -> Option<(Value, SmallVec<[u
 
 pub(super) fn construct(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
     let (op, ty, args) = (b.op(inst), b.ty(inst), b.args(inst));
+    if op == Op::Swizzle && b.op(args[0]) == Op::Load {
+        return None;
+    }
     if let Some((whole, path, array)) = copied_array(b, inst) {
         let source = if path.is_empty() { whole } else { b.emit_with(Op::CompositeExtract, array, &[whole], &path) };
         return Some(if array == ty { source } else { b.emit(Op::CopyLogical, ty, &[source]) });

@@ -85,18 +85,18 @@ impl Copies {
             port = b.chain(port, &[element]);
         }
         let ty = b.pointee(port);
-        let lanes: SmallVec<[u32; 4]> = (first..first + passed.lanes()).collect();
         if first + passed.lanes() > ty.lanes() {
             return Err(Error::invalid(b.origin, "the built-in has the wrong type"));
         }
+        let lanes = &[0, 1, 2, 3][first as usize..][..passed.lanes() as usize];
         if self.class == StorageClass::Input {
             let mut value = match vertex.filter(|_| b.entry.stage == Stage::Fragment && b.is_direct3d()) {
                 Some(vertex) => b.emit(Op::InterpolateAtVertexAMD, ty, &[port, vertex]),
                 None => b.load(port),
             };
             if ty.lanes() != passed.lanes() {
-                let parts: Path = lanes.iter().map(|&lane| b.extract(value, lane)).collect();
-                value = b.vector(&parts);
+                let op = if lanes.len() == 1 { Op::CompositeExtract } else { Op::Swizzle };
+                value = b.emit_with(op, ty.with_lanes(passed.lanes()), &[value], lanes);
             }
             let value = builtins::conform(b, value, passed)?;
             let value = b.bitcast(value, leaf.ty);
@@ -109,7 +109,7 @@ impl Copies {
         if ty.lanes() == passed.lanes() {
             b.store(port, value);
         } else {
-            b.statement(Op::StoreLanes, &[port, value], &lanes);
+            b.statement(Op::StoreLanes, &[port, value], lanes);
         }
         Ok(())
     }
