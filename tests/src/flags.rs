@@ -11,9 +11,12 @@ use clap::Parser;
 struct Command {
     #[command(flatten)]
     flags: target_flags::TargetFlags,
+    #[arg(long, value_delimiter = ',')]
+    fixup: Vec<spvx::Fixup>,
 }
 
 pub fn options(target: &str, flags: &[String]) -> Result<spvx::Options> {
     let arguments = ["--target", target].into_iter().chain(flags.iter().map(String::as_str));
-    Ok(Command::try_parse_from(arguments)?.flags.options())
+    let Command { flags, fixup } = Command::try_parse_from(arguments)?;
+    Ok(fixup.into_iter().fold(flags.options(), spvx::Options::with_fixup))
 }

@@ -1,6 +1,7 @@
 //! The public API, used as a caller would. Exact output is left to the snapshot tests.
 
 mod binding_map;
+mod coordinates;
 mod damage;
 mod diagnostics;
 mod direct3d;
