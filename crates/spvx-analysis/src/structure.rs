@@ -63,6 +63,7 @@ pub struct Regions {
 
 impl Regions {
     pub fn compute(module: &Module, function: &FunctionDef, cfg: &Cfg, dominators: &Dominators) -> Result<Self> {
+        // Most small shaders have no branch.
         if cfg.successors(Block::default()).is_empty() {
             return Ok(Self { nodes: vec![Node::Code(Block::default())], exited: Table::new() });
         }

@@ -127,6 +127,16 @@ impl<D: Dialect> Printer<'_, D> {
         self.declarator(member.ty, name);
     }
 
+    /// A plain uniform for each member of a block.
+    pub fn loose_members(&mut self, block: &spvx_ir::Global) {
+        for (index, member) in self.module.types.members(block.ty).iter().enumerate() {
+            let name = self.block_member(block.value, index);
+            self.put("uniform ");
+            self.member(member, name);
+            self.put(";\n");
+        }
+    }
+
     /// Written last to first, since each may refer to earlier ones. Gives the section, and each id with its name.
     pub(crate) fn specialization_constants(&mut self) -> (Span, Vec<(u32, Span)>) {
         let module = self.module;

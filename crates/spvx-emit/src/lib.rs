@@ -101,8 +101,8 @@ pub trait Dialect: Sized {
     /// What stands on the line before an `If`, `Switch`, `Loop` or `Once`.
     fn attribute(p: &Printer<'_, Self>, construct: Value) -> Option<&'static str>;
 
-    /// Names the resources and the ports, and gives the names that a host binds the resources by.
-    fn name_interface(p: &mut Printer<'_, Self>) -> Vec<Symbol>;
+    /// Names the resources and the ports, and fills in [`Printer::resource_names`].
+    fn name_interface(p: &mut Printer<'_, Self>);
     /// Everything of an entry function up to its first statement, and after its last.
     fn begin_entry(p: &mut Printer<'_, Self>, function: Function);
     fn end_entry(p: &mut Printer<'_, Self>, function: Function);
@@ -118,7 +118,7 @@ pub trait Dialect: Sized {
 
 pub fn print<D: Dialect>(module: &Module, program: Program, options: &Options, dialect: D) -> Result<Output> {
     let mut p = Printer::new(module, &program, options, dialect);
-    let resource_names = D::name_interface(&mut p).into_iter().map(Symbol::span).collect();
+    D::name_interface(&mut p);
     if options.neighbours.is_some() {
         p.name_shared_types();
     }
@@ -136,6 +136,7 @@ pub fn print<D: Dialect>(module: &Module, program: Program, options: &Options, d
     let mut extensions = Vec::new();
     let preamble = p.section(|p| extensions = D::preamble(p));
 
+    let resource_names = p.resource_names.iter().copied().map(Symbol::span).collect();
     let (text, names) = p.finish()?;
     let mut source = String::with_capacity(text.len() + 8);
     let sections = [preamble, specialization, structs, constants, interface, variables, support, functions];

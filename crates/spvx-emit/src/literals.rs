@@ -25,6 +25,18 @@ impl<D: Dialect> Printer<'_, D> {
         self.put(suffix);
     }
 
+    /// A number of a type that has no literals, as a cast of a 32-bit one.
+    pub fn narrow_literal(&mut self, scalar: Scalar, bits: u64) {
+        D::numeric_type(self, spvx_ir::Type::of(scalar));
+        self.put("(");
+        if scalar.is_float() {
+            D::literal(self, Scalar::F32, (scalar.float_value(bits) as f32).to_bits().into(), Precedence::Any);
+        } else {
+            self.integer(scalar, bits, "", Precedence::Any);
+        }
+        self.put(")");
+    }
+
     /// Bits as an unsigned hexadecimal literal, between two pieces of text.
     pub fn bits_between(&mut self, before: &str, bits: u64, after: &str) {
         self.put(before);

@@ -39,6 +39,8 @@ pub struct Printer<'m, D> {
     pub dialect: D,
     /// The word offset of the instruction in hand.
     pub origin: u32,
+    /// The name that a host binds each of the program's resources by.
+    pub resource_names: Vec<Symbol>,
     pub(crate) out: String,
     pub(crate) depth: usize,
     pub(crate) names: Namer,
@@ -74,6 +76,7 @@ impl<'m, D: Dialect> Printer<'m, D> {
             dialect,
             origin: program.entry.offset,
             out: String::with_capacity(module.binary.words().len() * 3 + 512),
+            resource_names: Vec::new(),
             depth: 0,
             names: Namer::new(D::vocabulary(), module.texts(), options.compact),
             schedule: Schedule::new(module),

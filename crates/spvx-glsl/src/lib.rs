@@ -49,7 +49,6 @@ pub fn print(module: &Module, program: Program, version: Version, options: &Opti
         subgroups: profile::subgroups(version, options),
         default_precisions: [options.float_precision, options.int_precision],
         extensions: Vec::new(),
-        block_names: Vec::new(),
     };
     spvx_emit::print(module, program, options, dialect)
 }
@@ -75,8 +74,6 @@ struct Glsl {
     /// Of floats and of integers.
     default_precisions: [Precision; 2],
     extensions: Vec<&'static str>,
-    /// Parallel to the program's resources.
-    block_names: Vec<Symbol>,
 }
 
 type Printer<'m> = spvx_emit::Printer<'m, Glsl>;
@@ -198,11 +195,11 @@ impl Dialect for Glsl {
         None
     }
 
-    fn name_interface(p: &mut Printer<'_>) -> Vec<Symbol> {
+    fn name_interface(p: &mut Printer<'_>) {
         p.dialect.stage.inspect(|&feature| require(p, feature));
         ports::name(p);
         modes::name_workgroup_size(p);
-        resources::name(p)
+        resources::name(p);
     }
 
     fn begin_entry(p: &mut Printer<'_>, _: spvx_ir::Function) {

@@ -8,18 +8,11 @@ use spvx_lower::{Abilities, Api, Options, Profile, Subgroups, UniformBlocks};
 use crate::features::Feature;
 use crate::{Version, builtins};
 
-const EVERY_VERSION: Abilities = Abilities::CONTINUE_IN_SWITCH
+const EVERY_VERSION: Abilities = Abilities::WITHOUT_FXC_FAULTS
     .union(Abilities::SHORT_CIRCUIT)
     .union(Abilities::ENDLESS_LOOPS)
-    .union(Abilities::DYNAMIC_PART_STORES)
-    .union(Abilities::DYNAMIC_PART_LOADS)
-    .union(Abilities::NESTED_RETURNS)
-    .union(Abilities::ORDERED_LOADS)
-    .union(Abilities::LOOPS_IN_SWITCH)
     .union(Abilities::GRADIENTS_OF_STORAGE)
-    .union(Abilities::SIGNED_WRAP)
-    .union(Abilities::NEGATED_COMPARISONS)
-    .union(Abilities::LENIENT);
+    .union(Abilities::SIGNED_WRAP);
 
 const ABILITIES: &[(Feature, Abilities)] = &[
     (Feature::Switch, Abilities::SWITCH.union(Abilities::SWITCH_FALLTHROUGH)),

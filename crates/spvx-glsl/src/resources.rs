@@ -14,7 +14,7 @@ use crate::{Printer, Version, rays, types};
 const MAX_SET: u32 = 62;
 const MAX_BINDING: u32 = 65534;
 
-pub(crate) fn name(p: &mut Printer<'_>) -> Vec<Symbol> {
+pub(crate) fn name(p: &mut Printer<'_>) {
     let (module, program) = (p.module, p.program);
     let name_resource = |resource: &Resource| {
         let (own, is_single) =
@@ -42,9 +42,8 @@ pub(crate) fn name(p: &mut Printer<'_>) -> Vec<Symbol> {
             }
         }
     };
-    let names: Vec<_> = program.resources.iter().map(name_resource).collect();
-    p.dialect.block_names.clone_from(&names);
-    names
+    let names = program.resources.iter().map(name_resource).collect();
+    p.resource_names = names;
 }
 
 pub(crate) fn declare(p: &mut Printer<'_>) {
@@ -54,23 +53,16 @@ pub(crate) fn declare(p: &mut Printer<'_>) {
             if let Some(global) = p.module.global(resource.variable).filter(|_| resource.form.is_some() == has_block) {
                 p.origin = p.module[global.value].offset;
                 match resource.form {
-                    Some(BufferForm::Loose) if p.module.types.is_struct(global.ty) => loose_members(p, global),
-                    _ => declare_resource(p, resource, global, p.dialect.block_names[index]),
+                    Some(BufferForm::Loose) if p.module.types.is_struct(global.ty) => {
+                        p.loose_members(global);
+                        p.put("\n");
+                    }
+                    _ => declare_resource(p, resource, global, p.resource_names[index]),
                 }
             }
         }
         p.end_paragraph(paragraph);
     }
-}
-
-fn loose_members(p: &mut Printer<'_>, global: &Global) {
-    for (index, member) in p.module.types.members(global.ty).iter().enumerate() {
-        let name = p.block_member(global.value, index);
-        p.put("uniform ");
-        p.member(member, name);
-        p.put(";\n");
-    }
-    p.put("\n");
 }
 
 fn place(p: &mut Printer<'_>, layout: &mut Layout, resource: &Resource, global: &Global) {

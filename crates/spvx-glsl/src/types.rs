@@ -98,12 +98,7 @@ pub(crate) fn literal(p: &mut Printer<'_>, scalar: Scalar, bits: u64, outer: Pre
             number if number.is_infinite() => format!("({:.1} / 0.0)", number.signum()),
             number => format!("({number:e})"),
         }),
-        Scalar::BF16 | Scalar::E4M3 | Scalar::E5M2 => {
-            p.put(describe(scalar).0);
-            p.put("(");
-            literal(p, Scalar::F32, (scalar.float_value(bits) as f32).to_bits().into(), Precedence::Any);
-            p.put(")");
-        }
+        Scalar::BF16 | Scalar::E4M3 | Scalar::E5M2 => p.narrow_literal(scalar, bits),
         Scalar::F32 => {
             require(p, Feature::BitCasts);
             p.bits_between("uintBitsToFloat(", bits, ")")
@@ -121,12 +116,7 @@ pub(crate) fn literal(p: &mut Printer<'_>, scalar: Scalar, bits: u64, outer: Pre
         Scalar::U32 => p.integer(scalar, bits, "u", outer),
         Scalar::I64 => p.integer(scalar, bits, "l", outer),
         Scalar::U64 => p.integer(scalar, bits, "ul", outer),
-        Scalar::I8 | Scalar::U8 | Scalar::I16 | Scalar::U16 => {
-            p.put(describe(scalar).0);
-            p.put("(");
-            p.integer(scalar, bits, "", Precedence::Any);
-            p.put(")");
-        }
+        Scalar::I8 | Scalar::U8 | Scalar::I16 | Scalar::U16 => p.narrow_literal(scalar, bits),
     }
 }
 

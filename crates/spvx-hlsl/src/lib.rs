@@ -52,8 +52,6 @@ struct Hlsl {
     support: Vec<support::Function>,
     signature: Vec<signature::Element>,
     payloads: Vec<payloads::Payload>,
-    /// Parallel to the program's resources.
-    resource_names: Vec<Symbol>,
     has_16_bit_types: bool,
     /// A structured buffer tells its length only together with its stride.
     asks_for_strides: bool,
@@ -157,15 +155,14 @@ impl Dialect for Hlsl {
 
     fn attribute(p: &Printer<'_>, construct: Value) -> Option<&'static str> {
         // FXC unrolls a loop that takes derivatives, and fails if it cannot (X3511). Shader model 3 has to unroll it.
-        let is_unrolled =
-            p.dialect.is_fxc() && p.module.op(construct) == Op::Loop && p.module.has(construct, Flags::DERIVATIVES);
+        let is_unrolled = p.dialect.is_fxc() && p.module.has(construct, Flags::DERIVATIVES);
         (is_unrolled && features::has(p, Feature::GeneralLoops)).then_some("[loop]")
     }
 
-    fn name_interface(p: &mut Printer<'_>) -> Vec<Symbol> {
+    fn name_interface(p: &mut Printer<'_>) {
         entry::reserve_name(p);
         signature::name(p);
-        resources::name(p)
+        resources::name(p);
     }
 
     fn begin_entry(p: &mut Printer<'_>, function: Function) {

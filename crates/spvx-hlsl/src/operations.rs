@@ -107,9 +107,7 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value, result: Option<Symbol>, o
         Op::FindSMsb => cast(p, value, |p| intrinsic(p, "firstbithigh", args)),
         Op::PackDouble2x32 => support::call(p, Function::PackDouble, args),
         Op::UnpackDouble2x32 => support::call(p, Function::UnpackDouble, args),
-        Op::InterpolateAtOffset => {
-            p.template("EvaluateAttributeSnapped($0, clamp(int2(floor(#1 * 16.0f)), -8, 7))", args)
-        }
+        Op::InterpolateAtOffset => p.template("EvaluateAttributeSnapped($0, int2($1))", args),
         Op::DemoteToHelperInvocation => p.put("discard"),
         Op::IsHelperInvocationEXT => p.put("IsHelperLane()"),
         Op::ArrayLength => {

@@ -48,15 +48,7 @@ const EVERY_MODEL: Abilities = Abilities::DEMOTE
     .union(Abilities::INTEGER_SELECT)
     .union(Abilities::PRECISE);
 
-const OF_DXC: Abilities = Abilities::LENIENT
-    .union(Abilities::SWITCH_FALLTHROUGH)
-    .union(Abilities::CONTINUE_IN_SWITCH)
-    .union(Abilities::DYNAMIC_PART_STORES)
-    .union(Abilities::DYNAMIC_PART_LOADS)
-    .union(Abilities::NESTED_RETURNS)
-    .union(Abilities::ORDERED_LOADS)
-    .union(Abilities::LOOPS_IN_SWITCH)
-    .union(Abilities::NEGATED_COMPARISONS);
+const OF_DXC: Abilities = Abilities::WITHOUT_FXC_FAULTS.union(Abilities::SWITCH_FALLTHROUGH);
 
 const ABILITIES: &[(Feature, Abilities)] = &[
     (Feature::TrueIntegers, Abilities::TRUE_INTEGERS),

@@ -17,7 +17,7 @@ fn is_cbuffer(p: &Printer<'_>, resource: &Resource) -> bool {
     matches!(resource.form, Some(BufferForm::Block { .. })) && is_flattened(p, resource)
 }
 
-pub(crate) fn name(p: &mut Printer<'_>) -> Vec<Symbol> {
+pub(crate) fn name(p: &mut Printer<'_>) {
     let (module, program) = (p.module, p.program);
     let name_resource = |resource: &Resource| {
         let own = module[resource.variable].name;
@@ -36,9 +36,8 @@ pub(crate) fn name(p: &mut Printer<'_>) -> Vec<Symbol> {
         p.set_symbol(resource.variable, symbol);
         symbol
     };
-    let names: Vec<_> = program.resources.iter().map(name_resource).collect();
-    p.dialect.resource_names.clone_from(&names);
-    names
+    let names = program.resources.iter().map(name_resource).collect();
+    p.resource_names = names;
 }
 
 pub(crate) fn declare(p: &mut Printer<'_>) {
@@ -51,10 +50,10 @@ pub(crate) fn declare(p: &mut Printer<'_>) {
                 continue;
             };
             p.origin = module[global.value].offset;
-            let name = p.dialect.resource_names[index];
+            let name = p.resource_names[index];
             match resource.form {
                 _ if wants_cbuffers => cbuffer(p, resource, global, name),
-                Some(BufferForm::Loose) if is_flattened(p, resource) => loose_members(p, global),
+                Some(BufferForm::Loose) if is_flattened(p, resource) => p.loose_members(global),
                 Some(BufferForm::Block { .. }) if !has(p, Feature::BufferArrays) => {
                     cbuffer_elements(p, resource, global, name)
                 }
@@ -96,15 +95,6 @@ fn cbuffer(p: &mut Printer<'_>, resource: &Resource, global: &Global, name: Symb
     }
     p.close_brace();
     p.put(";\n\n");
-}
-
-fn loose_members(p: &mut Printer<'_>, global: &Global) {
-    for (index, member) in p.module.types.members(global.ty).iter().enumerate() {
-        let name = p.block_member(global.value, index);
-        p.put("uniform ");
-        p.member(member, name);
-        p.put(";\n");
-    }
 }
 
 /// An array of constant buffers as one for each element, and a table of them that the compiler sees through.

@@ -137,7 +137,7 @@ pub(crate) fn has_group(p: &Printer<'_>, group: Group) -> bool {
 }
 
 pub(crate) fn declare(p: &mut Printer<'_>) {
-    let signature = p.dialect.signature.clone();
+    let signature = SmallVec::<[Element; 16]>::from_slice(&p.dialect.signature);
     for elements in signature.chunk_by(|a, b| a.group == b.group) {
         let group = elements[0].group;
         if matches!(group, Group::Parameter | Group::Indices) {

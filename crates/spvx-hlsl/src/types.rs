@@ -89,16 +89,7 @@ pub(crate) fn literal(p: &mut Printer<'_>, scalar: Scalar, bits: u64, outer: Pre
             require(p, Feature::Int64);
             p.integer(scalar, bits, if scalar.is_signed() { "ll" } else { "ull" }, outer);
         }
-        _ => {
-            numeric(p, Type::of(scalar));
-            p.put("(");
-            if scalar.is_float() {
-                literal(p, Scalar::F32, (scalar.float_value(bits) as f32).to_bits().into(), Precedence::Any);
-            } else {
-                p.integer(scalar, bits, "", Precedence::Any);
-            }
-            p.put(")");
-        }
+        _ => p.narrow_literal(scalar, bits),
     }
 }
 

@@ -102,20 +102,15 @@ bitflags::bitflags! {
 }
 
 impl Abilities {
-    /// What every target from OpenGL 4.5 and Direct3D 11 on has.
-    pub const MODERN: Self = Self::SWITCH
-        .union(Self::GENERAL_LOOPS)
-        .union(Self::ARRAY_VALUES)
-        .union(Self::NESTED_ARRAYS)
-        .union(Self::NON_SQUARE_MATRICES)
-        .union(Self::TRUE_INTEGERS)
-        .union(Self::BIT_CASTS)
-        .union(Self::FLOAT_SELECT)
-        .union(Self::INTEGER_SELECT)
-        .union(Self::VERTEX_INDEX)
-        .union(Self::INSTANCE_INDEX)
-        .union(Self::TEXEL_FETCH)
-        .union(Self::PRECISE);
+    /// What every compiler but FXC has.
+    pub const WITHOUT_FXC_FAULTS: Self = Self::LENIENT
+        .union(Self::CONTINUE_IN_SWITCH)
+        .union(Self::DYNAMIC_PART_STORES)
+        .union(Self::DYNAMIC_PART_LOADS)
+        .union(Self::NESTED_RETURNS)
+        .union(Self::ORDERED_LOADS)
+        .union(Self::LOOPS_IN_SWITCH)
+        .union(Self::NEGATED_COMPARISONS);
 }
 
 /// Which subgroup operations a target has. The rest are built from those.

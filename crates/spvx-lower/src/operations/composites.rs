@@ -100,6 +100,7 @@ fn copied_array(b: &Builder<'_>, construct: Value) -> Option<(Value, SmallVec<[u
 
 pub(super) fn construct(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
     let (op, ty, args) = (b.op(inst), b.ty(inst), b.args(inst));
+    // The commonest case has nothing to trace.
     if op == Op::Swizzle && b.op(args[0]) == Op::Load {
         return None;
     }

@@ -1,6 +1,6 @@
 //! Interpolation at a chosen point, which works only on a whole, real input.
 
-use spvx_ir::{Op, Path, Result, Value};
+use spvx_ir::{Op, Path, Result, Scalar, Value};
 
 use super::copies::Copies;
 use crate::builder::{Builder, Step};
@@ -25,6 +25,22 @@ pub(super) fn take_whole_vectors(b: &mut Builder<'_>) -> Result<()> {
         }
         let whole = reaim(b, inst, vector);
         Ok(Step::Replace(b.emit(Op::VectorExtractDynamic, b.ty(inst), &[whole, lane])))
+    })
+}
+
+/// Direct3D counts an offset in whole sixteenths of a pixel, from -8 to 7.
+pub(super) fn snap_offsets(b: &mut Builder<'_>) -> Result<()> {
+    if !b.ops.contains(Op::InterpolateAtOffset) {
+        return Ok(());
+    }
+    b.rewrite_all(|b, inst| {
+        if b.op(inst) == Op::InterpolateAtOffset {
+            let offset = b.convert(b.arg(inst, 1), Scalar::F32);
+            let scaled = b.binary(Op::FMul, offset, 16.0);
+            let steps = b.unary(Op::Floor, scaled);
+            b.args_mut(inst)[1] = b.ternary(Op::FClamp, steps, -8.0, 7.0);
+        }
+        Ok(Step::Keep)
     })
 }
 

@@ -32,6 +32,7 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
     if b.is_direct3d() {
         tessellation::settle(b)?;
         builtins::check_pixel_position(b)?;
+        interpolation::snap_offsets(b)?;
         if let Some(mode) = b.entry.modes.iter().find(|mode| mode.mode == spirv::ExecutionMode::Xfb) {
             b.origin = mode.offset;
             b.warn(
