@@ -72,7 +72,7 @@ pub fn trace(module: &Module, code: &[Value], variable: Value) -> Assignment {
                 (assigned, frame.is_exhaustive) = (frame.at_start, true);
             }
             (Op::Case, Some(frame)) => {
-                frame.is_exhaustive |= module.literals(inst)[0] != 0;
+                frame.is_exhaustive |= module.literal(inst, 0) != 0;
                 assigned = frame.at_start;
             }
             (Op::Continuing, Some(frame)) => assigned &= frame.at_continuing,
@@ -86,8 +86,8 @@ pub fn trace(module: &Module, code: &[Value], variable: Value) -> Assignment {
                 frames.pop();
             }
             (Op::Exit | Op::While | Op::Continue, _) => {
-                let label = module.literals(inst)[0];
-                if let Some(frame) = frames.iter_mut().rfind(|frame| module.literals(frame.opener)[0] == label) {
+                let label = module.literal(inst, 0);
+                if let Some(frame) = frames.iter_mut().rfind(|frame| module.literal(frame.opener, 0) == label) {
                     *(if op == Op::Continue { &mut frame.at_continuing } else { &mut frame.at_end }) &= assigned;
                 }
             }

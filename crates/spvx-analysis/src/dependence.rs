@@ -86,7 +86,7 @@ impl Walk<'_> {
         }
         match op {
             _ if op.opens_construct() => {
-                self.depths.insert(module.literals(inst)[0], self.open.len());
+                self.depths.insert(module.literal(inst, 0), self.open.len());
                 self.open.push(Construct { opening: inst, outer: self.control, kept: usize::MAX });
                 self.control = own;
             }
@@ -94,7 +94,7 @@ impl Walk<'_> {
                 self.control = self.open.last().map_or(self.control, |construct| Node::Value(construct.opening));
             }
             Op::End => self.close(),
-            Op::Exit | Op::Continue | Op::While => self.jump(own, self.depths[&module.literals(inst)[0]] + 1),
+            Op::Exit | Op::Continue | Op::While => self.jump(own, self.depths[&module.literal(inst, 0)] + 1),
             Op::Return | Op::ReturnValue => {
                 self.depends(Node::Result(self.function), own);
                 self.jump(own, 0);

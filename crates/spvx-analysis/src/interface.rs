@@ -55,13 +55,17 @@ pub struct Interface {
 impl Interface {
     /// `functions` are all that the entry point reaches.
     pub fn compute(module: &Module, functions: &[Function]) -> Self {
-        let mut this = Self { usages: vec![Usage::default(); module.globals.len()] };
-        for &function in functions {
-            for &inst in &module.functions[function].body {
-                this.instruction(module, inst);
-            }
-        }
+        let mut this = Self::default();
+        functions.iter().for_each(|&function| this.add(module, &module.functions[function].body));
         this
+    }
+
+    /// Takes in further code.
+    pub fn add(&mut self, module: &Module, code: &[Value]) {
+        self.usages.resize(module.globals.len(), Usage::default());
+        for &inst in code {
+            self.instruction(module, inst);
+        }
     }
 
     /// `index` counts in `Module::globals`.
@@ -73,7 +77,12 @@ impl Interface {
     fn instruction(&mut self, module: &Module, inst: Value) {
         let op = module.op(inst);
         match op {
-            Op::Load if module.op(module.arg(inst, 0)) == Op::Local => {}
+            Op::Load if module.ty(inst).is_numeric() => {
+                self.touch(module, module.arg(inst, 0), Access::READ | ordering(module, inst))
+            }
+            Op::Store if module.ty(module.arg(inst, 1)).is_numeric() => {
+                self.touch(module, module.arg(inst, 0), Access::WRITTEN | Access::STORED | ordering(module, inst))
+            }
             Op::AccessChain => {
                 let args = module.args(inst);
                 if let Some(index) = module.global_index(args[0]) {
@@ -119,6 +128,7 @@ impl Interface {
         }
     }
 
+    #[inline(always)]
     fn touch(&mut self, module: &Module, pointer: Value, access: Access) {
         let root = module.root(pointer);
         if let Some(index) = module.global_index(root) {
@@ -129,11 +139,17 @@ impl Interface {
 }
 
 fn access_of(module: &Module, inst: Value) -> Access {
-    let (op, mut access) = (module.op(inst), Access::empty());
+    let (op, mut access) = (module.op(inst), ordering(module, inst));
     access.set(Access::READ, op.has(Effects::READ));
     access.set(Access::WRITTEN, op.has(Effects::WRITE));
     access.set(Access::STORED, op.has(Effects::WRITE) && !op.is_atomic());
     access.set(Access::ATOMIC, op.is_atomic());
+    access
+}
+
+#[inline(always)]
+fn ordering(module: &Module, inst: Value) -> Access {
+    let mut access = Access::empty();
     access.set(Access::COHERENT, module.has(inst, Flags::COHERENT));
     access.set(Access::VOLATILE, module.has(inst, Flags::VOLATILE));
     access

@@ -64,7 +64,7 @@ pub fn find(module: &Module, body: &[Value]) -> Vec<Loop> {
             (Op::Continuing, Some(index)) => loops[index].continuing = position,
             (Op::Continue, _) => {
                 let is_target =
-                    |&&index: &&usize| module.literals(body[loops[index].start])[0] == module.literals(inst)[0];
+                    |&&index: &&usize| module.literal(body[loops[index].start], 0) == module.literal(inst, 0);
                 if let Some(&index) = open.iter().flatten().rfind(is_target) {
                     loops[index].has_continue = true;
                 }

@@ -94,7 +94,8 @@ pub fn pairs(module: &Module, functions: &[Function]) -> Pairs {
     let mut summaries = SecondaryMap::<Function, Pairs>::new();
     let mut found = Pairs::default();
     for (position, &function) in functions.iter().enumerate() {
-        for &inst in &module.functions[function].body {
+        let may_use_images = |&&inst: &&Value| module.op(inst) == Op::Call || module.op(inst).is_about_images();
+        for &inst in module.functions[function].body.iter().filter(may_use_images) {
             if module.op(inst) == Op::Call {
                 found.extend(summaries[module.callee(inst)].iter().map(|pair| pair.through(module, inst)));
             } else if let Some(pair) = Pair::of(module, inst) {

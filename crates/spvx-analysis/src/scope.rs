@@ -62,6 +62,10 @@ impl Scopes {
         let mut current = 0;
         for (position, &inst) in (0..).zip(body) {
             let op = module.op(inst);
+            if !op.has(Effects::CONTROL) {
+                continue;
+            }
+            self.at.resize(position as usize, current);
             let scope = self.scopes[current as usize];
             let mut owner = current;
             match op {
@@ -89,6 +93,7 @@ impl Scopes {
             }
             self.at.push(owner);
         }
+        self.at.resize(body.len(), current);
     }
 
     fn add(&mut self, scope: Scope) -> u32 {

@@ -153,7 +153,7 @@ impl<D: Dialect> Printer<'_, D> {
             }
             lines.push(self.section(|p| {
                 if module.op(value) == Op::SpecConstant {
-                    named.push((module.literals(value)[2], binding.symbol.span()));
+                    named.push((module.literal(value, 2), binding.symbol.span()));
                     p.specialization_constant(value);
                 } else {
                     p.constant(value);
@@ -196,7 +196,7 @@ impl<D: Dialect> Printer<'_, D> {
         // An id can be given to one declaration only.
         let first = self.twins(value).iter().copied().find(|&twin| !self.binding_of(twin).is_built_in).unwrap_or(value);
         if first == value {
-            D::constant_id(self, module.literals(value)[2]);
+            D::constant_id(self, module.literal(value, 2));
         }
         self.constant(value);
         if first == value {
@@ -213,7 +213,7 @@ impl<D: Dialect> Printer<'_, D> {
 
     /// The specialisation constants that have the same id as `constant`, itself included.
     fn twins(&self, constant: Value) -> &[Value] {
-        &self.constants_by_id[&self.module.literals(constant)[2]]
+        &self.constants_by_id[&self.module.literal(constant, 2)]
     }
 
     /// The macro that holds the value of a specialisation constant.
@@ -228,7 +228,7 @@ impl<D: Dialect> Printer<'_, D> {
 
     fn host_macro(&mut self, constant: Value) {
         self.put("SPVX_CONSTANT_");
-        self.number(self.module.literals(constant)[2]);
+        self.number(self.module.literal(constant, 2));
     }
 
     /// Gives the macro its default, unless the host has defined it. Constants that share an id keep their own defaults.

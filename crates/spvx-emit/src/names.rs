@@ -107,7 +107,7 @@ pub struct Namer {
 }
 
 impl Namer {
-    /// `debug_names` are all that may be claimed, so that no number is handed out which one of them spells.
+    /// `debug_names` are those with a leading underscore that may be claimed, so that no number is handed out which one of them spells.
     pub fn new<'a>(
         vocabulary: &'static Vocabulary,
         debug_names: impl Iterator<Item = &'a str>,

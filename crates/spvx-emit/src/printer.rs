@@ -67,7 +67,7 @@ impl<'m, D: Dialect> Printer<'m, D> {
     pub(crate) fn new(module: &'m Module, program: &'m Program, options: &'m Options, dialect: D) -> Self {
         let mut constants_by_id = FxHashMap::<u32, Vec<Value>>::default();
         for &constant in module.specialized.iter().filter(|&&value| module.op(value) == Op::SpecConstant) {
-            constants_by_id.entry(module.literals(constant)[2]).or_default().push(constant);
+            constants_by_id.entry(module.literal(constant, 2)).or_default().push(constant);
         }
         Self {
             module,
@@ -78,7 +78,7 @@ impl<'m, D: Dialect> Printer<'m, D> {
             out: String::with_capacity(module.binary.words().len() * 3 + 512),
             resource_names: Vec::new(),
             depth: 0,
-            names: Namer::new(D::vocabulary(), module.texts(), options.compact),
+            names: Namer::new(D::vocabulary(), module.texts_starting_with("_"), options.compact),
             schedule: Schedule::new(module),
             bindings: vec![Binding::default(); module.value_count()],
             function_names: Vec::new(),

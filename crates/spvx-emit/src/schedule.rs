@@ -7,7 +7,7 @@
 use smallvec::SmallVec;
 use spvx_analysis::calls::{Behaviour, CallGraph};
 use spvx_analysis::scope::{Placement, Scopes};
-use spvx_ir::{Effects, Flags, Memory, Module, Name, Op, Value};
+use spvx_ir::{Effects, Flags, Inst, Memory, Module, Name, Op, Value};
 
 use crate::{Dialect, Form};
 
@@ -30,6 +30,19 @@ pub(crate) enum Role {
     Hoisted,
 }
 
+bitflags::bitflags! {
+    /// How a value is used.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    struct Manner: u8 {
+        /// It may not be evaluated, as on one side of `?:`.
+        const CONDITIONAL = 1 << 0;
+        /// It is part of an argument that a call writes through, so it must outlast that call.
+        const OUTLASTS_USE = 1 << 1;
+        /// For a variable: the first statement that uses it assigns all of it, and does not read it.
+        const ASSIGNED_FIRST = 1 << 2;
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Plan {
     /// The positions of the first and the last statement that uses it. For the marker of a construct: the position of
@@ -41,12 +54,7 @@ pub(crate) struct Plan {
     /// How often it is used, up to 2.
     uses: u8,
     depth: u8,
-    /// It may not be evaluated, as on one side of `?:`.
-    is_conditional: bool,
-    /// It is part of an argument that a call writes through, so it must outlast that call.
-    outlasts_use: bool,
-    /// For a variable: the first statement that uses it assigns all of it, and does not read it.
-    is_assigned_first: bool,
+    manner: Manner,
     pub role: Role,
 }
 
@@ -57,8 +65,49 @@ struct Use {
     last: u32,
     count: u8,
     depth: u8,
-    is_conditional: bool,
-    outlasts_use: bool,
+    manner: Manner,
+}
+
+impl Use {
+    #[inline(always)]
+    fn at(position: u32) -> Self {
+        Self { first: position, last: position, count: 1, depth: 0, manner: Manner::empty() }
+    }
+
+    /// By a value that is written out at its own uses.
+    #[inline(always)]
+    fn through(plan: Plan) -> Self {
+        Self {
+            first: plan.first,
+            last: plan.last,
+            count: plan.uses,
+            depth: plan.depth.saturating_add(1),
+            manner: plan.manner,
+        }
+    }
+}
+
+/// An instruction that the walk has come to, with all of its uses.
+#[derive(Clone, Copy)]
+struct Site {
+    inst: Value,
+    position: u32,
+    plan: Plan,
+    form: Form,
+}
+
+impl Site {
+    /// Whether it has one use, in the same stretch of straight code.
+    #[inline(always)]
+    fn is_near(self, next: &Next) -> bool {
+        self.plan.uses == 1 && self.plan.last <= next.control && self.plan.depth < MAX_DEPTH
+    }
+
+    #[inline(always)]
+    fn needs_no_name(self, module: &Module, body: &[Value], next: &Next) -> bool {
+        module[self.inst].name == Name::NONE
+            || (self.is_near(next) && is_stored_under_its_name(module, body[self.plan.last as usize], self.inst))
+    }
 }
 
 /// The position of the next instruction of each kind.
@@ -77,8 +126,8 @@ pub(crate) struct Schedule {
     plans: Vec<Plan>,
     scopes: Scopes,
     /// A position, and one more than the index of the same variable's next write.
-    writes: SmallVec<[(u32, u32); 32]>,
-    variables: SmallVec<[Value; 32]>,
+    writes: Vec<(u32, u32)>,
+    variables: Vec<Value>,
     /// What to declare before each position, sorted with the last first.
     pub declarations: Vec<(u32, Value)>,
 }
@@ -89,8 +138,8 @@ impl Schedule {
         Self {
             plans,
             scopes: Scopes::default(),
-            writes: SmallVec::new(),
-            variables: SmallVec::new(),
+            writes: Vec::new(),
+            variables: Vec::with_capacity(32),
             declarations: Vec::new(),
         }
     }
@@ -105,6 +154,7 @@ impl Schedule {
         &mut self.plans[value.as_u32() as usize]
     }
 
+    #[inline(never)]
     pub fn compute(&mut self, dialect: &impl Dialect, module: &Module, calls: &CallGraph, body: &[Value]) {
         self.scopes.compute(module, body);
         self.writes.clear();
@@ -113,12 +163,25 @@ impl Schedule {
             Next { control: NEVER, statement: NEVER, write: NEVER, private_write: NEVER, shared_write: NEVER };
         let mut ends = SmallVec::<[(u32, u32); 16]>::new();
         for (position, &inst) in (0..body.len() as u32).zip(body).rev() {
-            let op = module.op(inst);
-            let plan = *self.plan(inst);
-            if plan.uses == 0 && op.effects().is_empty() && op != Op::Call {
-                continue;
-            }
-            let role = if op.has(Effects::CONTROL) {
+            let (op, plan) = (module.op(inst), *self.plan(inst));
+            let is_plain = op.effects().is_empty() && op != Op::Call;
+            let is_load = op == Op::Load && !module.has(inst, Flags::VOLATILE);
+            let role = if is_plain || is_load {
+                if plan.uses == 0 {
+                    continue;
+                }
+                let site = Site { inst, position, plan, form: dialect.form(module, inst) };
+                self.decide(module, site, |this| {
+                    if is_load {
+                        this.can_forward(module, body, site, &next)
+                    } else {
+                        can_move(module, body, site, &next)
+                    }
+                })
+            } else if op == Op::Store {
+                self.note_store(module, inst, position, &mut next);
+                Role::Statement
+            } else if op.has(Effects::CONTROL) {
                 match op {
                     Op::End => ends.push((position, position)),
                     Op::Else | Op::Continuing => ends.last_mut().into_iter().for_each(|end| end.0 = position),
@@ -130,72 +193,82 @@ impl Schedule {
                 next.control = position;
                 Role::Statement
             } else {
-                self.decide(module, calls, body, position, dialect.form(module, inst), &mut next)
+                self.decide_effect(
+                    module,
+                    calls,
+                    body,
+                    Site { inst, position, plan, form: dialect.form(module, inst) },
+                    &mut next,
+                )
             };
             self.plan_mut(inst).role = role;
-            let mut used =
-                Use { first: position, last: position, count: 1, depth: 0, is_conditional: false, outlasts_use: false };
-            match role {
+            let used = match role {
                 Role::Dead => continue,
-                Role::Inline => {
-                    let Plan { first, last, uses, depth, is_conditional, outlasts_use, .. } = plan;
-                    used =
-                        Use { first, last, count: uses, depth: depth.saturating_add(1), is_conditional, outlasts_use };
+                Role::Inline => Use::through(plan),
+                _ => {
+                    next.statement = position;
+                    Use::at(position)
                 }
-                _ => next.statement = position,
-            }
+            };
             self.use_operands(module, inst, position, used);
         }
         self.place_variables(module, body);
     }
 
-    #[inline]
+    #[inline(always)]
     fn use_operands(&mut self, module: &Module, inst: Value, position: u32, used: Use) {
         let op = module.op(inst);
-        let guards = matches!(op, Op::Select | Op::LogicalAnd | Op::LogicalOr);
         for (index, &arg) in module.args(inst).iter().enumerate() {
-            let plan = &mut self.plans[arg.as_u32() as usize];
-            // A variable has to exist where it is read in the IR too, for its state to be traced rightly.
-            let is_variable = module.op(arg) == Op::Local;
-            let first = if is_variable { position } else { used.first };
-            if plan.uses == 0 {
-                (plan.first, plan.last) = (first, used.last);
-                if is_variable {
+            let (plan, kind) = (&mut self.plans[arg.as_u32() as usize], module.op(arg));
+            if kind == Op::Local {
+                if plan.uses == 0 {
+                    plan.uses = 1;
                     self.variables.push(arg);
                 }
+                // A variable has to exist where it is read in the IR too, for its state to be traced rightly.
+                (plan.first, plan.last) = (position, plan.last.max(used.last));
+                plan.manner = if op == Op::Store && index == 0 { Manner::ASSIGNED_FIRST } else { Manner::empty() };
+            } else if !kind.has(Effects::FLOATING) {
+                let manner = match op {
+                    Op::Select | Op::LogicalAnd | Op::LogicalOr if index > 0 => used.manner | Manner::CONDITIONAL,
+                    Op::Call if kind == Op::AccessChain => used.manner | Manner::OUTLASTS_USE,
+                    _ => used.manner,
+                };
+                if plan.uses == 0 {
+                    (plan.first, plan.last, plan.uses, plan.depth, plan.manner) =
+                        (used.first, used.last, used.count, used.depth, manner);
+                } else {
+                    (plan.first, plan.last, plan.uses) = (plan.first.min(used.first), plan.last.max(used.last), 2);
+                    (plan.depth, plan.manner) = (plan.depth.max(used.depth), plan.manner | manner);
+                }
             }
-            (plan.first, plan.last) = (plan.first.min(first), plan.last.max(used.last));
-            plan.uses = (plan.uses + used.count).min(2);
-            plan.depth = plan.depth.max(used.depth);
-            plan.is_conditional |= used.is_conditional || (guards && index > 0);
-            plan.outlasts_use |= used.outlasts_use || (op == Op::Call && module.op(arg) == Op::AccessChain);
-            plan.is_assigned_first = op == Op::Store && index == 0;
         }
     }
 
-    #[inline]
-    fn decide(
+    /// The role of a value that is used. `can_move` says whether it gives the same at its uses.
+    #[inline(always)]
+    fn decide(&mut self, module: &Module, site: Site, can_move: impl FnOnce(&Self) -> bool) -> Role {
+        let Inst { ty, flags, .. } = module[site.inst];
+        let is_reference = !ty.is_numeric() && !module.types.is_aggregate(ty) && module.types.cooperative(ty).is_none();
+        let moves = is_reference
+            || flags.contains(Flags::GUARDED)
+            || (site.form == Form::Expression && !flags.contains(Flags::PRECISE) && can_move(self));
+        if moves { Role::Inline } else { self.named(site.inst, site.position, site.plan.last.max(site.position)) }
+    }
+
+    /// For a call, and whatever else has an effect or depends on one.
+    #[inline(never)]
+    fn decide_effect(
         &mut self,
         module: &Module,
         calls: &CallGraph,
         body: &[Value],
-        position: u32,
-        form: Form,
+        site: Site,
         next: &mut Next,
     ) -> Role {
-        let inst = body[position as usize];
-        let (op, flags) = (module.op(inst), module[inst].flags);
-        let is_plain = op.effects().is_empty() && op != Op::Call;
-        let behaviour = if is_plain || (op == Op::Load && !flags.contains(Flags::VOLATILE)) {
-            Behaviour::empty()
-        } else {
-            calls.of_instruction(module, inst)
-        };
-        let later = *next;
-        let writes = (!behaviour.is_empty() || !(is_plain || op == Op::Load))
-            && self.note_writes(module, inst, position, behaviour, next);
-        let next = &later;
-        let plan = *self.plan(inst);
+        let (Site { inst, position, plan, form }, later) = (site, *next);
+        let (op, behaviour) = (module.op(inst), calls.of_instruction(module, inst));
+        let writes = self.note_writes(module, inst, position, behaviour, next);
         if plan.uses == 0 && (form != Form::Assignment || !writes) {
             return match (
                 writes,
@@ -206,42 +279,20 @@ impl Schedule {
                 (false, _) => Role::Dead,
             };
         }
-        let ty = module.ty(inst);
-        let is_reference = !ty.is_numeric() && !module.types.is_aggregate(ty) && module.types.cooperative(ty).is_none();
-        if is_reference || flags.contains(Flags::GUARDED) {
-            return Role::Inline;
-        }
-        let is_near = plan.uses == 1 && plan.last <= next.control && plan.depth < MAX_DEPTH;
-        let is_unnamed = module[inst].name == Name::NONE
-            || (is_near && is_stored_under_its_name(module, body[plan.last as usize], inst));
-        let moves = form == Form::Expression
-            && !flags.contains(Flags::PRECISE)
-            && match op {
-                _ if writes => {
-                    is_near
-                        && is_unnamed
-                        && plan.depth == 0
-                        && plan.last == next.statement
-                        && takes_effect_first(module, body[plan.last as usize], inst)
+        self.decide(module, site, |_| {
+            site.is_near(&later)
+                && site.needs_no_name(module, body, &later)
+                && match op {
+                    _ if writes => {
+                        plan.depth == 0
+                            && plan.last == later.statement
+                            && takes_effect_first(module, body[plan.last as usize], inst)
+                    }
+                    _ if behaviour.contains(Behaviour::LANES) && plan.manner.contains(Manner::CONDITIONAL) => false,
+                    _ if op == Op::Call || op.is_ray_query() => is_before(plan, plan.last, later.write),
+                    _ => is_before(plan, plan.last, later.shared_write),
                 }
-                Op::Load => self.can_forward(module, body, position, plan, is_near, next),
-                // Repeating these costs nothing: their operand is then used twice, and gets a name itself.
-                Op::CompositeExtract | Op::Swizzle => is_unnamed,
-                Op::Bitcast
-                    if module.ty(inst).is_int()
-                        && module.ty(module.arg(inst, 0)).is_int()
-                        && plan.depth < MAX_DEPTH =>
-                {
-                    is_unnamed
-                }
-                _ if !is_near || !is_unnamed => false,
-                _ if flags.contains(Flags::SHORT_CIRCUIT) => is_before(plan, plan.last, next.write),
-                _ if is_plain => true,
-                _ if behaviour.contains(Behaviour::LANES) && plan.is_conditional => false,
-                _ if op == Op::Call || op.is_ray_query() => is_before(plan, plan.last, next.write),
-                _ => is_before(plan, plan.last, next.shared_write),
-            };
-        if moves { Role::Inline } else { self.named(inst, position, plan.last.max(position)) }
+        })
     }
 
     fn named(&mut self, inst: Value, position: u32, last: u32) -> Role {
@@ -254,8 +305,28 @@ impl Schedule {
         }
     }
 
+    #[inline(always)]
+    fn note_write(&mut self, module: &Module, pointer: Value, position: u32) {
+        let root = module.root(pointer);
+        let later = std::mem::replace(&mut self.plans[root.as_u32() as usize].next_write, self.writes.len() as u32 + 1);
+        self.writes.push((position, later));
+        // A global's writes are forgotten at the end of each function.
+        if later == 0 && module.op(root) == Op::Global {
+            self.variables.push(root);
+        }
+    }
+
+    #[inline(always)]
+    fn note_store(&mut self, module: &Module, store: Value, position: u32, next: &mut Next) {
+        let pointer = module.arg(store, 0);
+        self.note_write(module, pointer, position);
+        next.write = position;
+        if !matches!(module.memory(pointer), Memory::Local | Memory::Private) {
+            next.shared_write = position;
+        }
+    }
+
     /// Records what `inst` writes, and says whether it has any effect.
-    #[inline]
     fn note_writes(
         &mut self,
         module: &Module,
@@ -273,14 +344,7 @@ impl Schedule {
                 _ => index == 0 && op.has(Effects::WRITE),
             };
             if is_written {
-                let root = module.root(pointer);
-                let later = self.plan(root).next_write;
-                self.writes.push((position, later));
-                self.plan_mut(root).next_write = self.writes.len() as u32;
-                // A global's writes are forgotten at the end of each function.
-                if later == 0 && module.op(root) == Op::Global {
-                    self.variables.push(root);
-                }
+                self.note_write(module, pointer, position);
                 has_effect = true;
             }
         }
@@ -297,17 +361,9 @@ impl Schedule {
     }
 
     /// Whether the memory still holds the same at every use.
-    #[inline]
-    fn can_forward(
-        &self,
-        module: &Module,
-        body: &[Value],
-        position: u32,
-        plan: Plan,
-        is_near: bool,
-        next: &Next,
-    ) -> bool {
-        let load = body[position as usize];
+    #[inline(always)]
+    fn can_forward(&self, module: &Module, body: &[Value], site: Site, next: &Next) -> bool {
+        let (Site { inst: load, position, plan, .. }, is_near) = (site, site.is_near(next));
         let pointer = module.arg(load, 0);
         let memory = module.memory(pointer);
         if !is_near && (memory == Memory::Shared || !is_fixed(module, pointer))
@@ -318,9 +374,12 @@ impl Schedule {
         let until = if is_near { plan.last } else { self.scopes.live_until(position, plan.last) };
         let own_writes_spare_it = || {
             let at = |index: u32| index.checked_sub(1).map(|index| self.writes[index as usize]);
-            let mut writes =
-                std::iter::successors(at(self.plan(module.root(pointer)).next_write), |&(_, later)| at(later))
-                    .take_while(|&(write, _)| !is_before(plan, until, write));
+            let first = at(self.plan(module.root(pointer)).next_write);
+            if first.is_none_or(|(write, _)| is_before(plan, until, write)) {
+                return true;
+            }
+            let mut writes = std::iter::successors(first, |&(_, later)| at(later))
+                .take_while(|&(write, _)| !is_before(plan, until, write));
             writes
                 .by_ref()
                 .take(MAX_WRITES_CHECKED)
@@ -347,7 +406,7 @@ impl Schedule {
                 body,
                 variable,
                 (plan.first, plan.last),
-                plan.is_assigned_first,
+                plan.manner.contains(Manner::ASSIGNED_FIRST),
             ) {
                 Placement::AtFirstUse => Role::Declared,
                 Placement::Before(statement) => {
@@ -362,10 +421,30 @@ impl Schedule {
     }
 }
 
+/// For a value that depends on nothing but its operands.
+#[inline(always)]
+fn can_move(module: &Module, body: &[Value], site: Site, next: &Next) -> bool {
+    let Site { inst, plan, .. } = site;
+    site.needs_no_name(module, body, next)
+        && match module.op(inst) {
+            // Repeating these costs nothing: their operand is then used twice, and gets a name itself.
+            Op::CompositeExtract | Op::Swizzle => true,
+            Op::Bitcast
+                if module.ty(inst).is_int() && module.ty(module.arg(inst, 0)).is_int() && plan.depth < MAX_DEPTH =>
+            {
+                true
+            }
+            _ => {
+                site.is_near(next)
+                    && (!module.has(inst, Flags::SHORT_CIRCUIT) || is_before(plan, plan.last, next.write))
+            }
+        }
+}
+
 /// Whether a use at `last` sees memory as it was before the write at `write`.
 #[inline]
 fn is_before(plan: Plan, last: u32, write: u32) -> bool {
-    last < write || (last == write && !plan.outlasts_use)
+    last < write || (last == write && !plan.manner.contains(Manner::OUTLASTS_USE))
 }
 
 /// Whether a pointer has only constant indices, so that it is cheap to repeat.

@@ -361,8 +361,7 @@ impl<D: Dialect> Printer<'_, D> {
         {
             self.end(&[], 0, Closing::Brace);
         }
-        let labels =
-            self.module.args(case).iter().map(Some).chain((self.module.literals(case)[0] != 0).then_some(None));
+        let labels = self.module.args(case).iter().map(Some).chain((self.module.literal(case, 0) != 0).then_some(None));
         for (index, label) in labels.enumerate() {
             self.put(if index == 0 { "" } else { "\n" });
             self.indent();

@@ -60,7 +60,7 @@ pub(crate) fn workgroup_size(p: &mut Printer<'_>) {
                 p.put(", ");
                 p.put(axis);
                 p.put("_id = ");
-                p.number(module.literals(size)[2]);
+                p.number(module.literal(size, 2));
             }
             _ if let Some(count) = module.bits(size) => p.number(count),
             (_, Version::Desktop(440..)) => p.template("$0", &[size]),

@@ -111,7 +111,7 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value, result: Option<Symbol>, o
             p.call(if module.ty(args[0]).is_signed() { "imulExtended" } else { "umulExtended" }, args)
         }
         Op::ArrayLength => {
-            p.block_part(args[0], module.literals(value)[0]);
+            p.block_part(args[0], module.literal(value, 0));
             p.put(".length()");
         }
         Op::Barrier => barrier(p, Barrier::of(module, value)),
@@ -129,7 +129,7 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value, result: Option<Symbol>, o
             require(p, Feature::HelperInvocation);
             p.put("gl_HelperInvocation")
         }
-        Op::DebugPrintf => printf(p, module.text(Name::from_u32(module.literals(value)[0])), args),
+        Op::DebugPrintf => printf(p, module.text(Name::from_u32(module.literal(value, 0))), args),
         _ if op.is_atomic() => atomic(p, value),
         _ if op.is_subgroup() => subgroups::write(p, value),
         _ if op.is_image_access() || op.is_image_query() || matches!(op, Op::SampledImage | Op::ImageSparse) => {

@@ -57,7 +57,7 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value, result: Option<Symbol>) {
 /// The status can only be checked, so `result` gets the answer in its place.
 pub(crate) fn sparse(p: &mut Printer<'_>, value: Value, result: Symbol) {
     let module = p.module;
-    let (mut access, op) = (ImageAccess::of(module, value), SPARSE_KINDS[module.literals(value)[1] as usize]);
+    let (mut access, op) = (ImageAccess::of(module, value), SPARSE_KINDS[module.literal(value, 1) as usize]);
     let Some((image, texel)) = module.types.image(module.ty(access.image)).zip(access.texel.take()) else { return };
     if !has(p, Feature::Sparse) {
         return require(p, Feature::Sparse);

@@ -107,7 +107,7 @@ impl Attributes {
     }
 }
 
-fn qualifier(kind: Kind, value: u32) -> Qualifiers {
+pub(crate) fn qualifier(kind: Kind, value: u32) -> Qualifiers {
     match kind {
         Kind::Block => Qualifiers::BLOCK,
         Kind::BufferBlock => Qualifiers::BUFFER_BLOCK,

@@ -1,12 +1,13 @@
 //! The words of a module in host order, and a bounds-checked way through them.
 
-use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use crate::{Error, Result};
 
 const HEADER_WORDS: usize = 5;
+/// The top bit of each byte of a word.
+const TOP_BITS: u32 = 0x8080_8080;
 /// Keeps every word offset and pool index well inside 32 bits.
 const MAX_WORDS: usize = 1 << 28;
 
@@ -66,22 +67,33 @@ impl Binary {
     }
 
     /// The instruction that starts at `offset`.
-    #[inline]
+    #[inline(always)]
     pub fn instruction(&self, offset: u32) -> Result<RawInstruction<'_>> {
-        let start = offset as usize;
-        let first = self.words.get(start).copied().unwrap_or(0);
-        let count = (first >> 16) as usize;
-        match self.words.get(start + 1..start + count) {
-            Some(operands) => Ok(RawInstruction { offset, opcode: first as u16, operands }),
-            None if count == 0 => Err(Error::invalid(offset, "an instruction has a word count of zero")),
-            None => Err(Error::invalid(offset, "the module is truncated inside an instruction")),
+        if let Some((&first, rest)) = self.words.get(offset as usize..).and_then(<[u32]>::split_first)
+            && let Some(operands) = rest.get(..((first >> 16) as usize).wrapping_sub(1))
+        {
+            return Ok(RawInstruction { offset, opcode: first as u16, operands });
+        }
+        Err(self.broken_instruction(offset))
+    }
+
+    #[cold]
+    fn broken_instruction(&self, offset: u32) -> Error {
+        match self.words.get(offset as usize).map_or(0, |first| first >> 16) {
+            0 => Error::invalid(offset, "an instruction has a word count of zero"),
+            _ => Error::invalid(offset, "the module is truncated inside an instruction"),
         }
     }
 
     /// Every instruction, ending after the first error. Zero padding at the end is no instruction.
     pub fn instructions(&self) -> impl Iterator<Item = Result<RawInstruction<'_>>> {
+        self.instructions_in(self.code())
+    }
+
+    /// The offsets that lie between the header and any zero padding.
+    pub(crate) fn code(&self) -> Range<u32> {
         let end = self.words.iter().rposition(|&word| word != 0).map_or(0, |last| last + 1);
-        self.instructions_in(HEADER_WORDS as u32..end as u32)
+        HEADER_WORDS as u32..end as u32
     }
 
     /// The same for the instructions that start in `range`, the first of them at its start.
@@ -143,25 +155,36 @@ impl<'a> RawInstruction<'a> {
         self.operands.split_first_chunk().map(|(first, rest)| (*first, rest)).ok_or_else(|| self.too_short())
     }
 
-    /// Reads the string at operand `index` through `buffer`, and gives the index of the operand after it.
-    pub fn string<'b>(&self, index: usize, buffer: &'b mut Vec<u8>) -> Result<(Cow<'b, str>, usize)> {
-        buffer.clear();
-        for (at, word) in self.operands.iter().enumerate().skip(index) {
-            buffer.extend_from_slice(&word.to_le_bytes());
+    /// Appends the string at operand `index` as valid UTF-8, and gives the index of the operand after it.
+    #[inline]
+    pub(crate) fn append_string(&self, index: usize, text: &mut Vec<u8>) -> Result<usize> {
+        let (start, mut all_bits) = (text.len(), 0);
+        for (at, &word) in (index..).zip(self.operands.get(index..).unwrap_or_default()) {
+            text.extend_from_slice(&word.to_le_bytes());
+            all_bits |= word;
             // The lowest bit that is set here is the top bit of the word's first zero byte.
-            let zeros = word.wrapping_sub(0x0101_0101) & !word & 0x8080_8080;
+            let zeros = word.wrapping_sub(0x0101_0101) & !word & TOP_BITS;
             if zeros != 0 {
-                buffer.truncate(buffer.len() - 4 + zeros.trailing_zeros() as usize / 8);
-                // The strict check is several times faster on ASCII.
-                let text = str::from_utf8(buffer).map_or_else(|_| String::from_utf8_lossy(buffer), Cow::Borrowed);
-                return Ok((text, at + 1));
+                text.truncate(text.len() - 4 + zeros.trailing_zeros() as usize / 8);
+                if all_bits & TOP_BITS != 0 {
+                    let bytes = text.split_off(start);
+                    text.extend_from_slice(String::from_utf8_lossy(&bytes).as_bytes());
+                }
+                return Ok(at + 1);
             }
         }
         Err(Error::invalid(self.offset, "a string has no terminating zero"))
     }
 
+    /// The string at operand `index`, and the index of the operand after it.
+    pub fn string(&self, index: usize) -> Result<(String, usize)> {
+        let mut text = Vec::with_capacity(4 * self.operands.len());
+        let next = self.append_string(index, &mut text)?;
+        Ok((String::from_utf8(text).expect("it has been made valid"), next))
+    }
+
     /// The string at operand `index`, if there is one.
     pub fn text(&self, index: usize) -> Option<String> {
-        self.string(index, &mut Vec::new()).ok().map(|(text, _)| text.into_owned())
+        self.string(index).ok().map(|(text, _)| text)
     }
 }

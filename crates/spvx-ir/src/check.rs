@@ -8,21 +8,56 @@ use crate::{ImageAccess, ImageType, Length, Module, Op, Rule, Traits, Type, Type
 /// Says what is wrong with `value`, if anything.
 #[inline(always)]
 pub(crate) fn check(module: &Module, value: Value) -> Result<(), String> {
-    let (op, ty, args) = (module.op(value), module.ty(value), module.args(value));
-    // The commonest instructions first.
-    let is_fine = match (op, args) {
-        (Op::Load, &[pointer]) => module.pointee(pointer) == ty && ty != Type::VOID,
-        (Op::Store, &[pointer, stored]) => {
-            module.pointee(pointer) == module.ty(stored) && module.ty(stored) != Type::VOID
-        }
-        (Op::Constant | Op::Global, _) => true,
-        _ => false,
-    };
-    if is_fine {
+    if is_plainly_typed(module, value) {
         return Ok(());
     }
+    let (op, ty, args) = (module.op(value), module.ty(value), module.args(value));
     check_by_table(module, value, op, ty, args)
         .or_else(|fault| if module.is_cooperative_arithmetic(value) { Ok(()) } else { Err(fault) })
+}
+
+/// Accepts the commonest instructions without the table.
+#[inline(always)]
+fn is_plainly_typed(module: &Module, value: Value) -> bool {
+    let (ty, type_of) = (module.ty(value), |arg: Value| module.ty(arg));
+    match (module.op(value), module.args(value)) {
+        (Op::Load, &[pointer]) => module.pointee(pointer) == ty && ty != Type::VOID,
+        (Op::Store, &[pointer, stored]) => module.pointee(pointer) == type_of(stored) && type_of(stored) != Type::VOID,
+        (Op::AccessChain, &[base, ref indices @ ..]) => leads_to(module, base, indices, ty) == Some(true),
+        (Op::FAdd | Op::FSub | Op::FMul | Op::FDiv, &[a, b]) => ty.is_float() && type_of(a) == ty && type_of(b) == ty,
+        (Op::VectorShuffle, &[a, b]) => shuffles(ty, &[type_of(a), type_of(b)], module.literals(value)),
+        (Op::CompositeExtract, &[whole]) => {
+            type_of(whole).is_vector()
+                && type_of(whole).component() == ty
+                && matches!(*module.literals(value), [lane] if lane < type_of(whole).lanes())
+        }
+        (Op::Local, _) => module.types.storage_class(ty) == Some(StorageClass::Function),
+        (Op::Constant | Op::Global | Op::Branch, _) => true,
+        _ => false,
+    }
+}
+
+/// Whether `indices` lead from `base` to what a pointer of type `pointer` points at.
+#[inline(always)]
+fn leads_to(module: &Module, base: Value, indices: &[Value], pointer: Type) -> Option<bool> {
+    let types = &module.types;
+    let mut ty = types.pointee(module.ty(base))?;
+    for &index in indices {
+        ((module.ty(index).is_int() && module.ty(index).is_scalar()) || module.is_indexed_by_address(base))
+            .then_some(())?;
+        ty = types.part(ty, if types.is_struct(ty) { module.index(index)? } else { 0 })?;
+    }
+    Some(types.pointee(pointer)? == ty && types.storage_class(pointer) == types.storage_class(module.ty(base)))
+}
+
+/// Whether `lanes` of the `sources`, side by side, make a value of type `ty`.
+#[inline(always)]
+fn shuffles(ty: Type, sources: &[Type], lanes: &[u32]) -> bool {
+    let available: u32 = sources.iter().map(|source| source.lanes()).sum();
+    sources.iter().all(|source| source.is_vector() && source.component() == ty.component())
+        && ty.columns() == 1
+        && lanes.len() == ty.lanes() as usize
+        && lanes.iter().all(|&lane| lane < available || lane == u32::MAX)
 }
 
 impl Module {
@@ -116,8 +151,8 @@ impl Checker<'_> {
             Op::Store | Op::AtomicStore => pointee(0) == self.arg_type(1),
             Op::StoreLanes => pointee(0).with_lanes(literals.len() as u32) == self.arg_type(1),
             _ if op.is_atomic() => pointee(0) == ty && ty.is_scalar() && !ty.is_bool(),
-            Op::AccessChain => self.chain(&args[1..])?,
-            Op::PtrAccessChain => self.chain(&args[2..])?,
+            Op::AccessChain => leads_to(module, args[0], &args[1..], ty)?,
+            Op::PtrAccessChain => leads_to(module, args[0], &args[2..], ty)?,
             Op::ArrayLength => {
                 let members = types.members(pointee(0));
                 *literals.first()? as usize + 1 == members.len()
@@ -128,12 +163,8 @@ impl Checker<'_> {
             Op::CompositeConstruct => self.construct()?,
             Op::CompositeExtract => self.part_at(first, literals)? == ty,
             Op::CompositeInsert => self.part_at(ty, literals)? == first,
-            Op::VectorShuffle | Op::Swizzle => {
-                let available: u32 = args.iter().map(|&arg| module.ty(arg).lanes()).sum();
-                args.iter().all(|&arg| module.ty(arg).is_vector())
-                    && literals.len() == ty.lanes() as usize
-                    && literals.iter().all(|&lane| lane < available || lane == u32::MAX)
-            }
+            Op::VectorShuffle => shuffles(ty, &[first, self.arg_type(1)], literals),
+            Op::Swizzle => shuffles(ty, &[first], literals),
             Op::VectorExtractDynamic => first.is_vector() && ty.is_scalar(),
             Op::VectorInsertDynamic | Op::VectorTimesScalar | Op::Splat => ty.is_vector(),
             Op::CopyLogical => types.is_aggregate(ty) && self.logically_equal(first, ty, &mut Default::default()),
@@ -210,17 +241,6 @@ impl Checker<'_> {
             _ if op.is_image_access() || op.is_image_query() => self.image_operation(op)?,
             _ => true,
         })
-    }
-
-    fn chain(&self, indices: &[Value]) -> Option<bool> {
-        let (module, types) = (self.module, &self.module.types);
-        let mut ty = types.pointee(self.first)?;
-        for &index in indices {
-            (self.allows(Rule::IntScalar, module.ty(index)) || module.is_indexed_by_address(self.args[0]))
-                .then_some(())?;
-            ty = types.part(ty, if types.is_struct(ty) { module.index(index)? } else { 0 })?;
-        }
-        Some(types.pointee(self.ty)? == ty && types.storage_class(self.ty) == types.storage_class(self.first))
     }
 
     fn part_at(&self, composite: Type, indices: &[u32]) -> Option<Type> {

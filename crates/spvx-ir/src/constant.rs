@@ -16,12 +16,11 @@ impl Module {
 
     #[inline]
     fn literal_bits(&self, value: Value) -> u64 {
-        let words = self.literals(value);
-        u64::from(words[1]) << 32 | u64::from(words[0])
+        u64::from(self.literal(value, 1)) << 32 | u64::from(self.literal(value, 0))
     }
 
     /// The bits of a scalar constant, zero-extended.
-    #[inline]
+    #[inline(always)]
     pub fn bits(&self, value: Value) -> Option<u64> {
         match self.op(value) {
             Op::Constant => Some(self.literal_bits(value)),
@@ -31,7 +30,7 @@ impl Module {
     }
 
     /// A constant index. One that is too large for any composite saturates.
-    #[inline]
+    #[inline(always)]
     pub fn index(&self, value: Value) -> Option<u32> {
         self.bits(value).map(|bits| u32::try_from(bits).unwrap_or(u32::MAX))
     }

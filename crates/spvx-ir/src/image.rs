@@ -118,7 +118,7 @@ impl ImageAccess {
 
     /// The operands of `inst`, for which [`crate::Op::is_image_access`] holds.
     pub fn of(module: &Module, inst: Value) -> Self {
-        let (args, present) = (module.args(inst), module.literals(inst)[0]);
+        let (args, present) = (module.args(inst), module.literal(inst, 0));
         let mut access = Self::new(args[0], args[1]);
         let mut rest = args[2..].iter().copied();
         for (bit, operand) in access.optional().into_iter().enumerate() {

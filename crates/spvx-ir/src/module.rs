@@ -11,7 +11,9 @@ use cranelift_entity::{PrimaryMap, entity_impl};
 use smallvec::SmallVec;
 use spirv::StorageClass;
 
-use crate::{Attributes, Binary, Decoration, Effects, EntryPoint, Op, OpSet, Traits, Type, Types};
+use crate::list::List;
+use crate::names::Names;
+use crate::{Attributes, Binary, Decoration, Effects, EntryPoint, Name, Op, OpSet, Traits, Type, Types};
 
 /// An instruction, and its result if it has one. Constants, variables and parameters are instructions too.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -26,15 +28,6 @@ entity_impl!(Function, "function");
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Block(u32);
 entity_impl!(Block, "block");
-
-/// A string of the module. The default is the empty string, which stands for no name.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Name(u32);
-entity_impl!(Name, "name");
-
-impl Name {
-    pub const NONE: Self = Self(0);
-}
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -72,29 +65,6 @@ bitflags::bitflags! {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-struct Span {
-    start: u32,
-    end: u32,
-}
-
-impl Span {
-    #[inline]
-    fn append<T: Copy>(pool: &mut Vec<T>, items: &[T]) -> Self {
-        let start = pool.len() as u32;
-        // Lists are a few items long, for which a loop beats a call to `memcpy`.
-        for &item in items {
-            pool.push(item);
-        }
-        Self { start, end: pool.len() as u32 }
-    }
-
-    #[inline]
-    fn range(self) -> Range<usize> {
-        self.start as usize..self.end as usize
-    }
-}
-
 #[derive(Clone, Copy, Debug)]
 pub struct Inst {
     pub op: Op,
@@ -103,16 +73,15 @@ pub struct Inst {
     pub name: Name,
     /// The word offset of the SPIR-V instruction that this one is, or was made for.
     pub offset: u32,
-    args: Span,
-    literals: Span,
+    pub(crate) args: List<Value>,
+    pub(crate) literals: List<u32>,
 }
 
 impl Inst {
     /// With no operands yet.
     #[inline]
     pub fn new(op: Op, ty: Type, offset: u32) -> Self {
-        let none = Span::default();
-        Self { op, flags: Flags::empty(), ty, name: Name::NONE, offset, args: none, literals: none }
+        Self { op, flags: Flags::empty(), ty, name: Name::NONE, offset, args: List::of([]), literals: List::of([]) }
     }
 }
 
@@ -192,39 +161,14 @@ pub struct Module {
     pub shares_outputs: bool,
     /// What the specialised operations on scalars give by default.
     pub(crate) defaults: rustc_hash::FxHashMap<Value, u64>,
-    insts: PrimaryMap<Value, Inst>,
-    args: Vec<Value>,
-    literals: Vec<u32>,
-    text: String,
-    text_ends: Vec<u32>,
+    pub(crate) insts: PrimaryMap<Value, Inst>,
+    /// The lists that are too long for their instructions.
+    pub(crate) args: Vec<Value>,
+    pub(crate) literals: Vec<u32>,
+    pub(crate) names: Names,
 }
 
 impl Module {
-    pub(crate) fn empty(binary: Arc<Binary>) -> Self {
-        // Enough for most modules and what lowering adds to them, so that no pool has to move.
-        let words = binary.words().len();
-        let mut text_ends = Vec::with_capacity(64);
-        text_ends.extend([0, 0]);
-        Self {
-            binary,
-            decorations: Vec::with_capacity(32),
-            types: Types::default(),
-            globals: Vec::with_capacity(24),
-            functions: PrimaryMap::new(),
-            entry_points: Vec::with_capacity(1),
-            specialized: Vec::new(),
-            ops: OpSet::default(),
-            traits: Traits::empty(),
-            shares_outputs: false,
-            defaults: Default::default(),
-            insts: PrimaryMap::with_capacity(words / 3 + 64),
-            args: Vec::with_capacity(words / 2 + 64),
-            literals: Vec::with_capacity(words / 4 + 64),
-            text: String::with_capacity(512),
-            text_ends,
-        }
-    }
-
     /// One more than the highest [`Value`], for sizing side tables.
     pub fn value_count(&self) -> usize {
         self.insts.len()
@@ -234,10 +178,14 @@ impl Module {
         self.insts.keys()
     }
 
-    #[inline]
-    pub fn add(&mut self, mut inst: Inst, args: &[Value], literals: &[u32]) -> Value {
-        inst.args = Span::append(&mut self.args, args);
-        inst.literals = Span::append(&mut self.literals, literals);
+    #[inline(always)]
+    pub fn add(&mut self, inst: Inst, args: &[Value], literals: &[u32]) -> Value {
+        let (args, literals) = (List::new(args, &mut self.args), List::new(literals, &mut self.literals));
+        self.push(Inst { args, literals, ..inst })
+    }
+
+    #[inline(always)]
+    pub(crate) fn push(&mut self, inst: Inst) -> Value {
         self.ops.insert(inst.op);
         self.insts.push(inst)
     }
@@ -245,7 +193,7 @@ impl Module {
     /// Makes `value` another operation, keeping its type, name and flags.
     #[inline]
     pub fn redefine(&mut self, value: Value, op: Op, args: &[Value], literals: &[u32]) {
-        let (args, literals) = (Span::append(&mut self.args, args), Span::append(&mut self.literals, literals));
+        let (args, literals) = (List::new(args, &mut self.args), List::new(literals, &mut self.literals));
         self.ops.insert(op);
         let inst = &mut self.insts[value];
         (inst.op, inst.args, inst.literals) = (op, args, literals);
@@ -253,11 +201,8 @@ impl Module {
 
     /// A new instruction like `value`, with arguments of its own.
     pub fn duplicate(&mut self, value: Value) -> Value {
-        let mut inst = self[value];
-        let start = self.args.len() as u32;
-        self.args.extend_from_within(inst.args.range());
-        inst.args = Span { start, end: self.args.len() as u32 };
-        self.insts.push(inst)
+        let inst = self[value];
+        self.insts.push(Inst { args: inst.args.duplicate(&mut self.args), ..inst })
     }
 
     #[inline]
@@ -281,24 +226,29 @@ impl Module {
         self.op(value).has(Effects::FLOATING) || self.has(value, Flags::SPECIALIZED)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn args(&self, value: Value) -> &[Value] {
-        &self.args[self[value].args.range()]
+        self[value].args.as_slice(&self.args)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn arg(&self, value: Value, index: usize) -> Value {
-        self.args(value)[index]
-    }
-
-    pub fn args_mut(&mut self, value: Value) -> &mut [Value] {
-        let range = self[value].args.range();
-        &mut self.args[range]
+        self[value].args.get(index, &self.args)
     }
 
     #[inline]
+    pub fn args_mut(&mut self, value: Value) -> &mut [Value] {
+        self.insts[value].args.as_mut_slice(&mut self.args)
+    }
+
+    #[inline(always)]
     pub fn literals(&self, value: Value) -> &[u32] {
-        &self.literals[self[value].literals.range()]
+        self[value].literals.as_slice(&self.literals)
+    }
+
+    #[inline(always)]
+    pub fn literal(&self, value: Value, index: usize) -> u32 {
+        self[value].literals.get(index, &self.literals)
     }
 
     /// What stands for `value` now.
@@ -313,21 +263,21 @@ impl Module {
     /// Makes the arguments of `value` skip any alias.
     #[inline(always)]
     pub fn resolve_args(&mut self, value: Value) {
-        let range = self[value].args.range();
-        if self.args[range.clone()].iter().any(|&arg| self.op(arg) == Op::Alias) {
-            self.skip_aliases(range);
+        if self.args(value).iter().any(|&arg| self.op(arg) == Op::Alias) {
+            self.skip_aliases(value);
         }
     }
 
-    fn skip_aliases(&mut self, args: Range<usize>) {
-        for index in args {
-            self.args[index] = self.resolve(self.args[index]);
+    #[inline(never)]
+    fn skip_aliases(&mut self, value: Value) {
+        for index in 0..self.args(value).len() {
+            self.args_mut(value)[index] = self.resolve(self.arg(value, index));
         }
     }
 
     /// The function that a `Call` calls.
     pub fn callee(&self, call: Value) -> Function {
-        Function(self.literals(call)[0])
+        Function(self.literal(call, 0))
     }
 
     /// The blocks that a terminator may branch to, with repeats.
@@ -357,7 +307,7 @@ impl Module {
     /// Where in `globals` a module-scope variable is.
     #[inline]
     pub fn global_index(&self, value: Value) -> Option<usize> {
-        (self.op(value) == Op::Global).then(|| self.literals(value)[0] as usize)
+        (self.op(value) == Op::Global).then(|| self.literal(value, 0) as usize)
     }
 
     #[inline]
@@ -380,45 +330,6 @@ impl Module {
     /// The id that the module gave a decoded constant, variable or other value.
     pub fn result_id(&self, value: Value) -> Option<u32> {
         self.binary.instruction(self[value].offset).ok()?.word(1).ok()
-    }
-
-    pub fn add_name(&mut self, text: &str) -> Name {
-        self.text.push_str(text);
-        self.finish_name()
-    }
-
-    /// `first` and `second` with an underscore between, or whichever of them there is.
-    pub fn join_names(&mut self, first: Name, second: Name) -> Name {
-        if first == Name::NONE || second == Name::NONE {
-            return Name(first.0.max(second.0));
-        }
-        self.text.extend_from_within(self.text_range(first));
-        self.text.push('_');
-        self.text.extend_from_within(self.text_range(second));
-        self.finish_name()
-    }
-
-    fn finish_name(&mut self) -> Name {
-        if self.text_ends.last() == Some(&(self.text.len() as u32)) {
-            return Name::NONE;
-        }
-        self.text_ends.push(self.text.len() as u32);
-        Name(self.text_ends.len() as u32 - 2)
-    }
-
-    #[inline]
-    fn text_range(&self, name: Name) -> Range<usize> {
-        self.text_ends[name.0 as usize] as usize..self.text_ends[name.0 as usize + 1] as usize
-    }
-
-    #[inline]
-    pub fn text(&self, name: Name) -> &str {
-        &self.text[self.text_range(name)]
-    }
-
-    /// Every name and string.
-    pub fn texts(&self) -> impl Iterator<Item = &str> {
-        (1..self.text_ends.len() as u32 - 1).map(|index| self.text(Name(index)))
     }
 }
 

@@ -615,6 +615,17 @@ const fn by_code(glsl: bool) -> [Option<Op>; DENSE_CODES] {
 static CORE: [Option<Op>; DENSE_CODES] = by_code(false);
 static GLSL: [Option<Op>; DENSE_CODES] = by_code(true);
 
+/// The column that every walk reads, by itself.
+const EFFECTS: &[Effects; ALL.len()] = &{
+    let mut effects = [Effects::empty(); ALL.len()];
+    let mut index = 0;
+    while index < ALL.len() {
+        effects[index] = ROWS[index].effects;
+        index += 1;
+    }
+    effects
+};
+
 impl Op {
     #[inline]
     pub(crate) fn from_core(opcode: u32) -> Option<Self> {
@@ -652,7 +663,7 @@ impl Op {
 
     #[inline]
     pub fn effects(self) -> Effects {
-        self.row().effects
+        EFFECTS[self as usize]
     }
 
     #[inline]
@@ -670,6 +681,7 @@ impl Op {
     }
 
     /// Whether the value is known without specialising or running the shader.
+    #[inline]
     pub fn is_constant(self) -> bool {
         matches!(self, Self::Constant | Self::ConstantComposite | Self::Null | Self::Undef)
     }
@@ -681,6 +693,11 @@ impl Op {
     /// Whether the operands are those of an [`crate::ImageAccess`].
     pub fn is_image_access(self) -> bool {
         self.between(Self::ImageSampleImplicit, Self::ImageWrite)
+    }
+
+    /// Whether it is one of the operations on images or on their coordinates.
+    pub fn is_about_images(self) -> bool {
+        self.between(Self::ImageSampleImplicit, Self::ImageQueryLod)
     }
 
     pub fn is_image_query(self) -> bool {

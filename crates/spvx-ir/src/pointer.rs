@@ -64,18 +64,18 @@ impl Module {
     }
 
     /// The type that `pointer` points at.
-    #[inline]
+    #[inline(always)]
     pub fn pointee(&self, pointer: Value) -> Type {
         self.types.pointee(self.ty(pointer)).unwrap_or(Type::VOID)
     }
 
     #[inline]
     pub fn is_pointer(&self, value: Value) -> bool {
-        matches!(self.types.get(self.ty(value)), TypeDef::Pointer { .. })
+        self.types.is_pointer(self.ty(value))
     }
 
     /// The variable or parameter that a pointer points into, or the instruction that chose it at run time.
-    #[inline]
+    #[inline(always)]
     pub fn root(&self, mut pointer: Value) -> Value {
         while matches!(
             self.op(pointer),
@@ -129,7 +129,11 @@ impl Module {
                 | StorageClass::PushConstant
                 | StorageClass::ShaderRecordBufferKHR,
             ) => Memory::Constant,
-            Some(StorageClass::Uniform) if self.is_in_uniform_buffer(pointer) => Memory::Constant,
+            Some(StorageClass::Uniform)
+                if !self.traits.contains(crate::Traits::BUFFER_BLOCK) || self.is_in_uniform_buffer(pointer) =>
+            {
+                Memory::Constant
+            }
             _ => Memory::Shared,
         }
     }

@@ -1,4 +1,5 @@
-//! Types. Scalars, vectors and matrices are encoded in the handle itself; the rest are interned in [`Types`].
+//! Types. Scalars, vectors, matrices and most pointers are encoded in the handle itself;
+//! the rest are interned in [`Types`].
 //!
 //! Equal handles mean equal types. Array strides are part of the type, and two structs are never merged.
 
@@ -6,8 +7,7 @@ use std::fmt;
 use std::ops::Range;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHashMap;
 use spirv::StorageClass;
 
 use crate::{Attributes, ImageType, Name, Qualifiers, Value};
@@ -108,6 +108,35 @@ pub struct Type(u32);
 /// Handles below this are `scalar << 4 | (columns - 1) << 2 | (lanes - 1)`.
 const NUMERIC_END: u32 = (Scalar::ALL.len() as u32) << 4;
 const FIRST_INTERNED: u32 = NUMERIC_END + 1;
+/// Handles from this on are `FIRST_POINTER | class << CLASS_SHIFT | pointee`. What does not fit there is interned.
+const FIRST_POINTER: u32 = 1 << 31;
+const CLASS_SHIFT: u32 = 27;
+/// The storage classes by their numbers, as far as those are in a row.
+const CLASSES: [Option<StorageClass>; 16] = {
+    use StorageClass::*;
+    let mut classes = [None; 16];
+    let row = [
+        UniformConstant,
+        Input,
+        Uniform,
+        Output,
+        Workgroup,
+        CrossWorkgroup,
+        Private,
+        Function,
+        Generic,
+        PushConstant,
+        AtomicCounter,
+        Image,
+        StorageBuffer,
+    ];
+    let mut index = 0;
+    while index < row.len() {
+        classes[row[index] as usize] = Some(row[index]);
+        index += 1;
+    }
+    classes
+};
 
 impl Type {
     pub const VOID: Self = Self(NUMERIC_END);
@@ -157,7 +186,7 @@ impl Type {
     }
 
     pub const fn is_vector(self) -> bool {
-        self.columns() == 1 && self.lanes() > 1
+        self.is_numeric() && (self.0 & 0xF).wrapping_sub(1) < 3
     }
 
     pub const fn is_matrix(self) -> bool {
@@ -166,12 +195,12 @@ impl Type {
 
     /// Whether this is a float scalar or vector.
     pub const fn is_float(self) -> bool {
-        self.columns() == 1 && self.scalar().is_float()
+        self.0 >= Self::of(Scalar::F16).0 && self.is_numeric() && self.0 & 0xC == 0
     }
 
     /// Whether this is an integer scalar or vector.
     pub const fn is_int(self) -> bool {
-        self.scalar().is_int()
+        self.0 >= Self::of(Scalar::I8).0 && self.0 < Self::of(Scalar::F16).0
     }
 
     /// Whether this is a boolean scalar or vector.
@@ -185,7 +214,7 @@ impl Type {
 
     /// The scalar as a type.
     pub const fn component(self) -> Self {
-        Self::of(self.scalar())
+        if self.is_numeric() { Self(self.0 & !0xF) } else { Self::BOOL }
     }
 
     /// A vector of the same scalar.
@@ -208,12 +237,29 @@ impl Type {
     pub const fn column(self) -> Self {
         self.with_lanes(self.lanes())
     }
+
+    #[inline]
+    fn encode_pointer(class: StorageClass, pointee: Self) -> Option<Self> {
+        let fits = CLASSES.get(class as usize) == Some(&Some(class)) && pointee.0 < 1 << CLASS_SHIFT;
+        fits.then_some(Self(FIRST_POINTER | (class as u32) << CLASS_SHIFT | pointee.0))
+    }
+
+    #[inline(always)]
+    fn encoded_pointee(self) -> Option<Self> {
+        (self.0 >= FIRST_POINTER).then_some(Self(self.0 & ((1 << CLASS_SHIFT) - 1)))
+    }
+
+    #[inline(always)]
+    fn encoded_class(self) -> Option<StorageClass> {
+        if self.0 >= FIRST_POINTER { CLASSES[(self.0 >> CLASS_SHIFT & 15) as usize] } else { None }
+    }
 }
 
 impl fmt::Debug for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.columns(), self.lanes()) {
             (0, _) if *self == Self::VOID => write!(f, "void"),
+            (0, _) if let Some(pointee) = self.encoded_pointee() => write!(f, "*{pointee:?}"),
             (0, _) => write!(f, "type{}", self.0 - FIRST_INTERNED),
             (1, 1) => write!(f, "{:?}", self.scalar()),
             (1, lanes) => write!(f, "{:?}x{lanes}", self.scalar()),
@@ -288,6 +334,8 @@ bitflags::bitflags! {
         const QUERY = 1 << 17;
         /// A cooperative matrix or vector.
         const COOPERATIVE = 1 << 18;
+        /// A storage buffer as SPIR-V 1.0 declares it, in the `Uniform` class.
+        const BUFFER_BLOCK = 1 << 19;
         /// What names memory or a resource, and so cannot be kept in a variable.
         const REFERENCE = Self::POINTER.bits() | Self::HANDLE.bits() | Self::OPAQUE.bits();
     }
@@ -337,53 +385,91 @@ pub struct StructDef {
 #[derive(Clone, Copy, Debug, Default)]
 struct Summary {
     traits: Traits,
-    depth: u16,
+    depth: u32,
 }
 
-#[derive(Clone, Debug)]
+impl Summary {
+    /// That of a type with `traits` of its own, which holds this one.
+    #[inline]
+    fn inside(self, traits: Traits) -> Self {
+        Self { traits: self.traits | traits, depth: self.depth + 1 }
+    }
+}
+
+#[inline]
+fn numeric_traits(ty: Type) -> Traits {
+    let traits = match ty.scalar() {
+        Scalar::I8 | Scalar::U8 => Traits::INT8,
+        Scalar::I16 | Scalar::U16 => Traits::INT16,
+        Scalar::F16 => Traits::FLOAT16,
+        Scalar::I64 | Scalar::U64 => Traits::INT64,
+        _ => Traits::empty(),
+    };
+    if ty.is_matrix() && ty.lanes() != ty.columns() { traits | Traits::NON_SQUARE_MATRIX } else { traits }
+}
+
+#[derive(Clone, Debug, Default)]
 pub struct Types {
-    interned: IndexSet<TypeDef, FxBuildHasher>,
-    summaries: Vec<Summary>,
+    interned: Vec<(TypeDef, Summary)>,
+    /// All of those but the structs, which equal no other type.
+    handles: FxHashMap<TypeDef, Type>,
     structs: PrimaryMap<Struct, StructDef>,
     members: Vec<Member>,
     pub(crate) addressed: Vec<Addressed>,
     pub(crate) extensions: Vec<ExtensionType>,
 }
 
-impl Default for Types {
-    fn default() -> Self {
-        Self {
-            interned: IndexSet::with_capacity_and_hasher(48, FxBuildHasher),
-            summaries: Vec::with_capacity(48),
-            structs: PrimaryMap::new(),
-            members: Vec::with_capacity(16),
-            addressed: Vec::new(),
-            extensions: Vec::new(),
-        }
-    }
-}
-
 impl Types {
-    #[inline]
+    /// Forgets every type, and leaves room for those of a typical module.
+    pub(crate) fn reset(&mut self) {
+        let Self { interned, handles, structs, members, addressed, extensions } = self;
+        interned.clear();
+        interned.reserve(24);
+        handles.clear();
+        structs.clear();
+        structs.reserve(8);
+        members.clear();
+        members.reserve(24);
+        addressed.clear();
+        extensions.clear();
+    }
+
+    /// The definition of an interned type.
+    #[inline(always)]
+    fn entry(&self, ty: Type) -> Option<&(TypeDef, Summary)> {
+        self.interned.get(ty.0.wrapping_sub(FIRST_INTERNED) as usize)
+    }
+
+    #[inline(always)]
     pub fn get(&self, ty: Type) -> TypeDef {
-        match ty.0.checked_sub(FIRST_INTERNED) {
-            Some(index) => self.interned[index as usize],
-            None if ty == Type::VOID => TypeDef::Void,
-            None => TypeDef::Numeric,
+        match (self.entry(ty), ty.encoded_class().zip(ty.encoded_pointee())) {
+            (Some(&(def, _)), _) => def,
+            (_, Some((class, pointee))) => TypeDef::Pointer { class, pointee },
+            _ if ty == Type::VOID => TypeDef::Void,
+            _ => TypeDef::Numeric,
         }
     }
 
     pub fn intern(&mut self, def: TypeDef) -> Type {
-        debug_assert!(!matches!(def, TypeDef::Void | TypeDef::Numeric));
-        let (index, is_new) = self.interned.insert_full(def);
-        if is_new {
-            self.summaries.push(self.summarize(def));
+        debug_assert!(!matches!(def, TypeDef::Void | TypeDef::Numeric | TypeDef::Struct(_)));
+        if let TypeDef::Pointer { class, pointee } = def
+            && let Some(ty) = Type::encode_pointer(class, pointee)
+        {
+            return ty;
         }
-        Type(FIRST_INTERNED + index as u32)
+        let fresh = Type(FIRST_INTERNED + self.interned.len() as u32);
+        let ty = *self.handles.entry(def).or_insert(fresh);
+        if ty == fresh { self.push(def) } else { ty }
     }
 
+    fn push(&mut self, def: TypeDef) -> Type {
+        self.interned.push((def, self.summarize(def)));
+        Type(FIRST_INTERNED + self.interned.len() as u32 - 1)
+    }
+
+    #[inline]
     pub fn pointer(&mut self, class: StorageClass, pointee: Type) -> Type {
-        self.intern(TypeDef::Pointer { class, pointee })
+        Type::encode_pointer(class, pointee).unwrap_or_else(|| self.intern(TypeDef::Pointer { class, pointee }))
     }
 
     /// An array with no explicit layout.
@@ -395,11 +481,12 @@ impl Types {
         let start = self.members.len() as u32;
         self.members.extend_from_slice(members);
         let id = self.structs.push(StructDef { name, qualifiers, offset, members: start..self.members.len() as u32 });
-        self.intern(TypeDef::Struct(id))
+        self.push(TypeDef::Struct(id))
     }
 
+    #[inline]
     pub fn struct_def(&self, ty: Type) -> Option<&StructDef> {
-        match self.get(ty) {
+        match self.entry(ty)?.0 {
             TypeDef::Struct(id) => Some(&self.structs[id]),
             _ => None,
         }
@@ -423,22 +510,31 @@ impl Types {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn pointee(&self, ty: Type) -> Option<Type> {
-        match self.get(ty) {
-            TypeDef::Pointer { pointee, .. } => Some(pointee),
-            TypeDef::Address(index) => Some(self.addressed[index as usize].pointee),
+        ty.encoded_pointee().or_else(|| Some(self.interned_pointer(ty)?.1))
+    }
+
+    #[inline(always)]
+    pub fn storage_class(&self, ty: Type) -> Option<StorageClass> {
+        ty.encoded_class().or_else(|| Some(self.interned_pointer(ty)?.0))
+    }
+
+    #[cold]
+    fn interned_pointer(&self, ty: Type) -> Option<(StorageClass, Type)> {
+        match self.entry(ty)?.0 {
+            TypeDef::Pointer { class, pointee } => Some((class, pointee)),
+            TypeDef::Address(index) => {
+                Some((StorageClass::PhysicalStorageBuffer, self.addressed[index as usize].pointee))
+            }
             _ => None,
         }
     }
 
+    /// Whether `ty` is a logical pointer.
     #[inline]
-    pub fn storage_class(&self, ty: Type) -> Option<StorageClass> {
-        match self.get(ty) {
-            TypeDef::Pointer { class, .. } => Some(class),
-            TypeDef::Address(_) => Some(StorageClass::PhysicalStorageBuffer),
-            _ => None,
-        }
+    pub fn is_pointer(&self, ty: Type) -> bool {
+        ty.0 >= FIRST_POINTER || matches!(self.entry(ty), Some((TypeDef::Pointer { .. }, _)))
     }
 
     /// How far `PtrAccessChain` moves a `PhysicalStorageBuffer` pointer for each element, or 0.
@@ -446,74 +542,78 @@ impl Types {
         if let TypeDef::Address(index) = self.get(ty) { self.addressed[index as usize].stride } else { 0 }
     }
 
+    #[inline]
     pub fn extension(&self, ty: Type) -> Option<&ExtensionType> {
-        if let TypeDef::Extension(index) = self.get(ty) { Some(&self.extensions[index as usize]) } else { None }
+        if let TypeDef::Extension(index) = self.entry(ty)?.0 { Some(&self.extensions[index as usize]) } else { None }
     }
 
     /// The component type of a cooperative matrix or vector.
+    #[inline]
     pub fn cooperative(&self, ty: Type) -> Option<Type> {
         self.extension(ty).filter(|_| self.traits(ty).contains(Traits::COOPERATIVE)).map(|def| def.component)
     }
 
     /// The image type of an image or a sampled image.
+    #[inline]
     pub fn image(&self, ty: Type) -> Option<ImageType> {
-        match self.get(ty) {
+        match self.entry(ty)?.0 {
             TypeDef::Image(image) | TypeDef::SampledImage(image) => Some(image),
             _ => None,
         }
     }
 
     /// The type of part `index` of a composite. Only a struct's index is checked.
-    #[inline]
+    #[inline(always)]
     pub fn part(&self, ty: Type, index: u32) -> Option<Type> {
-        match self.get(ty) {
-            TypeDef::Numeric if ty.is_matrix() => Some(ty.column()),
-            TypeDef::Numeric if ty.is_vector() => Some(ty.component()),
-            TypeDef::Array { element, .. } => Some(element),
-            TypeDef::Struct(_) => self.members(ty).get(index as usize).map(|member| member.ty),
-            TypeDef::Extension(_) => self.cooperative(ty),
-            _ => None,
+        match self.entry(ty) {
+            None if ty.is_vector() => Some(ty.component()),
+            None => ty.is_matrix().then(|| ty.column()),
+            Some(&(TypeDef::Array { element, .. }, _)) => Some(element),
+            Some((TypeDef::Struct(_), _)) => self.members(ty).get(index as usize).map(|member| member.ty),
+            Some(_) => self.cooperative(ty),
         }
     }
 
     /// How many parts a composite has, where that is fixed.
+    #[inline(always)]
     pub fn part_count(&self, ty: Type) -> Option<u32> {
-        match self.get(ty) {
-            TypeDef::Numeric if ty.is_matrix() => Some(ty.columns()),
-            TypeDef::Numeric if ty.is_vector() => Some(ty.lanes()),
-            TypeDef::Array { length: Length::Fixed(count), .. } => Some(count),
-            TypeDef::Struct(_) => Some(self.members(ty).len() as u32),
-            _ => None,
+        match self.entry(ty) {
+            None if ty.is_vector() => Some(ty.lanes()),
+            None => ty.is_matrix().then(|| ty.columns()),
+            Some(&(TypeDef::Array { length: Length::Fixed(count), .. }, _)) => Some(count),
+            Some(&(TypeDef::Struct(id), _)) => Some(self.structs[id].members.len() as u32),
+            Some(_) => None,
         }
     }
 
     #[inline]
     pub fn is_struct(&self, ty: Type) -> bool {
-        matches!(self.get(ty), TypeDef::Struct(_))
+        matches!(self.entry(ty), Some((TypeDef::Struct(_), _)))
     }
 
     #[inline]
     pub fn is_array(&self, ty: Type) -> bool {
-        matches!(self.get(ty), TypeDef::Array { .. })
+        matches!(self.entry(ty), Some((TypeDef::Array { .. }, _)))
     }
 
     #[inline]
     pub fn is_aggregate(&self, ty: Type) -> bool {
-        matches!(self.get(ty), TypeDef::Array { .. } | TypeDef::Struct(_))
+        matches!(self.entry(ty), Some((TypeDef::Array { .. } | TypeDef::Struct(_), _)))
     }
 
     /// The lengths of nested arrays, outermost first.
     pub fn lengths(&self, mut ty: Type) -> impl Iterator<Item = Length> {
         std::iter::from_fn(move || {
-            let TypeDef::Array { element, length, .. } = self.get(ty) else { return None };
+            let TypeDef::Array { element, length, .. } = self.entry(ty)?.0 else { return None };
             ty = element;
             Some(length)
         })
     }
 
     /// What is left without any array dimensions.
+    #[inline]
     pub fn innermost(&self, mut ty: Type) -> Type {
-        while let TypeDef::Array { element, .. } = self.get(ty) {
+        while let Some(&(TypeDef::Array { element, .. }, _)) = self.entry(ty) {
             ty = element;
         }
         ty
@@ -533,30 +633,20 @@ impl Types {
 
     /// How deeply composites and pointers nest in `ty`.
     pub fn depth(&self, ty: Type) -> u32 {
-        self.summary(ty).depth.into()
+        self.summary(ty).depth
     }
 
     #[inline]
     fn summary(&self, ty: Type) -> Summary {
-        if let Some(index) = ty.0.checked_sub(FIRST_INTERNED) {
-            return self.summaries[index as usize];
-        }
-        let traits = match ty.scalar() {
-            Scalar::I8 | Scalar::U8 => Traits::INT8,
-            Scalar::I16 | Scalar::U16 => Traits::INT16,
-            Scalar::F16 => Traits::FLOAT16,
-            Scalar::I64 | Scalar::U64 => Traits::INT64,
-            _ => Traits::empty(),
-        };
-        let is_oblong = ty.is_matrix() && ty.lanes() != ty.columns();
-        Summary { traits: if is_oblong { traits | Traits::NON_SQUARE_MATRIX } else { traits }, depth: 0 }
+        let inner = ty.encoded_pointee().unwrap_or(ty);
+        let own = self
+            .entry(inner)
+            .map_or_else(|| Summary { traits: numeric_traits(inner), depth: 0 }, |&(_, summary)| summary);
+        if inner == ty { own } else { own.inside(Traits::POINTER) }
     }
 
     fn summarize(&self, def: TypeDef) -> Summary {
-        let around = |inner: Type, traits: Traits| {
-            let inner = self.summary(inner);
-            Summary { traits: inner.traits | traits, depth: inner.depth.saturating_add(1) }
-        };
+        let around = |inner: Type, traits: Traits| self.summary(inner).inside(traits);
         let leaf = |traits| Summary { traits, depth: 0 };
         match def {
             TypeDef::Void | TypeDef::Numeric => Summary::default(),
@@ -574,7 +664,9 @@ impl Types {
             }),
             TypeDef::Struct(id) => {
                 let Range { start, end } = self.structs[id].members;
-                self.members[start as usize..end as usize].iter().fold(leaf(Traits::STRUCT), |all, member| {
+                let mut own = Traits::STRUCT;
+                own.set(Traits::BUFFER_BLOCK, self.structs[id].qualifiers.contains(Qualifiers::BUFFER_BLOCK));
+                self.members[start as usize..end as usize].iter().fold(leaf(own), |all, member| {
                     let one = around(member.ty, self.matrix_order(member));
                     Summary { traits: all.traits | one.traits, depth: all.depth.max(one.depth) }
                 })

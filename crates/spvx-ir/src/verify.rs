@@ -52,7 +52,7 @@ fn verify_instruction(
         Op::Continuing => expect(innermost == Some(Op::Loop), "it is outside a `Loop`"),
         Op::End => expect(open.pop().is_some(), "nothing is open"),
         Op::Exit | Op::Continue | Op::While => {
-            let encloses = |&construct: &Value| module.literals(construct)[0] == module.literals(value)[0];
+            let encloses = |&construct: &Value| module.literal(construct, 0) == module.literal(value, 0);
             expect(open.iter().any(encloses), "its construct does not enclose it")
         }
         _ => Ok(()),

@@ -24,7 +24,7 @@ fn may_occur(b: &Builder<'_>) -> bool {
 pub(crate) fn is_entry_only(b: &Builder<'_>, inst: Value) -> bool {
     let is_payload = |&arg: &Value| b.types.storage_class(b.ty(arg)) == Some(StorageClass::TaskPayloadWorkgroupEXT);
     match b.op(inst) {
-        Op::Barrier => b.entry.stage == Stage::TessellationControl && b.literals(inst)[0] == Scope::Workgroup as u32,
+        Op::Barrier => b.entry.stage == Stage::TessellationControl && b.literal(inst, 0) == Scope::Workgroup as u32,
         Op::BeginInvocationInterlockEXT | Op::EndInvocationInterlockEXT => true,
         _ if !b.is_direct3d() => false,
         Op::EmitVertex | Op::EmitStreamVertex | Op::EndPrimitive | Op::EndStreamPrimitive => true,

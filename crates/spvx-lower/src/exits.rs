@@ -200,10 +200,10 @@ fn shape_loops(b: &mut Builder<'_>, function: Function) -> Result<()> {
             }
             (Op::While, Form::Wrapped(_)) if position < shape.continuing => {
                 let ends = b.not(b.arg(inst, 0));
-                b.when(ends, |b| b.statement(Op::Exit, &[], &[b.literals(marker)[0]]));
+                b.when(ends, |b| b.statement(Op::Exit, &[], &[b.literal(marker, 0)]));
             }
             (Op::Continue, _) => {
-                match open.iter().rfind(|&&(_, _, marker)| b.literals(marker)[0] == b.literals(inst)[0]) {
+                match open.iter().rfind(|&&(_, _, marker)| b.literal(marker, 0) == b.literal(inst, 0)) {
                     Some(&(_, Form::Wrapped(label), _)) => {
                         b.statement(Op::Exit, &[], &[label]);
                     }
@@ -290,15 +290,10 @@ fn forward_jumps(b: &mut Builder<'_>, function: Function) -> Result<()> {
             Op::If => is_breakable.push(false),
             op if op.opens_construct() => {
                 is_breakable.push(true);
-                open.push(Breakable {
-                    op,
-                    label: b.literals(inst)[0],
-                    position: b.out.len(),
-                    escapes: SmallVec::new(),
-                });
+                open.push(Breakable { op, label: b.literal(inst, 0), position: b.out.len(), escapes: SmallVec::new() });
             }
             op @ (Op::Exit | Op::Continue) => {
-                let label = b.literals(inst)[0];
+                let label = b.literal(inst, 0);
                 let count = crossed(b, &open, op, label);
                 if count == 0 {
                     return Ok(Step::Keep);

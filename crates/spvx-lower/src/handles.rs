@@ -56,7 +56,15 @@ pub(crate) fn run(b: &mut Builder<'_>, pairs: &Pairs) -> Result<()> {
             handles.variables(b, *pair)?;
         }
     }
-    b.rewrite_all(|b, inst| handles.visit(b, inst))
+    b.rewrite_all(|b, inst| if may_involve_handle(b, inst) { handles.visit(b, inst) } else { Ok(Step::Keep) })
+}
+
+#[inline(always)]
+fn may_involve_handle(b: &Builder<'_>, inst: Value) -> bool {
+    match b.op(inst) {
+        Op::Store => !b.ty(b.arg(inst, 1)).is_numeric(),
+        op => !b.ty(inst).is_numeric() || op.is_about_images(),
+    }
 }
 
 impl Handles {
@@ -167,6 +175,7 @@ impl Handles {
         }
     }
 
+    #[inline(never)]
     fn visit(&mut self, b: &mut Builder<'_>, inst: Value) -> Result<Step> {
         let op = b.op(inst);
         if op == Op::ImageTexelPointer || op.is_image_access() || op.is_image_query() {

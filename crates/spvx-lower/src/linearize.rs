@@ -14,11 +14,15 @@ use spvx_analysis::cfg::Cfg;
 use spvx_analysis::dominators::{Dominators, PostDominators};
 use spvx_analysis::structure::{Node, Regions};
 use spvx_ir::{
-    Block, Effects, Error, Flags, Function, FunctionDef, Merge, Name, Op, Result, Rule, Scalar, Traits, Type, Value,
+    Block, Effects, Error, Flags, Function, FunctionDef, Merge, Module, Name, Op, OpSet, Result, Rule, Scalar, Traits,
+    Type, Value,
 };
 
 use crate::Abilities;
 use crate::builder::Builder;
+
+/// Marks a value in whose place a use has to take another.
+const REPLACED: u32 = 1 << 31;
 
 pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
     let mut defined_in = vec![0; b.value_count()];
@@ -104,7 +108,7 @@ struct Linearizer<'a, 'm> {
     dominators: &'a Dominators,
     post_dominators: Option<PostDominators>,
     regions: &'a Regions,
-    /// The block of each value that has been placed, numbered through the module from 1.
+    /// The block of each value that has been placed, numbered through the module from 1, and maybe `REPLACED`.
     defined_in: &'a mut [u32],
     first_block: u32,
     first_label: u32,
@@ -156,7 +160,7 @@ impl Linearizer<'_, '_> {
 
     fn node(&mut self, node: Node) -> Result<()> {
         match node {
-            Node::Code(block) => self.def.block(block).iter().try_for_each(|&inst| self.instruction(block, inst))?,
+            Node::Code(block) => self.code(block)?,
             Node::Copies { from, to } => {
                 let start = self.copies.partition_point(|copy| (copy.from, copy.to) < (from, to));
                 for index in start..self.copies.len() {
@@ -216,14 +220,15 @@ impl Linearizer<'_, '_> {
     }
 
     /// Checks that `value` may be used at this point of `block`, and gives what stands for it.
-    #[inline(always)]
     fn operand(&mut self, block: Block, value: Value) -> Result<Value> {
         let b = &*self.b;
-        let home =
-            self.defined_in.get(value.as_u32() as usize).map_or(0, |&number| number.wrapping_sub(self.first_block));
+        let home = self
+            .defined_in
+            .get(value.as_u32() as usize)
+            .map_or(0, |&number| (number & !REPLACED).wrapping_sub(self.first_block));
         let is_visible = home == block.as_u32()
             || match b.op(value) {
-                Op::Local | Op::Parameter => b.literals(value)[0] == self.function.as_u32(),
+                Op::Local | Op::Parameter => b.literal(value, 0) == self.function.as_u32(),
                 Op::Unknown => return Err(unknown_instruction(b[value].offset)),
                 op if op != Op::Alias && b.floats(value) => true,
                 _ => (home as usize) < self.def.blocks.len() && self.dominators.dominates(Block::from_u32(home), block),
@@ -259,7 +264,21 @@ impl Linearizer<'_, '_> {
         }
     }
 
-    #[inline]
+    fn code(&mut self, block: Block) -> Result<()> {
+        let (mut rest, here) = (self.def.block(block), self.first_block + block.as_u32());
+        loop {
+            let count = if self.has_foreign_types {
+                0
+            } else {
+                place_ordinary(self.b, rest, self.function, here, self.defined_in)
+            };
+            self.b.out.extend_from_slice(&rest[..count]);
+            let Some((&inst, later)) = rest[count..].split_first() else { return Ok(()) };
+            self.instruction(block, inst)?;
+            rest = later;
+        }
+    }
+
     fn instruction(&mut self, block: Block, inst: Value) -> Result<()> {
         let op = self.b.op(inst);
         self.b.origin = self.b[inst].offset;
@@ -285,24 +304,16 @@ impl Linearizer<'_, '_> {
             }
         }
         self.defined_in[inst.as_u32() as usize] = self.first_block + block.as_u32();
-        let is_plain_access = matches!(op, Op::Load | Op::Store | Op::AccessChain)
-            && !self.has_foreign_types
-            && matches!(self.b.op(self.b.arg(inst, 0)), Op::Global | Op::Local | Op::AccessChain)
-            && (op == Op::AccessChain || self.b.pointee(self.b.arg(inst, 0)).is_numeric());
-        if !is_plain_access
-            && (self.has_foreign_types
-                || !self.b.ty(inst).is_numeric()
-                || op.operands().first() == Some(&Rule::Pointer))
-        {
-            self.note_types(inst)?;
-        }
+        self.note_types(inst)?;
         if self.b.has(inst, Flags::NON_UNIFORM) {
             self.b.has_non_uniform = true;
             mark_non_uniform(self.b, inst);
         }
         match self.b.op(inst) {
-            Op::CopyObject => self.b.replace(inst, self.b.arg(inst, 0)),
-            Op::AccessChain if self.b.args(inst).len() == 1 => self.b.replace(inst, self.b.arg(inst, 0)),
+            Op::CopyObject | Op::AccessChain if self.b.args(inst).len() == 1 => {
+                self.defined_in[inst.as_u32() as usize] |= REPLACED;
+                self.b.replace(inst, self.b.arg(inst, 0));
+            }
             // Later passes then meet stores only, wherever the pointer leads.
             Op::Modf | Op::Frexp if self.b.op(self.b.arg(inst, 1)) != Op::Local => {
                 let target = self.b.arg(inst, 1);
@@ -394,7 +405,7 @@ impl Linearizer<'_, '_> {
         if let (Some(marker), Some(exit)) = (self.recent(1, Op::If), self.recent(0, Op::Exit))
             && let Some(&Open::Loop { label, is_continuing, .. }) =
                 self.open.iter().rfind(|&&open| open != Open::Elided)
-            && self.b.literals(exit)[0] == label
+            && self.b.literal(exit, 0) == label
             && (negated || is_continuing || self.is_first_in_loop())
         {
             self.b.out.pop();
@@ -495,6 +506,47 @@ impl Linearizer<'_, '_> {
         b.open(Op::If, &[condition]);
         switch.chain = Some(Some(condition));
     }
+}
+
+/// Counts and places the first instructions of `code` that need no change, show nothing that a pass has to know of,
+/// and have operands that are visible at a glance. Nearly all are such. `here` is the number of their block.
+#[inline]
+fn place_ordinary(module: &Module, code: &[Value], function: Function, here: u32, defined_in: &mut [u32]) -> usize {
+    const SPECIAL: OpSet = OpSet::of(&[
+        Op::Branch,
+        Op::BranchConditional,
+        Op::BranchTable,
+        Op::Unreachable,
+        Op::Unknown,
+        Op::Phi,
+        Op::CopyObject,
+        Op::Modf,
+        Op::Frexp,
+        Op::PtrEqual,
+        Op::PtrNotEqual,
+        Op::PtrDiff,
+    ]);
+    let place = |&&inst: &&Value| {
+        let (op, ty, args) = (module.op(inst), module.ty(inst), module.args(inst));
+        let is_plain = match op {
+            Op::Store => module.ty(args[1]).is_numeric(),
+            Op::AccessChain => args.len() > 1,
+            _ => (ty.is_numeric() || !module.types.traits(ty).contains(Traits::POINTER)) && !SPECIAL.contains(op),
+        };
+        let is_visible = |&arg: &Value| {
+            defined_in.get(arg.as_u32() as usize) == Some(&here)
+                || match module.op(arg) {
+                    Op::Local | Op::Parameter => module.literal(arg, 0) == function.as_u32(),
+                    op => matches!(op, Op::Constant | Op::ConstantComposite | Op::Global),
+                }
+        };
+        let is_ordinary = is_plain && !module.has(inst, Flags::NON_UNIFORM) && args.iter().all(is_visible);
+        if is_ordinary {
+            defined_in[inst.as_u32() as usize] = here;
+        }
+        is_ordinary
+    };
+    code.iter().take_while(place).count()
 }
 
 fn unknown_instruction(offset: u32) -> Error {

@@ -1,6 +1,6 @@
 //! Gives pointer parameters their direction, and removes the temporaries that producers pass arguments through.
 
-use rustc_hash::FxHashMap;
+use cranelift_entity::SecondaryMap;
 use spirv::StorageClass;
 use spvx_analysis::assignment::{Direction, direction};
 use spvx_ir::{Effects, Flags, Function, Op, Result, Type, Value};
@@ -15,13 +15,17 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
     if b.functions.len() == 1 {
         return Ok(());
     }
-    let mut forwarded = FxHashMap::default();
+    let mut forwarded = SecondaryMap::with_capacity(b.value_count());
+    let mut uses = SecondaryMap::new();
+    forwarded.resize(b.value_count());
     for index in 0..b.functions.len() {
         let function = b.functions[index];
-        pass_variables_directly(b, function);
-        find_forwarded(b, function, &mut forwarded);
+        pass_variables_directly(b, function, &mut uses);
+        let has_work = find_forwarded(b, function, &mut forwarded);
         let result = pass_result_out(b, function);
-        b.rewrite(function, |b, inst| Ok(visit(b, inst, &forwarded, result)))?;
+        if has_work || result.is_some() {
+            b.rewrite(function, |b, inst| Ok(visit(b, inst, &forwarded, result)))?;
+        }
         for parameter in b.module.functions[function].parameters.clone() {
             if b.is_pointer(parameter) && Some(parameter) != result {
                 let flags = match direction(b, function, parameter) {
@@ -38,27 +42,29 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
 
 /// glslang and DXC name their temporaries so.
 fn is_argument_copy(b: &Builder<'_>, variable: Value) -> bool {
-    b.op(variable) == Op::Local && matches!(b.text(b[variable].name).split('.').next(), Some("" | "param"))
+    let is_unnamed = |name: &str| matches!(name.strip_prefix("param").unwrap_or(name).as_bytes(), [] | [b'.', ..]);
+    b.op(variable) == Op::Local && is_unnamed(b.text(b[variable].name))
 }
 
 /// `param = x; f(param); x = param;` becomes `f(x)`, where only this function can see `x`.
-fn pass_variables_directly(b: &mut Builder<'_>, function: Function) {
+fn pass_variables_directly(b: &mut Builder<'_>, function: Function, uses: &mut SecondaryMap<Value, u32>) {
     let mut body = std::mem::take(&mut b.module.functions[function].body);
-    let (mut uses, mut removed) = (FxHashMap::<Value, usize>::default(), Vec::new());
+    let (mut is_counted, mut removed) = (false, Vec::new());
     for (at, &call) in body.iter().enumerate() {
         for position in 0..if b.op(call) == Op::Call { b.args(call).len() } else { 0 } {
             let (copy, parameter) = (b.arg(call, position), b.module.functions[b.callee(call)].parameters[position]);
             if !b.has(parameter, Flags::COPY_OUT) || !is_argument_copy(b, copy) {
                 continue;
             }
-            if uses.is_empty() {
-                body.iter().flat_map(|&inst| b.args(inst)).for_each(|&arg| *uses.entry(arg).or_default() += 1);
-            }
             let Some((variable, back)) = copied_back(b, &body[at..], copy) else { continue };
+            if !std::mem::replace(&mut is_counted, true) {
+                uses.resize(b.value_count());
+                body.iter().flat_map(|&inst| b.args(inst)).for_each(|&arg| uses[arg] += 1);
+            }
             let first = copied_in(b, &body[..at], copy, variable);
             if (first.is_some() || !b.has(parameter, Flags::COPY_IN))
-                && uses[&copy] == 2 + usize::from(first.is_some())
-                && uses[&back[0]] == 1
+                && uses[copy] == 2 + u32::from(first.is_some())
+                && uses[back[0]] == 1
             {
                 b.args_mut(call)[position] = variable;
                 removed.extend(back.into_iter().chain(first));
@@ -100,35 +106,39 @@ fn copied_in(b: &Builder<'_>, code: &[Value], copy: Value, variable: Value) -> O
 }
 
 /// What is known of a variable that may be only a way to hand one value over.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 enum Handover {
+    #[default]
+    Unseen,
     /// Stored once, in the stretch of straight code with this number.
     Stored(Value, u32),
     Kept,
 }
 
-fn find_forwarded(b: &Builder<'_>, function: Function, found: &mut FxHashMap<Value, Handover>) {
-    found.clear();
-    let mut stretch = 0;
+/// Says whether the function has a call or such a variable at all.
+fn find_forwarded(b: &Builder<'_>, function: Function, found: &mut SecondaryMap<Value, Handover>) -> bool {
+    let (mut stretch, mut has_work) = (0, false);
     for &inst in &b.module.functions[function].body {
         let op = b.op(inst);
         stretch += u32::from(op.has(Effects::CONTROL));
-        for (position, &variable) in b.args(inst).iter().enumerate() {
-            if !is_argument_copy(b, variable) {
-                continue;
-            }
-            let only_reads = match op {
+        has_work |= op == Op::Call;
+        for (position, &variable) in b.args(inst).iter().enumerate().filter(|&(_, &arg)| b.op(arg) == Op::Local) {
+            let only_reads = || match op {
                 Op::Call => !b.has(b.module.functions[b.callee(inst)].parameters[position], Flags::COPY_OUT),
                 _ => op == Op::Load,
             };
-            let state = match found.get(&variable) {
-                None if op == Op::Store => Handover::Stored(b.arg(inst, 1), stretch),
-                Some(&Handover::Stored(value, home)) if only_reads && home == stretch => Handover::Stored(value, home),
+            found[variable] = match found[variable] {
+                Handover::Kept => continue,
+                Handover::Unseen if op == Op::Store && is_argument_copy(b, variable) => {
+                    has_work = true;
+                    Handover::Stored(b.arg(inst, 1), stretch)
+                }
+                Handover::Stored(_, home) if home == stretch && only_reads() => continue,
                 _ => Handover::Kept,
             };
-            found.insert(variable, state);
         }
     }
+    has_work
 }
 
 /// Where the target cannot return an array, adds an `out` parameter for it.
@@ -147,9 +157,10 @@ fn pass_result_out(b: &mut Builder<'_>, function: Function) -> Option<Value> {
     Some(parameter)
 }
 
-fn visit(b: &mut Builder<'_>, inst: Value, forwarded: &FxHashMap<Value, Handover>, result: Option<Value>) -> Step {
-    let handed_over = |b: &Builder<'_>, position: usize| match forwarded.get(&b.arg(inst, position)) {
-        Some(&Handover::Stored(value, _)) => Some(b.resolve(value)),
+#[inline(always)]
+fn visit(b: &mut Builder<'_>, inst: Value, forwarded: &SecondaryMap<Value, Handover>, result: Option<Value>) -> Step {
+    let handed_over = |b: &Builder<'_>, position: usize| match forwarded[b.arg(inst, position)] {
+        Handover::Stored(value, _) => Some(b.resolve(value)),
         _ => None,
     };
     match (b.op(inst), result) {

@@ -32,7 +32,7 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
         if !op.is_atomic() {
             return b.access_retyped(inst).map(Step::Replace);
         }
-        let (mut args, semantics): (Path, _) = (b.args(inst).into(), b.literals(inst)[0]);
+        let (mut args, semantics): (Path, _) = (b.args(inst).into(), b.literal(inst, 0));
         let old = match crate::operations::float_combination(op) {
             Some(combine) => b.update_bits_atomically(args[0], semantics, combine, args[1]),
             None => {

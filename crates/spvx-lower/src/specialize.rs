@@ -31,9 +31,11 @@ enum Token {
     Bind,
 }
 
+type Tokens = SmallVec<[Token; 6]>;
+
 #[derive(Default)]
 struct Recipes {
-    tokens: Vec<Token>,
+    tokens: Tokens,
     args: Path,
 }
 
@@ -41,7 +43,7 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
     if !b.ops.contains(Op::Call) {
         return Ok(());
     }
-    let mut instances = FxHashMap::<(Function, Vec<Token>), Function>::default();
+    let mut instances = FxHashMap::<(Function, Tokens), Function>::default();
     // The call graph knows only the functions of the module.
     let mut originals = FxHashMap::<Function, Function>::default();
     b.functions = vec![b.entry.function];

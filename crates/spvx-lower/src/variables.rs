@@ -16,9 +16,8 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<Interface> {
         make_tables(b)?;
     }
     let mut interface = Interface::compute(b, &b.functions);
-    if initialize(b, &interface)? {
-        interface = Interface::compute(b, &b.functions);
-    }
+    let added = initialize(b, &interface)?;
+    interface.add(b, &b.module.functions[b.entry.function].body[..added]);
     let mut is_listed: smallvec::SmallVec<[bool; 64]> = smallvec::smallvec![false; b.globals.len()];
     for index in b.entry.interface.iter().filter_map(|&variable| b.global_index(variable)) {
         is_listed[index] = true;
@@ -186,8 +185,8 @@ fn make_tables(b: &mut Builder<'_>) -> Result<()> {
     })
 }
 
-/// Says whether it added any store.
-fn initialize(b: &mut Builder<'_>, interface: &Interface) -> Result<bool> {
+/// Says how many instructions it put at the start of the entry function.
+fn initialize(b: &mut Builder<'_>, interface: &Interface) -> Result<usize> {
     // A hull shader runs several invocations one after another.
     let is_hull = b.is_direct3d() && b.entry.stage == Stage::TessellationControl;
     b.prologue(|b| {

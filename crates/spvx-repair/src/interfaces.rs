@@ -16,7 +16,7 @@ pub(crate) fn repair(definitions: &Definitions<'_>, patch: &mut Patch<'_>, chang
         binary.version() < (1, 4) && class.is_some_and(|class| !ports.contains(&class))
     };
     for raw in binary.instructions().flatten().filter(|raw| raw.is(Op::EntryPoint)) {
-        let (function, list_start) = (raw.word(1)?, raw.string(2, &mut Vec::new())?.1);
+        let (function, list_start) = (raw.word(1)?, raw.string(2)?.1);
         let (head, list) = raw.operands.split_at(list_start);
         let (mut listed, mut reported) = (FxHashSet::default(), FxHashSet::default());
         let (mut operands, mut repeated, mut foreign) = (head.to_vec(), Vec::new(), Vec::new());

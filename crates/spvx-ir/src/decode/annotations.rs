@@ -57,8 +57,7 @@ impl Decoder<'_> {
     }
 
     pub(super) fn name(&mut self, raw: RawInstruction<'_>, index: usize) -> Result<Name> {
-        let (text, _) = raw.string(index, &mut self.bytes)?;
-        Ok(self.module.add_name(&text))
+        Ok(self.names.read(raw, index)?.0)
     }
 
     fn annotate(&mut self, raw: RawInstruction<'_>, target: u32, content: Content) -> Result<()> {
@@ -103,6 +102,11 @@ impl Decoder<'_> {
             attributes.apply(decoration.kind, decoration.value);
         }
         attributes
+    }
+
+    pub(super) fn qualifiers(&self, id: u32) -> crate::Qualifiers {
+        let own = self.decorations(id).filter(|decoration| decoration.member.is_none());
+        own.map(|decoration| crate::attributes::qualifier(decoration.kind, decoration.value)).collect()
     }
 
     /// Gives the members of struct `id` their names and decorations.

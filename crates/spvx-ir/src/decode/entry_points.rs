@@ -37,8 +37,7 @@ impl Decoder<'_> {
             return Err(Error::unsupported(raw.offset, "the entry point is not a shader stage"));
         };
         let function = self.entry_function(raw, function)?;
-        let (name, listed_from) = raw.string(2, &mut self.bytes)?;
-        let name = self.module.add_name(&name);
+        let (name, listed_from) = self.names.read(raw, 2)?;
         let mut interface = SmallVec::new();
         for &id in &raw.operands[listed_from..] {
             let value = self.global_value(raw, id)?;

@@ -12,7 +12,7 @@ impl Decoder<'_> {
 
     #[cold]
     fn later_type(&mut self, raw: RawInstruction<'_>, value: Value) -> Result<Type> {
-        let id = self.module.literals(value)[0];
+        let id = self.module.literal(value, 0);
         let definitions = self.definitions.get_or_insert_with(|| Definitions::new(self.binary));
         match definitions.get(id).and_then(|later| later.result_type()) {
             Some(ty) => self.ty(raw, ty),

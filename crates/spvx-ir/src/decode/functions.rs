@@ -16,7 +16,6 @@ pub(super) struct OpenFunction {
     pub def: FunctionDef,
     /// Labels are numbered from the function's word offset, which leaves room for all that it can mention.
     pub first_label: u32,
-    block: Option<Block>,
 }
 
 impl Decoder<'_> {
@@ -36,22 +35,27 @@ impl Decoder<'_> {
         if self.module.functions[handle].result != UNDEFINED {
             return Err(bad_id(raw, id, DEFINED_TWICE));
         }
-        let mut def = FunctionDef::new(self.ids.get(id).name, self.ty(raw, result)?, raw.offset);
-        def.body.reserve(128);
-        self.function = Some(OpenFunction { handle, def, first_label: raw.offset, block: None });
+        let def = FunctionDef::new(self.ids.get(id).name, self.ty(raw, result)?, raw.offset);
+        self.function = Some(OpenFunction { handle, def, first_label: raw.offset });
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn function_instruction(&mut self, raw: RawInstruction<'_>) -> Result<()> {
+        if raw.is(Spv::Load) {
+            self.load(raw)
+        } else if raw.is(Spv::Store) {
+            self.store(raw)
+        } else if let Some(op) = Op::from_core(raw.opcode.into()) {
+            self.regular(op, raw)
+        } else {
+            self.irregular(raw)
+        }
+    }
+
+    #[inline(never)]
+    fn irregular(&mut self, raw: RawInstruction<'_>) -> Result<()> {
         self.clear_operands();
-        if let Some(op) = Op::from_core(raw.opcode.into()) {
-            return self.regular(op, raw);
-        }
-        // Half of all instructions are one of these two.
-        if let Some(spv) = [Spv::Load, Spv::Store].into_iter().find(|&spv| spv as u16 == raw.opcode) {
-            return self.memory_access(spv, raw);
-        }
         let Some(spv) = raw.op() else { return self.unknown(raw) };
         match spv {
             Spv::Nop | Spv::Line | Spv::NoLine => Ok(()),
@@ -105,7 +109,6 @@ impl Decoder<'_> {
     }
 
     /// Appends an instruction whose first two operands are its result type and id.
-    #[inline]
     pub(super) fn expression(&mut self, raw: RawInstruction<'_>, op: Op) -> Result<Value> {
         let ([ty, id], _) = raw.split()?;
         let value = self.define_value(raw, id, op, self.ty(raw, ty)?)?;
@@ -113,24 +116,27 @@ impl Decoder<'_> {
     }
 
     /// Appends an instruction with no result.
-    #[inline]
     pub(super) fn statement(&mut self, raw: RawInstruction<'_>, op: Op) -> Result<Value> {
         let value = self.module.add(Inst::new(op, Type::VOID, raw.offset), &self.args, &self.literals);
-        self.append(raw, value)
-    }
-
-    #[inline]
-    pub(super) fn append(&mut self, raw: RawInstruction<'_>, value: Value) -> Result<Value> {
-        let Some(OpenFunction { def, block: open @ Some(_), .. }) = &mut self.function else {
-            return Err(Error::invalid(raw.offset, "the instruction stands outside any block"));
-        };
-        def.body.push(value);
-        if self.module.op(value).has(Effects::CONTROL)
-            && let Some(block) = open.take()
+        self.append(raw, value)?;
+        if op.has(Effects::CONTROL)
+            && let (Some(block), Some(function)) = (self.block.take(), &mut self.function)
         {
-            def.blocks[block].range.end = def.body.len() as u32;
+            function.def.blocks[block].range.end = self.body.len() as u32;
         }
         Ok(value)
+    }
+
+    #[inline(always)]
+    pub(super) fn append(&mut self, raw: RawInstruction<'_>, value: Value) -> Result<Value> {
+        self.open_block(raw)?;
+        self.body.push(value);
+        Ok(value)
+    }
+
+    #[inline(always)]
+    fn open_block(&self, raw: RawInstruction<'_>) -> Result<Block> {
+        self.block.ok_or_else(|| Error::invalid(raw.offset, "the instruction stands outside any block"))
     }
 
     fn open_function(&mut self, raw: RawInstruction<'_>) -> Result<&mut OpenFunction> {
@@ -163,15 +169,15 @@ impl Decoder<'_> {
     fn label(&mut self, raw: RawInstruction<'_>) -> Result<()> {
         let id = raw.word(0)?;
         let block = self.block(raw, id)?;
-        let function = self.open_function(raw)?;
-        if function.block.replace(block).is_some() {
+        if self.block.replace(block).is_some() {
             return Err(Error::invalid(raw.offset, "the block before this label has no terminator"));
         }
-        let def = &mut function.def.blocks[block];
+        let start = self.body.len() as u32;
+        let def = &mut self.open_function(raw)?.def.blocks[block];
         if !def.range.is_empty() {
             return Err(bad_id(raw, id, DEFINED_TWICE));
         }
-        (def.range.start, def.offset) = (function.def.body.len() as u32, raw.offset);
+        (def.range.start, def.offset) = (start, raw.offset);
         Ok(())
     }
 
@@ -181,10 +187,8 @@ impl Decoder<'_> {
             Spv::LoopMerge => Merge::Loop { merge, continuing: self.block(raw, raw.word(1)?)? },
             _ => Merge::Selection(merge),
         };
-        let function = self.open_function(raw)?;
-        let block =
-            function.block.ok_or_else(|| Error::invalid(raw.offset, "the instruction stands outside any block"))?;
-        function.def.blocks[block].merge = merge;
+        let block = self.open_block(raw)?;
+        self.open_function(raw)?.def.blocks[block].merge = merge;
         Ok(())
     }
 
@@ -205,9 +209,11 @@ impl Decoder<'_> {
     }
 
     fn end_function(&mut self, raw: RawInstruction<'_>) -> Result<()> {
-        let Some(OpenFunction { handle, def, block: None, .. }) = self.function.take() else {
+        let (Some(OpenFunction { handle, mut def, .. }), None) = (self.function.take(), self.block) else {
             return Err(Error::invalid(raw.offset, "the function's last block has no terminator"));
         };
+        def.body = self.body.clone();
+        self.body.clear();
         for (block, contents) in &def.blocks {
             if contents.range.is_empty() {
                 return Err(Error::invalid(contents.offset, "the instruction names a block that the function lacks"));

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Decoder;
+use crate::list::List;
 use crate::{Binary, Block, Error, Flags, Function, Inst, Name, Op, Qualifiers, RawInstruction, Result, Type, Value};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,7 +41,7 @@ pub(super) struct Slot {
 
 /// Dense as far as the module's size justifies, since the bound in its header cannot be trusted.
 pub(super) struct Ids {
-    dense: Vec<Slot>,
+    pub dense: Vec<Slot>,
     sparse: FxHashMap<u32, Slot>,
     bound: u32,
     /// How many values have been used and not defined.
@@ -50,35 +51,41 @@ pub(super) struct Ids {
 }
 
 impl Ids {
-    pub fn new(binary: &Binary) -> Self {
-        let dense = (binary.bound() as usize).min(binary.words().len());
-        Self {
-            dense: vec![Slot::default(); dense],
-            sparse: FxHashMap::default(),
-            bound: binary.bound(),
-            pending: 0,
-            may_have_cycle: false,
-        }
+    pub fn new(binary: &Binary, buffer: &mut Vec<Slot>) -> Self {
+        let count = (binary.bound() as usize).min(binary.words().len());
+        let mut dense = super::emptied(buffer, count);
+        dense.resize(count, Slot::default());
+        Self { dense, sparse: FxHashMap::default(), bound: binary.bound(), pending: 0, may_have_cycle: false }
     }
 
-    #[inline]
-    pub fn get(&self, id: u32) -> Slot {
-        self.dense.get(id as usize).or_else(|| self.sparse.get(&id)).copied().unwrap_or_default()
+    #[inline(always)]
+    pub fn get(&self, id: u32) -> &Slot {
+        self.dense.get(id as usize).unwrap_or_else(|| self.get_sparse(id))
+    }
+
+    #[cold]
+    fn get_sparse(&self, id: u32) -> &Slot {
+        self.sparse.get(&id).unwrap_or(&Slot { def: Def::Undefined, name: Name::NONE, annotations: 0 })
     }
 
     #[inline(always)]
     pub fn slot(&mut self, raw: RawInstruction<'_>, id: u32) -> Result<&mut Slot> {
-        if id == 0 || id >= self.bound {
-            return Err(bad_id(raw, id, "is outside the module's id bound"));
+        if id != 0 && (id as usize) < self.dense.len() {
+            Ok(&mut self.dense[id as usize])
+        } else {
+            self.sparse_slot(raw, id)
         }
-        Ok(if (id as usize) < self.dense.len() { &mut self.dense[id as usize] } else { self.sparse_slot(id) })
     }
 
     #[cold]
-    fn sparse_slot(&mut self, id: u32) -> &mut Slot {
-        self.sparse.entry(id).or_default()
+    fn sparse_slot(&mut self, raw: RawInstruction<'_>, id: u32) -> Result<&mut Slot> {
+        if id == 0 || id >= self.bound {
+            return Err(bad_id(raw, id, "is outside the module's id bound"));
+        }
+        Ok(self.sparse.entry(id).or_default())
     }
 
+    #[inline]
     pub fn define(&mut self, raw: RawInstruction<'_>, id: u32, def: Def) -> Result<()> {
         let slot = self.slot(raw, id)?;
         if slot.def != Def::Undefined {
@@ -97,7 +104,7 @@ pub(super) fn bad_id(raw: RawInstruction<'_>, id: u32, fault: &str) -> Error {
 }
 
 impl Decoder<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn ty(&self, raw: RawInstruction<'_>, id: u32) -> Result<Type> {
         match self.ids.get(id).def {
             Def::Type(ty) => Ok(ty),
@@ -106,7 +113,7 @@ impl Decoder<'_> {
     }
 
     /// Inside a function, the value may be defined later.
-    #[inline]
+    #[inline(always)]
     pub(super) fn value(&mut self, raw: RawInstruction<'_>, id: u32) -> Result<Value> {
         match self.ids.get(id).def {
             Def::Value(value) => Ok(value),
@@ -159,29 +166,52 @@ impl Decoder<'_> {
     }
 
     /// Defines `id` as an instruction whose operands are in the scratch space.
-    #[inline(always)]
     pub(super) fn define_value(&mut self, raw: RawInstruction<'_>, id: u32, op: Op, ty: Type) -> Result<Value> {
-        let slot = self.ids.slot(raw, id)?;
-        let mut inst = Inst::new(op, ty, raw.offset);
-        inst.name = slot.name;
-        let is_decorated = slot.annotations != 0;
-        let value = match slot.def {
-            Def::Undefined => self.module.add(inst, &self.args, &self.literals),
-            Def::Value(value) if self.module.op(value) == Op::Pending => {
-                self.module[value] = inst;
-                self.module.redefine(value, op, &self.args, &self.literals);
-                self.ids.pending -= 1;
-                self.ids.may_have_cycle |= !ty.is_numeric();
-                return self.decorate_value(id, value);
-            }
-            _ => return Err(bad_id(raw, id, DEFINED_TWICE)),
-        };
-        slot.def = Def::Value(value);
-        if is_decorated { self.decorate_value(id, value) } else { Ok(value) }
+        let inst = self.with_operands(Inst::new(op, ty, raw.offset));
+        self.define_as(raw, id, inst)
     }
 
-    fn decorate_value(&mut self, id: u32, value: Value) -> Result<Value> {
-        let attributes = self.attributes(id);
+    #[inline(always)]
+    pub(super) fn with_operands(&mut self, inst: Inst) -> Inst {
+        Inst {
+            args: List::new(&self.args, &mut self.module.args),
+            literals: List::new(&self.literals, &mut self.module.literals),
+            ..inst
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn define_as(&mut self, raw: RawInstruction<'_>, id: u32, inst: Inst) -> Result<Value> {
+        let slot = self.ids.slot(raw, id)?;
+        let inst = Inst { name: slot.name, ..inst };
+        if !matches!(slot.def, Def::Undefined) {
+            return self.define_pending(raw, id, inst);
+        }
+        let value = self.module.push(inst);
+        slot.def = Def::Value(value);
+        if slot.annotations != 0 {
+            self.decorate_value(id, value);
+        }
+        Ok(value)
+    }
+
+    /// Puts `inst` in the place that the first use of `id` has kept for it.
+    #[cold]
+    fn define_pending(&mut self, raw: RawInstruction<'_>, id: u32, inst: Inst) -> Result<Value> {
+        let value = match self.ids.get(id).def {
+            Def::Value(value) if self.module.op(value) == Op::Pending => value,
+            _ => return Err(bad_id(raw, id, DEFINED_TWICE)),
+        };
+        self.module[value] = inst;
+        self.module.ops.insert(inst.op);
+        self.ids.pending -= 1;
+        self.ids.may_have_cycle |= !inst.ty.is_numeric();
+        self.decorate_value(id, value);
+        Ok(value)
+    }
+
+    fn decorate_value(&mut self, id: u32, value: Value) {
+        let qualifiers = self.qualifiers(id);
         for (qualifier, flag) in [
             (Qualifiers::RELAXED_PRECISION, Flags::RELAXED_PRECISION),
             (Qualifiers::NO_CONTRACTION, Flags::PRECISE),
@@ -189,11 +219,10 @@ impl Decoder<'_> {
             (Qualifiers::NO_SIGNED_WRAP, Flags::NO_SIGNED_WRAP),
             (Qualifiers::ROUND_TO_ZERO, Flags::ROUND_TO_ZERO),
         ] {
-            if attributes.has(qualifier) && (flag != Flags::PRECISE || self.module.ty(value).scalar().is_float()) {
+            if qualifiers.contains(qualifier) && (flag != Flags::PRECISE || self.module.ty(value).scalar().is_float()) {
                 self.module[value].flags |= flag;
             }
         }
-        Ok(value)
     }
 
     #[inline]
@@ -203,6 +232,19 @@ impl Decoder<'_> {
     }
 
     #[inline(always)]
+    pub(super) fn values(&mut self, raw: RawInstruction<'_>, ids: &[u32]) -> Result<List<Value>> {
+        Ok(match *ids {
+            [a] => List::of([self.value(raw, a)?]),
+            [a, b] => List::of([self.value(raw, a)?, self.value(raw, b)?]),
+            [a, b, c] => List::of([self.value(raw, a)?, self.value(raw, b)?, self.value(raw, c)?]),
+            _ => {
+                self.args.clear();
+                self.push_values(raw, ids)?;
+                List::new(&self.args, &mut self.module.args)
+            }
+        })
+    }
+
     pub(super) fn push_values(&mut self, raw: RawInstruction<'_>, ids: &[u32]) -> Result<()> {
         for &id in ids {
             let value = self.value(raw, id)?;

@@ -4,6 +4,7 @@
 //! order need no second pass. Module-scope definitions may not refer forward, which keeps them free of cycles.
 
 mod annotations;
+mod buffers;
 mod entry_points;
 mod forward;
 mod functions;
@@ -18,40 +19,54 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use spirv::Op as Spv;
 
+pub use self::buffers::Buffers;
+use self::buffers::emptied;
 use self::functions::OpenFunction;
 use self::ids::{Def, Ids};
 use crate::check::check;
+use crate::names::Names;
 use crate::{Binary, Error, Module, Op, RawInstruction, Result, Traits, Type, Value};
 
 impl Module {
     pub fn decode(binary: &Arc<Binary>) -> Result<Self> {
+        Self::decode_in(binary, &mut Buffers::default())
+    }
+
+    pub fn decode_in(binary: &Arc<Binary>, buffers: &mut Buffers) -> Result<Self> {
+        let words = binary.words().len();
         let mut decoder = Decoder {
-            module: Module::empty(Arc::clone(binary)),
+            module: buffers.empty_module(Arc::clone(binary)),
             binary,
             definitions: None,
-            ids: Ids::new(binary),
-            annotations: Vec::with_capacity(64),
+            ids: Ids::new(binary, &mut buffers.slots),
+            names: Names::reusing(std::mem::take(&mut buffers.names), words),
+            annotations: emptied(&mut buffers.annotations, words / 32 + 64),
             function: None,
-            deferred: Vec::new(),
+            body: emptied(&mut buffers.body, words / 4),
+            block: None,
+            deferred: smallvec::SmallVec::new(),
             workgroup_size: None,
             has_untyped_pointers: false,
             heap_buffers: FxHashMap::default(),
             heap_arrays: FxHashMap::default(),
             args: Vec::with_capacity(16),
             literals: Vec::with_capacity(16),
-            bytes: Vec::with_capacity(64),
         };
+        let std::ops::Range { start: mut offset, end } = binary.code();
         let mut last = 0;
-        for raw in binary.instructions() {
-            let raw = raw?;
-            last = raw.offset;
+        while offset < end {
+            let raw = binary.instruction(offset)?;
+            (last, offset) = (offset, raw.end());
             if decoder.function.is_some() {
                 decoder.function_instruction(raw)
             } else {
                 decoder.global_instruction(raw)
             }?;
         }
-        decoder.finish(last)
+        decoder.finish(last)?;
+        (buffers.slots, buffers.annotations, buffers.body) = (decoder.ids.dense, decoder.annotations, decoder.body);
+        decoder.module.names = decoder.names.finish();
+        Ok(decoder.module)
     }
 }
 
@@ -61,10 +76,14 @@ struct Decoder<'a> {
     /// Read only if an operand's type is needed before its definition.
     definitions: Option<crate::Definitions<'a>>,
     ids: Ids,
+    names: Names<Vec<u8>>,
     annotations: Vec<annotations::Annotation>,
     function: Option<OpenFunction>,
+    /// The open function's instructions so far, and its block that has no terminator yet.
+    body: Vec<Value>,
+    block: Option<crate::Block>,
     /// Entry points and execution modes, which name ids that come later.
-    deferred: Vec<RawInstruction<'a>>,
+    deferred: smallvec::SmallVec<[RawInstruction<'a>; 4]>,
     /// The constant that is decorated as the `WorkgroupSize` built-in.
     workgroup_size: Option<Value>,
     has_untyped_pointers: bool,
@@ -75,7 +94,6 @@ struct Decoder<'a> {
     // Scratch space for the instruction in hand.
     args: Vec<Value>,
     literals: Vec<u32>,
-    bytes: Vec<u8>,
 }
 
 impl<'a> Decoder<'a> {
@@ -155,7 +173,7 @@ impl<'a> Decoder<'a> {
         }
     }
 
-    fn finish(mut self, last_offset: u32) -> Result<Module> {
+    fn finish(&mut self, last_offset: u32) -> Result<()> {
         if self.function.is_some() {
             return Err(Error::invalid(last_offset, "the module is truncated inside a function"));
         }
@@ -166,17 +184,18 @@ impl<'a> Decoder<'a> {
         if self.ids.pending > 0
             && let Some(value) = self.module.values().find(|&value| self.module.op(value) == Op::Pending)
         {
-            let id = self.module.literals(value)[0];
+            let id = self.module.literal(value, 0);
             return Err(Error::invalid(self.module[value].offset, format!("%{id} is used but never defined")));
         }
-        for value in self.module.values() {
-            self.check(value)?;
+        let mut unchecked = self.module.values();
+        while let Some((value, message)) = unchecked.find_map(|value| Some((value, check(&self.module, value).err()?)))
+        {
+            self.excuse(value, message)?;
         }
         if self.ids.may_have_cycle {
             self.check_cycles()?;
         }
-        self.entry_points()?;
-        Ok(self.module)
+        self.entry_points()
     }
 
     #[inline]

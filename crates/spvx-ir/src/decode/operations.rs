@@ -5,46 +5,52 @@ use spirv::{GroupOperation, ImageOperands, MemoryAccess, Op as Spv, Scope};
 
 use super::Decoder;
 use super::ids::{Def, InstructionSet, bad_id};
+use crate::list::List;
 use crate::op::{AmdSet, Tail};
 use crate::{Error, Flags, ImageAccess, Inst, Op, RawInstruction, Result, Rule, TypeDef};
 
 impl Decoder<'_> {
     /// An instruction whose operands are just as the table has them.
-    #[inline]
     pub(super) fn regular(&mut self, op: Op, raw: RawInstruction<'_>) -> Result<()> {
-        if op.result() == Rule::Nothing {
-            self.regular_operands(raw, op, raw.operands)?;
-            self.statement(raw, op)?;
-            self.clear_operands();
-            return if op.ends_invocation() { self.statement(raw, Op::Unreachable).map(drop) } else { Ok(()) };
+        if op.result() != Rule::Nothing {
+            return self.regular_expression(raw, op, raw.split::<2>()?.1);
         }
-        self.regular_operands(raw, op, raw.split::<2>()?.1)?;
-        self.expression(raw, op).map(drop)
+        self.clear_operands();
+        self.regular_operands(raw, op, raw.operands)?;
+        self.statement(raw, op)?;
+        self.clear_operands();
+        if op.ends_invocation() { self.statement(raw, Op::Unreachable).map(drop) } else { Ok(()) }
     }
 
-    #[inline]
+    #[inline(always)]
+    fn regular_expression(&mut self, raw: RawInstruction<'_>, op: Op, words: &[u32]) -> Result<()> {
+        let (([ty, id], _), (ids, literals)) = (raw.split()?, split_operands(raw, op, words)?);
+        let (args, literals) = (self.values(raw, ids)?, List::new(literals, &mut self.module.literals));
+        let value = self.define_as(raw, id, Inst { args, literals, ..Inst::new(op, self.ty(raw, ty)?, raw.offset) })?;
+        self.append(raw, value).map(drop)
+    }
+
     pub(super) fn regular_operands(&mut self, raw: RawInstruction<'_>, op: Op, words: &[u32]) -> Result<()> {
-        let (fixed, tail) = words.split_at_checked(op.operands().len()).ok_or_else(|| raw.too_short())?;
-        if op.tail() == Tail::Literals {
-            self.literals.extend_from_slice(tail);
-            return self.push_values(raw, fixed);
-        }
-        self.push_values(raw, words)
+        let (ids, literals) = split_operands(raw, op, words)?;
+        self.literals.extend_from_slice(literals);
+        self.push_values(raw, ids)
     }
 
-    #[inline]
-    pub(super) fn memory_access(&mut self, spv: Spv, raw: RawInstruction<'_>) -> Result<()> {
-        let (value, access) = if spv == Spv::Load {
-            let ([_, _, pointer], access) = raw.split()?;
-            self.push_values(raw, &[pointer])?;
-            (self.expression(raw, Op::Load)?, access)
-        } else {
-            let (operands, access) = raw.split::<2>()?;
-            self.push_values(raw, &operands)?;
-            (self.statement(raw, Op::Store)?, access)
-        };
-        self.module[value].flags |= access_flags(access);
-        Ok(())
+    #[inline(always)]
+    pub(super) fn load(&mut self, raw: RawInstruction<'_>) -> Result<()> {
+        let ([ty, id, pointer], access) = raw.split()?;
+        let (args, flags) = (List::of([self.value(raw, pointer)?]), access_flags(access));
+        let value =
+            self.define_as(raw, id, Inst { args, flags, ..Inst::new(Op::Load, self.ty(raw, ty)?, raw.offset) })?;
+        self.append(raw, value).map(drop)
+    }
+
+    #[inline(always)]
+    pub(super) fn store(&mut self, raw: RawInstruction<'_>) -> Result<()> {
+        let ([pointer, stored], access) = raw.split()?;
+        let (args, flags) = (List::of([self.value(raw, pointer)?, self.value(raw, stored)?]), access_flags(access));
+        let value = self.module.push(Inst { args, flags, ..Inst::new(Op::Store, crate::Type::VOID, raw.offset) });
+        self.append(raw, value).map(drop)
     }
 
     pub(super) fn rearranged(&mut self, spv: Spv, raw: RawInstruction<'_>) -> Result<()> {
@@ -139,7 +145,7 @@ impl Decoder<'_> {
     }
 
     pub(super) fn import(&mut self, raw: RawInstruction<'_>) -> Result<()> {
-        let set = match &*raw.string(1, &mut self.bytes)?.0 {
+        let set = match &*raw.string(1)?.0 {
             "GLSL.std.450" => InstructionSet::Glsl,
             "SPV_AMD_gcn_shader" => InstructionSet::Amd(AmdSet::Gcn),
             "SPV_AMD_shader_ballot" => InstructionSet::Amd(AmdSet::Ballot),
@@ -161,10 +167,7 @@ impl Decoder<'_> {
         let op = if let InstructionSet::Amd(set) = set { Op::from_amd(set, number) } else { Op::from_glsl(number) };
         match (set, op) {
             (InstructionSet::NonSemantic, _) => self.ids.define(raw, id, Def::Other),
-            (InstructionSet::Glsl | InstructionSet::Amd(_), Some(op)) => {
-                self.regular_operands(raw, op, operands)?;
-                self.expression(raw, op).map(drop)
-            }
+            (InstructionSet::Glsl | InstructionSet::Amd(_), Some(op)) => self.regular_expression(raw, op, operands),
             (InstructionSet::DebugPrintf, _) => {
                 let format = raw.word(4)?;
                 let Def::String(offset) = self.ids.get(format).def else {
@@ -304,6 +307,13 @@ impl Decoder<'_> {
         }
         Ok(())
     }
+}
+
+/// The ids and the literals among the `words` of a regular instruction.
+#[inline(always)]
+fn split_operands<'a>(raw: RawInstruction<'_>, op: Op, words: &'a [u32]) -> Result<(&'a [u32], &'a [u32])> {
+    let split = words.split_at_checked(op.operands().len()).ok_or_else(|| raw.too_short())?;
+    Ok(if op.tail() == Tail::Literals { split } else { (words, &[]) })
 }
 
 #[inline]

@@ -120,7 +120,7 @@ impl Decoder<'_> {
             (Spv::TypeForwardPointer, _) => self.address(id, Type::VOID),
             (Spv::TypePointer, &[class, pointee]) => match (StorageClass::from_u32(class), self.ty(raw, pointee)?) {
                 (Some(StorageClass::PhysicalStorageBuffer), pointee) => self.address(id, pointee),
-                (Some(class), pointee) => TypeDef::Pointer { class, pointee },
+                (Some(class), pointee) => return Ok(Some(self.module.types.pointer(class, pointee))),
                 (None, _) => return Ok(None),
             },
             _ => return Err(Error::invalid(raw.offset, "the type has the wrong number of operands")),
@@ -167,7 +167,7 @@ impl Decoder<'_> {
             members.push(Member::new(self.part_type(raw, member)?, Name::NONE));
         }
         self.annotate_members(id, &mut members);
-        let (name, qualifiers) = (self.ids.get(id).name, self.attributes(id).qualifiers);
+        let (name, qualifiers) = (self.ids.get(id).name, self.qualifiers(id));
         Ok(self.module.types.add_struct(name, qualifiers, raw.offset, &members))
     }
 }

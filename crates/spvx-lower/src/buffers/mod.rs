@@ -227,7 +227,7 @@ fn perform(b: &mut Builder<'_>, inst: Value, position: usize, place: impl Locato
     let result = match b.op(inst) {
         Op::Load => load(b, place).map(Step::Replace),
         Op::Store => store(b, place, b.arg(inst, 1)).map(|()| Step::Remove),
-        Op::ArrayLength => Ok(Step::Replace(place.array_length(b, b.literals(inst)[0], b.ty(inst)))),
+        Op::ArrayLength => Ok(Step::Replace(place.array_length(b, b.literal(inst, 0), b.ty(inst)))),
         op if op.is_atomic() => place.atomic(b, inst).map(Step::Replace),
         _ if let Some(pointer) = place.pointer_to(b) => {
             b.args_mut(inst)[position] = pointer;

@@ -279,7 +279,7 @@ impl Locator for Cursor {
         };
         let mut args: spvx_ir::Path = b.args(inst).into();
         args[0] = self.pointer(b, self.address, word);
-        let semantics = b.literals(inst)[0];
+        let semantics = b.literal(inst, 0);
         if let Some(combine) = crate::operations::float_combination(op) {
             let old = b.update_bits_atomically(args[0], semantics, combine, args[1]);
             return Ok(b.bitcast(old, self.ty));

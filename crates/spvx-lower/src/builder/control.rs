@@ -66,7 +66,7 @@ impl Builder<'_> {
             depth += i32::from(self.op(inst) == Op::End) - i32::from(self.op(inst).opens_construct());
             depth < 0 && self.op(inst) == Op::Loop
         };
-        let label = self.literals(*self.out.iter().rev().find(is_open_loop).expect("a loop is open"))[0];
+        let label = self.literal(*self.out.iter().rev().find(is_open_loop).expect("a loop is open"), 0);
         self.when(condition, |b| b.statement(Op::Exit, &[], &[label]));
     }
 

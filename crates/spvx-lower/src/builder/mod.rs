@@ -29,6 +29,14 @@ pub(crate) enum Step {
     Replace(Value),
 }
 
+/// Where operands may still name values that the pass in hand has replaced. Between passes none does.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Aliases {
+    Nowhere,
+    InThisBody,
+    Anywhere,
+}
+
 pub(crate) struct Builder<'a> {
     pub module: &'a mut Module,
     pub profile: &'a Profile,
@@ -59,6 +67,7 @@ pub(crate) struct Builder<'a> {
     pub has_non_uniform: bool,
     pub has_handle_variables: bool,
     support: FxHashMap<(&'static str, Type), Function>,
+    aliases: Aliases,
     labels: u32,
     max_values: usize,
 }
@@ -111,6 +120,7 @@ impl<'a> Builder<'a> {
             has_non_uniform: false,
             has_handle_variables: false,
             support: FxHashMap::default(),
+            aliases: Aliases::Nowhere,
             labels: 0,
         }
     }
@@ -132,6 +142,7 @@ impl<'a> Builder<'a> {
 
     pub fn run<T>(&mut self, name: &str, pass: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let result = pass(self)?;
+        self.aliases = Aliases::Nowhere;
         if cfg!(debug_assertions) {
             self.functions.iter().try_for_each(|&function| spvx_ir::verify(self.module, function, name))?;
         }
@@ -235,6 +246,9 @@ impl<'a> Builder<'a> {
         for &inst in &list {
             self.step(inst, &mut visit)?;
         }
+        if self.aliases == Aliases::InThisBody {
+            self.aliases = Aliases::Nowhere;
+        }
         self.check_growth()?;
         Ok(mem::replace(&mut self.out, list))
     }
@@ -250,26 +264,40 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn step(&mut self, inst: Value, visit: &mut impl FnMut(&mut Self, Value) -> Result<Step>) -> Result<()> {
-        self.module.resolve_args(inst);
+        self.update_operands(inst);
         self.origin = self.module[inst].offset;
         let step = visit(self, inst)?;
         self.apply(inst, step);
         Ok(())
     }
 
-    #[inline]
-    pub fn apply(&mut self, inst: Value, step: Step) {
+    #[inline(always)]
+    fn update_operands(&mut self, inst: Value) {
+        if self.aliases != Aliases::Nowhere {
+            self.module.resolve_args(inst);
+        }
+    }
+
+    #[inline(always)]
+    fn apply(&mut self, inst: Value, step: Step) {
         match step {
             Step::Keep => self.out.push(inst),
             Step::Remove => {}
-            Step::Replace(new) => self.replace(inst, new),
+            Step::Replace(new) => self.replace_in_body(inst, new),
         }
+    }
+
+    fn replace_in_body(&mut self, old: Value, new: Value) {
+        let aliases = if self.floats(old) { Aliases::Anywhere } else { self.aliases.max(Aliases::InThisBody) };
+        self.replace(old, new);
+        self.aliases = aliases;
     }
 
     /// Makes `new` stand for `old`, and gives it the name and the flags that still apply.
     pub fn replace(&mut self, old: Value, new: Value) {
+        self.aliases = Aliases::Anywhere;
         let Inst { name, flags, .. } = self.module[old];
         let is_floating = self.op(new).has(spvx_ir::Effects::FLOATING);
         let inst = &mut self.module[new];
@@ -302,7 +330,7 @@ impl<'a> Builder<'a> {
         let mut pending: smallvec::SmallVec<[Value; 16]> = self.out.drain(start..).rev().collect();
         while let Some(next) = pending.pop() {
             let start = self.out.len();
-            self.module.resolve_args(next);
+            self.update_operands(next);
             let step = visit(self, next)?;
             let has_emitted = self.out.len() > start;
             self.apply(next, step);
@@ -321,11 +349,13 @@ impl<'a> Builder<'a> {
         Ok(self.out.drain(start..).collect())
     }
 
-    /// Puts new instructions at the start of the entry function.
-    pub fn prologue(&mut self, build: impl FnOnce(&mut Self) -> Result<()>) -> Result<bool> {
+    /// Puts new instructions at the start of the entry function, and counts them.
+    pub fn prologue(&mut self, build: impl FnOnce(&mut Self) -> Result<()>) -> Result<usize> {
         let code = self.aside(build)?;
-        self.module.functions[self.entry.function].body.splice(..0, code.iter().copied());
-        Ok(!code.is_empty())
+        if !code.is_empty() {
+            self.module.functions[self.entry.function].body.splice(..0, code.iter().copied());
+        }
+        Ok(code.len())
     }
 
     pub fn add_function(&mut self, def: FunctionDef) -> Function {

@@ -25,7 +25,7 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
                 b.origin = b[body[shape.start]].offset;
                 return Err(b.too_old("the loop makes more trips than the target can count"));
             } else if trips > MAX_TRIPS as f64 {
-                outer.insert(b.literals(body[shape.start])[0], (b.new_labels(1), body[shape.end]));
+                outer.insert(b.literal(body[shape.start], 0), (b.new_labels(1), body[shape.end]));
                 b.long_loops.push(b[body[shape.start]].offset);
             }
         }

@@ -161,7 +161,7 @@ fn begin_bounded(b: &mut Builder<'_>, marker: Value, trips: i64) -> Result<Open>
     if trips > 1 {
         note_bound(b, marker)?;
     }
-    let (count, label) = (b.int(trips as u32), b.literals(marker)[0]);
+    let (count, label) = (b.int(trips as u32), b.literal(marker, 0));
     let (counter, _) = b.begin_repeat(count, label);
     b[counter].name = b.add_name(if trips > 1 { "trip" } else { "once" });
     Ok(Open::Bounded(counter))
@@ -182,6 +182,6 @@ fn begin_indexed(b: &mut Builder<'_>, body: &[Value], shape: &Loop, counter: Cou
             b.compare(op, current, limit)
         }
     };
-    b.statement(Op::While, &[goes_on], &[b.literals(marker)[0]]);
+    b.statement(Op::While, &[goes_on], &[b.literal(marker, 0)]);
     Ok(Open::Indexed { counter, guard: test.and(shape.guard) })
 }

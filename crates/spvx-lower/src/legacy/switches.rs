@@ -27,7 +27,7 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
     b.rewrite_all(|b, inst| {
         match (b.op(inst), open.last_mut()) {
             (Op::Switch, _) if chosen.as_ref().is_none_or(|chosen| chosen.contains(&inst)) => {
-                let (label, start) = (b.literals(inst)[0], b.out.len());
+                let (label, start) = (b.literal(inst, 0), b.out.len());
                 b.statement(Op::Once, &[], &[label]);
                 open.push(Some(Chain { selector: b.arg(inst, 0), label, start, depth: 0 }));
                 return Ok(Step::Remove);
@@ -61,7 +61,7 @@ fn around_breakables(b: &Builder<'_>) -> FxHashSet<Value> {
 
 impl Chain {
     fn is_exit(&self, b: &Builder<'_>, inst: Value) -> bool {
-        b.op(inst) == Op::Exit && b.literals(inst)[0] == self.label
+        b.op(inst) == Op::Exit && b.literal(inst, 0) == self.label
     }
 
     fn end_case(&self, b: &mut Builder<'_>) {
@@ -76,7 +76,7 @@ impl Chain {
         if self.depth > 0 {
             b.mark(Op::Else);
         }
-        let constants = if b.literals(case)[0] == 0 { b.args(case).to_vec() } else { Vec::new() };
+        let constants = if b.literal(case, 0) == 0 { b.args(case).to_vec() } else { Vec::new() };
         let matches = constants.into_iter().fold(None, |others, constant| {
             let one = b.emit(Op::IEqual, Type::BOOL, &[self.selector, constant]);
             Some(others.map_or(one, |others| b.binary(Op::LogicalOr, others, one)))

@@ -8,8 +8,8 @@ use crate::builder::{Builder, Step};
 const STORAGE: Semantics = Semantics::UNIFORM_MEMORY.union(Semantics::WORKGROUP_MEMORY).union(Semantics::IMAGE_MEMORY);
 
 pub(super) fn barrier(b: &mut Builder<'_>, inst: Value) -> Step {
-    let storage = |b: &Builder<'_>, barrier| Semantics::from_bits_retain(b.literals(barrier)[2]) & STORAGE;
-    let waits = |b: &Builder<'_>, barrier, scope: Scope| b.literals(barrier)[0] == scope as u32;
+    let storage = |b: &Builder<'_>, barrier| Semantics::from_bits_retain(b.literal(barrier, 2)) & STORAGE;
+    let waits = |b: &Builder<'_>, barrier, scope: Scope| b.literal(barrier, 0) == scope as u32;
     // GLSL's `memoryBarrierShared(); barrier();` says the same thing twice.
     let is_implied = |&last: &Value| {
         b.op(last) == Op::Barrier
@@ -27,7 +27,7 @@ pub(super) fn barrier(b: &mut Builder<'_>, inst: Value) -> Step {
 
 pub(super) fn lower(b: &mut Builder<'_>, inst: Value) -> Result<Step> {
     let (op, pointer) = (b.op(inst), b.arg(inst, 0));
-    let (ty, semantics) = (b.pointee(pointer), Semantics::from_bits_retain(b.literals(inst)[0]));
+    let (ty, semantics) = (b.pointee(pointer), Semantics::from_bits_retain(b.literal(inst, 0)));
     let both = Semantics::ACQUIRE_RELEASE | Semantics::SEQUENTIALLY_CONSISTENT;
     if semantics.intersects(STORAGE) && semantics.intersects(both | Semantics::ACQUIRE | Semantics::RELEASE) {
         let fence = |b: &mut Builder<'_>, side: Semantics| {

@@ -1,5 +1,6 @@
 //! Vectors and aggregates. Shuffles and insertions become constructors of swizzles, as a person would write them.
 
+use arrayvec::ArrayVec;
 use smallvec::SmallVec;
 use spirv::StorageClass;
 use spvx_ir::{Effects, Flags, Memory, Name, Op, Path, Scalar, Stage, Traits, Type, Value};
@@ -10,18 +11,27 @@ use crate::builder::Builder;
 
 /// A lane of a vector, or a scalar with lane 0.
 pub(super) type Lane = (Value, u32);
-pub(super) type Lanes = SmallVec<[Lane; 4]>;
+pub(super) type Lanes = ArrayVec<Lane, 4>;
 
 /// Where a scalar really comes from.
 #[inline]
 pub(super) fn source_of(b: &Builder<'_>, scalar: Value) -> Lane {
     let is_lane =
         b.op(scalar) == Op::CompositeExtract && b.ty(b.arg(scalar, 0)).is_vector() && b[scalar].name == Name::NONE;
-    if is_lane { (b.arg(scalar, 0), b.literals(scalar)[0]) } else { (scalar, 0) }
+    if is_lane { (b.arg(scalar, 0), b.literal(scalar, 0)) } else { (scalar, 0) }
 }
 
 /// Where a lane of a scalar or vector really comes from. Its operands are simplified already, so one step is enough.
-fn trace(b: &Builder<'_>, value: Value, mut lane: u32) -> Lane {
+#[inline(always)]
+fn trace(b: &Builder<'_>, value: Value, lane: u32) -> Lane {
+    let is_assembled = matches!(
+        b.op(value),
+        Op::CompositeExtract | Op::ConstantComposite | Op::Swizzle | Op::Splat | Op::CompositeConstruct
+    );
+    if is_assembled { trace_assembled(b, value, lane) } else { (value, lane) }
+}
+
+fn trace_assembled(b: &Builder<'_>, value: Value, mut lane: u32) -> Lane {
     match b.op(value) {
         _ if b.ty(value).is_scalar() => source_of(b, value),
         Op::ConstantComposite => (b.arg(value, lane as usize), 0),
@@ -46,14 +56,27 @@ pub(super) fn lanes_of(b: &Builder<'_>, value: Value) -> Lanes {
     (0..b.ty(value).lanes()).map(|lane| trace(b, value, lane)).collect()
 }
 
-/// Stretches of lanes that one swizzle can give.
-fn runs<'l>(b: &Builder<'_>, lanes: &'l [Lane]) -> SmallVec<[&'l [Lane]; 4]> {
-    lanes.chunk_by(|left, right| left.0 == right.0 && b.ty(left.0).is_vector() && !b.op(left.0).is_constant()).collect()
+/// As many of the first lanes as one swizzle can give.
+#[inline(always)]
+fn first_run<'l>(b: &Builder<'_>, lanes: &'l [Lane]) -> &'l [Lane] {
+    let source = lanes[0].0;
+    let can_swizzle = b.ty(source).is_vector() && !b.op(source).is_constant();
+    &lanes[..if can_swizzle { lanes.iter().take_while(|lane| lane.0 == source).count() } else { 1 }]
+}
+
+fn run_count(b: &Builder<'_>, lanes: &[Lane]) -> usize {
+    std::iter::successors(Some(lanes), |rest| rest.get(first_run(b, rest).len()..).filter(|rest| !rest.is_empty()))
+        .count()
 }
 
 pub(super) fn from_lanes(b: &mut Builder<'_>, lanes: &[Lane]) -> Value {
     let ty = b.ty(lanes[0].0).with_lanes(lanes.len() as u32);
-    let parts: Path = runs(b, lanes).into_iter().map(|run| from_run(b, run)).collect();
+    let (mut parts, mut rest) = (ArrayVec::<Value, 4>::new(), lanes);
+    while !rest.is_empty() {
+        let run = first_run(b, rest);
+        parts.push(from_run(b, run));
+        rest = &rest[run.len()..];
+    }
     match parts[..] {
         [only] => only,
         _ if parts.iter().all(|&part| b.op(part).is_constant()) => b.constant_composite(ty, &parts),
@@ -98,13 +121,33 @@ fn copied_array(b: &Builder<'_>, construct: Value) -> Option<(Value, SmallVec<[u
     is_copy.then(|| (whole, path.into(), array))
 }
 
-pub(super) fn construct(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
-    let (op, ty, args) = (b.op(inst), b.ty(inst), b.args(inst));
-    // The commonest case has nothing to trace.
-    if op == Op::Swizzle && b.op(args[0]) == Op::Load {
+pub(super) fn shuffle(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
+    let (first, last) = (b.arg(inst, 0), b.args(inst)[b.args(inst).len() - 1]);
+    let pick = |&index: &u32| match index.checked_sub(b.ty(first).lanes()) {
+        None => trace(b, first, index),
+        // An undefined lane may as well be the first.
+        Some(4..) => trace(b, first, 0),
+        Some(lane) => trace(b, last, lane),
+    };
+    let lanes: Lanes = b.literals(inst).iter().map(pick).collect();
+    let source = lanes[0].0;
+    if b.op(inst) == Op::Swizzle && source == first && first_run(b, &lanes).len() == lanes.len() {
         return None;
     }
-    if let Some((whole, path, array)) = copied_array(b, inst) {
+    let is_whole = || lanes.iter().map(|lane| lane.1).eq(0..b.ty(source).lanes());
+    if b.op(source) == Op::Load && lanes.len() > 1 && first_run(b, &lanes).len() == lanes.len() && !is_whole() {
+        let picked: ArrayVec<u32, 4> = lanes.iter().map(|lane| lane.1).collect();
+        b.redefine(inst, Op::Swizzle, &[source], &picked);
+        return None;
+    }
+    Some(from_lanes(b, &lanes))
+}
+
+pub(super) fn construct(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
+    let (ty, args) = (b.ty(inst), b.args(inst));
+    if !ty.is_numeric()
+        && let Some((whole, path, array)) = copied_array(b, inst)
+    {
         let source = if path.is_empty() { whole } else { b.emit_with(Op::CompositeExtract, array, &[whole], &path) };
         return Some(if array == ty { source } else { b.emit(Op::CopyLogical, ty, &[source]) });
     }
@@ -112,35 +155,21 @@ pub(super) fn construct(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
         let parts: Path = args.iter().all(|&part| b.op(part).is_constant()).then(|| args.into())?;
         return Some(b.constant_composite(ty, &parts));
     }
-    let all: SmallVec<[Lane; 8]> =
-        args.iter().flat_map(|&arg| (0..b.ty(arg).lanes()).map(move |lane| (arg, lane))).collect();
-    let lanes: Lanes = if op == Op::CompositeConstruct {
+    let mut lanes = Lanes::new();
+    for &part in args {
         // A whole vector stays one operand, however it was made.
-        let is_whole = |part: Value| b.op(part) != Op::Swizzle && b.ty(part).is_vector() && !b.op(part).is_constant();
-        all.iter().map(|&(part, lane)| if is_whole(part) { (part, lane) } else { trace(b, part, lane) }).collect()
-    } else {
-        // An undefined lane may as well be the first.
-        b.literals(inst)
-            .iter()
-            .map(|&index| *all.get(index as usize).unwrap_or(&all[0]))
-            .map(|(v, lane)| trace(b, v, lane))
-            .collect()
-    };
-    let is_simplest = match op {
-        Op::CompositeConstruct => {
-            runs(b, &lanes).len() == args.len()
-                && !lanes.iter().all(|&lane| lane == lanes[0])
-                && !args.iter().all(|&part| b.op(part).is_constant())
-        }
-        Op::Swizzle => lanes.iter().all(|lane| lane.0 == args[0]) && !b.op(args[0]).is_constant(),
-        _ => false,
-    };
+        let is_whole = b.op(part) != Op::Swizzle && b.ty(part).is_vector() && !b.op(part).is_constant();
+        lanes.extend((0..b.ty(part).lanes()).map(|lane| if is_whole { (part, lane) } else { trace(b, part, lane) }));
+    }
+    let is_simplest = run_count(b, &lanes) == args.len()
+        && !lanes.iter().all(|&lane| lane == lanes[0])
+        && !args.iter().all(|&part| b.op(part).is_constant());
     (!is_simplest).then(|| from_lanes(b, &lanes))
 }
 
 pub(super) fn extract(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
     let (composite, ty) = (b.arg(inst, 0), b.ty(inst));
-    let (first, rest) = (b.literals(inst)[0], &b.literals(inst)[1..]);
+    let (first, rest) = (b.literal(inst, 0), &b.literals(inst)[1..]);
     match b.op(composite) {
         Op::Null | Op::Undef => Some(b.zero(ty)),
         Op::Bitcast
@@ -262,7 +291,9 @@ pub(super) fn legalize_indices(b: &mut Builder<'_>, chain: Value) -> Option<Valu
             (None, _) if b.ty(index).bits() != 32 => convert_operand(b, chain, position, Type::INT.scalar()),
             _ => {}
         }
-        ty = b.part_type(ty, b.arg(chain, position));
+        if position + 1 < b.args(chain).len() {
+            ty = b.part_type(ty, b.arg(chain, position));
+        }
     }
     None
 }

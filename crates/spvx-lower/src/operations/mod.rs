@@ -41,8 +41,13 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
         }
     }
     let mut last_insert = None;
-    let mut rule = |b: &mut Builder<'_>, inst| visit(b, inst, &mut last_insert);
+    let mut rule = |b: &mut Builder<'_>, inst| {
+        if is_plainly_legal(b, inst) { Ok(Step::Keep) } else { visit(b, inst, &mut last_insert) }
+    };
     b.rewrite_all(|b, inst| {
+        if is_plainly_legal(b, inst) {
+            return Ok(Step::Keep);
+        }
         if b.has(inst, Flags::PRECISE) && !b.can(Abilities::PRECISE) {
             b.warn_once(
                 "precise-dropped",
@@ -66,7 +71,30 @@ fn mark_bounded_counters(b: &mut Builder<'_>) {
     }
 }
 
-#[inline]
+/// Passes the commonest instructions without a look at the rules.
+#[inline(always)]
+fn is_plainly_legal(b: &Builder<'_>, inst: Value) -> bool {
+    let operand = |index: usize| b.op(b.arg(inst, index));
+    let is_legal = match b.op(inst) {
+        Op::Load => b.ty(inst).is_numeric() && (!b.is_direct3d() || operand(0) != Op::AccessChain),
+        Op::Store => {
+            b.ty(b.arg(inst, 1)).is_numeric()
+                && match operand(0) {
+                    Op::AccessChain => {
+                        b.can(Abilities::DYNAMIC_PART_STORES)
+                            && !matches!(operand(1), Op::CompositeExtract | Op::CompositeConstruct)
+                    }
+                    _ => operand(1) != Op::CompositeConstruct,
+                }
+        }
+        Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::VectorTimesScalar | Op::StoreLanes => true,
+        Op::Swizzle | Op::CompositeExtract => operand(0) == Op::Load && b.ty(inst).is_numeric(),
+        _ => false,
+    };
+    is_legal && !b.has(inst, Flags::PRECISE)
+}
+
+#[inline(never)]
 fn visit(b: &mut Builder<'_>, inst: Value, last_insert: &mut Option<Value>) -> Result<Step> {
     let op = b.op(inst);
     if b.traits.contains(Traits::COOPERATIVE) && b.is_cooperative_arithmetic(inst) {
@@ -91,7 +119,8 @@ fn visit(b: &mut Builder<'_>, inst: Value, last_insert: &mut Option<Value>) -> R
             composites::extract(b, inst)
         }
         Op::CompositeInsert => Some(composites::insert(b, inst, last_insert)),
-        Op::CompositeConstruct | Op::VectorShuffle | Op::Swizzle => composites::construct(b, inst),
+        Op::CompositeConstruct => composites::construct(b, inst),
+        Op::VectorShuffle | Op::Swizzle => composites::shuffle(b, inst),
         Op::VectorExtractDynamic | Op::VectorInsertDynamic => composites::dynamic_lane(b, inst),
         Op::Select => composites::select(b, inst),
         Op::CopyLogical

@@ -1,6 +1,6 @@
 //! Stores: those that a target cannot do as they are, and those that read better as one swizzled assignment.
 
-use smallvec::SmallVec;
+use arrayvec::ArrayVec;
 use spvx_ir::{Flags, Memory, Op, Result, Traits, Type, TypeDef, Value};
 
 use super::composites::{Lanes, from_lanes, is_fresh, lanes_of, source_of};
@@ -133,7 +133,7 @@ fn store_changed_lanes(b: &mut Builder<'_>, pointer: Value, value: Value) -> Opt
             && b.same_place(b.arg(source, 0), pointer, |_, _| false)
             && is_fresh(b, source)
     };
-    let (targets, sources): (SmallVec<[u32; 4]>, Lanes) =
+    let (targets, sources): (ArrayVec<u32, 4>, Lanes) =
         (0..).zip(lanes.iter().copied()).filter(|&(target, lane)| !is_unchanged(target, lane)).unzip();
     (!targets.is_empty() && targets.len() < lanes.len()).then(|| store_lanes(b, pointer, &targets, &sources))
 }
@@ -151,12 +151,14 @@ fn join_previous(b: &mut Builder<'_>, pointer: Value, value: Value) -> Option<()
     let position = b.out.len().checked_sub(1 + b.out.iter().rev().take(4).position(|inst| !is_address(inst))?)?;
     let previous = b.out[position];
     let (vector, lane) = lane_target(b, pointer)?;
-    let (earlier_vector, mut targets): (&[Value], SmallVec<[u32; 4]>) = match (b.op(previous), b.args(previous)) {
-        (Op::Store, &[earlier, _]) => lane_target(b, earlier).map(|(vector, lane)| (vector, [lane][..].into()))?,
-        (Op::StoreLanes, &[earlier, _]) if vector.len() > 1 && b.op(earlier) == Op::AccessChain => {
-            (b.args(earlier), b.literals(previous).into())
+    let (earlier_vector, mut targets): (&[Value], ArrayVec<u32, 4>) = match (b.op(previous), b.args(previous)) {
+        (Op::Store, &[earlier, _]) => {
+            lane_target(b, earlier).map(|(vector, lane)| (vector, ArrayVec::from_iter([lane])))?
         }
-        (Op::StoreLanes, args) => (&args[..1], b.literals(previous).into()),
+        (Op::StoreLanes, &[earlier, _]) if vector.len() > 1 && b.op(earlier) == Op::AccessChain => {
+            (b.args(earlier), b.literals(previous).iter().copied().collect())
+        }
+        (Op::StoreLanes, args) => (&args[..1], b.literals(previous).iter().copied().collect()),
         _ => return None,
     };
     let (mut sources, source) = (lanes_of(b, b.arg(previous, 1)), source_of(b, value));

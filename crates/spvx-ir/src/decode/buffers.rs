@@ -1,0 +1,75 @@
+//! The memory that decoding needs, which can be kept from one module to the next.
+
+use std::mem::take;
+use std::sync::Arc;
+
+use cranelift_entity::PrimaryMap;
+
+use super::annotations::Annotation;
+use super::ids::Slot;
+use crate::names::Names;
+use crate::{Binary, Decoration, Global, Inst, Module, OpSet, Traits, Types, Value};
+
+#[derive(Default)]
+pub struct Buffers {
+    pub(super) slots: Vec<Slot>,
+    pub(super) annotations: Vec<Annotation>,
+    pub(super) body: Vec<Value>,
+    pub(super) names: Names,
+    decorations: Vec<Decoration>,
+    types: Types,
+    globals: Vec<Global>,
+    insts: PrimaryMap<Value, Inst>,
+    args: Vec<Value>,
+    literals: Vec<u32>,
+}
+
+/// Takes `buffer`, empty and with room for `capacity` items.
+pub(super) fn emptied<T>(buffer: &mut Vec<T>, capacity: usize) -> Vec<T> {
+    if buffer.capacity() < capacity {
+        return Vec::with_capacity(capacity);
+    }
+    buffer.clear();
+    take(buffer)
+}
+
+impl Buffers {
+    /// With room for most modules of its size and for what lowering adds to them, so that no pool has to move.
+    pub(super) fn empty_module(&mut self, binary: Arc<Binary>) -> Module {
+        let words = binary.words().len();
+        self.types.reset();
+        self.insts.clear();
+        self.insts.reserve(words / 4 + 96);
+        Module {
+            binary,
+            decorations: emptied(&mut self.decorations, words / 64 + 32),
+            types: take(&mut self.types),
+            globals: emptied(&mut self.globals, 24),
+            functions: PrimaryMap::new(),
+            entry_points: Vec::with_capacity(1),
+            specialized: Vec::new(),
+            ops: OpSet::default(),
+            traits: Traits::empty(),
+            shares_outputs: false,
+            defaults: Default::default(),
+            insts: take(&mut self.insts),
+            args: emptied(&mut self.args, words / 32 + 32),
+            literals: emptied(&mut self.literals, 0),
+            names: Names::default(),
+        }
+    }
+
+    /// Keeps the memory of a module that is no longer needed.
+    pub fn recycle(&mut self, module: Module) {
+        Module {
+            decorations: self.decorations,
+            types: self.types,
+            globals: self.globals,
+            insts: self.insts,
+            args: self.args,
+            literals: self.literals,
+            names: self.names,
+            ..
+        } = module;
+    }
+}
