@@ -53,8 +53,26 @@ impl CallGraph {
         Self::of_roots(module, [entry].into_iter())
     }
 
+    /// The same, but quicker where no memory is shared: the entry point is taken to read and write private memory.
+    pub fn of_entry(module: &Module, entry: Function) -> Result<Self> {
+        let is_shared = |global: &spvx_ir::Global| module.memory(global.value) == Memory::Shared;
+        let writes_texels =
+            module.ops.contains_any(&[Op::ImageRead, Op::ImageWrite, Op::ImageTexelPointer, Op::TensorWriteARM]);
+        let has_shared =
+            writes_texels || module.traits.contains(spvx_ir::Traits::ADDRESS) || module.globals.iter().any(is_shared);
+        Self::summarize(module, [entry].into_iter(), Some(entry).filter(|_| !has_shared))
+    }
+
     /// For several functions that nothing calls.
     pub fn of_roots(module: &Module, roots: impl DoubleEndedIterator<Item = Function>) -> Result<Self> {
+        Self::summarize(module, roots, None)
+    }
+
+    fn summarize(
+        module: &Module,
+        roots: impl DoubleEndedIterator<Item = Function>,
+        assumed: Option<Function>,
+    ) -> Result<Self> {
         let mut graph = Self::default();
         let mut progress: Table<Progress> = smallvec![Progress::Unseen; module.functions.len()];
         let mut stack: Table<(Function, usize)> = roots.rev().map(|root| (root, 0)).collect();
@@ -62,7 +80,16 @@ impl CallGraph {
             progress[function.as_u32() as usize] = Progress::Open;
             let def = &module.functions[function];
             let mut behaviour = graph.behaviours[function];
-            for (position, &inst) in def.body.iter().enumerate().skip(start) {
+            let mut telling =
+                Effects::OUTPUTS | Effects::FENCE | Effects::LANES | Effects::DISCARD | Effects::READ | Effects::WRITE;
+            if assumed == Some(function) {
+                behaviour |= Behaviour::READS_PRIVATE | Behaviour::WRITES_PRIVATE;
+                telling -= Effects::READ | Effects::WRITE;
+            }
+            let tells = |&(_, &inst): &(usize, &Value)| {
+                module.op(inst).has(telling) | matches!(module.op(inst), Op::Call | Op::Loop)
+            };
+            for (position, &inst) in (start..).zip(&def.body[start..]).filter(tells) {
                 if module.op(inst) == Op::Call {
                     let callee = module.callee(inst);
                     match progress[callee.as_u32() as usize] {

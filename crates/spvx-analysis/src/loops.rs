@@ -41,13 +41,17 @@ pub fn find(module: &Module, body: &[Value]) -> Vec<Loop> {
     let mut last_control = 0;
     // The last two writes of each variable.
     let mut writes = FxHashMap::<Value, [usize; 2]>::default();
-    for (position, &inst) in body.iter().enumerate() {
+    let first = body.iter().position(|&inst| module.op(inst) == Op::Loop).unwrap_or(body.len());
+    let has_effect = |&(_, &inst): &(usize, &Value)| {
+        module.op(inst).has(Effects::CONTROL | Effects::WRITE | Effects::OUTPUTS) || module.op(inst) == Op::Call
+    };
+    for (position, &inst) in body.iter().enumerate().skip(first).filter(has_effect) {
         let op = module.op(inst);
-        if !open.is_empty() && (op.has(Effects::WRITE | Effects::OUTPUTS) || op == Op::Call) {
-            for root in
-                module.args(inst).iter().map(|&arg| module.root(arg)).filter(|&root| module.op(root) == Op::Local)
-            {
-                let last = writes.entry(root).or_default();
+        if !op.has(Effects::CONTROL) && !open.is_empty() {
+            // Only a scalar can be a counter, so only a write of a whole variable matters.
+            let pointers = &module.args(inst)[..if op == Op::Store { 1 } else { module.args(inst).len() }];
+            for &variable in pointers.iter().filter(|&&arg| module.op(arg) == Op::Local) {
+                let last = writes.entry(variable).or_default();
                 *last = [last[1], position];
             }
         }
@@ -59,6 +63,7 @@ pub fn find(module: &Module, body: &[Value]) -> Vec<Loop> {
                 open.push(Some(loops.len()));
                 loops.push(Loop { start: position, ..Loop::default() });
             }
+            _ if open.is_empty() => {}
             _ if op.opens_construct() => open.push(None),
             (Op::While, Some(index)) if last_control == loops[index].start => loops[index].guard = Some(position),
             (Op::Continuing, Some(index)) => loops[index].continuing = position,

@@ -46,7 +46,13 @@ pub fn find(module: &Module, functions: &[Function]) -> Vec<(Value, Contents)> {
     }
     for &inst in functions.iter().flat_map(|&function| &module.functions[function].body) {
         let op = module.op(inst);
-        if !op.has(Effects::WRITE | Effects::OUTPUTS) && op != Op::Call {
+        let may_write_array = match op {
+            Op::Store if module.ty(module.arg(inst, 1)).is_numeric() => {
+                module.types.is_array(module.pointee(module.root(module.arg(inst, 0))))
+            }
+            _ => op.has(Effects::WRITE | Effects::OUTPUTS) || op == Op::Call,
+        };
+        if !may_write_array {
             continue;
         }
         for &pointer in module.args(inst) {

@@ -164,7 +164,7 @@ impl<D: Dialect> Printer<'_, D> {
         }
         named.sort_by_key(|&(id, _)| id);
         named.dedup_by_key(|&mut (id, _)| id);
-        let section = self.section(|p| lines.into_iter().rev().for_each(|line| p.out.extend_from_within(line)));
+        let section = self.section(|p| lines.into_iter().rev().for_each(|line| p.out.repeat(line)));
         if module.traits.contains(Traits::UNKNOWN) || module.ops.contains(Op::Unknown) {
             self.refuse_unknown_constants();
         }

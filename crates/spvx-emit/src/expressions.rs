@@ -105,35 +105,60 @@ impl<D: Dialect> Printer<'_, D> {
     #[inline]
     pub fn parenthesized(&mut self, own: Precedence, outer: Precedence, write: impl FnOnce(&mut Self)) {
         if own < outer {
-            self.out.push('(');
+            self.out.push(b'(');
         }
         write(self);
         if own < outer {
-            self.out.push(')');
+            self.out.push(b')');
         }
     }
 
     /// Writes an operand, by its name if it has one. `outer` is the loosest precedence that may stand here.
-    #[inline]
-    pub fn expression(&mut self, value: Value, outer: Precedence) {
-        let binding = self.binding(value);
-        if binding.symbol.is_none() {
-            return self.unnamed(value, outer);
+    #[inline(never)]
+    pub fn expression(&mut self, mut value: Value, outer: Precedence) {
+        let module = self.module;
+        loop {
+            let binding = self.binding(value);
+            if !binding.symbol.is_none() {
+                binding.is_referenced = true;
+                let symbol = binding.symbol;
+                return self.symbol(symbol);
+            }
+            // A load is written as its pointer, which needs no parentheses.
+            if module.op(value) != Op::Load || module.op(module.arg(value, 0)) == Op::Words {
+                break;
+            }
+            value = module.arg(value, 0);
         }
-        binding.is_referenced = true;
-        let symbol = binding.symbol;
-        self.symbol(symbol);
+        match module.op(value) {
+            Op::Constant => self.constant_scalar(value, outer),
+            op if op == Op::ConstantComposite || module.has(value, Flags::SPECIALIZED) => {
+                self.unnamed_constant(value, outer)
+            }
+            _ => self.definition(value, outer),
+        }
     }
 
-    fn unnamed(&mut self, value: Value, outer: Precedence) {
+    /// The digits of a float take long to find, so they stand for it from then on, like a name.
+    #[inline(never)]
+    fn constant_scalar(&mut self, value: Value, outer: Precedence) {
+        let (scalar, start) = (self.module.ty(value).scalar(), self.out.len());
+        D::literal(self, scalar, self.module.bits(value).unwrap_or(0), outer);
+        if scalar == Scalar::F32 && self.out.as_bytes().get(start).is_some_and(u8::is_ascii_digit) {
+            let symbol = self.names.verbatim(self.out.get(start..self.out.len()), Symbol::default());
+            self.set_symbol(value, symbol);
+        }
+    }
+
+    #[inline(never)]
+    fn unnamed_constant(&mut self, value: Value, outer: Precedence) {
         let inst = &self.module[value];
-        let is_constant = inst.op == Op::ConstantComposite || inst.flags.contains(Flags::SPECIALIZED);
+
         let is_cast = matches!(inst.op, Op::Bitcast | Op::CompositeExtract | Op::Splat);
         // glslang takes no aggregate of specialisation constants as a constant.
         let is_spelled_out =
             inst.flags.contains(Flags::SPECIALIZED) && !inst.ty.is_numeric() && self.dialect.has_constant_ids();
-        if is_constant
-            && !is_spelled_out
+        if !is_spelled_out
             && (self.module.types.is_aggregate(inst.ty) || (inst.flags.contains(Flags::SPECIALIZED) && !is_cast))
         {
             let symbol = self.names.claim(Symbol::default(), self.module.text(inst.name), Scope::Type);
@@ -151,6 +176,7 @@ impl<D: Dialect> Printer<'_, D> {
     }
 
     /// Writes how `value` is computed.
+    #[inline(never)]
     pub(crate) fn definition(&mut self, value: Value, outer: Precedence) {
         let module = self.module;
         let (op, ty, args) = (module.op(value), module.ty(value), module.args(value));
@@ -240,14 +266,17 @@ impl<D: Dialect> Printer<'_, D> {
         let (base, mut indices) = (args[0], &args[1..]);
         let mut ty = module.pointee(base);
         let is_global = module.op(base) == Op::Global;
-        if let Some(&first) = self.flattened.get(&base).filter(|_| is_global) {
+        if is_global
+            && !ty.is_numeric()
+            && let Some(&first) = self.flattened.get(&base)
+        {
             let member = module.index(indices[0]).unwrap_or(0);
             self.symbol(self.members[first + member as usize]);
             (ty, indices) = (module.types.members(ty)[member as usize].ty, &indices[1..]);
         } else if is_global && module.is_indexed_by_address(base) {
             self.template("$0($1)", args);
             (ty, indices) = (module.types.innermost(ty), &indices[1..]);
-        } else if let Some(&member) = self.suffixes.get(&base).filter(|_| is_global) {
+        } else if is_global && let Some(&member) = self.suffixes.get(&base) {
             self.template("$0[", args);
             self.index(indices[0]);
             self.put("].");
@@ -269,7 +298,9 @@ impl<D: Dialect> Printer<'_, D> {
                 self.call(D::NON_UNIFORM, &[index]);
                 self.put("]");
             } else {
-                self.template("[$0]", &[index]);
+                self.out.push(b'[');
+                self.expression(index, Precedence::Any);
+                self.out.push(b']');
             }
             ty = module.types.part(ty, 0).unwrap_or(Type::VOID);
         }
@@ -293,13 +324,13 @@ impl<D: Dialect> Printer<'_, D> {
             TypeDef::Numeric if ty.is_vector() => self.swizzle(&[index]),
             TypeDef::Struct(_) => {
                 let first = self.struct_names(ty).first_member;
-                self.out.push('.');
+                self.out.push(b'.');
                 self.symbol(self.members[first + index as usize]);
             }
             _ => {
-                self.out.push('[');
+                self.out.push(b'[');
                 self.number(index);
-                self.out.push(']');
+                self.out.push(b']');
             }
         }
         self.module.types.part(ty, index).unwrap_or(Type::VOID)
@@ -307,9 +338,9 @@ impl<D: Dialect> Printer<'_, D> {
 
     #[inline]
     pub(crate) fn swizzle(&mut self, lanes: &[u32]) {
-        self.out.push('.');
+        self.out.push(b'.');
         for &lane in lanes {
-            self.out.push(char::from(b"xyzw"[lane as usize & 3] & 0x7F));
+            self.out.push(b"xyzw"[lane as usize & 3]);
         }
     }
 
@@ -346,23 +377,29 @@ impl<D: Dialect> Printer<'_, D> {
             } else {
                 p.expression(left, before)
             }
-            p.put(operator);
+            match operator.as_bytes() {
+                &[_, sign, _] => p.out.push_ascii([b' ', sign, b' ']),
+                _ => p.put(operator),
+            }
             p.expression(right, after);
         });
     }
 
     /// The scalar that fills every lane of `value`. Arithmetic in both languages spreads it by itself.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn unsplatted(&self, value: Value) -> Option<Value> {
-        let (module, lanes) = (self.module, self.module.args(value));
-        let is_splat = match module.op(value) {
+        let is_splat = match self.module.op(value) {
             Op::Splat => self.is_inlined(value),
-            Op::ConstantComposite => {
-                module.ty(value).is_vector() && lanes.iter().all(|&lane| module.bits(lane) == module.bits(lanes[0]))
-            }
+            Op::ConstantComposite => self.has_equal_lanes(value),
             _ => false,
         };
-        is_splat.then(|| lanes[0])
+        is_splat.then(|| self.module.arg(value, 0))
+    }
+
+    #[inline(never)]
+    fn has_equal_lanes(&self, constant: Value) -> bool {
+        let (module, lanes) = (self.module, self.module.args(constant));
+        module.ty(constant).is_vector() && lanes.iter().all(|&lane| module.bits(lane) == module.bits(lanes[0]))
     }
 
     pub fn logic(&mut self, value: Value, outer: Precedence) {
@@ -407,9 +444,9 @@ impl<D: Dialect> Printer<'_, D> {
 
     #[inline]
     pub fn arguments(&mut self, args: &[Value]) {
-        self.out.push('(');
+        self.out.push(b'(');
         self.list(args, |p, &arg| p.expression(arg, Precedence::Any));
-        self.out.push(')');
+        self.out.push(b')');
     }
 
     #[inline]

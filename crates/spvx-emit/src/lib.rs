@@ -14,6 +14,7 @@ mod names;
 mod printer;
 mod schedule;
 mod statements;
+mod text;
 
 use spvx_ir::{Function, Global, Member, Module, Result, Scalar, SourceLocation, Type, Value};
 use spvx_lower::{Options, Program};
@@ -22,7 +23,7 @@ pub use crate::barrier::Barrier;
 pub use crate::expressions::{Precedence, comparison, shared_function};
 pub use crate::host::{INDEX_ATTRIBUTES, PlainUniform, Port};
 pub use crate::names::{Namer, Scope, Symbol, Vocabulary};
-pub use crate::printer::Printer;
+pub use crate::printer::{Buffers, Printer};
 
 pub type Span = std::ops::Range<usize>;
 
@@ -116,8 +117,14 @@ pub trait Dialect: Sized {
     fn preamble(p: &mut Printer<'_, Self>) -> Vec<&'static str>;
 }
 
-pub fn print<D: Dialect>(module: &Module, program: Program, options: &Options, dialect: D) -> Result<Output> {
-    let mut p = Printer::new(module, &program, options, dialect);
+pub fn print<D: Dialect>(
+    module: &Module,
+    program: Program,
+    options: &Options,
+    dialect: D,
+    buffers: &mut Buffers,
+) -> Result<Output> {
+    let mut p = Printer::new(module, &program, options, dialect, buffers);
     D::name_interface(&mut p);
     if options.neighbours.is_some() {
         p.name_shared_types();
@@ -137,7 +144,9 @@ pub fn print<D: Dialect>(module: &Module, program: Program, options: &Options, d
     let preamble = p.section(|p| extensions = D::preamble(p));
 
     let resource_names = p.resource_names.iter().copied().map(Symbol::span).collect();
-    let (text, names) = p.finish()?;
+    let names = p.finish(buffers)?;
+    drop(p);
+    let text = buffers.out.get(0..buffers.out.len());
     let mut source = String::with_capacity(text.len() + 8);
     let sections = [preamble, specialization, structs, constants, interface, variables, support, functions];
     for (index, section) in sections.map(|span| text[span].trim_end_matches('\n')).into_iter().enumerate() {

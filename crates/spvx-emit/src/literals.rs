@@ -48,7 +48,7 @@ impl<D: Dialect> Printer<'_, D> {
     fn hexadecimal(&mut self, bits: u64) {
         self.put("0x");
         for position in (0..=bits.max(1).ilog2() / 4).rev() {
-            self.out.extend(char::from_digit((bits >> (4 * position) & 15) as u32, 16));
+            self.out.push(b"0123456789abcdef"[(bits >> (4 * position) & 15) as usize]);
         }
     }
 
@@ -62,7 +62,13 @@ impl<D: Dialect> Printer<'_, D> {
         }
         let own = if number.is_sign_negative() { Precedence::Prefix } else { Precedence::Postfix };
         self.parenthesized(own, outer, |p| {
-            p.put(digits(&mut ryu::Buffer::new(), scalar, number));
+            match number as u16 {
+                whole if f64::from(whole).to_bits() == number.to_bits() => {
+                    p.number(whole);
+                    p.put(".0");
+                }
+                _ => p.put(digits(&mut ryu::Buffer::new(), scalar, number)),
+            }
             p.put(suffix);
         });
         true

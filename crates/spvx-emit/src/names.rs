@@ -2,10 +2,10 @@
 //!
 //! No local name hides a global one, and none is used twice in a function, so scopes never have to be compared.
 
-use std::hash::BuildHasher;
+use std::hash::Hasher;
 
 use hashbrown::HashTable;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHasher;
 
 /// WebGL allows 256 characters, and a suffix may follow.
 const MAX_LENGTH: usize = 240;
@@ -30,7 +30,7 @@ static CLASSES: [u8; 256] = {
 /// The words that a language keeps for itself.
 pub struct Vocabulary {
     /// Whether each is barred even as the name of a member.
-    words: FxHashMap<Box<str>, bool>,
+    words: HashTable<(Box<str>, bool)>,
     /// Names that are reserved by a rule, such as a prefix. Putting a letter in front must free them.
     is_reserved: fn(&str) -> bool,
 }
@@ -44,12 +44,23 @@ impl Vocabulary {
         };
         let spelled = families.iter().flat_map(|family| family.iter().fold(vec![String::new()], extend));
         let keywords = keywords.split_whitespace().map(String::from).chain(spelled);
-        let functions = functions.split_whitespace().map(|word| (word.into(), false));
-        Self { words: functions.chain(keywords.map(|word| (word.into(), true))).collect(), is_reserved }
+        let functions = functions.split_whitespace().map(|word| (Box::<str>::from(word), false));
+        let mut words = HashTable::<(Box<str>, bool)>::new();
+        for entry in functions.chain(keywords.map(|word| (word.into_boxed_str(), true))) {
+            words
+                .entry(hash(entry.0.as_bytes()), |other| other.0 == entry.0, |other| hash(other.0.as_bytes()))
+                .insert(entry);
+        }
+        Self { words, is_reserved }
+    }
+
+    #[inline]
+    fn bar(&self, word: &[u8], hash: u64) -> Option<bool> {
+        self.words.find(hash, |entry| entry.0.as_bytes() == word).map(|entry| entry.1)
     }
 
     pub fn is_keyword(&self, word: &str) -> bool {
-        self.words.get(word) == Some(&true) || (self.is_reserved)(word)
+        self.bar(word.as_bytes(), hash(word.as_bytes())) == Some(true) || (self.is_reserved)(word)
     }
 }
 
@@ -86,21 +97,59 @@ pub enum Scope {
     Member,
 }
 
+impl Scope {
+    /// Which of an entry's claims it makes.
+    fn level(self) -> usize {
+        match self {
+            Self::Global | Self::Type => 0,
+            Self::Local => 1,
+            Self::Member => 2,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Claim {
+    /// The function or the struct that made it. It has lapsed if that is not the one in hand.
+    owner: u32,
+    /// The last suffix that was tried on it.
+    suffix: u32,
+}
+
+/// A name that has been asked for.
 #[derive(Clone, Copy)]
 struct Entry {
     symbol: Symbol,
-    hash: u64,
-    scope: Scope,
-    /// The last suffix that was tried on it.
-    suffix: u32,
+    claims: [Claim; 3],
+    is_type: bool,
+    /// If the language has the word: whether it is barred even as the name of a member.
+    bar: Option<bool>,
+}
+
+impl Entry {
+    /// The level of the claim that is in the way of one in `scope`.
+    #[inline]
+    fn holder(&self, scope: Scope, owners: [u32; 3]) -> Option<usize> {
+        let own = scope.level().max(1);
+        let holds = |level: usize| self.claims[level].owner == owners[level];
+        if holds(0) && (scope != Scope::Member || self.is_type) { Some(0) } else { holds(own).then_some(own) }
+    }
+
+    #[inline]
+    fn claim(&mut self, scope: Scope, owners: [u32; 3]) -> usize {
+        let level = scope.level();
+        self.claims[level] = Claim { owner: owners[level], suffix: 0 };
+        self.is_type |= scope == Scope::Type;
+        level
+    }
 }
 
 pub struct Namer {
     pub(crate) text: String,
     vocabulary: &'static Vocabulary,
-    globals: HashTable<Entry>,
-    locals: HashTable<Entry>,
-    members: HashTable<Entry>,
+    entries: HashTable<Entry>,
+    /// The module, the function and the struct in hand, each numbered from 1.
+    owners: [u32; 3],
     last_number: u64,
     /// How many short names the globals, and the function in hand, have tried. `None` unless names are to be short.
     short: Option<[usize; 2]>,
@@ -111,28 +160,28 @@ impl Namer {
     pub fn new<'a>(
         vocabulary: &'static Vocabulary,
         debug_names: impl Iterator<Item = &'a str>,
+        expected: usize,
         is_compact: bool,
     ) -> Self {
         let last_number = debug_names.filter_map(number_in).max().unwrap_or(0);
-        let (globals, locals, members) = (HashTable::with_capacity(28), HashTable::new(), HashTable::new());
+
         Self {
-            text: String::with_capacity(1024),
+            text: String::with_capacity(16 * expected + 512),
             vocabulary,
-            globals,
-            locals,
-            members,
+            entries: HashTable::with_capacity(expected.min(1024) + 8),
+            owners: [1; 3],
             last_number,
             short: is_compact.then_some([0; 2]),
         }
     }
 
     pub fn begin_function(&mut self) {
-        self.locals.clear();
+        self.owners[Scope::Local.level()] += 1;
         self.short = self.short.map(|[globals, _]| [globals; 2]);
     }
 
     pub fn begin_struct(&mut self) {
-        self.members.clear();
+        self.owners[Scope::Member.level()] += 1;
     }
 
     #[inline]
@@ -149,7 +198,9 @@ impl Namer {
     pub fn verbatim(&mut self, prefix: &str, rest: Symbol) -> Symbol {
         let start = self.text.len();
         self.text.push_str(prefix);
-        self.text.extend_from_within(rest.span());
+        if !rest.is_none() {
+            self.text.extend_from_within(rest.span());
+        }
         self.since(start)
     }
 
@@ -195,24 +246,30 @@ impl Namer {
         }
         self.push_legal(start, wish);
         let name = &self.text[start..];
-        let is_taken_number = name != wish && number_in(name).is_some()
-            || name.starts_with('_') && name.len() > 10 && name[1..].bytes().all(|c| c.is_ascii_digit());
-        if name.bytes().all(|byte| byte == b'_') || is_taken_number {
-            self.text.truncate(start);
-            return self.numbered();
+        if !name.as_bytes().first().is_some_and(u8::is_ascii_alphabetic) {
+            let is_taken_number = name != wish && number_in(name).is_some()
+                || name.starts_with('_') && name.len() > 10 && name[1..].bytes().all(|c| c.is_ascii_digit());
+            if name.bytes().all(|byte| byte == b'_') || is_taken_number {
+                self.text.truncate(start);
+                return self.numbered();
+            }
         }
         if name.as_bytes()[0].is_ascii_digit() || (self.vocabulary.is_reserved)(name) {
             self.text.insert_str(start, if name.starts_with('_') { "v" } else { "v_" });
         }
-        let mut symbol = self.since(start);
-        let is_barred =
-            self.vocabulary.words.get(self.get(symbol)).is_some_and(|&always| always || scope != Scope::Member);
-        let mut hash = FxBuildHasher.hash_one(self.get(symbol));
-        if is_barred || self.find(symbol, hash, scope).is_some() {
-            (symbol, hash) = self.with_suffix(symbol, hash, scope);
-        }
-        self.insert(symbol, hash, scope);
-        symbol
+        let (symbol, owners) = (self.since(start), self.owners);
+        let entry = self.entry(symbol);
+        let level = match entry.holder(scope, owners) {
+            Some(level) => level,
+            None => {
+                let level = entry.claim(scope, owners);
+                if !entry.bar.is_some_and(|always| always || scope != Scope::Member) {
+                    return symbol;
+                }
+                level
+            }
+        };
+        self.with_suffix(symbol, level, scope)
     }
 
     /// Appends `wish` with one underscore for each run of characters that an identifier cannot have.
@@ -237,57 +294,59 @@ impl Namer {
         }
     }
 
-    #[inline]
-    fn find(&mut self, symbol: Symbol, hash: u64, scope: Scope) -> Option<&mut Entry> {
-        let text = &self.text;
-        let is_same = |entry: &Entry| entry.hash == hash && text[entry.symbol.span()] == text[symbol.span()];
-        let global =
-            self.globals.find_mut(hash, is_same).filter(|entry| scope != Scope::Member || entry.scope == Scope::Type);
-        global.or_else(|| {
-            if scope == Scope::Member { &mut self.members } else { &mut self.locals }.find_mut(hash, is_same)
-        })
+    #[inline(always)]
+    fn entry(&mut self, symbol: Symbol) -> &mut Entry {
+        let text = self.text.as_bytes();
+        let name = &text[symbol.span()];
+        let own = hash(name);
+        let found = self.entries.entry(
+            own,
+            |entry| text[entry.symbol.span()] == *name,
+            |entry| hash(&text[entry.symbol.span()]),
+        );
+        found
+            .or_insert_with(|| Entry {
+                symbol,
+                claims: Default::default(),
+                is_type: false,
+                bar: self.vocabulary.bar(name, own),
+            })
+            .into_mut()
     }
 
-    #[inline]
-    fn insert(&mut self, symbol: Symbol, hash: u64, scope: Scope) {
-        let table = match scope {
-            Scope::Global | Scope::Type => &mut self.globals,
-            Scope::Local => &mut self.locals,
-            Scope::Member => &mut self.members,
-        };
-        if table.capacity() == 0 {
-            table.reserve(28, |entry| entry.hash);
-        }
-        table.insert_unique(hash, Entry { symbol, hash, scope, suffix: 0 }, |entry| entry.hash);
-    }
-
-    /// `base` is the end of the text. Each base remembers its last suffix, so that many equal names cost no more.
-    fn with_suffix(&mut self, base: Symbol, base_hash: u64, scope: Scope) -> (Symbol, u64) {
-        if self.find(base, base_hash, scope).is_none() {
-            self.insert(base, base_hash, scope);
-        }
+    /// `base` is held at `level`, where it remembers its last suffix, so that many equal names cost no more.
+    #[inline(never)]
+    fn with_suffix(&mut self, base: Symbol, level: usize, scope: Scope) -> Symbol {
+        let owners = self.owners;
         loop {
-            let entry = self.find(base, base_hash, scope).expect("it has just been put in");
-            entry.suffix += 1;
-            let suffix = entry.suffix;
-            self.text.truncate(base.end as usize);
+            let claim = &mut self.entry(base).claims[level];
+            claim.suffix += 1;
+            let suffix = claim.suffix;
+            let start = self.text.len();
+            self.text.extend_from_within(base.span());
             if !self.text.ends_with('_') {
                 self.text.push('_');
             }
             self.text.push_str(itoa::Buffer::new().format(suffix));
-            let symbol = self.since(base.start as usize);
-            let hash = FxBuildHasher.hash_one(self.get(symbol));
-            if self.find(symbol, hash, scope).is_none() {
-                // A suffix can complete a reserved prefix, as `gl` becomes `gl_1`.
-                if (self.vocabulary.is_reserved)(self.get(symbol)) {
-                    let renamed = format!("v_{}", self.get(symbol));
-                    let symbol = self.claim_wish(Symbol::default(), &renamed, scope);
-                    return (symbol, FxBuildHasher.hash_one(self.get(symbol)));
-                }
-                return (symbol, hash);
+            let symbol = self.since(start);
+            // A suffix can complete a reserved prefix, as `gl` becomes `gl_1`.
+            if (self.vocabulary.is_reserved)(self.get(symbol)) {
+                return self.claim_wish(Symbol::default(), &format!("v_{}", self.get(symbol)), scope);
+            }
+            let entry = self.entry(symbol);
+            if entry.holder(scope, owners).is_none() {
+                entry.claim(scope, owners);
+                return symbol;
             }
         }
     }
+}
+
+#[inline]
+fn hash(name: &[u8]) -> u64 {
+    let mut hasher = FxHasher::default();
+    hasher.write(name);
+    hasher.finish()
 }
 
 /// The number in a name such as `_12`.

@@ -9,6 +9,7 @@ use spvx_lower::{BufferForm, Options, Program};
 
 use crate::names::{Namer, Scope};
 use crate::schedule::Schedule;
+use crate::text::Text;
 use crate::{Dialect, Port, Precedence, Span, Symbol};
 
 /// Deeper code is not indented further, so that the text stays linear in the module's size.
@@ -32,6 +33,14 @@ pub(crate) struct StructNames {
     pub first_member: usize,
 }
 
+/// The memory that printing needs, which can be kept from one module to the next.
+#[derive(Default)]
+pub struct Buffers {
+    pub(crate) out: Text,
+    bindings: Vec<Binding>,
+    schedule: Schedule,
+}
+
 pub struct Printer<'m, D> {
     pub module: &'m Module,
     pub program: &'m Program,
@@ -41,7 +50,7 @@ pub struct Printer<'m, D> {
     pub origin: u32,
     /// The name that a host binds each of the program's resources by.
     pub resource_names: Vec<Symbol>,
-    pub(crate) out: String,
+    pub(crate) out: Text,
     pub(crate) depth: usize,
     pub(crate) names: Namer,
     pub(crate) schedule: Schedule,
@@ -64,7 +73,16 @@ pub struct Printer<'m, D> {
 }
 
 impl<'m, D: Dialect> Printer<'m, D> {
-    pub(crate) fn new(module: &'m Module, program: &'m Program, options: &'m Options, dialect: D) -> Self {
+    pub(crate) fn new(
+        module: &'m Module,
+        program: &'m Program,
+        options: &'m Options,
+        dialect: D,
+        buffers: &mut Buffers,
+    ) -> Self {
+        buffers.out.reset(module.binary.words().len() * 3 + 1024);
+        buffers.bindings.clear();
+        buffers.bindings.resize(module.value_count(), Binding::default());
         let mut constants_by_id = FxHashMap::<u32, Vec<Value>>::default();
         for &constant in module.specialized.iter().filter(|&&value| module.op(value) == Op::SpecConstant) {
             constants_by_id.entry(module.literal(constant, 2)).or_default().push(constant);
@@ -75,12 +93,12 @@ impl<'m, D: Dialect> Printer<'m, D> {
             options,
             dialect,
             origin: program.entry.offset,
-            out: String::with_capacity(module.binary.words().len() * 3 + 512),
+            out: std::mem::take(&mut buffers.out),
             resource_names: Vec::new(),
             depth: 0,
-            names: Namer::new(D::vocabulary(), module.texts_starting_with("_"), options.compact),
-            schedule: Schedule::new(module),
-            bindings: vec![Binding::default(); module.value_count()],
+            names: Namer::new(D::vocabulary(), module.texts_starting_with("_"), module.name_count(), options.compact),
+            schedule: std::mem::take(&mut buffers.schedule).reset(module),
+            bindings: std::mem::take(&mut buffers.bindings),
             function_names: Vec::new(),
             structs: IndexMap::default(),
             declared_structs: Vec::new(),
@@ -95,8 +113,12 @@ impl<'m, D: Dialect> Printer<'m, D> {
         }
     }
 
-    pub(crate) fn finish(self) -> Result<(String, String)> {
-        self.error.map_or(Ok((self.out, self.names.text)), Err)
+    /// Leaves the text in `buffers`, and gives that of the names.
+    pub(crate) fn finish(&mut self, buffers: &mut Buffers) -> Result<String> {
+        std::mem::swap(&mut buffers.out, &mut self.out);
+        std::mem::swap(&mut buffers.bindings, &mut self.bindings);
+        std::mem::swap(&mut buffers.schedule, &mut self.schedule);
+        self.error.take().map_or_else(|| Ok(std::mem::take(&mut self.names.text)), Err)
     }
 
     pub(crate) fn section(&mut self, write: impl FnOnce(&mut Self)) -> Span {
@@ -125,11 +147,12 @@ impl<'m, D: Dialect> Printer<'m, D> {
         is_too_long
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn put(&mut self, text: &str) {
         self.out.push_str(text);
     }
 
+    #[inline]
     pub fn put_all(&mut self, texts: &[&str]) {
         texts.iter().for_each(|text| self.put(text));
     }
@@ -140,17 +163,26 @@ impl<'m, D: Dialect> Printer<'m, D> {
 
     #[inline]
     pub fn number(&mut self, number: impl itoa::Integer) {
-        self.out.push_str(itoa::Buffer::new().format(number));
+        match itoa::Buffer::new().format(number) {
+            digit if digit.len() == 1 => self.out.push(digit.as_bytes()[0]),
+            digits => self.out.push_str(digits),
+        }
     }
 
-    #[inline]
+    #[inline(always)]
+    pub fn digit(&mut self, digit: u32) {
+        self.out.push(b'0' + (digit % 10) as u8);
+    }
+
+    #[inline(always)]
     pub fn symbol(&mut self, symbol: Symbol) {
-        self.out.push_str(self.names.get(symbol));
+        let span = symbol.span();
+        self.out.push_start(&self.names.text.as_bytes()[span.start..], span.len());
     }
 
     #[inline]
     pub fn indent(&mut self) {
-        self.out.push_str(&INDENTATION[..INDENTATION.len().min(4 * self.depth)]);
+        self.out.push_start(INDENTATION.as_bytes(), INDENTATION.len().min(4 * self.depth));
     }
 
     /// Ends the line with a brace, and indents what follows.
@@ -459,8 +491,10 @@ impl<'m, D: Dialect> Printer<'m, D> {
     #[inline]
     pub fn declarator(&mut self, ty: Type, name: Symbol) {
         self.base_type(ty);
-        self.out.push(' ');
+        self.out.push(b' ');
         self.symbol(name);
-        self.dimensions(ty);
+        if !ty.is_numeric() {
+            self.dimensions(ty);
+        }
     }
 }

@@ -122,6 +122,7 @@ struct Next {
     shared_write: u32,
 }
 
+#[derive(Default)]
 pub(crate) struct Schedule {
     plans: Vec<Plan>,
     scopes: Scopes,
@@ -133,15 +134,11 @@ pub(crate) struct Schedule {
 }
 
 impl Schedule {
-    pub fn new(module: &Module) -> Self {
-        let plans = vec![Plan::default(); module.value_count()];
-        Self {
-            plans,
-            scopes: Scopes::default(),
-            writes: Vec::new(),
-            variables: Vec::with_capacity(32),
-            declarations: Vec::new(),
-        }
+    pub fn reset(mut self, module: &Module) -> Self {
+        self.plans.clear();
+        self.plans.resize(module.value_count(), Plan::default());
+        self.declarations.clear();
+        self
     }
 
     #[inline]
@@ -158,7 +155,8 @@ impl Schedule {
     pub fn compute(&mut self, dialect: &impl Dialect, module: &Module, calls: &CallGraph, body: &[Value]) {
         self.scopes.compute(module, body);
         self.writes.clear();
-        self.writes.reserve(body.len() / 4);
+        self.writes.reserve(body.len() / 3 + 16);
+        self.variables.reserve(32);
         let mut next =
             Next { control: NEVER, statement: NEVER, write: NEVER, private_write: NEVER, shared_write: NEVER };
         let mut ends = SmallVec::<[(u32, u32); 16]>::new();

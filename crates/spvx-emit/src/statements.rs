@@ -28,12 +28,10 @@ impl<D: Dialect> Printer<'_, D> {
         let mut open = SmallVec::<[Closing; 16]>::new();
         let mut initializer = None;
         let mut position = 0;
-        while let Some(&inst) = body.get(position) {
+        while let Some(passed) = body[position..].iter().position(|&inst| self.is_statement(inst)) {
+            position += passed;
+            let inst = body[position];
             self.declare_hoisted(position);
-            if !self.is_statement(inst) {
-                position += 1;
-                continue;
-            }
             self.origin = self.module[inst].offset;
             if self.debug.is_some() {
                 self.line_directive(inst);
@@ -75,7 +73,7 @@ impl<D: Dialect> Printer<'_, D> {
             _ => '_',
         };
         self.put(" \"");
-        self.out.extend(name.chars().take(256).map(plain));
+        name.chars().take(256).for_each(|c| self.out.push(plain(c) as u8));
         self.put("\"");
     }
 
@@ -132,6 +130,7 @@ impl<D: Dialect> Printer<'_, D> {
         ty
     }
 
+    #[inline(always)]
     fn declares_variable(&self, store: Value, position: usize) -> bool {
         let plan = self.schedule.plan(self.module.arg(store, 0));
         plan.role == Role::Declared
@@ -237,7 +236,7 @@ impl<D: Dialect> Printer<'_, D> {
             Op::IAdd if stored == value && module.bits(amount) == Some(1) => self.put("++"),
             Op::ISub if stored == value && module.bits(amount) == Some(1) => self.put("--"),
             _ => {
-                self.put(operator.trim_end());
+                self.put(&operator[..operator.len() - 1]);
                 self.put("= ");
                 self.expression(amount, Precedence::Any);
             }

@@ -38,7 +38,13 @@ pub fn lower(module: &mut Module, entry: EntryPoint, version: Version, options: 
     Ok(program)
 }
 
-pub fn print(module: &Module, program: Program, version: Version, options: &Options) -> Result<Output> {
+pub fn print(
+    module: &Module,
+    program: Program,
+    version: Version,
+    options: &Options,
+    buffers: &mut spvx_emit::Buffers,
+) -> Result<Output> {
     let dialect = Glsl {
         version,
         has_unsigned: version.has_in_core(Feature::TrueIntegers),
@@ -50,7 +56,7 @@ pub fn print(module: &Module, program: Program, version: Version, options: &Opti
         default_precisions: [options.float_precision, options.int_precision],
         extensions: Vec::new(),
     };
-    spvx_emit::print(module, program, options, dialect)
+    spvx_emit::print(module, program, options, dialect, buffers)
 }
 
 /// The words that no version lets a name be.
@@ -105,7 +111,7 @@ impl Dialect for Glsl {
         vocabulary()
     }
 
-    #[inline]
+    #[inline(always)]
     fn form(&self, module: &Module, value: Value) -> Form {
         // An operation takes its precision from its operands, and a variable makes that `highp`.
         if self.version.is_es() && spvx_lower::has_low_precision(module, value, !self.has_unsigned) {

@@ -42,8 +42,14 @@ pub fn lower(module: &mut Module, entry: EntryPoint, model: u8, options: &Option
     spvx_lower::lower(module, entry, &profile::of(model), options)
 }
 
-pub fn print(module: &Module, program: Program, model: u8, options: &Options) -> Result<Output> {
-    spvx_emit::print(module, program, options, Hlsl { model, ..Hlsl::default() })
+pub fn print(
+    module: &Module,
+    program: Program,
+    model: u8,
+    options: &Options,
+    buffers: &mut spvx_emit::Buffers,
+) -> Result<Output> {
+    spvx_emit::print(module, program, options, Hlsl { model, ..Hlsl::default() }, buffers)
 }
 
 #[derive(Default)]
@@ -82,7 +88,7 @@ impl Dialect for Hlsl {
         &words::VOCABULARY
     }
 
-    #[inline]
+    #[inline(always)]
     fn form(&self, module: &Module, value: Value) -> Form {
         match module.op(value) {
             Op::Store if module.op(module.arg(value, 0)) == Op::Words => Form::Statement,

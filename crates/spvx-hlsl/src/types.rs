@@ -15,11 +15,16 @@ pub(crate) fn numeric(p: &mut Printer<'_>, ty: Type) {
         Scalar::I64 | Scalar::U64 => require(p, Feature::Int64),
         Scalar::BF16 | Scalar::E4M3 | Scalar::E5M2 => p.refuse("HLSL has no such floats", None),
     }
-    let [scalar, columns, lanes] = spell(ty, p.dialect.model);
-    p.put(scalar);
+    match ty.scalar() {
+        Scalar::F32 => p.put("float"),
+        _ => p.put(spell(ty, p.dialect.model)[0]),
+    }
+    if ty.is_matrix() {
+        p.digit(ty.columns());
+        p.put("x");
+    }
     if ty.lanes() > 1 {
-        p.put(columns);
-        p.put(lanes);
+        p.digit(ty.lanes());
     }
 }
 

@@ -3,33 +3,31 @@
 use spirv::StorageClass;
 
 use crate::op::Tail;
-use crate::{ImageAccess, ImageType, Length, Module, Op, Rule, Traits, Type, TypeDef, Value};
+use crate::{ImageAccess, ImageType, Inst, Length, Module, Op, Rule, Traits, Type, TypeDef, Value};
 
 /// Says what is wrong with `value`, if anything.
-#[inline(always)]
+#[inline]
 pub(crate) fn check(module: &Module, value: Value) -> Result<(), String> {
-    if is_plainly_typed(module, value) {
-        return Ok(());
-    }
     let (op, ty, args) = (module.op(value), module.ty(value), module.args(value));
     check_by_table(module, value, op, ty, args)
         .or_else(|fault| if module.is_cooperative_arithmetic(value) { Ok(()) } else { Err(fault) })
 }
 
-/// Accepts the commonest instructions without the table.
+/// Accepts the commonest instructions without the table. An operand that is not defined yet suits none.
 #[inline(always)]
-fn is_plainly_typed(module: &Module, value: Value) -> bool {
-    let (ty, type_of) = (module.ty(value), |arg: Value| module.ty(arg));
-    match (module.op(value), module.args(value)) {
+pub(crate) fn is_plainly_typed(module: &Module, inst: &Inst) -> bool {
+    let (ty, type_of) = (inst.ty, |arg: Value| module.ty(arg));
+    let literals = || inst.literals.as_slice(&module.literals);
+    match (inst.op, inst.args.as_slice(&module.args)) {
         (Op::Load, &[pointer]) => module.pointee(pointer) == ty && ty != Type::VOID,
         (Op::Store, &[pointer, stored]) => module.pointee(pointer) == type_of(stored) && type_of(stored) != Type::VOID,
         (Op::AccessChain, &[base, ref indices @ ..]) => leads_to(module, base, indices, ty) == Some(true),
         (Op::FAdd | Op::FSub | Op::FMul | Op::FDiv, &[a, b]) => ty.is_float() && type_of(a) == ty && type_of(b) == ty,
-        (Op::VectorShuffle, &[a, b]) => shuffles(ty, &[type_of(a), type_of(b)], module.literals(value)),
+        (Op::VectorShuffle, &[a, b]) => shuffles(ty, &[type_of(a), type_of(b)], literals()),
         (Op::CompositeExtract, &[whole]) => {
             type_of(whole).is_vector()
                 && type_of(whole).component() == ty
-                && matches!(*module.literals(value), [lane] if lane < type_of(whole).lanes())
+                && matches!(*literals(), [lane] if lane < type_of(whole).lanes())
         }
         (Op::Local, _) => module.types.storage_class(ty) == Some(StorageClass::Function),
         (Op::Constant | Op::Global | Op::Branch, _) => true,

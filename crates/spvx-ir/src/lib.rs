@@ -36,7 +36,7 @@ pub use entry::{EntryPoint, Mode, Stage};
 pub use error::{Error, ErrorKind, Result, Warning};
 pub use grammar::{Operand, OperandKind, Operands, parameters, parse_enumerant};
 pub use image::{ImageAccess, ImageType};
-pub use module::{Block, BlockDef, Flags, Function, FunctionDef, Global, Inst, Merge, Module, Value};
+pub use module::{Block, BlockDef, Flags, Function, FunctionDef, Global, Inst, Merge, Module, Value, ValueRange};
 pub use names::Name;
 pub use op::{Effects, Op, OpSet, Rule, Sign};
 pub use patch::{Patch, string_words};

@@ -73,6 +73,14 @@ impl<T: Item> List<T> {
         (len > INLINE).then_some(start..start + len)
     }
 
+    /// Whether an item may be one of the `count` from `first` on. It errs towards yes, and so needs no branch.
+    #[inline(always)]
+    pub fn may_hold(&self, first: u32, count: u32) -> bool {
+        self.items
+            .iter()
+            .fold(self.len as usize > INLINE, |found, item| found | (item.word().wrapping_sub(first) < count))
+    }
+
     /// A list of the same items that shares none with this one.
     pub fn duplicate(mut self, pool: &mut Vec<T>) -> Self {
         if let Some(range) = self.pooled_range() {

@@ -20,6 +20,21 @@ use crate::{Attributes, Binary, Decoration, Effects, EntryPoint, Name, Op, OpSet
 pub struct Value(u32);
 entity_impl!(Value, "v");
 
+/// Some values and all that lie between them.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ValueRange {
+    first: u32,
+    count: u32,
+}
+
+impl ValueRange {
+    #[inline]
+    pub fn with(self, value: Value) -> Self {
+        let first = if self.count == 0 { value.0 } else { self.first.min(value.0) };
+        Self { first, count: (self.first + self.count).max(value.0 + 1) - first }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Function(u32);
 entity_impl!(Function, "function");
@@ -260,18 +275,20 @@ impl Module {
         value
     }
 
-    /// Makes the arguments of `value` skip any alias.
+    /// False only if no argument of `value` lies in `range`.
     #[inline(always)]
-    pub fn resolve_args(&mut self, value: Value) {
-        if self.args(value).iter().any(|&arg| self.op(arg) == Op::Alias) {
-            self.skip_aliases(value);
-        }
+    pub fn may_use(&self, value: Value, range: ValueRange) -> bool {
+        range.count != 0 && self[value].args.may_hold(range.first, range.count)
     }
 
-    #[inline(never)]
-    fn skip_aliases(&mut self, value: Value) {
+    /// Makes the arguments of `value` skip any alias.
+    #[inline]
+    pub fn resolve_args(&mut self, value: Value) {
         for index in 0..self.args(value).len() {
-            self.args_mut(value)[index] = self.resolve(self.arg(value, index));
+            let arg = self.arg(value, index);
+            if self.op(arg) == Op::Alias {
+                self.args_mut(value)[index] = self.resolve(arg);
+            }
         }
     }
 

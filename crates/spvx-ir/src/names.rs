@@ -89,6 +89,10 @@ impl Module {
         if name == Name::NONE { "" } else { &self.names.text[self.names.range(name)] }
     }
 
+    pub fn name_count(&self) -> usize {
+        self.names.bounds.len()
+    }
+
     /// Every name and string that starts with `prefix`.
     #[inline]
     pub fn texts_starting_with<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = &'a str> {

@@ -766,6 +766,10 @@ impl OpSet {
         self
     }
 
+    pub fn without(self, others: &Self) -> Self {
+        Self(std::array::from_fn(|index| self.0[index] & !others.0[index]))
+    }
+
     #[inline]
     pub const fn insert(&mut self, op: Op) {
         self.0[op as usize / 64] |= 1 << (op as usize % 64);

@@ -336,6 +336,10 @@ bitflags::bitflags! {
         const COOPERATIVE = 1 << 18;
         /// A storage buffer as SPIR-V 1.0 declares it, in the `Uniform` class.
         const BUFFER_BLOCK = 1 << 19;
+        /// Only of a module: it has a pointer through which a `REFERENCE` can be stored.
+        const HELD_REFERENCE = 1 << 20;
+        /// Only of a module: it has a pointer to an array that belongs to one invocation.
+        const OWN_ARRAY = 1 << 21;
         /// What names memory or a resource, and so cannot be kept in a variable.
         const REFERENCE = Self::POINTER.bits() | Self::HANDLE.bits() | Self::OPAQUE.bits();
     }
@@ -631,12 +635,19 @@ impl Types {
         self.summary(ty).traits
     }
 
+    /// Whether the traits of `ty` include `HANDLE`.
+    #[inline(always)]
+    pub fn has_handle(&self, ty: Type) -> bool {
+        self.entry(ty.encoded_pointee().unwrap_or(ty))
+            .is_some_and(|(_, summary)| summary.traits.contains(Traits::HANDLE))
+    }
+
     /// How deeply composites and pointers nest in `ty`.
     pub fn depth(&self, ty: Type) -> u32 {
         self.summary(ty).depth
     }
 
-    #[inline]
+    #[inline(always)]
     fn summary(&self, ty: Type) -> Summary {
         let inner = ty.encoded_pointee().unwrap_or(ty);
         let own = self

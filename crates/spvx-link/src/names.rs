@@ -26,7 +26,7 @@ struct Linker<'a> {
 }
 
 pub fn name_program(stages: &mut [Lowered], varyings: &[Varying], vocabulary: &'static Vocabulary) {
-    let namer = Namer::new(vocabulary, stages.iter().flat_map(|stage| stage.module.texts_starting_with("_")), false);
+    let namer = Namer::new(vocabulary, stages.iter().flat_map(|stage| stage.module.texts_starting_with("_")), 0, false);
     let mut linker = Linker { stages, namer, classes: Classes::default(), flattened: FxHashMap::default() };
     linker.reserve_fixed_names();
     for group in uniforms::group(linker.stages) {

@@ -170,26 +170,30 @@ fn choose_counted_form(b: &mut Builder<'_>, body: &[Value], shape: &Loop, spans:
 }
 
 fn shape_loops(b: &mut Builder<'_>, function: Function) -> Result<()> {
-    let body = std::mem::take(&mut b.module.functions[function].body);
+    let mut body = std::mem::take(&mut b.module.functions[function].body);
     let shapes = loops::find(b, &body);
-    if shapes.is_empty() {
-        b.module.functions[function].body = body;
-        return Ok(());
-    }
-    let spans = (!b.can(Abilities::GENERAL_LOOPS)).then(|| Spans::of(b, &body));
+    let spans = (!b.can(Abilities::GENERAL_LOOPS) && !shapes.is_empty()).then(|| Spans::of(b, &body));
     let form = |shape| match &spans {
         Some(spans) => choose_counted_form(b, &body, shape, spans),
         None => choose_form(b, &body, shape),
     };
-    let mut upcoming = shapes.iter().zip(shapes.iter().map(form)).collect::<Vec<_>>().into_iter();
+    let forms: SmallVec<[Form; 16]> = shapes.iter().map(form).collect();
+    if forms.iter().all(|&form| form == Form::Kept) {
+        for shape in &shapes {
+            shape.counter.inspect(|counter| initialize_last(b, &mut body[..shape.start], counter.variable));
+        }
+        b.module.functions[function].body = body;
+        return Ok(());
+    }
+    let mut upcoming = shapes.iter().zip(forms);
     // Each open loop with its marker.
     let mut open = SmallVec::<[(&Loop, Form, Value); 8]>::new();
-    let mut positions = 0..;
-    b.module.functions[function].body = b.rewrite_list(body, |b, inst| {
-        let (op, position) = (b.op(inst), positions.next().unwrap_or_default());
+    let concerns = |b: &Builder<'_>, inst| b.op(inst).has(Effects::CONTROL | Effects::WRITE);
+    b.module.functions[function].body = b.rewrite_list(body, concerns, |b, inst| {
+        let (op, position) = (b.op(inst), b.position);
         if op == Op::Loop {
             let (shape, form) = upcoming.next().expect("every loop has a shape");
-            shape.counter.inspect(|counter| initialize_last(b, counter.variable));
+            shape.counter.inspect(|counter| initialize_last(b.module, &mut b.out, counter.variable));
             open.push((shape, form, inst));
         }
         let Some(&(shape, form, marker)) = open.last() else { return Ok(Step::Keep) };
@@ -237,13 +241,13 @@ pub(crate) fn step_counter(b: &mut Builder<'_>, counter: Counter) {
 }
 
 /// Moves the counter's store to the end of the stores before its loop, from where it can go into the header.
-fn initialize_last(b: &mut Builder<'_>, counter: Value) {
-    let stores_local = |&&inst: &&Value| b.op(inst) == Op::Store && b.op(b.arg(inst, 0)) == Op::Local;
+fn initialize_last(module: &spvx_ir::Module, before: &mut [Value], counter: Value) {
+    let stores_local = |&&inst: &&Value| module.op(inst) == Op::Store && module.op(module.arg(inst, 0)) == Op::Local;
     if let Some(back) =
-        b.out.iter().rev().take(16).take_while(stores_local).position(|&store| b.arg(store, 0) == counter)
+        before.iter().rev().take(16).take_while(stores_local).position(|&store| module.arg(store, 0) == counter)
     {
-        let start = b.out.len() - 1 - back;
-        b.out[start..].rotate_left(1);
+        let start = before.len() - 1 - back;
+        before[start..].rotate_left(1);
     }
 }
 
@@ -275,7 +279,9 @@ fn forward_jumps(b: &mut Builder<'_>, function: Function) -> Result<()> {
     let mut is_breakable = SmallVec::<[bool; 16]>::new();
     let mut resets: Vec<(usize, Value)> = Vec::new();
     let marks_derivatives = b.is_direct3d() && b.calls.behaviour(function).contains(Behaviour::DERIVATIVES);
-    b.rewrite(function, |b, inst| {
+    let concerns =
+        |b: &Builder<'_>, inst| b.op(inst).has(Effects::CONTROL | Effects::DERIVATIVE) || b.op(inst) == Op::Call;
+    b.rewrite_where(function, concerns, |b, inst| {
         match b.op(inst) {
             _ if marks_derivatives
                 && !open.is_empty()
@@ -342,15 +348,18 @@ fn forward_jumps(b: &mut Builder<'_>, function: Function) -> Result<()> {
         return Ok(());
     }
     resets.sort_by_key(|&(position, _)| position);
-    let (mut resets, mut positions) = (resets.into_iter().peekable(), 0..);
-    b.rewrite(function, |b, _| {
-        let position = positions.next();
-        while let Some((_, flag)) = resets.next_if(|&(at, _)| Some(at) == position) {
-            let no = b.splat_bits(Type::BOOL, 0);
-            b.store(flag, no);
-        }
-        Ok(Step::Keep)
-    })
+    let mut resets = resets.into_iter().peekable();
+    b.rewrite_where(
+        function,
+        |b, inst| b.op(inst).opens_construct(),
+        |b, _| {
+            while let Some((_, flag)) = resets.next_if(|&(at, _)| at == b.position) {
+                let no = b.splat_bits(Type::BOOL, 0);
+                b.store(flag, no);
+            }
+            Ok(Step::Keep)
+        },
+    )
 }
 
 /// Ends a case with `break`, unless it ends with a jump that every compiler recognises.

@@ -13,7 +13,19 @@ use crate::builder::{Builder, Step};
 use crate::{Abilities, Api, Resource, attachments, images};
 
 pub(crate) fn find_pairs(b: &Builder<'_>) -> Pairs {
-    if b.traits.contains(Traits::HANDLE) { samplers::pairs(b, &b.functions) } else { Pairs::default() }
+    // In one function that only samples, the pairs are met in their order anyway.
+    let is_in_order = b.functions.len() == 1
+        && !b.traits.contains(Traits::HELD_REFERENCE)
+        && !b.ops.contains_any(&[
+            Op::ImageFetch,
+            Op::ImageQuerySizeLod,
+            Op::ImageQuerySize,
+            Op::ImageQueryLevels,
+            Op::ImageQuerySamples,
+            Op::ImageQueryLod,
+            Op::Phi,
+        ]);
+    if b.traits.contains(Traits::HANDLE) && !is_in_order { samplers::pairs(b, &b.functions) } else { Pairs::default() }
 }
 
 /// Direct3D 9 combines images with samplers as OpenGL does.
@@ -56,15 +68,11 @@ pub(crate) fn run(b: &mut Builder<'_>, pairs: &Pairs) -> Result<()> {
             handles.variables(b, *pair)?;
         }
     }
-    b.rewrite_all(|b, inst| if may_involve_handle(b, inst) { handles.visit(b, inst) } else { Ok(Step::Keep) })
-}
-
-#[inline(always)]
-fn may_involve_handle(b: &Builder<'_>, inst: Value) -> bool {
-    match b.op(inst) {
-        Op::Store => !b.ty(b.arg(inst, 1)).is_numeric(),
-        op => !b.ty(inst).is_numeric() || op.is_about_images(),
-    }
+    let may_store_handles = b.traits.contains(Traits::HELD_REFERENCE);
+    let concerns = |b: &Builder<'_>, inst: Value| {
+        b.op(inst).is_about_images() | may_store_handles || b.types.has_handle(b.ty(inst))
+    };
+    b.rewrite_all_where(concerns, |b, inst| handles.visit(b, inst))
 }
 
 impl Handles {

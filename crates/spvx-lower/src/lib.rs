@@ -59,7 +59,7 @@ pub fn lower(module: &mut Module, entry: EntryPoint, profile: &Profile, options:
     // On Direct3D, the outputs of the other two are private until they are copied out.
     module.shares_outputs = entry.stage == Stage::Mesh
         || (profile.api != Api::Direct3D && matches!(entry.stage, Stage::TessellationControl | Stage::Geometry));
-    let calls = CallGraph::compute(module, entry.function)?;
+    let calls = CallGraph::of_entry(module, entry.function)?;
     let b = &mut Builder::new(module, profile, options, entry, calls);
     if let Some(mode) = b.entry.modes.iter().find(|mode| is_float_control(mode.mode)) {
         b.origin = mode.offset;

@@ -266,17 +266,24 @@ impl Linearizer<'_, '_> {
 
     fn code(&mut self, block: Block) -> Result<()> {
         let (mut rest, here) = (self.def.block(block), self.first_block + block.as_u32());
-        loop {
-            let count = if self.has_foreign_types {
+        // The regions stand for the branches.
+        if let Some((&last, others)) = rest.split_last()
+            && matches!(self.b.op(last), Op::Branch | Op::BranchConditional | Op::BranchTable)
+        {
+            rest = others;
+        }
+        while !rest.is_empty() {
+            let count = if self.has_foreign_types || self.b.traits.contains(Traits::HELD_REFERENCE) {
                 0
             } else {
-                place_ordinary(self.b, rest, self.function, here, self.defined_in)
+                place_ordinary(self.b, rest, self.function, [self.first_block, here], self.defined_in)
             };
             self.b.out.extend_from_slice(&rest[..count]);
             let Some((&inst, later)) = rest[count..].split_first() else { return Ok(()) };
             self.instruction(block, inst)?;
             rest = later;
         }
+        Ok(())
     }
 
     fn instruction(&mut self, block: Block, inst: Value) -> Result<()> {
@@ -284,7 +291,7 @@ impl Linearizer<'_, '_> {
         self.b.origin = self.b[inst].offset;
         match op {
             // What follows an `Unreachable` does not matter, so control may simply fall on.
-            Op::Branch | Op::BranchConditional | Op::BranchTable | Op::Unreachable => return Ok(()),
+            Op::Unreachable => return Ok(()),
             Op::Unknown => return Err(unknown_instruction(self.b.origin)),
             Op::Phi => {
                 let from = self.cfg.predecessors(block).first().copied();
@@ -509,13 +516,16 @@ impl Linearizer<'_, '_> {
 }
 
 /// Counts and places the first instructions of `code` that need no change, show nothing that a pass has to know of,
-/// and have operands that are visible at a glance. Nearly all are such. `here` is the number of their block.
-#[inline]
-fn place_ordinary(module: &Module, code: &[Value], function: Function, here: u32, defined_in: &mut [u32]) -> usize {
+/// and have operands that are visible at a glance. Nearly all are such. `entry` and `here` number the first block and theirs.
+#[inline(never)]
+fn place_ordinary(
+    module: &Module,
+    code: &[Value],
+    function: Function,
+    [entry, here]: [u32; 2],
+    defined_in: &mut [u32],
+) -> usize {
     const SPECIAL: OpSet = OpSet::of(&[
-        Op::Branch,
-        Op::BranchConditional,
-        Op::BranchTable,
         Op::Unreachable,
         Op::Unknown,
         Op::Phi,
@@ -528,19 +538,25 @@ fn place_ordinary(module: &Module, code: &[Value], function: Function, here: u32
     ]);
     let place = |&&inst: &&Value| {
         let (op, ty, args) = (module.op(inst), module.ty(inst), module.args(inst));
-        let is_plain = match op {
-            Op::Store => module.ty(args[1]).is_numeric(),
-            Op::AccessChain => args.len() > 1,
-            _ => (ty.is_numeric() || !module.types.traits(ty).contains(Traits::POINTER)) && !SPECIAL.contains(op),
-        };
-        let is_visible = |&arg: &Value| {
-            defined_in.get(arg.as_u32() as usize) == Some(&here)
-                || match module.op(arg) {
+        let is_plain = (ty.is_numeric() | (ty == Type::VOID) | ((op == Op::AccessChain) & (args.len() > 1)))
+            & !SPECIAL.contains(op)
+            & !module.has(inst, Flags::NON_UNIFORM);
+        let mut is_visible = |&arg: &Value| {
+            let Some(home) = defined_in.get_mut(arg.as_u32() as usize) else { return false };
+            (*home == here) | (*home == entry) || {
+                let stands_in_no_block = match module.op(arg) {
                     Op::Local | Op::Parameter => module.literal(arg, 0) == function.as_u32(),
                     op => matches!(op, Op::Constant | Op::ConstantComposite | Op::Global),
+                };
+                if stands_in_no_block {
+                    *home = entry;
                 }
+                stands_in_no_block
+            }
         };
-        let is_ordinary = is_plain && !module.has(inst, Flags::NON_UNIFORM) && args.iter().all(is_visible);
+        let is_ordinary = (is_plain
+            || (op == Op::Load && !module.types.is_pointer(ty) && !module.has(inst, Flags::NON_UNIFORM)))
+            && args.iter().all(&mut is_visible);
         if is_ordinary {
             defined_in[inst.as_u32() as usize] = here;
         }

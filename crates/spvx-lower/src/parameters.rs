@@ -24,7 +24,11 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
         let has_work = find_forwarded(b, function, &mut forwarded);
         let result = pass_result_out(b, function);
         if has_work || result.is_some() {
-            b.rewrite(function, |b, inst| Ok(visit(b, inst, &forwarded, result)))?;
+            let concerns = |b: &Builder<'_>, inst| match b.op(inst) {
+                Op::Load | Op::Store => matches!(forwarded[b.arg(inst, 0)], Handover::Stored(..)),
+                op => matches!(op, Op::Call | Op::ReturnValue),
+            };
+            b.rewrite_where(function, concerns, |b, inst| Ok(visit(b, inst, &forwarded, result)))?;
         }
         for parameter in b.module.functions[function].parameters.clone() {
             if b.is_pointer(parameter) && Some(parameter) != result {
@@ -50,8 +54,11 @@ fn is_argument_copy(b: &Builder<'_>, variable: Value) -> bool {
 fn pass_variables_directly(b: &mut Builder<'_>, function: Function, uses: &mut SecondaryMap<Value, u32>) {
     let mut body = std::mem::take(&mut b.module.functions[function].body);
     let (mut is_counted, mut removed) = (false, Vec::new());
-    for (at, &call) in body.iter().enumerate() {
-        for position in 0..if b.op(call) == Op::Call { b.args(call).len() } else { 0 } {
+    let mut rest = 0;
+    while let Some(passed) = body[rest..].iter().position(|&inst| b.op(inst) == Op::Call) {
+        let (at, call) = (rest + passed, body[rest + passed]);
+        rest = at + 1;
+        for position in 0..b.args(call).len() {
             let (copy, parameter) = (b.arg(call, position), b.module.functions[b.callee(call)].parameters[position]);
             if !b.has(parameter, Flags::COPY_OUT) || !is_argument_copy(b, copy) {
                 continue;
@@ -157,7 +164,6 @@ fn pass_result_out(b: &mut Builder<'_>, function: Function) -> Option<Value> {
     Some(parameter)
 }
 
-#[inline(always)]
 fn visit(b: &mut Builder<'_>, inst: Value, forwarded: &SecondaryMap<Value, Handover>, result: Option<Value>) -> Step {
     let handed_over = |b: &Builder<'_>, position: usize| match forwarded[b.arg(inst, position)] {
         Handover::Stored(value, _) => Some(b.resolve(value)),

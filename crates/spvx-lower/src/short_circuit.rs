@@ -13,10 +13,10 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
     if !b.ops.contains(Op::Phi) {
         return Ok(());
     }
-    b.rewrite_all(|b, inst| {
-        let is_phi = b.ty(inst) == Type::BOOL && b.op(inst) == Op::Load && b.has(b.arg(inst, 0), Flags::TEMPORARY);
-        Ok(if is_phi { recover(b, b.arg(inst, 0)).map_or(Step::Keep, Step::Replace) } else { Step::Keep })
-    })
+    let is_phi = |b: &Builder<'_>, inst| {
+        b.ty(inst) == Type::BOOL && b.op(inst) == Op::Load && b.has(b.arg(inst, 0), Flags::TEMPORARY)
+    };
+    b.rewrite_all_where(is_phi, |b, inst| Ok(recover(b, b.arg(inst, 0)).map_or(Step::Keep, Step::Replace)))
 }
 
 /// Looks for `variable = skipped; if (condition) { ...; variable = right; }` at the end of what has been built.

@@ -46,29 +46,37 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
     let mut instances = FxHashMap::<(Function, Tokens), Function>::default();
     // The call graph knows only the functions of the module.
     let mut originals = FxHashMap::<Function, Function>::default();
-    b.functions = vec![b.entry.function];
+    let before = std::mem::replace(&mut b.functions, vec![b.entry.function]);
     let mut index = 0;
     while let Some(&function) = b.functions.get(index) {
         index += 1;
         // A callee is copied from here, so it must not be the body in hand. No function calls itself.
-        b.rewrite(function, |b, inst| {
-            if b.op(inst) != Op::Call {
-                return Ok(Step::Keep);
-            }
-            let original = originals.get(&b.callee(inst)).copied().unwrap_or(b.callee(inst));
-            let Recipes { tokens, args } = Recipes::of(b, inst, b.calls.behaviour(original));
-            let key = (b.callee(inst), tokens);
-            let instance = match instances.get(&key) {
-                Some(&instance) => instance,
-                None => {
-                    let instance = instantiate(b, key.0, &key.1)?;
-                    originals.insert(instance, original);
-                    *instances.entry(key).or_insert(instance)
-                }
-            };
-            b.redefine(inst, Op::Call, &args, &[instance.as_u32()]);
-            Ok(Step::Keep)
-        })?;
+        b.rewrite_where(
+            function,
+            |b, inst| b.op(inst) == Op::Call,
+            |b, inst| {
+                let original = originals.get(&b.callee(inst)).copied().unwrap_or(b.callee(inst));
+                let Recipes { tokens, args } = Recipes::of(b, inst, b.calls.behaviour(original));
+                let key = (b.callee(inst), tokens);
+                let instance = match instances.get(&key) {
+                    Some(&instance) => instance,
+                    None => {
+                        let instance = instantiate(b, key.0, &key.1)?;
+                        originals.insert(instance, original);
+                        *instances.entry(key).or_insert(instance)
+                    }
+                };
+                b.redefine(inst, Op::Call, &args, &[instance.as_u32()]);
+                Ok(Step::Keep)
+            },
+        )?;
+    }
+    let has_same_effects = !(b.has_variable_pointers || b.has_handle_variables || b.traits.contains(Traits::ADDRESS));
+    if has_same_effects
+        && b.functions.len() == before.len()
+        && originals.iter().all(|(instance, original)| instance == original)
+    {
+        b.functions = before;
     }
     b.update_calls()
 }

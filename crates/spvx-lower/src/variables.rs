@@ -12,7 +12,7 @@ use crate::builder::{Builder, Step};
 use crate::{Abilities, Api, Resource};
 
 pub(crate) fn run(b: &mut Builder<'_>) -> Result<Interface> {
-    if b.traits.contains(Traits::ARRAY) && b.can(Abilities::ARRAY_VALUES) {
+    if b.traits.contains(Traits::OWN_ARRAY) && b.can(Abilities::ARRAY_VALUES) {
         make_tables(b)?;
     }
     let mut interface = Interface::compute(b, &b.functions);
@@ -179,10 +179,8 @@ fn make_tables(b: &mut Builder<'_>) -> Result<()> {
         b.declaration(table).initializer = Some(constant);
         b[table].flags |= Flags::TABLE;
     }
-    b.rewrite_all(|b, inst| {
-        let fills_table = b.op(inst) == Op::Store && b.has(b.root(b.arg(inst, 0)), Flags::TABLE);
-        Ok(if fills_table { Step::Remove } else { Step::Keep })
-    })
+    let fills_table = |b: &Builder<'_>, inst| b.op(inst) == Op::Store && b.has(b.root(b.arg(inst, 0)), Flags::TABLE);
+    b.rewrite_all_where(fills_table, |_, _| Ok(Step::Remove))
 }
 
 /// Says how many instructions it put at the start of the entry function.

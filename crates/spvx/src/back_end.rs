@@ -2,17 +2,23 @@
 
 use std::sync::Arc;
 
+use spvx_emit::Buffers;
 use spvx_ir::{Binary, EntryPoint, Module};
 use spvx_lower::{Program, SlotError};
 
 use crate::target::Language;
 use crate::{Error, ErrorKind, Options, Target, Translation};
 
-pub(crate) fn run(module: &mut Module, entry: EntryPoint, options: &Options) -> Result<Translation, Error> {
+pub(crate) fn run(
+    module: &mut Module,
+    entry: EntryPoint,
+    options: &Options,
+    buffers: &mut Buffers,
+) -> Result<Translation, Error> {
     let mut program = lower(module, entry, options.target, &options.source)?;
     let unused = spvx_lower::assign_slots(&mut [&mut program], &options.bindings.slots)
         .map_err(|error| slot_error(error, options, |_| (0, &module.binary)))?;
-    let mut translation = print(module, program, options.target, &options.source)?;
+    let mut translation = print(module, program, options.target, &options.source, buffers)?;
     translation.record.map_note = options.bindings.unused_note(&unused).map(Box::new);
     Ok(translation)
 }
@@ -35,10 +41,11 @@ pub(crate) fn print(
     program: Program,
     target: Target,
     options: &spvx_lower::Options,
+    buffers: &mut Buffers,
 ) -> Result<Translation, Error> {
     let result = match target.0 {
-        Language::Glsl(version) => spvx_glsl::print(module, program, version, options),
-        Language::Hlsl(model) => spvx_hlsl::print(module, program, model, options),
+        Language::Glsl(version) => spvx_glsl::print(module, program, version, options, buffers),
+        Language::Hlsl(model) => spvx_hlsl::print(module, program, model, options, buffers),
     };
     match result {
         Ok(output) => Ok(Translation::new(module, output, target, options)),

@@ -94,8 +94,8 @@ fn link_all(stages: &[EntryPoint<'_>], options: &Options) -> Result<Program, Err
     }
 
     let print = |(Lowered { module, program }, (origin, own))| {
-        let mut translation =
-            back_end::print(&module, program, options.target, &own).map_err(|error| error.of(origin))?;
+        let mut translation = back_end::print(&module, program, options.target, &own, &mut Default::default())
+            .map_err(|error| error.of(origin))?;
         translation.record.linked_as = Some(origin);
         Ok(translation)
     };

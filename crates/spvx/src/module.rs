@@ -8,17 +8,6 @@ use spvx_ir::Binary;
 use crate::reflect::{EntryPointId, Reflection, reflect};
 use crate::{Edits, EntryPoint, Error, Inspection, Options, Stage, Translation, back_end, edit, entry_point, inspect};
 
-/// Translates one entry point of a SPIR-V module of either byte order.
-///
-/// # Errors
-///
-/// If the module is invalid, if `options` do not single out an entry point, or if the target cannot express it.
-pub fn translate(bytes: &[u8], options: &Options) -> Result<Translation, Error> {
-    let mut module = decode(bytes)?;
-    let entry = entry_point::select(&module, options)?;
-    back_end::run(&mut module, entry, options)
-}
-
 /// A module that has been read and checked, and can be translated any number of times, from any thread.
 ///
 /// ```
@@ -106,10 +95,9 @@ impl Module {
     pub fn translate(&self, options: &Options) -> Result<Translation, Error> {
         let entry = entry_point::select(&self.0, options)?;
         // A back end rewrites the module that it is given.
-        back_end::run(&mut self.0.clone(), entry, options)
+        back_end::run(&mut self.0.clone(), entry, options, &mut Default::default())
     }
 }
-
 impl fmt::Debug for Module {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Module").field("entry_points", &self.entry_points().collect::<Vec<_>>()).finish_non_exhaustive()

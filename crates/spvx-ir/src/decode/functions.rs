@@ -46,6 +46,8 @@ impl Decoder<'_> {
             self.load(raw)
         } else if raw.is(Spv::Store) {
             self.store(raw)
+        } else if raw.is(Spv::AccessChain) {
+            self.regular_expression(raw, Op::AccessChain, raw.split::<2>()?.1)
         } else if let Some(op) = Op::from_core(raw.opcode.into()) {
             self.regular(op, raw)
         } else {
@@ -117,7 +119,8 @@ impl Decoder<'_> {
 
     /// Appends an instruction with no result.
     pub(super) fn statement(&mut self, raw: RawInstruction<'_>, op: Op) -> Result<Value> {
-        let value = self.module.add(Inst::new(op, Type::VOID, raw.offset), &self.args, &self.literals);
+        let inst = self.with_operands(Inst::new(op, Type::VOID, raw.offset));
+        let value = self.add(inst);
         self.append(raw, value)?;
         if op.has(Effects::CONTROL)
             && let (Some(block), Some(function)) = (self.block.take(), &mut self.function)
@@ -156,10 +159,12 @@ impl Decoder<'_> {
         let (id, (ty, initializer)) = (raw.word(1)?, self.variable(raw)?);
         let initializer = initializer.first().map(|&id| self.global_value(raw, id)).transpose()?;
         let owner = self.open_function(raw)?.handle;
-        self.literals.push(owner.as_u32());
-        let variable = self.define_value(raw, id, Op::Local, ty)?;
+        let variable = self.define_as(
+            raw,
+            id,
+            Inst { literals: crate::list::List::of([owner.as_u32()]), ..Inst::new(Op::Local, ty, raw.offset) },
+        )?;
         if let Some(initializer) = initializer {
-            self.literals.clear();
             self.args.extend([variable, initializer]);
             self.statement(raw, Op::Store)?;
         }

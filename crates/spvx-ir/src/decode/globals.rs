@@ -45,7 +45,7 @@ impl Decoder<'_> {
                 self.module.defaults.insert(value, bits);
             }
         }
-        if ty.is_vector() && self.attributes(id).builtin == Some(BuiltIn::WorkgroupSize) {
+        if ty.is_vector() && ty.is_int() && self.attributes(id).builtin == Some(BuiltIn::WorkgroupSize) {
             self.workgroup_size = Some(value);
         }
         Ok(())

@@ -187,9 +187,10 @@ impl Decoder<'_> {
         if !matches!(slot.def, Def::Undefined) {
             return self.define_pending(raw, id, inst);
         }
-        let value = self.module.push(inst);
-        slot.def = Def::Value(value);
-        if slot.annotations != 0 {
+        slot.def = Def::Value(self.module.insts.next_key());
+        let is_decorated = slot.annotations != 0;
+        let value = self.add(inst);
+        if is_decorated {
             self.decorate_value(id, value);
         }
         Ok(value)
@@ -203,6 +204,7 @@ impl Decoder<'_> {
             _ => return Err(bad_id(raw, id, DEFINED_TWICE)),
         };
         self.module[value] = inst;
+        self.unchecked.push(value);
         self.module.ops.insert(inst.op);
         self.ids.pending -= 1;
         self.ids.may_have_cycle |= !inst.ty.is_numeric();

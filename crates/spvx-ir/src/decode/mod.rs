@@ -23,9 +23,9 @@ pub use self::buffers::Buffers;
 use self::buffers::emptied;
 use self::functions::OpenFunction;
 use self::ids::{Def, Ids};
-use crate::check::check;
+use crate::check::{check, is_plainly_typed};
 use crate::names::Names;
-use crate::{Binary, Error, Module, Op, RawInstruction, Result, Traits, Type, Value};
+use crate::{Binary, Error, Inst, Module, Op, RawInstruction, Result, Traits, Type, Value};
 
 impl Module {
     pub fn decode(binary: &Arc<Binary>) -> Result<Self> {
@@ -44,6 +44,7 @@ impl Module {
             function: None,
             body: emptied(&mut buffers.body, words / 4),
             block: None,
+            unchecked: emptied(&mut buffers.unchecked, words / 8),
             deferred: smallvec::SmallVec::new(),
             workgroup_size: None,
             has_untyped_pointers: false,
@@ -65,6 +66,7 @@ impl Module {
         }
         decoder.finish(last)?;
         (buffers.slots, buffers.annotations, buffers.body) = (decoder.ids.dense, decoder.annotations, decoder.body);
+        buffers.unchecked = decoder.unchecked;
         decoder.module.names = decoder.names.finish();
         Ok(decoder.module)
     }
@@ -82,6 +84,8 @@ struct Decoder<'a> {
     /// The open function's instructions so far, and its block that has no terminator yet.
     body: Vec<Value>,
     block: Option<crate::Block>,
+    /// What has to be checked against the table, once every operand is defined.
+    unchecked: Vec<Value>,
     /// Entry points and execution modes, which name ids that come later.
     deferred: smallvec::SmallVec<[RawInstruction<'a>; 4]>,
     /// The constant that is decorated as the `WorkgroupSize` built-in.
@@ -187,10 +191,8 @@ impl<'a> Decoder<'a> {
             let id = self.module.literal(value, 0);
             return Err(Error::invalid(self.module[value].offset, format!("%{id} is used but never defined")));
         }
-        let mut unchecked = self.module.values();
-        while let Some((value, message)) = unchecked.find_map(|value| Some((value, check(&self.module, value).err()?)))
-        {
-            self.excuse(value, message)?;
+        for index in 0..self.unchecked.len() {
+            self.check(self.unchecked[index])?;
         }
         if self.ids.may_have_cycle {
             self.check_cycles()?;
@@ -201,6 +203,17 @@ impl<'a> Decoder<'a> {
     #[inline]
     fn check(&mut self, value: Value) -> Result<()> {
         check(&self.module, value).or_else(|message| self.excuse(value, message))
+    }
+
+    /// Adds an instruction that has no id.
+    #[inline(always)]
+    fn add(&mut self, inst: Inst) -> Value {
+        let is_checked = is_plainly_typed(&self.module, &inst);
+        let value = self.module.push(inst);
+        if !is_checked {
+            self.unchecked.push(value);
+        }
+        value
     }
 
     /// An instruction that works on types which spvx does not know becomes unknown itself.

@@ -11,10 +11,21 @@ use crate::{Error, Flags, ImageAccess, Inst, Op, RawInstruction, Result, Rule, T
 
 impl Decoder<'_> {
     /// An instruction whose operands are just as the table has them.
+    #[inline(always)]
     pub(super) fn regular(&mut self, op: Op, raw: RawInstruction<'_>) -> Result<()> {
         if op.result() != Rule::Nothing {
-            return self.regular_expression(raw, op, raw.split::<2>()?.1);
+            return self.any_expression(raw, op, raw.split::<2>()?.1);
         }
+        self.regular_statement(op, raw)
+    }
+
+    #[inline(never)]
+    fn any_expression(&mut self, raw: RawInstruction<'_>, op: Op, words: &[u32]) -> Result<()> {
+        self.regular_expression(raw, op, words)
+    }
+
+    #[inline(never)]
+    fn regular_statement(&mut self, op: Op, raw: RawInstruction<'_>) -> Result<()> {
         self.clear_operands();
         self.regular_operands(raw, op, raw.operands)?;
         self.statement(raw, op)?;
@@ -23,7 +34,7 @@ impl Decoder<'_> {
     }
 
     #[inline(always)]
-    fn regular_expression(&mut self, raw: RawInstruction<'_>, op: Op, words: &[u32]) -> Result<()> {
+    pub(super) fn regular_expression(&mut self, raw: RawInstruction<'_>, op: Op, words: &[u32]) -> Result<()> {
         let (([ty, id], _), (ids, literals)) = (raw.split()?, split_operands(raw, op, words)?);
         let (args, literals) = (self.values(raw, ids)?, List::new(literals, &mut self.module.literals));
         let value = self.define_as(raw, id, Inst { args, literals, ..Inst::new(op, self.ty(raw, ty)?, raw.offset) })?;
@@ -49,7 +60,7 @@ impl Decoder<'_> {
     pub(super) fn store(&mut self, raw: RawInstruction<'_>) -> Result<()> {
         let ([pointer, stored], access) = raw.split()?;
         let (args, flags) = (List::of([self.value(raw, pointer)?, self.value(raw, stored)?]), access_flags(access));
-        let value = self.module.push(Inst { args, flags, ..Inst::new(Op::Store, crate::Type::VOID, raw.offset) });
+        let value = self.add(Inst { args, flags, ..Inst::new(Op::Store, crate::Type::VOID, raw.offset) });
         self.append(raw, value).map(drop)
     }
 
@@ -103,7 +114,8 @@ impl Decoder<'_> {
 
     pub(super) fn push_undefined(&mut self, raw: RawInstruction<'_>, ty: u32) -> Result<()> {
         let undefined = Inst::new(Op::Undef, self.ty(raw, ty)?, raw.offset);
-        self.args.push(self.module.add(undefined, &[], &[]));
+        let undefined = self.add(undefined);
+        self.args.push(undefined);
         Ok(())
     }
 
@@ -134,7 +146,7 @@ impl Decoder<'_> {
         let Some(ty) = pointers.into_iter().find_map(|pointer| self.module.types.pointee(pointer)) else {
             return self.unknown(raw);
         };
-        let load = self.module.add(Inst::new(Op::Load, ty, raw.offset), &[source], &[]);
+        let load = self.add(Inst { args: List::of([source]), ..Inst::new(Op::Load, ty, raw.offset) });
         self.append(raw, load)?;
         self.args.extend([target, load]);
         let store = self.statement(raw, Op::Store)?;
@@ -167,7 +179,7 @@ impl Decoder<'_> {
         let op = if let InstructionSet::Amd(set) = set { Op::from_amd(set, number) } else { Op::from_glsl(number) };
         match (set, op) {
             (InstructionSet::NonSemantic, _) => self.ids.define(raw, id, Def::Other),
-            (InstructionSet::Glsl | InstructionSet::Amd(_), Some(op)) => self.regular_expression(raw, op, operands),
+            (InstructionSet::Glsl | InstructionSet::Amd(_), Some(op)) => self.any_expression(raw, op, operands),
             (InstructionSet::DebugPrintf, _) => {
                 let format = raw.word(4)?;
                 let Def::String(offset) = self.ids.get(format).def else {

@@ -6,7 +6,7 @@ use spirv::{Dim, FPEncoding, ImageFormat, Op as Spv, StorageClass};
 use super::Decoder;
 use super::ids::{Def, bad_id};
 use crate::types::{Addressed, ExtensionType};
-use crate::{Error, Flags, ImageType, Length, Member, Name, RawInstruction, Result, Scalar, Type, TypeDef};
+use crate::{Error, Flags, ImageType, Length, Member, Name, RawInstruction, Result, Scalar, Traits, Type, TypeDef};
 
 /// SPIR-V's own limit on nested structs, and one level more for a pointer. Later stages recurse over types.
 const MAX_TYPE_DEPTH: u32 = 256;
@@ -120,12 +120,29 @@ impl Decoder<'_> {
             (Spv::TypeForwardPointer, _) => self.address(id, Type::VOID),
             (Spv::TypePointer, &[class, pointee]) => match (StorageClass::from_u32(class), self.ty(raw, pointee)?) {
                 (Some(StorageClass::PhysicalStorageBuffer), pointee) => self.address(id, pointee),
-                (Some(class), pointee) => return Ok(Some(self.module.types.pointer(class, pointee))),
+                (Some(class), pointee) => return Ok(Some(self.pointer(class, pointee))),
                 (None, _) => return Ok(None),
             },
             _ => return Err(Error::invalid(raw.offset, "the type has the wrong number of operands")),
         };
         Ok(Some(self.module.types.intern(def)))
+    }
+
+    #[inline]
+    pub(super) fn pointer(&mut self, class: StorageClass, pointee: Type) -> Type {
+        if !pointee.is_numeric() {
+            let (module, held) = (
+                &mut self.module,
+                if class == StorageClass::UniformConstant { Traits::POINTER } else { Traits::REFERENCE },
+            );
+            if module.types.traits(pointee).intersects(held) {
+                module.traits |= Traits::HELD_REFERENCE;
+            }
+            if matches!(class, StorageClass::Function | StorageClass::Private) && module.types.is_array(pointee) {
+                module.traits |= Traits::OWN_ARRAY;
+            }
+        }
+        self.module.types.pointer(class, pointee)
     }
 
     fn address(&mut self, id: u32, pointee: Type) -> TypeDef {

@@ -51,7 +51,7 @@ impl Decoder<'_> {
     pub(super) fn variable_type(&mut self, raw: RawInstruction<'_>) -> Option<Type> {
         self.has_untyped_pointers = true;
         let (class, pointee) = (StorageClass::from_u32(raw.word(2).ok()?)?, self.type_at(raw, 3)?);
-        Some(self.module.types.pointer(class, pointee))
+        Some(self.pointer(class, pointee))
     }
 
     pub(super) fn untyped(&mut self, spv: Spv, raw: RawInstruction<'_>) -> Result<()> {
@@ -111,7 +111,7 @@ impl Decoder<'_> {
         let array = self.heap_array(heap, class, ty, qualifiers);
         let mut inst = Inst::new(Op::AccessChain, self.module.types.pointer(class, ty), raw.offset);
         inst.flags.set(crate::Flags::NON_UNIFORM, qualifiers.contains(Qualifiers::NON_UNIFORM));
-        let block = self.module.add(inst, &[array, index], &[]);
+        let block = self.add(Inst { args: crate::list::List::of([array, index]), ..inst });
         self.append(raw, block).ok()
     }
 

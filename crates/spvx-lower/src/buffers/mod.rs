@@ -10,6 +10,7 @@ pub(crate) mod load_order;
 mod raw;
 
 use rustc_hash::FxHashMap;
+use spirv::StorageClass;
 use spvx_analysis::interface::{Access, Interface};
 use spvx_analysis::layout::{MatrixLayout, Packing, declared_size};
 use spvx_ir::{Effects, Flags, Length, Op, Qualifiers, ResourceKind, Result, Rule, Type, TypeDef, Value};
@@ -108,7 +109,14 @@ pub(crate) fn run(b: &mut Builder<'_>, interface: &Interface) -> Result<()> {
         return Ok(());
     }
     aliases.merge(b);
-    b.rewrite_all(|b, inst| {
+    let concerns = |b: &Builder<'_>, inst: Value| match b.op(inst) {
+        Op::Load | Op::Store | Op::AccessChain => !matches!(
+            b.types.storage_class(b.ty(b.arg(inst, 0))),
+            Some(StorageClass::Function | StorageClass::Private | StorageClass::Input | StorageClass::Output)
+        ),
+        op => op.operands().first() == Some(&Rule::Pointer) || op.has(Effects::OUTPUTS),
+    };
+    b.rewrite_all_where(concerns, |b, inst| {
         let op = b.op(inst);
         let buffer_at = |b: &Builder<'_>, position: usize| {
             (op.operands().get(position) == Some(&Rule::Pointer))

@@ -1,41 +1,28 @@
-//! The state that all passes share, and the walk that rewrites a body.
+//! The state that all passes share.
 
 mod arithmetic;
 mod control;
 mod retype;
 mod values;
+mod walk;
 
 use std::mem;
 use std::ops::{Deref, DerefMut};
 
 use rustc_hash::FxHashMap;
 use spvx_analysis::calls::CallGraph;
-use spvx_ir::{EntryPoint, Error, Flags, Function, FunctionDef, Inst, Module, Name, Op, Result, Type, Value, Warning};
+use spvx_ir::{EntryPoint, Error, Flags, Function, FunctionDef, Module, Op, Result, Type, Value, Warning};
 
 pub use self::arithmetic::opposite;
 pub(crate) use self::retype::{Originals, Retyper};
 pub(crate) use self::values::Operand;
+use self::walk::Aliases;
+pub(crate) use self::walk::Step;
 use crate::{Abilities, Api, Options, Profile, Program, Resource, Slots};
 
 /// Specialisation and emulation may multiply a module's instructions by this much, and add this many.
 const GROWTH_FACTOR: usize = 32;
 const GROWTH_ALLOWANCE: usize = 1 << 20;
-
-/// What becomes of the instruction that a pass has looked at. What the pass emitted comes before it.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Step {
-    Keep,
-    Remove,
-    Replace(Value),
-}
-
-/// Where operands may still name values that the pass in hand has replaced. Between passes none does.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Aliases {
-    Nowhere,
-    InThisBody,
-    Anywhere,
-}
 
 pub(crate) struct Builder<'a> {
     pub module: &'a mut Module,
@@ -67,7 +54,11 @@ pub(crate) struct Builder<'a> {
     pub has_non_uniform: bool,
     pub has_handle_variables: bool,
     support: FxHashMap<(&'static str, Type), Function>,
+    /// Where the instruction in hand stood in the body that is being rewritten.
+    pub position: usize,
     aliases: Aliases,
+    /// What `until_legal` has yet to show.
+    pending: Vec<Value>,
     labels: u32,
     max_values: usize,
 }
@@ -120,7 +111,9 @@ impl<'a> Builder<'a> {
             has_non_uniform: false,
             has_handle_variables: false,
             support: FxHashMap::default(),
-            aliases: Aliases::Nowhere,
+            position: 0,
+            aliases: Aliases::default(),
+            pending: Vec::new(),
             labels: 0,
         }
     }
@@ -142,7 +135,7 @@ impl<'a> Builder<'a> {
 
     pub fn run<T>(&mut self, name: &str, pass: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let result = pass(self)?;
-        self.aliases = Aliases::Nowhere;
+        self.aliases = Aliases::default();
         if cfg!(debug_assertions) {
             self.functions.iter().try_for_each(|&function| spvx_ir::verify(self.module, function, name))?;
         }
@@ -214,132 +207,6 @@ impl<'a> Builder<'a> {
             return Err(Error::limit(self.origin, "the shader grows too much when it is rewritten for this target"));
         }
         Ok(())
-    }
-
-    /// Rewrites every function, also those that are added on the way.
-    #[inline]
-    pub fn rewrite_all(&mut self, mut visit: impl FnMut(&mut Self, Value) -> Result<Step>) -> Result<()> {
-        let mut index = 0;
-        while let Some(&function) = self.functions.get(index) {
-            self.rewrite(function, &mut visit)?;
-            index += 1;
-        }
-        Ok(())
-    }
-
-    /// Shows `visit` each instruction of a body, with its operands up to date.
-    #[inline]
-    pub fn rewrite(&mut self, function: Function, visit: impl FnMut(&mut Self, Value) -> Result<Step>) -> Result<()> {
-        let body = mem::take(&mut self.module.functions[function].body);
-        self.module.functions[function].body = self.rewrite_list(body, visit)?;
-        Ok(())
-    }
-
-    #[inline]
-    pub fn rewrite_list(
-        &mut self,
-        list: Vec<Value>,
-        mut visit: impl FnMut(&mut Self, Value) -> Result<Step>,
-    ) -> Result<Vec<Value>> {
-        self.out.clear();
-        self.out.reserve(list.len() + list.len() / 4 + 8);
-        for &inst in &list {
-            self.step(inst, &mut visit)?;
-        }
-        if self.aliases == Aliases::InThisBody {
-            self.aliases = Aliases::Nowhere;
-        }
-        self.check_growth()?;
-        Ok(mem::replace(&mut self.out, list))
-    }
-
-    /// Rewrites the operations on specialisation constants as if they were a function's body.
-    pub fn rewrite_specialized(&mut self, visit: impl FnMut(&mut Self, Value) -> Result<Step>) -> Result<()> {
-        if !self.specialized.is_empty() {
-            self.inherited = Flags::SPECIALIZED;
-            let list = mem::take(&mut self.module.specialized);
-            self.module.specialized = self.rewrite_list(list, visit)?;
-            self.inherited = Flags::empty();
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    pub fn step(&mut self, inst: Value, visit: &mut impl FnMut(&mut Self, Value) -> Result<Step>) -> Result<()> {
-        self.update_operands(inst);
-        self.origin = self.module[inst].offset;
-        let step = visit(self, inst)?;
-        self.apply(inst, step);
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn update_operands(&mut self, inst: Value) {
-        if self.aliases != Aliases::Nowhere {
-            self.module.resolve_args(inst);
-        }
-    }
-
-    #[inline(always)]
-    fn apply(&mut self, inst: Value, step: Step) {
-        match step {
-            Step::Keep => self.out.push(inst),
-            Step::Remove => {}
-            Step::Replace(new) => self.replace_in_body(inst, new),
-        }
-    }
-
-    fn replace_in_body(&mut self, old: Value, new: Value) {
-        let aliases = if self.floats(old) { Aliases::Anywhere } else { self.aliases.max(Aliases::InThisBody) };
-        self.replace(old, new);
-        self.aliases = aliases;
-    }
-
-    /// Makes `new` stand for `old`, and gives it the name and the flags that still apply.
-    pub fn replace(&mut self, old: Value, new: Value) {
-        self.aliases = Aliases::Anywhere;
-        let Inst { name, flags, .. } = self.module[old];
-        let is_floating = self.op(new).has(spvx_ir::Effects::FLOATING);
-        let inst = &mut self.module[new];
-        if !is_floating || inst.op == Op::Parameter {
-            inst.flags |= flags & Flags::NON_UNIFORM;
-        }
-        // Of what a rule has just made, only the final result may be relaxed.
-        if !is_floating && new > old && self.out.last() == Some(&new) && inst.op != Op::Load && inst.op != Op::Bitcast {
-            inst.flags |= flags & Flags::RELAXED_PRECISION;
-        }
-        if !is_floating && inst.name == Name::NONE {
-            inst.name = name;
-        }
-        self.module.redefine(old, Op::Alias, &[new], &[]);
-    }
-
-    /// Like `visit`, but also shown what it emits, until it emits nothing more. So it must leave legal code alone.
-    #[inline]
-    pub fn until_legal(
-        &mut self,
-        inst: Value,
-        visit: &mut impl FnMut(&mut Self, Value) -> Result<Step>,
-    ) -> Result<Step> {
-        let start = self.out.len();
-        let step = visit(self, inst)?;
-        if self.out.len() <= start {
-            return Ok(step);
-        }
-        self.apply(inst, step);
-        let mut pending: smallvec::SmallVec<[Value; 16]> = self.out.drain(start..).rev().collect();
-        while let Some(next) = pending.pop() {
-            let start = self.out.len();
-            self.update_operands(next);
-            let step = visit(self, next)?;
-            let has_emitted = self.out.len() > start;
-            self.apply(next, step);
-            if has_emitted {
-                self.check_growth()?;
-                pending.extend(self.out.drain(start..).rev());
-            }
-        }
-        Ok(Step::Remove)
     }
 
     /// Builds a list of instructions apart from the body in hand.

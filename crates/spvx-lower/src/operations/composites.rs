@@ -13,6 +13,26 @@ use crate::builder::Builder;
 pub(super) type Lane = (Value, u32);
 pub(super) type Lanes = ArrayVec<Lane, 4>;
 
+/// Whether the result of `op` is neither constant nor made of parts that a rule would rather take from their sources.
+#[inline(always)]
+pub(super) fn is_whole(op: Op) -> bool {
+    const OTHERS: spvx_ir::OpSet = {
+        use Op::*;
+        spvx_ir::OpSet::of(&[
+            CompositeExtract,
+            Swizzle,
+            Splat,
+            CompositeConstruct,
+            Bitcast,
+            Constant,
+            ConstantComposite,
+            Null,
+            Undef,
+        ])
+    };
+    !OTHERS.contains(op)
+}
+
 /// Where a scalar really comes from.
 #[inline]
 pub(super) fn source_of(b: &Builder<'_>, scalar: Value) -> Lane {
@@ -24,11 +44,7 @@ pub(super) fn source_of(b: &Builder<'_>, scalar: Value) -> Lane {
 /// Where a lane of a scalar or vector really comes from. Its operands are simplified already, so one step is enough.
 #[inline(always)]
 fn trace(b: &Builder<'_>, value: Value, lane: u32) -> Lane {
-    let is_assembled = matches!(
-        b.op(value),
-        Op::CompositeExtract | Op::ConstantComposite | Op::Swizzle | Op::Splat | Op::CompositeConstruct
-    );
-    if is_assembled { trace_assembled(b, value, lane) } else { (value, lane) }
+    if is_whole(b.op(value)) { (value, lane) } else { trace_assembled(b, value, lane) }
 }
 
 fn trace_assembled(b: &Builder<'_>, value: Value, mut lane: u32) -> Lane {
@@ -134,8 +150,8 @@ pub(super) fn shuffle(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
     if b.op(inst) == Op::Swizzle && source == first && first_run(b, &lanes).len() == lanes.len() {
         return None;
     }
-    let is_whole = || lanes.iter().map(|lane| lane.1).eq(0..b.ty(source).lanes());
-    if b.op(source) == Op::Load && lanes.len() > 1 && first_run(b, &lanes).len() == lanes.len() && !is_whole() {
+    let is_identity = || lanes.iter().map(|lane| lane.1).eq(0..b.ty(source).lanes());
+    if is_whole(b.op(source)) && lanes.len() > 1 && first_run(b, &lanes).len() == lanes.len() && !is_identity() {
         let picked: ArrayVec<u32, 4> = lanes.iter().map(|lane| lane.1).collect();
         b.redefine(inst, Op::Swizzle, &[source], &picked);
         return None;
@@ -158,8 +174,8 @@ pub(super) fn construct(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
     let mut lanes = Lanes::new();
     for &part in args {
         // A whole vector stays one operand, however it was made.
-        let is_whole = b.op(part) != Op::Swizzle && b.ty(part).is_vector() && !b.op(part).is_constant();
-        lanes.extend((0..b.ty(part).lanes()).map(|lane| if is_whole { (part, lane) } else { trace(b, part, lane) }));
+        let stays = b.op(part) != Op::Swizzle && b.ty(part).is_vector() && !b.op(part).is_constant();
+        lanes.extend((0..b.ty(part).lanes()).map(|lane| if stays { (part, lane) } else { trace(b, part, lane) }));
     }
     let is_simplest = run_count(b, &lanes) == args.len()
         && !lanes.iter().all(|&lane| lane == lanes[0])
@@ -278,8 +294,18 @@ pub(super) fn select(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
     })
 }
 
+#[inline(always)]
+pub(super) fn has_legal_indices(b: &Builder<'_>, chain: Value) -> bool {
+    let Some((&base, indices)) = b.args(chain).split_first() else { return false };
+    let step = |ty: Type, &index: &Value| {
+        let number = if b.op(index) == Op::Constant { b.literal(index, 0) } else { 0 };
+        (b.ty(index).bits() == 32 && number < b.types.part_count(ty).unwrap_or(1 << 31))
+            .then(|| b.types.part(ty, number))?
+    };
+    indices.iter().try_fold(b.pointee(base), step).is_some()
+}
+
 /// Indices have 32 bits. A constant that is out of range is undefined in SPIR-V and an error in both languages.
-#[inline]
 pub(super) fn legalize_indices(b: &mut Builder<'_>, chain: Value) -> Option<Value> {
     let mut ty = b.pointee(b.arg(chain, 0));
     for position in 1..b.args(chain).len() {
@@ -291,11 +317,14 @@ pub(super) fn legalize_indices(b: &mut Builder<'_>, chain: Value) -> Option<Valu
             (None, _) if b.ty(index).bits() != 32 => convert_operand(b, chain, position, Type::INT.scalar()),
             _ => {}
         }
-        if position + 1 < b.args(chain).len() {
-            ty = b.part_type(ty, b.arg(chain, position));
-        }
+        ty = b.part_type(ty, b.arg(chain, position));
     }
     None
+}
+
+#[inline(always)]
+pub(super) fn may_select_parts(b: &Builder<'_>) -> bool {
+    b.is_direct3d() & (b.traits.contains(Traits::ROW_MAJOR) | !b.can(Abilities::DYNAMIC_PART_LOADS))
 }
 
 /// Loads each part that a run-time index may pick, and selects among them, where HLSL's compilers get the index wrong.

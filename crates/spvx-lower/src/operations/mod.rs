@@ -15,13 +15,48 @@ mod stores;
 mod subgroups;
 
 use spvx_analysis::loops;
-use spvx_ir::{Effects, Flags, Op, Result, Scalar, Sign, Traits, Value};
+use spvx_ir::{Effects, Flags, Op, OpSet, Result, Scalar, Sign, Traits, Value};
 
 pub(crate) use self::atomics::float_combination;
 pub(crate) use self::conversions::regroup;
 pub(crate) use self::integers::expand_wide;
 use crate::Abilities;
 use crate::builder::{Builder, Step};
+
+/// Common operations that no rule changes on 32-bit floats, unless the target's profile has them emulated.
+const FLOAT_OPERATIONS: OpSet = {
+    use Op::*;
+    OpSet::of(&[
+        FAdd,
+        FSub,
+        FMul,
+        FDiv,
+        FNegate,
+        VectorTimesScalar,
+        MatrixTimesVector,
+        VectorTimesMatrix,
+        MatrixTimesMatrix,
+    ])
+    .with(&[
+        Dot,
+        Cross,
+        FMin,
+        FMax,
+        FClamp,
+        FMix,
+        FAbs,
+        Floor,
+        Fract,
+        Sqrt,
+        InverseSqrt,
+        Pow,
+        Exp2,
+        Log2,
+        Sin,
+        Cos,
+        ImageSampleImplicit,
+    ])
+};
 
 pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
     if !b.can(Abilities::SIGNED_WRAP) && b.ops.contains(Op::Loop) {
@@ -32,7 +67,7 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
         Some(simpler) => Ok(Step::Replace(simpler)),
         None => visit(b, inst, &mut None),
     };
-    b.rewrite_specialized(|b, inst| b.until_legal(inst, &mut rule))?;
+    b.rewrite_specialized(|b, inst| b.until_legal(inst, |_, _| true, &mut rule))?;
     for index in 0..b.specialized.len() {
         // It is refused if it is used: a constant can be nothing but an expression.
         let value = b.specialized[index];
@@ -41,13 +76,10 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
         }
     }
     let mut last_insert = None;
-    let mut rule = |b: &mut Builder<'_>, inst| {
-        if is_plainly_legal(b, inst) { Ok(Step::Keep) } else { visit(b, inst, &mut last_insert) }
-    };
-    b.rewrite_all(|b, inst| {
-        if is_plainly_legal(b, inst) {
-            return Ok(Step::Keep);
-        }
+    let mut rule = |b: &mut Builder<'_>, inst| visit(b, inst, &mut last_insert);
+    let plain = FLOAT_OPERATIONS.without(&b.profile.emulated);
+    let concerns = |b: &Builder<'_>, inst| !is_plainly_legal(b, inst, &plain);
+    b.rewrite_all_where(concerns, |b, inst| {
         if b.has(inst, Flags::PRECISE) && !b.can(Abilities::PRECISE) {
             b.warn_once(
                 "precise-dropped",
@@ -56,7 +88,7 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
             b[inst].flags.remove(Flags::PRECISE);
         }
         b.inherited = b[inst].flags & Flags::PRECISE;
-        b.until_legal(inst, &mut rule)
+        b.until_legal(inst, concerns, &mut rule)
     })?;
     b.inherited = Flags::empty();
     Ok(())
@@ -73,10 +105,10 @@ fn mark_bounded_counters(b: &mut Builder<'_>) {
 
 /// Passes the commonest instructions without a look at the rules.
 #[inline(always)]
-fn is_plainly_legal(b: &Builder<'_>, inst: Value) -> bool {
-    let operand = |index: usize| b.op(b.arg(inst, index));
-    let is_legal = match b.op(inst) {
-        Op::Load => b.ty(inst).is_numeric() && (!b.is_direct3d() || operand(0) != Op::AccessChain),
+fn is_plainly_legal(b: &Builder<'_>, inst: Value, float_operations: &OpSet) -> bool {
+    let (op, ty, operand) = (b.op(inst), b.ty(inst), |index: usize| b.op(b.arg(inst, index)));
+    let is_legal = match op {
+        Op::Load => ty.is_numeric() && !(composites::may_select_parts(b) && operand(0) == Op::AccessChain),
         Op::Store => {
             b.ty(b.arg(inst, 1)).is_numeric()
                 && match operand(0) {
@@ -87,9 +119,9 @@ fn is_plainly_legal(b: &Builder<'_>, inst: Value) -> bool {
                     _ => operand(1) != Op::CompositeConstruct,
                 }
         }
-        Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::VectorTimesScalar | Op::StoreLanes => true,
-        Op::Swizzle | Op::CompositeExtract => operand(0) == Op::Load && b.ty(inst).is_numeric(),
-        _ => false,
+        Op::AccessChain => composites::has_legal_indices(b, inst),
+        Op::Swizzle | Op::CompositeExtract => ty.is_numeric() && composites::is_whole(operand(0)),
+        _ => (float_operations.contains(op) & (ty.scalar() == Scalar::F32)) | (op == Op::StoreLanes),
     };
     is_legal && !b.has(inst, Flags::PRECISE)
 }
@@ -102,11 +134,7 @@ fn visit(b: &mut Builder<'_>, inst: Value, last_insert: &mut Option<Value>) -> R
     }
     let replacement = match op {
         Op::Load if !b.can_copy(b.ty(inst)) => stores::snapshot(b, inst)?,
-        Op::Load
-            if b.is_direct3d() && (b.traits.contains(Traits::ROW_MAJOR) || !b.can(Abilities::DYNAMIC_PART_LOADS)) =>
-        {
-            composites::select_part(b, inst)
-        }
+        Op::Load if composites::may_select_parts(b) => composites::select_part(b, inst),
         Op::Load | Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::VectorTimesScalar => None,
         Op::Store => return stores::lower(b, inst),
         Op::Call if !b.can(Abilities::ARRAY_VALUES) => stores::pass_arrays(b, inst),

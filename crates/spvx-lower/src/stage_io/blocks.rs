@@ -38,7 +38,12 @@ pub(super) fn run(b: &mut Builder<'_>) -> Result<()> {
     for port in std::mem::replace(&mut b.ports, Vec::with_capacity(16)) {
         split(b, port, &mut members)?;
     }
-    b.rewrite_all(|b, inst| b.until_legal(inst, &mut |b, inst| redirect(b, inst, &members)))
+    let concerns = |b: &Builder<'_>, inst: Value| {
+        matches!(b.op(inst), Op::AccessChain | Op::Load | Op::Store)
+            && matches!(b.types.storage_class(b.ty(b.arg(inst, 0))), Some(StorageClass::Input | StorageClass::Output))
+            && !b.pointee(b.root(b.arg(inst, 0))).is_numeric()
+    };
+    b.rewrite_all_where(concerns, |b, inst| b.until_legal(inst, concerns, &mut |b, inst| redirect(b, inst, &members)))
 }
 
 /// GLSL gives it no length.
@@ -138,12 +143,9 @@ fn split(b: &mut Builder<'_>, port: Value, members: &mut Members) -> Result<()> 
     Ok(())
 }
 
-#[inline]
 fn redirect(b: &mut Builder<'_>, inst: Value, members: &Members) -> Result<Step> {
     let op = b.op(inst);
-    if !matches!(op, Op::AccessChain | Op::Load | Op::Store) {
-        return Ok(Step::Keep);
-    }
+
     let Some(&global) = b
         .global(b.root(b.arg(inst, 0)))
         .filter(|global| matches!(global.class, StorageClass::Input | StorageClass::Output))

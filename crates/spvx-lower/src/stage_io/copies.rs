@@ -21,7 +21,8 @@ pub(super) struct Copies {
 impl Copies {
     /// Declares the ports.
     pub fn plan(b: &mut Builder<'_>, shadows: &[Global], class: StorageClass) -> Result<Self> {
-        let (mut found, mut computed) = (Vec::with_capacity(shadows.len()), SmallVec::new());
+        let (mut found, mut computed) =
+            (Vec::with_capacity(shadows.iter().filter(|global| global.class == class).count()), SmallVec::new());
         for global in shadows.iter().filter(|global| global.class == class) {
             if leaves::find(b, global, &mut found)? {
                 computed.push(global.value);
@@ -116,7 +117,8 @@ impl Copies {
 }
 
 fn port_for(b: &mut Builder<'_>, leaf: &Leaf, leaves: &[Leaf], class: StorageClass, is_spread: bool) -> Result<Value> {
-    let sharing = leaves.iter().filter(|other| other.shares_port_with(leaf));
+    let sharing: SmallVec<[&Leaf; 4]> = leaves.iter().filter(|other| other.shares_port_with(leaf)).collect();
+    let sharing = sharing.iter().copied();
     let end = |other: &Leaf| other.attributes.component.saturating_add(other.passed(b).lanes());
     let used = sharing.clone().map(end).max().unwrap_or(1);
     let is_packed = sharing.clone().any(|other| other.attributes.component != 0);

@@ -22,8 +22,9 @@ pub(super) struct Leaf {
 }
 
 impl Leaf {
+    #[inline]
     pub fn shares_port_with(&self, other: &Leaf) -> bool {
-        let key = |Leaf { attributes, .. }: &Leaf| (attributes.builtin, attributes.location, attributes.index);
+        let key = |Leaf { attributes, .. }: &Leaf| (attributes.location, attributes.builtin, attributes.index);
         key(self) == key(other)
     }
 

@@ -111,8 +111,17 @@ fn locations_in_use(b: &Builder<'_>, class: StorageClass, is_patch: bool) -> u32
 
 fn pad(b: &mut Builder<'_>, class: StorageClass, count: u32, qualifiers: Qualifiers) {
     let qualifiers = qualifiers | Qualifiers::PADDING;
-    for location in 0..count {
-        require(b, class, Attributes { location: Some(location), qualifiers, ..Attributes::default() }, REGISTER);
+    let is_alike = |port: &&spvx_ir::Global| {
+        let Attributes { builtin, index, stream, .. } = port.attributes;
+        (port.class, builtin, index, stream, port.attributes.has(Qualifiers::PATCH))
+            == (class, None, 0, 0, qualifiers.contains(Qualifiers::PATCH))
+    };
+    let locations =
+        b.ports.iter().filter_map(|&port| b.global(port)).filter(is_alike).filter_map(|port| port.attributes.location);
+    let taken = locations.fold(0u32, |all, location| all | 1u32.checked_shl(location).unwrap_or(0));
+    for location in (0..count).filter(|location| taken >> location & 1 == 0) {
+        let name = b.add_name("unused");
+        b.new_port(name, class, REGISTER, Attributes { location: Some(location), qualifiers, ..Attributes::default() });
     }
 }
 
@@ -120,7 +129,6 @@ fn require(b: &mut Builder<'_>, class: StorageClass, attributes: Attributes, ty:
     let key = |of: &Attributes| (of.builtin, of.location, of.index, of.stream, of.has(Qualifiers::PATCH));
     let mut ports = b.ports.iter().filter_map(|&port| b.global(port));
     if !ports.any(|port| port.class == class && key(&port.attributes) == key(&attributes)) {
-        let name = b.add_name(if attributes.builtin.is_none() { "unused" } else { "" });
-        b.new_port(name, class, ty, attributes);
+        b.new_port(spvx_ir::Name::NONE, class, ty, attributes);
     }
 }

@@ -135,7 +135,7 @@ pub(crate) fn inspect(module: &spvx_ir::Module, options: &Options) -> Result<Ins
         }
         let mut translate = |options: &Options| {
             let mut lowered = module.clone();
-            let result = back_end::run(&mut lowered, declared.clone(), options);
+            let result = back_end::run(&mut lowered, declared.clone(), options, &mut Default::default());
             result.inspect(|_| loops.add(&lowered, names))
         };
         let text = match translate(options) {

@@ -1,0 +1,78 @@
+//! The buffer that source is written into.
+
+use crate::Span;
+
+/// A copy of this many bytes takes two instructions, where one of unknown length is a call.
+const BLOCK: usize = 32;
+
+/// Holds bytes, but only ever whole characters.
+#[derive(Default)]
+pub(crate) struct Text(Vec<u8>);
+
+impl Text {
+    pub fn reset(&mut self, capacity: usize) {
+        self.0.clear();
+        self.0.reserve(capacity);
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    #[inline(always)]
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.0
+    }
+
+    pub fn get(&self, span: Span) -> &str {
+        str::from_utf8(&self.0[span]).expect("only whole characters are written")
+    }
+
+    pub fn ends_with(&self, text: &str) -> bool {
+        self.0.ends_with(text.as_bytes())
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, ascii: u8) {
+        debug_assert!(ascii.is_ascii());
+        self.0.push(ascii);
+    }
+
+    #[inline(always)]
+    pub fn push_str(&mut self, text: &str) {
+        self.0.extend_from_slice(text.as_bytes());
+    }
+
+    #[inline(always)]
+    pub fn push_ascii<const N: usize>(&mut self, bytes: [u8; N]) {
+        debug_assert!(bytes.is_ascii());
+        self.0.extend_from_slice(&bytes);
+    }
+
+    /// Appends the first `count` bytes of `source`. It is quicker if `source` goes on for a while.
+    #[inline(always)]
+    pub fn push_start(&mut self, source: &[u8], count: usize) {
+        match source.first_chunk::<BLOCK>().filter(|_| count <= BLOCK) {
+            Some(block) => {
+                let end = self.0.len() + count;
+                self.0.extend_from_slice(block);
+                self.0.truncate(end);
+            }
+            None => self.push_long(&source[..count]),
+        }
+    }
+
+    #[inline(never)]
+    fn push_long(&mut self, bytes: &[u8]) {
+        self.0.extend_from_slice(bytes);
+    }
+
+    pub fn repeat(&mut self, span: Span) {
+        self.0.extend_from_within(span);
+    }
+
+    pub fn truncate(&mut self, len: usize) {
+        self.0.truncate(len);
+    }
+}
