@@ -1,10 +1,22 @@
 //! The command line: a subcommand, or else the inputs of a translation.
 
+use std::env;
+use std::path::Path;
+
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Args, FromArgMatches, Subcommand};
 
-use crate::{inspect, link, reflect, repair, translate};
+use crate::{explain, inspect, link, manual, reflect, repair, translate};
 
 const AFTER_HELP: &str = "\
+Examples:
+  spvx sky.frag.spv --target glsl330                       print one translation
+  spvx sky.frag.spv -t hlsl50 -o sky.hlsl --manifest sky.json
+  spvx shaders -t essl300,hlsl50 --out-dir out --watch     keep a folder translated, for two targets
+  spvx all.spv -t vulkan --all-entry-points --out-dir out
+  spvx link sky.vert.spv sky.frag.spv -t webgl2            make the stages of a program agree
+  spvx explain assigned-slots
+
 Exit status:
   0   done
   1   a file is invalid, unreadable or unwritable, has no such entry point, or cannot be expressed in the target
@@ -16,16 +28,31 @@ pub enum Command {
     #[command(skip)]
     Translate(translate::Arguments),
     /// Translate the stages of one pipeline so that they link, and write their manifest
+    #[command(
+        after_help = "Example:\n  spvx link sky.vert.spv sky.frag.spv --target essl300 --match-vulkan --out-dir out"
+    )]
     Link(link::Arguments),
     /// List a module's entry points, resources, inputs, outputs, constants and types
+    #[command(after_help = "Example:\n  spvx reflect sky.frag.spv --used --json")]
     Reflect(reflect::Arguments),
     /// Show the disassembly, and each function's control flow as the translation sees it
+    #[command(after_help = "Example:\n  spvx inspect sky.frag.spv --target hlsl50 --output sky.html")]
     Inspect(inspect::Arguments),
     /// Repair interface lists, the order of blocks, and shared unreachable blocks
+    #[command(after_help = "Example:\n  spvx repair sky.frag.spv --output sky.frag.spv")]
     Repair(repair::Arguments),
+    /// Explain the code of an error, a warning or a note
+    #[command(after_help = "Example:\n  spvx explain point-size")]
+    Explain(explain::Arguments),
+    /// Write a script that completes spvx's arguments in a shell
+    #[command(after_help = "Example:\n  spvx completions bash > ~/.local/share/bash-completion/completions/spvx")]
+    Completions(manual::Completions),
+    /// Write the man page
+    #[command(after_help = "Example:\n  spvx man --out-dir ~/.local/share/man/man1")]
+    Man(manual::Man),
 }
 
-fn definition() -> clap::Command {
+pub fn definition() -> clap::Command {
     Command::augment_subcommands(translate::Arguments::augment_args(clap::Command::new("spvx")))
         .about("Translates SPIR-V to GLSL, ESSL or HLSL")
         .version(env!("CARGO_PKG_VERSION"))
@@ -36,7 +63,7 @@ fn definition() -> clap::Command {
 }
 
 pub fn parse() -> Command {
-    let matches = definition().get_matches();
+    let matches = definition().try_get_matches().unwrap_or_else(|error| with_subcommand_tip(error).exit());
     let command = match matches.subcommand() {
         Some(_) => Command::from_arg_matches(&matches),
         None => translate::Arguments::from_arg_matches(&matches).map(Command::Translate),
@@ -44,7 +71,16 @@ pub fn parse() -> Command {
     command.unwrap_or_else(|error| error.exit())
 }
 
-/// Exits as for any other wrong usage.
-pub fn conflict(problem: String) -> ! {
-    definition().error(clap::error::ErrorKind::ArgumentConflict, problem).exit()
+/// A mistyped subcommand passes for an input, and then all that seems wrong is a missing target.
+fn with_subcommand_tip(mut error: clap::Error) -> clap::Error {
+    let first = env::args_os().nth(1).unwrap_or_default();
+    let is_near = |name: &&str| strsim::damerau_levenshtein(name, &first.to_string_lossy()) <= name.len() / 3;
+    if error.kind() == ErrorKind::MissingRequiredArgument
+        && !Path::new(&first).exists()
+        && let Some(name) = definition().get_subcommands().map(clap::Command::get_name).find(is_near)
+        && first != name
+    {
+        error.insert(ContextKind::SuggestedSubcommand, ContextValue::String(name.into()));
+    }
+    error
 }

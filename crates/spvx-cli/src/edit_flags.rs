@@ -1,13 +1,14 @@
 //! The flags that change a module before it is translated, reflected or inspected.
 
+use std::borrow::Cow;
+
 use spvx::reflect::{ConstantValue, EntryPointId, Operand, Reflection};
 use spvx::{Edits, Module};
 
 use crate::entry_flags::EntryFlags;
-use crate::failure::{Failure, refused, report};
 use crate::input::Input;
+use crate::messages::{Failure, Message, refused};
 use crate::selector::{self, Wanted};
-use crate::tables::escaped;
 
 /// A decoration or an execution mode, with its operands.
 type Annotation = (String, Vec<Operand>);
@@ -62,23 +63,23 @@ impl EditFlags {
     }
 
     /// The edited module, and the flags that choose the same entry point in it.
-    pub fn load(&self, input: &Input, entry: &EntryFlags) -> Result<(Module, EntryFlags), Failure> {
-        let module = Module::parse(&input.read()?).map_err(refused(input))?;
+    pub fn apply<'a>(
+        &self,
+        module: &'a Module,
+        input: &Input,
+        entry: &EntryFlags,
+    ) -> Result<(Cow<'a, Module>, EntryFlags), Failure> {
         if self.is_empty() {
-            return Ok((module, entry.clone()));
+            return Ok((Cow::Borrowed(module), entry.clone()));
         }
         let needs_entry = self.rename_entry.is_some()
             || self.workgroup_size.is_some()
             || !(self.set_mode.is_empty() && self.clear_mode.is_empty() && self.keep.is_empty());
-        let chosen = needs_entry.then(|| entry.find(&module)).transpose().map_err(refused(input))?;
+        let chosen = needs_entry.then(|| entry.find(module)).transpose().map_err(refused(input))?;
         let edits = self.edits(&module.reflect().map_err(refused(input))?, chosen).map_err(|problem| {
-            report(&format!(
-                "error[edit]: {}\n = in {input}\n = help: `spvx reflect` lists what it has\n",
-                escaped(&problem)
-            ));
-            Failure::File
+            Message::error("edit", &problem).within(input).with_help("`spvx reflect` lists what it has")
         })?;
-        Ok((module.edit(&edits).map_err(refused(input))?, entry.renamed(self.rename_entry.as_deref())))
+        Ok((Cow::Owned(module.edit(&edits).map_err(refused(input))?), entry.renamed(self.rename_entry.as_deref())))
     }
 
     fn edits(&self, all: &Reflection, entry: Option<EntryPointId>) -> Result<Edits, String> {

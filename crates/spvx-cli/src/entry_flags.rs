@@ -1,7 +1,7 @@
 //! The flags that choose among a module's entry points.
 
 use spvx::reflect::EntryPointId;
-use spvx::{Module, Options, Stage};
+use spvx::{EntryPoint, Module, Options, Stage};
 
 #[derive(clap::Args, Clone)]
 pub struct EntryFlags {
@@ -15,6 +15,18 @@ pub struct EntryFlags {
 }
 
 impl EntryFlags {
+    pub fn choosing(entry: &EntryPoint<'_>) -> Self {
+        Self { entry: Some(entry.name().into()), stage: Some(entry.stage()) }
+    }
+
+    pub fn name(&self) -> Option<&str> {
+        self.entry.as_deref()
+    }
+
+    pub fn admits(&self, entry: &EntryPoint<'_>) -> bool {
+        self.name().is_none_or(|name| name == entry.name()) && self.stage.is_none_or(|stage| stage == entry.stage())
+    }
+
     pub fn is_given(&self) -> bool {
         self.entry.is_some() || self.stage.is_some()
     }

@@ -1,10 +1,11 @@
 //! Where a module comes from.
 
+use std::ffi::OsStr;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
-use crate::failure::{Failure, cannot};
+use crate::messages::{Failure, cannot, refused};
 
 pub enum Input {
     Stdin,
@@ -33,6 +34,23 @@ impl Input {
         };
         bytes.map_err(cannot("read", self))
     }
+
+    pub fn read_module(&self) -> Result<spvx::Module, Failure> {
+        spvx::Module::parse(&self.read()?).map_err(refused(self))
+    }
+
+    /// UTF-8, or what a byte-order mark says.
+    pub fn read_text(&self) -> Result<String, Failure> {
+        Ok(encoding_rs::UTF_8.decode(&self.read()?).0.into_owned())
+    }
+}
+
+pub fn is_spv(path: &Path) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case("spv"))
+}
+
+pub fn without_spv(path: &Path) -> Option<&OsStr> {
+    if is_spv(path) { path.file_stem() } else { path.file_name() }
 }
 
 impl fmt::Display for Input {

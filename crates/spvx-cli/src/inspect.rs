@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use crate::edit_flags::EditFlags;
 use crate::entry_flags::EntryFlags;
-use crate::failure::{Failure, guarded, refused};
 use crate::input::Input;
+use crate::messages::{Failure, MessageFlags, guarded, refused};
+use crate::output::Output;
 use crate::target_flags::TargetFlags;
-use crate::{output, plan};
+use crate::target_parser::TargetParser;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
@@ -19,7 +20,7 @@ enum Format {
 }
 
 #[derive(clap::Args)]
-#[command(mut_arg("target", |target| target.required(false).default_value("vulkan")))]
+#[command(mut_arg("target", |target| TargetParser::attach(target).required(false).default_value("vulkan")))]
 pub struct Arguments {
     /// A SPIR-V module; `-` is standard input
     input: PathBuf,
@@ -36,6 +37,9 @@ pub struct Arguments {
     entry: EntryFlags,
 
     #[command(flatten)]
+    pub messages: MessageFlags,
+
+    #[command(flatten)]
     flags: TargetFlags,
 
     #[command(flatten)]
@@ -44,7 +48,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let input = &Input::new(&arguments.input);
-    let output = plan::only_output(input, arguments.output.as_deref());
+    let output = Output::apart_from(input, arguments.output.as_deref())?;
     let format = arguments.format.unwrap_or_else(|| {
         match arguments.output.as_ref().and_then(|path| path.extension()?.to_str()) {
             Some("dot" | "gv") => Format::Dot,
@@ -53,13 +57,14 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         }
     });
     guarded(input, || {
-        let (module, entry) = arguments.edits.load(input, &arguments.entry)?;
+        let module = input.read_module()?;
+        let (module, entry) = arguments.edits.apply(&module, input, &arguments.entry)?;
         let inspection = module.inspect(&entry.apply(arguments.flags.options())).map_err(refused(input))?;
         let text = match format {
             Format::Text => inspection.to_text(),
             Format::Dot => inspection.to_dot(),
             Format::Html => inspection.to_html(&input.to_string()),
         };
-        output::write_all(&[(&output, text.as_bytes())])
+        output.write(text.as_bytes())
     })
 }

@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 
 use spvx::{EntryPoint, Module, Stage};
 
-use crate::failure::{Failure, cannot, guarded, refused, report};
-use crate::input::Input;
-use crate::output::Output;
+use crate::input::{Input, without_spv};
+use crate::messages::{Failure, Message, MessageFlags, Reporter, WarningFlags, cannot, guarded, misuse, refused};
+use crate::output::{self, Claims, Output};
 use crate::port_flags::PortFlags;
 use crate::target_flags::TargetFlags;
-use crate::{arguments, output, plan};
+use crate::target_parser::TargetParser;
 
 #[derive(clap::Args)]
-#[command(mut_args(refuse_unneeded))]
+#[command(mut_args(refuse_unneeded), mut_arg("target", TargetParser::attach))]
 pub struct Arguments {
     /// SPIR-V modules, in any order; `-` is standard input
     #[arg(value_name = "INPUT", required = true)]
@@ -36,6 +36,12 @@ pub struct Arguments {
 
     #[command(flatten)]
     port: PortFlags,
+
+    #[command(flatten)]
+    pub messages: MessageFlags,
+
+    #[command(flatten)]
+    warnings: WarningFlags,
 }
 
 /// Linking decides how stages meet, so the flags for that are usage errors.
@@ -49,44 +55,41 @@ fn choice(text: &str) -> Result<(Stage, Option<String>), spvx::ParseError> {
     Ok((stage.parse()?, name))
 }
 
-pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+pub fn run(arguments: &Arguments, reporter: &mut Reporter) -> Result<(), Failure> {
     let inputs: Vec<_> = arguments.inputs.iter().map(|path| Input::new(path)).collect();
     let name = arguments.name.clone().or_else(|| default_name(inputs[0].path()?));
     let Some(name) = name.filter(|name| Path::new(name).file_name().is_some_and(|own| own == name.as_str())) else {
-        arguments::conflict("the program needs a --name that is a plain file name".into());
+        return Err(misuse("the program needs a --name that is a plain file name"));
     };
-    guarded(&inputs[0], || link(arguments, &inputs, &name))
+    guarded(&inputs[0], || link(arguments, &inputs, &name, reporter))
 }
 
 fn default_name(input: &Path) -> Option<String> {
-    let name = plan::without_spv(input)?.to_str()?;
+    let name = without_spv(input)?.to_str()?;
     let is_stage = |suffix: &str| suffix.to_ascii_lowercase().parse::<Stage>().is_ok();
     let stem = name.rsplit_once('.').filter(|&(stem, suffix)| !stem.is_empty() && is_stage(suffix));
     Some(stem.map_or(name, |(stem, _)| stem).into())
 }
 
-fn link(arguments: &Arguments, inputs: &[Input], name: &str) -> Result<(), Failure> {
-    let options = arguments.port.apply(arguments.flags.options())?;
-    let parse = |input| Module::parse(&Input::read(input)?).map_err(refused(input));
-    let modules = inputs.iter().map(parse).collect::<Result<Vec<_>, _>>()?;
-    let stages = choose(&arguments.entry, inputs, &modules)?;
-    let names: Vec<_> = stages.iter().map(|(input, _)| input.to_string()).collect();
-    let program = spvx::link(stages.iter().map(|&(_, entry)| entry), &options).map_err(|error| {
-        report(&error.diagnostic().render_linked(&names));
-        Failure::of(&error)
-    })?;
-    program.diagnostics().for_each(|diagnostic| report(&diagnostic.render_linked(&names)));
+fn link(arguments: &Arguments, inputs: &[Input], name: &str, reporter: &mut Reporter) -> Result<(), Failure> {
+    let options = arguments.port.apply(arguments.flags.options(), arguments.port.read_binding_map()?);
+    let modules = inputs.iter().map(Input::read_module).collect::<Result<Vec<_>, _>>()?;
+    let (origins, stages): (Vec<_>, Vec<_>) = choose(&arguments.entry, inputs, &modules)?.into_iter().unzip();
+    let program = spvx::link(stages, &options).map_err(|error| Message::of(error.diagnostic(), &origins))?;
+    let messages = arguments.warnings.messages(program.diagnostics(), &origins);
+    messages.iter().for_each(|message| reporter.report(message));
+    if messages.iter().any(Message::is_error) {
+        return Ok(());
+    }
 
-    fs::create_dir_all(&arguments.out_dir).map_err(cannot("create", arguments.out_dir.display()))?;
     let file = |suffix: &str| Output::new(&arguments.out_dir.join(format!("{name}.{suffix}")));
     let language = if arguments.flags.target.file_extension() == "hlsl" { ".hlsl" } else { "" };
     let sources = program.stages().iter().map(|stage| (file(&format!("{}{language}", stage.stage())), stage.source()));
     let json = output::json(program.manifest());
     let files: Vec<_> = sources.chain([(file("json"), json.as_str())]).collect();
-    for (output, _) in &files {
-        plan::keep_inputs(inputs, output);
-        plan::keep_map(arguments.port.bindings.as_deref(), output);
-    }
+    let mut claims = Claims::new(inputs).with_binding_map(arguments.port.binding_map());
+    files.iter().try_for_each(|(output, _)| claims.claim(output, &format!("the output {output}")))?;
+    fs::create_dir_all(&arguments.out_dir).map_err(cannot("create", arguments.out_dir.display()))?;
     output::write_all(&files.iter().map(|(output, text)| (output, text.as_bytes())).collect::<Vec<_>>())
 }
 
@@ -113,8 +116,8 @@ fn choose<'a>(
             module.entry_point(None, None).map_err(refused(input))?;
         }
         if !chosen.iter().any(|&(own, _)| std::ptr::eq(own, input)) {
-            report(&format!("error[entry-point]: --entry chooses no entry point of {input}\n"));
-            return Err(Failure::File);
+            let problem = format!("--entry chooses no entry point of {input}");
+            return Err(Message::error("entry-point", &problem).about(input).into());
         }
     }
     Ok(chosen)

@@ -3,31 +3,37 @@
 mod arguments;
 mod edit_flags;
 mod entry_flags;
-mod failure;
+mod explain;
 mod input;
 mod inspect;
 mod link;
+mod manual;
+mod messages;
 mod output;
-mod plan;
 mod port_flags;
 mod reflect;
 mod repair;
 mod selector;
 mod tables;
 mod target_flags;
+mod target_parser;
 mod translate;
 
 use std::process::ExitCode;
 
 use crate::arguments::Command;
+use crate::messages::MessageFlags;
 
 fn main() -> ExitCode {
-    let outcome = match arguments::parse() {
-        Command::Translate(arguments) => translate::run(&arguments),
-        Command::Link(arguments) => link::run(&arguments),
-        Command::Reflect(arguments) => reflect::run(&arguments),
-        Command::Inspect(arguments) => inspect::run(&arguments),
-        Command::Repair(arguments) => repair::run(&arguments),
-    };
-    outcome.map_or_else(|failure| ExitCode::from(failure as u8), |()| ExitCode::SUCCESS)
+    let plain = MessageFlags::default();
+    match &arguments::parse() {
+        Command::Translate(arguments) => arguments.messages.run(|reporter| translate::run(arguments, reporter)),
+        Command::Link(arguments) => arguments.messages.run(|reporter| link::run(arguments, reporter)),
+        Command::Reflect(arguments) => arguments.messages.run(|_| reflect::run(arguments)),
+        Command::Inspect(arguments) => arguments.messages.run(|_| inspect::run(arguments)),
+        Command::Repair(arguments) => arguments.messages.run(|reporter| repair::run(arguments, reporter)),
+        Command::Explain(arguments) => plain.run(|_| explain::run(arguments)),
+        Command::Completions(arguments) => plain.run(|_| manual::completions(arguments)),
+        Command::Man(arguments) => plain.run(|_| manual::man(arguments)),
+    }
 }

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use spvx::{Binding, BindingMap, Fixup, Options, Surface};
 
-use crate::failure::{Failure, refused};
 use crate::input::Input;
+use crate::messages::{Failure, refused};
 use crate::target_flags::pair;
 
 #[derive(clap::Args)]
@@ -13,7 +13,7 @@ use crate::target_flags::pair;
 pub struct PortFlags {
     /// Take slots from this binding map or earlier manifest: TOML if its name ends in .toml, and otherwise JSON
     #[arg(long, value_name = "FILE")]
-    pub bindings: Option<PathBuf>,
+    bindings: Option<PathBuf>,
 
     /// Put the push constants at this `b` register, where the root signature has its root constants
     #[arg(long, value_name = "REGISTER:SPACE", value_parser = pair::<u32, u32>)]
@@ -30,20 +30,22 @@ pub struct PortFlags {
 }
 
 impl PortFlags {
-    pub fn apply(&self, mut options: Options) -> Result<Options, Failure> {
+    pub fn binding_map(&self) -> Option<Input> {
+        self.bindings.as_deref().map(Input::new)
+    }
+
+    pub fn read_binding_map(&self) -> Result<BindingMap, Failure> {
+        let Some(input) = self.binding_map() else { return Ok(BindingMap::new()) };
+        let extension = input.path().and_then(Path::extension);
+        let is_toml = extension.is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+        let read = if is_toml { BindingMap::from_toml } else { BindingMap::from_json };
+        read(&input.read_text()?, &input.to_string()).map_err(refused(&input))
+    }
+
+    pub fn apply(&self, mut options: Options, map: BindingMap) -> Options {
         options = self.match_vulkan.into_iter().fold(options, Options::with_vulkan_coordinates);
         options = self.fixup.iter().copied().fold(options, Options::with_fixup);
-        let map = self.bindings.as_deref().map_or(Ok(BindingMap::new()), read_map)?;
         let root = self.root_constants.map(|(register, space)| Binding::push_constants(register).in_space(space));
-        Ok(options.with_binding_map(root.into_iter().fold(map, BindingMap::with_binding)))
+        options.with_binding_map(root.into_iter().fold(map, BindingMap::with_binding))
     }
-}
-
-fn read_map(path: &Path) -> Result<BindingMap, Failure> {
-    let input = Input::new(path);
-    let bytes = input.read()?;
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-    let is_toml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
-    let read = if is_toml { BindingMap::from_toml } else { BindingMap::from_json };
-    read(&text, &input.to_string()).map_err(refused(&input))
 }

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use crate::edit_flags::EditFlags;
 use crate::entry_flags::EntryFlags;
-use crate::failure::{Failure, guarded, refused};
 use crate::input::Input;
-use crate::{output, plan, tables};
+use crate::messages::{Failure, MessageFlags, guarded, refused};
+use crate::output::{self, Output};
+use crate::tables;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -29,14 +30,18 @@ pub struct Arguments {
     entry: EntryFlags,
 
     #[command(flatten)]
+    pub messages: MessageFlags,
+
+    #[command(flatten)]
     edits: EditFlags,
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let input = &Input::new(&arguments.input);
-    let output = plan::only_output(input, arguments.output.as_deref());
+    let output = Output::apart_from(input, arguments.output.as_deref())?;
     guarded(input, || {
-        let (module, entry) = arguments.edits.load(input, &arguments.entry)?;
+        let module = input.read_module()?;
+        let (module, entry) = arguments.edits.apply(&module, input, &arguments.entry)?;
         let reflection = if arguments.used || entry.is_given() {
             entry.find(&module).and_then(|entry| module.reflect_entry_point(entry))
         } else {
@@ -44,6 +49,6 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         };
         let reflection = reflection.map_err(refused(input))?;
         let text = if arguments.json { output::json(&reflection) } else { tables::render(&reflection) };
-        output::write_all(&[(&output, text.as_bytes())])
+        output.write(text.as_bytes())
     })
 }

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use spvx::RepairOptions;
 
-use crate::failure::{Failure, guarded, refused, report};
 use crate::input::Input;
-use crate::output::{self, Output};
+use crate::messages::{Failure, Message, MessageFlags, Reporter, guarded, refused};
+use crate::output::Output;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -24,25 +24,24 @@ pub struct Arguments {
     /// Put the blocks of every function in structured order, even where their order is valid
     #[arg(long)]
     reorder: bool,
+
+    #[command(flatten)]
+    pub messages: MessageFlags,
 }
 
-pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+pub fn run(arguments: &Arguments, reporter: &mut Reporter) -> Result<(), Failure> {
     let input = &Input::new(&arguments.input);
     guarded(input, || {
         let options = RepairOptions::new().with_reorder(arguments.reorder);
         let repair = spvx::repair(&input.read()?, &options).map_err(refused(input))?;
         if let Some(path) = &arguments.output {
-            output::write_all(&[(&Output::new(path), repair.bytes())])?;
+            Output::new(path).write(repair.bytes())?;
         }
         for change in repair.changes() {
-            let (verb, text) =
-                if arguments.check { ("fault", change.fault().into()) } else { ("repaired", change.to_string()) };
-            report(&format!("{verb}[{}]: {input}, word {}: {text}\n", change.code(), change.word_offset()));
+            reporter.report(&Message::of_change(change, input, !arguments.check));
         }
-        match repair.changes() {
-            [] => report(&format!("{input}: nothing to repair\n")),
-            _ if arguments.check => return Err(Failure::File),
-            _ => {}
+        if repair.changes().is_empty() {
+            reporter.remark(&format!("{input}: nothing to repair"));
         }
         Ok(())
     })

@@ -18,6 +18,13 @@ pub struct TargetFlags {
     #[arg(short, long)]
     pub target: Target,
 
+    #[command(flatten)]
+    source: SourceFlags,
+}
+
+/// All but the target itself.
+#[derive(clap::Args)]
+pub struct SourceFlags {
     /// Start variables at zero, if they could be read before they are assigned
     #[arg(long, help_heading = SOURCE)]
     zero_variables: bool,
@@ -113,7 +120,13 @@ fn variable(text: &str) -> Result<(u32, (String, u32)), String> {
 
 impl TargetFlags {
     pub fn options(&self) -> Options {
-        let mut options = Options::new(self.target)
+        self.source.options(self.target)
+    }
+}
+
+impl SourceFlags {
+    pub fn options(&self, target: Target) -> Options {
+        let mut options = Options::new(target)
             .with_zeroed_variables(self.zero_variables)
             .with_flattened_arrays(self.flatten_arrays)
             .with_line_directives(self.line_directives)

@@ -4,13 +4,6 @@ use std::fs;
 
 use crate::Folder;
 
-fn files(folder: &Folder) -> Vec<String> {
-    let entries = fs::read_dir(folder.path("out")).into_iter().flatten();
-    let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
-    names.sort();
-    names
-}
-
 #[test]
 fn it_writes_each_stage_and_the_manifest() {
     for (line, expected) in [
@@ -22,7 +15,7 @@ fn it_writes_each_stage_and_the_manifest() {
         let folder = Folder::new();
         let run = folder.run(&format!("link {line} --out-dir out"));
         assert_eq!(run.status, 0, "{}", run.stderr);
-        assert_eq!(files(&folder), expected);
+        assert_eq!(folder.files("out"), expected);
     }
 }
 
@@ -34,7 +27,7 @@ fn a_program_that_does_not_link_names_both_files_and_writes_none() {
     for part in ["error[link]", "textured.vert.spv", "descriptor-sets.frag.spv"] {
         assert!(run.stderr.contains(part), "{}", run.stderr);
     }
-    assert!(files(&folder).is_empty());
+    assert!(folder.files("out").is_empty());
 }
 
 #[test]

@@ -1,13 +1,20 @@
 //! The `spvx` binary, run as a user would. Exact output is left to the snapshot tests.
 
+mod batch;
 mod bindings;
 mod edit;
+mod explain;
+mod help;
 mod inspect;
 mod link;
+mod messages;
+#[cfg(unix)]
+mod outputs;
 mod reflect;
 mod repair;
 mod schema;
 mod translate;
+mod watch;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -15,6 +22,7 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
+const SPVX: &str = env!("CARGO_BIN_EXE_spvx");
 const SHADERS: [&str; 9] = [
     "textured.vert",
     "textured.frag",
@@ -34,6 +42,14 @@ struct Run {
     status: i32,
     stdout: String,
     stderr: String,
+}
+
+impl Run {
+    fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
 }
 
 impl Folder {
@@ -65,10 +81,28 @@ impl Folder {
     }
 
     fn run_with(&self, line: &str, adjust: impl FnOnce(&mut Command) -> &mut Command) -> Run {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_spvx"));
-        let output = adjust(command.args(line.split_whitespace()).current_dir(self.0.path())).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Run { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Run::of(adjust(&mut self.command(line)))
+    }
+
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(SPVX);
+        command.args(line.split_whitespace()).current_dir(self.0.path());
+        command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE").env_remove("CLICOLOR");
+        command
+    }
+
+    /// Creates the folders of `to`.
+    fn copy(&self, from: &str, to: &str) {
+        fs::create_dir_all(self.path(to).parent().unwrap()).unwrap();
+        fs::copy(self.path(from), self.path(to)).unwrap();
+    }
+
+    /// The files below a folder, if it exists.
+    fn files(&self, name: &str) -> Vec<String> {
+        let root = self.path(name);
+        let entries = walkdir::WalkDir::new(&root).sort_by_file_name().into_iter().flatten();
+        let files = entries.filter(|entry| entry.file_type().is_file());
+        files.map(|file| file.path().strip_prefix(&root).unwrap().to_str().unwrap().replace('\\', "/")).collect()
     }
 
     /// What the library makes of a module.

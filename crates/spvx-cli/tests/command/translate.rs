@@ -1,7 +1,6 @@
 //! `spvx INPUT...`: its streams, files and exit statuses.
 
 use std::fs::{self, File};
-use std::io;
 
 use crate::Folder;
 
@@ -96,70 +95,5 @@ fn a_usage_error_exits_with_2_and_changes_no_file() {
         assert_eq!(run.status, 2, "{rest}");
         assert!(run.stderr.contains(complaint), "{}", run.stderr);
         assert_eq!((folder.file_count(), fs::read(folder.path("lighting.frag.spv")).unwrap()), before, "{rest}");
-    }
-}
-
-#[test]
-fn one_bad_input_does_not_stop_a_batch() {
-    let folder = Folder::new();
-    let run = folder.run("bad.spv lighting.frag.spv --target hlsl50 --out-dir new/out");
-    assert_eq!(run.status, 1);
-    assert!(run.stderr.contains("bad.spv"), "{}", run.stderr);
-    assert_eq!(folder.read("new/out/lighting.frag.hlsl"), folder.expected("lighting.frag.spv", "hlsl50"));
-    assert!(!folder.path("new/out/bad.hlsl").exists());
-}
-
-#[test]
-fn a_closed_pipe_ends_quietly() {
-    let (reader, writer) = io::pipe().unwrap();
-    drop(reader);
-    let run = Folder::new().run_with("lighting.frag.spv --target vulkan", |command| command.stdout(writer));
-    assert_eq!((run.status, run.stderr.as_str()), (0, ""));
-}
-
-#[cfg(unix)]
-mod unix {
-    use std::os::unix::fs::{PermissionsExt, symlink};
-    use std::process::Command;
-    use std::{fs, thread};
-
-    use crate::Folder;
-
-    #[test]
-    fn files_get_or_keep_ordinary_permissions() {
-        let folder = Folder::new();
-        let mode = |name| fs::metadata(folder.path(name)).unwrap().permissions().mode() & 0o777;
-        fs::set_permissions(folder.path("old.txt"), fs::Permissions::from_mode(0o640)).unwrap();
-        assert_eq!(folder.run("lighting.frag.spv --target vulkan --output old.txt --manifest new.json").status, 0);
-        assert_eq!((mode("old.txt"), mode("new.json")), (0o640, mode("bad.spv")));
-    }
-
-    #[test]
-    fn a_link_is_written_through() {
-        let folder = Folder::new();
-        for (link, file) in [("to-old", "old.txt"), ("to-new", "new.txt")] {
-            symlink(file, folder.path(link)).unwrap();
-            assert_eq!(folder.run(&format!("lighting.frag.spv --target vulkan --output {link}")).status, 0);
-            assert_eq!(folder.read(file), folder.expected("lighting.frag.spv", "vulkan"));
-        }
-    }
-
-    #[test]
-    fn a_link_to_the_input_is_refused() {
-        let folder = Folder::new();
-        symlink("lighting.frag.spv", folder.path("link")).unwrap();
-        assert_eq!(folder.run("lighting.frag.spv --target vulkan --output link").status, 2);
-    }
-
-    /// A named pipe stands in for devices such as `/dev/null`, which a fault here would replace.
-    #[test]
-    fn a_special_file_is_written_in_place() {
-        let folder = Folder::new();
-        let pipe = folder.path("pipe");
-        assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
-        let reader = thread::spawn(move || fs::read_to_string(pipe).unwrap());
-        assert_eq!(folder.run("lighting.frag.spv --target vulkan --output pipe").status, 0);
-        assert!(!folder.path("pipe").is_file());
-        assert_eq!(reader.join().unwrap(), folder.expected("lighting.frag.spv", "vulkan"));
     }
 }

@@ -1,23 +1,24 @@
 //! Where results go. Writing has two steps, so that a failure leaves every existing file as it was.
 
+mod claims;
+mod place;
+
 use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use crate::failure::{Failure, cannot};
+pub use self::claims::Claims;
+use self::place::Place;
+use crate::input::Input;
+use crate::messages::{Failure, cannot};
 
-const MAX_LINKS: usize = 40;
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Output {
-    Stdout,
-    /// A device, a pipe or an inherited descriptor, which cannot be replaced.
-    Stream(PathBuf),
-    /// A regular file, existing or not, under the one name that all its spellings and symbolic links lead to.
-    File(PathBuf),
+pub struct Output {
+    /// As it was typed.
+    path: PathBuf,
+    place: Place,
 }
 
 /// Bytes that are ready to appear. Dropping them leaves no trace.
@@ -29,6 +30,10 @@ enum Staged<'a> {
 
 pub fn json(data: &impl serde::Serialize) -> String {
     serde_json::to_string_pretty(data).expect("plain data can be serialised") + "\n"
+}
+
+pub fn print(bytes: &[u8]) -> Result<(), Failure> {
+    Output::or_stdout(None).write(bytes)
 }
 
 pub fn write_all(contents: &[(&Output, &[u8])]) -> Result<(), Failure> {
@@ -43,30 +48,33 @@ pub fn write_all(contents: &[(&Output, &[u8])]) -> Result<(), Failure> {
 
 impl Output {
     pub fn new(path: &Path) -> Self {
-        if path == Path::new("-") {
-            return Self::Stdout;
-        }
-        let mut resolved = path::absolute(path).unwrap_or_else(|_| path.into());
-        // `canonicalize` alone fails on a link to a file that does not exist yet.
-        for _ in 0..MAX_LINKS {
-            if resolved.starts_with("/dev/fd") || resolved.starts_with("/proc") {
-                return Self::Stream(path.into());
-            }
-            let Ok(target) = fs::read_link(&resolved) else { break };
-            resolved = resolved.with_file_name(target);
-        }
-        if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
-            return Self::Stream(path.into());
-        }
-        let in_real_folder = || Some(resolved.parent()?.canonicalize().ok()?.join(resolved.file_name()?));
-        Self::File(resolved.canonicalize().ok().or_else(in_real_folder).unwrap_or(resolved))
+        Self { path: path.into(), place: Place::of(path) }
+    }
+
+    pub fn or_stdout(path: Option<&Path>) -> Self {
+        Self::new(path.unwrap_or(Path::new("-")))
+    }
+
+    /// For a command that reads one file and writes one, and must not lose the first.
+    pub fn apart_from(input: &Input, path: Option<&Path>) -> Result<Self, Failure> {
+        let output = Self::or_stdout(path);
+        Claims::new([input]).claim(&output, "the output").map(|()| output)
+    }
+
+    pub fn create_folder(&self) -> Result<(), Failure> {
+        let folder = self.path.parent().unwrap_or(Path::new("."));
+        fs::create_dir_all(folder).map_err(cannot("create", folder.display()))
+    }
+
+    pub fn write(&self, bytes: &[u8]) -> Result<(), Failure> {
+        write_all(&[(self, bytes)])
     }
 
     fn stage<'a>(&'a self, bytes: &'a [u8]) -> io::Result<Staged<'a>> {
-        Ok(match self {
-            Self::Stdout => Staged::Stdout(bytes),
-            Self::Stream(path) => Staged::Stream(File::options().append(true).open(path)?, bytes),
-            Self::File(path) => {
+        Ok(match &self.place {
+            Place::Stdout => Staged::Stdout(bytes),
+            Place::Stream => Staged::Stream(File::options().append(true).open(&self.path)?, bytes),
+            Place::File(path) => {
                 let mut file = temporary_beside(path)?;
                 file.as_file_mut().write_all(bytes)?;
                 Staged::File(file, path)
@@ -103,9 +111,9 @@ fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
 
 impl fmt::Display for Output {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Stdout => f.write_str("standard output"),
-            Self::Stream(path) | Self::File(path) => path.display().fmt(f),
+        match self.place {
+            Place::Stdout => f.write_str("standard output"),
+            Place::Stream | Place::File(_) => self.path.display().fmt(f),
         }
     }
 }

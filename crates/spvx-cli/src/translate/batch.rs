@@ -1,0 +1,106 @@
+//! Runs jobs side by side, and reports them in their own order.
+
+use std::collections::HashMap;
+use std::sync::Mutex;
+
+use rayon::prelude::*;
+use spvx::{Options, Translation};
+
+use super::Arguments;
+use super::plan::{Job, Part};
+use crate::input::Input;
+use crate::messages::{Failure, Message, Reporter, guarded, refused};
+use crate::output;
+
+/// What became of a part. Its files were written unless one of the messages is an error.
+struct Outcome {
+    entry_point: Option<String>,
+    messages: Vec<Message>,
+}
+
+pub struct Batch<'a> {
+    pub arguments: &'a Arguments,
+    /// For each target, all but the choice of an entry point.
+    pub options: HashMap<spvx::Target, Options>,
+}
+
+impl Batch<'_> {
+    /// One bad module does not stop the others.
+    pub fn run(&self, jobs: &[Job<'_>], reporter: &mut Reporter) {
+        let queue = Mutex::new((reporter, 0, HashMap::new()));
+        // A bridge starts the jobs in order, so that few results wait for an earlier one.
+        jobs.iter().enumerate().par_bridge().for_each(|(index, job)| {
+            let outcomes = guarded(job.input, || self.translate(job));
+            let (reporter, next, waiting) = &mut *queue.lock().expect("reporting does not panic");
+            reporter.advance();
+            waiting.insert(index, outcomes);
+            while let Some(outcomes) = waiting.remove(next) {
+                report(&jobs[*next], outcomes, reporter);
+                *next += 1;
+            }
+        });
+    }
+
+    fn translate(&self, Job { input, parts }: &Job<'_>) -> Result<Vec<Outcome>, Failure> {
+        let (bytes, edits) = (input.read()?, &self.arguments.edits);
+        let options = |part: &Part| self.options[&part.target].clone();
+        // With one translation and nothing to edit, the module need not be kept, which saves a copy.
+        if let ([part], true) = (&parts[..], edits.is_empty()) {
+            let translation = spvx::translate(&bytes, &part.entry.apply(options(part)));
+            return Ok(vec![self.finish(input, part, translation.map_err(refused(input)))]);
+        }
+        let module = spvx::Module::parse(&bytes).map_err(refused(input))?;
+        let translate = |part: &Part| {
+            let (module, entry) = edits.apply(&module, input, &part.entry)?;
+            module.translate(&entry.apply(options(part))).map_err(refused(input))
+        };
+        Ok(parts.par_iter().map(|part| self.finish(input, part, guarded(input, || translate(part)))).collect())
+    }
+
+    fn finish(&self, input: &Input, part: &Part, translation: Result<Translation, Failure>) -> Outcome {
+        let translation = match translation {
+            Ok(translation) => translation,
+            Err(failure) => {
+                return Outcome { entry_point: part.entry.name().map(Into::into), messages: vec![*failure] };
+            }
+        };
+        let mut messages = self.arguments.warnings.messages(translation.diagnostics(), &[input]);
+        if !messages.iter().any(Message::is_error) {
+            messages.extend(self.write(part, &translation).err().map(|failure| *failure));
+        }
+        Outcome { entry_point: Some(translation.manifest().entry_point().into()), messages }
+    }
+
+    fn write(&self, part: &Part, translation: &Translation) -> Result<(), Failure> {
+        if self.arguments.out_dir.is_some() {
+            part.source.create_folder()?;
+        }
+        let manifest = part.manifest.as_ref().map(|output| (output, output::json(translation.manifest())));
+        let mut contents = vec![(&part.source, translation.source().as_bytes())];
+        contents.extend(manifest.iter().map(|(output, json)| (*output, json.as_bytes())));
+        output::write_all(&contents)
+    }
+}
+
+fn report(job: &Job<'_>, outcomes: Result<Vec<Outcome>, Failure>, reporter: &mut Reporter) {
+    let outcomes = outcomes.unwrap_or_else(|failure| {
+        reporter.report(&failure);
+        reporter.failed(job.parts.len());
+        Vec::new()
+    });
+    for (part, Outcome { entry_point, messages }) in job.parts.iter().zip(outcomes) {
+        let has_failed = messages.iter().any(Message::is_error);
+        for mut message in messages {
+            if job.parts.len() > 1 {
+                let entry = part.entry.name().map(|name| format!(" `{name}`")).unwrap_or_default();
+                message = message.with_line(&format!("translating{entry} for {}", part.target));
+            }
+            reporter.report(&message.of_translation(part.target, entry_point.as_deref()));
+        }
+        if has_failed {
+            reporter.failed(1);
+        } else {
+            reporter.translated(job.input, part.target, entry_point.as_deref(), &part.source);
+        }
+    }
+}

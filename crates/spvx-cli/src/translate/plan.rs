@@ -1,0 +1,110 @@
+//! Pairs each module with its translations and their outputs.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use spvx::{Stage, Target};
+
+use super::Arguments;
+use super::search::Found;
+use crate::entry_flags::EntryFlags;
+use crate::input::{Input, without_spv};
+use crate::messages::{Failure, guarded, misuse};
+use crate::output::{Claims, Output};
+
+/// Of an entry point's name, so that a file's name stays within what file systems take.
+const MAX_NAME_CHARACTERS: usize = 100;
+
+/// All that is made of one module.
+pub struct Job<'a> {
+    pub input: &'a Input,
+    pub parts: Vec<Part>,
+}
+
+/// One entry point for one target.
+pub struct Part {
+    pub target: Target,
+    pub entry: EntryFlags,
+    pub source: Output,
+    pub manifest: Option<Output>,
+}
+
+/// One job for each module, or what is wrong with the command line.
+pub fn plan<'a>(arguments: &Arguments, modules: &'a [Found]) -> Result<Vec<Job<'a>>, Failure> {
+    let mut seen = HashSet::new();
+    let targets: Vec<_> = arguments.targets.iter().copied().filter(|&target| seen.insert(target)).collect();
+    let plurals = [
+        (modules.iter().any(|module| module.is_from_folder), "a folder's modules"),
+        (modules.len() > 1, "several inputs"),
+        (targets.len() > 1, "several targets"),
+        (arguments.all_entry_points, "several entry points"),
+    ];
+    match plurals.iter().find(|(is_given, _)| *is_given) {
+        Some((_, what)) if arguments.out_dir.is_none() => return Err(misuse(&format!("{what} need --out-dir"))),
+        Some((_, what)) if arguments.manifest.is_some() => {
+            return Err(misuse(&format!("--manifest describes one translation, but there are {what}")));
+        }
+        _ => {}
+    }
+    let jobs: Vec<_> = modules.par_iter().map(|module| job(arguments, module, &targets)).collect();
+    let jobs = jobs.into_iter().collect::<Result<Vec<_>, _>>()?;
+
+    let mut claims = Claims::new(jobs.iter().map(|job| job.input)).with_binding_map(arguments.port.binding_map());
+    for (job, part) in jobs.iter().flat_map(|job| job.parts.iter().map(move |part| (job, part))) {
+        claims.claim(&part.source, &format!("the translation of {}", job.input))?;
+        part.manifest.iter().try_for_each(|output| claims.claim(output, "the manifest"))?;
+    }
+    Ok(jobs)
+}
+
+fn job<'a>(arguments: &Arguments, module: &'a Found, targets: &[Target]) -> Result<Job<'a>, Failure> {
+    let mut parts = Vec::new();
+    for (entry, infix) in entry_points(arguments, &module.input) {
+        for &target in targets {
+            let source = match &arguments.out_dir {
+                Some(folder) => {
+                    let folder = if targets.len() > 1 { &folder.join(target.to_string()) } else { folder };
+                    let name = output_name(&module.name, &format!("{infix}{}", target.file_extension()));
+                    let nameless = || misuse(&format!("{} has no file name for --out-dir to use", module.input));
+                    Output::new(&folder.join(name.ok_or_else(nameless)?))
+                }
+                None => Output::or_stdout(arguments.output.as_deref()),
+            };
+            let manifest = arguments.manifest.as_deref().map(Output::new);
+            parts.push(Part { target, entry: entry.clone(), source, manifest });
+        }
+    }
+    Ok(Job { input: &module.input, parts })
+}
+
+/// Each choice of an entry point, with what tells its file from the others.
+fn entry_points(arguments: &Arguments, input: &Input) -> Vec<(EntryFlags, String)> {
+    let list = || {
+        let module = input.read_module()?;
+        let mut taken = HashSet::new();
+        let all = module.entry_points().map(|entry| (entry, infix(entry.name(), entry.stage(), &mut taken)));
+        let chosen = all.filter(|(entry, _)| module.entry_points().len() > 1 && arguments.entry.admits(entry));
+        Ok(chosen.map(|(entry, infix)| (EntryFlags::choosing(&entry), infix)).collect::<Vec<_>>())
+    };
+    // A pipe cannot be read twice. Whatever fails here fails again, and is reported, when the job runs.
+    let can_list = arguments.all_entry_points && input.path().is_some_and(Path::is_file);
+    let listed = can_list.then(|| guarded(input, list).ok()).flatten().filter(|listed| !listed.is_empty());
+    listed.unwrap_or_else(|| vec![(arguments.entry.clone(), String::new())])
+}
+
+/// `NAME.STAGE.`, with nothing of the name that means something in a path, and unique even where case is ignored.
+fn infix(name: &str, stage: Stage, taken: &mut HashSet<String>) -> String {
+    let plain = |character: char| if character.is_ascii_alphanumeric() { character } else { '_' };
+    let name: String = name.chars().take(MAX_NAME_CHARACTERS).map(plain).collect();
+    let infix = format!("{name}.{stage}.");
+    let infix =
+        if taken.contains(&infix.to_lowercase()) { format!("{name}-{}.{stage}.", taken.len() + 1) } else { infix };
+    taken.insert(infix.to_lowercase());
+    infix
+}
+
+/// Only `.spv` is dropped, so that `sky.vert` and `sky.frag` stay apart.
+fn output_name(name: &Path, extension: &str) -> Option<PathBuf> {
+    Some(name.with_file_name(without_spv(name)?).with_added_extension(extension))
+}

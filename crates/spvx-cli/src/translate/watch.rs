@@ -1,0 +1,86 @@
+//! `--watch`: translates again whatever changes.
+//!
+//! It repeats the search rather than subscribing to events, which end when a build replaces the folder, and which
+//! links, network drives and a container's mounts do not send.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+use std::{fs, thread};
+
+use super::search::Search;
+use super::{Arguments, plan, translate};
+use crate::input::Input;
+use crate::messages::{Failure, Reporter, misuse};
+
+const INTERVAL: Duration = Duration::from_millis(200);
+
+/// What changes when a file is written. A missing file has none.
+type Stamp = Option<(SystemTime, u64)>;
+
+#[derive(PartialEq)]
+struct Snapshot {
+    modules: HashMap<PathBuf, Stamp>,
+    binding_map: Stamp,
+}
+
+impl Snapshot {
+    /// Whether the translations of `input` may.
+    fn differs(&self, other: &Self, input: &Input) -> bool {
+        let has_changed = |path: &Path| self.modules.get(path) != other.modules.get(path);
+        self.binding_map != other.binding_map || input.path().is_some_and(has_changed)
+    }
+}
+
+/// Returns only if the command line is wrong.
+pub fn run(arguments: &Arguments, reporter: &mut Reporter) -> Result<(), Failure> {
+    let mut inputs = arguments.inputs.iter().map(|path| Input::new(path)).chain(arguments.port.binding_map());
+    if inputs.any(|input| input.path().is_none()) {
+        return Err(misuse("--watch cannot watch standard input"));
+    }
+    let (mut search, mut now) = look(arguments);
+    // What the outputs were made from. A round that could not start leaves none.
+    let mut done = None::<Snapshot>;
+    // The command line has to be right at the start, but later the files may mend what they break.
+    plan::plan(arguments, &search.modules)?;
+    loop {
+        let is_due = |input: &Input| done.as_ref().is_none_or(|done| done.differs(&now, input));
+        let outcome = translate(arguments, &search, is_due, reporter).map_err(|failure| reporter.report(&failure));
+        reporter.remark("watching for changes; Ctrl-C stops");
+        let seen = now;
+        (search, now) = wait_for_change(arguments, &seen);
+        done = outcome.is_ok().then_some(seen);
+    }
+}
+
+/// Waits further until the files are at rest, so that none is read half written.
+fn wait_for_change(arguments: &Arguments, known: &Snapshot) -> (Search, Snapshot) {
+    let mut previous = None;
+    loop {
+        thread::sleep(INTERVAL);
+        let (search, now) = look(arguments);
+        if now != *known && previous.as_ref() == Some(&now) {
+            return (search, now);
+        }
+        previous = Some(now);
+    }
+}
+
+fn look(arguments: &Arguments) -> (Search, Snapshot) {
+    let search = Search::new(&arguments.inputs);
+    let paths = search.modules.iter().filter_map(|module| module.input.path());
+    let modules = paths.map(|path| (path.into(), stamp(path))).collect();
+    // A manifest that serves as its own map is rewritten by every round.
+    let map = arguments.port.binding_map().filter(|map| !is_own_manifest(arguments, map));
+    (search, Snapshot { modules, binding_map: map.and_then(|map| stamp(map.path()?)) })
+}
+
+fn is_own_manifest(arguments: &Arguments, map: &Input) -> bool {
+    let file = |path: Option<&Path>| file_id::get_file_id(path?).ok();
+    file(map.path()) == file(arguments.manifest.as_deref())
+}
+
+fn stamp(path: &Path) -> Stamp {
+    let metadata = fs::metadata(path).ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
+}
