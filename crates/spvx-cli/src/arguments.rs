@@ -6,7 +6,7 @@ use std::path::Path;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Args, FromArgMatches, Subcommand};
 
-use crate::{explain, inspect, link, manual, reflect, repair, translate};
+use crate::{cross, explain, inspect, link, manual, reflect, repair, translate};
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -41,6 +41,9 @@ pub enum Command {
     /// Repair interface lists, the order of blocks, and shared unreachable blocks
     #[command(after_help = "Example:\n  spvx repair sky.frag.spv --output sky.frag.spv")]
     Repair(repair::Arguments),
+    /// Take the command line of spirv-cross, as spvx also does when it is called by that name
+    #[command(after_help = "Example:\n  spvx cross sky.frag.spv --reflect --output sky.json")]
+    Cross(cross::Arguments),
     /// Explain the code of an error, a warning or a note
     #[command(after_help = "Example:\n  spvx explain point-size")]
     Explain(explain::Arguments),
@@ -63,6 +66,10 @@ pub fn definition() -> clap::Command {
 }
 
 pub fn parse() -> Command {
+    let program = env::args_os().next().unwrap_or_default();
+    if Path::new(&program).file_stem().is_some_and(|name| name.eq_ignore_ascii_case(cross::PROGRAM)) {
+        return Command::Cross(clap::Parser::parse());
+    }
     let matches = definition().try_get_matches().unwrap_or_else(|error| with_subcommand_tip(error).exit());
     let command = match matches.subcommand() {
         Some(_) => Command::from_arg_matches(&matches),

@@ -37,13 +37,13 @@ pub struct Arguments {
     entry: EntryFlags,
 
     #[command(flatten)]
-    pub messages: MessageFlags,
-
-    #[command(flatten)]
     flags: TargetFlags,
 
     #[command(flatten)]
     edits: EditFlags,
+
+    #[command(flatten)]
+    pub messages: MessageFlags,
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {

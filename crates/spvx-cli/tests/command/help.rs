@@ -5,7 +5,7 @@ use crate::Folder;
 #[test]
 fn every_example_in_the_help_is_a_valid_command_line() {
     let folder = Folder::new();
-    for command in ["", "link", "reflect", "inspect", "repair", "explain", "completions", "man"] {
+    for command in ["", "link", "reflect", "inspect", "repair", "cross", "explain", "completions", "man"] {
         let help = folder.run(&format!("{command} --help")).stdout;
         let examples = help.split_once("\nExample").unwrap_or_else(|| panic!("`{command}` has no example")).1;
         for example in examples.lines().filter_map(|line| line.strip_prefix("  spvx ")) {

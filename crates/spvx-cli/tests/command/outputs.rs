@@ -9,11 +9,12 @@ use std::thread;
 use crate::{Folder, Run, SPVX};
 
 /// Each way to write one file. All but the last refuse to write over their input.
-const WRITERS: [&str; 5] = [
+const WRITERS: [&str; 6] = [
     "lighting.frag.spv --target vulkan --output",
     "lighting.frag.spv --target vulkan --manifest",
     "reflect lighting.frag.spv --output",
     "inspect lighting.frag.spv --output",
+    "cross lighting.frag.spv --reflect --output",
     "repair lighting.frag.spv --quiet --output",
 ];
 
@@ -70,7 +71,7 @@ fn the_input_is_refused_as_an_output_by_any_name() {
     symlink(".", folder.path("here")).unwrap();
     fs::hard_link(folder.path("lighting.frag.spv"), folder.path("hard")).unwrap();
     let names = ["soft", "hard", "here/lighting.frag.spv", "missing/../lighting.frag.spv"];
-    let mut lines: Vec<_> = WRITERS[..4].iter().flat_map(|line| names.map(|name| format!("{line} {name}"))).collect();
+    let mut lines: Vec<_> = WRITERS[..5].iter().flat_map(|line| names.map(|name| format!("{line} {name}"))).collect();
     fs::hard_link(folder.path("lighting.frag.spv"), folder.path("a.frag")).unwrap();
     symlink("hard", folder.path("double.comp.glsl")).unwrap();
     lines.extend(["link soft -t vulkan --name a --out-dir new/..".into(), ". -t vulkan --out-dir here".into()]);

@@ -71,13 +71,17 @@ data! {
         is_specialized: bool,
         /// The specialisation constant, if it is just that.
         constant: Option<ConstantId>,
+        /// The result id of the constant or the expression that gives it, if it depends on specialisation constants.
+        expression: Option<u32>,
     }
 }
 
 pub(super) fn count(module: &Module, value: Value) -> Count {
+    let is_specialized = module.has(value, Flags::SPECIALIZED);
     Count {
         value: module.default_bits(value).and_then(|bits| bits.try_into().ok()),
-        is_specialized: module.has(value, Flags::SPECIALIZED),
+        is_specialized,
+        expression: module.result_id(value).filter(|_| is_specialized),
         constant: module.result_id(value).filter(|_| module.op(value) == Op::SpecConstant).map(ConstantId),
     }
 }

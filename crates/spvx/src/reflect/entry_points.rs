@@ -2,6 +2,7 @@
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
+use spirv::{BuiltIn, Decoration, Op};
 use spvx_analysis::calls::CallGraph;
 use spvx_analysis::footprint::Footprints;
 use spvx_analysis::references::{Doubt, References};
@@ -25,6 +26,8 @@ data! {
         execution_modes: Vec<Annotation> => &[Annotation],
         /// From the `WorkgroupSize` built-in, or else from the execution mode.
         workgroup_size: Option<[Count; 3]>,
+        /// Whether the module has that built-in, which overrides the execution mode.
+        has_workgroup_size_built_in: bool,
         /// The variables that it lists, whether or not it uses them.
         interface: Vec<VariableId> => &[VariableId],
         /// The variables that it uses statically: an instruction that it reaches names them.
@@ -47,12 +50,18 @@ data! {
     }
 }
 
+pub(super) fn has_workgroup_size_built_in(source: &Source<'_>) -> bool {
+    const DECORATION: [u32; 2] = [Decoration::BuiltIn as u32, BuiltIn::WorkgroupSize as u32];
+    source.instructions().any(|raw| raw.is(Op::Decorate) && raw.operands.get(1..) == Some(&DECORATION))
+}
+
 pub(super) fn describe(
     source: &Source<'_>,
     id: EntryPointId,
     calls: &CallGraph,
     references: &References,
     footprints: &Footprints,
+    has_workgroup_size_built_in: bool,
 ) -> EntryPoint {
     let (module, entry) = (source.module, &source.module.entry_points[id.0]);
     let modes = entry.modes.iter().filter_map(|mode| source.annotation(module.binary.instruction(mode.offset).ok()?));
@@ -62,6 +71,7 @@ pub(super) fn describe(
         stage: Stage::from_ir(entry.stage),
         execution_modes: modes.collect(),
         workgroup_size: entry.workgroup_size.map(|size| size.map(|value| constants::count(module, value))),
+        has_workgroup_size_built_in,
         interface: source.interface(entry).map(VariableId).collect(),
         uses: references.variables(source.function_id(entry), Doubt::Count).into_iter().map(VariableId).collect(),
         sampler_pairs: sampler_pairs(module, calls, footprints),

@@ -53,6 +53,8 @@ data! {
         version: u32,
         /// The module's major and minor version.
         spirv_version: (u8, u8),
+        /// The language that it was compiled from, such as `GLSL` or `HLSL`, if it says so.
+        source_language: Option<String> => Option<&str>,
         /// The capabilities that the module declares.
         capabilities: Vec<String> => &[String],
         /// The extensions that the module declares.
@@ -69,6 +71,9 @@ data! {
         buffer_pointers: Vec<BufferPointer> => &[BufferPointer],
         /// Every type that the rest refers to, in the order of their ids.
         types: Vec<Type> => &[Type],
+        /// The module's further structs, arrays and physical pointers, with their parts, in the order of their ids.
+        /// Only code uses them, if anything does. The reflection of one entry point has none.
+        other_types: Vec<Type> => &[Type],
     }
 }
 
@@ -79,7 +84,9 @@ impl Reflection {
     ///
     /// If `id` is from another reflection, and this one lacks it.
     pub fn ty(&self, id: TypeId) -> &Type {
-        &self.types[self.types.binary_search_by_key(&id, Type::id).expect("the type is from this reflection")]
+        let mut lists = [&self.types, &self.other_types].into_iter();
+        let found = lists.find_map(|types| types.get(types.binary_search_by_key(&id, Type::id).ok()?));
+        found.expect("the type is from this reflection")
     }
 
     /// Looks a variable up. The reflection of an entry point lacks those that it does not use.
@@ -100,24 +107,30 @@ pub(crate) fn reflect(module: &spvx_ir::Module, only: Option<EntryPointId>) -> s
     let values = values.filter_map(|value| Some((value, source.value(module.result_id(value)?)?)));
     let footprints = Footprints::compute(module, &source.definitions, values, &functions);
     let references = References::compute(&source.definitions);
-    let entry_points: Vec<_> =
-        graphs.iter().map(|(id, calls)| entry_points::describe(source, *id, calls, &references, &footprints)).collect();
+    let has_built_in = entry_points::has_workgroup_size_built_in(source);
+    let describe =
+        |(id, calls): &(_, _)| entry_points::describe(source, *id, calls, &references, &footprints, has_built_in);
+    let entry_points: Vec<_> = graphs.iter().map(describe).collect();
 
     let types = types::Table::new(source);
     let mut variables = variables::describe(source, &types, &entry_points, &footprints);
     variables.retain(|variable| only.is_none() || variable.is_used);
     let buffer_pointers = pointers::describe(source, only.map(|_| &functions[..]), &types, &variables);
     let roots = variables.iter().map(|variable| variable.ty).chain(buffer_pointers.iter().map(|pointer| pointer.ty));
+    let reached = types.reached_from(roots);
+    let others = types.reached_from(types.composites().filter(|_| only.is_none()));
     let declared = |op: Op| source.instructions().filter(move |raw| raw.is(op)).flat_map(|raw| source.operands(raw, 0));
     Ok(Reflection {
         version: VERSION,
         spirv_version: module.binary.version(),
+        source_language: declared(Op::Source).next().map(|language| language.to_string()),
         capabilities: declared(Op::Capability).map(|name| name.to_string()).collect(),
         extensions: declared(Op::Extension).map(|name| name.to_string()).collect(),
         entry_points,
         built_ins: variables::built_ins(source, &types, &variables, &footprints),
         specialization_constants: constants::describe(source),
-        types: types.reached_from(roots).into_iter().filter_map(|id| types.get(id)).cloned().collect(),
+        types: reached.iter().filter_map(|&id| types.get(id)).cloned().collect(),
+        other_types: others.difference(&reached).filter_map(|&id| types.get(id)).cloned().collect(),
         variables,
         buffer_pointers,
     })

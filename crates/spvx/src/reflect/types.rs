@@ -349,6 +349,17 @@ impl Table {
         }
     }
 
+    /// The structs, the arrays and the physical pointers.
+    pub fn composites(&self) -> impl Iterator<Item = TypeId> {
+        let is_composite = |ty: &&Type| {
+            matches!(
+                ty.kind,
+                TypeKind::Struct { .. } | TypeKind::Array { .. } | TypeKind::Pointer { is_physical: true, .. }
+            )
+        };
+        self.0.values().filter(is_composite).map(Type::id)
+    }
+
     pub fn reached_from(&self, roots: impl Iterator<Item = TypeId>) -> BTreeSet<TypeId> {
         let (mut reached, mut pending) = (BTreeSet::new(), roots.collect::<Vec<_>>());
         while let Some(id) = pending.pop() {

@@ -65,6 +65,8 @@ data! {
     pub struct Variable {
         /// Its handle.
         id: VariableId,
+        /// Where it is declared, in words from the start of the module.
+        word_offset: u32,
         /// What it is for.
         kind: VariableKind,
         /// Such as `Uniform` or `RayPayloadKHR`.
@@ -194,6 +196,7 @@ fn variable<'a>(source: &Source<'a>, types: &Table, footprints: &Footprints, raw
     let ranges = |ranges: &[Range<u64>]| ranges.iter().filter(|_| is_buffer).map(range).collect();
     Variable {
         id: VariableId(id),
+        word_offset: raw.offset,
         kind,
         storage_class: source.operands(raw, 2).take(1).map(|class| class.to_string()).collect(),
         name: source.name(subject),

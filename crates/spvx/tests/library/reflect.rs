@@ -416,3 +416,22 @@ fn whatever_a_translation_binds_is_used() {
         }
     }
 }
+
+#[test]
+fn types_that_no_variable_has_are_listed_apart() {
+    let all = reflected("%Inner = OpTypeStruct %int  %Outer = OpTypeStruct %Inner", "");
+    let outer = all.other_types().iter().find(|ty| ty.name() == "Outer").unwrap();
+    assert_eq!(all.ty(outer.members()[0].ty()).name(), "Inner");
+    assert!(all.types().iter().all(|ty| !all.other_types().contains(ty)));
+}
+
+#[test]
+fn a_specialised_length_names_its_expression() {
+    let all = reflected(
+        "OpDecorate %taps SpecId 0  %taps = OpSpecConstant %int 3  %more = OpSpecConstantOp %int IAdd %taps %1
+         %list = OpTypeArray %int %more  %to_list = OpTypePointer Private %list  %own = OpVariable %to_list Private",
+        "",
+    );
+    let (length, taps) = (variable(&all, "own").array_sizes()[0], all.specialization_constants()[0].id().number());
+    assert_eq!((length.value(), length.constant(), length.expression()), (Some(4), None, Some(taps + 1)));
+}
