@@ -427,11 +427,12 @@ fn types_that_no_variable_has_are_listed_apart() {
 
 #[test]
 fn a_specialised_length_names_its_expression() {
-    let all = reflected(
-        "OpDecorate %taps SpecId 0  %taps = OpSpecConstant %int 3  %more = OpSpecConstantOp %int IAdd %taps %1
-         %list = OpTypeArray %int %more  %to_list = OpTypePointer Private %list  %own = OpVariable %to_list Private",
-        "",
-    );
-    let (length, taps) = (variable(&all, "own").array_sizes()[0], all.specialization_constants()[0].id().number());
-    assert_eq!((length.value(), length.constant(), length.expression()), (Some(4), None, Some(taps + 1)));
+    let declarations = "OpDecorate %taps SpecId 7  %taps = OpSpecConstant %int 3
+        %more = OpSpecConstantOp %int IAdd %taps %1  %list = OpTypeArray %int %more
+        %to_list = OpTypePointer Private %list  %own = OpVariable %to_list Private";
+    let text = Fixture::text(declarations, "OpReturn");
+    let assembly = Assembly::new(&format!("OpEntryPoint Fragment %main \"main\" OpName %own \"own\" {text}"));
+    let all = Module::parse(&assembly.bytes()).unwrap().reflect().unwrap();
+    let length = variable(&all, "own").array_sizes()[0];
+    assert_eq!((length.value(), length.constant(), length.expression()), (Some(4), None, Some(assembly.id("%more"))));
 }
