@@ -15,47 +15,51 @@ pub struct Graph {
 impl Graph {
     /// Each node keeps its edges in the order given.
     pub fn new(nodes: usize, edges: &[(Block, Block)]) -> Self {
-        let mut starts: Table<u32> = smallvec![0; nodes + 1];
+        let mut this = Self { starts: smallvec![0; nodes + 1], targets: smallvec![Block::default(); edges.len()] };
+        let (starts, targets) = (&mut this.starts[..], &mut this.targets[..]);
         for &(from, _) in edges {
             starts[index(from)] += 1;
         }
         let mut end = 0;
-        for start in &mut starts {
+        for start in &mut *starts {
             end += *start;
             *start = end;
         }
-        let mut targets: Table<Block> = smallvec![Block::default(); edges.len()];
         for &(from, to) in edges.iter().rev() {
             starts[index(from)] -= 1;
             targets[starts[index(from)] as usize] = to;
         }
-        Self { starts, targets }
+        this
     }
 
     pub fn node_count(&self) -> usize {
         self.starts.len() - 1
     }
 
+    #[inline]
     pub fn edges(&self, from: Block) -> &[Block] {
-        &self.targets[self.starts[index(from)] as usize..self.starts[index(from) + 1] as usize]
+        let bounds = &self.starts[index(from)..][..2];
+        &self.targets[bounds[0] as usize..bounds[1] as usize]
     }
 
     /// The nodes that `root` reaches. Earlier edges lead to earlier nodes, wherever there is a choice.
     fn reverse_postorder(&self, root: Block) -> Table<Block> {
-        let mut seen: Table<bool> = smallvec![false; self.node_count()];
-        let mut stack: Table<(Block, usize)> = smallvec![(root, self.edges(root).len())];
-        let mut order = Table::new();
+        let seen = &mut Table::from_elem(false, self.node_count())[..];
+        let (mut stack, mut order) = (Table::new(), Table::with_capacity(self.node_count()));
+        let (mut node, mut remaining) = (root, self.edges(root));
         seen[index(root)] = true;
-        while let Some((node, remaining)) = stack.last_mut() {
-            if *remaining == 0 {
-                order.push(*node);
-                stack.pop();
-                continue;
-            }
-            *remaining -= 1;
-            let next = self.edges(*node)[*remaining];
-            if !std::mem::replace(&mut seen[index(next)], true) {
-                stack.push((next, self.edges(next).len()));
+        loop {
+            match remaining.split_last() {
+                Some((&next, earlier)) if std::mem::replace(&mut seen[index(next)], true) => remaining = earlier,
+                Some((&next, earlier)) => {
+                    stack.push((node, earlier));
+                    (node, remaining) = (next, self.edges(next));
+                }
+                None => {
+                    order.push(node);
+                    let Some(outer) = stack.pop() else { break };
+                    (node, remaining) = outer;
+                }
             }
         }
         order.reverse();
@@ -83,8 +87,8 @@ impl Cfg {
             let point = || Graph { starts: smallvec![0, 0], targets: Table::new() };
             return Self { successors: point(), predecessors: point(), order: smallvec![Block::default()] };
         }
-        let mut edges: Table<(Block, Block)> = Table::new();
-        let mut last_source: Table<Option<Block>> = smallvec![None; function.blocks.len()];
+        let mut edges = Table::with_capacity(function.blocks.len() * 3 / 2);
+        let last_source = &mut Table::from_elem(None, function.blocks.len())[..];
         for from in function.blocks.keys() {
             for to in module.targets(function.terminator(from)) {
                 if last_source[index(to)].replace(from) != Some(from) {
@@ -97,8 +101,10 @@ impl Cfg {
 
     pub fn from_graph(successors: Graph, root: Block) -> Self {
         let order = successors.reverse_postorder(root);
-        let reversed: Table<_> =
-            order.iter().flat_map(|&from| successors.edges(from).iter().map(move |&to| (to, from))).collect();
+        let mut reversed = Table::with_capacity(successors.targets.len());
+        for &from in &order {
+            successors.edges(from).iter().for_each(|&to| reversed.push((to, from)));
+        }
         Self { predecessors: Graph::new(successors.node_count(), &reversed), successors, order }
     }
 
@@ -123,11 +129,13 @@ impl Cfg {
     }
 
     /// Each once.
+    #[inline]
     pub fn successors(&self, block: Block) -> &[Block] {
         self.successors.edges(block)
     }
 
     /// Each once, in reverse postorder.
+    #[inline]
     pub fn predecessors(&self, block: Block) -> &[Block] {
         self.predecessors.edges(block)
     }

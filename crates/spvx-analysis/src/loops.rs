@@ -3,10 +3,12 @@
 //! A counter is a local variable whose only write in the loop is in the continuing section, and adds a constant to
 //! it. That write becomes the step of a `for`. Positions are indices into the function's body.
 
-use rustc_hash::FxHashMap;
 use spvx_ir::{Effects, Module, Op, Value};
 
 use crate::Table;
+
+/// Each takes a walk over the loop.
+const MAX_CANDIDATES: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Counter {
@@ -39,25 +41,9 @@ pub fn find(module: &Module, body: &[Value]) -> Vec<Loop> {
     // For each open construct, its index if it is a loop.
     let mut open: Table<Option<usize>> = Table::new();
     let mut last_control = 0;
-    // The last two writes of each variable.
-    let mut writes = FxHashMap::<Value, [usize; 2]>::default();
     let first = body.iter().position(|&inst| module.op(inst) == Op::Loop).unwrap_or(body.len());
-    let has_effect = |&(_, &inst): &(usize, &Value)| {
-        module.op(inst).has(Effects::CONTROL | Effects::WRITE | Effects::OUTPUTS) || module.op(inst) == Op::Call
-    };
-    for (position, &inst) in body.iter().enumerate().skip(first).filter(has_effect) {
+    for (position, &inst) in (first..).zip(&body[first..]).filter(|&(_, &inst)| module.op(inst).has(Effects::CONTROL)) {
         let op = module.op(inst);
-        if !op.has(Effects::CONTROL) && !open.is_empty() {
-            // Only a scalar can be a counter, so only a write of a whole variable matters.
-            let pointers = &module.args(inst)[..if op == Op::Store { 1 } else { module.args(inst).len() }];
-            for &variable in pointers.iter().filter(|&&arg| module.op(arg) == Op::Local) {
-                let last = writes.entry(variable).or_default();
-                *last = [last[1], position];
-            }
-        }
-        if !op.has(Effects::CONTROL) {
-            continue;
-        }
         match (op, open.last().copied().flatten()) {
             (Op::Loop, _) => {
                 open.push(Some(loops.len()));
@@ -77,7 +63,7 @@ pub fn find(module: &Module, body: &[Value]) -> Vec<Loop> {
             (Op::End, index) => {
                 open.pop();
                 if let Some(index) = index {
-                    finish(module, body, &mut loops[index], position, &writes);
+                    finish(module, body, &mut loops[index], position);
                 }
             }
             _ => {}
@@ -87,7 +73,7 @@ pub fn find(module: &Module, body: &[Value]) -> Vec<Loop> {
     loops
 }
 
-fn finish(module: &Module, body: &[Value], shape: &mut Loop, end: usize, writes: &FxHashMap<Value, [usize; 2]>) {
+fn finish(module: &Module, body: &[Value], shape: &mut Loop, end: usize) {
     shape.end = end;
     if shape.continuing == 0 {
         (shape.continuing, shape.is_continuing_straight) = (end, true);
@@ -99,26 +85,36 @@ fn finish(module: &Module, body: &[Value], shape: &mut Loop, end: usize, writes:
     if !shape.is_continuing_straight {
         return;
     }
-    let is_current = |value: Value, variable: Value| {
-        module.op(value) == Op::Load && module.arg(value, 0) == variable && body[shape.start..end].contains(&value)
-    };
+    let code = &body[shape.start..end];
+    let loads = |value: Value, variable: Value| module.op(value) == Op::Load && module.arg(value, 0) == variable;
     let condition = shape.guard.map(|guard| module.arg(body[guard], 0));
-    let counters = (shape.continuing..end).filter_map(|store| {
+    let test_of = |variable: Value| {
+        condition.filter(|&test| {
+            module.args(test).first().is_some_and(|&left| loads(left, variable) && code.contains(&left))
+        })
+    };
+    let steps = (shape.continuing..end).rev().filter_map(|store| {
         let &[variable, step] = module.args(body[store]) else { return None };
-        let is_only_write = |&[previous, last]: &[usize; 2]| previous < shape.start && last == store;
         let steps = module.op(body[store]) == Op::Store
+            && module.op(variable) == Op::Local
             && matches!(module.op(step), Op::IAdd | Op::ISub | Op::FAdd | Op::FSub)
             && module.op(module.arg(step, 1)) == Op::Constant
-            && writes.get(&variable).is_some_and(is_only_write)
-            && is_current(module.arg(step, 0), variable);
-        steps.then(|| {
-            let test =
-                condition.filter(|&test| module.args(test).first().is_some_and(|&left| is_current(left, variable)));
-            let is_bounded = test.is_some_and(|test| stays_in_range(module, test, step));
-            (test.is_some(), Counter { variable, store, step, is_bounded })
-        })
+            && loads(module.arg(step, 0), variable);
+        steps.then_some(Counter { variable, store, step, is_bounded: false })
     });
-    shape.counter = counters.max_by_key(|&(is_tested, _)| is_tested).map(|(_, counter)| counter);
+    let counts = |counter: &Counter| {
+        let writes = |&&inst: &&Value| {
+            (module.op(inst).has(Effects::WRITE | Effects::OUTPUTS) || module.op(inst) == Op::Call)
+                && module.args(inst).contains(&counter.variable)
+        };
+        code.iter().rev().any(|&inst| inst == module.arg(counter.step, 0)) && code.iter().filter(writes).count() == 1
+    };
+    // The one that the loop tests is the first choice.
+    let tested = steps.clone().find(|counter| test_of(counter.variable).is_some());
+    shape.counter = tested.into_iter().chain(steps.take(MAX_CANDIDATES)).find(counts).map(|counter| Counter {
+        is_bounded: test_of(counter.variable).is_some_and(|test| stays_in_range(module, test, counter.step)),
+        ..counter
+    });
 }
 
 /// Whether a counter that passes `test` can take `step` without signed overflow.

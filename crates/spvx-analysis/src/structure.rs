@@ -75,12 +75,14 @@ impl Regions {
             joins: undeclared_joins(module, function, cfg, dominators),
             claims: smallvec![Claim::Free; cfg.block_count()],
             regions: Regions { nodes: Vec::with_capacity(4 * cfg.block_count()), exited: Table::new() },
-            tasks: smallvec![Task::Visit { block: Block::default(), next: None }],
-            queued: Table::new(),
+            tasks: Vec::with_capacity(32),
+            queued_from: 0,
         };
+        structurer.tasks.push(Task::Visit { block: Block::default(), next: None });
         while let Some(task) = structurer.tasks.pop() {
+            structurer.queued_from = structurer.tasks.len();
             structurer.run(task)?;
-            structurer.tasks.extend(structurer.queued.drain(..).rev());
+            structurer.tasks[structurer.queued_from..].reverse();
         }
         Ok(structurer.regions)
     }
@@ -98,7 +100,7 @@ impl Regions {
 /// From each block to those that it immediately dominates, that several forward edges lead to, and that no
 /// construct declares.
 fn undeclared_joins(module: &Module, function: &FunctionDef, cfg: &Cfg, dominators: &Dominators) -> Graph {
-    let mut declared: Table<bool> = smallvec![false; cfg.block_count()];
+    let declared = &mut Table::from_elem(false, cfg.block_count())[..];
     for &block in cfg.order() {
         let mut declare = |block: Block| declared[index(block)] = true;
         match function.blocks[block].merge {
@@ -115,7 +117,7 @@ fn undeclared_joins(module: &Module, function: &FunctionDef, cfg: &Cfg, dominato
     }
     let is_join = |&block: &Block| {
         let mut forward = cfg.predecessors(block).iter().filter(|&&from| !dominators.dominates(block, from));
-        !declared[index(block)] && forward.nth(1).is_some()
+        !declared[index(block)] && cfg.predecessors(block).len() > 1 && forward.nth(1).is_some()
     };
     let joins = cfg.order().iter().copied().filter(is_join);
     let edges: Table<_> = joins.filter_map(|join| Some((dominators.immediate(join)?, join))).collect();
@@ -159,9 +161,9 @@ struct Structurer<'a> {
     claims: Table<Claim>,
     regions: Regions,
     /// A stack of what is left to do.
-    tasks: Table<Task>,
-    /// What the running task has asked for, in order.
-    queued: Table<Task>,
+    tasks: Vec<Task>,
+    /// From here on, it has what the running task has asked for, in order.
+    queued_from: usize,
 }
 
 impl Structurer<'_> {
@@ -170,7 +172,7 @@ impl Structurer<'_> {
             Task::Emit(node) => self.regions.nodes.push(node),
             Task::Claim(block, claim) => self.claims[index(block)] = claim,
             Task::Visit { block, next } => self.visit(block, next)?,
-            Task::Goto { to, next, .. } if next == Some(to) => {}
+
             Task::Goto { from, to, next } => match self.claims[index(to)] {
                 Claim::Free => self.visit(to, next)?,
                 Claim::Exit(label) => {
@@ -189,13 +191,20 @@ impl Structurer<'_> {
         Error::invalid(offset, "the branch does not follow the rules of structured control flow")
     }
 
+    #[inline]
     fn emit(&mut self, node: Node) {
-        self.queued.push(Task::Emit(node));
+        if self.tasks.len() == self.queued_from {
+            self.regions.nodes.push(node)
+        } else {
+            self.tasks.push(Task::Emit(node))
+        }
     }
 
     fn edge(&mut self, from: Block, to: Block, next: Option<Block>) {
         self.emit(Node::Copies { from, to });
-        self.queued.push(Task::Goto { from, to, next });
+        if next != Some(to) {
+            self.tasks.push(Task::Goto { from, to, next });
+        }
     }
 
     fn new_label(&mut self) -> Label {
@@ -230,11 +239,11 @@ impl Structurer<'_> {
         self.contents(block, continuing.or(Some(block)))?;
         if let Some(continuing) = continuing {
             self.emit(Node::Continuing);
-            self.queued.push(Task::Visit { block: continuing, next: Some(block) });
+            self.tasks.push(Task::Visit { block: continuing, next: Some(block) });
         }
         self.emit(Node::End);
-        self.queued.push(Task::Claim(block, Claim::Placed));
-        self.queued.extend(merge.map(|block| Task::Visit { block, next }));
+        self.tasks.push(Task::Claim(block, Claim::Placed));
+        self.tasks.extend(merge.map(|block| Task::Visit { block, next }));
         Ok(())
     }
 
@@ -272,8 +281,8 @@ impl Structurer<'_> {
         }
         for (position, &(follower, _)) in followers.iter().enumerate() {
             let later = followers.get(position + 1).map(|&(block, _)| block);
-            self.queued.push(Task::Visit { block: follower, next: later.or(next) });
-            self.queued.extend(later.map(|_| Task::Emit(Node::End)));
+            self.tasks.push(Task::Visit { block: follower, next: later.or(next) });
+            self.tasks.extend(later.map(|_| Task::Emit(Node::End)));
         }
         Ok(())
     }
@@ -336,15 +345,15 @@ impl Structurer<'_> {
             }
             self.emit(Node::Case(case));
             if self.claim(case, Claim::Reserved).is_none() {
-                self.queued.push(Task::Goto { from: header, to: case, next: None });
+                self.tasks.push(Task::Goto { from: header, to: case, next: None });
             } else if let Some(later) = falls_into {
                 let label = self.new_label();
                 self.emit(Node::Once(label));
-                self.queued
+                self.tasks
                     .extend([Task::Claim(later, Claim::Exit(label)), Task::Visit { block: case, next: Some(later) }]);
                 self.emit(Node::End);
             } else {
-                self.queued.push(Task::Visit { block: case, next: None });
+                self.tasks.push(Task::Visit { block: case, next: None });
             }
         }
         self.emit(Node::End);

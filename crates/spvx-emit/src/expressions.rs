@@ -1,6 +1,6 @@
 //! Expressions that both languages write alike, with no more parentheses than a reader needs.
 
-use spvx_ir::{Flags, Op, Scalar, Type, TypeDef, Value};
+use spvx_ir::{Flags, Op, Scalar, Type, Value};
 
 use crate::names::Scope;
 use crate::schedule::Role;
@@ -180,6 +180,9 @@ impl<D: Dialect> Printer<'_, D> {
     pub(crate) fn definition(&mut self, value: Value, outer: Precedence) {
         let module = self.module;
         let (op, ty, args) = (module.op(value), module.ty(value), module.args(value));
+        if self.is_too_long() {
+            return;
+        }
         let origin = self.origin;
         if !op.is_constant() {
             self.origin = module[value].offset;
@@ -214,11 +217,11 @@ impl<D: Dialect> Printer<'_, D> {
                 self.base_type(ty);
                 self.arguments(args);
             }
-            Op::CompositeExtract => {
+            Op::CompositeExtract if !module.ty(args[0]).is_vector() => {
                 self.expression(args[0], Precedence::Postfix);
                 module.literals(value).iter().fold(module.ty(args[0]), |ty, &index| self.part(ty, index));
             }
-            Op::Swizzle => {
+            Op::Swizzle | Op::CompositeExtract => {
                 self.expression(args[0], Precedence::Postfix);
                 self.swizzle(module.literals(value));
             }
@@ -243,9 +246,10 @@ impl<D: Dialect> Printer<'_, D> {
     }
 
     /// A struct or an array, with those in it spelled out too if they are constant.
+    #[inline(never)]
     fn aggregate(&mut self, value: Value) {
         let module = self.module;
-        if self.is_too_long() {
+        if module.floats(value) && !self.can_spell_out(module.ty(value)) {
             return;
         }
         D::aggregate(self, module.ty(value), |p| {
@@ -261,6 +265,7 @@ impl<D: Dialect> Printer<'_, D> {
     }
 
     /// A base and its indices.
+    #[inline(never)]
     pub fn access_chain(&mut self, args: &[Value]) {
         let module = self.module;
         let (base, mut indices) = (args[0], &args[1..]);
@@ -318,21 +323,21 @@ impl<D: Dialect> Printer<'_, D> {
     }
 
     /// Selects a constant part of a value of type `ty`, and gives the part's type.
-    #[inline]
+    #[inline(always)]
     fn part(&mut self, ty: Type, index: u32) -> Type {
-        match self.module.types.get(ty) {
-            TypeDef::Numeric if ty.is_vector() => self.swizzle(&[index]),
-            TypeDef::Struct(_) => {
-                let first = self.struct_names(ty).first_member;
-                self.out.push(b'.');
-                self.symbol(self.members[first + index as usize]);
-            }
-            _ => {
-                self.out.push(b'[');
-                self.number(index);
-                self.out.push(b']');
-            }
+        if ty.is_vector() {
+            self.swizzle(&[index]);
+            return ty.component();
         }
+        if let Some(member) = self.module.types.members(ty).get(index as usize) {
+            let first = self.struct_names(ty).first_member;
+            self.out.push(b'.');
+            self.symbol(self.members[first + index as usize]);
+            return member.ty;
+        }
+        self.out.push(b'[');
+        self.number(index);
+        self.out.push(b']');
         self.module.types.part(ty, index).unwrap_or(Type::VOID)
     }
 
@@ -411,6 +416,7 @@ impl<D: Dialect> Printer<'_, D> {
         );
     }
 
+    #[inline(never)]
     pub fn conditional(&mut self, args: &[Value], outer: Precedence) {
         self.parenthesized(Precedence::Conditional, outer, |p| {
             p.expression(args[0], Precedence::Logic);

@@ -69,6 +69,7 @@ pub struct Printer<'m, D> {
     pub(crate) debug: Option<DebugInfo>,
     pub(crate) named_constants: Vec<Value>,
     pub(crate) constants_by_id: FxHashMap<u32, Vec<Value>>,
+    max_size: usize,
     error: Option<Error>,
 }
 
@@ -109,6 +110,7 @@ impl<'m, D: Dialect> Printer<'m, D> {
             debug: options.line_directives.then(|| DebugInfo::read(&module.binary)),
             named_constants: Vec::new(),
             constants_by_id,
+            max_size: module.binary.max_source_size(),
             error: None,
         }
     }
@@ -138,13 +140,25 @@ impl<'m, D: Dialect> Printer<'m, D> {
         self.error.get_or_insert(error);
     }
 
-    /// Constants share their parts, so a small module can hold one whose text is huge. Refuses, if it says so.
-    pub fn is_too_long(&mut self) -> bool {
-        let is_too_long = self.out.len() > (1 << 24) + 1024 * self.module.binary.words().len();
-        if is_too_long && self.error.is_none() {
-            self.error = Some(Error::limit(self.origin, "a constant is too large to write out"));
+    /// Refuses, if it says so. Then nothing more has to be written.
+    #[inline]
+    pub(crate) fn is_too_long(&mut self) -> bool {
+        let is_too_long = self.out.len() > self.max_size;
+        if is_too_long {
+            self.refuse_growth();
         }
         is_too_long
+    }
+
+    #[cold]
+    fn refuse_growth(&mut self) {
+        self.error.get_or_insert_with(|| self.module.binary.too_much_growth(self.origin));
+    }
+
+    /// Constants share their parts, so a small module can hold one whose text is huge. Refuses, if it says no.
+    pub fn can_spell_out(&mut self, ty: Type) -> bool {
+        let size = self.module.binary.check_constant_size(self.module.types.leaf_count(ty).into(), self.origin);
+        size.map_err(|error| self.fail(error)).is_ok() && !self.is_too_long()
     }
 
     #[inline(always)]
@@ -161,7 +175,7 @@ impl<'m, D: Dialect> Printer<'m, D> {
         self.out.ends_with(text)
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn number(&mut self, number: impl itoa::Integer) {
         match itoa::Buffer::new().format(number) {
             digit if digit.len() == 1 => self.out.push(digit.as_bytes()[0]),

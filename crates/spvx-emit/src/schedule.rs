@@ -34,16 +34,16 @@ bitflags::bitflags! {
     /// How a value is used.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     struct Manner: u8 {
+        const USED = 1 << 0;
+        const USED_AGAIN = 1 << 1;
         /// It may not be evaluated, as on one side of `?:`.
-        const CONDITIONAL = 1 << 0;
+        const CONDITIONAL = 1 << 2;
         /// It is part of an argument that a call writes through, so it must outlast that call.
-        const OUTLASTS_USE = 1 << 1;
-        /// For a variable: the first statement that uses it assigns all of it, and does not read it.
-        const ASSIGNED_FIRST = 1 << 2;
+        const OUTLASTS_USE = 1 << 3;
     }
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Plan {
     /// The positions of the first and the last statement that uses it. For the marker of a construct: the position of
     /// its last divider, or else of its end, and that of its end.
@@ -51,39 +51,32 @@ pub(crate) struct Plan {
     pub last: u32,
     /// For a variable: one more than the index of its next write, or 0.
     next_write: u32,
-    /// How often it is used, up to 2.
-    uses: u8,
+
     depth: u8,
     manner: Manner,
     pub role: Role,
 }
 
-/// How a statement uses an operand.
-#[derive(Clone, Copy)]
-struct Use {
-    first: u32,
-    last: u32,
-    count: u8,
-    depth: u8,
-    manner: Manner,
-}
+impl Plan {
+    const UNUSED: Self =
+        Self { first: NEVER, last: 0, next_write: 0, depth: 0, manner: Manner::empty(), role: Role::Dead };
 
-impl Use {
+    /// How a statement uses its operands.
     #[inline(always)]
-    fn at(position: u32) -> Self {
-        Self { first: position, last: position, count: 1, depth: 0, manner: Manner::empty() }
+    fn of_statement(position: u32) -> Self {
+        Self { first: position, last: position, manner: Manner::USED, ..Self::UNUSED }
     }
 
-    /// By a value that is written out at its own uses.
     #[inline(always)]
-    fn through(plan: Plan) -> Self {
-        Self {
-            first: plan.first,
-            last: plan.last,
-            count: plan.uses,
-            depth: plan.depth.saturating_add(1),
-            manner: plan.manner,
-        }
+    fn is_used(self) -> bool {
+        self.manner.contains(Manner::USED)
+    }
+
+    #[inline(always)]
+    fn add_use(&mut self, first: u32, user: Self) {
+        (self.first, self.last, self.depth) =
+            (self.first.min(first), self.last.max(user.last), self.depth.max(user.depth));
+        self.manner |= user.manner | Manner::from_bits_retain((self.manner & Manner::USED).bits() << 1);
     }
 }
 
@@ -100,7 +93,7 @@ impl Site {
     /// Whether it has one use, in the same stretch of straight code.
     #[inline(always)]
     fn is_near(self, next: &Next) -> bool {
-        self.plan.uses == 1 && self.plan.last <= next.control && self.plan.depth < MAX_DEPTH
+        !self.plan.manner.contains(Manner::USED_AGAIN) && self.plan.last <= next.control && self.plan.depth < MAX_DEPTH
     }
 
     #[inline(always)]
@@ -136,7 +129,7 @@ pub(crate) struct Schedule {
 impl Schedule {
     pub fn reset(mut self, module: &Module) -> Self {
         self.plans.clear();
-        self.plans.resize(module.value_count(), Plan::default());
+        self.plans.resize(module.value_count(), Plan::UNUSED);
         self.declarations.clear();
         self
     }
@@ -151,7 +144,6 @@ impl Schedule {
         &mut self.plans[value.as_u32() as usize]
     }
 
-    #[inline(never)]
     pub fn compute(&mut self, dialect: &impl Dialect, module: &Module, calls: &CallGraph, body: &[Value]) {
         self.scopes.compute(module, body);
         self.writes.clear();
@@ -159,27 +151,90 @@ impl Schedule {
         self.variables.reserve(32);
         let mut next =
             Next { control: NEVER, statement: NEVER, write: NEVER, private_write: NEVER, shared_write: NEVER };
-        let mut ends = SmallVec::<[(u32, u32); 16]>::new();
-        for (position, &inst) in (0..body.len() as u32).zip(body).rev() {
-            let (op, plan) = (module.op(inst), *self.plan(inst));
-            let is_plain = op.effects().is_empty() && op != Op::Call;
-            let is_load = op == Op::Load && !module.has(inst, Flags::VOLATILE);
-            let role = if is_plain || is_load {
-                if plan.uses == 0 {
-                    continue;
+        let mut ends = SmallVec::new();
+        let mut rest = body;
+        while let Some((&inst, earlier)) = self.place_common(dialect, module, rest, &mut next).split_last() {
+            let site =
+                Site { inst, position: earlier.len() as u32, plan: *self.plan(inst), form: dialect.form(module, inst) };
+            self.place(module, calls, body, site, &mut next, &mut ends);
+            rest = earlier;
+        }
+        self.place_variables(module, body);
+    }
+
+    /// Places the last instructions of `code` as far as they are stores, or unnamed numbers that plainly move to their one
+    /// use. Nearly all are such. Gives the code that is left.
+    #[inline(never)]
+    fn place_common<'a>(
+        &mut self,
+        dialect: &impl Dialect,
+        module: &Module,
+        mut code: &'a [Value],
+        next: &mut Next,
+    ) -> &'a [Value] {
+        while let Some((&inst, earlier)) = code.split_last() {
+            let (Inst { op, ty, name, flags, .. }, position) = (module[inst], earlier.len() as u32);
+            if op == Op::Store {
+                self.note_store(module, inst, position, next);
+                next.statement = position;
+                self.plan_mut(inst).role = Role::Statement;
+                for index in 0..2 {
+                    self.use_operand(module, module.arg(inst, index), position, Plan::of_statement(position));
                 }
-                let site = Site { inst, position, plan, form: dialect.form(module, inst) };
-                self.decide(module, site, |this| {
-                    if is_load {
-                        this.can_forward(module, body, site, &next)
-                    } else {
-                        can_move(module, body, site, &next)
+            } else {
+                let plan = *self.plan(inst);
+                let site = Site { inst, position, plan, form: Form::Expression };
+                let moves = op == Op::AccessChain
+                    || (site.is_near(next)
+                        && name == Name::NONE
+                        && ty.is_numeric()
+                        && (flags - Flags::RELAXED_PRECISION).is_empty()
+                        && dialect.form(module, inst) == Form::Expression);
+                let user = Plan { depth: plan.depth.saturating_add(1), ..plan };
+                if op == Op::Load {
+                    if !(moves && plan.is_used() && self.is_unwritten(module, site, next)) {
+                        break;
                     }
-                })
-            } else if op == Op::Store {
-                self.note_store(module, inst, position, &mut next);
-                Role::Statement
-            } else if op.has(Effects::CONTROL) {
+                    self.use_operand(module, module.arg(inst, 0), position, user);
+                } else if !op.effects().is_empty() || op == Op::Call {
+                    break;
+                } else if !plan.is_used() {
+                    code = earlier;
+                    continue;
+                } else if moves && !may_skip_operands(op) {
+                    module.args(inst).iter().for_each(|&arg| self.use_operand(module, arg, position, user));
+                } else {
+                    break;
+                }
+                self.plan_mut(inst).role = Role::Inline;
+            }
+            code = earlier;
+        }
+        code
+    }
+
+    /// Whether a load's memory plainly has no write before its one use.
+    #[inline(always)]
+    fn is_unwritten(&self, module: &Module, load: Site, next: &Next) -> bool {
+        is_before(load.plan, load.plan.last, next.write) || {
+            let pointer = module.arg(load.inst, 0);
+            module.memory(pointer) == Memory::Constant
+        }
+    }
+
+    #[inline(never)]
+    fn place(
+        &mut self,
+        module: &Module,
+        calls: &CallGraph,
+        body: &[Value],
+        site: Site,
+        next: &mut Next,
+        ends: &mut SmallVec<[(u32, u32); 16]>,
+    ) {
+        let (Site { inst, position, plan, .. }, op) = (site, module.op(site.inst));
+        let role = match op {
+            _ if op.has(Effects::CONTROL) => {
                 match op {
                     Op::End => ends.push((position, position)),
                     Op::Else | Op::Continuing => ends.last_mut().into_iter().for_each(|end| end.0 = position),
@@ -190,57 +245,48 @@ impl Schedule {
                 }
                 next.control = position;
                 Role::Statement
-            } else {
-                self.decide_effect(
-                    module,
-                    calls,
-                    body,
-                    Site { inst, position, plan, form: dialect.form(module, inst) },
-                    &mut next,
-                )
-            };
-            self.plan_mut(inst).role = role;
-            let used = match role {
-                Role::Dead => continue,
-                Role::Inline => Use::through(plan),
-                _ => {
-                    next.statement = position;
-                    Use::at(position)
+            }
+            Op::Load if !module.has(inst, Flags::VOLATILE) => {
+                if plan.is_used() {
+                    self.decide(module, site, |this| this.can_forward(module, body, site, next))
+                } else {
+                    Role::Dead
                 }
-            };
-            self.use_operands(module, inst, position, used);
+            }
+            _ if op.effects().is_empty() && op != Op::Call => {
+                self.decide(module, site, |_| can_move(module, body, site, next))
+            }
+            _ => self.decide_effect(module, calls, body, site, next),
+        };
+        self.plan_mut(inst).role = role;
+        let user = match role {
+            Role::Dead => return,
+            Role::Inline => Plan { depth: plan.depth.saturating_add(1), ..plan },
+            _ => {
+                next.statement = position;
+                Plan::of_statement(position)
+            }
+        };
+        for (index, &arg) in module.args(inst).iter().enumerate() {
+            let mut manner = user.manner;
+            if index > 0 && may_skip_operands(op) {
+                manner |= Manner::CONDITIONAL;
+            }
+            if op == Op::Call && module.op(arg) == Op::AccessChain {
+                manner |= Manner::OUTLASTS_USE;
+            }
+            self.use_operand(module, arg, position, Plan { manner, ..user });
         }
-        self.place_variables(module, body);
     }
 
     #[inline(always)]
-    fn use_operands(&mut self, module: &Module, inst: Value, position: u32, used: Use) {
-        let op = module.op(inst);
-        for (index, &arg) in module.args(inst).iter().enumerate() {
-            let (plan, kind) = (&mut self.plans[arg.as_u32() as usize], module.op(arg));
-            if kind == Op::Local {
-                if plan.uses == 0 {
-                    plan.uses = 1;
-                    self.variables.push(arg);
-                }
-                // A variable has to exist where it is read in the IR too, for its state to be traced rightly.
-                (plan.first, plan.last) = (position, plan.last.max(used.last));
-                plan.manner = if op == Op::Store && index == 0 { Manner::ASSIGNED_FIRST } else { Manner::empty() };
-            } else if !kind.has(Effects::FLOATING) {
-                let manner = match op {
-                    Op::Select | Op::LogicalAnd | Op::LogicalOr if index > 0 => used.manner | Manner::CONDITIONAL,
-                    Op::Call if kind == Op::AccessChain => used.manner | Manner::OUTLASTS_USE,
-                    _ => used.manner,
-                };
-                if plan.uses == 0 {
-                    (plan.first, plan.last, plan.uses, plan.depth, plan.manner) =
-                        (used.first, used.last, used.count, used.depth, manner);
-                } else {
-                    (plan.first, plan.last, plan.uses) = (plan.first.min(used.first), plan.last.max(used.last), 2);
-                    (plan.depth, plan.manner) = (plan.depth.max(used.depth), plan.manner | manner);
-                }
-            }
+    fn use_operand(&mut self, module: &Module, operand: Value, position: u32, user: Plan) {
+        let (plan, is_variable) = (&mut self.plans[operand.as_u32() as usize], module.op(operand) == Op::Local);
+        if is_variable & !plan.is_used() {
+            self.variables.push(operand);
         }
+        // A variable has to exist where it is read in the IR too, for its state to be traced rightly.
+        plan.add_use(if is_variable { position } else { user.first }, user);
     }
 
     /// The role of a value that is used. `can_move` says whether it gives the same at its uses.
@@ -255,7 +301,6 @@ impl Schedule {
     }
 
     /// For a call, and whatever else has an effect or depends on one.
-    #[inline(never)]
     fn decide_effect(
         &mut self,
         module: &Module,
@@ -267,7 +312,7 @@ impl Schedule {
         let (Site { inst, position, plan, form }, later) = (site, *next);
         let (op, behaviour) = (module.op(inst), calls.of_instruction(module, inst));
         let writes = self.note_writes(module, inst, position, behaviour, next);
-        if plan.uses == 0 && (form != Form::Assignment || !writes) {
+        if !plan.is_used() && (form != Form::Assignment || !writes) {
             return match (
                 writes,
                 op.has(Effects::WRITE | Effects::OUTPUTS | Effects::FENCE | Effects::DISCARD) || op == Op::Call,
@@ -365,7 +410,7 @@ impl Schedule {
         let pointer = module.arg(load, 0);
         let memory = module.memory(pointer);
         if !is_near && (memory == Memory::Shared || !is_fixed(module, pointer))
-            || module[load].name != Name::NONE && plan.uses > 1
+            || module[load].name != Name::NONE && plan.manner.contains(Manner::USED_AGAIN)
         {
             return false;
         }
@@ -395,7 +440,7 @@ impl Schedule {
     fn place_variables(&mut self, module: &Module, body: &[Value]) {
         for index in 0..self.variables.len() {
             let variable = self.variables[index];
-            let plan = std::mem::take(self.plan_mut(variable));
+            let plan = std::mem::replace(self.plan_mut(variable), Plan::UNUSED);
             if module.op(variable) != Op::Local {
                 continue;
             }
@@ -404,7 +449,8 @@ impl Schedule {
                 body,
                 variable,
                 (plan.first, plan.last),
-                plan.manner.contains(Manner::ASSIGNED_FIRST),
+                module.op(body[plan.first as usize]) == Op::Store
+                    && module.arg(body[plan.first as usize], 0) == variable,
             ) {
                 Placement::AtFirstUse => Role::Declared,
                 Placement::Before(statement) => {
@@ -417,6 +463,12 @@ impl Schedule {
         self.variables.clear();
         self.declarations.sort_unstable_by(|a, b| b.cmp(a));
     }
+}
+
+/// Whether the operands after the first may go unevaluated.
+#[inline(always)]
+fn may_skip_operands(op: Op) -> bool {
+    matches!(op, Op::Select | Op::LogicalAnd | Op::LogicalOr)
 }
 
 /// For a value that depends on nothing but its operands.

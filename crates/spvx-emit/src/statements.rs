@@ -31,12 +31,19 @@ impl<D: Dialect> Printer<'_, D> {
         while let Some(passed) = body[position..].iter().position(|&inst| self.is_statement(inst)) {
             position += passed;
             let inst = body[position];
+            if self.is_too_long() {
+                return;
+            }
             self.declare_hoisted(position);
             self.origin = self.module[inst].offset;
             if self.debug.is_some() {
                 self.line_directive(inst);
             }
-            if self.module.op(inst).has(Effects::CONTROL) {
+            if self.is_plain_assignment(inst, position) {
+                self.indent();
+                self.assignment(self.module.arg(inst, 0), self.module.literals(inst), self.module.arg(inst, 1));
+                self.put(";\n");
+            } else if self.module.op(inst).has(Effects::CONTROL) {
                 position = self.control(body, position, &mut open, initializer.take());
             } else if self.starts_for_loop(body, position) {
                 initializer = Some(position);
@@ -96,15 +103,20 @@ impl<D: Dialect> Printer<'_, D> {
     #[inline]
     fn declare_hoisted(&mut self, position: usize) {
         while let Some((_, value)) = self.schedule.declarations.pop_if(|&mut (at, _)| at as usize <= position) {
-            self.origin = self.module[value].offset;
-            self.indent();
-            let ty = self.declare(value);
-            if D::ZEROES_VARIABLES && !self.module.types.traits(ty).contains(Traits::QUERY) {
-                self.put(" = ");
-                self.zero(ty);
-            }
-            self.put(";\n");
+            self.declare_alone(value);
         }
+    }
+
+    #[inline(never)]
+    fn declare_alone(&mut self, value: Value) {
+        self.origin = self.module[value].offset;
+        self.indent();
+        let ty = self.declare(value);
+        if D::ZEROES_VARIABLES && !self.module.types.traits(ty).contains(Traits::QUERY) {
+            self.put(" = ");
+            self.zero(ty);
+        }
+        self.put(";\n");
     }
 
     pub fn zero(&mut self, ty: Type) {
@@ -138,7 +150,18 @@ impl<D: Dialect> Printer<'_, D> {
             && self.module.op(self.module.arg(store, 0)) == Op::Local
     }
 
+    #[inline(always)]
+    fn is_plain_assignment(&self, inst: Value, position: usize) -> bool {
+        match self.module.op(inst) {
+            Op::Store => {
+                !self.declares_variable(inst, position) && self.dialect.form(self.module, inst) == Form::Expression
+            }
+            op => op == Op::StoreLanes,
+        }
+    }
+
     /// Whether the statement declares a variable that only the stepped loop right after it uses.
+    #[inline(never)]
     fn starts_for_loop(&self, body: &[Value], position: usize) -> bool {
         let store = body[position];
         if self.module.op(store) != Op::Store || !self.declares_variable(store, position) {
@@ -165,9 +188,7 @@ impl<D: Dialect> Printer<'_, D> {
                 self.put(" = ");
                 self.expression(args[1], Precedence::Any);
             }
-            (_, Form::Expression) if matches!(op, Op::Store | Op::StoreLanes) => {
-                self.assignment(args[0], module.literals(inst), args[1])
-            }
+            _ if self.is_plain_assignment(inst, position) => self.assignment(args[0], module.literals(inst), args[1]),
             (Role::Statement, Form::Expression) => self.definition(inst, Precedence::Any),
             (Role::Statement, _) => D::operation(self, inst, None, Precedence::Any),
             (role, Form::Statement | Form::Assignment) => {
@@ -244,6 +265,7 @@ impl<D: Dialect> Printer<'_, D> {
     }
 
     /// Whether `value` is written as just these lanes of this place.
+    #[inline]
     fn reads(&self, mut value: Value, pointer: Value, lanes: &[u32]) -> bool {
         let module = self.module;
         if !lanes.is_empty() {
@@ -262,6 +284,7 @@ impl<D: Dialect> Printer<'_, D> {
     }
 
     /// Writes a marker or a jump, and gives the last position that it has dealt with.
+    #[inline(never)]
     fn control(
         &mut self,
         body: &[Value],
@@ -279,7 +302,7 @@ impl<D: Dialect> Printer<'_, D> {
         match op {
             Op::If | Op::Switch => {
                 self.indent();
-                self.template(if op == Op::If { "if ($0)" } else { "switch ($0)" }, args);
+                self.call(if op == Op::If { "if " } else { "switch " }, args);
                 self.open_brace();
                 open.push(if op == Op::If { Closing::Brace } else { Closing::Switch { has_case: false } });
             }

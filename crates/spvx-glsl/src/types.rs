@@ -130,11 +130,9 @@ pub(crate) fn filled(p: &mut Printer<'_>, ty: Type, scalar: Option<Value>) {
         _ if let Some(component) = types.cooperative(ty) => p.zero(component),
         (_, None) => p.refuse("GLSL cannot construct an array whose length is a specialisation constant", None),
         (_, Some(0)) => p.put("0"),
+        _ if !p.can_spell_out(ty) => {}
         (_, Some(count)) => {
             for index in 0..count {
-                if p.is_too_long() {
-                    break;
-                }
                 p.put(if index == 0 { "" } else { ", " });
                 p.zero(types.part(ty, index).unwrap_or(Type::INT));
             }

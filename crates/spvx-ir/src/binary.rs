@@ -3,36 +3,31 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use crate::{Error, Result};
+use crate::{Error, Limits, Result};
 
 const HEADER_WORDS: usize = 5;
 /// The top bit of each byte of a word.
 const TOP_BITS: u32 = 0x8080_8080;
-/// Keeps every word offset and pool index well inside 32 bits.
-const MAX_WORDS: usize = 1 << 28;
 
 #[derive(Debug)]
 pub struct Binary {
     words: Vec<u32>,
+    pub limits: Limits,
 }
 
 impl Binary {
     /// Reads a module of either byte order and checks its header.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+    pub fn from_bytes(bytes: &[u8], limits: Limits) -> Result<Self> {
         let (chunks, rest) = bytes.as_chunks::<4>();
-        if chunks.len() > MAX_WORDS {
-            return Err(too_large());
+        let magic = chunks.first().map_or(0, |&first| u32::from_le_bytes(first));
+        if magic != spirv::MAGIC_NUMBER && magic.swap_bytes() != spirv::MAGIC_NUMBER {
+            return Err(crate::foreign::refusal(bytes));
         }
-        let words: Vec<u32> = match chunks.first().map(|&first| u32::from_le_bytes(first)) {
-            Some(spirv::MAGIC_NUMBER) => chunks.iter().map(|&word| u32::from_le_bytes(word)).collect(),
-            Some(magic) if magic.swap_bytes() == spirv::MAGIC_NUMBER => {
-                chunks.iter().map(|&word| u32::from_be_bytes(word)).collect()
-            }
-            _ if bytes.is_empty() => return Err(Error::invalid(0, "the input is empty")),
-            _ => {
-                return Err(Error::invalid(0, "the input does not start with SPIR-V's magic number")
-                    .with_help("spvx reads binary SPIR-V: compile shader source first, or assemble with spirv-as"));
-            }
+        check_size(bytes.len(), limits)?;
+        let words: Vec<u32> = if magic == spirv::MAGIC_NUMBER {
+            chunks.iter().map(|&word| u32::from_le_bytes(word)).collect()
+        } else {
+            chunks.iter().map(|&word| u32::from_be_bytes(word)).collect()
         };
         if words.len() < HEADER_WORDS {
             return Err(Error::invalid(0, "the module is truncated inside its header"));
@@ -40,7 +35,7 @@ impl Binary {
         if rest.iter().any(|&byte| byte != 0) {
             return Err(Error::invalid(words.len() as u32, "the module is truncated inside a word"));
         }
-        let binary = Self { words };
+        let binary = Self { words, limits };
         match binary.version() {
             (1, 0..=6) => Ok(binary),
             (major, minor) => Err(Error::unsupported(1, format!("SPIR-V {major}.{minor} is not a known version"))
@@ -48,9 +43,10 @@ impl Binary {
         }
     }
 
-    /// `words` start with the header of a module that has been read.
-    pub(crate) fn from_words(words: Vec<u32>) -> Result<Self> {
-        if words.len() > MAX_WORDS { Err(too_large()) } else { Ok(Self { words }) }
+    /// `words` are a changed copy of this module's.
+    pub(crate) fn with_words(&self, words: Vec<u32>) -> Result<Self> {
+        check_size(4 * words.len(), self.limits)?;
+        Ok(Self { words, limits: self.limits })
     }
 
     pub fn words(&self) -> &[u32] {
@@ -107,9 +103,11 @@ impl Binary {
     }
 }
 
-#[cold]
-fn too_large() -> Error {
-    Error::limit(0, "the module is larger than 1 GiB")
+fn check_size(bytes: usize, limits: Limits) -> Result<()> {
+    if bytes > limits.module_size as usize {
+        return Err(Limits::refusal(0, &format!("the module has {bytes} bytes"), "module-size", limits.module_size));
+    }
+    Ok(())
 }
 
 #[derive(Clone, Copy, Debug)]

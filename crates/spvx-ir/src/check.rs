@@ -23,6 +23,17 @@ pub(crate) fn is_plainly_typed(module: &Module, inst: &Inst) -> bool {
         (Op::Store, &[pointer, stored]) => module.pointee(pointer) == type_of(stored) && type_of(stored) != Type::VOID,
         (Op::AccessChain, &[base, ref indices @ ..]) => leads_to(module, base, indices, ty) == Some(true),
         (Op::FAdd | Op::FSub | Op::FMul | Op::FDiv, &[a, b]) => ty.is_float() && type_of(a) == ty && type_of(b) == ty,
+        (
+            Op::IAdd
+            | Op::ISub
+            | Op::IMul
+            | Op::BitwiseAnd
+            | Op::BitwiseOr
+            | Op::ShiftLeftLogical
+            | Op::ShiftRightLogical,
+            &[a, b],
+        ) => ty.is_int() && type_of(a) == ty && type_of(b) == ty,
+        (Op::BranchConditional, &[condition]) => type_of(condition) == Type::BOOL,
         (Op::VectorShuffle, &[a, b]) => shuffles(ty, &[type_of(a), type_of(b)], literals()),
         (Op::CompositeExtract, &[whole]) => {
             type_of(whole).is_vector()

@@ -19,7 +19,7 @@ impl<'a> Definitions<'a> {
         let dense = vec![0; (binary.bound() as usize).min(binary.words().len())];
         let mut this = Self { binary, dense, sparse: FxHashMap::default(), instruction_sets: FxHashMap::default() };
         for raw in binary.instructions().flatten() {
-            let Some(id) = raw.result() else { continue };
+            let Some(id) = raw.result().filter(|&id| id < binary.limits.id_bound) else { continue };
             let slot = this.dense.get_mut(id as usize).unwrap_or_else(|| this.sparse.entry(id).or_default());
             if *slot == 0 {
                 *slot = raw.offset;

@@ -29,6 +29,11 @@ pub struct ValueRange {
 
 impl ValueRange {
     #[inline]
+    pub fn is_empty(self) -> bool {
+        self.count == 0
+    }
+
+    #[inline]
     pub fn with(self, value: Value) -> Self {
         let first = if self.count == 0 { value.0 } else { self.first.min(value.0) };
         Self { first, count: (self.first + self.count).max(value.0 + 1) - first }
@@ -214,6 +219,13 @@ impl Module {
         (inst.op, inst.args, inst.literals) = (op, args, literals);
     }
 
+    /// The same, but with the literals that it has.
+    #[inline]
+    pub fn redefine_args(&mut self, value: Value, op: Op, args: &[Value]) {
+        self.ops.insert(op);
+        (self.insts[value].op, self.insts[value].args) = (op, List::new(args, &mut self.args));
+    }
+
     /// A new instruction like `value`, with arguments of its own.
     pub fn duplicate(&mut self, value: Value) -> Value {
         let inst = self[value];
@@ -278,18 +290,19 @@ impl Module {
     /// False only if no argument of `value` lies in `range`.
     #[inline(always)]
     pub fn may_use(&self, value: Value, range: ValueRange) -> bool {
-        range.count != 0 && self[value].args.may_hold(range.first, range.count)
+        self[value].args.may_hold(range.first, range.count)
     }
 
     /// Makes the arguments of `value` skip any alias.
-    #[inline]
+    #[inline(never)]
     pub fn resolve_args(&mut self, value: Value) {
-        for index in 0..self.args(value).len() {
-            let arg = self.arg(value, index);
-            if self.op(arg) == Op::Alias {
-                self.args_mut(value)[index] = self.resolve(arg);
+        let mut list = self[value].args;
+        for arg in list.as_mut_slice(&mut self.args) {
+            while self.insts[*arg].op == Op::Alias {
+                *arg = self.insts[*arg].args.get(0, &[]);
             }
         }
+        self[value].args = list;
     }
 
     /// The function that a `Call` calls.

@@ -66,7 +66,7 @@ impl<'a> Patch<'a> {
         }
         words.extend(&original[copied..]);
         words[3] = self.bound;
-        Binary::from_words(words).map(Some)
+        self.binary.with_words(words).map(Some)
     }
 }
 

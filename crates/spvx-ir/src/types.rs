@@ -390,13 +390,15 @@ pub struct StructDef {
 struct Summary {
     traits: Traits,
     depth: u32,
+    /// See [`Types::leaf_count`].
+    leaves: u32,
 }
 
 impl Summary {
     /// That of a type with `traits` of its own, which holds this one.
     #[inline]
     fn inside(self, traits: Traits) -> Self {
-        Self { traits: self.traits | traits, depth: self.depth + 1 }
+        Self { traits: self.traits | traits, depth: self.depth + 1, ..self }
     }
 }
 
@@ -642,6 +644,11 @@ impl Types {
             .is_some_and(|(_, summary)| summary.traits.contains(Traits::HANDLE))
     }
 
+    /// How many scalars, vectors, matrices and structs it takes to spell out a value of `ty`. It saturates.
+    pub fn leaf_count(&self, ty: Type) -> u32 {
+        self.summary(ty).leaves
+    }
+
     /// How deeply composites and pointers nest in `ty`.
     pub fn depth(&self, ty: Type) -> u32 {
         self.summary(ty).depth
@@ -652,13 +659,13 @@ impl Types {
         let inner = ty.encoded_pointee().unwrap_or(ty);
         let own = self
             .entry(inner)
-            .map_or_else(|| Summary { traits: numeric_traits(inner), depth: 0 }, |&(_, summary)| summary);
+            .map_or_else(|| Summary { traits: numeric_traits(inner), depth: 0, leaves: 1 }, |&(_, summary)| summary);
         if inner == ty { own } else { own.inside(Traits::POINTER) }
     }
 
     fn summarize(&self, def: TypeDef) -> Summary {
         let around = |inner: Type, traits: Traits| self.summary(inner).inside(traits);
-        let leaf = |traits| Summary { traits, depth: 0 };
+        let leaf = |traits| Summary { traits, depth: 0, leaves: 1 };
         match def {
             TypeDef::Void | TypeDef::Numeric => Summary::default(),
             TypeDef::Array { element, length, .. } => {
@@ -666,7 +673,8 @@ impl Types {
                 traits.set(Traits::SPECIALIZED, matches!(length, Length::Specialized(_)));
                 traits.set(Traits::RUNTIME_ARRAY, length == Length::Runtime);
                 traits.set(Traits::NESTED_ARRAY, self.is_array(element));
-                around(element, traits)
+                let (one, count) = (around(element, traits), if let Length::Fixed(count) = length { count } else { 1 });
+                Summary { leaves: one.leaves.saturating_mul(count), ..one }
             }
             TypeDef::Extension(index) => leaf(match self.extensions[index as usize].op {
                 spirv::Op::TypeAccelerationStructureKHR | spirv::Op::TypeTensorARM => Traits::OPAQUE,
@@ -679,7 +687,11 @@ impl Types {
                 own.set(Traits::BUFFER_BLOCK, self.structs[id].qualifiers.contains(Qualifiers::BUFFER_BLOCK));
                 self.members[start as usize..end as usize].iter().fold(leaf(own), |all, member| {
                     let one = around(member.ty, self.matrix_order(member));
-                    Summary { traits: all.traits | one.traits, depth: all.depth.max(one.depth) }
+                    Summary {
+                        traits: all.traits | one.traits,
+                        depth: all.depth.max(one.depth),
+                        leaves: all.leaves.saturating_add(one.leaves),
+                    }
                 })
             }
             TypeDef::Pointer { pointee, .. } => around(pointee, Traits::POINTER),

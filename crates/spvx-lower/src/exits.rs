@@ -189,7 +189,7 @@ fn shape_loops(b: &mut Builder<'_>, function: Function) -> Result<()> {
     // Each open loop with its marker.
     let mut open = SmallVec::<[(&Loop, Form, Value); 8]>::new();
     let concerns = |b: &Builder<'_>, inst| b.op(inst).has(Effects::CONTROL | Effects::WRITE);
-    b.module.functions[function].body = b.rewrite_list(body, concerns, |b, inst| {
+    b.module.functions[function].body = b.rewrite_list(body, &concerns, |b, inst| {
         let (op, position) = (b.op(inst), b.position);
         if op == Op::Loop {
             let (shape, form) = upcoming.next().expect("every loop has a shape");
@@ -281,7 +281,7 @@ fn forward_jumps(b: &mut Builder<'_>, function: Function) -> Result<()> {
     let marks_derivatives = b.is_direct3d() && b.calls.behaviour(function).contains(Behaviour::DERIVATIVES);
     let concerns =
         |b: &Builder<'_>, inst| b.op(inst).has(Effects::CONTROL | Effects::DERIVATIVE) || b.op(inst) == Op::Call;
-    b.rewrite_where(function, concerns, |b, inst| {
+    b.rewrite_where(function, &concerns, |b, inst| {
         match b.op(inst) {
             _ if marks_derivatives
                 && !open.is_empty()
@@ -349,17 +349,13 @@ fn forward_jumps(b: &mut Builder<'_>, function: Function) -> Result<()> {
     }
     resets.sort_by_key(|&(position, _)| position);
     let mut resets = resets.into_iter().peekable();
-    b.rewrite_where(
-        function,
-        |b, inst| b.op(inst).opens_construct(),
-        |b, _| {
-            while let Some((_, flag)) = resets.next_if(|&(at, _)| at == b.position) {
-                let no = b.splat_bits(Type::BOOL, 0);
-                b.store(flag, no);
-            }
-            Ok(Step::Keep)
-        },
-    )
+    b.rewrite_where(function, &|b, inst| b.op(inst).opens_construct(), |b, _| {
+        while let Some((_, flag)) = resets.next_if(|&(at, _)| at == b.position) {
+            let no = b.splat_bits(Type::BOOL, 0);
+            b.store(flag, no);
+        }
+        Ok(Step::Keep)
+    })
 }
 
 /// Ends a case with `break`, unless it ends with a jump that every compiler recognises.

@@ -12,7 +12,7 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
     if !is_restricted || !b.resources.iter().any(|resource| b.types.is_array(b.pointee(resource.variable))) {
         return Ok(());
     }
-    b.rewrite_all(|b, inst| b.until_legal(inst, |_, _| true, &mut visit))
+    b.rewrite_all(|b, inst| b.until_legal(inst, &|_, _| true, &mut visit))
 }
 
 fn is_reference(b: &Builder<'_>, value: Value) -> bool {

@@ -43,6 +43,7 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
         b.out.reserve(def.body.len() + def.body.len() / 4 + regions.nodes.len() + 32);
         let mut linearizer = Linearizer {
             first_label: b.new_labels(regions.label_count()),
+            max_depth: b.binary.limits.nesting_depth,
             has_foreign_types: b.traits.intersects(Traits::UNKNOWN | b.profile.lacking),
             b,
             function,
@@ -113,6 +114,7 @@ struct Linearizer<'a, 'm> {
     first_block: u32,
     first_label: u32,
     has_foreign_types: bool,
+    max_depth: u32,
     /// Sorted by edge.
     copies: Vec<PhiCopy>,
     open: SmallVec<[Open; 16]>,
@@ -201,6 +203,14 @@ impl Linearizer<'_, '_> {
             Node::End => self.end(),
             Node::Exit(label) => self.labelled(Op::Exit, label),
             Node::Continue(label) => self.labelled(Op::Continue, label),
+        }
+        if self.open.len() > self.max_depth as usize {
+            return Err(spvx_ir::Limits::refusal(
+                self.b.origin,
+                "control flow is nested too deeply",
+                "nesting-depth",
+                self.max_depth,
+            ));
         }
         Ok(())
     }

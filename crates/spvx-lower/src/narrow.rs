@@ -17,7 +17,7 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
         let expanded = if b.op(inst) == Op::Bitcast { regroup(b, inst) } else { expand_wide(b, inst) };
         Ok(expanded.map_or(Step::Keep, Step::Replace))
     };
-    b.rewrite_all(|b, inst| b.until_legal(inst, |_, _| true, &mut expand))?;
+    b.rewrite_all(|b, inst| b.until_legal(inst, &|_, _| true, &mut expand))?;
 
     widen_constants(b);
     let widen = |_: &mut Builder<'_>, ty: Type| match ty.scalar() {

@@ -16,28 +16,33 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
         return Ok(());
     }
     let mut forwarded = SecondaryMap::with_capacity(b.value_count());
-    let mut uses = SecondaryMap::new();
+    let (mut uses, mut has_outputs) = (SecondaryMap::new(), false);
     forwarded.resize(b.value_count());
     for index in 0..b.functions.len() {
         let function = b.functions[index];
-        pass_variables_directly(b, function, &mut uses);
+        if has_outputs {
+            pass_variables_directly(b, function, &mut uses);
+        }
         let has_work = find_forwarded(b, function, &mut forwarded);
         let result = pass_result_out(b, function);
+        has_outputs |= result.is_some();
         if has_work || result.is_some() {
             let concerns = |b: &Builder<'_>, inst| match b.op(inst) {
                 Op::Load | Op::Store => matches!(forwarded[b.arg(inst, 0)], Handover::Stored(..)),
                 op => matches!(op, Op::Call | Op::ReturnValue),
             };
-            b.rewrite_where(function, concerns, |b, inst| Ok(visit(b, inst, &forwarded, result)))?;
+            b.rewrite_where(function, &concerns, |b, inst| Ok(visit(b, inst, &forwarded, result)))?;
         }
         for parameter in b.module.functions[function].parameters.clone() {
             if b.is_pointer(parameter) && Some(parameter) != result {
-                let flags = match direction(b, function, parameter) {
+                let may_be_written = matches!(forwarded[parameter], Handover::Kept);
+                let flags = match if may_be_written { direction(b, function, parameter) } else { Direction::In } {
                     Direction::In => Flags::COPY_IN,
                     Direction::Out => Flags::COPY_OUT,
                     Direction::InOut => Flags::COPY_IN | Flags::COPY_OUT,
                 };
                 b[parameter].flags |= flags;
+                has_outputs |= flags.contains(Flags::COPY_OUT);
             }
         }
     }
@@ -122,27 +127,42 @@ enum Handover {
     Kept,
 }
 
-/// Says whether the function has a call or such a variable at all.
+/// Says whether the function has a call or such a variable at all. A parameter that may be written is marked as kept.
 fn find_forwarded(b: &Builder<'_>, function: Function, found: &mut SecondaryMap<Value, Handover>) -> bool {
     let (mut stretch, mut has_work) = (0, false);
     for &inst in &b.module.functions[function].body {
-        let op = b.op(inst);
-        stretch += u32::from(op.has(Effects::CONTROL));
-        has_work |= op == Op::Call;
-        for (position, &variable) in b.args(inst).iter().enumerate().filter(|&(_, &arg)| b.op(arg) == Op::Local) {
-            let only_reads = || match op {
-                Op::Call => !b.has(b.module.functions[b.callee(inst)].parameters[position], Flags::COPY_OUT),
-                _ => op == Op::Load,
-            };
-            found[variable] = match found[variable] {
-                Handover::Kept => continue,
-                Handover::Unseen if op == Op::Store && is_argument_copy(b, variable) => {
-                    has_work = true;
-                    Handover::Stored(b.arg(inst, 1), stretch)
+        let read = |found: &mut SecondaryMap<Value, Handover>, variable: Value| {
+            if matches!(found[variable], Handover::Stored(_, home) if home != stretch)
+                || (matches!(found[variable], Handover::Unseen) && b.op(variable) == Op::Local)
+            {
+                found[variable] = Handover::Kept;
+            }
+        };
+        match b.op(inst) {
+            Op::Load => read(found, b.arg(inst, 0)),
+            Op::Store => {
+                let (pointer, root) = (b.arg(inst, 0), b.root(b.arg(inst, 0)));
+                let is_handover = matches!(found[root], Handover::Unseen) && is_argument_copy(b, pointer);
+                found[root] = if is_handover { Handover::Stored(b.arg(inst, 1), stretch) } else { Handover::Kept };
+                has_work |= is_handover;
+            }
+            Op::AccessChain if b.op(b.arg(inst, 0)) == Op::Local => found[b.arg(inst, 0)] = Handover::Kept,
+            Op::AccessChain => {}
+            Op::Call => {
+                has_work = true;
+                for (&arg, &parameter) in b.args(inst).iter().zip(&b.module.functions[b.callee(inst)].parameters) {
+                    if b.has(parameter, Flags::COPY_OUT) {
+                        found[b.root(arg)] = Handover::Kept
+                    } else {
+                        read(found, arg)
+                    }
                 }
-                Handover::Stored(_, home) if home == stretch && only_reads() => continue,
-                _ => Handover::Kept,
-            };
+            }
+            op if op.has(Effects::CONTROL) => stretch += 1,
+            op if op.has(Effects::OUTPUTS) || op.operands().first() == Some(&spvx_ir::Rule::Pointer) => {
+                b.args(inst).iter().for_each(|&arg| found[b.root(arg)] = Handover::Kept)
+            }
+            _ => {}
         }
     }
     has_work

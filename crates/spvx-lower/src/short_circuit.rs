@@ -16,7 +16,7 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
     let is_phi = |b: &Builder<'_>, inst| {
         b.ty(inst) == Type::BOOL && b.op(inst) == Op::Load && b.has(b.arg(inst, 0), Flags::TEMPORARY)
     };
-    b.rewrite_all_where(is_phi, |b, inst| Ok(recover(b, b.arg(inst, 0)).map_or(Step::Keep, Step::Replace)))
+    b.rewrite_all_where(&is_phi, |b, inst| Ok(recover(b, b.arg(inst, 0)).map_or(Step::Keep, Step::Replace)))
 }
 
 /// Looks for `variable = skipped; if (condition) { ...; variable = right; }` at the end of what has been built.

@@ -51,25 +51,21 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
     while let Some(&function) = b.functions.get(index) {
         index += 1;
         // A callee is copied from here, so it must not be the body in hand. No function calls itself.
-        b.rewrite_where(
-            function,
-            |b, inst| b.op(inst) == Op::Call,
-            |b, inst| {
-                let original = originals.get(&b.callee(inst)).copied().unwrap_or(b.callee(inst));
-                let Recipes { tokens, args } = Recipes::of(b, inst, b.calls.behaviour(original));
-                let key = (b.callee(inst), tokens);
-                let instance = match instances.get(&key) {
-                    Some(&instance) => instance,
-                    None => {
-                        let instance = instantiate(b, key.0, &key.1)?;
-                        originals.insert(instance, original);
-                        *instances.entry(key).or_insert(instance)
-                    }
-                };
-                b.redefine(inst, Op::Call, &args, &[instance.as_u32()]);
-                Ok(Step::Keep)
-            },
-        )?;
+        b.rewrite_where(function, &|b, inst| b.op(inst) == Op::Call, |b, inst| {
+            let original = originals.get(&b.callee(inst)).copied().unwrap_or(b.callee(inst));
+            let Recipes { tokens, args } = Recipes::of(b, inst, b.calls.behaviour(original));
+            let key = (b.callee(inst), tokens);
+            let instance = match instances.get(&key) {
+                Some(&instance) => instance,
+                None => {
+                    let instance = instantiate(b, key.0, &key.1)?;
+                    originals.insert(instance, original);
+                    *instances.entry(key).or_insert(instance)
+                }
+            };
+            b.redefine(inst, Op::Call, &args, &[instance.as_u32()]);
+            Ok(Step::Keep)
+        })?;
     }
     let has_same_effects = !(b.has_variable_pointers || b.has_handle_variables || b.traits.contains(Traits::ADDRESS));
     if has_same_effects

@@ -180,7 +180,7 @@ fn make_tables(b: &mut Builder<'_>) -> Result<()> {
         b[table].flags |= Flags::TABLE;
     }
     let fills_table = |b: &Builder<'_>, inst| b.op(inst) == Op::Store && b.has(b.root(b.arg(inst, 0)), Flags::TABLE);
-    b.rewrite_all_where(fills_table, |_, _| Ok(Step::Remove))
+    b.rewrite_all_where(&fills_table, |_, _| Ok(Step::Remove))
 }
 
 /// Says how many instructions it put at the start of the entry function.

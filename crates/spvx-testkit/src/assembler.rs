@@ -55,7 +55,7 @@ impl Assembly {
     }
 
     pub fn decode(&self) -> spvx_ir::Result<Module> {
-        Module::decode(&Arc::new(Binary::from_bytes(&self.bytes())?))
+        Module::decode(&Arc::new(Binary::from_bytes(&self.bytes(), spvx_ir::Limits::DEFAULT)?))
     }
 
     fn statement(&mut self, statement: &Statement<'_>) {

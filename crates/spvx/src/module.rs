@@ -6,7 +6,9 @@ use std::sync::Arc;
 use spvx_ir::Binary;
 
 use crate::reflect::{EntryPointId, Reflection, reflect};
-use crate::{Edits, EntryPoint, Error, Inspection, Options, Stage, Translation, back_end, edit, entry_point, inspect};
+use crate::{
+    Edits, EntryPoint, Error, Inspection, Limits, Options, Stage, Translation, back_end, edit, entry_point, inspect,
+};
 
 /// A module that has been read and checked, and can be translated any number of times, from any thread.
 ///
@@ -29,7 +31,26 @@ impl Module {
     ///
     /// If the module is invalid, or of a kind that no target can take, such as an OpenCL kernel.
     pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
-        decode(bytes).map(Self)
+        Self::parse_with_limits(bytes, Limits::new())
+    }
+
+    /// The same, with other limits than the default ones. They also hold for whatever is then done with the module.
+    ///
+    /// # Errors
+    ///
+    /// As for [`parse`](Self::parse).
+    pub fn parse_with_limits(bytes: &[u8], limits: Limits) -> Result<Self, Error> {
+        let binary = read(bytes, limits)?;
+        spvx_ir::Module::decode(&binary).map(Self).map_err(|error| Error::from_ir(&error, Some(&binary)))
+    }
+
+    /// Reads a module that is held as words, as Vulkan takes it.
+    ///
+    /// # Errors
+    ///
+    /// As for [`parse`](Self::parse).
+    pub fn from_words(words: &[u32]) -> Result<Self, Error> {
+        Self::parse(bytemuck::cast_slice(words))
     }
 
     /// The entry points, in the module's order.
@@ -104,11 +125,6 @@ impl fmt::Debug for Module {
     }
 }
 
-pub(crate) fn read(bytes: &[u8]) -> Result<Arc<Binary>, Error> {
-    Binary::from_bytes(bytes).map(Arc::new).map_err(|error| Error::from_ir(&error, None))
-}
-
-fn decode(bytes: &[u8]) -> Result<spvx_ir::Module, Error> {
-    let binary = read(bytes)?;
-    spvx_ir::Module::decode(&binary).map_err(|error| Error::from_ir(&error, Some(&binary)))
+pub(crate) fn read(bytes: &[u8], limits: Limits) -> Result<Arc<Binary>, Error> {
+    Binary::from_bytes(bytes, limits.0).map(Arc::new).map_err(|error| Error::from_ir(&error, None))
 }

@@ -17,6 +17,7 @@ const MAX_LISTED: usize = 16;
 #[must_use]
 pub struct RepairOptions {
     reorder: bool,
+    limits: crate::Limits,
 }
 
 impl RepairOptions {
@@ -28,6 +29,12 @@ impl RepairOptions {
     /// Puts the blocks of every function in structured order, even where their order is valid.
     pub fn with_reorder(mut self, reorder: bool) -> Self {
         self.reorder = reorder;
+        self
+    }
+
+    /// Refuses modules by these limits, in place of the default ones.
+    pub fn with_limits(mut self, limits: crate::Limits) -> Self {
+        self.limits = limits;
         self
     }
 }
@@ -105,7 +112,7 @@ impl fmt::Display for Change {
 ///
 /// If spvx finds the module invalid in some other way. It does not check all that `spirv-val` does.
 pub fn repair(bytes: &[u8], options: &RepairOptions) -> Result<Repair, Error> {
-    let binary = read(bytes)?;
+    let binary = read(bytes, options.limits)?;
     let in_input = |error| Error::from_ir(&error, Some(&binary));
     let outcome = spvx_repair::repair(&binary, options.reorder).map_err(in_input)?;
     let changes = describe(&binary, &outcome.changes);

@@ -4,10 +4,7 @@ use spirv::Op as Spv;
 
 use super::Decoder;
 use super::ids::Def;
-use crate::{Attributes, Decoration, Error, Member, Name, RawInstruction, Result};
-
-/// Groups multiply decorations, so their total is capped.
-const MAX_DECORATIONS: usize = 1 << 22;
+use crate::{Attributes, Decoration, Member, Name, RawInstruction, Result};
 
 #[derive(Clone, Copy)]
 pub(super) struct Annotation {
@@ -69,15 +66,15 @@ impl Decoder<'_> {
 
     fn decorate(&mut self, raw: RawInstruction<'_>, decoration: Decoration) -> Result<()> {
         let index = self.module.decorations.len();
-        if index >= MAX_DECORATIONS {
-            return Err(Error::limit(raw.offset, format!("the module has more than {MAX_DECORATIONS} decorations")));
-        }
         self.module.decorations.push(decoration);
         self.annotate(raw, decoration.target, Content::Decoration(index as u32))
     }
 
     fn apply_group(&mut self, raw: RawInstruction<'_>, group: u32, target: u32, member: Option<u32>) -> Result<()> {
         let decorations: Vec<_> = self.decorations(group).collect();
+        if self.module.decorations.len() + decorations.len() > self.binary.max_values() {
+            return Err(self.binary.too_much_growth(raw.offset));
+        }
         decorations
             .into_iter()
             .try_for_each(|decoration| self.decorate(raw, Decoration { target, member, ..decoration }))

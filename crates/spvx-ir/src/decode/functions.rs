@@ -50,6 +50,10 @@ impl Decoder<'_> {
             self.regular_expression(raw, Op::AccessChain, raw.split::<2>()?.1)
         } else if let Some(op) = Op::from_core(raw.opcode.into()) {
             self.regular(op, raw)
+        } else if raw.is(Spv::Label) {
+            self.label(raw)
+        } else if raw.is(Spv::Variable) {
+            self.local_variable(raw)
         } else {
             self.irregular(raw)
         }
@@ -64,8 +68,7 @@ impl Decoder<'_> {
             Spv::FunctionParameter => self.parameter(raw),
             Spv::FunctionEnd => self.end_function(raw),
             Spv::Function => Err(Error::invalid(raw.offset, "a function starts inside another")),
-            Spv::Label => self.label(raw),
-            Spv::Variable | Spv::UntypedVariableKHR => self.local_variable(raw),
+            Spv::UntypedVariableKHR => self.local_variable(raw),
             Spv::UntypedAccessChainKHR
             | Spv::UntypedInBoundsAccessChainKHR
             | Spv::UntypedArrayLengthKHR
@@ -155,6 +158,7 @@ impl Decoder<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn local_variable(&mut self, raw: RawInstruction<'_>) -> Result<()> {
         let (id, (ty, initializer)) = (raw.word(1)?, self.variable(raw)?);
         let initializer = initializer.first().map(|&id| self.global_value(raw, id)).transpose()?;
@@ -165,12 +169,14 @@ impl Decoder<'_> {
             Inst { literals: crate::list::List::of([owner.as_u32()]), ..Inst::new(Op::Local, ty, raw.offset) },
         )?;
         if let Some(initializer) = initializer {
+            self.clear_operands();
             self.args.extend([variable, initializer]);
             self.statement(raw, Op::Store)?;
         }
         Ok(())
     }
 
+    #[inline(never)]
     fn label(&mut self, raw: RawInstruction<'_>) -> Result<()> {
         let id = raw.word(0)?;
         let block = self.block(raw, id)?;

@@ -6,9 +6,6 @@ use super::Decoder;
 use super::ids::bad_id;
 use crate::{Effects, Error, Flags, Global, Op, RawInstruction, Result, Rule, Type, TypeDef, Value};
 
-/// A replicated composite is spelled out, so it may be no longer than one that lists its parts.
-const MAX_REPLICAS: u32 = 1 << 16;
-
 impl Decoder<'_> {
     pub(super) fn constant(&mut self, spv: Spv, raw: RawInstruction<'_>) -> Result<()> {
         let ([ty, id], operands) = raw.split()?;
@@ -82,15 +79,16 @@ impl Decoder<'_> {
     /// Repeats the one operand for each part of `ty`.
     pub(super) fn replicate(&mut self, raw: RawInstruction<'_>, ty: Type) -> Result<()> {
         match (self.module.types.part_count(ty), self.args.first()) {
-            (Some(count @ ..=MAX_REPLICAS), Some(&part)) => self.args.resize(count as usize, part),
+            (Some(count), Some(&part)) => {
+                self.binary.check_constant_size(count.into(), raw.offset)?;
+                if self.module.args.len() + count as usize > 8 * self.binary.max_values() {
+                    return Err(self.binary.too_much_growth(raw.offset));
+                }
+                self.args.resize(count as usize, part)
+            }
             (_, None) => return Err(raw.too_short()),
             _ if self.module.types.cooperative(ty).is_some() => {}
-            _ => {
-                return Err(Error::limit(
-                    raw.offset,
-                    format!("a replicated composite must have a fixed size of at most {MAX_REPLICAS}"),
-                ));
-            }
+            _ => return Err(Error::unsupported(raw.offset, "a replicated composite must have a fixed size")),
         }
         Ok(())
     }

@@ -44,6 +44,7 @@ pub(super) struct Ids {
     pub dense: Vec<Slot>,
     sparse: FxHashMap<u32, Slot>,
     bound: u32,
+    limit: u32,
     /// How many values have been used and not defined.
     pub pending: usize,
     /// Whether something other than a number was used before its definition.
@@ -52,10 +53,17 @@ pub(super) struct Ids {
 
 impl Ids {
     pub fn new(binary: &Binary, buffer: &mut Vec<Slot>) -> Self {
-        let count = (binary.bound() as usize).min(binary.words().len());
+        let count = (binary.bound().min(binary.limits.id_bound) as usize).min(binary.words().len());
         let mut dense = super::emptied(buffer, count);
         dense.resize(count, Slot::default());
-        Self { dense, sparse: FxHashMap::default(), bound: binary.bound(), pending: 0, may_have_cycle: false }
+        Self {
+            dense,
+            sparse: FxHashMap::default(),
+            bound: binary.bound(),
+            limit: binary.limits.id_bound,
+            pending: 0,
+            may_have_cycle: false,
+        }
     }
 
     #[inline(always)]
@@ -81,6 +89,14 @@ impl Ids {
     fn sparse_slot(&mut self, raw: RawInstruction<'_>, id: u32) -> Result<&mut Slot> {
         if id == 0 || id >= self.bound {
             return Err(bad_id(raw, id, "is outside the module's id bound"));
+        }
+        if id >= self.limit {
+            return Err(crate::Limits::refusal(
+                raw.offset,
+                &format!("the module uses the id %{id}"),
+                "id-bound",
+                self.limit,
+            ));
         }
         Ok(self.sparse.entry(id).or_default())
     }

@@ -8,9 +8,6 @@ use super::ids::{Def, bad_id};
 use crate::types::{Addressed, ExtensionType};
 use crate::{Error, Flags, ImageType, Length, Member, Name, RawInstruction, Result, Scalar, Traits, Type, TypeDef};
 
-/// SPIR-V's own limit on nested structs, and one level more for a pointer. Later stages recurse over types.
-const MAX_TYPE_DEPTH: u32 = 256;
-
 impl Decoder<'_> {
     pub(super) fn type_declaration(&mut self, op: Spv, raw: RawInstruction<'_>) -> Result<()> {
         let id = raw.word(0)?;
@@ -28,8 +25,14 @@ impl Decoder<'_> {
             Some(ty) => ty,
             None => self.module.types.intern(TypeDef::Unknown(raw.offset)),
         };
-        if self.module.types.depth(ty) > MAX_TYPE_DEPTH {
-            return Err(Error::limit(raw.offset, format!("types are nested more than {MAX_TYPE_DEPTH} deep")));
+        let (depth, limit) = (self.module.types.depth(ty), self.binary.limits.type_depth);
+        if depth > limit {
+            return Err(crate::Limits::refusal(
+                raw.offset,
+                &format!("types are nested {depth} deep"),
+                "type-depth",
+                limit,
+            ));
         }
         self.module.traits |= self.module.types.traits(ty);
         self.ids.define(raw, id, Def::Type(ty))

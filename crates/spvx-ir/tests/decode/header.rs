@@ -11,7 +11,11 @@ fn assembly() -> Assembly {
 fn either_byte_order_gives_the_same_words_and_strings() {
     let assembly = assembly();
     for order in [u32::to_le_bytes, u32::to_be_bytes] {
-        let binary = Binary::from_bytes(&Vec::from_iter(assembly.words.iter().copied().flat_map(order))).unwrap();
+        let binary = Binary::from_bytes(
+            &Vec::from_iter(assembly.words.iter().copied().flat_map(order)),
+            spvx_ir::Limits::DEFAULT,
+        )
+        .unwrap();
         assert_eq!(binary.words(), assembly.words);
         assert_eq!(binary.instruction(assembly.offset("%file")).unwrap().text(1).as_deref(), Some("shader.frag"));
     }
@@ -33,7 +37,11 @@ fn versions_up_to_1_6_are_read() {
 fn what_is_no_module_is_refused() {
     let bytes = assembly().bytes();
     for input in [&[][..], b"#version 450\nvoid main() {}\n", &bytes[..16], &bytes[..21], &bytes[4..]] {
-        assert_eq!(Binary::from_bytes(input).unwrap_err().kind(), ErrorKind::Invalid, "{input:?}");
+        assert_eq!(
+            Binary::from_bytes(input, spvx_ir::Limits::DEFAULT).unwrap_err().kind(),
+            ErrorKind::Invalid,
+            "{input:?}"
+        );
     }
 }
 

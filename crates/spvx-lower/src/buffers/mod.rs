@@ -116,7 +116,7 @@ pub(crate) fn run(b: &mut Builder<'_>, interface: &Interface) -> Result<()> {
         ),
         op => op.operands().first() == Some(&Rule::Pointer) || op.has(Effects::OUTPUTS),
     };
-    b.rewrite_all_where(concerns, |b, inst| {
+    b.rewrite_all_where(&concerns, |b, inst| {
         let op = b.op(inst);
         let buffer_at = |b: &Builder<'_>, position: usize| {
             (op.operands().get(position) == Some(&Rule::Pointer))

@@ -20,10 +20,6 @@ use self::walk::Aliases;
 pub(crate) use self::walk::Step;
 use crate::{Abilities, Api, Options, Profile, Program, Resource, Slots};
 
-/// Specialisation and emulation may multiply a module's instructions by this much, and add this many.
-const GROWTH_FACTOR: usize = 32;
-const GROWTH_ALLOWANCE: usize = 1 << 20;
-
 pub(crate) struct Builder<'a> {
     pub module: &'a mut Module,
     pub profile: &'a Profile,
@@ -88,7 +84,7 @@ impl<'a> Builder<'a> {
         calls: CallGraph,
     ) -> Self {
         Self {
-            max_values: module.value_count() * GROWTH_FACTOR + GROWTH_ALLOWANCE,
+            max_values: module.binary.max_values(),
             module,
             profile,
             options,
@@ -204,7 +200,7 @@ impl<'a> Builder<'a> {
 
     pub fn check_growth(&self) -> Result<()> {
         if self.value_count() > self.max_values {
-            return Err(Error::limit(self.origin, "the shader grows too much when it is rewritten for this target"));
+            return Err(self.binary.too_much_growth(self.origin));
         }
         Ok(())
     }

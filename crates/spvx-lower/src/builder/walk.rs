@@ -27,19 +27,19 @@ impl Builder<'_> {
     /// Rewrites every function, also those that are added on the way.
     #[inline]
     pub fn rewrite_all(&mut self, visit: impl FnMut(&mut Self, Value) -> Result<Step>) -> Result<()> {
-        self.rewrite_all_where(|_, _| true, visit)
+        self.rewrite_all_where(&|_, _| true, visit)
     }
 
     /// The same, but keeps what the pass `concerns` not without a visit, which is several times quicker.
     #[inline]
     pub fn rewrite_all_where(
         &mut self,
-        concerns: impl Fn(&Self, Value) -> bool,
+        concerns: &impl Fn(&Self, Value) -> bool,
         mut visit: impl FnMut(&mut Self, Value) -> Result<Step>,
     ) -> Result<()> {
         let mut index = 0;
         while let Some(&function) = self.functions.get(index) {
-            self.rewrite_where(function, &concerns, &mut visit)?;
+            self.rewrite_where(function, concerns, &mut visit)?;
             index += 1;
         }
         Ok(())
@@ -48,14 +48,14 @@ impl Builder<'_> {
     /// Shows `visit` each instruction of a body, with its operands up to date.
     #[inline]
     pub fn rewrite(&mut self, function: Function, visit: impl FnMut(&mut Self, Value) -> Result<Step>) -> Result<()> {
-        self.rewrite_where(function, |_, _| true, visit)
+        self.rewrite_where(function, &|_, _| true, visit)
     }
 
     #[inline]
     pub fn rewrite_where(
         &mut self,
         function: Function,
-        concerns: impl Fn(&Self, Value) -> bool,
+        concerns: &impl Fn(&Self, Value) -> bool,
         visit: impl FnMut(&mut Self, Value) -> Result<Step>,
     ) -> Result<()> {
         let body = mem::take(&mut self.module.functions[function].body);
@@ -67,22 +67,15 @@ impl Builder<'_> {
     pub fn rewrite_list(
         &mut self,
         list: Vec<Value>,
-        concerns: impl Fn(&Self, Value) -> bool,
+        concerns: &impl Fn(&Self, Value) -> bool,
         mut visit: impl FnMut(&mut Self, Value) -> Result<Step>,
     ) -> Result<Vec<Value>> {
         // What has been passed over goes out in one piece.
         let (mut kept, mut position) = (0, 0);
         self.out.clear();
-        loop {
-            let aliases = self.aliases.all;
-            let needs_a_look = |&inst: &Value| concerns(self, inst) || self.may_use(inst, aliases);
-            let Some(passed) = list[position..].iter().position(needs_a_look) else { break };
+        while let Some(passed) = self.find_concern(&list[position..], concerns) {
             let inst = list[position + passed];
             position += passed + 1;
-            self.update_operands(inst);
-            if !concerns(self, inst) {
-                continue;
-            }
             if kept == 0 {
                 self.out.reserve(list.len() + list.len() / 4 + 8);
             }
@@ -105,12 +98,24 @@ impl Builder<'_> {
         Ok(mem::replace(&mut self.out, list))
     }
 
+    /// The first instruction of `code` that the pass `concerns`. Those up to it have their operands brought up to date.
+    #[inline(never)]
+    fn find_concern(&mut self, code: &[Value], concerns: &impl Fn(&Self, Value) -> bool) -> Option<usize> {
+        let aliases = self.aliases.all;
+        code.iter().position(|&inst| {
+            if !aliases.is_empty() && self.may_use(inst, aliases) {
+                self.module.resolve_args(inst);
+            }
+            concerns(self, inst)
+        })
+    }
+
     /// Rewrites the operations on specialisation constants as if they were a function's body.
     pub fn rewrite_specialized(&mut self, visit: impl FnMut(&mut Self, Value) -> Result<Step>) -> Result<()> {
         if !self.specialized.is_empty() {
             self.inherited = Flags::SPECIALIZED;
             let list = mem::take(&mut self.module.specialized);
-            self.module.specialized = self.rewrite_list(list, |_, _| true, visit)?;
+            self.module.specialized = self.rewrite_list(list, &|_, _| true, visit)?;
             self.inherited = Flags::empty();
         }
         Ok(())
@@ -118,18 +123,13 @@ impl Builder<'_> {
 
     #[inline(always)]
     pub fn step(&mut self, inst: Value, visit: &mut impl FnMut(&mut Self, Value) -> Result<Step>) -> Result<()> {
-        self.update_operands(inst);
+        if !self.aliases.all.is_empty() {
+            self.module.resolve_args(inst);
+        }
         self.origin = self.module[inst].offset;
         let step = visit(self, inst)?;
         self.apply(inst, step);
         Ok(())
-    }
-
-    #[inline(always)]
-    fn update_operands(&mut self, inst: Value) {
-        if self.may_use(inst, self.aliases.all) {
-            self.module.resolve_args(inst);
-        }
     }
 
     #[inline(always)]
@@ -174,7 +174,7 @@ impl Builder<'_> {
     pub fn until_legal(
         &mut self,
         inst: Value,
-        concerns: impl Fn(&Self, Value) -> bool,
+        concerns: &impl Fn(&Self, Value) -> bool,
         visit: &mut impl FnMut(&mut Self, Value) -> Result<Step>,
     ) -> Result<Step> {
         let start = self.out.len();
@@ -190,29 +190,31 @@ impl Builder<'_> {
     fn revisit(
         &mut self,
         start: usize,
-        concerns: impl Fn(&Self, Value) -> bool,
+        concerns: &impl Fn(&Self, Value) -> bool,
         visit: &mut impl FnMut(&mut Self, Value) -> Result<Step>,
     ) -> Result<()> {
-        let Some(passed) =
-            self.out[start..].iter().position(|&inst| concerns(self, inst) || self.may_use(inst, self.aliases.all))
-        else {
-            return Ok(());
-        };
-        let floor = self.pending.len();
-        self.pending.extend(self.out.drain(start + passed..).rev());
-        while self.pending.len() > floor
-            && let Some(next) = self.pending.pop()
-        {
-            let start = self.out.len();
-            self.update_operands(next);
-            let step = if concerns(self, next) { visit(self, next)? } else { Step::Keep };
-            let has_emitted = self.out.len() > start;
-            self.apply(next, step);
-            if has_emitted {
+        let mut pending = mem::take(&mut self.pending);
+        let mut emitted = Some(start);
+        loop {
+            if let Some(start) = emitted {
                 self.check_growth()?;
-                self.pending.extend(self.out.drain(start..).rev());
+                let out = mem::take(&mut self.out);
+                let found = self.find_concern(&out[start..], concerns);
+                self.out = out;
+                if let Some(passed) = found {
+                    while self.out.len() > start + passed {
+                        pending.extend(self.out.pop());
+                    }
+                }
             }
+            let Some(next) = pending.pop() else {
+                self.pending = pending;
+                return Ok(());
+            };
+            let start = self.out.len();
+            let step = if self.find_concern(&[next], concerns).is_some() { visit(self, next)? } else { Step::Keep };
+            emitted = (self.out.len() > start).then_some(start);
+            self.apply(next, step);
         }
-        Ok(())
     }
 }

@@ -13,7 +13,7 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
     if b.can(Abilities::GENERAL_LOOPS) {
         return Ok(());
     }
-    b.rewrite_all(|b, inst| b.until_legal(inst, |_, _| true, &mut visit))
+    b.rewrite_all(|b, inst| b.until_legal(inst, &|_, _| true, &mut visit))
 }
 
 fn is_allowed(b: &Builder<'_>, index: Value, depth: u32) -> bool {

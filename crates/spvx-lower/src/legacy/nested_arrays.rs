@@ -6,8 +6,6 @@ use spvx_ir::{Length, Op, Path, Result, Scalar, Traits, Type, TypeDef, Value};
 use crate::Abilities;
 use crate::builder::{Builder, Originals, Retyper, Step};
 
-const MAX_LISTED: u32 = 1 << 16;
-
 /// An array whose element is flat already.
 fn flatten(b: &mut Builder<'_>, ty: Type) -> Type {
     let TypeDef::Array { element: row, length: rows, .. } = b.types.get(ty) else { return ty };
@@ -69,12 +67,7 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
 
 /// The elements of the rows that `composite` lists.
 fn elements(b: &mut Builder<'_>, composite: Value) -> Result<Vec<Value>> {
-    if size(b, b.ty(composite)) > MAX_LISTED {
-        return Err(spvx_ir::Error::limit(
-            b[composite].offset,
-            format!("a flattened array may list at most {MAX_LISTED} elements"),
-        ));
-    }
+    b.binary.check_constant_size(size(b, b.ty(composite)).into(), b[composite].offset)?;
     let mut all = Vec::new();
     for row in Path::from(b.args(composite)) {
         let element = b.types.innermost(b.ty(row));

@@ -139,21 +139,28 @@ fn copied_array(b: &Builder<'_>, construct: Value) -> Option<(Value, SmallVec<[u
 
 pub(super) fn shuffle(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
     let (first, last) = (b.arg(inst, 0), b.args(inst)[b.args(inst).len() - 1]);
+    // The commonest case picks from one vector that has nothing to trace.
+    let (picked, count) = (b.literals(inst), b.ty(first).lanes());
+    if is_whole(b.op(first))
+        && picked.len() > 1
+        && picked.iter().all(|&lane| lane < count)
+        && !picked.iter().copied().eq(0..count)
+    {
+        b.redefine_args(inst, Op::Swizzle, &[first]);
+        return None;
+    }
     let pick = |&index: &u32| match index.checked_sub(b.ty(first).lanes()) {
         None => trace(b, first, index),
         // An undefined lane may as well be the first.
         Some(4..) => trace(b, first, 0),
         Some(lane) => trace(b, last, lane),
     };
-    let lanes: Lanes = b.literals(inst).iter().map(pick).collect();
+    let mut lanes = Lanes::new();
+    for index in b.literals(inst) {
+        lanes.push(pick(index));
+    }
     let source = lanes[0].0;
     if b.op(inst) == Op::Swizzle && source == first && first_run(b, &lanes).len() == lanes.len() {
-        return None;
-    }
-    let is_identity = || lanes.iter().map(|lane| lane.1).eq(0..b.ty(source).lanes());
-    if is_whole(b.op(source)) && lanes.len() > 1 && first_run(b, &lanes).len() == lanes.len() && !is_identity() {
-        let picked: ArrayVec<u32, 4> = lanes.iter().map(|lane| lane.1).collect();
-        b.redefine(inst, Op::Swizzle, &[source], &picked);
         return None;
     }
     Some(from_lanes(b, &lanes))

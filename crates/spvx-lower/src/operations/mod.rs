@@ -15,7 +15,7 @@ mod stores;
 mod subgroups;
 
 use spvx_analysis::loops;
-use spvx_ir::{Effects, Flags, Op, OpSet, Result, Scalar, Sign, Traits, Value};
+use spvx_ir::{Effects, Flags, Op, OpSet, Result, Scalar, Sign, Traits, Type, Value};
 
 pub(crate) use self::atomics::float_combination;
 pub(crate) use self::conversions::regroup;
@@ -23,8 +23,8 @@ pub(crate) use self::integers::expand_wide;
 use crate::Abilities;
 use crate::builder::{Builder, Step};
 
-/// Common operations that no rule changes on 32-bit floats, unless the target's profile has them emulated.
-const FLOAT_OPERATIONS: OpSet = {
+/// Common operations that no rule changes on `float` or `uint`, unless the target's profile has them emulated.
+const PLAIN_OPERATIONS: OpSet = {
     use Op::*;
     OpSet::of(&[
         FAdd,
@@ -56,6 +56,19 @@ const FLOAT_OPERATIONS: OpSet = {
         Cos,
         ImageSampleImplicit,
     ])
+    .with(&[
+        IAdd,
+        ISub,
+        IMul,
+        BitwiseAnd,
+        BitwiseOr,
+        ShiftLeftLogical,
+        ShiftRightLogical,
+        IEqual,
+        INotEqual,
+        ULessThan,
+        UGreaterThan,
+    ])
 };
 
 pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
@@ -67,7 +80,7 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
         Some(simpler) => Ok(Step::Replace(simpler)),
         None => visit(b, inst, &mut None),
     };
-    b.rewrite_specialized(|b, inst| b.until_legal(inst, |_, _| true, &mut rule))?;
+    b.rewrite_specialized(|b, inst| b.until_legal(inst, &|_, _| true, &mut rule))?;
     for index in 0..b.specialized.len() {
         // It is refused if it is used: a constant can be nothing but an expression.
         let value = b.specialized[index];
@@ -77,9 +90,9 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
     }
     let mut last_insert = None;
     let mut rule = |b: &mut Builder<'_>, inst| visit(b, inst, &mut last_insert);
-    let plain = FLOAT_OPERATIONS.without(&b.profile.emulated);
+    let plain = PLAIN_OPERATIONS.without(&b.profile.emulated);
     let concerns = |b: &Builder<'_>, inst| !is_plainly_legal(b, inst, &plain);
-    b.rewrite_all_where(concerns, |b, inst| {
+    b.rewrite_all_where(&concerns, |b, inst| {
         if b.has(inst, Flags::PRECISE) && !b.can(Abilities::PRECISE) {
             b.warn_once(
                 "precise-dropped",
@@ -88,7 +101,7 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
             b[inst].flags.remove(Flags::PRECISE);
         }
         b.inherited = b[inst].flags & Flags::PRECISE;
-        b.until_legal(inst, concerns, &mut rule)
+        b.until_legal(inst, &concerns, &mut rule)
     })?;
     b.inherited = Flags::empty();
     Ok(())
@@ -105,7 +118,7 @@ fn mark_bounded_counters(b: &mut Builder<'_>) {
 
 /// Passes the commonest instructions without a look at the rules.
 #[inline(always)]
-fn is_plainly_legal(b: &Builder<'_>, inst: Value, float_operations: &OpSet) -> bool {
+fn is_plainly_legal(b: &Builder<'_>, inst: Value, plain: &OpSet) -> bool {
     let (op, ty, operand) = (b.op(inst), b.ty(inst), |index: usize| b.op(b.arg(inst, index)));
     let is_legal = match op {
         Op::Load => ty.is_numeric() && !(composites::may_select_parts(b) && operand(0) == Op::AccessChain),
@@ -121,7 +134,17 @@ fn is_plainly_legal(b: &Builder<'_>, inst: Value, float_operations: &OpSet) -> b
         }
         Op::AccessChain => composites::has_legal_indices(b, inst),
         Op::Swizzle | Op::CompositeExtract => ty.is_numeric() && composites::is_whole(operand(0)),
-        _ => (float_operations.contains(op) & (ty.scalar() == Scalar::F32)) | (op == Op::StoreLanes),
+        _ if !plain.contains(op) => op == Op::StoreLanes,
+        _ if op.sign() == Sign::None => ty.component() == Type::FLOAT,
+        _ => {
+            let [left, right] = operands(b, inst);
+            b.ty(left) == Type::UINT
+                && b.ty(right) == Type::UINT
+                && ty != Type::INT
+                && !operand(0).is_constant()
+                && b.bits(right) != Some(0)
+                && b.can(Abilities::TRUE_INTEGERS)
+        }
     };
     is_legal && !b.has(inst, Flags::PRECISE)
 }

@@ -43,7 +43,7 @@ pub(super) fn run(b: &mut Builder<'_>) -> Result<()> {
             && matches!(b.types.storage_class(b.ty(b.arg(inst, 0))), Some(StorageClass::Input | StorageClass::Output))
             && !b.pointee(b.root(b.arg(inst, 0))).is_numeric()
     };
-    b.rewrite_all_where(concerns, |b, inst| b.until_legal(inst, concerns, &mut |b, inst| redirect(b, inst, &members)))
+    b.rewrite_all_where(&concerns, |b, inst| b.until_legal(inst, &concerns, &mut |b, inst| redirect(b, inst, &members)))
 }
 
 /// GLSL gives it no length.

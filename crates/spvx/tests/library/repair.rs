@@ -12,7 +12,7 @@ fn repaired(bytes: &[u8], reorder: bool) -> spvx::Repair {
 }
 
 fn operands_of(bytes: &[u8], op: Op) -> Vec<Vec<u32>> {
-    let binary = Binary::from_bytes(bytes).unwrap();
+    let binary = Binary::from_bytes(bytes, spvx_ir::Limits::DEFAULT).unwrap();
     binary.instructions().flatten().filter(|raw| raw.is(op)).map(|raw| raw.operands.to_vec()).collect()
 }
 
