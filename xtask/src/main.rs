@@ -1,6 +1,8 @@
 //! The project's development tasks. `docs/testing.md` describes them.
 
+mod c;
 mod tools;
+mod web;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -17,13 +19,25 @@ enum Task {
         /// Runs only the shader tests whose names contain this
         filter: Option<String>,
     },
-    /// Rebuilds the test shaders' .spv files and rewrites their snapshots and docs/targets.md
+    /// Runs only the C programs: the API's test and the examples
+    TestC,
+    /// Runs only the tests of the npm package and the playground
+    TestWeb,
+    /// Rebuilds the test shaders' .spv files and rewrites their snapshots, docs/targets.md and the C header
     Bless {
         /// Only the shaders whose names contain this
         filter: Option<String>,
     },
     /// Checks formatting and lints, in all the project's languages
     Lint,
+    /// Builds the npm package in web/spvx, as `npm pack` does there
+    Npm,
+    /// Builds the playground, a static site, in target/playground
+    Playground {
+        /// Also tests it, and rewrites docs/playground.png
+        #[arg(long)]
+        screenshot: bool,
+    },
     /// Times spvx beside SPIRV-Cross and naga
     Bench {
         /// Lists each module's times
@@ -50,8 +64,12 @@ fn run(task: Task) -> Result<()> {
         .change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the package is a folder of the repository"));
     match task {
         Task::Test { filter } => test(&shell, filter.as_deref()),
+        Task::TestC => c::test(&shell),
+        Task::TestWeb => web::test(&shell),
         Task::Bless { filter } => bless(&shell, filter.as_deref()),
         Task::Lint => lint(&shell),
+        Task::Npm => web::build_package(&shell, web::OPTIMISED),
+        Task::Playground { screenshot } => web::playground(&shell, screenshot),
         Task::Bench { modules, folders } => bench(&shell, modules, &folders),
     }
 }
@@ -65,6 +83,12 @@ fn test(shell: &Shell, filter: Option<&str>) -> Result<()> {
             cmd!(shell, "cargo test --workspace --exclude spvx-harness").run()?;
             // Plain `cargo test` leaves these out, since they need spirv-val.
             cmd!(shell, "cargo test --package spvx --all-features --test validated -- --ignored").run()?;
+            if cfg!(target_os = "linux") {
+                c::test(shell)?;
+                web::test(shell)?;
+            } else {
+                eprintln!("note: the C programs and the web package are tested only on Linux");
+            }
             // Apart, since features that other packages turn on would make Cargo build glslang a second time.
             cmd!(shell, "cargo test --package spvx-harness").run()
         }
@@ -79,6 +103,7 @@ fn bless(shell: &Shell, filter: Option<&str>) -> Result<()> {
     if filter.is_none() {
         shell.remove_path("snapshots")?;
         shell.create_dir("snapshots")?;
+        c::bless_header(shell)?;
     }
     cmd!(shell, "cargo test --quiet --package spvx-tests --test targets_page").env("SPVX_BLESS", "1").run()?;
     let translate = cmd!(shell, "cargo test --package spvx-tests --test translate -- --quiet {filter...}");
@@ -95,6 +120,8 @@ fn lint(shell: &Shell) -> Result<()> {
             .run()?;
     }
     cmd!(shell, "shellcheck .ci/run").run()?;
+    c::lint(shell)?;
+    web::lint(shell)?;
     let page = tools::PAGE_FOLDER;
     cmd!(shell, "npm run --silent --prefix {page} lint").run()?;
     let (checks, host) = ("--enable=warning,style,portability", tools::HOST_SOURCE);

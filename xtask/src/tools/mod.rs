@@ -6,6 +6,7 @@ mod apt;
 mod direct3d;
 mod javascript;
 mod mesa;
+mod wasm;
 
 use std::ffi::OsString;
 
@@ -13,7 +14,8 @@ use anyhow::Result;
 use xshell::Shell;
 
 pub use direct3d::HOST_SOURCE;
-pub use javascript::PAGE_FOLDER;
+pub use javascript::{NPM, PAGE_FOLDER};
+pub use wasm::WASM_TARGET;
 
 /// The variables through which the harness finds its tools.
 pub type Environment = Vec<(&'static str, OsString)>;
@@ -24,7 +26,23 @@ pub fn install_spirv_tools(shell: &Shell) -> Result<()> {
 
 pub fn install_linters(shell: &Shell) -> Result<()> {
     apt::install(shell, &["shellcheck", "cppcheck"])?;
-    javascript::install(shell)
+    javascript::install(shell, PAGE_FOLDER)?;
+    javascript::install(shell, crate::web::FOLDER)
+}
+
+pub fn install_for_c(shell: &Shell) -> Result<()> {
+    ["cmake", "make", "g++", "pkg-config", "valgrind"]
+        .into_iter()
+        .try_for_each(|name| apt::install_program(shell, name))
+}
+
+pub fn install_for_web(shell: &Shell) -> Result<Environment> {
+    javascript::install(shell, crate::web::FOLDER)?;
+    wasm::install(shell, &shell.current_dir().join("target/tools/wasm"))
+}
+
+pub fn install_browser(shell: &Shell) -> Result<()> {
+    apt::install_program(shell, "chromium")
 }
 
 pub fn install_for_tests(shell: &Shell) -> Result<Environment> {
@@ -32,7 +50,7 @@ pub fn install_for_tests(shell: &Shell) -> Result<Environment> {
     if cfg!(windows) {
         return Ok(Environment::new());
     }
-    apt::install_program(shell, "chromium")?;
+    install_browser(shell)?;
     let folder = |name| shell.create_dir(format!("target/tools/{name}"));
     let mut environment = mesa::install(shell, &folder("mesa")?)?;
     environment.extend(direct3d::install(shell, &folder("direct3d")?)?);

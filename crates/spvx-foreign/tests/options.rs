@@ -1,0 +1,71 @@
+use spvx::*;
+use spvx_foreign::{OPTIONS, set_option};
+
+fn defaults() -> Options {
+    Options::new("essl300".parse().unwrap())
+}
+
+#[test]
+fn each_name_reaches_its_method() {
+    let new = defaults;
+    let (quads, clockwise) = (TessellationMode::Quads, TessellationMode::Clockwise);
+    let cases = [
+        ("entry", "shade", new().with_entry_point("shade")),
+        ("stage", "geom", new().with_stage(Stage::Geometry)),
+        ("zero-variables", "true", new().with_zeroed_variables(true)),
+        ("flatten-arrays", "true", new().with_flattened_arrays(true)),
+        ("line-directives", "true", new().with_line_directives(true)),
+        ("header-line", " // a, b: c", new().with_header_line(" // a, b: c")),
+        ("compact", "true", new().with_compact_output(true)),
+        ("match-vulkan", "texture", new().with_vulkan_coordinates(Surface::Texture)),
+        ("fixup", "flip-y, flip-facing", new().with_fixup(Fixup::FlipY).with_fixup(Fixup::FlipFacing)),
+        ("extensions", "GL_A, GL_B", new().with_allowed_extensions(["GL_A", "GL_B"])),
+        ("extensions", "", new().with_allowed_extensions([""; 0])),
+        ("next-stage", "geom", new().with_next_stage(Stage::Geometry)),
+        ("uniform-blocks", "flat", new().with_uniform_blocks(UniformBlocks::Flat)),
+        ("io-blocks", "true", new().with_io_blocks(true)),
+        ("separate-shader-objects", "true", new().with_separate_shader_objects(true)),
+        ("float-precision", "mediump", new().with_default_float_precision(Precision::Medium)),
+        ("int-precision", "mediump", new().with_default_int_precision(Precision::Medium)),
+        ("external-sampler", "1:2", new().with_external_sampler(1, 2)),
+        ("framebuffer-fetch", "1: 2", new().with_framebuffer_fetch(1, 2)),
+        ("subpass-variable", "1:last:3", new().with_subpass_variable(1, "last", 3)),
+        ("pixel-local-input", "1:rgba8", new().with_pixel_local_input(1, PixelLocalFormat::Rgba8)),
+        ("pixel-local-output", "1:r32f", new().with_pixel_local_output(1, PixelLocalFormat::R32f)),
+        ("view-count", "2", new().with_view_count(2)),
+        ("tessellation", "quads,cw", new().with_tessellation_mode(quads).with_tessellation_mode(clockwise)),
+        ("patch-size", "32", new().with_patch_size(32)),
+        ("export-name", "Sky", new().with_export_name("Sky")),
+        ("packed-varyings", "true", new().with_packed_varyings(true)),
+        ("structured-buffers", "true", new().with_structured_buffers(true)),
+        ("read-only-buffers", "uav", new().with_read_only_buffers(View::UnorderedAccess)),
+        ("read-only-images", "srv", new().with_read_only_images(View::ShaderResource)),
+        ("vertex-semantic", "1:COLOR1", new().with_vertex_semantic(1, "COLOR1")),
+        ("module-semantics", "true", new().with_module_semantics(true)),
+    ];
+    for (name, _) in OPTIONS {
+        assert!(cases.iter().any(|case| case.0 == *name), "`{name}` has no case");
+    }
+    for (name, value, expected) in cases {
+        let mut options = defaults();
+        set_option(&mut options, name, value, str::to_owned).unwrap();
+        assert_eq!(options, expected, "{name}");
+        assert_ne!(options, defaults(), "{name}");
+    }
+}
+
+#[test]
+fn a_bad_value_is_named_and_changes_nothing() {
+    for (name, value, expected) in [
+        ("compat\x1b", "true", "unknown option `compat `: expected one of entry, stage, "),
+        ("compact", "yes", "option `compact`: expected `true` or `false`, not `yes`"),
+        ("patch-size", "33", "option `patch-size`: expected a whole number from 1 to 32, not `33`"),
+        ("fixup", "flip-y,flop", "option `fixup`: unknown fix-up `flop`"),
+        ("vertex-semantic", "COLOR", "option `vertex-semantic`: expected LOCATION:SEMANTIC, not `COLOR`"),
+    ] {
+        let mut options = defaults();
+        let report = set_option(&mut options, name, value, str::to_owned).unwrap_err().report;
+        assert!(report.message.starts_with(expected), "{}", report.message);
+        assert_eq!((report.code.as_str(), options), ("argument", defaults()));
+    }
+}

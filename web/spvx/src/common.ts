@@ -1,0 +1,8 @@
+// What both entry points of the package export.
+
+export { type Diagnostic, SpvxError } from "./diagnostics.js";
+export type { WasmSource } from "./engine.js";
+export type * from "./manifest.js";
+export * from "./options.js";
+export type { Bytes, Input, Shader } from "./request.js";
+export type { Program, Translation, Translator } from "./translator.js";

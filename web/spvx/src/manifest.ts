@@ -1,0 +1,110 @@
+// What a host needs to know. `docs/manifest.schema.json` describes each field.
+
+import type { Stage, Target } from "./options.js";
+
+/** Of one translation. */
+export interface Manifest {
+  version: 1;
+  target: Target;
+  /** The entry point's name in the module. */
+  entry_point: string;
+  stage: Stage;
+  /** The entry function's name in the source. */
+  function: string;
+  /** The HLSL profile, such as `vs_5_0`. */
+  profile: string | null;
+  compiler_flags: string[];
+  patch_size: number | null;
+  resources: Resource[];
+  inputs: StageVariable[];
+  outputs: StageVariable[];
+  specialization_constants: { id: number; name: string; macro_name: string | null }[];
+  /** The GLSL extensions that the source enables. */
+  extensions: string[];
+  host_state: HostState[];
+}
+
+/** Of a linked program. */
+export interface ProgramManifest {
+  version: 1;
+  target: Target;
+  resources: Resource[];
+  /** The inputs of the vertex stage. */
+  attributes: StageVariable[];
+  host_state: HostState[];
+  stages: Manifest[];
+}
+
+export type SlotClass = "uniform" | "texture" | "sampler" | "storage" | "image";
+
+// biome-ignore format: a table
+export type ResourceKind =
+  | "uniform_buffer" | "storage_buffer" | "push_constants" | "texture" | "sampler" | "combined_sampler"
+  | "storage_image" | "subpass_input" | "plain_uniform" | "draw_parameters" | "workgroup_count" | "base_vertex"
+  | "base_instance" | "draw_index" | "image_size" | "framebuffer_height" | "half_pixel" | "acceleration_structure"
+  | "shader_record" | "tensor";
+
+/** What the host has to set in order to draw what Vulkan draws. */
+// biome-ignore format: a table
+export type HostState =
+  | "opposite_front_face" | "mirrored_rows" | "zero_to_one_depth" | "first_provoking_vertex" | "program_point_size"
+  | "seamless_cube_maps";
+
+export interface Descriptor {
+  set: number;
+  binding: number;
+}
+
+/** Something that the source declares and the host binds. */
+export interface Resource {
+  /** Its name in the source; for a block, the name of the block. */
+  name: string;
+  kind: ResourceKind;
+  descriptor: Descriptor | null;
+  class: SlotClass | null;
+  register_class: "b" | "t" | "s" | "u" | null;
+  /** Its binding, unit or register; null for what is set by name. */
+  slot: number | null;
+  space: number;
+  /** The length of the array: 1 if it is none, null if it is unbounded. */
+  count: number | null;
+  /** The bytes to bind to a uniform buffer. */
+  size: number | null;
+  dimension: "1d" | "2d" | "3d" | "cube" | "rectangle" | "buffer" | "subpass" | null;
+  is_comparison: boolean;
+  stride: number | null;
+  sampler_slot: number | null;
+  sampler_space: number | null;
+  /** The separate sampler that was combined with this image. */
+  sampler_descriptor: Descriptor | null;
+  sampler_element: number | null;
+  /** The uniforms that stand for a buffer that is not declared as a block. */
+  uniforms: PlainUniform[];
+}
+
+/** A uniform that the host sets, by name, from the bytes of a buffer. */
+export interface PlainUniform {
+  name: string;
+  element: number;
+  offset: number;
+  type_name: string;
+  rows: number;
+  columns: number;
+  count: number;
+  array_stride: number;
+  matrix_stride: number;
+  is_row_major: boolean;
+}
+
+/** An input or an output of the source. */
+export interface StageVariable {
+  name: string;
+  semantic: string | null;
+  location: number;
+  index: number;
+  type_name: string;
+  array_length: number | null;
+  is_flat: boolean;
+  /** The number, base included, that the host feeds to this attribute. */
+  builtin: "VertexIndex" | "InstanceIndex" | null;
+}

@@ -1,0 +1,63 @@
+//! Lints and tests the C API, as its users get it: installed, and outside the repository.
+
+use anyhow::{Result, ensure};
+use xshell::{Shell, cmd};
+
+use crate::tools;
+
+const API_TEST: &str = "crates/spvx-capi/tests/api.c";
+const EXAMPLES: &str = "examples/c";
+const WARNINGS: [&str; 4] = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"];
+/// Even memory that is still reachable is an error, since there is to be no global state but constant tables.
+const LEAKS: [&str; 4] =
+    ["--leak-check=full", "--show-leak-kinds=all", "--errors-for-leak-kinds=all", "--num-callers=64"];
+
+pub fn bless_header(shell: &Shell) -> Result<()> {
+    Ok(cmd!(shell, "cargo test --quiet --package spvx-capi --test header").env("SPVX_BLESS", "1").run()?)
+}
+
+pub fn lint(shell: &Shell) -> Result<()> {
+    let checks = ["--enable=warning,style,portability", "--library=posix", "-Icrates/spvx-capi/include"];
+    Ok(cmd!(shell, "cppcheck --quiet --error-exitcode=1 --inline-suppr {checks...} {API_TEST} {EXAMPLES}").run()?)
+}
+
+pub fn test(shell: &Shell) -> Result<()> {
+    tools::install_for_c(shell)?;
+    let (repository, outside) = (shell.current_dir(), shell.create_temp_dir()?);
+    let _outside = shell.push_dir(outside.path());
+    let prefix = outside.path().join("prefix");
+
+    let (library, target) = (repository.join("crates/spvx-capi"), repository.join("target"));
+    let settings = ["-DSPVX_PROFILE=quick", "-DCMAKE_INSTALL_LIBDIR=lib"];
+    cmd!(shell, "cmake -S {library} -B library {settings...} -DSPVX_TARGET_DIR={target}").ignore_stdout().run()?;
+    cmd!(shell, "cmake --build library").run()?;
+    cmd!(shell, "cmake --install library --prefix {prefix}").ignore_stdout().run()?;
+
+    let (examples, warnings) = (repository.join(EXAMPLES), WARNINGS.join(" "));
+    cmd!(shell, "cmake -S {examples} -B . -DCMAKE_PREFIX_PATH={prefix}")
+        .envs([("CFLAGS", &warnings), ("CXXFLAGS", &warnings)])
+        .ignore_stdout()
+        .run()?;
+    cmd!(shell, "cmake --build .").ignore_stdout().run()?;
+    let flags = cmd!(shell, "pkg-config --cflags --libs spvx").env("PKG_CONFIG_PATH", "prefix/lib/pkgconfig").read()?;
+    let (flags, source) = (flags.split_whitespace(), repository.join(API_TEST));
+    cmd!(shell, "cc -std=c99 -g -pthread {WARNINGS...} {source} {flags...} -Wl,-rpath,{prefix}/lib -o api").run()?;
+
+    let _shaders = shell.push_dir(repository.join("tests/shaders"));
+    let tables = library.join("tests/valgrind.supp");
+    let run = |name: &str, arguments: &[&str]| {
+        let program = outside.path().join(name);
+        cmd!(shell, "valgrind --quiet --error-exitcode=99 {LEAKS...} --suppressions={tables} {program} {arguments...}")
+            .quiet()
+            .read()
+    };
+    run("api", &[])?;
+    let source = run("translate", &["lighting.frag.spv", "glsl450"])?;
+    let snapshot = shell.read_file(repository.join("snapshots/lighting.frag.glsl450.snap"))?;
+    ensure!(source.starts_with("#version 450") && snapshot.contains(&source), "translate.c wrote\n{source}");
+    let report = run("port", &["essl300", "textured.frag.spv", "textured.vert.spv"])?;
+    let parts = ["// vert\n#version 300 es", "// frag\n#version 300 es", "// bind Material at 7"];
+    ensure!(parts.iter().all(|part| report.contains(part)), "port.cpp wrote\n{report}");
+    eprintln!("The C API's test and both examples pass, clean under valgrind");
+    Ok(())
+}
