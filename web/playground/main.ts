@@ -17,7 +17,8 @@ import { highlight } from "./highlight.js";
 import { showReflection } from "./reflection.js";
 
 /** The inspection's own title and source are on this page already. */
-const FLOW_STYLE = "<style>body { display: block; height: auto } h1, aside { display: none }</style>";
+const FLOW_STYLE =
+  "<style>body { display: block; height: auto } h1, aside { display: none } main, figure { overflow: visible }</style>";
 
 const controls = byId("controls", HTMLFieldSetElement);
 const filePicker = byId("file", HTMLInputElement);
@@ -26,6 +27,7 @@ const entryMenu = byId("entry", HTMLSelectElement);
 const welcome = byId("welcome", HTMLElement);
 const flow = byId("flow", HTMLIFrameElement);
 
+let flowUrl = "";
 let opened: { name: string; bytes: ArrayBuffer; entries: EntryPoint[] } | undefined;
 
 /** The result, or else nothing and one more diagnostic, unless an earlier step failed in the same way. */
@@ -72,7 +74,8 @@ function update(spvx: Spvx): void {
 
   const page = attempt(diagnostics, () => spvx.inspect(shader, "html", options));
   // Not `srcdoc`, where the links from blocks to their disassembly would lead to this page.
-  flow.src = replaceUrl(flow.src, (page ?? "") + FLOW_STYLE, "text/html;charset=utf-8");
+  flowUrl = replaceUrl(flowUrl, (page ?? "") + FLOW_STYLE, "text/html;charset=utf-8");
+  flow.contentWindow?.location.replace(flowUrl);
 
   const reports = diagnostics.map(({ severity, rendered }) => element("pre", severity, [rendered]));
   byId("diagnostics", HTMLElement).replaceChildren(...(reports.length ? reports : [element("p", "", ["None."])]));

@@ -1,7 +1,7 @@
 // Tests the tarball of `npm pack`, installed in a project outside the repository.
 
 import assert from "node:assert/strict";
-import { execSync } from "node:child_process";
+import { execSync, spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
@@ -51,6 +51,22 @@ test("both modules write what the native library writes", () => {
     assert.equal(written(compared++ % 2 ? spvx : small, input, target).trimEnd(), transcript(name, target), file);
   }
   assert.ok(compared > 100, `only ${compared}`);
+});
+
+test("the installed types describe what is returned", () => {
+  const names = readdirSync(new URL("tests/shaders", repository)).filter((file) => file.endsWith(".spv"));
+  const results = {
+    Reflection: names.map((file) => spvx.reflect(shader(file.slice(0, -4)))),
+    Program: ["essl100", "hlsl50"].map((target) => spvx.link([textured, shader("textured.vert")], { target })),
+    Translation: [spvx.translate(shader("specialization.comp"), { target: "glsl450" })],
+  };
+  const json = (value) => JSON.stringify(value, (_, part) => (typeof part === "bigint" ? Number(part) : part), 1);
+  const lines = Object.entries(results).map(([type, all]) => `(${json(all)}) satisfies import("spvx").${type}[];`);
+  writeFileSync(join(project, "results.mts"), lines.join("\n"));
+  const compiler = createRequire(import.meta.url).resolve("typescript/bin/tsc");
+  const flags = ["--noEmit", "--strict", "--module", "nodenext", "--target", "es2022", "results.mts"];
+  const { status, stdout } = spawnSync(process.execPath, [compiler, ...flags], { cwd: project, encoding: "utf8" });
+  assert.equal(status, 0, stdout);
 });
 
 test("every listed target is one", () => {

@@ -23,7 +23,7 @@ after(() => Promise.all([browser.close(), server.close()]));
 /** Runs `body` on a page that has loaded, and has to log no error. */
 const pageTest = (name, body) =>
   test(name, async () => {
-    const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
+    const page = await browser.newPage({ viewport: { width: 1600, height: 1000 } });
     const errors = [];
     page.on("pageerror", (error) => errors.push(error.message));
     page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
@@ -113,5 +113,6 @@ pageTest("the example opens", async (page) => {
   await blocks(page).first().waitFor();
   assert.match(await text(page, "source"), /vec3 reflectance\(/);
   assert.match(await text(page, "diagnostics"), /assigned-slots/);
+  await page.mouse.move(0, 0);
   if (SPVX_SCREENSHOT) await page.screenshot({ path: SPVX_SCREENSHOT });
 });

@@ -20,10 +20,12 @@ pub fn build_package(shell: &Shell, profile: &str) -> Result<()> {
     let environment = tools::install_for_web(shell)?;
     shell.remove_path(format!("{PACKAGE}/dist"))?;
     cmd!(shell, "{NPM} run --silent --prefix {FOLDER} compile").run()?;
+    // The linker otherwise pads every index to five bytes.
+    let shrink = (profile == OPTIMISED).then_some("-Clink-arg=--compress-relocations");
     for (name, features) in [("spvx", None), ("translate", Some("--no-default-features"))] {
         // A target folder of its own, since the compiler may be another.
         let place = ["--target", WASM_TARGET, "--target-dir", "target/wasm"];
-        cmd!(shell, "cargo build --package spvx-wasm --profile {profile} {place...} {features...}")
+        cmd!(shell, "cargo rustc --package spvx-wasm --profile {profile} {place...} {features...} -- {shrink...}")
             .envs(environment.clone())
             .run()?;
         let built = format!("target/wasm/{WASM_TARGET}/{profile}/spvx_wasm.wasm");
