@@ -108,6 +108,24 @@ pageTest("names stay text", async (page) => {
   for (const frame of page.frames()) assert.equal(await frame.locator("img").count(), 0);
 });
 
+test("the package also works without a bundler, in a worker", async (context) => {
+  const files = await preview({ appType: "mpa", build: { outDir: "spvx" }, preview: { host: "127.0.0.1", port: 0 } });
+  context.after(() => files.close());
+  const [root, page] = [files.resolvedUrls.local[0], await browser.newPage()];
+  await page.goto(`${root}package.json`);
+  const script = `import { load } from "${root}dist/translate.js";
+    postMessage((await load()).translate(new Uint8Array([${[...shader("textured.frag")]}]), { target: "webgl2" }).source);`;
+  const run = (script) =>
+    new Promise((resolve, reject) => {
+      const worker = new Worker(URL.createObjectURL(new Blob([script], { type: "text/javascript" })), {
+        type: "module",
+      });
+      worker.onmessage = ({ data }) => resolve(data);
+      worker.onerror = ({ message }) => reject(new Error(message));
+    });
+  assert.equal((await page.evaluate(run, script)).trimEnd(), snapshot("textured.frag", "essl300"));
+});
+
 pageTest("the example opens", async (page) => {
   await page.click("#example");
   await blocks(page).first().waitFor();

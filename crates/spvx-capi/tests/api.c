@@ -30,15 +30,16 @@ static bool take_error(spvx_error_kind kind, const char *text) {
 }
 
 // At an odd address, and overwritten by the next file.
+static uint32_t storage[1 << 14];
 static struct {
-    char padding, bytes[1 << 16];
+    char *bytes;
     size_t size;
-} file;
+} file = {(char *)storage + 1, 0};
 
 static void read_file(const char *path) {
     FILE *stream = fopen(path, "rb");
     if (!stream) abort();
-    file.size = fread(file.bytes, 1, sizeof file.bytes, stream);
+    file.size = fread(file.bytes, 1, sizeof storage - 1, stream);
     fclose(stream);
 }
 
@@ -151,7 +152,8 @@ static void bindings(void) {
     CHECK(albedo->slot == 21 && albedo->space == 2 && albedo->sampler_slot == 9 && albedo->sampler_space == 0);
 
     const char *manifest = spvx_translation_get_manifest_json(first), *toml = "\xef\xbb\xbfversion = 2";
-    REFUSED(spvx_options_read_bindings(base, toml, strlen(toml), "map.toml", &error), SPVX_ERROR_BINDING_MAP, "version 1");
+    REFUSED(spvx_options_read_bindings(base, toml, strlen(toml), "map.toml", &error),
+            SPVX_ERROR_BINDING_MAP, "version 1");
     CHECK(spvx_options_read_bindings(base, manifest, strlen(manifest), NULL, &error));
     spvx_translation *second = translate(load("textured.frag.spv"), base);
     CHECK(is(spvx_translation_get_source(second), spvx_translation_get_source(first)));
@@ -168,7 +170,8 @@ static void sampler_pairs(void) {
     CHECK(image->kind == SPVX_VARIABLE_TEXTURE && sampler->kind == SPVX_VARIABLE_SAMPLER);
 
     spvx_options *options = target("glsl450");
-    CHECK(spvx_options_bind_pair(options, image->set, image->binding, sampler->set, sampler->binding, SPVX_NONE, 40, &error));
+    CHECK(spvx_options_bind_pair(options, image->set, image->binding, sampler->set, sampler->binding,
+                                 SPVX_NONE, 40, &error));
     spvx_translation *translation = spvx_module_translate(module, options, &error);
     CHECK(has(spvx_translation_get_source(translation), "binding = 40"));
     CHECK(spvx_options_limit_slots(options, SPVX_SLOT_TEXTURE, 16, &error));

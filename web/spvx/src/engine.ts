@@ -43,10 +43,7 @@ export class Engine {
     } catch (cause) {
       // After a trap, nothing in this instance can be trusted but the report of a panic.
       this.#instance = undefined;
-      const reply = wasm.spvx_reply_size() > 0 ? readReply(wasm) : { value: null };
-      throw "error" in reply
-        ? new SpvxError(reply.error, { cause })
-        : SpvxError.of("internal", String(cause), { cause });
+      throw panicOf(wasm, cause) ?? SpvxError.of("internal", String(cause), { cause });
     }
     const reply = readReply(wasm);
     if ("error" in reply) throw new SpvxError(reply.error);
@@ -70,4 +67,14 @@ function readReply(wasm: Exports): Reply {
   // A reviver is slow, and few replies need it.
   const revive = (_: string, value: { bigint?: string } | null) => (value?.bigint ? BigInt(value.bigint) : value);
   return JSON.parse(text, text.includes('{"bigint":') ? revive : undefined);
+}
+
+/** A trap that is no panic leaves no reply, or no stack to read one with. */
+function panicOf(wasm: Exports, cause: unknown): SpvxError | undefined {
+  try {
+    const reply = readReply(wasm);
+    return "error" in reply ? new SpvxError(reply.error, { cause }) : undefined;
+  } catch {
+    return undefined;
+  }
 }
