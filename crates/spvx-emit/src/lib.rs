@@ -15,6 +15,7 @@ mod printer;
 mod schedule;
 mod statements;
 mod text;
+mod vocabulary;
 
 use spvx_ir::{Function, Global, Member, Module, Result, Scalar, SourceLocation, Type, Value};
 use spvx_lower::{Options, Program};
@@ -22,8 +23,9 @@ use spvx_lower::{Options, Program};
 pub use crate::barrier::Barrier;
 pub use crate::expressions::{Precedence, comparison, shared_function};
 pub use crate::host::{INDEX_ATTRIBUTES, PlainUniform, Port};
-pub use crate::names::{Namer, Scope, Symbol, Vocabulary};
+pub use crate::names::{Namer, Scope, Symbol};
 pub use crate::printer::{Buffers, Printer};
+pub use crate::vocabulary::Vocabulary;
 
 pub type Span = std::ops::Range<usize>;
 

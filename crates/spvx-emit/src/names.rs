@@ -2,10 +2,9 @@
 //!
 //! No local name hides a global one, and none is used twice in a function, so scopes never have to be compared.
 
-use std::hash::Hasher;
-
 use hashbrown::HashTable;
-use rustc_hash::FxHasher;
+
+use crate::vocabulary::{Vocabulary, hash};
 
 /// WebGL allows 256 characters, and a suffix may follow.
 const MAX_LENGTH: usize = 240;
@@ -26,43 +25,6 @@ static CLASSES: [u8; 256] = {
     classes[b'_' as usize] = UNDERSCORE;
     classes
 };
-
-/// The words that a language keeps for itself.
-pub struct Vocabulary {
-    /// Whether each is barred even as the name of a member.
-    words: HashTable<(Box<str>, bool)>,
-    /// Names that are reserved by a rule, such as a prefix. Putting a letter in front must free them.
-    is_reserved: fn(&str) -> bool,
-}
-
-impl Vocabulary {
-    /// A member may be named like one of the `functions`, but nothing else may.
-    /// Each of the `families` spells further keywords: one choice from each of its comma-separated lists, in order.
-    pub fn new(keywords: &str, families: &[&[&str]], functions: &str, is_reserved: fn(&str) -> bool) -> Self {
-        let extend = |words: Vec<String>, choices: &&str| -> Vec<String> {
-            words.iter().flat_map(|word| choices.split(',').map(move |choice| [word, choice.trim()].concat())).collect()
-        };
-        let spelled = families.iter().flat_map(|family| family.iter().fold(vec![String::new()], extend));
-        let keywords = keywords.split_whitespace().map(String::from).chain(spelled);
-        let functions = functions.split_whitespace().map(|word| (Box::<str>::from(word), false));
-        let mut words = HashTable::<(Box<str>, bool)>::new();
-        for entry in functions.chain(keywords.map(|word| (word.into_boxed_str(), true))) {
-            words
-                .entry(hash(entry.0.as_bytes()), |other| other.0 == entry.0, |other| hash(other.0.as_bytes()))
-                .insert(entry);
-        }
-        Self { words, is_reserved }
-    }
-
-    #[inline]
-    fn bar(&self, word: &[u8], hash: u64) -> Option<bool> {
-        self.words.find(hash, |entry| entry.0.as_bytes() == word).map(|entry| entry.1)
-    }
-
-    pub fn is_keyword(&self, word: &str) -> bool {
-        self.bar(word.as_bytes(), hash(word.as_bytes())) == Some(true) || (self.is_reserved)(word)
-    }
-}
 
 /// A piece of the namer's text. The default is no name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -122,7 +84,7 @@ struct Entry {
     symbol: Symbol,
     claims: [Claim; 3],
     is_type: bool,
-    /// If the language has the word: whether it is barred even as the name of a member.
+    /// See [`Vocabulary::bar`].
     bar: Option<bool>,
 }
 
@@ -340,13 +302,6 @@ impl Namer {
             }
         }
     }
-}
-
-#[inline]
-fn hash(name: &[u8]) -> u64 {
-    let mut hasher = FxHasher::default();
-    hasher.write(name);
-    hasher.finish()
 }
 
 /// The number in a name such as `_12`.

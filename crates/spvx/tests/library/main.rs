@@ -2,11 +2,12 @@
 
 mod binding_map;
 mod coordinates;
-mod damage;
 mod diagnostics;
 mod direct3d;
 mod edit;
+mod input;
 mod inspect;
+mod limits;
 mod link;
 mod manifest;
 mod names;

@@ -1,0 +1,244 @@
+//! Valid or nearly valid modules that are large in one way each, to show that no cost grows faster than the module.
+
+use spvx_testkit::Assembly;
+
+pub struct Shape {
+    pub name: &'static str,
+    build: fn(usize) -> Parts,
+}
+
+/// The sections of a fragment shader that has an `%input` to start from and an `%output` to end in.
+#[derive(Default)]
+struct Parts {
+    interface: String,
+    entry_points: String,
+    decorations: String,
+    globals: String,
+    functions: String,
+    locals: String,
+    /// It may use `%x`, a `%float`, and `%test`, a `%bool`.
+    code: String,
+}
+
+impl Shape {
+    pub fn module(&self, size: usize) -> Vec<u8> {
+        let Parts { interface, entry_points, decorations, globals, functions, locals, code } = (self.build)(size);
+        Assembly::new(&format!(
+            r#"OpCapability Shader
+            OpMemoryModel Logical GLSL450
+            OpEntryPoint Fragment %main "main" %input %output {interface}
+            {entry_points}
+            OpExecutionMode %main OriginUpperLeft
+            OpDecorate %input Location 0
+            OpDecorate %output Location 0
+            {decorations}
+            %void = OpTypeVoid
+            %bool = OpTypeBool
+            %int = OpTypeInt 32 1
+            %float = OpTypeFloat 32
+            %vec4 = OpTypeVector %float 4
+            %procedure = OpTypeFunction %void
+            %in = OpTypePointer Input %float
+            %out = OpTypePointer Output %float
+            %local = OpTypePointer Function %float
+            %zero = OpConstant %int 0
+            %two = OpConstant %int 2
+            %one = OpConstant %float 1.0
+            %input = OpVariable %in Input
+            %output = OpVariable %out Output
+            {globals}
+            {functions}
+            %main = OpFunction %void 0 %procedure
+            %start = OpLabel
+            {locals}
+            %x = OpLoad %float %input
+            %test = OpFOrdLessThan %bool %x %one
+            %index = OpConvertFToS %int %x
+            {code}
+            OpReturn
+            OpFunctionEnd"#
+        ))
+        .bytes()
+    }
+}
+
+/// `text` for each number below `count`, with `#` for that number and `@` for the next.
+fn each(count: usize, text: &str) -> String {
+    (0..count).map(|index| text.replace('#', &index.to_string()).replace('@', &(index + 1).to_string())).collect()
+}
+
+/// The same backwards.
+fn each_back(count: usize, text: &str) -> String {
+    (0..count).rev().map(|index| text.replace('#', &index.to_string()).replace('@', &(index + 1).to_string())).collect()
+}
+
+/// `%t0` is a float, and each type up to `%t` holds the one before it twice.
+fn doubling_types(depth: usize) -> String {
+    format!("%t0 = OpTypeStruct %float\n{}%t = OpTypeStruct %t{depth}\n", each(depth, "%t@ = OpTypeStruct %t# %t#\n"))
+}
+
+fn doubling_offsets(depth: usize) -> String {
+    let members = |level: usize| {
+        format!(
+            "OpMemberDecorate %t{level} 0 Offset 0\nOpMemberDecorate %t{level} 1 Offset {}\n",
+            20u32 << level.min(26)
+        )
+    };
+    format!(
+        "OpMemberDecorate %t0 0 Offset 0\nOpMemberDecorate %t 0 Offset 0\n{}",
+        (1..=depth).map(members).collect::<String>()
+    )
+}
+
+fn with_code(code: String) -> Parts {
+    Parts { code, ..Parts::default() }
+}
+
+macro_rules! shapes {
+    ($($name:literal => $build:expr,)*) => {
+        pub const ALL: &[Shape] = &[$(Shape { name: $name, build: $build },)*];
+    };
+}
+
+shapes! {
+    "chain" => |n| with_code(format!("%v0 = OpFNegate %float %x\n{}OpStore %output %v{n}", each(n, "%v@ = OpFAdd %float %v# %x\n"))),
+    "copies" => |n| with_code(format!("%v0 = OpFNegate %float %x\n{}OpStore %output %v{n}", each(n, "%v@ = OpCopyObject %float %v#\n"))),
+    "pointer-copies" => |n| with_code(format!("%p0 = OpCopyObject %out %output\n{}", each(n, "%p@ = OpAccessChain %out %p#\nOpStore %p@ %x\n"))),
+    "swizzles" => |n| with_code(format!(
+        "%v0 = OpCompositeConstruct %vec4 %x %one %x %one\n{}%y = OpDot %float %v{n} %v0\nOpStore %output %y",
+        each(n, "%v@ = OpVectorShuffle %vec4 %v# %v0 1 2 3 4\n")
+    )),
+    "ifs" => |n| with_code(each(n, "OpSelectionMerge %m# 0\nOpBranchConditional %test %a# %m#\n%a# = OpLabel\nOpStore %output %x\nOpBranch %m#\n%m# = OpLabel\n")),
+    "nested-ifs" => |n| with_code(format!(
+        "{}{}",
+        each(n / 10, "OpSelectionMerge %m# 0\nOpBranchConditional %test %a# %m#\n%a# = OpLabel\n"),
+        each_back(n / 10, "OpStore %output %x\nOpBranch %m#\n%m# = OpLabel\n")
+    )),
+    "nested-loops" => |n| with_code(format!(
+        "{}{}",
+        each(n / 20, "OpBranch %h#\n%h# = OpLabel\nOpLoopMerge %m# %c# 0\nOpBranchConditional %test %b# %m#\n%b# = OpLabel\n"),
+        each_back(n / 20, "OpStore %output %x\nOpBranch %c#\n%c# = OpLabel\nOpBranch %h#\n%m# = OpLabel\n")
+    )),
+    "loops" => |n| with_code(each(n, "OpBranch %e#\n%e# = OpLabel\nOpBranch %h#\n%h# = OpLabel\n%i# = OpPhi %int %zero %e# %j# %c#\n%t# = OpSLessThan %bool %i# %two\nOpLoopMerge %m# %c# 0\nOpBranchConditional %t# %c# %m#\n%c# = OpLabel\nOpStore %output %x\n%j# = OpIAdd %int %i# %two\nOpBranch %h#\n%m# = OpLabel\n")),
+    "breaks" => |n| with_code(format!(
+        "OpBranch %h\n%h = OpLabel\nOpLoopMerge %m %c 0\nOpBranch %b0\n{}%b{n} = OpLabel\nOpBranch %c\n%c = OpLabel\nOpBranch %h\n%m = OpLabel",
+        each(n, "%b# = OpLabel\nOpStore %output %x\nOpBranchConditional %test %m %b@\n")
+    )),
+    "cases" => |n| with_code(format!(
+        "OpSelectionMerge %m 0\nOpSwitch %index %m {}\n{}%m = OpLabel\n%y = OpPhi %float %x %start {}\nOpStore %output %y",
+        each(n, "# %c# "), each(n, "%c# = OpLabel\n%v# = OpFAdd %float %x %one\nOpBranch %m\n"), each(n, "%v# %c# ")
+    )),
+    "fall-through" => |n| with_code(format!(
+        "OpSelectionMerge %c{n} 0\nOpSwitch %index %c{n} {}\n{}%c{n} = OpLabel",
+        each(n, "# %c# "), each(n, "%c# = OpLabel\nOpStore %output %x\nOpBranch %c@\n")
+    )),
+    "phis" => |n| with_code(format!(
+        "OpBranch %h\n%h = OpLabel\n%p{n} = OpPhi %float %x %start %p0 %h\n{}OpStore %output %p0\nOpLoopMerge %m %h 0\nOpBranchConditional %test %h %m\n%m = OpLabel",
+        each(n, "%p# = OpPhi %float %x %start %p@ %h\n")
+    )),
+    "locals" => |n| Parts {
+        locals: each(n, "%l# = OpVariable %local Function\n"),
+        decorations: each(n, "OpName %l# \"same\"\n"),
+        code: format!(
+            "OpBranch %h\n%h = OpLabel\n{}{}OpLoopMerge %m %h 0\nOpBranchConditional %test %h %m\n%m = OpLabel",
+            each(n, "%v# = OpLoad %float %l#\nOpStore %output %v#\n"), each(n, "OpStore %l# %x\n")
+        ),
+        ..Parts::default()
+    },
+    "calls" => |n| Parts {
+        functions: format!(
+            "%f{n} = OpFunction %void 0 %procedure\n%last = OpLabel\nOpStore %output %one\nOpReturn\nOpFunctionEnd\n{}",
+            each(n, "%f# = OpFunction %void 0 %procedure\n%b# = OpLabel\n%r# = OpFunctionCall %void %f@\n%s# = OpFunctionCall %void %f@\nOpReturn\nOpFunctionEnd\n")
+        ),
+        code: "%r = OpFunctionCall %void %f0".into(),
+        ..Parts::default()
+    },
+    "parameters" => |n| Parts {
+        globals: format!("%takes = OpTypeFunction %void {}", each(n, "%local ")),
+        functions: format!("%f = OpFunction %void 0 %takes\n{}%b = OpLabel\n{}OpReturn\nOpFunctionEnd", each(n, "%p# = OpFunctionParameter %local\n"), each(n, "OpStore %p# %one\n")),
+        locals: each(n, "%l# = OpVariable %local Function\n"),
+        code: format!("%r = OpFunctionCall %void %f {}", each(n, "%l# ")),
+        ..Parts::default()
+    },
+    "entry-points" => |n| Parts {
+        entry_points: each(n, "OpEntryPoint Fragment %main \"e#\" %input %output\n") + &each(n, "OpExecutionMode %main DepthReplacing\n"),
+        code: each(n, "OpStore %output %x\n"),
+        ..Parts::default()
+    },
+    "privates" => |n| Parts {
+        globals: format!("%private = OpTypePointer Private %float\n{}", each(n, "%g# = OpVariable %private Private %one\n")),
+        code: each(n, "%v# = OpLoad %float %g#\nOpStore %output %v#\n"),
+        ..Parts::default()
+    },
+    "inputs" => |n| Parts {
+        interface: each(n, "%g# "),
+        decorations: each(n, "OpDecorate %g# Location @\n"),
+        globals: each(n, "%g# = OpVariable %in Input\n"),
+        code: each(n, "%v# = OpLoad %float %g#\nOpStore %output %v#\n"),
+        ..Parts::default()
+    },
+    "textures" => |n| Parts {
+        decorations: each(n, "OpDecorate %g# DescriptorSet 1\nOpDecorate %g# Binding #\n"),
+        globals: format!(
+            "%image = OpTypeImage %float 2D 0 0 0 1 Unknown\n%sampled = OpTypeSampledImage %image\n%uniform = OpTypePointer UniformConstant %sampled\n%origin = OpConstantNull %vec4\n{}",
+            each(n, "%g# = OpVariable %uniform UniformConstant\n")
+        ),
+        code: each(n, "%s# = OpLoad %sampled %g#\n%t# = OpImageSampleImplicitLod %vec4 %s# %origin\n%v# = OpCompositeExtract %float %t# 0\nOpStore %output %v#\n"),
+        ..Parts::default()
+    },
+    "buffers" => |n| Parts {
+        decorations: format!("OpDecorate %block BufferBlock\nOpMemberDecorate %block 0 Offset 0\n{}", each(n, "OpDecorate %g# DescriptorSet 0\nOpDecorate %g# Binding #\n")),
+        globals: format!("%block = OpTypeStruct %float\n%whole = OpTypePointer Uniform %block\n%part = OpTypePointer Uniform %float\n{}", each(n, "%g# = OpVariable %whole Uniform\n")),
+        code: each(n, "%p# = OpAccessChain %part %g# %zero\nOpStore %p# %x\n"),
+        ..Parts::default()
+    },
+    "shared-blocks" => |n| Parts {
+        decorations: format!(
+            "OpDecorate %block Block\n{}{}",
+            (0..n).map(|index| format!("OpMemberDecorate %block {index} Offset {}\n", 4 * index)).collect::<String>(),
+            each(n / 10, "OpDecorate %g# DescriptorSet 0\nOpDecorate %g# Binding #\n")
+        ),
+        globals: format!("%block = OpTypeStruct {}\n%whole = OpTypePointer Uniform %block\n%part = OpTypePointer Uniform %float\n{}", each(n, "%float "), each(n / 10, "%g# = OpVariable %whole Uniform\n")),
+        code: each(n / 10, "%p# = OpAccessChain %part %g# %zero\n%v# = OpLoad %float %p#\nOpStore %output %v#\n"),
+        ..Parts::default()
+    },
+    "specialization" => |n| Parts {
+        decorations: each(n, "OpDecorate %k# SpecId 7\n"),
+        globals: format!("%s0 = OpSpecConstantOp %int IAdd %two %two\n{}", each(n, "%k# = OpSpecConstant %int 3\n%s@ = OpSpecConstantOp %int IAdd %s# %k#\n")),
+        code: format!("%y = OpConvertSToF %float %s{n}\nOpStore %output %y"),
+        ..Parts::default()
+    },
+    "groups" => |n| Parts {
+        decorations: format!("{}%group = OpDecorationGroup\nOpGroupDecorate %group {}", each(n, "OpDecorate %group RelaxedPrecision\n"), each(n, "%x ")),
+        ..Parts::default()
+    },
+    "deep-types" => |n| Parts {
+        globals: format!("%t0 = OpTypeStruct %float\n{}%holder = OpTypePointer Function %t{1}\n%null = OpConstantNull %t{1}", each(n.min(250), "%t@ = OpTypeStruct %t#\n"), n.min(250)),
+        locals: "%l = OpVariable %holder Function %null".into(),
+        code: format!("%p = OpAccessChain %local %l {}\n{}", each(n.min(250) + 1, "%zero "), each(n, "%v# = OpLoad %float %p\nOpStore %output %v#\n")),
+        ..Parts::default()
+    },
+    "doubling-constant" => |n| Parts {
+        globals: format!("{}%holder = OpTypePointer Private %t\n%null = OpConstantNull %t\n%g = OpVariable %holder Private", doubling_types(n.min(200))),
+        code: "OpStore %g %null".into(),
+        ..Parts::default()
+    },
+    "doubling-buffer" => |n| Parts {
+        decorations: format!("OpDecorate %t Block\nOpDecorate %g DescriptorSet 0\nOpDecorate %g Binding 0\n{}", doubling_offsets(n.min(200))),
+        globals: format!("{}%whole = OpTypePointer Uniform %t\n%g = OpVariable %whole Uniform\n%holder = OpTypePointer Function %t", doubling_types(n.min(200))),
+        locals: "%l = OpVariable %holder Function".into(),
+        code: "%v = OpLoad %t %g\nOpStore %l %v".into(),
+        ..Parts::default()
+    },
+    "doubling-input" => |n| Parts {
+        interface: "%g".into(),
+        decorations: "OpDecorate %g Location 1".into(),
+        globals: format!("{}%whole = OpTypePointer Input %t\n%g = OpVariable %whole Input", doubling_types(n.min(200))),
+        ..Parts::default()
+    },
+    "huge-array" => |n| Parts {
+        globals: "%count = OpConstant %int 2000000000\n%array = OpTypeArray %vec4 %count\n%holder = OpTypePointer Private %array\n%null = OpConstantNull %array\n%g = OpVariable %holder Private %null".into(),
+        code: each(n, "%v# = OpCompositeInsert %array %x %null # 0\nOpStore %g %v#\n"),
+        ..Parts::default()
+    },
+}
