@@ -42,8 +42,10 @@ pub enum Command {
     #[command(after_help = "Example:\n  spvx repair sky.frag.spv --output sky.frag.spv")]
     Repair(repair::Arguments),
     /// Take the command line of spirv-cross, as spvx also does when it is called by that name
-    #[command(after_help = "Example:\n  spvx cross sky.frag.spv --reflect --output sky.json")]
-    Cross(cross::Arguments),
+    #[command(
+        after_help = "Examples:\n  spvx cross sky.frag.spv --es --version 300\n  spvx cross sky.frag.spv --reflect --output sky.json"
+    )]
+    Cross(Box<cross::Arguments>),
     /// Explain the code of an error, a warning or a note
     #[command(after_help = "Example:\n  spvx explain point-size")]
     Explain(explain::Arguments),
@@ -68,9 +70,12 @@ pub fn definition() -> clap::Command {
 pub fn parse() -> Command {
     let program = env::args_os().next().unwrap_or_default();
     if Path::new(&program).file_stem().is_some_and(|name| name.eq_ignore_ascii_case(cross::PROGRAM)) {
-        return Command::Cross(clap::Parser::parse());
+        return Command::Cross(
+            clap::Parser::try_parse().unwrap_or_else(|error| cross::with_other_languages(error).exit()),
+        );
     }
-    let matches = definition().try_get_matches().unwrap_or_else(|error| with_subcommand_tip(error).exit());
+    let explained = |error| cross::with_other_languages(with_subcommand_tip(error));
+    let matches = definition().try_get_matches().unwrap_or_else(|error| explained(error).exit());
     let command = match matches.subcommand() {
         Some(_) => Command::from_arg_matches(&matches),
         None => translate::Arguments::from_arg_matches(&matches).map(Command::Translate),

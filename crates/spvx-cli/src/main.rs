@@ -33,7 +33,7 @@ fn main() -> ExitCode {
         Command::Reflect(arguments) => arguments.messages.run(|_| reflect::run(arguments)),
         Command::Inspect(arguments) => arguments.messages.run(|_| inspect::run(arguments)),
         Command::Repair(arguments) => arguments.messages.run(|reporter| repair::run(arguments, reporter)),
-        Command::Cross(arguments) => plain.run(|_| cross::run(arguments)),
+        Command::Cross(arguments) => plain.run(|reporter| cross::run(arguments, reporter)),
         Command::Explain(arguments) => plain.run(|_| explain::run(arguments)),
         Command::Completions(arguments) => plain.run(|_| manual::completions(arguments)),
         Command::Man(arguments) => plain.run(|_| manual::man(arguments)),

@@ -120,6 +120,12 @@ impl<D: Dialect> Printer<'_, D> {
         }
     }
 
+    /// Like `open_brace`, with the brace on a line of its own.
+    pub fn open_brace_below(&mut self) {
+        self.put("\n{\n");
+        self.depth += 1;
+    }
+
     /// The declarator of a member, with its qualifiers.
     pub fn member(&mut self, member: &Member, name: Symbol) {
         self.put(self.dialect.member_qualifiers(self.module, member));
@@ -227,7 +233,7 @@ impl<D: Dialect> Printer<'_, D> {
     }
 
     fn host_macro(&mut self, constant: Value) {
-        self.put("SPVX_CONSTANT_");
+        self.put(self.options.macro_prefix());
         self.number(self.module.literal(constant, 2));
     }
 

@@ -2,7 +2,7 @@
 
 use spirv::{BuiltIn, StorageClass};
 use spvx_analysis::layout::MatrixLayout;
-use spvx_ir::{Qualifiers, Type, TypeDef};
+use spvx_ir::{Qualifiers, Type, TypeDef, Value};
 use spvx_lower::BufferForm;
 
 use crate::{Dialect, Printer, Span, Symbol};
@@ -46,7 +46,36 @@ pub struct PlainUniform {
     pub matrix: MatrixLayout,
 }
 
-impl<D: Dialect> Printer<'_, D> {
+impl<'m, D: Dialect> Printer<'m, D> {
+    #[inline]
+    fn chosen(&self, choices: &'m [(String, String)], variable: Value) -> Option<&'m str> {
+        choices.iter().rfind(|(name, _)| name == self.text(self.symbol_of(variable))).map(|(_, text)| text.as_str())
+    }
+
+    /// The type that an option declares a variable with.
+    #[inline]
+    pub fn chosen_type(&self, variable: Value) -> Option<&'m str> {
+        self.chosen(&self.options.variable_types, variable)
+    }
+
+    /// Puts what an option gives in place of the names of resources and ports.
+    pub fn substitute(&mut self) {
+        let program = self.program;
+        let plain = program.resources.iter().filter(|resource| resource.form.is_none());
+        for variable in plain.map(|resource| resource.variable).chain(program.ports.iter().copied()) {
+            if let Some(text) = self.chosen(&self.options.substitutes, variable) {
+                let symbol = self.verbatim(text, Symbol::default());
+                self.set_symbol(variable, symbol);
+                self.binding(variable).is_built_in = true;
+            }
+        }
+    }
+
+    #[inline]
+    pub fn is_substituted(&self, variable: Value) -> bool {
+        self.binding_of(variable).is_built_in
+    }
+
     /// Tells the host of a port that has been declared by this name.
     pub fn publish(&mut self, global: &spvx_ir::Global, is_flat: bool) {
         self.publish_as(global, self.symbol_of(global.value), Symbol::default(), is_flat);

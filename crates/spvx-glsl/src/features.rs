@@ -138,7 +138,8 @@ features! {
     Gcn "AMD's cube and time functions" ("GL_AMD_gcn_shader", 450);
 
     // Buffers
-    Bindings "`binding`" {core(420), core(310)} "The host binds by the names in the manifest";
+    Bindings "`binding`" {core(420).or("GL_ARB_shading_language_420pack", 130).on_request(), core(310)}
+        "The host binds by the names in the manifest";
     UniformBlocks "uniform blocks" {core(140), core(300)} "Plain uniforms, which the manifest maps to offsets";
     BlockInstances "instance names of blocks, and arrays of blocks" {core(150), core(300)}
         "The members of a single block are global";
@@ -146,7 +147,7 @@ features! {
     UniformInitializers "initialisers on uniforms" {core(120), NEVER};
     StorageBuffers "storage buffers" {core(430).or("GL_ARB_shader_storage_buffer_object", 400), core(310)};
     MemoryQualifiers "memory qualifiers on buffers" {IMAGES, core(310)} "Only `coherent` and `volatile` need them";
-    MemberOffsets "offsets of members" {core(440), NEVER} "Padding";
+    MemberOffsets "offsets of members" {core(440).or("GL_ARB_enhanced_layouts", 140).on_request(), NEVER} "Padding";
     ScalarLayout "scalar block layout" ("GL_EXT_scalar_block_layout") "An array of words";
     ResourceIndices "run-time indices into arrays of samplers and uniform blocks" {core(400), core(320)}
         "A branch around each use";
@@ -224,6 +225,8 @@ features! {
     DualSource "dual-source blending" {core(130), with("GL_EXT_blend_func_extended", 100)};
     FramebufferFetch "framebuffer fetch"
         [NEVER, with("GL_EXT_shader_framebuffer_fetch", 110), with("GL_EXT_shader_framebuffer_fetch", 100)];
+    NoncoherentFetch "framebuffer fetch that is not coherent"
+        [NEVER, with("GL_EXT_shader_framebuffer_fetch_non_coherent", 130), with("GL_EXT_shader_framebuffer_fetch_non_coherent", 300)];
     PixelLocalStorage "pixel local storage" [NEVER, NEVER, with("GL_EXT_shader_pixel_local_storage", 300)];
 
     Barycentric "barycentrics" ("GL_EXT_fragment_shader_barycentric", 450, 320);

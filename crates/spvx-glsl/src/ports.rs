@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 use spirv::{BuiltIn, ExecutionMode, StorageClass};
 use spvx_emit::{INDEX_ATTRIBUTES, Symbol};
 use spvx_ir::{Attributes, Global, Qualifiers, Stage, Type};
+use spvx_lower::Cross;
 
 use crate::features::Feature;
 use crate::layout::Layout;
@@ -32,7 +33,10 @@ fn ports<'m>(p: &Printer<'m>) -> impl Iterator<Item = &'m Global> + use<'m> {
 
 /// Where stages link by name: the name that both sides arrive at, from the location and the stage that reads it.
 fn linking_name(p: &Printer<'_>, global: &Global) -> Option<String> {
-    if kind(p, global) != Kind::Varying || is_available(p, Feature::VaryingLocations) || p.options.neighbours.is_some()
+    if kind(p, global) != Kind::Varying
+        || is_available(p, Feature::VaryingLocations)
+        || p.options.neighbours.is_some()
+        || p.options.follows_cross()
     {
         return None;
     }
@@ -96,6 +100,7 @@ pub(crate) fn name(p: &mut Printer<'_>) {
 
 fn is_block(p: &Printer<'_>, global: &Global) -> bool {
     p.options.io_blocks
+        && p.module.types.lengths(global.ty).count() == usize::from(global.attributes.has(Qualifiers::ARRAYED))
         && p.module
             .types
             .struct_def(p.module.types.innermost(global.ty))
@@ -118,15 +123,20 @@ pub(crate) fn declare(p: &mut Printer<'_>) {
             p.origin = p.module[global.value].offset;
             let attributes = global.attributes;
             if attributes.has(Qualifiers::FETCHED) {
-                require(p, Feature::FramebufferFetch);
+                require(p, if is_noncoherent(p) { Feature::NoncoherentFetch } else { Feature::FramebufferFetch });
             }
             match attributes.builtin.filter(|_| attributes.location.is_none() || kind(p, global) != Kind::Attribute) {
                 Some(builtin) => redeclare_builtin(p, global, builtin),
                 None if class == StorageClass::Input && attributes.has(Qualifiers::FETCHED | Qualifiers::EXTERNAL) => {}
+                None if p.is_substituted(global.value) => {}
                 None => declare_port(p, global),
             }
         }
     }
+}
+
+fn is_noncoherent(p: &Printer<'_>) -> bool {
+    p.options.cross.contains(Cross::NONCOHERENT_FETCH)
 }
 
 fn direction(global: &Global) -> &'static str {
@@ -188,7 +198,9 @@ fn pixel_local_block(p: &mut Printer<'_>, class: StorageClass, ports: &mut Small
         return;
     }
     require(p, Feature::PixelLocalStorage);
-    stored.sort_by_key(|stored| stored.location);
+    if !p.options.follows_cross() {
+        stored.sort_by_key(|stored| stored.location);
+    }
     let name = p.claim_text(if class == StorageClass::Input { "PixelLocalInputs" } else { "PixelLocalOutputs" });
     p.put(if class == StorageClass::Input { "__pixel_local_inEXT " } else { "__pixel_local_outEXT " });
     p.symbol(name);
@@ -281,6 +293,9 @@ fn declare_port(p: &mut Printer<'_>, global: &Global) {
         layout.number(p, "component", Some(attributes.component).filter(|&component| component != 0));
         layout.number(p, "index", Some(attributes.index).filter(|&index| index != 0));
     }
+    if attributes.has(Qualifiers::FETCHED) && is_noncoherent(p) {
+        layout.word(p, "noncoherent");
+    }
     routing(p, &mut layout, &attributes);
     layout.close(p);
     let is_flat = kind == Kind::Varying && qualifiers(p, global, attributes.qualifiers, element);
@@ -294,7 +309,10 @@ fn declare_port(p: &mut Printer<'_>, global: &Global) {
         block(p, global);
     } else {
         p.precision(global.ty, module.has(global.value, spvx_ir::Flags::RELAXED_PRECISION));
-        p.base_type(global.ty);
+        match p.chosen_type(global.value) {
+            Some(chosen) => p.put(chosen),
+            None => p.base_type(global.ty),
+        }
     }
     p.put(" ");
     p.symbol(p.symbol_of(global.value));
@@ -309,9 +327,19 @@ fn declare_port(p: &mut Printer<'_>, global: &Global) {
 fn block(p: &mut Printer<'_>, global: &Global) {
     let ty = p.module.types.innermost(global.ty);
     require(p, Feature::IoBlocks);
+    let module = p.module;
+    let name_of = |port: &Global| {
+        module.types.struct_def(module.types.innermost(port.ty)).map(|def| def.name).unwrap_or_default()
+    };
+    let is_namesake = |other: &Global| {
+        other.class != global.class && is_block(p, other) && module.text(name_of(other)) == module.text(name_of(global))
+    };
+    // Stages link by this name, and an input block and an output block may share it.
+    let repeats_input = p.options.follows_cross() && global.class == StorageClass::Output && ports(p).any(is_namesake);
     let name = match linking_name(p, global) {
         Some(name) => p.claim_text(&name),
-        None => p.claim_global(p.module.types.struct_def(ty).map(|def| def.name).unwrap_or_default()),
+        None if repeats_input => p.verbatim(module.text(name_of(global)), Symbol::default()),
+        None => p.claim_global(name_of(global)),
     };
     p.symbol(name);
     p.open_brace();

@@ -119,7 +119,7 @@ pub(crate) fn of(version: Version, options: &Options) -> Profile {
         lacking: Traits::COOPERATIVE | Traits::QUERY | Traits::OPAQUE,
         uniform_packings: &[Packing::Std140],
         storage_packings: &[Packing::Std430, Packing::Std140],
-        push_packings: &[Packing::Std140],
+        push_packings: if has(Feature::UniformBlocks) { &[Packing::Std140] } else { &[] },
         constant_indexed: match (has(Feature::ResourceIndices), version.is_es()) {
             (false, _) => {
                 &[StorageBuffer, StorageImage, UniformBuffer, Texture, Sampler, CombinedSampler, SubpassInput]

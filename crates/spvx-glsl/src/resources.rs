@@ -4,7 +4,7 @@ use spirv::{Dim, ImageFormat};
 use spvx_analysis::layout::Packing;
 use spvx_emit::Symbol;
 use spvx_ir::{Flags, Global, ImageType, Length, Name, Qualifiers, ResourceKind, Scalar, Traits, TypeDef};
-use spvx_lower::{BufferForm, Resource};
+use spvx_lower::{BufferForm, Resource, Supplied};
 
 use crate::features::Feature;
 use crate::layout::Layout;
@@ -21,7 +21,7 @@ pub(crate) fn name(p: &mut Printer<'_>) {
             (module[resource.variable].name, module.types.is_struct(module.pointee(resource.variable)));
         match resource.form {
             None => p.name_global(resource.variable),
-            Some(BufferForm::Loose) if is_single => {
+            Some(BufferForm::Loose) if is_single && (own == Name::NONE || !p.options.follows_cross()) => {
                 let prefix = p.legal(own);
                 p.flatten(resource.variable, prefix);
                 p.legal(resource.block_name)
@@ -44,6 +44,9 @@ pub(crate) fn name(p: &mut Printer<'_>) {
     };
     let names = program.resources.iter().map(name_resource).collect();
     p.resource_names = names;
+    if !p.options.substitutes.is_empty() {
+        p.substitute();
+    }
 }
 
 pub(crate) fn declare(p: &mut Printer<'_>) {
@@ -53,9 +56,13 @@ pub(crate) fn declare(p: &mut Printer<'_>) {
             if let Some(global) = p.module.global(resource.variable).filter(|_| resource.form.is_some() == has_block) {
                 p.origin = p.module[global.value].offset;
                 match resource.form {
-                    Some(BufferForm::Loose) if p.module.types.is_struct(global.ty) => {
+                    Some(BufferForm::Loose) if p.symbol_of(global.value).is_none() => {
                         p.loose_members(global);
                         p.put("\n");
+                    }
+                    None if p.is_substituted(global.value) => {}
+                    None if resource.supplied.is_some() && p.options.follows_cross() => {
+                        draw_parameter(p, resource, global)
                     }
                     _ => declare_resource(p, resource, global, p.resource_names[index]),
                 }
@@ -63,6 +70,27 @@ pub(crate) fn declare(p: &mut Printer<'_>) {
         }
         p.end_paragraph(paragraph);
     }
+}
+
+/// The built-in where the driver has the extension, and otherwise a uniform.
+fn draw_parameter(p: &mut Printer<'_>, resource: &Resource, global: &Global) {
+    const EXTENSION: &str = "GL_ARB_shader_draw_parameters";
+    let (builtin, version) = match (resource.supplied, p.dialect.version) {
+        (Some(Supplied::BaseVertex), Version::Desktop(version)) => ("gl_BaseVertexARB", version),
+        (Some(Supplied::BaseInstance), Version::Desktop(version)) => ("gl_BaseInstanceARB", version),
+        (Some(Supplied::DrawIndex), Version::Desktop(version)) => ("gl_DrawIDARB", version),
+        _ => return declare_resource(p, resource, global, Symbol::default()),
+    };
+    if !p.dialect.extensions.contains(&EXTENSION) {
+        p.dialect.extensions.push(EXTENSION);
+    }
+    // glslang, which alone has the second macro, claims the extension in versions where it lacks the built-ins.
+    let unless_glslang = if version < 440 { " && !defined(GL_GOOGLE_include_directive)" } else { "" };
+    p.put_all(&["#if defined(", EXTENSION, ")", unless_glslang, "\n#define "]);
+    p.symbol(p.symbol_of(global.value));
+    p.put_all(&[" ", builtin, "\n#else\n"]);
+    declare_resource(p, resource, global, Symbol::default());
+    p.put("#endif\n");
 }
 
 fn place(p: &mut Printer<'_>, layout: &mut Layout, resource: &Resource, global: &Global) {
@@ -97,7 +125,10 @@ fn place(p: &mut Printer<'_>, layout: &mut Layout, resource: &Resource, global: 
                 );
                 layout.number(p, "set", Some(resource.space));
             }
-            layout.number(p, "binding", resource.slot.filter(|_| is_available(p, Feature::Bindings)));
+            if resource.slot.is_some() && is_available(p, Feature::Bindings) {
+                require(p, Feature::Bindings);
+                layout.number(p, "binding", resource.slot);
+            }
         }
     }
 }
@@ -147,6 +178,7 @@ fn declare_resource(p: &mut Printer<'_>, resource: &Resource, global: &Global, b
     p.precision(ty, is_relaxed);
     match (module.types.get(ty), resource.form) {
         (_, Some(BufferForm::Block { explicit_offsets, .. })) => block(p, global, block_name, explicit_offsets),
+        _ if let Some(chosen) = p.chosen_type(global.value) => p.put(chosen),
         (TypeDef::Sampler, _) => p.put("sampler"),
         (TypeDef::SampledImage(image), _) if attributes.has(Qualifiers::EXTERNAL) => external_sampler(p, image),
         (TypeDef::SampledImage(image), _) => types::image(p, image, "sampler"),
@@ -185,6 +217,9 @@ fn external_sampler(p: &mut Printer<'_>, image: ImageType) {
 
 fn block(p: &mut Printer<'_>, global: &Global, name: Symbol, explicit_offsets: bool) {
     let types = &p.module.types;
+    if explicit_offsets {
+        require(p, Feature::MemberOffsets);
+    }
     p.symbol(name);
     p.open_brace();
     for (index, member) in types.members(types.innermost(global.ty)).iter().enumerate() {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use spvx_ir::Error;
-use spvx_lower::Options;
+use spvx_lower::{Cross, Options};
 
 use crate::Printer;
 use crate::features::{Feature, Support, TABLE};
@@ -37,20 +37,30 @@ impl Version {
     }
 
     /// The extension that would give the feature in this version.
-    fn extension(self, feature: Feature) -> Option<&'static str> {
+    fn extension(self, feature: Feature, options: &Options) -> Option<&'static str> {
         let (support, number) = self.support(feature);
-        support.extension.filter(|_| support.extension_from <= number)
+        // Drivers take these in 330, and SPIRV-Cross writes them there. glslang does not.
+        let is_early =
+            || options.follows_cross() && number >= 330 && matches!(feature, Feature::Compute | Feature::ImageSize);
+        support.extension.filter(|_| support.extension_from <= number || is_early())
     }
 
     #[inline]
     pub(crate) fn has(self, feature: Feature, options: &Options) -> bool {
-        self.has_in_core(feature) || self.extension(feature).is_some_and(|name| self.allows(feature, name, options))
+        self.has_in_core(feature)
+            || self.extension(feature, options).is_some_and(|name| self.allows(feature, name, options))
     }
 
     fn allows(self, feature: Feature, extension: &str, options: &Options) -> bool {
         match &options.allowed_extensions {
             Some(allowed) => allowed.iter().any(|name| name == extension),
             None if feature == Feature::VaryingLocations => options.separate_shader_objects,
+            None if options.follows_cross() => match feature {
+                Feature::Bindings => !options.cross.contains(Cross::NO_420PACK),
+                // The source then asks the driver whether it has the extension.
+                Feature::DrawParameters => false,
+                _ => true,
+            },
             // 4.1 is the version that macOS stops at, and it has none of these extensions.
             None => !self.support(feature).0.is_opt_in && self != Self::Desktop(410),
         }
@@ -82,7 +92,7 @@ pub(crate) fn require(p: &mut Printer<'_>, feature: Feature) {
 
 fn require_extension(p: &mut Printer<'_>, feature: Feature) {
     let version = p.dialect.version;
-    match version.extension(feature).filter(|_| is_available(p, feature)) {
+    match version.extension(feature, p.options).filter(|_| is_available(p, feature)) {
         Some(extension) if p.dialect.extensions.contains(&extension) => {}
         Some(extension) => p.dialect.extensions.push(extension),
         None => p.fail(refusal(version, feature, p.origin)),
@@ -98,7 +108,7 @@ pub(crate) fn refusal(version: Version, feature: Feature, offset: u32) -> Error 
 /// The lowest version of each family that would do, or the extension that is not allowed.
 #[cold]
 pub(crate) fn help(version: Version, feature: Feature) -> String {
-    if let Some(extension) = version.extension(feature) {
+    if let Some(extension) = version.extension(feature, &Options::default()) {
         let core = version.support(feature).0.core.map(|number| format!(", or version {number}")).unwrap_or_default();
         return format!("needs {extension} among the allowed extensions{core}");
     }

@@ -28,11 +28,18 @@ pub(crate) fn name(p: &mut Printer<'_>) {
             return symbol;
         }
         if is_flattened(p, resource) {
-            let (block, prefix) = (p.claim_global(resource.block_name), p.legal(own));
+            // The one member of a flat block has the block's name.
+            let is_flat = own == Name::NONE && resource.form == Some(BufferForm::Loose) && p.options.follows_cross();
+            let block = if is_flat { p.legal(resource.block_name) } else { p.claim_global(resource.block_name) };
+            let prefix = p.legal(own);
             p.flatten(resource.variable, prefix);
             return block;
         }
-        let symbol = p.claim_global(wish);
+        let mut symbol = p.claim_global(wish);
+        if p.options.follows_cross() && module.text(wish).starts_with("__") {
+            // A claim leaves one underscore of the two.
+            symbol = p.verbatim("_", symbol);
+        }
         p.set_symbol(resource.variable, symbol);
         symbol
     };
@@ -65,14 +72,14 @@ pub(crate) fn declare(p: &mut Printer<'_>) {
 }
 
 fn register(p: &mut Printer<'_>, resource: &Resource) {
+    let Some(slot) = resource.slot else { return };
     p.put(match resource.class {
-        None => return,
         Some(SlotClass::Uniform) => " : register(b",
         Some(SlotClass::Texture) => " : register(t",
         Some(SlotClass::Sampler) => " : register(s",
         _ => " : register(u",
     });
-    p.number(resource.slot.unwrap_or(0));
+    p.number(slot);
     if resource.space != 0 {
         p.put(", space");
         p.number(resource.space);
@@ -84,7 +91,12 @@ fn cbuffer(p: &mut Printer<'_>, resource: &Resource, global: &Global, name: Symb
     p.put("cbuffer ");
     p.symbol(name);
     register(p, resource);
-    p.open_brace();
+    // Scripts add a register to the end of this line of SPIRV-Cross's output.
+    if p.options.follows_cross() {
+        p.open_brace_below();
+    } else {
+        p.open_brace();
+    }
     for (index, member) in p.module.types.members(global.ty).iter().enumerate() {
         let (name, offset) = (p.block_member(global.value, index), member.attributes.offset.unwrap_or(0));
         p.indent();

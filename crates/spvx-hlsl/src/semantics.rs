@@ -3,6 +3,7 @@
 use spirv::{BuiltIn, Decoration, ExecutionMode, StorageClass};
 use spvx_emit::Symbol;
 use spvx_ir::{Global, Stage};
+use spvx_lower::Cross;
 
 use crate::features::{Feature, has, require};
 use crate::signature::Element;
@@ -49,11 +50,13 @@ pub(crate) fn bounded_depth(p: &Printer<'_>) -> Option<&'static str> {
     bound.filter(|_| has(p, Feature::ConservativeDepth)).map(|(_, text)| text)
 }
 
-/// The semantic that an option gives a vertex attribute. Each further location of a variable gets the next index.
+/// The semantic that an option gives a vertex attribute, or in SPIRV-Cross's interface a varying too. Each further
+/// location of a variable gets the next index.
 fn of_attribute(p: &mut Printer<'_>, port: &Global, location: u32) -> Option<Symbol> {
     let options = p.options;
     let is_attribute = (p.program.entry.stage, port.class) == (Stage::Vertex, StorageClass::Input);
-    if !is_attribute || (options.vertex_semantics.is_empty() && !options.module_semantics) {
+    let may_be_chosen = is_attribute && (!options.vertex_semantics.is_empty() || options.module_semantics);
+    if !may_be_chosen && !options.follows_cross() {
         return None;
     }
     // Ports are made for the variable at this offset.
@@ -61,10 +64,24 @@ fn of_attribute(p: &mut Printer<'_>, port: &Global, location: u32) -> Option<Sym
     let siblings = p.dialect.signature.iter().filter(|other| p.module[other.port.value].offset == offset);
     let first = siblings.filter_map(|other| other.port.attributes.location).min().unwrap_or(location);
     let chosen = |wanted: u32| {
-        options.vertex_semantics.iter().rfind(|(own, _)| *own == wanted).map(|(_, text)| (text.clone(), wanted))
+        options
+            .vertex_semantics
+            .iter()
+            .rfind(|(own, _)| is_attribute && *own == wanted)
+            .map(|(_, text)| (text.clone(), wanted))
     };
     let carried = || Some((carried_by_module(p, offset).filter(|_| options.module_semantics)?, first));
-    let (text, start) = chosen(location).or_else(|| chosen(first)).or_else(carried)?;
+    let is_matrix = |global: &Global| p.module[global.value].offset == offset && global.ty.is_matrix();
+    let is_column = options.follows_cross() && is_attribute && p.module.globals.iter().any(is_matrix);
+    // SPIRV-Cross numbers the columns of a matrix after its whole semantic, as in `TEXCOORD2_0`.
+    let is_numbered = is_column && !options.cross.contains(Cross::COLUMN_SEMANTICS) && has(p, Feature::SystemValues);
+    let (text, start) = match () {
+        _ if is_numbered => {
+            (chosen(first).or_else(carried).map_or(format!("TEXCOORD{first}"), |(text, _)| text) + "_0", first)
+        }
+        _ if is_column => chosen(location).or_else(carried)?,
+        _ => chosen(location).or_else(|| chosen(first)).or_else(carried)?,
+    };
     let name = text.trim_end_matches(|c: char| c.is_ascii_digit());
     let is_legal = name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
@@ -75,6 +92,9 @@ fn of_attribute(p: &mut Printer<'_>, port: &Global, location: u32) -> Option<Sym
         p.refuse(format!("{text:?} cannot be the semantic of a vertex attribute"), None);
         return None;
     };
+    if options.follows_cross() && location == start {
+        return Some(p.with_number(&text, None));
+    }
     Some(p.with_number(name, Some(u32::from(index) + location - start)))
 }
 

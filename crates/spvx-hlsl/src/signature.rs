@@ -1,7 +1,7 @@
 //! The structs and the parameters through which a stage's inputs and outputs pass, with their semantics.
 //!
 //! Direct3D links stages by register order too, so each struct has the position, then the varyings by location, then
-//! the other system values.
+//! the other system values. SPIRV-Cross has the position after the varyings.
 
 use smallvec::SmallVec;
 use spirv::{BuiltIn, StorageClass};
@@ -61,15 +61,16 @@ pub(crate) struct Element {
 }
 
 /// Values that the rasteriser makes come after those that the previous stage writes.
-fn rank(port: &Global) -> (u32, u32, u32) {
+fn rank(port: &Global, follows_cross: bool) -> (u32, u32, u32) {
     use BuiltIn::*;
     let attributes = port.attributes;
     let kind = match attributes.builtin.filter(|_| attributes.location.is_none()) {
+        Some(Position | FragCoord) if follows_cross => 2,
         Some(Position | FragCoord | TessLevelOuter | TessLevelInner) => 0,
         None => 1,
-        Some(ClipDistance | CullDistance | Layer | ViewportIndex) => 2,
-        Some(PrimitiveShadingRateKHR | ShadingRateKHR) => 3,
-        Some(_) => 4,
+        Some(ClipDistance | CullDistance | Layer | ViewportIndex) => 3,
+        Some(PrimitiveShadingRateKHR | ShadingRateKHR) => 4,
+        Some(_) => 5,
     };
     (kind, attributes.location.or(attributes.builtin.map(|builtin| builtin as u32)).unwrap_or(0), attributes.index)
 }
@@ -96,7 +97,7 @@ pub(crate) fn name(p: &mut Printer<'_>) {
         }
         elements.push(Element { port: *port, group: Group::of(stage, port), member: Symbol::default() });
     }
-    elements.sort_by_key(|element| (element.group, rank(&element.port)));
+    elements.sort_by_key(|element| (element.group, rank(&element.port, p.options.follows_cross())));
     for group in elements.chunk_by_mut(|a, b| a.group == b.group) {
         name_group(p, group);
     }

@@ -1,4 +1,5 @@
-//! Subpass inputs that an option reads from the framebuffer, or from a variable that the host declares.
+//! Subpass inputs that an option reads from the framebuffer, from pixel local storage, or from a variable that the host
+//! declares.
 
 use spirv::{Dim, StorageClass};
 use spvx_ir::{Attributes, Name, Qualifiers, Result, Type, Value};
@@ -8,6 +9,11 @@ use crate::{Api, Attachment, images};
 
 fn source<'a>(b: &Builder<'a>, index: u32) -> Option<&'a Attachment> {
     b.options.attachments.iter().rfind(|&&(own, _)| own == index).map(|(_, source)| source)
+}
+
+/// Whether an option reads the subpass input `image` from elsewhere than a texture.
+pub(crate) fn is_redirected(b: &Builder<'_>, image: Value) -> bool {
+    b.profile.api != Api::Direct3D && b.global(image).is_some_and(|global| source(b, global.attributes.index).is_some())
 }
 
 /// The texel of `image` at this fragment, if it is such an input.
@@ -29,6 +35,10 @@ pub(crate) fn read(b: &mut Builder<'_>, image: Value) -> Option<Value> {
                     ty,
                     Attributes { qualifiers: Qualifiers::EXTERNAL, ..Attributes::default() },
                 )
+            }
+            &Attachment::PixelLocal { location, ty } => {
+                let attributes = Attributes { location: Some(location), ..Attributes::default() };
+                b.new_global(b[image].name, StorageClass::Input, ty, attributes)
             }
         };
         b.attachments.push((index, variable));

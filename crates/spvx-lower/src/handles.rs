@@ -7,10 +7,12 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use spirv::{Dim, StorageClass};
 use spvx_analysis::samplers::{self, Pair, Pairs, Purpose, Sampler};
-use spvx_ir::{Flags, ImageType, Length, Op, Qualifiers, ResourceKind, Result, Scalar, Traits, Type, TypeDef, Value};
+use spvx_ir::{
+    Attributes, Flags, ImageType, Length, Op, Qualifiers, ResourceKind, Result, Scalar, Traits, Type, TypeDef, Value,
+};
 
 use crate::builder::{Builder, Step};
-use crate::{Abilities, Api, Resource, attachments, images};
+use crate::{Abilities, Api, Cross, Resource, attachments, cross, images};
 
 pub(crate) fn find_pairs(b: &Builder<'_>) -> Pairs {
     // In one function that only samples, the pairs are met in their order anyway.
@@ -33,6 +35,17 @@ fn conventions(b: &Builder<'_>) -> Api {
     if b.is_direct3d9() { Api::OpenGl } else { b.profile.api }
 }
 
+/// Whether the target declares this separate image or sampler only as part of a pair.
+pub(crate) fn is_only_paired(b: &Builder<'_>, resource: &Resource) -> bool {
+    conventions(b) == Api::OpenGl && (resource.kind == ResourceKind::Sampler || is_texture(b, resource))
+}
+
+/// A separate image that is no texel buffer.
+fn is_texture(b: &Builder<'_>, resource: &Resource) -> bool {
+    let image = b.types.image(b.types.innermost(b.pointee(resource.variable)));
+    resource.kind == ResourceKind::Texture && image.is_some_and(|image| image.dim != Dim::DimBuffer)
+}
+
 /// One declaration of a variable of the module.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Variant {
@@ -48,13 +61,15 @@ struct Handles {
     /// The resources of the module that are images or samplers, with their types as they were.
     originals: IndexMap<Value, (Resource, Type), FxBuildHasher>,
     variants: IndexMap<Variant, Value, FxBuildHasher>,
+    /// The sampler that an option adds, for images that are used without one.
+    dummy: Option<Value>,
 }
 
 pub(crate) fn run(b: &mut Builder<'_>, pairs: &Pairs) -> Result<()> {
     if !b.traits.contains(Traits::HANDLE) {
         return Ok(());
     }
-    let mut handles = Handles { originals: IndexMap::default(), variants: IndexMap::default() };
+    let mut handles = Handles { originals: IndexMap::default(), variants: IndexMap::default(), dummy: None };
     let module = &*b.module;
     b.resources.retain(|resource| {
         let ty = module.pointee(resource.variable);
@@ -72,7 +87,11 @@ pub(crate) fn run(b: &mut Builder<'_>, pairs: &Pairs) -> Result<()> {
     let concerns = |b: &Builder<'_>, inst: Value| {
         b.op(inst).is_about_images() | may_store_handles || b.types.has_handle(b.ty(inst))
     };
-    b.rewrite_all_where(concerns, |b, inst| handles.visit(b, inst))
+    b.rewrite_all_where(concerns, |b, inst| handles.visit(b, inst))?;
+    if b.options.cross.contains(Cross::UNUSED_RESOURCES) {
+        handles.declare_unused(b)?;
+    }
+    Ok(())
 }
 
 impl Handles {
@@ -102,13 +121,62 @@ impl Handles {
         Ok((image, self.declare(b, image)?, sampler.map(|sampler| self.declare(b, sampler)).transpose()?))
     }
 
+    #[cold]
+    fn declare_unused(&mut self, b: &mut Builder<'_>) -> Result<()> {
+        for (origin, (resource, ty)) in self.originals.clone() {
+            let is_redirected = resource.kind == ResourceKind::SubpassInput && attachments::is_redirected(b, origin);
+            if self.variants.keys().any(|variant| variant.origin == origin)
+                || is_redirected
+                || is_only_paired(b, &resource)
+            {
+                continue;
+            }
+            self.originals[&origin].0.is_unused = true;
+            b.origin = b[origin].offset;
+            match b.types.image(b.types.innermost(ty)) {
+                Some(image) => {
+                    let compares = image.depth && resource.kind == ResourceKind::CombinedSampler;
+                    let purpose = if compares { Purpose::Compare } else { Purpose::Sample };
+                    self.variables(b, Pair { image: origin, sampler: None, purpose })?;
+                }
+                None => drop(self.declare(b, Variant { origin, is_sampler: true, sampler: None, compares: false })?),
+            }
+        }
+        Ok(())
+    }
+
+    /// The sampler that an option wants for a fetch or a query, which needs none.
+    #[cold]
+    fn idle_sampler(&mut self, b: &mut Builder<'_>, pair: Pair) -> Option<Sampler> {
+        let (image, _) = self.originals.get(&pair.image)?;
+        let is_wanted = match b.profile.api {
+            Api::OpenGl => b.options.follows_cross() && is_texture(b, image),
+            Api::Vulkan => b.options.cross.contains(Cross::DUMMY_SAMPLER) && image.kind == ResourceKind::Texture,
+            Api::Direct3D => false,
+        };
+        if !is_wanted || pair.sampler.is_some() {
+            return pair.sampler.filter(|_| is_wanted);
+        }
+        let variable = *self.dummy.get_or_insert_with(|| {
+            let (name, ty) = (b.add_name(cross::names::DUMMY_SAMPLER), b.types.intern(TypeDef::Sampler));
+            let binding = (b.profile.api == Api::Vulkan).then_some(0);
+            let attributes = Attributes { binding, ..Attributes::default() };
+            let variable = b.new_global(name, StorageClass::UniformConstant, ty, attributes);
+            let descriptor = binding.map(|binding| (0, binding));
+            let resource = Resource { descriptor, ..Resource::new(variable, ResourceKind::Sampler) };
+            self.originals.insert(variable, (resource, ty));
+            variable
+        });
+        Some(Sampler { variable, element: None })
+    }
+
     /// A declaration that already serves where `wanted` would.
     fn existing(&self, wanted: Variant, purpose: Purpose) -> Option<Variant> {
         let whole_array =
             Variant { sampler: wanted.sampler.map(|sampler| Sampler { element: None, ..sampler }), ..wanted };
         let serves = |other: &Variant| match purpose {
             _ if other.origin != wanted.origin || other.is_sampler => false,
-            Purpose::Fetch => !other.compares,
+            Purpose::Fetch => !other.compares && (wanted.sampler.is_none() || other.sampler == wanted.sampler),
             Purpose::Query => wanted.sampler.is_none() || other.sampler == wanted.sampler,
             Purpose::Sample | Purpose::Compare => false,
         };
@@ -139,7 +207,9 @@ impl Handles {
                 if is_combined { TypeDef::SampledImage(image) } else { TypeDef::Image(image) }
             }
             None => {
-                if resource.kind == ResourceKind::CombinedSampler {
+                if resource.kind == ResourceKind::CombinedSampler && b.options.follows_cross() {
+                    name = cross::names::sampler_half(b, name);
+                } else if resource.kind == ResourceKind::CombinedSampler {
                     let suffix = b.add_name("sampler");
                     name = b.join_names(name, suffix);
                 }
@@ -158,9 +228,12 @@ impl Handles {
         }
         resource.is_further =
             self.variants.keys().any(|other| (other.origin, other.is_sampler) == (variant.origin, variant.is_sampler));
-        if let Some(sampler) = variant.sampler.filter(|_| resource.is_further) {
-            let suffix = b[sampler.variable].name;
-            name = b.join_names(name, suffix);
+        if let Some(suffix) = variant.sampler.map(|sampler| b[sampler.variable].name) {
+            if b.options.follows_cross() {
+                name = cross::names::pair(b, name, suffix);
+            } else if resource.is_further {
+                name = b.join_names(name, suffix);
+            }
         }
         let origin = std::mem::replace(&mut b.origin, b.module[variant.origin].offset);
         resource.variable = b.new_global(name, StorageClass::UniformConstant, ty, attributes);
@@ -211,7 +284,7 @@ impl Handles {
             purpose: Purpose::Fetch,
         });
         if !op.samples() {
-            pair.sampler = None;
+            pair.sampler = if b.options.cross.is_empty() { None } else { self.idle_sampler(b, pair) };
             if conventions(b) == Api::Direct3D {
                 pair.purpose = Purpose::Fetch;
             }
@@ -242,7 +315,10 @@ impl Handles {
         let Some(original) = original else { return Err(not_a_resource(b)) };
         let (variant, image, sampler) = self.variables(b, pair)?;
         let mut image_path = b.place(image_pointer).path;
-        let sampler_path = b.place(sampler_pointer.unwrap_or(image_pointer)).path;
+        let mut sampler_path = b.place(sampler_pointer.unwrap_or(image_pointer)).path;
+        if self.dummy.is_some() && self.dummy == pair.sampler.map(|sampler| sampler.variable) {
+            sampler_path.clear();
+        }
         if let Some(Sampler { variable, element: None }) = variant.sampler
             && b.types.is_array(self.originals[&variable].1)
         {

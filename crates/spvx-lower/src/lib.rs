@@ -9,6 +9,7 @@ mod bindings;
 mod buffers;
 mod builder;
 mod coordinates;
+mod cross;
 mod discard;
 mod entry_only;
 mod exits;
@@ -45,6 +46,7 @@ pub use crate::bindings::{BindingMap, Entry, Limit, Owner, Pairing, Rule, SlotEr
 use crate::builder::Builder;
 pub use crate::builder::opposite;
 pub use crate::coordinates::Fixups;
+pub use crate::cross::Cross;
 pub use crate::images::SPARSE_KINDS;
 pub use crate::neighbours::Neighbours;
 pub use crate::options::{Attachment, Options, PixelLocal, Precision, UniformBlocks};
@@ -60,7 +62,8 @@ pub fn lower(module: &mut Module, entry: EntryPoint, profile: &Profile, options:
     module.shares_outputs = entry.stage == Stage::Mesh
         || (profile.api != Api::Direct3D && matches!(entry.stage, Stage::TessellationControl | Stage::Geometry));
     let calls = CallGraph::of_entry(module, entry.function)?;
-    let b = &mut Builder::new(module, profile, options, entry, calls);
+    let adjusted = cross::profile(profile, options);
+    let b = &mut Builder::new(module, adjusted.as_ref().unwrap_or(profile), options, entry, calls);
     if let Some(mode) = b.entry.modes.iter().find(|mode| is_float_control(mode.mode)) {
         b.origin = mode.offset;
         b.warn(
@@ -71,6 +74,7 @@ pub fn lower(module: &mut Module, entry: EntryPoint, profile: &Profile, options:
     stage_io::tessellation::adopt_modes(b);
     let pairs = handles::find_pairs(b);
     b.run("linearize", linearize::run)?;
+    b.run("cross", cross::rewrites::run)?;
     b.run("addresses", buffers::addresses::run)?;
     b.run("inline", entry_only::inline)?;
     b.run("handle variables", handle_variables::run)?;
@@ -82,6 +86,9 @@ pub fn lower(module: &mut Module, entry: EntryPoint, profile: &Profile, options:
     b.run("array parameters", legacy::array_parameters::run)?;
     b.run("zeroing", zeroing::run)?;
     let interface = b.run("variables", variables::run)?;
+    if options.follows_cross() {
+        cross::names::run(b);
+    }
     b.run("gradient sources", |b| gradient_sources::run(b, &interface))?;
     b.run("coordinates", coordinates::run)?;
     b.run("resource indices", indexing::run)?;

@@ -3,7 +3,7 @@
 use spirv::ExecutionMode;
 use spvx_ir::Stage;
 
-use crate::{Fixups, Neighbours};
+use crate::{Cross, Fixups, Neighbours};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Options {
@@ -40,11 +40,28 @@ pub struct Options {
     pub vertex_semantics: Vec<(u32, String)>,
     pub module_semantics: bool,
     pub fixups: Fixups,
+    pub cross: Cross,
+    /// Each by the name that the source has for the variable.
+    pub variable_types: Vec<(String, String)>,
+    pub substitutes: Vec<(String, String)>,
+    /// The set and the binding that stand for the descriptor heaps.
+    pub heap_binding: Option<(u32, u32)>,
     /// Only in a linked program, where the linker also chooses every name that stages share.
     pub neighbours: Option<Neighbours>,
 }
 
 impl Options {
+    /// Whether the host gets the interface that SPIRV-Cross gives it.
+    #[inline]
+    pub fn follows_cross(&self) -> bool {
+        self.cross.contains(Cross::INTERFACE) && self.neighbours.is_none()
+    }
+
+    /// What the macro of a specialisation constant has before its id.
+    pub fn macro_prefix(&self) -> &'static str {
+        if self.follows_cross() { "SPIRV_CROSS_CONSTANT_ID_" } else { "SPVX_CONSTANT_" }
+    }
+
     /// Whether `stage` is the last one that works on vertices.
     pub fn feeds_rasterizer(&self, stage: Stage) -> bool {
         match stage {
@@ -75,6 +92,7 @@ pub enum Precision {
 pub enum Attachment {
     Framebuffer { location: u32 },
     Variable { name: String, components: u32 },
+    PixelLocal { location: u32, ty: spvx_ir::Type },
 }
 
 /// A fragment input or output that lives in pixel local storage.

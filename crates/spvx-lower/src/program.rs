@@ -80,6 +80,8 @@ pub struct Resource {
     pub sampler: Option<(Value, Option<u32>)>,
     /// Another declaration of the same descriptor has first claim on the slot.
     pub is_further: bool,
+    /// Only an option has it declared.
+    pub is_unused: bool,
     pub form: Option<BufferForm>,
     /// The type of a buffer as the host lays it out, before any older target's types replace those in it.
     pub contents: Type,
@@ -112,6 +114,7 @@ impl Resource {
             descriptor: None,
             sampler: None,
             is_further: false,
+            is_unused: false,
             form: None,
             contents: Type::VOID,
             class: None,

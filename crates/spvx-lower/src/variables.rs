@@ -9,7 +9,7 @@ use spvx_ir::{
 };
 
 use crate::builder::{Builder, Step};
-use crate::{Abilities, Api, Resource};
+use crate::{Abilities, Api, Cross, Resource};
 
 pub(crate) fn run(b: &mut Builder<'_>) -> Result<Interface> {
     if b.traits.contains(Traits::OWN_ARRAY) && b.can(Abilities::ARRAY_VALUES) {
@@ -27,7 +27,10 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<Interface> {
     for (index, is_listed) in is_listed.into_iter().enumerate() {
         let (global, usage) = (b.globals[index], interface.usage(index));
         let is_port = matches!(global.class, StorageClass::Input | StorageClass::Output);
-        if !(usage.is_used() || (is_port && is_listed && global.attributes.builtin.is_none())) {
+        if !(usage.is_used()
+            || (is_port && is_listed && global.attributes.builtin.is_none())
+            || is_kept(b, &global, is_listed))
+        {
             continue;
         }
         b.origin = b[global.value].offset;
@@ -53,6 +56,16 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<Interface> {
         }
     }
     Ok(interface)
+}
+
+/// Whether an option declares this variable although it is not used.
+fn is_kept(b: &Builder<'_>, global: &Global, is_listed: bool) -> bool {
+    b.options.cross.contains(Cross::UNUSED_RESOURCES)
+        // Only from 1.4 does an entry point list its resources.
+        && (is_listed || b.binary.version() < (1, 4))
+        && global.attributes.builtin.is_none()
+        && !global.attributes.has(Qualifiers::HEAP)
+        && b.resource_kind(global).is_some()
 }
 
 pub(crate) fn check_known(b: &Builder<'_>, traits: Traits) -> Result<()> {
@@ -81,7 +94,7 @@ fn add_variable(b: &mut Builder<'_>, global: Global) -> Result<()> {
     Ok(())
 }
 
-fn add_resource(b: &mut Builder<'_>, global: Global, kind: ResourceKind, usage: Usage) -> Result<()> {
+fn add_resource(b: &mut Builder<'_>, mut global: Global, kind: ResourceKind, usage: Usage) -> Result<()> {
     let block = b.types.innermost(global.ty);
     let is_buffer = kind.is_buffer();
     if kind == ResourceKind::AtomicCounter {
@@ -89,6 +102,11 @@ fn add_resource(b: &mut Builder<'_>, global: Global, kind: ResourceKind, usage: 
     }
     if b.profile.api != Api::Vulkan && global.attributes.has(Qualifiers::HEAP) {
         return Err(b.unsupported("the target has no descriptor heaps").with_help("needs vulkan"));
+    }
+    if let Some((set, binding)) = b.options.heap_binding.filter(|_| global.attributes.has(Qualifiers::HEAP)) {
+        let qualifiers = global.attributes.qualifiers - Qualifiers::HEAP;
+        global.attributes = Attributes { set, binding: Some(binding), qualifiers, ..global.attributes };
+        b.declaration(global.value).attributes = global.attributes;
     }
     if is_buffer && (!b.types.is_struct(block) || b.types.traits(block).intersects(Traits::HANDLE | Traits::POINTER)) {
         return Err(Error::invalid(b.origin, "a buffer must be a struct of numbers"));
@@ -117,8 +135,12 @@ fn add_resource(b: &mut Builder<'_>, global: Global, kind: ResourceKind, usage: 
     qualifiers.set(Qualifiers::COHERENT, qualifiers.contains(Qualifiers::COHERENT) || usage.has(Access::COHERENT));
     qualifiers.set(Qualifiers::VOLATILE, qualifiers.contains(Qualifiers::VOLATILE) || usage.has(Access::VOLATILE));
     if kind == ResourceKind::StorageImage {
-        qualifiers.set(Qualifiers::NON_WRITABLE, !usage.has(Access::WRITTEN));
-        qualifiers.set(Qualifiers::NON_READABLE, !usage.has(Access::READ));
+        let declared =
+            if b.options.cross.contains(Cross::DECLARED_IMAGE_ACCESS) { qualifiers } else { Qualifiers::all() };
+        for (promise, access) in [(Qualifiers::NON_WRITABLE, Access::WRITTEN), (Qualifiers::NON_READABLE, Access::READ)]
+        {
+            qualifiers.set(promise, declared.contains(promise) && !usage.has(access));
+        }
     } else {
         qualifiers.remove(Qualifiers::NON_READABLE);
         if b.options.read_only_buffer_uavs && b.is_direct3d() {
@@ -135,6 +157,13 @@ fn add_resource(b: &mut Builder<'_>, global: Global, kind: ResourceKind, usage: 
     let mut resource = Resource::new(global.value, kind);
     resource.descriptor = descriptor;
     resource.block_name = b.types.struct_def(block).map(|def| def.name).unwrap_or_default();
+    if !b.options.cross.is_empty() {
+        resource.is_unused = !usage.is_used();
+        if b.options.follows_cross() {
+            b.resources.push(resource);
+            return Ok(());
+        }
+    }
     // OpenGL links uniforms by name, so one that has none gets a name that every stage agrees on.
     let place = |prefix: &str| {
         descriptor.map_or_else(|| prefix.to_owned(), |(set, binding)| format!("{prefix}_{set}_{binding}"))

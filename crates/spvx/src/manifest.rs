@@ -39,7 +39,7 @@ impl Manifest {
         let constant = |(id, name): (u32, &str)| SpecializationConstant {
             id,
             name: name.into(),
-            macro_name: (!record.target.is_vulkan()).then(|| format!("SPVX_CONSTANT_{id}")),
+            macro_name: (!record.target.is_vulkan()).then(|| format!("{}{id}", record.macro_prefix)),
         };
         let (profile, compiler_flags, extensions) = match record.target.0 {
             Language::Glsl(_) => (None, Vec::new(), record.extensions.clone()),

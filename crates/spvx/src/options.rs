@@ -2,6 +2,7 @@
 
 mod choices;
 mod coordinates;
+mod cross;
 mod direct3d;
 
 use spvx_lower::{Attachment, PixelLocal};
@@ -9,6 +10,7 @@ use spvx_lower::{Attachment, PixelLocal};
 pub use self::choices::{
     Fixup, PixelLocalFormat, Precision, SlotClass, Surface, TessellationMode, UniformBlocks, View,
 };
+pub use self::cross::CrossOption;
 use crate::{BindingMap, Stage, Target};
 
 /// How to translate. Naming a target is enough, unless the module has several entry points.

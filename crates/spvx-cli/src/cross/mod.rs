@@ -1,26 +1,38 @@
-//! `spvx cross`: the command line of `spirv-cross`. Each thing that it can write has a module here.
+//! `spvx cross`: the command line of `spirv-cross`.
 
 mod arguments;
+mod edits;
+mod glsl;
+mod hlsl;
+mod language;
 mod reflection;
+mod source;
 
-pub use self::arguments::{Arguments, PROGRAM};
+pub use self::arguments::{Arguments, PROGRAM, with_other_languages};
 use crate::input::Input;
-use crate::messages::{Failure, guarded, misuse, refused};
+use crate::messages::{Failure, Message, Reporter, guarded};
 use crate::output::{self, Output};
+use crate::tables;
 
-pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    if arguments.reflect.is_none() {
-        return Err(misuse("this command only reflects, and needs --reflect")
-            .with_help("translate with `spvx FILE --target TARGET`")
-            .into());
-    }
-    let input = &Input::new(&arguments.input);
+pub fn run(arguments: &Arguments, reporter: &mut Reporter) -> Result<(), Failure> {
+    let Some(path) = arguments.input.as_ref().filter(|_| !arguments.revision) else {
+        reporter.remark(concat!("spvx ", env!("CARGO_PKG_VERSION")));
+        return Ok(());
+    };
+    let input = &Input::new(path);
     let output = Output::apart_from(input, arguments.output.as_deref())?;
     guarded(input, || {
-        let module = input.read_module()?;
-        // That tool takes the first. Asking a module for what it lacks gives the error.
-        let entry = module.entry_points().next().map_or_else(|| module.entry_point(None, None), Ok);
-        let (entry, all) = (entry.map_err(refused(input))?, module.reflect().map_err(refused(input))?);
-        output.write(output::json(&reflection::Document::new(&all, entry.id())).as_bytes())
+        let shader = arguments.edits.apply(input.read_module()?, input, arguments.reflect.is_none())?;
+        if arguments.dump_resources {
+            tables::render(&shader.all).lines().for_each(|line| reporter.remark(line));
+        }
+        if arguments.reflect.is_some() {
+            // That tool reflects the first entry point, whichever is chosen.
+            let first = shader.module.entry_points().next().map_or(shader.entry, |entry| entry.id());
+            return output.write(output::json(&reflection::Document::new(&shader.all, first)).as_bytes());
+        }
+        let (source, messages) = source::translate(arguments, &shader, input)?;
+        messages.iter().for_each(|message| reporter.report(message));
+        if messages.iter().any(Message::is_error) { Ok(()) } else { output.write(source.as_bytes()) }
     })
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 use crate::Folder;
 
 /// What stands before a code where the source makes a diagnostic, without white space.
-const MARKERS: [&str; 7] = [
+const MARKERS: [&str; 8] = [
     "warn(",
     "warn_once(",
     "code:",
@@ -15,6 +15,7 @@ const MARKERS: [&str; 7] = [
     "new(Severity::Warning,",
     "new(Severity::Note,",
     "Message::error(",
+    "Message::warning(",
 ];
 
 fn codes_in_the_source() -> BTreeSet<String> {

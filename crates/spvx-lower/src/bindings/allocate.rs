@@ -142,10 +142,17 @@ impl<'a> Allocator<'a> {
                 let Claim { key, count, is_further: false, granted: None, .. } = self.claims[index] else { continue };
                 if let Some((set, binding)) = key.owner.and_then(Owner::descriptor)
                     && (count != 1) == arrays
-                    && (set == 0 || self.slots.has_spaces)
+                    && (set == 0 || self.slots.has_spaces || !self.slots.cross.is_empty())
                 {
-                    self.offer(index, set, binding);
+                    self.offer(index, self.own_space(key.owner), binding);
                 }
+            }
+        }
+        // What is declared but not used has the last choice.
+        for index in 0..if self.slots.cross.is_empty() { 0 } else { self.claims.len() } {
+            let Claim { key, granted: None, .. } = self.claims[index] else { continue };
+            if let Some((_, binding)) = key.owner.and_then(Owner::descriptor) {
+                self.offer(index, self.own_space(key.owner), binding);
             }
         }
     }

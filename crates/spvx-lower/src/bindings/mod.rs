@@ -4,6 +4,7 @@
 //! free slots.
 
 mod allocate;
+mod declared;
 mod map;
 
 use smallvec::SmallVec;
@@ -14,7 +15,7 @@ use spvx_ir::{ImageType, Length, Qualifiers, ResourceKind, Stage};
 use self::allocate::Allocator;
 pub use self::map::{BindingMap, Entry, Limit, Owner, Pairing, Rule, SlotError};
 use crate::builder::Builder;
-use crate::{Abilities, Api, BufferForm, Program, Resource, SlotClass, SlotLimits};
+use crate::{Abilities, Api, BufferForm, Cross, Program, Resource, SlotClass, SlotLimits};
 
 /// The slots that a target has for one stage.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +27,8 @@ pub struct Slots {
     vertex_samplers: u32,
     /// Direct3D 11 numbers render targets and unordered-access views together.
     render_targets: u32,
+    /// Empty unless the slots are as SPIRV-Cross has them.
+    cross: Cross,
 }
 
 /// Declarations with equal keys take the same thing from the host, so those of different stages share their slots.
@@ -88,6 +91,7 @@ pub(crate) fn describe(b: &mut Builder<'_>) -> Slots {
         limits: b.profile.slot_limits,
         vertex_samplers: if b.is_direct3d9() { 4 } else { u32::MAX },
         render_targets: if shares_with_targets { render_targets(b) } else { 0 },
+        cross: if b.options.follows_cross() { b.options.cross } else { Cross::empty() },
     }
 }
 
@@ -143,6 +147,9 @@ pub fn assign_slots(programs: &mut [&mut Program], map: &BindingMap) -> Result<V
         let Claim { granted, item, .. } = claims[claim];
         (resource.space, resource.slot) = granted.map_or((0, None), |(space, slot)| (space, Some(slot)));
         resource.is_assigned = item.is_none() && granted != resource.descriptor;
+        if !slots.cross.is_empty() && item.is_none() {
+            declared::keep(resource, &slots);
+        }
     }
     Ok(unused)
 }
@@ -160,11 +167,11 @@ fn claim(claims: &mut SmallVec<[Claim; 16]>, earlier: usize, resource: &Resource
     };
     let is_shared = |claim: &Claim| claim.key == key && key.owner.is_some() && claim.last_stage != stage;
     let Some(index) = claims[..earlier].iter().position(is_shared) else {
-        let Resource { count, is_further, offset, .. } = *resource;
+        let Resource { count, is_further, is_unused, offset, .. } = *resource;
         claims.push(Claim {
             key,
             count,
-            is_further,
+            is_further: is_further | is_unused,
             place: (stage, offset),
             last_stage: stage,
             granted: None,

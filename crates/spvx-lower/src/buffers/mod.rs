@@ -10,16 +10,16 @@ pub(crate) mod load_order;
 mod raw;
 
 use rustc_hash::FxHashMap;
-use spirv::StorageClass;
+use spirv::{Decoration, StorageClass};
 use spvx_analysis::interface::{Access, Interface};
 use spvx_analysis::layout::{MatrixLayout, Packing, declared_size};
-use spvx_ir::{Effects, Flags, Length, Op, Qualifiers, ResourceKind, Result, Rule, Type, TypeDef, Value};
+use spvx_ir::{Effects, Flags, Length, Op, Qualifiers, ResourceKind, Result, Rule, Scalar, Type, TypeDef, Value};
 
 use self::aliases::Aliases;
 use self::fit::{Fitter, Positions};
 use self::raw::{Cursor, Words};
 use crate::builder::{Builder, Step};
-use crate::{Abilities, Api, BufferForm, Resource, UniformBlocks};
+use crate::{Abilities, Api, BufferForm, Cross, Resource, UniformBlocks};
 
 const MAX_CBUFFER_BYTES: u64 = 1 << 16;
 const MAX_STRUCTURE_BYTES: u32 = 2048;
@@ -53,7 +53,7 @@ pub(crate) fn run(b: &mut Builder<'_>, interface: &Interface) -> Result<()> {
         let logical = b.pointee(variable);
         let block = b.types.innermost(logical);
         let is_uniform = matches!(kind, ResourceKind::UniformBuffer | ResourceKind::PushConstants);
-        let style = if is_uniform { b.profile.uniform_blocks } else { UniformBlocks::Blocks };
+        let style = style(b, kind);
         let typed = match style {
             UniformBlocks::Loose if b.types.traits(block).intersects(b.profile.widened) => {
                 return Err(b.unsupported("a plain uniform cannot hold 8- or 16-bit values"));
@@ -66,7 +66,7 @@ pub(crate) fn run(b: &mut Builder<'_>, interface: &Interface) -> Result<()> {
                 None
             }
             UniformBlocks::Blocks if kind == ResourceKind::StorageBuffer && b.is_direct3d() => {
-                structured(b, &mut positions, logical)
+                structured(b, &mut positions, variable)
             }
             UniformBlocks::Blocks => Fitter::best(b, &mut positions, block, packings),
         };
@@ -136,28 +136,64 @@ pub(crate) fn run(b: &mut Builder<'_>, interface: &Interface) -> Result<()> {
     })
 }
 
+#[inline]
+pub(crate) fn style(b: &Builder<'_>, kind: ResourceKind) -> UniformBlocks {
+    let chosen = b.profile.uniform_blocks;
+    match kind {
+        ResourceKind::PushConstants
+            if b.options.follows_cross() && b.profile.api == Api::OpenGl && chosen != UniformBlocks::Flat =>
+        {
+            let is_block = b.options.cross.contains(Cross::PUSH_CONSTANT_BLOCK) && !b.profile.push_packings.is_empty();
+            if is_block { UniformBlocks::Blocks } else { UniformBlocks::Loose }
+        }
+        ResourceKind::UniformBuffer | ResourceKind::PushConstants => chosen,
+        _ => UniformBlocks::Blocks,
+    }
+}
+
+/// What the vectors of a flat block hold. SPIRV-Cross gives a block that has only integers of one sign that type.
+fn flat_scalar(b: &Builder<'_>, block: Type) -> Scalar {
+    let has_only = |scalar: &Scalar| has_only(b, block, &|ty| ty.scalar() == *scalar);
+    [Scalar::I32, Scalar::U32].into_iter().filter(|_| b.options.follows_cross()).find(has_only).unwrap_or(Scalar::F32)
+}
+
+/// Whether the module says that this was a structured buffer in HLSL.
+fn was_structured(b: &Builder<'_>, variable: Value) -> bool {
+    let id = b.result_id(variable);
+    let types =
+        b.decorations.iter().filter(|found| found.kind == Decoration::UserTypeGOOGLE && Some(found.target) == id);
+    // The string follows the opcode, the target and the kind.
+    let mut texts = types.filter_map(|found| b.binary.instruction(found.offset - 3).ok()?.text(2));
+    texts.any(|text| text.contains("structuredbuffer"))
+}
+
 /// On request, a block that is one array of tightly packed elements.
-fn structured(b: &mut Builder<'_>, positions: &mut Positions, block: Type) -> Option<(Type, BufferForm)> {
+fn structured(b: &mut Builder<'_>, positions: &mut Positions, variable: Value) -> Option<(Type, BufferForm)> {
     // Only a byte-address buffer can exchange floats by their bits on every model.
     if !b.options.structured_buffers || b.ops.contains_any(&[Op::AtomicFAdd, Op::AtomicFMin, Op::AtomicFMax]) {
         return None;
     }
+    if b.options.follows_cross() && !was_structured(b, variable) {
+        return None;
+    }
+    let block = b.pointee(variable);
     let &[member] = b.types.members(block) else { return None };
     let TypeDef::Array { element, length: Length::Runtime, stride } = b.types.get(member.ty) else { return None };
     // Only a member can say how its matrices lie, and the compilers pad a struct by its widest number.
-    let is_plain = (element.columns() == 1 || b.types.is_struct(element)) && has_only_words(b, element);
+    let is_plain =
+        (element.columns() == 1 || b.types.is_struct(element)) && has_only(b, element, &|ty| ty.bits() == 32);
     if member.attributes.offset != Some(0) || !is_plain || stride > MAX_STRUCTURE_BYTES {
         return None;
     }
     Fitter::best(b, positions, block, &[Packing::Scalar]).map(|(ty, _)| (ty, BufferForm::Structured { stride }))
 }
 
-fn has_only_words(b: &Builder<'_>, ty: Type) -> bool {
+fn has_only(b: &Builder<'_>, ty: Type, is_wanted: &impl Fn(Type) -> bool) -> bool {
     let ty = b.types.innermost(ty);
     if ty.is_numeric() {
-        ty.bits() == 32
+        is_wanted(ty)
     } else {
-        b.types.members(ty).iter().all(|member| has_only_words(b, member.ty))
+        b.types.members(ty).iter().all(|member| has_only(b, member.ty, is_wanted))
     }
 }
 

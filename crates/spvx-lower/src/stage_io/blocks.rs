@@ -6,18 +6,27 @@ use smallvec::SmallVec;
 use spirv::StorageClass;
 use spvx_analysis::layout::{captured_size, location_count};
 use spvx_ir::{
-    Attributes, Flags, Global, Length, Member, Name, Op, Path, Qualifiers, Result, Stage, Traits, Type, TypeDef, Value,
+    Attributes, Flags, Global, Length, Member, Name, Op, Path, Qualifiers, Result, Scalar, Stage, Traits, Type,
+    TypeDef, Value,
 };
 
 use super::leaves::MAX_LOCATIONS;
 use super::{is_arrayed, is_patch};
-use crate::Abilities;
 use crate::builder::{Builder, Step};
+use crate::{Abilities, cross};
 
 /// The variables that stand for the members of each struct.
 type Members = FxHashMap<Value, SmallVec<[Value; 4]>>;
 
 pub(super) fn run(b: &mut Builder<'_>) -> Result<()> {
+    split_all(b)?;
+    if !b.options.cross.is_empty() {
+        cross::rewrites::mask_outputs(b);
+    }
+    Ok(())
+}
+
+fn split_all(b: &mut Builder<'_>) -> Result<()> {
     let mut has_composites = false;
     for index in 0..b.ports.len() {
         let global = *b.declaration(b.ports[index]);
@@ -60,7 +69,7 @@ fn clamp_vertex(b: &mut Builder<'_>, chain: Value) {
     }
 }
 
-/// Whether an option keeps this variable a block.
+/// Whether an option keeps this variable a block or a struct.
 pub(super) fn is_kept(b: &Builder<'_>, global: &Global) -> bool {
     let ty = b.types.innermost(global.ty);
     let is_varying = !matches!(
@@ -72,11 +81,21 @@ pub(super) fn is_kept(b: &Builder<'_>, global: &Global) -> bool {
             && member.attributes.component == 0
             && !b.types.traits(member.ty).intersects(b.profile.widened | Traits::STRUCT | Traits::NESTED_ARRAY)
     };
+    // The members of a struct cannot say how they are interpolated.
+    let needs_no_qualifier = |member: &Member| {
+        let is_interpolable = b.types.innermost(member.ty).scalar() == Scalar::F32;
+        (member.attributes.qualifiers - Qualifiers::RELAXED_PRECISION).is_empty()
+            && (is_interpolable || global.attributes.has(Qualifiers::FLAT))
+    };
+    let stays_a_struct = || {
+        b.options.follows_cross()
+            && b.types.members(ty).iter().all(|member| member.ty.is_numeric() && needs_no_qualifier(member))
+    };
     b.options.io_blocks
         && b.can(Abilities::IO_BLOCKS)
         && is_varying
         && b.types.lengths(global.ty).count() == usize::from(global.attributes.has(Qualifiers::ARRAYED))
-        && b.types.struct_def(ty).is_some_and(|def| def.qualifiers.contains(Qualifiers::BLOCK))
+        && b.types.struct_def(ty).is_some_and(|def| def.qualifiers.contains(Qualifiers::BLOCK) || stays_a_struct())
         && b.types.members(ty).iter().all(is_plain)
 }
 
@@ -128,6 +147,9 @@ fn split(b: &mut Builder<'_>, port: Value, members: &mut Members) -> Result<()> 
             attributes.location = attributes.location.or(location);
             location = attributes.location.map(|first| first.saturating_add(location_count(b, member.ty)));
             let outer = b[port].name;
+            if b.options.follows_cross() {
+                name = cross::names::split_member(b, name);
+            }
             name = if name == Name::NONE { outer } else { b.join_names(outer, name) };
         }
         let ty = vertices.map_or(member.ty, |length| b.types.array(member.ty, length));

@@ -5,7 +5,7 @@ use spvx_ir::{Attributes, Flags, Name, Op, Result, Scalar, Type, Value};
 
 use super::supplied;
 use crate::builder::{Builder, Step};
-use crate::{Abilities, Api, Subgroups, Supplied};
+use crate::{Abilities, Api, Cross, Subgroups, Supplied};
 
 impl Builder<'_> {
     /// Loads a built-in through the module's variable for it, or through a new one of type `ty`.
@@ -201,6 +201,9 @@ fn native(b: &mut Builder<'_>, attributes: Attributes, declared: Type) -> Value 
         b.load(port)
     };
     let plus = |b: &mut Builder<'_>, base: BuiltIn| {
+        if b.options.cross.contains(Cross::ZERO_BASES) {
+            return named(b);
+        }
         let (index, base) =
             (named(b), native(b, Attributes { builtin: Some(base), ..Attributes::default() }, Type::INT));
         b.binary(Op::IAdd, index, base)

@@ -7,7 +7,7 @@ use spvx_ir::{Attributes, Member, Name, Op, Qualifiers, ResourceKind, Type, Valu
 use super::copies::Copies;
 use super::leaves::Leaf;
 use crate::builder::Builder;
-use crate::{BufferForm, Resource, Supplied};
+use crate::{BufferForm, Resource, Supplied, cross};
 
 fn supplied(b: &mut Builder<'_>, what: Supplied, declare: impl FnOnce(&mut Builder<'_>) -> Resource) -> Value {
     if let Some(known) = b.resources.iter().find(|resource| resource.supplied == Some(what)) {
@@ -18,13 +18,18 @@ fn supplied(b: &mut Builder<'_>, what: Supplied, declare: impl FnOnce(&mut Build
     resource.variable
 }
 
+fn host_name(b: &mut Builder<'_>, own: &str) -> Name {
+    let name = if b.options.follows_cross() { cross::names::supplied(own) } else { own };
+    b.add_name(name)
+}
+
 pub(crate) fn uniform(b: &mut Builder<'_>, what: Supplied, name: &str) -> Value {
     typed_uniform(b, what, name, Type::INT)
 }
 
 fn typed_uniform(b: &mut Builder<'_>, what: Supplied, name: &str, ty: Type) -> Value {
     let variable = supplied(b, what, |b| {
-        let name = b.add_name(name);
+        let name = host_name(b, name);
         Resource::new(
             b.new_global(name, StorageClass::UniformConstant, ty, Attributes::default()),
             ResourceKind::PlainUniform,
@@ -37,10 +42,10 @@ pub(super) fn member(b: &mut Builder<'_>, what: Supplied, name: &str, members: &
     let variable = supplied(b, what, |b| {
         let member = |(position, &(name, ty)): (u32, &(&str, Type))| Member {
             attributes: Attributes { offset: Some(4 * position), ..Attributes::default() },
-            ..Member::new(ty, b.add_name(name))
+            ..Member::new(ty, host_name(b, name))
         };
         let members: Vec<_> = (0..).zip(members).map(member).collect();
-        let block_name = b.add_name(name);
+        let block_name = host_name(b, name);
         let block = b.module.types.add_struct(block_name, Qualifiers::BLOCK, b.origin, &members);
         let variable = b.new_global(Name::NONE, StorageClass::Uniform, block, Attributes::default());
         let form = Some(BufferForm::Block { packing: Packing::Cbuffer, explicit_offsets: false });
@@ -70,8 +75,15 @@ pub(super) fn shift_by_half_pixel(b: &mut Builder<'_>, outputs: &Copies) {
     let is_position =
         |leaf: &&Leaf| leaf.attributes.builtin == Some(BuiltIn::Position) && leaf.ty == Type::FLOAT.with_lanes(4);
     let Some(position) = outputs.leaves.iter().map(|(leaf, _)| leaf).find(is_position) else { return };
-    let (shift, old) =
-        (typed_uniform(b, Supplied::HalfPixel, "half_pixel", Type::FLOAT.with_lanes(2)), b.load(position.shadow));
+    let lanes = if b.options.follows_cross() { 4 } else { 2 };
+    let mut shift = typed_uniform(b, Supplied::HalfPixel, "half_pixel", Type::FLOAT.with_lanes(lanes));
+    if b.options.follows_cross() {
+        // There the host gives the size of half a pixel, and not the way to move.
+        let (width, height) = (b.extract(shift, 0), b.extract(shift, 1));
+        let left = b.unary(Op::FNegate, width);
+        shift = b.vector(&[left, height]);
+    }
+    let old = b.load(position.shadow);
     let (xy, w) = (b.resize(old, 2), b.extract(old, 3));
     let scaled = b.emit(Op::VectorTimesScalar, b.ty(shift), &[shift, w]);
     let moved = b.binary(Op::FAdd, xy, scaled);

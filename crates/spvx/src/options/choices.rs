@@ -1,12 +1,10 @@
 //! The values that options take, and their names.
 
-use std::str::FromStr;
-
 use spirv::ExecutionMode;
 use spvx_ir::{Scalar, Type};
 use spvx_lower::PixelLocal;
 
-use crate::{ParseError, Stage};
+use crate::Stage;
 
 /// An enumeration that is parsed from the given names.
 macro_rules! choices {
@@ -23,18 +21,20 @@ macro_rules! choices {
             }
         }
 
-        impl FromStr for $name {
-            type Err = ParseError;
+        impl std::str::FromStr for $name {
+            type Err = crate::ParseError;
 
-            fn from_str(name: &str) -> Result<Self, ParseError> {
+            fn from_str(name: &str) -> Result<Self, Self::Err> {
                 match name {
                     $($text $(| $alias)? => Ok(Self::$variant),)*
-                    _ => Err(ParseError::new($what, name, concat!("one of", $(" ", $text),*))),
+                    _ => Err(crate::ParseError::new($what, name, concat!("one of", $(" ", $text),*))),
                 }
             }
         }
     };
 }
+
+pub(super) use choices;
 
 choices! {
     /// How a uniform buffer is declared on OpenGL.

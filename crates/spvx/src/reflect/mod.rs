@@ -55,6 +55,8 @@ data! {
         spirv_version: (u8, u8),
         /// The language that it was compiled from, such as `GLSL` or `HLSL`, if it says so.
         source_language: Option<String> => Option<&str>,
+        /// The version of that language, such as 450.
+        source_version: Option<u32>,
         /// The capabilities that the module declares.
         capabilities: Vec<String> => &[String],
         /// The extensions that the module declares.
@@ -124,6 +126,7 @@ pub(crate) fn reflect(module: &spvx_ir::Module, only: Option<EntryPointId>) -> s
         version: VERSION,
         spirv_version: module.binary.version(),
         source_language: declared(Op::Source).next().map(|language| language.to_string()),
+        source_version: source.instructions().find(|raw| raw.is(Op::Source)).and_then(|raw| raw.word(1).ok()),
         capabilities: declared(Op::Capability).map(|name| name.to_string()).collect(),
         extensions: declared(Op::Extension).map(|name| name.to_string()).collect(),
         entry_points,

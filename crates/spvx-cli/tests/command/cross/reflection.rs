@@ -83,12 +83,9 @@ fn the_binary_answers_to_the_other_name() {
 }
 
 #[test]
-fn anything_but_reflection_is_a_usage_error() {
+fn another_format_and_a_bad_module_are_errors() {
     let folder = Folder::new();
-    for rest in ["", "--hlsl", "--reflect xml", "--reflect --version 330"] {
-        let run = folder.run(&format!("cross lighting.frag.spv {rest}"));
-        assert_eq!((run.status, run.stdout.as_str()), (2, ""), "{rest}");
-    }
+    assert_eq!(folder.run("cross lighting.frag.spv --reflect xml").status, 2);
     assert_eq!(folder.run("cross bad.spv --reflect").status, 1);
 }
 

@@ -1,0 +1,102 @@
+//! What a host binds by. Each name, slot and semantic is the one that `spirv-cross` gives for the same module.
+
+use super::{assert_has, awkward, run, source};
+
+const HLSL: &str = "--hlsl --shader-model 50";
+
+#[test]
+fn the_version_is_the_modules_own_unless_it_is_given() {
+    for (shader, flags, version) in [
+        ("textured.vert", "", "450"),
+        ("two-entry-points.frag", "", "450"),
+        ("awkward", "", "310 es"),
+        ("awkward", "--no-es", "450"),
+        ("textured.vert", "--es", "320 es"),
+        ("textured.vert", "--version 100", "100"),
+        ("textured.vert", "--es --no-es --version 330", "330"),
+        ("textured.vert", "-V", "450"),
+        ("textured.vert", "-V --version 460", "460"),
+        ("ray-query.comp", "-V --version 450", "460"),
+    ] {
+        assert_eq!(source(shader, flags).lines().next().unwrap(), format!("#version {version}"), "{shader} {flags}");
+    }
+    assert!(run("textured.vert", "-V --es --version 310").stderr.contains("warning[vulkan-version]"));
+}
+
+#[test]
+fn names_that_are_missing_reserved_or_taken() {
+    let module = awkward();
+    let (block, instance) = (module.id("%Counts"), module.id("%counts"));
+    let unnamed = format!("uniform _{block}_{instance} {{\n    int _m0;\n}} _{instance};");
+    let blocks = ["uniform data {\n    float _filter;\n} data_1;", "uniform second {", "} second_1;", &unnamed];
+    assert_has("awkward", "--no-es", &blocks);
+    assert_has("awkward", "--no-es", &["in float _input;", "out float out_var_passed;", "sampler2D _idle;"]);
+    let member = format!("int _{instance}_m0 :");
+    let pieces = ["float data_1_filter :", &member, "Buffer items : register(u3)", "__idle_sampler : register(s6)"];
+    assert_has("awkward", HLSL, &pieces);
+}
+
+#[test]
+fn opengl_has_each_binding_whatever_its_set() {
+    let pieces = [
+        "#extension GL_ARB_shading_language_420pack : require",
+        "layout(binding = 0, std140) uniform Frame",
+        "layout(binding = 0, std140) uniform Object",
+        "layout(binding = 1) uniform sampler2D decal;",
+        "uniform Draw draw;",
+        "in vec2 uv;",
+    ];
+    assert_has("descriptor-sets.frag", "--version 330", &pieces);
+    assert!(
+        run("descriptor-sets.frag", "--version 330").stderr.contains("warning[shared-binding]: `Frame` and `Object`")
+    );
+    assert_eq!(run("descriptor-sets.frag", "--es --version 300").stderr, "");
+}
+
+#[test]
+fn direct3d_moves_only_what_would_overlap() {
+    let pieces =
+        ["cbuffer Draw\n", "cbuffer Frame : register(b0)", "sky : register(t1)", "_sky_sampler : register(s1)"];
+    assert_has("descriptor-sets.frag", HLSL, &pieces);
+    assert_has("descriptor-sets.frag", HLSL, &["decal : register(t0)"]);
+    assert!(run("descriptor-sets.frag", HLSL).stderr.contains("note[assigned-slots]"));
+    assert_has("descriptor-sets.frag", "--hlsl --shader-model 51", &["decal : register(t1, space2)"]);
+}
+
+#[test]
+fn pairs_are_named_after_both_halves() {
+    let pairs = ["surfacetiled", "surfacemirrored", "noiseSPIRV_Cross_DummySampler"];
+    let declarations = pairs.map(|pair| format!("\nuniform sampler2D SPIRV_Cross_Combined{pair};"));
+    assert_has("separate-samplers.frag", "", &declarations.each_ref().map(String::as_str));
+}
+
+#[test]
+fn what_the_host_supplies() {
+    assert_has("specialization.comp", "", &["#ifndef SPIRV_CROSS_CONSTANT_ID_3"]);
+    assert_has("textured.vert", "--es --version 300", &["uniform int SPIRV_Cross_BaseInstance;"]);
+    let either = "#define SPIRV_Cross_BaseInstance gl_BaseInstanceARB\n#else\nuniform int SPIRV_Cross_BaseInstance;";
+    assert_has("textured.vert", "--version 330", &["GL_ARB_shader_draw_parameters : enable", either]);
+    assert_has("stage-options.vert", "--hlsl", &["uniform float4 gl_HalfPixel;", "-gl_HalfPixel.x, gl_HalfPixel.y"]);
+}
+
+#[test]
+fn varyings_have_their_own_types_and_come_before_the_position() {
+    assert_has("textured.vert", HLSL, &["{\n    float2 uv : TEXCOORD1;\n    float4 Position : SV_Position;\n}"]);
+    assert!(!source("textured.frag", HLSL).contains("SV_Position"));
+    assert_has("stage-options.vert", "--es --version 300", &["out vec2 surface_uv;"]);
+}
+
+#[test]
+fn an_unused_resource_that_the_target_lacks_is_left_out() {
+    assert!(source("awkward", "--version 430").contains("buffer items {"));
+    assert!(!source("awkward", "--version 330").contains("items"));
+}
+
+#[test]
+fn the_library_gives_the_same_source_and_names_its_macros_in_the_manifest() {
+    let options = spvx::Options::new("glsl450".parse().unwrap()).with_cross_option(spvx::CrossOption::Interface);
+    let bytes = std::fs::read(crate::Folder::new().path("specialization.comp.spv")).unwrap();
+    let translation = spvx::translate(&bytes, &options).unwrap();
+    assert_eq!(translation.source(), source("specialization.comp", ""));
+    assert_eq!(translation.manifest().specialization_constants()[0].macro_name(), Some("SPIRV_CROSS_CONSTANT_ID_0"));
+}
