@@ -253,11 +253,9 @@ impl Dialect for Glsl {
             p.put(extension);
             // glslang does not know the first, and wants the second where the specification does not. A compiler that lacks
             // either rejects its use anyway.
-            p.put(if matches!(*extension, "GL_EXT_draw_buffers" | "GL_ARB_shader_texture_lod") {
-                " : enable\n"
-            } else {
-                " : require\n"
-            });
+            let is_optional = matches!(*extension, "GL_EXT_draw_buffers" | "GL_ARB_shader_texture_lod")
+                || (p.options.follows_cross() && *extension == "GL_ARB_shader_draw_parameters");
+            p.put(if is_optional { " : enable\n" } else { " : require\n" });
         }
         p.header_lines();
         if p.dialect.version.is_es() {

@@ -32,8 +32,11 @@ pub(super) fn declare(
         _ => {
             let rows = declared_size(b, block, MatrixLayout::default()).div_ceil(16).max(1);
             let rows = u32::try_from(rows).map_err(|_| b.unsupported("the block is too large for a uniform buffer"))?;
-            let (scalar, words) =
-                if packing.is_some() { (Scalar::U32, Words::Rows) } else { (Scalar::F32, Words::FloatRows) };
+            let (scalar, words) = if packing.is_some() {
+                (Scalar::U32, Words::Rows)
+            } else {
+                (super::flat_scalar(b, block), Words::FloatRows)
+            };
             (Type::vector(scalar, 4), Length::Fixed(rows), 16, words)
         }
     };

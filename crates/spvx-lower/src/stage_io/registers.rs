@@ -79,7 +79,13 @@ pub(super) fn complete(b: &mut Builder<'_>, class: StorageClass, is_spread: bool
     if !has_varyings(stage, class) {
         return;
     }
-    if stage != Stage::Fragment || !b.is_direct3d9() {
+    let needs_position = match stage {
+        Stage::Fragment => !b.is_direct3d9() && !b.options.follows_cross(),
+        _ if b.is_direct3d9() || !b.options.follows_cross() => true,
+        Stage::Geometry if class == StorageClass::Input => locations_in_use(b, class, false) == 0,
+        _ => stage != Stage::Vertex,
+    };
+    if needs_position {
         let builtin = if stage == Stage::Fragment { BuiltIn::FragCoord } else { BuiltIn::Position };
         require(b, class, Attributes { builtin: Some(builtin), qualifiers, ..Attributes::default() }, REGISTER);
     }
