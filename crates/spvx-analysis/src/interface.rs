@@ -73,9 +73,10 @@ impl Interface {
         self.usages.get(index).copied().unwrap_or_default()
     }
 
-    #[inline]
+    #[inline(always)]
     fn instruction(&mut self, module: &Module, inst: Value) {
         let op = module.op(inst);
+
         match op {
             Op::Load if module.ty(inst).is_numeric() => {
                 self.touch(module, module.arg(inst, 0), Access::READ | ordering(module, inst))
@@ -91,6 +92,14 @@ impl Interface {
                     self.usages[index].parts |= part.map_or(u32::MAX, part_bit);
                 }
             }
+            _ if op.is_arithmetic() => {}
+            _ => self.other_instruction(module, inst, op),
+        }
+    }
+
+    #[inline(never)]
+    fn other_instruction(&mut self, module: &Module, inst: Value, op: Op) {
+        match op {
             _ if op.has(Effects::OUTPUTS) => self.escape(module, inst),
             Op::ImageRead | Op::ImageWrite => {
                 self.touch(module, module.handle_sources(module.arg(inst, 0)).0, access_of(module, inst));

@@ -76,6 +76,11 @@ impl References {
         }
     }
 
+    /// The most steps that [`Self::variables`] takes.
+    pub fn size(&self) -> usize {
+        self.nodes.values().map(|node| 1 + node.references.len()).sum()
+    }
+
     /// The ids of the variables that the function with this id uses, in the order of their declarations.
     pub fn variables(&self, function: u32, doubt: Doubt) -> Vec<u32> {
         let (mut seen, mut pending, mut found) = (FxHashSet::from_iter([function]), vec![function], Vec::new());

@@ -226,7 +226,7 @@ impl<D: Dialect> Printer<'_, D> {
     pub fn macro_name(&mut self, constant: Value) {
         self.host_macro(constant);
         if let twins @ [_, _, ..] = self.twins(constant) {
-            let ordinal = twins.iter().position(|&twin| twin == constant).unwrap_or(0);
+            let ordinal = twins.partition_point(|&twin| twin < constant);
             self.put("_");
             self.number(ordinal);
         }

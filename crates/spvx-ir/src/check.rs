@@ -3,7 +3,7 @@
 use spirv::StorageClass;
 
 use crate::op::Tail;
-use crate::{ImageAccess, ImageType, Inst, Length, Module, Op, Rule, Traits, Type, TypeDef, Value};
+use crate::{ImageAccess, ImageType, Length, Module, Op, Rule, Traits, Type, TypeDef, Value};
 
 /// Says what is wrong with `value`, if anything.
 #[inline]
@@ -15,13 +15,15 @@ pub(crate) fn check(module: &Module, value: Value) -> Result<(), String> {
 
 /// Accepts the commonest instructions without the table. An operand that is not defined yet suits none.
 #[inline(always)]
-pub(crate) fn is_plainly_typed(module: &Module, inst: &Inst) -> bool {
-    let (ty, type_of) = (inst.ty, |arg: Value| module.ty(arg));
-    let literals = || inst.literals.as_slice(&module.literals);
-    match (inst.op, inst.args.as_slice(&module.args)) {
+pub(crate) fn is_plainly_typed(module: &Module, value: Value, op: Op) -> bool {
+    let (ty, type_of) = (module.ty(value), |arg: Value| module.ty(arg));
+    let literals = || module.literals(value);
+    match (op, module.args(value)) {
         (Op::Load, &[pointer]) => module.pointee(pointer) == ty && ty != Type::VOID,
         (Op::Store, &[pointer, stored]) => module.pointee(pointer) == type_of(stored) && type_of(stored) != Type::VOID,
-        (Op::AccessChain, &[base, ref indices @ ..]) => leads_to(module, base, indices, ty) == Some(true),
+        (Op::AccessChain, &[base, ref indices @ ..]) => {
+            !indices.is_empty() && leads_to(module, base, indices, ty) == Some(true)
+        }
         (Op::FAdd | Op::FSub | Op::FMul | Op::FDiv, &[a, b]) => ty.is_float() && type_of(a) == ty && type_of(b) == ty,
         (
             Op::IAdd

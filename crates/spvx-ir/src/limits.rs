@@ -10,6 +10,10 @@ pub struct Limits {
     pub id_bound: u32,
     pub nesting_depth: u32,
     pub type_depth: u32,
+    /// The members of one type, with those of its members.
+    pub type_size: u32,
+    /// Of one function.
+    pub parameters: u32,
     /// The parts of one constant that may be spelled out, beyond one for each word of the module.
     pub constant_size: u32,
     /// How many times larger than the module its rewritten form and its source may be.
@@ -27,7 +31,9 @@ impl Limits {
         module_size: 1 << 27,
         id_bound: 1 << 24,
         nesting_depth: 2048,
-        type_depth: 256,
+        type_depth: 272,
+        type_size: 1 << 16,
+        parameters: 512,
         constant_size: 1 << 17,
         growth: 32,
     };
@@ -56,7 +62,7 @@ impl crate::Binary {
     pub fn too_much_growth(&self, offset: u32) -> Error {
         Limits::refusal(
             offset,
-            "the shader grows too much when it is written for this target",
+            "the module grows too much when what it shares is spelled out",
             "growth",
             self.limits.growth,
         )

@@ -56,15 +56,8 @@ impl<T: Item> List<T> {
             [a] => Self::of([a]),
             [a, b] => Self::of([a, b]),
             [a, b, c] => Self::of([a, b, c]),
-            _ => Self::pooled(items, pool),
+            _ => Self { len: items.len() as u32, items: [T::from_word(append(items, pool)); INLINE] },
         }
-    }
-
-    #[inline(never)]
-    fn pooled(items: &[T], pool: &mut Vec<T>) -> Self {
-        let start = pool.len() as u32;
-        pool.extend_from_slice(items);
-        Self { len: items.len() as u32, items: [T::from_word(start); INLINE] }
     }
 
     #[inline(always)]
@@ -111,4 +104,11 @@ impl<T: Item> List<T> {
             None => &mut self.items[..self.len as usize],
         }
     }
+}
+
+/// Says where they start.
+#[inline(never)]
+fn append<T: Copy>(items: &[T], pool: &mut Vec<T>) -> u32 {
+    pool.extend_from_slice(items);
+    (pool.len() - items.len()) as u32
 }

@@ -143,6 +143,9 @@ pub struct FunctionDef {
     pub result: Type,
     pub parameters: SmallVec<[Value; 4]>,
     pub body: Vec<Value>,
+    /// As decoded, the positions of the few instructions that need a closer look, in order. Any other has operands that
+    /// plainly dominate it, is no copy or phi, and makes no pointer except by an access chain.
+    pub notable: Vec<u32>,
     /// Empty once the body is structured.
     pub blocks: PrimaryMap<Block, BlockDef>,
     pub offset: u32,
@@ -150,7 +153,15 @@ pub struct FunctionDef {
 
 impl FunctionDef {
     pub fn new(name: Name, result: Type, offset: u32) -> Self {
-        Self { name, result, parameters: SmallVec::new(), body: Vec::new(), blocks: PrimaryMap::new(), offset }
+        Self {
+            name,
+            result,
+            parameters: SmallVec::new(),
+            body: Vec::new(),
+            notable: Vec::new(),
+            blocks: PrimaryMap::new(),
+            offset,
+        }
     }
 
     pub fn block(&self, block: Block) -> &[Value] {
@@ -294,15 +305,18 @@ impl Module {
     }
 
     /// Makes the arguments of `value` skip any alias.
-    #[inline(never)]
+    #[inline]
     pub fn resolve_args(&mut self, value: Value) {
-        let mut list = self[value].args;
-        for arg in list.as_mut_slice(&mut self.args) {
-            while self.insts[*arg].op == Op::Alias {
-                *arg = self.insts[*arg].args.get(0, &[]);
-            }
+        if self.args(value).iter().any(|&arg| self.op(arg) == Op::Alias) {
+            self.skip_aliases(value);
         }
-        self[value].args = list;
+    }
+
+    #[inline(never)]
+    fn skip_aliases(&mut self, value: Value) {
+        for index in 0..self.args(value).len() {
+            self.args_mut(value)[index] = self.resolve(self.arg(value, index));
+        }
     }
 
     /// The function that a `Call` calls.

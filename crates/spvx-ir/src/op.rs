@@ -686,6 +686,13 @@ impl Op {
         matches!(self, Self::Constant | Self::ConstantComposite | Self::Null | Self::Undef)
     }
 
+    /// Whether it is one of the operations that only make numbers or composites from others, without any effect.
+    #[inline]
+    pub fn is_arithmetic(self) -> bool {
+        (self.between(Self::CompositeConstruct, Self::VectorInsertDynamic) | self.between(Self::Swizzle, Self::All))
+            & self.effects().is_empty()
+    }
+
     pub fn is_atomic(self) -> bool {
         self.between(Self::AtomicLoad, Self::AtomicCompareExchange)
     }

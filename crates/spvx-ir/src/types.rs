@@ -336,7 +336,7 @@ bitflags::bitflags! {
         const COOPERATIVE = 1 << 18;
         /// A storage buffer as SPIR-V 1.0 declares it, in the `Uniform` class.
         const BUFFER_BLOCK = 1 << 19;
-        /// Only of a module: it has a pointer through which a `REFERENCE` can be stored.
+        /// Only of a module: a variable or a constant of it may hold a `REFERENCE`.
         const HELD_REFERENCE = 1 << 20;
         /// Only of a module: it has a pointer to an array that belongs to one invocation.
         const OWN_ARRAY = 1 << 21;
@@ -392,6 +392,8 @@ struct Summary {
     depth: u32,
     /// See [`Types::leaf_count`].
     leaves: u32,
+    /// See [`Types::unfolded_size`].
+    unfolded: u32,
 }
 
 impl Summary {
@@ -435,7 +437,7 @@ impl Types {
         structs.clear();
         structs.reserve(8);
         members.clear();
-        members.reserve(24);
+        members.reserve(16);
         addressed.clear();
         extensions.clear();
     }
@@ -649,6 +651,11 @@ impl Types {
         self.summary(ty).leaves
     }
 
+    /// The same with one element for each array: how many types a walk over `ty` meets.
+    pub fn unfolded_size(&self, ty: Type) -> u32 {
+        self.summary(ty).unfolded
+    }
+
     /// How deeply composites and pointers nest in `ty`.
     pub fn depth(&self, ty: Type) -> u32 {
         self.summary(ty).depth
@@ -657,15 +664,16 @@ impl Types {
     #[inline(always)]
     fn summary(&self, ty: Type) -> Summary {
         let inner = ty.encoded_pointee().unwrap_or(ty);
-        let own = self
-            .entry(inner)
-            .map_or_else(|| Summary { traits: numeric_traits(inner), depth: 0, leaves: 1 }, |&(_, summary)| summary);
+        let own = self.entry(inner).map_or_else(
+            || Summary { traits: numeric_traits(inner), depth: 0, leaves: 1, unfolded: 1 },
+            |&(_, summary)| summary,
+        );
         if inner == ty { own } else { own.inside(Traits::POINTER) }
     }
 
     fn summarize(&self, def: TypeDef) -> Summary {
         let around = |inner: Type, traits: Traits| self.summary(inner).inside(traits);
-        let leaf = |traits| Summary { traits, depth: 0, leaves: 1 };
+        let leaf = |traits| Summary { traits, depth: 0, leaves: 1, unfolded: 1 };
         match def {
             TypeDef::Void | TypeDef::Numeric => Summary::default(),
             TypeDef::Array { element, length, .. } => {
@@ -691,6 +699,7 @@ impl Types {
                         traits: all.traits | one.traits,
                         depth: all.depth.max(one.depth),
                         leaves: all.leaves.saturating_add(one.leaves),
+                        unfolded: all.unfolded.saturating_add(one.unfolded),
                     }
                 })
             }

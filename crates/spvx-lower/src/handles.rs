@@ -15,19 +15,7 @@ use crate::builder::{Builder, Step};
 use crate::{Abilities, Api, Cross, Resource, attachments, cross, images};
 
 pub(crate) fn find_pairs(b: &Builder<'_>) -> Pairs {
-    // In one function that only samples, the pairs are met in their order anyway.
-    let is_in_order = b.functions.len() == 1
-        && !b.traits.contains(Traits::HELD_REFERENCE)
-        && !b.ops.contains_any(&[
-            Op::ImageFetch,
-            Op::ImageQuerySizeLod,
-            Op::ImageQuerySize,
-            Op::ImageQueryLevels,
-            Op::ImageQuerySamples,
-            Op::ImageQueryLod,
-            Op::Phi,
-        ]);
-    if b.traits.contains(Traits::HANDLE) && !is_in_order { samplers::pairs(b, &b.functions) } else { Pairs::default() }
+    if b.traits.contains(Traits::HANDLE) { samplers::pairs(b, &b.functions) } else { Pairs::default() }
 }
 
 /// Direct3D 9 combines images with samplers as OpenGL does.
@@ -57,10 +45,20 @@ struct Variant {
     compares: bool,
 }
 
+/// The first variants of one variable: of its image, and of its image without comparison.
+#[derive(Clone, Copy, Default)]
+struct Firsts {
+    image: Option<Variant>,
+    plain_image: Option<Variant>,
+    has_sampler: bool,
+}
+
 struct Handles {
     /// The resources of the module that are images or samplers, with their types as they were.
     originals: IndexMap<Value, (Resource, Type), FxBuildHasher>,
-    variants: IndexMap<Variant, Value, FxBuildHasher>,
+    variants: rustc_hash::FxHashMap<Variant, Value>,
+    /// Parallel to `originals`.
+    firsts: smallvec::SmallVec<[Firsts; 8]>,
     /// The sampler that an option adds, for images that are used without one.
     dummy: Option<Value>,
 }
@@ -69,7 +67,12 @@ pub(crate) fn run(b: &mut Builder<'_>, pairs: &Pairs) -> Result<()> {
     if !b.traits.contains(Traits::HANDLE) {
         return Ok(());
     }
-    let mut handles = Handles { originals: IndexMap::default(), variants: IndexMap::default(), dummy: None };
+    let mut handles = Handles {
+        originals: IndexMap::default(),
+        variants: Default::default(),
+        firsts: Default::default(),
+        dummy: None,
+    };
     let module = &*b.module;
     b.resources.retain(|resource| {
         let ty = module.pointee(resource.variable);
@@ -77,6 +80,8 @@ pub(crate) fn run(b: &mut Builder<'_>, pairs: &Pairs) -> Result<()> {
         handles.originals.extend(is_handle.then_some((resource.variable, (*resource, ty))));
         !is_handle
     });
+    handles.firsts.resize(handles.originals.len(), Firsts::default());
+    handles.variants.reserve(2 * handles.originals.len());
     // Sampling decides what is declared. Fetches and queries then make do with that where they can.
     for pair in pairs.iter().filter(|pair| matches!(pair.purpose, Purpose::Sample | Purpose::Compare)) {
         if handles.knows(*pair) {
@@ -125,7 +130,8 @@ impl Handles {
     fn declare_unused(&mut self, b: &mut Builder<'_>) -> Result<()> {
         for (origin, (resource, ty)) in self.originals.clone() {
             let is_redirected = resource.kind == ResourceKind::SubpassInput && attachments::is_redirected(b, origin);
-            if self.variants.keys().any(|variant| variant.origin == origin)
+            if self.firsts(origin).image.is_some()
+                || self.firsts(origin).has_sampler
                 || is_redirected
                 || is_only_paired(b, &resource)
             {
@@ -174,21 +180,26 @@ impl Handles {
     fn existing(&self, wanted: Variant, purpose: Purpose) -> Option<Variant> {
         let whole_array =
             Variant { sampler: wanted.sampler.map(|sampler| Sampler { element: None, ..sampler }), ..wanted };
-        let serves = |other: &Variant| match purpose {
-            _ if other.origin != wanted.origin || other.is_sampler => false,
-            Purpose::Fetch => !other.compares && (wanted.sampler.is_none() || other.sampler == wanted.sampler),
-            Purpose::Query => wanted.sampler.is_none() || other.sampler == wanted.sampler,
-            Purpose::Sample | Purpose::Compare => false,
-        };
         let exact = [wanted, whole_array].into_iter().find(|variant| self.variants.contains_key(variant));
-        exact.or_else(|| self.variants.keys().copied().find(serves))
+        exact.or_else(|| match purpose {
+            Purpose::Fetch => self.firsts(wanted.origin).plain_image,
+            Purpose::Query if wanted.sampler.is_none() => self.firsts(wanted.origin).image,
+            Purpose::Query => {
+                Some(Variant { compares: !wanted.compares, ..wanted }).filter(|other| self.variants.contains_key(other))
+            }
+            Purpose::Sample | Purpose::Compare => None,
+        })
+    }
+
+    fn firsts(&self, origin: Value) -> Firsts {
+        self.originals.get_index_of(&origin).map_or_else(Firsts::default, |index| self.firsts[index])
     }
 
     fn declare(&mut self, b: &mut Builder<'_>, variant: Variant) -> Result<Value> {
         if let Some(&variable) = self.variants.get(&variant) {
             return Ok(variable);
         }
-        let (mut resource, declared) = self.originals[&variant.origin];
+        let (index, _, &(mut resource, declared)) = self.originals.get_full(&variant.origin).expect("it is a resource");
         let (mut name, mut attributes) = (b[variant.origin].name, b.declaration(variant.origin).attributes);
         let def = match b.types.image(b.types.innermost(declared)).filter(|_| !variant.is_sampler) {
             Some(image) => {
@@ -226,8 +237,13 @@ impl Handles {
             let count = self.length(b, variable)?.checked_mul(self.length(b, variant.origin)?);
             ty = b.types.array(element, Length::Fixed(count.unwrap_or(u32::MAX)));
         }
-        resource.is_further =
-            self.variants.keys().any(|other| (other.origin, other.is_sampler) == (variant.origin, variant.is_sampler));
+        let firsts = &mut self.firsts[index];
+        resource.is_further = if variant.is_sampler {
+            std::mem::replace(&mut firsts.has_sampler, true)
+        } else {
+            firsts.plain_image = firsts.plain_image.or(Some(variant).filter(|variant| !variant.compares));
+            *firsts.image.get_or_insert(variant) != variant
+        };
         if let Some(suffix) = variant.sampler.map(|sampler| b[sampler.variable].name) {
             if b.options.follows_cross() {
                 name = cross::names::pair(b, name, suffix);

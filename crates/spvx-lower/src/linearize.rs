@@ -14,24 +14,25 @@ use spvx_analysis::cfg::Cfg;
 use spvx_analysis::dominators::{Dominators, PostDominators};
 use spvx_analysis::structure::{Node, Regions};
 use spvx_ir::{
-    Block, Effects, Error, Flags, Function, FunctionDef, Merge, Module, Name, Op, OpSet, Result, Rule, Scalar, Traits,
-    Type, Value,
+    Block, Effects, Error, Flags, Function, FunctionDef, Merge, Name, Op, Result, Rule, Scalar, Traits, Type, Value,
 };
 
 use crate::Abilities;
 use crate::builder::Builder;
 
-/// Marks a value in whose place a use has to take another.
-const REPLACED: u32 = 1 << 31;
-
 pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
     let mut defined_in = vec![0; b.value_count()];
-    let mut first_block = 1;
+    let (mut first_block, foreign) = (1, Traits::UNKNOWN | b.profile.lacking);
     for index in 0..b.functions.len() {
         let function = b.functions[index];
         let def = &mut b.module.functions[function];
         let (body, blocks) = (mem::take(&mut def.body), mem::take(&mut def.blocks));
-        let def = FunctionDef { body, blocks, ..FunctionDef::new(def.name, def.result, def.offset) };
+        let def = FunctionDef {
+            body,
+            blocks,
+            notable: mem::take(&mut def.notable),
+            ..FunctionDef::new(def.name, def.result, def.offset)
+        };
         if def.blocks.is_empty() {
             return Err(Error::unsupported(def.offset, "the function has no body").with_help("link the module first"));
         }
@@ -44,7 +45,8 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
         let mut linearizer = Linearizer {
             first_label: b.new_labels(regions.label_count()),
             max_depth: b.binary.limits.nesting_depth,
-            has_foreign_types: b.traits.intersects(Traits::UNKNOWN | b.profile.lacking),
+            has_foreign_types: b.traits.intersects(foreign),
+            looks_at_all: b.traits.intersects(foreign | Traits::HELD_REFERENCE) || b.ops.contains(Op::Unknown),
             b,
             function,
             def: &def,
@@ -109,11 +111,13 @@ struct Linearizer<'a, 'm> {
     dominators: &'a Dominators,
     post_dominators: Option<PostDominators>,
     regions: &'a Regions,
-    /// The block of each value that has been placed, numbered through the module from 1, and maybe `REPLACED`.
+    /// The block of each value that has been placed, numbered through the module from 1.
     defined_in: &'a mut [u32],
     first_block: u32,
     first_label: u32,
     has_foreign_types: bool,
+    /// Whether the module is so unusual that `FunctionDef::notable` does not list all that matters.
+    looks_at_all: bool,
     max_depth: u32,
     /// Sorted by edge.
     copies: Vec<PhiCopy>,
@@ -232,10 +236,8 @@ impl Linearizer<'_, '_> {
     /// Checks that `value` may be used at this point of `block`, and gives what stands for it.
     fn operand(&mut self, block: Block, value: Value) -> Result<Value> {
         let b = &*self.b;
-        let home = self
-            .defined_in
-            .get(value.as_u32() as usize)
-            .map_or(0, |&number| (number & !REPLACED).wrapping_sub(self.first_block));
+        let home =
+            self.defined_in.get(value.as_u32() as usize).map_or(0, |&number| number.wrapping_sub(self.first_block));
         let is_visible = home == block.as_u32()
             || match b.op(value) {
                 Op::Local | Op::Parameter => b.literal(value, 0) == self.function.as_u32(),
@@ -275,23 +277,22 @@ impl Linearizer<'_, '_> {
     }
 
     fn code(&mut self, block: Block) -> Result<()> {
-        let (mut rest, here) = (self.def.block(block), self.first_block + block.as_u32());
+        let (def, here) = (self.def, self.first_block + block.as_u32());
         // The regions stand for the branches.
-        if let Some((&last, others)) = rest.split_last()
-            && matches!(self.b.op(last), Op::Branch | Op::BranchConditional | Op::BranchTable)
-        {
-            rest = others;
-        }
-        while !rest.is_empty() {
-            let count = if self.has_foreign_types || self.b.traits.contains(Traits::HELD_REFERENCE) {
-                0
-            } else {
-                place_ordinary(self.b, rest, self.function, [self.first_block, here], self.defined_in)
-            };
-            self.b.out.extend_from_slice(&rest[..count]);
-            let Some((&inst, later)) = rest[count..].split_first() else { return Ok(()) };
-            self.instruction(block, inst)?;
-            rest = later;
+        let is_branch =
+            matches!(self.b.op(def.terminator(block)), Op::Branch | Op::BranchConditional | Op::BranchTable);
+        let (mut start, end) = (def.blocks[block].range.start, def.blocks[block].range.end - u32::from(is_branch));
+        let mut notable = def.notable[def.notable.partition_point(|&position| position < start)..].iter();
+        while start < end {
+            let next =
+                if self.looks_at_all { start } else { notable.next().map_or(end, |&position| position.min(end)) };
+            let ordinary = &def.body[start as usize..next as usize];
+            ordinary.iter().for_each(|inst| self.defined_in[inst.as_u32() as usize] = here);
+            self.b.out.extend_from_slice(ordinary);
+            if next < end {
+                self.instruction(block, def.body[next as usize])?;
+            }
+            start = next + 1;
         }
         Ok(())
     }
@@ -321,15 +322,16 @@ impl Linearizer<'_, '_> {
             }
         }
         self.defined_in[inst.as_u32() as usize] = self.first_block + block.as_u32();
-        self.note_types(inst)?;
+        if self.looks_at_all || !self.b.ty(inst).is_numeric() || op.operands().first() == Some(&Rule::Pointer) {
+            self.note_types(inst)?;
+        }
         if self.b.has(inst, Flags::NON_UNIFORM) {
             self.b.has_non_uniform = true;
             mark_non_uniform(self.b, inst);
         }
         match self.b.op(inst) {
             Op::CopyObject | Op::AccessChain if self.b.args(inst).len() == 1 => {
-                self.defined_in[inst.as_u32() as usize] |= REPLACED;
-                self.b.replace(inst, self.b.arg(inst, 0));
+                self.b.replace(inst, self.b.arg(inst, 0))
             }
             // Later passes then meet stores only, wherever the pointer leads.
             Op::Modf | Op::Frexp if self.b.op(self.b.arg(inst, 1)) != Op::Local => {
@@ -523,56 +525,6 @@ impl Linearizer<'_, '_> {
         b.open(Op::If, &[condition]);
         switch.chain = Some(Some(condition));
     }
-}
-
-/// Counts and places the first instructions of `code` that need no change, show nothing that a pass has to know of,
-/// and have operands that are visible at a glance. Nearly all are such. `entry` and `here` number the first block and theirs.
-#[inline(never)]
-fn place_ordinary(
-    module: &Module,
-    code: &[Value],
-    function: Function,
-    [entry, here]: [u32; 2],
-    defined_in: &mut [u32],
-) -> usize {
-    const SPECIAL: OpSet = OpSet::of(&[
-        Op::Unreachable,
-        Op::Unknown,
-        Op::Phi,
-        Op::CopyObject,
-        Op::Modf,
-        Op::Frexp,
-        Op::PtrEqual,
-        Op::PtrNotEqual,
-        Op::PtrDiff,
-    ]);
-    let place = |&&inst: &&Value| {
-        let (op, ty, args) = (module.op(inst), module.ty(inst), module.args(inst));
-        let is_plain = (ty.is_numeric() | (ty == Type::VOID) | ((op == Op::AccessChain) & (args.len() > 1)))
-            & !SPECIAL.contains(op)
-            & !module.has(inst, Flags::NON_UNIFORM);
-        let mut is_visible = |&arg: &Value| {
-            let Some(home) = defined_in.get_mut(arg.as_u32() as usize) else { return false };
-            (*home == here) | (*home == entry) || {
-                let stands_in_no_block = match module.op(arg) {
-                    Op::Local | Op::Parameter => module.literal(arg, 0) == function.as_u32(),
-                    op => matches!(op, Op::Constant | Op::ConstantComposite | Op::Global),
-                };
-                if stands_in_no_block {
-                    *home = entry;
-                }
-                stands_in_no_block
-            }
-        };
-        let is_ordinary = (is_plain
-            || (op == Op::Load && !module.types.is_pointer(ty) && !module.has(inst, Flags::NON_UNIFORM)))
-            && args.iter().all(&mut is_visible);
-        if is_ordinary {
-            defined_in[inst.as_u32() as usize] = here;
-        }
-        is_ordinary
-    };
-    code.iter().take_while(place).count()
 }
 
 fn unknown_instruction(offset: u32) -> Error {

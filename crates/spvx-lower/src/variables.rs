@@ -22,7 +22,7 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<Interface> {
     for index in b.entry.interface.iter().filter_map(|&variable| b.global_index(variable)) {
         is_listed[index] = true;
     }
-    b.resources.reserve(8);
+    b.resources.reserve(6);
     b.ports.reserve(16);
     for (index, is_listed) in is_listed.into_iter().enumerate() {
         let (global, usage) = (b.globals[index], interface.usage(index));

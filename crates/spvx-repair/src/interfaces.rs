@@ -15,6 +15,8 @@ pub(crate) fn repair(definitions: &Definitions<'_>, patch: &mut Patch<'_>, chang
         let ports = [StorageClass::Input as u32, StorageClass::Output as u32];
         binary.version() < (1, 4) && class.is_some_and(|class| !ports.contains(&class))
     };
+    // Each entry point is followed by itself, however much they share.
+    let (size, mut work) = (references.size(), 0);
     for raw in binary.instructions().flatten().filter(|raw| raw.is(Op::EntryPoint)) {
         let (function, list_start) = (raw.word(1)?, raw.string(2)?.1);
         let (head, list) = raw.operands.split_at(list_start);
@@ -27,6 +29,10 @@ pub(crate) fn repair(definitions: &Definitions<'_>, patch: &mut Patch<'_>, chang
                 (false, false) if reported.insert(id) => repeated.push(id),
                 (false, _) => {}
             }
+        }
+        work += size;
+        if work / 4 > binary.max_values() {
+            return Err(binary.too_much_growth(raw.offset));
         }
         let missing = |doubt| -> Vec<u32> {
             let used = references.variables(function, doubt).into_iter();

@@ -15,8 +15,12 @@ pub enum Limit {
     IdBound,
     /// How deeply control flow nests: 2,048 by default.
     NestingDepth,
-    /// How deeply types nest: 256 by default. Each level takes up to 2 KiB of the stack.
+    /// How deeply types nest: 272 by default. Each further level needs up to 2 KiB more of the stack.
     TypeDepth,
+    /// The members of one type, with those of its members, and one element for each array: 65,536 by default.
+    TypeSize,
+    /// The parameters of one function: 512 by default.
+    Parameters,
     /// The parts of an array or a struct that are spelled out although the module does not list them: 131,072 by default.
     ConstantSize,
     /// How many times larger a shader may become through specialisation and emulation: 32 by default.
@@ -25,11 +29,20 @@ pub enum Limit {
 
 impl Limit {
     /// Every limit.
-    pub const ALL: &[Self] =
-        &[Self::ModuleSize, Self::IdBound, Self::NestingDepth, Self::TypeDepth, Self::ConstantSize, Self::Growth];
+    pub const ALL: &[Self] = &[
+        Self::ModuleSize,
+        Self::IdBound,
+        Self::NestingDepth,
+        Self::TypeDepth,
+        Self::TypeSize,
+        Self::Parameters,
+        Self::ConstantSize,
+        Self::Growth,
+    ];
 
     fn name(self) -> &'static str {
-        ["module-size", "id-bound", "nesting-depth", "type-depth", "constant-size", "growth"][self as usize]
+        ["module-size", "id-bound", "nesting-depth", "type-depth", "type-size", "parameters", "constant-size", "growth"]
+            [self as usize]
     }
 
     fn field(self, limits: &mut spvx_ir::Limits) -> &mut u32 {
@@ -38,6 +51,8 @@ impl Limit {
             Self::IdBound => &mut limits.id_bound,
             Self::NestingDepth => &mut limits.nesting_depth,
             Self::TypeDepth => &mut limits.type_depth,
+            Self::TypeSize => &mut limits.type_size,
+            Self::Parameters => &mut limits.parameters,
             Self::ConstantSize => &mut limits.constant_size,
             Self::Growth => &mut limits.growth,
         }
@@ -54,7 +69,8 @@ impl FromStr for Limit {
     type Err = ParseError;
 
     fn from_str(name: &str) -> Result<Self, ParseError> {
-        let expected = "module-size, id-bound, nesting-depth, type-depth, constant-size or growth";
+        let expected =
+            "module-size, id-bound, nesting-depth, type-depth, type-size, parameters, constant-size or growth";
         Self::ALL
             .iter()
             .copied()

@@ -45,7 +45,7 @@ impl Buffers {
             binary,
             decorations: emptied(&mut self.decorations, words / 64 + 32),
             types: take(&mut self.types),
-            globals: emptied(&mut self.globals, 24),
+            globals: emptied(&mut self.globals, (words / 128 + 24).min(256)),
             functions: PrimaryMap::new(),
             entry_points: Vec::with_capacity(1),
             specialized: Vec::new(),

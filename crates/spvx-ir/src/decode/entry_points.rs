@@ -9,8 +9,21 @@ use crate::{EntryPoint, Error, Function, Mode, Op, RawInstruction, Result, Stage
 
 impl Decoder<'_> {
     pub(super) fn entry_points(&mut self) -> Result<()> {
-        for raw in std::mem::take(&mut self.deferred) {
-            if raw.op() == Some(Spv::EntryPoint) { self.entry_point(raw) } else { self.execution_mode(raw) }?;
+        let deferred = std::mem::take(&mut self.deferred);
+        deferred.iter().filter(|raw| raw.is(Spv::EntryPoint)).try_for_each(|&raw| self.entry_point(raw))?;
+        let mut by_function: SmallVec<[(Function, usize); 4]> =
+            self.module.entry_points.iter().map(|entry| entry.function).zip(0..).collect();
+        by_function.sort_unstable();
+        let mut modes = 0;
+        for &raw in deferred.iter().filter(|raw| !raw.is(Spv::EntryPoint)) {
+            let function = self.entry_function(raw, raw.word(0)?)?;
+            let own = &by_function[by_function.partition_point(|entry| entry.0 < function)
+                ..by_function.partition_point(|entry| entry.0 <= function)];
+            modes += own.len() * raw.operands.len();
+            if modes > self.binary.max_values() {
+                return Err(self.binary.too_much_growth(raw.offset));
+            }
+            self.execution_mode(raw, own)?;
         }
         if let Some(size) = self.workgroup_size {
             let size = self.sizes(self.module[size].offset, self.module.args(size))?;
@@ -60,9 +73,8 @@ impl Decoder<'_> {
         Ok(())
     }
 
-    fn execution_mode(&mut self, raw: RawInstruction<'_>) -> Result<()> {
-        let ([function, mode], operands) = raw.split()?;
-        let function = self.entry_function(raw, function)?;
+    fn execution_mode(&mut self, raw: RawInstruction<'_>, entries: &[(Function, usize)]) -> Result<()> {
+        let ([_, mode], operands) = raw.split()?;
         let mode = ExecutionMode::from_u32(mode)
             .ok_or_else(|| Error::unsupported(raw.offset, "the execution mode is unknown"))?;
         let size: SmallVec<[Value; 3]> = match mode {
@@ -75,7 +87,8 @@ impl Decoder<'_> {
             _ => SmallVec::new(),
         };
         let size = (!size.is_empty()).then(|| self.sizes(raw.offset, &size)).transpose()?;
-        for entry in self.module.entry_points.iter_mut().filter(|entry| entry.function == function) {
+        for &(_, index) in entries {
+            let entry = &mut self.module.entry_points[index];
             entry.modes.push(Mode { mode, literals: operands.into(), offset: raw.offset });
             entry.workgroup_size = size.or(entry.workgroup_size);
         }

@@ -36,6 +36,7 @@ impl Decoder<'_> {
             return Err(bad_id(raw, id, DEFINED_TWICE));
         }
         let def = FunctionDef::new(self.ids.get(id).name, self.ty(raw, result)?, raw.offset);
+        self.vicinity.begin_function(&self.module);
         self.function = Some(OpenFunction { handle, def, first_label: raw.offset });
         Ok(())
     }
@@ -48,6 +49,8 @@ impl Decoder<'_> {
             self.store(raw)
         } else if raw.is(Spv::AccessChain) {
             self.regular_expression(raw, Op::AccessChain, raw.split::<2>()?.1)
+        } else if raw.is(Spv::VectorShuffle) {
+            self.regular_expression(raw, Op::VectorShuffle, raw.split::<2>()?.1)
         } else if let Some(op) = Op::from_core(raw.opcode.into()) {
             self.regular(op, raw)
         } else if raw.is(Spv::Label) {
@@ -129,6 +132,7 @@ impl Decoder<'_> {
             && let (Some(block), Some(function)) = (self.block.take(), &mut self.function)
         {
             function.def.blocks[block].range.end = self.body.len() as u32;
+            self.vicinity.draw_line(&self.module, 0);
         }
         Ok(value)
     }
@@ -136,8 +140,17 @@ impl Decoder<'_> {
     #[inline(always)]
     pub(super) fn append(&mut self, raw: RawInstruction<'_>, value: Value) -> Result<Value> {
         self.open_block(raw)?;
+        if self.vicinity.is_notable {
+            self.note_position();
+        }
         self.body.push(value);
         Ok(value)
+    }
+
+    #[cold]
+    fn note_position(&mut self) {
+        self.vicinity.is_notable = self.has_untyped_pointers;
+        self.function.iter_mut().for_each(|function| function.def.notable.push(self.body.len() as u32));
     }
 
     #[inline(always)]
@@ -154,7 +167,16 @@ impl Decoder<'_> {
         let owner = self.open_function(raw)?.handle;
         self.literals.push(owner.as_u32());
         let value = self.define_value(raw, id, Op::Parameter, self.ty(raw, ty)?)?;
-        self.open_function(raw)?.def.parameters.push(value);
+        let (limit, parameters) = (self.binary.limits.parameters, &mut self.open_function(raw)?.def.parameters);
+        parameters.push(value);
+        if parameters.len() > limit as usize {
+            return Err(crate::Limits::refusal(
+                raw.offset,
+                "the function has too many parameters",
+                "parameters",
+                limit,
+            ));
+        }
         Ok(())
     }
 

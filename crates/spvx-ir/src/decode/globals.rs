@@ -33,6 +33,10 @@ impl Decoder<'_> {
         if !self.args.iter().all(|&part| self.module.op(part).is_constant() || is_specialized(part)) {
             return Err(Error::invalid(raw.offset, "a constant has an operand that is not constant"));
         }
+        if !ty.is_numeric() && self.module.types.traits(ty).intersects(crate::Traits::POINTER | crate::Traits::ADDRESS)
+        {
+            self.module.traits |= crate::Traits::HELD_REFERENCE;
+        }
         let value = self.define_value(raw, id, op, ty)?;
         if !op.is_constant() {
             self.check(value)?;
@@ -121,6 +125,21 @@ impl Decoder<'_> {
         let value = self.define_value(raw, id, Op::Global, pointer)?;
         let attributes = self.attributes(id);
         self.module.globals.push(Global { value, class, ty, initializer, attributes });
+        let outgoing = match class {
+            StorageClass::RayPayloadKHR | StorageClass::IncomingRayPayloadKHR => Some(StorageClass::RayPayloadKHR),
+            StorageClass::CallableDataKHR | StorageClass::IncomingCallableDataKHR => {
+                Some(StorageClass::CallableDataKHR)
+            }
+            _ => None,
+        };
+        if let Some(key) = outgoing.zip(attributes.location) {
+            self.payloads.entry(key).or_insert(value);
+        }
+        // Each variable is laid out and declared by itself, however many share its type.
+        self.declared_size += self.module.types.unfolded_size(ty) as usize;
+        if self.declared_size > self.binary.max_values() {
+            return Err(self.binary.too_much_growth(raw.offset));
+        }
         Ok(())
     }
 }

@@ -132,7 +132,10 @@ impl Decoder<'_> {
     #[inline(always)]
     pub(super) fn value(&mut self, raw: RawInstruction<'_>, id: u32) -> Result<Value> {
         match self.ids.get(id).def {
-            Def::Value(value) => Ok(value),
+            Def::Value(value) => {
+                self.vicinity.note_operand(value);
+                Ok(value)
+            }
             def => self.forward_value(raw, id, def),
         }
     }
@@ -145,6 +148,7 @@ impl Decoder<'_> {
         let value = self.module.add(Inst::new(Op::Pending, Type::VOID, raw.offset), &[], &[id]);
         self.ids.define(raw, id, Def::Value(value))?;
         self.ids.pending += 1;
+        self.vicinity.note_result(&self.module, value);
         Ok(value)
     }
 
@@ -221,6 +225,7 @@ impl Decoder<'_> {
         };
         self.module[value] = inst;
         self.unchecked.push(value);
+        self.vicinity.is_notable = true;
         self.module.ops.insert(inst.op);
         self.ids.pending -= 1;
         self.ids.may_have_cycle |= !inst.ty.is_numeric();
@@ -230,6 +235,7 @@ impl Decoder<'_> {
 
     fn decorate_value(&mut self, id: u32, value: Value) {
         let qualifiers = self.qualifiers(id);
+        self.vicinity.is_notable |= qualifiers.contains(Qualifiers::NON_UNIFORM);
         for (qualifier, flag) in [
             (Qualifiers::RELAXED_PRECISION, Flags::RELAXED_PRECISION),
             (Qualifiers::NO_CONTRACTION, Flags::PRECISE),

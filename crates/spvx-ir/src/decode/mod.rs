@@ -13,6 +13,7 @@ mod ids;
 mod operations;
 mod types;
 mod untyped;
+mod vicinity;
 
 use std::sync::Arc;
 
@@ -40,18 +41,21 @@ impl Module {
             definitions: None,
             ids: Ids::new(binary, &mut buffers.slots),
             names: Names::reusing(std::mem::take(&mut buffers.names), words),
-            annotations: emptied(&mut buffers.annotations, words / 32 + 64),
+            annotations: emptied(&mut buffers.annotations, words / 32 + 40),
             function: None,
             body: emptied(&mut buffers.body, words / 4),
             block: None,
+            declared_size: 0,
+            vicinity: Default::default(),
             unchecked: emptied(&mut buffers.unchecked, words / 8),
             deferred: smallvec::SmallVec::new(),
             workgroup_size: None,
             has_untyped_pointers: false,
+            payloads: FxHashMap::default(),
             heap_buffers: FxHashMap::default(),
             heap_arrays: FxHashMap::default(),
-            args: Vec::with_capacity(16),
-            literals: Vec::with_capacity(16),
+            args: Default::default(),
+            literals: Default::default(),
         };
         let std::ops::Range { start: mut offset, end } = binary.code();
         let mut last = 0;
@@ -86,18 +90,23 @@ struct Decoder<'a> {
     block: Option<crate::Block>,
     /// What has to be checked against the table, once every operand is defined.
     unchecked: Vec<Value>,
+    /// The sum of `Types::unfolded_size` over the global variables.
+    declared_size: usize,
+    vicinity: vicinity::Vicinity,
     /// Entry points and execution modes, which name ids that come later.
     deferred: smallvec::SmallVec<[RawInstruction<'a>; 4]>,
     /// The constant that is decorated as the `WorkgroupSize` built-in.
     workgroup_size: Option<Value>,
     has_untyped_pointers: bool,
+    /// By the first of their two storage classes, and by location.
+    payloads: FxHashMap<(spirv::StorageClass, u32), Value>,
     /// By id.
     heap_buffers: FxHashMap<u32, untyped::HeapBuffer>,
     /// By type, storage class and qualifiers.
     heap_arrays: FxHashMap<(Type, spirv::StorageClass, u32), Value>,
     // Scratch space for the instruction in hand.
-    args: Vec<Value>,
-    literals: Vec<u32>,
+    args: smallvec::SmallVec<[Value; 16]>,
+    literals: smallvec::SmallVec<[u32; 16]>,
 }
 
 impl<'a> Decoder<'a> {
@@ -208,12 +217,17 @@ impl<'a> Decoder<'a> {
     /// Adds an instruction that has no id.
     #[inline(always)]
     fn add(&mut self, inst: Inst) -> Value {
-        let is_checked = is_plainly_typed(&self.module, &inst);
         let value = self.module.push(inst);
-        if !is_checked {
-            self.unchecked.push(value);
+        if !is_plainly_typed(&self.module, value, inst.op) {
+            self.defer(value);
         }
         value
+    }
+
+    #[inline(never)]
+    fn defer(&mut self, value: Value) {
+        self.unchecked.push(value);
+        self.vicinity.note_result(&self.module, value);
     }
 
     /// An instruction that works on types which spvx does not know becomes unknown itself.

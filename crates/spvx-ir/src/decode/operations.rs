@@ -120,20 +120,14 @@ impl Decoder<'_> {
     }
 
     fn with_payload_location(&mut self, op: Op, raw: RawInstruction<'_>) -> Result<()> {
-        use spirv::StorageClass::*;
         let (&id, operands) = raw.operands.split_last().ok_or_else(|| raw.too_short())?;
-        let classes = if op == Op::TraceRayKHR {
-            [RayPayloadKHR, IncomingRayPayloadKHR]
+        let class = if op == Op::TraceRayKHR {
+            spirv::StorageClass::RayPayloadKHR
         } else {
-            [CallableDataKHR, IncomingCallableDataKHR]
+            spirv::StorageClass::CallableDataKHR
         };
-        let location = Some(self.constant_word(raw, id)?);
-        let found = self
-            .module
-            .globals
-            .iter()
-            .find(|global| classes.contains(&global.class) && global.attributes.location == location);
-        let payload = found.ok_or_else(|| bad_id(raw, id, "is the location of no payload"))?.value;
+        let found = self.payloads.get(&(class, self.constant_word(raw, id)?));
+        let payload = *found.ok_or_else(|| bad_id(raw, id, "is the location of no payload"))?;
         self.push_values(raw, operands)?;
         self.args.push(payload);
         self.statement(raw, op).map(drop)
@@ -148,6 +142,7 @@ impl Decoder<'_> {
         };
         let load = self.add(Inst { args: List::of([source]), ..Inst::new(Op::Load, ty, raw.offset) });
         self.append(raw, load)?;
+        self.vicinity.is_notable = true;
         self.args.extend([target, load]);
         let store = self.statement(raw, Op::Store)?;
         for value in [load, store] {

@@ -6,7 +6,9 @@ use spirv::{Dim, FPEncoding, ImageFormat, Op as Spv, StorageClass};
 use super::Decoder;
 use super::ids::{Def, bad_id};
 use crate::types::{Addressed, ExtensionType};
-use crate::{Error, Flags, ImageType, Length, Member, Name, RawInstruction, Result, Scalar, Traits, Type, TypeDef};
+use crate::{
+    Error, Flags, ImageType, Length, Limits, Member, Name, RawInstruction, Result, Scalar, Traits, Type, TypeDef,
+};
 
 impl Decoder<'_> {
     pub(super) fn type_declaration(&mut self, op: Spv, raw: RawInstruction<'_>) -> Result<()> {
@@ -25,17 +27,28 @@ impl Decoder<'_> {
             Some(ty) => ty,
             None => self.module.types.intern(TypeDef::Unknown(raw.offset)),
         };
-        let (depth, limit) = (self.module.types.depth(ty), self.binary.limits.type_depth);
-        if depth > limit {
-            return Err(crate::Limits::refusal(
-                raw.offset,
-                &format!("types are nested {depth} deep"),
-                "type-depth",
-                limit,
-            ));
+        if !ty.is_numeric() {
+            self.check_limits(raw, ty)?;
         }
         self.module.traits |= self.module.types.traits(ty);
         self.ids.define(raw, id, Def::Type(ty))
+    }
+
+    /// Later stages recurse over types.
+    fn check_limits(&self, raw: RawInstruction<'_>, ty: Type) -> Result<()> {
+        let (types, limits) = (&self.module.types, self.binary.limits);
+        if types.depth(ty) > limits.type_depth {
+            return Err(Limits::refusal(raw.offset, "types are nested too deeply", "type-depth", limits.type_depth));
+        }
+        if types.unfolded_size(ty) > limits.type_size {
+            return Err(Limits::refusal(
+                raw.offset,
+                "the type has too many members, with those of its members",
+                "type-size",
+                limits.type_size,
+            ));
+        }
+        Ok(())
     }
 
     /// `None` is a type that may be valid with some extension.

@@ -36,6 +36,11 @@ impl Decoder<'_> {
         self.module.binary.instruction(offset).ok().filter(|raw| raw.op() == Some(op))
     }
 
+    /// The first operand of a decoration of a heap or of its type. Those have few, and each access asks again.
+    fn decoration(&self, id: u32, kind: Decoration) -> Option<u32> {
+        self.decorations(id).take(64).find(|found| found.kind == kind).map(|found| found.value)
+    }
+
     fn class_of(&self, pointer_type: u32) -> Option<StorageClass> {
         match self.ids.get(pointer_type).def {
             Def::Type(ty) if let Some(class) = self.module.types.storage_class(ty) => Some(class),
@@ -55,7 +60,7 @@ impl Decoder<'_> {
     }
 
     pub(super) fn untyped(&mut self, spv: Spv, raw: RawInstruction<'_>) -> Result<()> {
-        self.has_untyped_pointers = true;
+        (self.has_untyped_pointers, self.vicinity.is_notable) = (true, true);
         let typed = match spv {
             Spv::BufferPointerEXT => self.buffer_pointer(raw),
             Spv::UntypedArrayLengthKHR => self.base(raw).zip(self.type_at(raw, 0)).map(|(base, ty)| {
@@ -117,8 +122,9 @@ impl Decoder<'_> {
 
     fn untyped_chain(&mut self, raw: RawInstruction<'_>) -> Option<Typed> {
         let ([_, id, array_id, base_id], indices) = raw.split().ok()?;
-        let is_heap =
-            matches!(self.attributes(base_id).builtin, Some(BuiltIn::ResourceHeapEXT | BuiltIn::SamplerHeapEXT));
+        let is_heap = self.decoration(base_id, Decoration::BuiltIn).is_some_and(|builtin| {
+            [BuiltIn::ResourceHeapEXT as u32, BuiltIn::SamplerHeapEXT as u32].contains(&builtin)
+        });
         let base = if is_heap {
             let (heap, element) = (self.global_value(raw, base_id).ok()?, self.descriptor_type(raw, array_id)?);
             if !self.module.types.traits(element).intersects(Traits::HANDLE | Traits::OPAQUE) {
@@ -147,8 +153,8 @@ impl Decoder<'_> {
     /// The element of an array of descriptors, if they lie as closely as their size allows.
     fn descriptor_type(&self, raw: RawInstruction<'_>, array_id: u32) -> Option<Type> {
         let TypeDef::Array { element, .. } = self.module.types.get(self.ty(raw, array_id).ok()?) else { return None };
-        let stride = self.decorations(array_id).find(|decoration| decoration.kind == Decoration::ArrayStrideIdEXT)?;
-        let measured = self.type_at(self.declaration(stride.value, Spv::ConstantSizeOfEXT)?, 2)?;
+        let stride = self.decoration(array_id, Decoration::ArrayStrideIdEXT)?;
+        let measured = self.type_at(self.declaration(stride, Spv::ConstantSizeOfEXT)?, 2)?;
         let kind = |ty| std::mem::discriminant(&self.module.types.get(ty));
         (kind(measured) == kind(element) && !self.module.types.is_aggregate(element)).then_some(element)
     }

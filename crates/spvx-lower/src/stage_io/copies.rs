@@ -27,6 +27,7 @@ impl Copies {
             if leaves::find(b, global, &mut found)? {
                 computed.push(global.value);
             }
+            super::check_count(b, found.len())?;
         }
         let is_spread = registers::can_spread(b, class, &found);
         let mut ports: SmallVec<[Value; 16]> = SmallVec::new();

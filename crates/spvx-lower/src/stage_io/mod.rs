@@ -26,8 +26,12 @@ pub use self::registers::PACKED_VARYINGS;
 use crate::builder::Builder;
 use crate::{Abilities, attachments};
 
+/// Every component of every location, in both directions.
+const MAX_PORTS: usize = 8 * leaves::MAX_LOCATIONS as usize;
+
 pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
     blocks::run(b)?;
+    check_count(b, b.ports.len())?;
     builtins::compute_at_loads(b)?;
     if b.is_direct3d() {
         tessellation::settle(b)?;
@@ -59,6 +63,14 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
         );
     }
     attachments::declare(b)
+}
+
+/// Ports are compared in pairs, so far too many are refused first.
+fn check_count(b: &Builder<'_>, ports: usize) -> Result<()> {
+    if ports > MAX_PORTS {
+        return Err(b.unsupported(format!("no target has room for more than {MAX_PORTS} inputs and outputs")));
+    }
+    Ok(())
 }
 
 /// Whether the first dimension of a stage variable picks a vertex or a primitive.
