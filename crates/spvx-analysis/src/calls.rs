@@ -1,7 +1,6 @@
 //! The functions that an entry point reaches, and what calling each one can do. Each is summarised once.
 
-use cranelift_entity::SecondaryMap;
-use smallvec::smallvec;
+use smallvec::{SmallVec, smallvec};
 use spvx_ir::{Effects, Error, Flags, Function, Memory, Merge, Module, Op, Result, Value};
 
 use crate::Table;
@@ -44,8 +43,9 @@ enum Progress {
 
 #[derive(Clone, Debug, Default)]
 pub struct CallGraph {
-    order: Vec<Function>,
-    behaviours: SecondaryMap<Function, Behaviour>,
+    order: SmallVec<[Function; 4]>,
+    /// By function. One that lowering has added since has none.
+    behaviours: SmallVec<[Behaviour; 8]>,
 }
 
 impl CallGraph {
@@ -73,13 +73,16 @@ impl CallGraph {
         roots: impl DoubleEndedIterator<Item = Function>,
         assumed: Option<Function>,
     ) -> Result<Self> {
-        let mut graph = Self::default();
+        let mut graph = Self {
+            order: SmallVec::with_capacity(module.functions.len() + 1),
+            behaviours: smallvec![Behaviour::empty(); module.functions.len()],
+        };
         let mut progress: Table<Progress> = smallvec![Progress::Unseen; module.functions.len()];
         let mut stack: Table<(Function, usize)> = roots.rev().map(|root| (root, 0)).collect();
         'functions: while let Some((function, start)) = stack.pop() {
             progress[function.as_u32() as usize] = Progress::Open;
             let def = &module.functions[function];
-            let mut behaviour = graph.behaviours[function];
+            let mut behaviour = graph.behaviour(function);
             let mut telling =
                 Effects::OUTPUTS | Effects::FENCE | Effects::LANES | Effects::DISCARD | Effects::READ | Effects::WRITE;
             if assumed == Some(function) {
@@ -101,7 +104,7 @@ impl CallGraph {
                             ));
                         }
                         Progress::Unseen => {
-                            graph.behaviours[function] = behaviour;
+                            graph.behaviours[function.as_u32() as usize] = behaviour;
                             stack.extend([(function, position), (callee, 0)]);
                             continue 'functions;
                         }
@@ -112,7 +115,7 @@ impl CallGraph {
             if def.blocks.values().any(|block| matches!(block.merge, Merge::Loop { .. })) {
                 behaviour |= Behaviour::LOOPS;
             }
-            graph.behaviours[function] = behaviour;
+            graph.behaviours[function.as_u32() as usize] = behaviour;
             graph.order.push(function);
             progress[function.as_u32() as usize] = Progress::Done;
         }
@@ -123,9 +126,10 @@ impl CallGraph {
     pub fn add_entry(&mut self, module: &Module, entry: Function) {
         // The old one may have been given initialisers to store since it was summarised.
         if let Some(&old) = self.order.last() {
-            self.behaviours[old] |= Behaviour::WRITES_PRIVATE;
+            self.behaviours[old.as_u32() as usize] |= Behaviour::WRITES_PRIVATE;
         }
-        self.behaviours[entry] =
+        self.behaviours.resize(module.functions.len(), Behaviour::empty());
+        self.behaviours[entry.as_u32() as usize] =
             module.functions[entry].body.iter().map(|&inst| self.of_instruction(module, inst)).collect();
         self.order.push(entry);
     }
@@ -136,7 +140,7 @@ impl CallGraph {
     }
 
     pub fn behaviour(&self, function: Function) -> Behaviour {
-        self.behaviours[function]
+        self.behaviours.get(function.as_u32() as usize).copied().unwrap_or_default()
     }
 
     /// What `inst` does that is visible outside its function.

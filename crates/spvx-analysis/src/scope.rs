@@ -6,7 +6,7 @@
 
 use spvx_ir::{Effects, Flags, Module, Op, Value};
 
-use crate::{Table, assignment};
+use crate::assignment;
 
 /// Past this distance between its first and last use, a variable is assumed to carry state, which is always safe.
 const MAX_TRACED: u32 = 2048;
@@ -25,6 +25,10 @@ struct Scope {
     innermost_loop: u32,
     /// It is printed in a loop's header, where nothing can be declared.
     is_continuing: bool,
+}
+
+impl Scope {
+    const FUNCTION: Self = Self { parent: NONE, construct: 0, end: NONE, innermost_loop: NONE, is_continuing: false };
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -46,8 +50,8 @@ pub enum Placement {
 /// Reusable from one function to the next.
 #[derive(Clone, Debug, Default)]
 pub struct Scopes {
-    scopes: Table<Scope>,
-    loops: Table<LoopSpan>,
+    scopes: Vec<Scope>,
+    loops: Vec<LoopSpan>,
     /// The scope of each position. A construct's own markers belong to the scope around it.
     at: Vec<u32>,
 }
@@ -57,10 +61,13 @@ impl Scopes {
         self.scopes.clear();
         self.loops.clear();
         self.at.clear();
+        // Straight code needs no tables.
+        let Some(first) = body.iter().position(|&inst| module.op(inst).opens_construct()) else { return };
         self.at.reserve(body.len());
-        self.scopes.push(Scope { parent: NONE, construct: 0, end: NONE, innermost_loop: NONE, is_continuing: false });
+        self.scopes.reserve(32);
+        self.scopes.push(Scope::FUNCTION);
         let mut current = 0;
-        for (position, &inst) in (0..).zip(body) {
+        for (position, &inst) in (first as u32..).zip(&body[first..]) {
             let op = module.op(inst);
             if !op.has(Effects::CONTROL) {
                 continue;
@@ -101,8 +108,9 @@ impl Scopes {
         self.scopes.len() as u32 - 1
     }
 
+    #[inline]
     fn scope_at(&self, position: u32) -> Scope {
-        self.scopes[self.at[position as usize] as usize]
+        self.at.get(position as usize).map_or(Scope::FUNCTION, |&scope| self.scopes[scope as usize])
     }
 
     /// The loops around a position, innermost first.
@@ -124,6 +132,7 @@ impl Scopes {
     }
 
     /// Where to declare a value that is defined at `first` and last used at `last`.
+    #[inline]
     pub fn place_value(&self, first: u32, last: u32) -> Placement {
         match self.statement_around(first, last) {
             statement if statement == first => Placement::AtFirstUse,

@@ -237,12 +237,10 @@ impl Namer {
     /// Appends `wish` with one underscore for each run of characters that an identifier cannot have.
     #[inline]
     fn push_legal(&mut self, start: usize, wish: &str) {
-        let mut previous = if self.text.len() > start { UNDERSCORE } else { 0 };
-        let mut faults = 0;
-        for class in wish.bytes().map(|byte| CLASSES[usize::from(byte)]) {
-            faults |= class & (ILLEGAL | std::mem::replace(&mut previous, class));
-        }
-        if wish.len() <= MAX_LENGTH && faults == 0 {
+        let joins = self.text.len() > start && wish.starts_with('_');
+        let classes = wish.bytes().fold(0, |all, byte| all | CLASSES[usize::from(byte)]);
+        let has_double = classes == UNDERSCORE && (joins || wish.as_bytes().array_windows().any(|pair| pair == b"__"));
+        if wish.len() <= MAX_LENGTH && classes & ILLEGAL == 0 && !has_double {
             self.text.push_str(wish);
             return;
         }

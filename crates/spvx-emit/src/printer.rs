@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 use spvx_ir::{DebugInfo, Error, Flags, Length, Member, Module, Name, Op, Qualifiers, Result, Type, TypeDef, Value};
 use spvx_lower::{BufferForm, Options, Program};
 
@@ -55,8 +54,8 @@ pub struct Printer<'m, D> {
     pub(crate) names: Namer,
     pub(crate) schedule: Schedule,
     pub(crate) bindings: Vec<Binding>,
-    pub(crate) function_names: Vec<Symbol>,
-    pub(crate) structs: IndexMap<Type, StructNames, FxBuildHasher>,
+    pub(crate) function_names: smallvec::SmallVec<[Symbol; 4]>,
+    pub(crate) structs: FxHashMap<Type, StructNames>,
     /// The structs that are used as types, each after those in it.
     pub(crate) declared_structs: Vec<Type>,
     pub(crate) members: Vec<Symbol>,
@@ -100,8 +99,8 @@ impl<'m, D: Dialect> Printer<'m, D> {
             names: Namer::new(D::vocabulary(), module.texts_starting_with("_"), module.name_count(), options.compact),
             schedule: std::mem::take(&mut buffers.schedule).reset(module),
             bindings: std::mem::take(&mut buffers.bindings),
-            function_names: Vec::new(),
-            structs: IndexMap::default(),
+            function_names: Default::default(),
+            structs: FxHashMap::default(),
             declared_structs: Vec::new(),
             members: Vec::new(),
             flattened: FxHashMap::default(),

@@ -24,7 +24,9 @@ pub(crate) fn is_plainly_typed(module: &Module, value: Value, op: Op) -> bool {
         (Op::AccessChain, &[base, ref indices @ ..]) => {
             !indices.is_empty() && leads_to(module, base, indices, ty) == Some(true)
         }
-        (Op::FAdd | Op::FSub | Op::FMul | Op::FDiv, &[a, b]) => ty.is_float() && type_of(a) == ty && type_of(b) == ty,
+        (Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::FMin | Op::FMax, &[a, b]) => {
+            ty.is_float() && type_of(a) == ty && type_of(b) == ty
+        }
         (
             Op::IAdd
             | Op::ISub
@@ -35,6 +37,12 @@ pub(crate) fn is_plainly_typed(module: &Module, value: Value, op: Op) -> bool {
             | Op::ShiftRightLogical,
             &[a, b],
         ) => ty.is_int() && type_of(a) == ty && type_of(b) == ty,
+        (Op::CompositeConstruct | Op::ConstantComposite, parts) => {
+            ty.is_vector()
+                && parts.len() == ty.lanes() as usize
+                && parts.iter().all(|&part| type_of(part) == ty.component())
+        }
+        (Op::FNegate | Op::Normalize, &[a]) => ty.is_float() && type_of(a) == ty,
         (Op::BranchConditional, &[condition]) => type_of(condition) == Type::BOOL,
         (Op::VectorShuffle, &[a, b]) => shuffles(ty, &[type_of(a), type_of(b)], literals()),
         (Op::CompositeExtract, &[whole]) => {
@@ -43,7 +51,7 @@ pub(crate) fn is_plainly_typed(module: &Module, value: Value, op: Op) -> bool {
                 && matches!(*literals(), [lane] if lane < type_of(whole).lanes())
         }
         (Op::Local, _) => module.types.storage_class(ty) == Some(StorageClass::Function),
-        (Op::Constant | Op::Global | Op::Branch, _) => true,
+        (Op::Constant | Op::Global | Op::Branch, _) | (Op::Return, []) => true,
         _ => false,
     }
 }

@@ -92,7 +92,7 @@ pub(crate) fn run(b: &mut Builder<'_>, pairs: &Pairs) -> Result<()> {
     let concerns = |b: &Builder<'_>, inst: Value| {
         b.op(inst).is_about_images() | may_store_handles || b.types.has_handle(b.ty(inst))
     };
-    b.rewrite_all_where(&concerns, |b, inst| handles.visit(b, inst))?;
+    b.rewrite_all_where(&concerns, |b, inst| b.in_place(inst, |b| handles.visit(b, inst)))?;
     if b.options.cross.contains(Cross::UNUSED_RESOURCES) {
         handles.declare_unused(b)?;
     }

@@ -21,11 +21,22 @@ use crate::Abilities;
 use crate::builder::Builder;
 
 pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
-    let mut defined_in = vec![0; b.value_count()];
+    let (mut defined_in, decoded) = (Vec::new(), b.value_count());
     let (mut first_block, foreign) = (1, Traits::UNKNOWN | b.profile.lacking);
+    let looks_at_all = b.traits.intersects(foreign | Traits::HELD_REFERENCE) || b.ops.contains(Op::Unknown);
     for index in 0..b.functions.len() {
         let function = b.functions[index];
+        let def = &b.module.functions[function];
+        let is_straight = def.blocks.len() == 1
+            && def.notable.is_empty()
+            && def.body.last().is_some_and(|&last| b.op(last).is_jump());
         let def = &mut b.module.functions[function];
+        // It is structured as it stands.
+        if is_straight && !looks_at_all {
+            def.blocks.clear();
+            continue;
+        }
+        defined_in.resize(decoded, 0);
         let (body, blocks) = (mem::take(&mut def.body), mem::take(&mut def.blocks));
         let def = FunctionDef {
             body,
@@ -46,7 +57,7 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
             first_label: b.new_labels(regions.label_count()),
             max_depth: b.binary.limits.nesting_depth,
             has_foreign_types: b.traits.intersects(foreign),
-            looks_at_all: b.traits.intersects(foreign | Traits::HELD_REFERENCE) || b.ops.contains(Op::Unknown),
+            looks_at_all,
             b,
             function,
             def: &def,

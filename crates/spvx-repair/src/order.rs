@@ -26,7 +26,7 @@ pub(crate) fn repair<'a>(
         if early.is_none() && !reorder {
             continue;
         }
-        let order = structured_order(body, flow);
+        let order = structured_order(body, flow)?;
         if order.is_sorted() {
             continue;
         }
@@ -56,14 +56,26 @@ fn missed_dominator<'a>(definitions: &Definitions<'a>, body: &Body<'a>, flow: &F
     })
 }
 
-fn structured_order(body: &Body<'_>, flow: &Flow) -> Vec<Block> {
+fn structured_order(body: &Body<'_>, flow: &Flow) -> Result<Vec<Block>> {
     let structural = Flow::structural(body);
+    for (header, block) in body.blocks.iter().filter(|&(header, _)| flow.dominators.is_reachable(header)) {
+        let encloses = |end: Block| structural.dominators.dominates(header, end);
+        if let Some(raw) = block
+            .merge_instruction
+            .filter(|_| block.merge == Some(header) || !block.merge.into_iter().chain(block.continuing).all(encloses))
+        {
+            return Err(spvx_ir::Error::invalid(
+                raw.offset,
+                "the header does not dominate its merge block or its continue target",
+            ));
+        }
+    }
     let edges = edges(body, |from, block| {
         // Of several edges to one block, the last decides its place.
         let cases = if block.terminator.is(Op::Switch) { cases(body, &structural, from) } else { Vec::new() };
         block.targets.iter().copied().chain(cases).chain(block.continuing).chain(block.merge)
     });
-    with_strays(body, flow, &edges, graph(body, &edges, Block::default()).order())
+    Ok(with_strays(body, flow, &edges, graph(body, &edges, Block::default()).order()))
 }
 
 /// The targets of a switch, each once: in operand order, but each right after the one that falls into it.

@@ -1,6 +1,7 @@
 //! Runs that are too long, or too dependent on the machine, for the tests. `docs/performance.md` has their results.
 
 use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 use std::{fs, panic, thread};
@@ -17,11 +18,15 @@ static MEMORY: PeakAlloc = PeakAlloc;
 
 const MAX_TIME: Duration = Duration::from_secs(5);
 const MAX_MEMORY: usize = 1 << 30;
+const RUNS: usize = 7;
 const FINDINGS: &str = "target/findings";
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask stress", about = None)]
 enum Run {
+    /// Prints the seconds and the bytes that some work on one module takes, and its outcome
+    #[command(hide = true)]
+    Once { work: String, module: PathBuf },
     /// Damages modules and puts each through everything, within 5 s and 1 GiB
     Damage {
         #[arg(long, default_value_t = 0)]
@@ -47,6 +52,20 @@ enum Run {
 
 fn main() -> Result<()> {
     match Run::parse() {
+        Run::Once { work, module } => {
+            let (bytes, smallest) = (fs::read(module)?, shapes::module("chain", 1));
+            let measure = || {
+                drop(perform(&work, &smallest));
+                cost(|| perform(&work, &bytes))
+            };
+            let (outcome, time, memory) = on_small_stack(measure).expect("nothing panics");
+            println!(
+                "{} {memory} {}",
+                time.as_secs_f64(),
+                outcome.map_or_else(|error| error.diagnostic().code().to_owned(), |()| "done".into())
+            );
+            Ok(())
+        }
         Run::Damage { first_seed, count, folders } => {
             let modules = folders.iter().map(|folder| read_modules(folder)).collect::<Result<Vec<_>, _>>()?.concat();
             ensure!(!modules.is_empty(), "the folders have no module");
@@ -69,7 +88,7 @@ fn main() -> Result<()> {
                 "large: ms", "time", "memory", "large: MB", "allowed"
             );
             for ((_, small), (name, large)) in small.iter().zip(&large) {
-                work.iter().for_each(|work| compare(work, name, small, large));
+                work.iter().try_for_each(|work| compare(work, name, small, large))?;
             }
             Ok(())
         }
@@ -122,26 +141,38 @@ fn run_damaged(modules: Vec<(String, Vec<u8>)>, seeds: std::ops::Range<u64>) -> 
     Ok(())
 }
 
-fn compare(work: &str, name: &str, small: &[u8], large: &[u8]) {
-    let measure = |bytes: &[u8]| {
-        let (outcome, mut best, memory) = cost(|| perform(work, bytes));
-        let start = Instant::now();
-        while start.elapsed() + best < Duration::from_millis(150) {
-            best = best.min(cost(|| perform(work, bytes)).1);
-        }
-        (outcome, best.as_secs_f64(), memory as f64)
+/// The best time of several runs, the memory and the outcome. Each run is a process of its own, since the allocator
+/// would otherwise hand warm pages to a small module and new ones to a large one.
+fn measure(work: &str, bytes: &[u8]) -> Result<(f64, f64, String)> {
+    let file = tempfile::NamedTempFile::new()?;
+    fs::write(&file, bytes)?;
+    let once = |_| -> Result<(f64, f64, String)> {
+        let output = Command::new(std::env::current_exe()?)
+            .args(["once", work])
+            .arg(file.path())
+            .stderr(Stdio::inherit())
+            .output()?;
+        let text = String::from_utf8(output.stdout)?;
+        let [time, memory, outcome] = text.split_whitespace().collect::<Vec<_>>()[..] else {
+            bail!("{work} has crashed")
+        };
+        Ok((time.parse()?, memory.parse()?, outcome.into()))
     };
-    let ((_, small_time, small_memory), (outcome, time, memory)) =
-        on_small_stack(|| (measure(small), measure(large))).expect("nothing panics");
+    let runs = (0..RUNS).map(once).collect::<Result<Vec<_>>>()?;
+    Ok(runs.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).expect("there is a run"))
+}
+
+fn compare(work: &str, name: &str, small: &[u8], large: &[u8]) -> Result<()> {
+    let ((small_time, small_memory, _), (time, memory, outcome)) = (measure(work, small)?, measure(work, large)?);
     println!(
-        "{:>10.2} {:>7.1}x {:>7.1}x {:>10.1} {:>10.1}  {work}, {name}, {}",
+        "{:>10.2} {:>7.1}x {:>7.1}x {:>10.1} {:>10.1}  {work}, {name}, {outcome}",
         time * 1e3,
         time / small_time,
         memory / small_memory,
         memory / 1e6,
-        memory_allowance(large.len()) as f64 / 1e6,
-        outcome.map_or_else(|error| error.diagnostic().code().to_owned(), |()| "done".into())
+        memory_allowance(large.len()) as f64 / 1e6
     );
+    Ok(())
 }
 
 fn perform(work: &str, bytes: &[u8]) -> Result<(), spvx::Error> {

@@ -62,6 +62,10 @@ impl Shape {
     }
 }
 
+pub fn module(shape: &str, size: usize) -> Vec<u8> {
+    ALL.iter().find(|found| found.name == shape).expect("a shape has that name").module(size)
+}
+
 /// `text` for each number below `count`, with `#` for that number and `@` for the next.
 fn each(count: usize, text: &str) -> String {
     (0..count).map(|index| text.replace('#', &index.to_string()).replace('@', &(index + 1).to_string())).collect()
@@ -161,7 +165,7 @@ shapes! {
         ..Parts::default()
     },
     "entry-points" => |n| Parts {
-        entry_points: each(n, "OpEntryPoint Fragment %main \"e#\" %input %output\n") + &each(n, "OpExecutionMode %main DepthReplacing\n"),
+        entry_points: each(n, "OpEntryPoint Fragment %main \"e#\" %input %output\n") ,
         code: each(n, "OpStore %output %x\n"),
         ..Parts::default()
     },
@@ -213,9 +217,9 @@ shapes! {
         ..Parts::default()
     },
     "deep-types" => |n| Parts {
-        globals: format!("%t0 = OpTypeStruct %float\n{}%holder = OpTypePointer Function %t{1}\n%null = OpConstantNull %t{1}", each(n.min(250), "%t@ = OpTypeStruct %t#\n"), n.min(250)),
+        globals: format!("%t0 = OpTypeStruct %float\n{}%holder = OpTypePointer Function %t{1}\n%null = OpConstantNull %t{1}", each(n.min(254), "%t@ = OpTypeStruct %t#\n"), n.min(254)),
         locals: "%l = OpVariable %holder Function %null".into(),
-        code: format!("%p = OpAccessChain %local %l {}\n{}", each(n.min(250) + 1, "%zero "), each(n, "%v# = OpLoad %float %p\nOpStore %output %v#\n")),
+        code: format!("%p = OpAccessChain %local %l {}\n{}", each(n.min(254) + 1, "%zero "), each(n, "%v# = OpLoad %float %p\nOpStore %output %v#\n")),
         ..Parts::default()
     },
     "doubling-constant" => |n| Parts {
@@ -234,6 +238,22 @@ shapes! {
         interface: "%g".into(),
         decorations: "OpDecorate %g Location 1".into(),
         globals: format!("{}%whole = OpTypePointer Input %t\n%g = OpVariable %whole Input", doubling_types(n.min(200))),
+        ..Parts::default()
+    },
+    "modes" => |n| Parts {
+        entry_points: each(n, "OpEntryPoint Fragment %main \"e#\" %input %output\n") + &each(n, "OpExecutionMode %main DepthReplacing\n"),
+        ..Parts::default()
+    },
+    "deep-buffer" => |n| Parts {
+        decorations: format!("OpDecorate %t{} Block\nOpDecorate %g DescriptorSet 0\nOpDecorate %g Binding 0\n{}", n.min(254), each(n.min(254) + 1, "OpMemberDecorate %t# 0 Offset 4\n")),
+        globals: format!("%t0 = OpTypeStruct %float\n{}%whole = OpTypePointer Uniform %t{1}\n%g = OpVariable %whole Uniform", each(n.min(254), "%t@ = OpTypeStruct %t#\n"), n.min(254)),
+        code: format!("%v = OpLoad %t{} %g\n%y = OpCompositeExtract %float %v {}\nOpStore %output %y", n.min(254), each(n.min(254) + 1, "0 ")),
+        ..Parts::default()
+    },
+    "null-array" => |n| Parts {
+        globals: format!("%count = OpConstant %int {n}\n%array = OpTypeArray %float %count\n%null = OpConstantNull %array\n%takes = OpTypeFunction %void %array"),
+        functions: "%f = OpFunction %void 0 %takes\n%p = OpFunctionParameter %array\n%b = OpLabel\n%y = OpCompositeExtract %float %p 0\nOpStore %output %y\nOpReturn\nOpFunctionEnd".into(),
+        code: "%r = OpFunctionCall %void %f %null".into(),
         ..Parts::default()
     },
     "huge-array" => |n| Parts {

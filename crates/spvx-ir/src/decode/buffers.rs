@@ -46,7 +46,7 @@ impl Buffers {
             decorations: emptied(&mut self.decorations, words / 64 + 32),
             types: take(&mut self.types),
             globals: emptied(&mut self.globals, (words / 128 + 24).min(256)),
-            functions: PrimaryMap::new(),
+            functions: PrimaryMap::with_capacity(4),
             entry_points: Vec::with_capacity(1),
             specialized: Vec::new(),
             ops: OpSet::default(),

@@ -36,7 +36,11 @@ impl Decoder<'_> {
     }
 
     fn entry_function(&self, raw: RawInstruction<'_>, id: u32) -> Result<Function> {
-        let Def::Function(function) = self.ids.get(id).def else { return Err(bad_id(raw, id, "is not a function")) };
+        let function = match self.ids.get(id).def {
+            Def::Function(function) => function,
+            Def::Undefined => return Err(bad_id(raw, id, "is never defined, so the module may be truncated")),
+            _ => return Err(bad_id(raw, id, "is not a function")),
+        };
         let def = &self.module.functions[function];
         if def.result != Type::VOID || !def.parameters.is_empty() {
             return Err(bad_id(raw, id, "cannot be an entry point, since it has parameters or a result"));

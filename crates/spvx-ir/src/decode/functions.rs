@@ -37,6 +37,7 @@ impl Decoder<'_> {
         }
         let def = FunctionDef::new(self.ids.get(id).name, self.ty(raw, result)?, raw.offset);
         self.vicinity.begin_function(&self.module);
+        self.vicinity.is_notable = self.has_untyped_pointers;
         self.function = Some(OpenFunction { handle, def, first_label: raw.offset });
         Ok(())
     }
@@ -245,8 +246,9 @@ impl Decoder<'_> {
         let (Some(OpenFunction { handle, mut def, .. }), None) = (self.function.take(), self.block) else {
             return Err(Error::invalid(raw.offset, "the function's last block has no terminator"));
         };
-        def.body = self.body.clone();
-        self.body.clear();
+        // With room for what lowering adds.
+        def.body.reserve_exact(self.body.len() + self.body.len() / 4 + 8);
+        def.body.append(&mut self.body);
         for (block, contents) in &def.blocks {
             if contents.range.is_empty() {
                 return Err(Error::invalid(contents.offset, "the instruction names a block that the function lacks"));

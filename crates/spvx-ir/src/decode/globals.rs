@@ -4,12 +4,18 @@ use spirv::{BuiltIn, Op as Spv, StorageClass};
 
 use super::Decoder;
 use super::ids::bad_id;
-use crate::{Effects, Error, Flags, Global, Op, RawInstruction, Result, Rule, Type, TypeDef, Value};
+use crate::list::List;
+use crate::{Effects, Error, Flags, Global, Inst, Op, RawInstruction, Result, Rule, Traits, Type, TypeDef, Value};
 
 impl Decoder<'_> {
     pub(super) fn constant(&mut self, spv: Spv, raw: RawInstruction<'_>) -> Result<()> {
         let ([ty, id], operands) = raw.split()?;
         let ty = self.ty(raw, ty)?;
+        if let (Spv::Constant, Type::FLOAT | Type::INT | Type::UINT, &[word]) = (spv, ty, operands) {
+            return self
+                .define_as(raw, id, Inst { literals: List::of([word, 0]), ..Inst::new(Op::Constant, ty, raw.offset) })
+                .map(drop);
+        }
         self.clear_operands();
         let op = match spv {
             Spv::Undef => Op::Undef,
@@ -33,9 +39,8 @@ impl Decoder<'_> {
         if !self.args.iter().all(|&part| self.module.op(part).is_constant() || is_specialized(part)) {
             return Err(Error::invalid(raw.offset, "a constant has an operand that is not constant"));
         }
-        if !ty.is_numeric() && self.module.types.traits(ty).intersects(crate::Traits::POINTER | crate::Traits::ADDRESS)
-        {
-            self.module.traits |= crate::Traits::HELD_REFERENCE;
+        if !ty.is_numeric() && self.module.types.traits(ty).intersects(Traits::POINTER | Traits::ADDRESS) {
+            self.module.traits |= Traits::HELD_REFERENCE;
         }
         let value = self.define_value(raw, id, op, ty)?;
         if !op.is_constant() {
@@ -120,9 +125,8 @@ impl Decoder<'_> {
         if initializer.is_some_and(|value| self.module.ty(value) != ty) {
             return Err(Error::invalid(raw.offset, "the initialiser has another type than the variable"));
         }
-        self.clear_operands();
-        self.literals.push(self.module.globals.len() as u32);
-        let value = self.define_value(raw, id, Op::Global, pointer)?;
+        let literals = List::of([self.module.globals.len() as u32]);
+        let value = self.define_as(raw, id, Inst { literals, ..Inst::new(Op::Global, pointer, raw.offset) })?;
         let attributes = self.attributes(id);
         self.module.globals.push(Global { value, class, ty, initializer, attributes });
         let outgoing = match class {

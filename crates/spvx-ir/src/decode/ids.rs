@@ -235,6 +235,9 @@ impl Decoder<'_> {
 
     fn decorate_value(&mut self, id: u32, value: Value) {
         let qualifiers = self.qualifiers(id);
+        if qualifiers.is_empty() {
+            return;
+        }
         self.vicinity.is_notable |= qualifiers.contains(Qualifiers::NON_UNIFORM);
         for (qualifier, flag) in [
             (Qualifiers::RELAXED_PRECISION, Flags::RELAXED_PRECISION),

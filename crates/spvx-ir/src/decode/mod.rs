@@ -50,6 +50,7 @@ impl Module {
             unchecked: emptied(&mut buffers.unchecked, words / 8),
             deferred: smallvec::SmallVec::new(),
             workgroup_size: None,
+            has_types: false,
             has_untyped_pointers: false,
             payloads: FxHashMap::default(),
             heap_buffers: FxHashMap::default(),
@@ -97,6 +98,7 @@ struct Decoder<'a> {
     deferred: smallvec::SmallVec<[RawInstruction<'a>; 4]>,
     /// The constant that is decorated as the `WorkgroupSize` built-in.
     workgroup_size: Option<Value>,
+    has_types: bool,
     has_untyped_pointers: bool,
     /// By the first of their two storage classes, and by location.
     payloads: FxHashMap<(spirv::StorageClass, u32), Value>,
@@ -105,8 +107,8 @@ struct Decoder<'a> {
     /// By type, storage class and qualifiers.
     heap_arrays: FxHashMap<(Type, spirv::StorageClass, u32), Value>,
     // Scratch space for the instruction in hand.
-    args: smallvec::SmallVec<[Value; 16]>,
-    literals: smallvec::SmallVec<[u32; 16]>,
+    args: smallvec::SmallVec<[Value; 8]>,
+    literals: smallvec::SmallVec<[u32; 8]>,
 }
 
 impl<'a> Decoder<'a> {
@@ -163,7 +165,10 @@ impl<'a> Decoder<'a> {
             | Spv::TypeCooperativeMatrixKHR
             | Spv::TypeVectorIdEXT
             | Spv::TypeTensorARM
-            | Spv::TypeFunction => self.type_declaration(op, raw),
+            | Spv::TypeFunction => {
+                self.has_types = true;
+                self.type_declaration(op, raw)
+            }
             Spv::Undef
             | Spv::ConstantNull
             | Spv::ConstantTrue
@@ -190,9 +195,15 @@ impl<'a> Decoder<'a> {
         if self.function.is_some() {
             return Err(Error::invalid(last_offset, "the module is truncated inside a function"));
         }
+        if self.module.functions.is_empty() && (!self.deferred.is_empty() || !self.has_types) {
+            return Err(Error::invalid(last_offset, "the module is truncated before its first function"));
+        }
         if let Some(function) = self.module.functions.values().find(|function| function.result == functions::UNDEFINED)
         {
-            return Err(Error::invalid(function.offset, "the function that is called is not defined"));
+            return Err(Error::invalid(
+                function.offset,
+                "the function that is called is not defined, so the module may be truncated",
+            ));
         }
         if self.ids.pending > 0
             && let Some(value) = self.module.values().find(|&value| self.module.op(value) == Op::Pending)

@@ -152,6 +152,10 @@ impl Decoder<'_> {
     }
 
     pub(super) fn import(&mut self, raw: RawInstruction<'_>) -> Result<()> {
+        // Nearly every module has this one.
+        if raw.operands.get(1..) == Some(&[*b"GLSL", *b".std", *b".450", [0; 4]].map(u32::from_le_bytes)) {
+            return self.ids.define(raw, raw.word(0)?, Def::Set(InstructionSet::Glsl));
+        }
         let set = match &*raw.string(1)?.0 {
             "GLSL.std.450" => InstructionSet::Glsl,
             "SPV_AMD_gcn_shader" => InstructionSet::Amd(AmdSet::Gcn),

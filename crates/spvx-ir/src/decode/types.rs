@@ -17,6 +17,7 @@ impl Decoder<'_> {
             return self.ids.define(raw, id, Def::Other);
         }
         if op == Spv::TypePointer
+            && self.module.traits.contains(Traits::ADDRESS)
             && let Def::Type(declared) = self.ids.get(id).def
             && let TypeDef::Address(index) = self.module.types.get(declared)
         {

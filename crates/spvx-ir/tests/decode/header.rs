@@ -56,7 +56,7 @@ fn padding_at_the_end_is_ignored() {
 fn a_huge_bound_or_id_allocates_nothing_huge() {
     let mut assembly = Assembly::new("%int = OpTypeInt 32 1  %seven = OpConstant %int 7");
     let id = assembly.offset("%seven") as usize + 2;
-    (assembly.words[3], assembly.words[id]) = (u32::MAX, u32::MAX - 1);
+    (assembly.words[3], assembly.words[id]) = (u32::MAX, spvx_ir::Limits::DEFAULT.id_bound - 1);
     let module = assembly.decode().unwrap();
-    assert_eq!(Vec::from_iter(module.values().map(|value| module.result_id(value))), [Some(u32::MAX - 1)]);
+    assert_eq!(Vec::from_iter(module.values().map(|value| module.result_id(value))), [Some(assembly.words[id])]);
 }

@@ -92,7 +92,11 @@ impl<'a> Builder<'a> {
             entry,
             patch_function: None,
             input_vertices: 0,
-            functions: calls.order().to_vec(),
+            functions: {
+                let mut all = Vec::with_capacity(calls.order().len() + 4);
+                all.extend_from_slice(calls.order());
+                all
+            },
             calls,
             resources: Vec::new(),
             ports: Vec::new(),

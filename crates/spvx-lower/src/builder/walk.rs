@@ -153,6 +153,31 @@ impl Builder<'_> {
     /// Makes `new` stand for `old`, and gives it the name and the flags that still apply.
     pub fn replace(&mut self, old: Value, new: Value) {
         self.aliases = Aliases { all: self.aliases.all.with(old), lasting: self.aliases.lasting.with(old) };
+        self.hand_down(old, new);
+        self.module.redefine(old, Op::Alias, &[new], &[]);
+    }
+
+    /// Runs a `rule` that keeps no note of what it emits. If that ends in what replaces `inst`, `inst` becomes that, so
+    /// that no operand has to change.
+    #[inline(always)]
+    pub fn in_place(&mut self, inst: Value, rule: impl FnOnce(&mut Self) -> Result<Step>) -> Result<Step> {
+        let known = self.value_count();
+        match rule(self)? {
+            Step::Replace(new)
+                if new.as_u32() as usize >= known && self.out.last() == Some(&new) && !self.floats(new) =>
+            {
+                self.hand_down(inst, new);
+                self.module[inst] = self.module[new];
+                self.out.pop();
+                self.out.push(inst);
+                Ok(Step::Remove)
+            }
+            step => Ok(step),
+        }
+    }
+
+    #[inline]
+    fn hand_down(&mut self, old: Value, new: Value) {
         let Inst { name, flags, .. } = self.module[old];
         let is_floating = self.op(new).has(spvx_ir::Effects::FLOATING);
         let inst = &mut self.module[new];
@@ -166,7 +191,6 @@ impl Builder<'_> {
         if !is_floating && inst.name == Name::NONE {
             inst.name = name;
         }
-        self.module.redefine(old, Op::Alias, &[new], &[]);
     }
 
     /// Like `visit`, but also shown what it emits, until it emits nothing more. So it must leave legal code alone.

@@ -40,6 +40,8 @@ const PLAIN_OPERATIONS: OpSet = {
     .with(&[
         Dot,
         Cross,
+        Normalize,
+        Reflect,
         FMin,
         FMax,
         FClamp,
@@ -89,7 +91,10 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
         }
     }
     let mut last_insert = None;
-    let mut rule = |b: &mut Builder<'_>, inst| visit(b, inst, &mut last_insert);
+    let mut rule = |b: &mut Builder<'_>, inst| match b.op(inst) {
+        Op::CompositeInsert => visit(b, inst, &mut last_insert),
+        _ => b.in_place(inst, |b| visit(b, inst, &mut last_insert)),
+    };
     let plain = PLAIN_OPERATIONS.without(&b.profile.emulated);
     let concerns = |b: &Builder<'_>, inst| !is_plainly_legal(b, inst, &plain);
     b.rewrite_all_where(&concerns, |b, inst| {
@@ -134,6 +139,7 @@ fn is_plainly_legal(b: &Builder<'_>, inst: Value, plain: &OpSet) -> bool {
         }
         Op::AccessChain => composites::has_legal_indices(b, inst),
         Op::Swizzle | Op::CompositeExtract => ty.is_numeric() && composites::is_whole(operand(0)),
+        Op::Normalize | Op::Reflect => ty.is_vector() && ty.component() == Type::FLOAT && plain.contains(op),
         _ if !plain.contains(op) => op == Op::StoreLanes,
         _ if op.sign() == Sign::None => ty.component() == Type::FLOAT,
         _ => {

@@ -30,6 +30,9 @@ fn split_all(b: &mut Builder<'_>) -> Result<()> {
     let mut has_composites = false;
     for index in 0..b.ports.len() {
         let global = *b.declaration(b.ports[index]);
+        if global.ty.is_numeric() {
+            continue;
+        }
         let is_arrayed = is_arrayed(b, &global);
         let is_patch = is_patch(&b.types, &global);
         let qualifiers = &mut b.declaration(global.value).attributes.qualifiers;

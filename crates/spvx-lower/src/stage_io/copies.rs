@@ -12,8 +12,7 @@ use crate::{Abilities, neighbours};
 /// All the inputs of a stage, or all its outputs.
 pub(super) struct Copies {
     class: StorageClass,
-    /// Each with its port.
-    pub leaves: Vec<(Leaf, Value)>,
+    pub leaves: Vec<Leaf>,
     /// The shadows of built-in inputs, whose values are worked out from the target's.
     pub computed: SmallVec<[Value; 4]>,
 }
@@ -30,22 +29,22 @@ impl Copies {
             super::check_count(b, found.len())?;
         }
         let is_spread = registers::can_spread(b, class, &found);
-        let mut ports: SmallVec<[Value; 16]> = SmallVec::new();
-        for (position, leaf) in found.iter().enumerate() {
+        for position in 0..found.len() {
+            let leaf = &found[position];
             b.origin = b[leaf.shadow].offset;
-            ports.push(match found[..position].iter().position(|other| other.shares_port_with(leaf)) {
-                Some(first) => ports[first],
-                None => port_for(b, leaf, &found, class, is_spread)?,
-            });
+            found[position].port = match found[..position].iter().find(|other| other.shares_port_with(leaf)) {
+                Some(first) => first.port,
+                None => port_for(b, leaf, &found[position..], &found, class, is_spread)?,
+            };
         }
         registers::complete(b, class, is_spread);
-        Ok(Self { class, leaves: found.into_iter().zip(ports).collect(), computed })
+        Ok(Self { class, leaves: found, computed })
     }
 
     pub fn copy_all(&self, b: &mut Builder<'_>) -> Result<()> {
         self.copy_plain(b)?;
-        let arrayed = || self.leaves.iter().filter(|(leaf, _)| leaf.attributes.has(Qualifiers::ARRAYED));
-        let arrays = arrayed().flat_map(|(leaf, port)| [leaf.shadow, *port]).map(|variable| b.pointee(variable));
+        let arrayed = || self.leaves.iter().filter(|leaf| leaf.attributes.has(Qualifiers::ARRAYED));
+        let arrays = arrayed().flat_map(|leaf| [leaf.shadow, leaf.port]).map(|variable| b.pointee(variable));
         let lengths = arrays.filter(|&ty| b.types.is_array(ty)).filter_map(|ty| b.types.part_count(ty));
         let Some(count) = lengths.min() else { return Ok(()) };
         if b.entry.stage == Stage::Fragment && b.is_direct3d() {
@@ -64,18 +63,30 @@ impl Copies {
             let value = builtins::read(b, shadow)?;
             b.store(shadow, value);
         }
-        let mut plain = self.leaves.iter().filter(|(leaf, _)| !leaf.attributes.has(Qualifiers::ARRAYED));
-        plain.try_for_each(|(leaf, port)| self.copy_leaf(b, leaf, *port, None))
+        let mut plain = self.leaves.iter().filter(|leaf| !leaf.attributes.has(Qualifiers::ARRAYED));
+        plain.try_for_each(|leaf| self.copy_leaf(b, leaf, None))
     }
 
     pub fn copy_vertex(&self, b: &mut Builder<'_>, vertex: Value, is_wanted: impl Fn(&Leaf) -> bool) -> Result<()> {
-        let mut wanted =
-            self.leaves.iter().filter(|(leaf, _)| leaf.attributes.has(Qualifiers::ARRAYED) && is_wanted(leaf));
-        wanted.try_for_each(|(leaf, port)| self.copy_leaf(b, leaf, *port, Some(vertex)))
+        let mut wanted = self.leaves.iter().filter(|leaf| leaf.attributes.has(Qualifiers::ARRAYED) && is_wanted(leaf));
+        wanted.try_for_each(|leaf| self.copy_leaf(b, leaf, Some(vertex)))
     }
 
-    fn copy_leaf(&self, b: &mut Builder<'_>, leaf: &Leaf, mut port: Value, vertex: Option<Value>) -> Result<()> {
+    fn copy_leaf(&self, b: &mut Builder<'_>, leaf: &Leaf, vertex: Option<Value>) -> Result<()> {
+        let mut port = leaf.port;
         b.origin = b[leaf.shadow].offset;
+        // Most ports are just like their shadows.
+        if vertex.is_none()
+            && leaf.path.is_empty()
+            && b.pointee(port) == leaf.ty
+            && leaf.passed(b) == leaf.ty
+            && leaf.attributes.component == 0
+        {
+            let (from, to) = if self.class == StorageClass::Input { (port, leaf.shadow) } else { (leaf.shadow, port) };
+            let value = b.load(from);
+            b.store(to, value);
+            return Ok(());
+        }
         let path: Path = vertex.into_iter().chain(leaf.path.iter().map(|&index| b.int(index))).collect();
         let (shadow, passed, mut first) = (b.chain(leaf.shadow, &path), leaf.passed(b), leaf.attributes.component);
         if let Some(vertex) = vertex.filter(|_| b.types.is_array(b.pointee(port))) {
@@ -117,21 +128,31 @@ impl Copies {
     }
 }
 
-fn port_for(b: &mut Builder<'_>, leaf: &Leaf, leaves: &[Leaf], class: StorageClass, is_spread: bool) -> Result<Value> {
-    let sharing: SmallVec<[&Leaf; 4]> = leaves.iter().filter(|other| other.shares_port_with(leaf)).collect();
-    let sharing = sharing.iter().copied();
-    let end = |other: &Leaf| other.attributes.component.saturating_add(other.passed(b).lanes());
-    let used = sharing.clone().map(end).max().unwrap_or(1);
-    let is_packed = sharing.clone().any(|other| other.attributes.component != 0);
+/// `rest` are the `leaves` from this one on.
+fn port_for(
+    b: &mut Builder<'_>,
+    leaf: &Leaf,
+    rest: &[Leaf],
+    leaves: &[Leaf],
+    class: StorageClass,
+    is_spread: bool,
+) -> Result<Value> {
+    // The location has the type of its first component, and is flat if any part of it has to be.
+    let (mut first, mut used, mut is_packed, mut is_flat) = (leaf, 0, false, false);
+    for other in rest.iter().filter(|other| other.shares_port_with(leaf)) {
+        let (Attributes { component, .. }, passed) = (other.attributes, other.passed(b));
+        used = used.max(component.saturating_add(passed.lanes()));
+        is_packed |= component != 0;
+        is_flat |= passed.is_int() != leaf.passed(b).is_int() || other.attributes.has(Qualifiers::FLAT);
+        if component < first.attributes.component {
+            first = other;
+        }
+    }
     if used > 4 || (leaf.passed(b).bits() == 64 && is_packed) {
         return Err(b.unsupported("the target cannot pass these variables in one location"));
     }
-    // The location has the type of its first component, and is flat if any part of it has to be.
-    let first = sharing.clone().min_by_key(|other| other.attributes.component).unwrap_or(leaf);
     let (mut attributes, first_type) = (Attributes { component: 0, ..first.attributes }, first.passed(b));
-    let is_flat =
-        |other: &Leaf| other.passed(b).is_int() != first_type.is_int() || other.attributes.has(Qualifiers::FLAT);
-    if sharing.clone().any(is_flat) {
+    if is_flat {
         attributes.qualifiers |= Qualifiers::FLAT;
     }
     let agreed = neighbours::agreed_type(b, class, attributes.location).filter(|_| first_type == first.ty);

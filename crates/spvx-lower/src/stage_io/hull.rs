@@ -64,11 +64,10 @@ pub(super) fn wrap(b: &mut Builder<'_>, mut inputs: Copies, outputs: &Copies) ->
 fn concerns_points(b: &Builder<'_>, phase: Function, outputs: &Copies) -> bool {
     let Ok(calls) = CallGraph::compute(b, phase) else { return true };
     let interface = Interface::compute(b, calls.order());
-    let mut points = outputs.leaves.iter().filter(|(leaf, _)| leaf.attributes.has(Qualifiers::ARRAYED));
+    let mut points = outputs.leaves.iter().filter(|leaf| leaf.attributes.has(Qualifiers::ARRAYED));
     calls.behaviour(phase).contains(Behaviour::WRITES_SHARED)
-        || points.any(|(leaf, _)| {
-            b.global_index(leaf.shadow).is_some_and(|index| interface.usage(index).has(Access::WRITTEN))
-        })
+        || points
+            .any(|leaf| b.global_index(leaf.shadow).is_some_and(|index| interface.usage(index).has(Access::WRITTEN)))
 }
 
 impl Patch {

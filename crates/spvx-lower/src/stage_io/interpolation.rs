@@ -57,7 +57,7 @@ pub(super) fn through_ports(b: &mut Builder<'_>, inst: Value, inputs: &Copies) -
     }
     let place = b.place(b.arg(inst, 0));
     let mut result = None;
-    for (leaf, port) in inputs.leaves.iter().filter(|(leaf, _)| leaf.shadow == place.root) {
+    for leaf @ super::leaves::Leaf { port, .. } in inputs.leaves.iter().filter(|leaf| leaf.shadow == place.root) {
         let steps = place.path.iter().zip(&leaf.path);
         if steps.clone().any(|(&index, &step)| b.index(index).is_some_and(|index| index != step)) {
             continue;

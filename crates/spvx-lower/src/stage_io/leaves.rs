@@ -15,6 +15,8 @@ pub(super) const MAX_LOCATIONS: u32 = 256;
 #[derive(Clone)]
 pub(super) struct Leaf {
     pub shadow: Value,
+    /// The shadow itself, until the ports are declared.
+    pub port: Value,
     /// It does not include the index of a vertex.
     pub path: SmallVec<[u32; 4]>,
     pub ty: Type,
@@ -29,12 +31,19 @@ impl Leaf {
     }
 
     /// The type that it is passed as. Direct3D passes a 64-bit number as its two words.
+    #[inline]
     pub fn passed(&self, b: &Builder<'_>) -> Type {
         if self.ty.bits() == 64 && b.is_direct3d() { Type::UINT.with_lanes(2) } else { self.ty }
     }
 
     fn part(&self, index: u32, ty: Type, attributes: Attributes) -> Self {
-        Self { shadow: self.shadow, path: self.path.iter().copied().chain([index]).collect(), ty, attributes }
+        Self {
+            shadow: self.shadow,
+            port: self.port,
+            path: self.path.iter().copied().chain([index]).collect(),
+            ty,
+            attributes,
+        }
     }
 }
 
@@ -43,12 +52,14 @@ pub(super) fn find(b: &mut Builder<'_>, global: &Global, leaves: &mut Vec<Leaf>)
     b.origin = b[global.value].offset;
     let is_arrayed = global.attributes.has(Qualifiers::ARRAYED);
     let ty = b.types.part(global.ty, 0).filter(|_| is_arrayed).unwrap_or(global.ty);
-    if location_count(b, ty) > MAX_LOCATIONS
-        || b.types.traits(global.ty).intersects(Traits::SPECIALIZED | Traits::RUNTIME_ARRAY)
+    if !global.ty.is_numeric()
+        && (location_count(b, ty) > MAX_LOCATIONS
+            || b.types.traits(global.ty).intersects(Traits::SPECIALIZED | Traits::RUNTIME_ARRAY))
     {
         return Err(b.unsupported("the stage variable is too large for the target, or has no fixed size"));
     }
-    let whole = Leaf { shadow: global.value, path: SmallVec::new(), ty, attributes: global.attributes };
+    let whole =
+        Leaf { shadow: global.value, port: global.value, path: SmallVec::new(), ty, attributes: global.attributes };
     match global.attributes.builtin {
         None if global.attributes.location.is_none() => {
             Err(Error::invalid(b.origin, "the stage variable has no location"))

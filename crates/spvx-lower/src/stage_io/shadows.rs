@@ -23,8 +23,8 @@ pub(super) fn run(b: &mut Builder<'_>) -> Result<()> {
     let is_packed = globals()
         .filter(|global| global.attributes.component != 0)
         .any(|global| !b.can(Abilities::PACKED_INTERFACE) || globals().any(|other| clashes(global, other)));
-    let shadows: SmallVec<[Global; 16]> =
-        globals().filter(|global| needs_shadow(b, global, is_packed)).copied().collect();
+    let mut shadows = SmallVec::<[Global; 12]>::new();
+    globals().filter(|global| needs_shadow(b, global, is_packed)).for_each(|&global| shadows.push(global));
     if shadows.is_empty() && !b.is_direct3d() {
         return Ok(());
     }
@@ -40,7 +40,7 @@ pub(super) fn run(b: &mut Builder<'_>) -> Result<()> {
         _ => copy_around(b, &inputs, &outputs)?,
     }
     b.variables.reserve(shadows.len());
-    for Global { value, attributes, class, .. } in shadows {
+    for &Global { value, attributes, class, .. } in &shadows {
         if let Some(builtin) = attributes.builtin.filter(|_| b[value].name == Name::NONE || !b.is_direct3d()) {
             b[value].name = b.add_name(&format!("{builtin:?}"));
         }

@@ -74,7 +74,7 @@ pub(super) fn attribute(b: &mut Builder<'_>, builtin: BuiltIn) -> Value {
 pub(super) fn shift_by_half_pixel(b: &mut Builder<'_>, outputs: &Copies) {
     let is_position =
         |leaf: &&Leaf| leaf.attributes.builtin == Some(BuiltIn::Position) && leaf.ty == Type::FLOAT.with_lanes(4);
-    let Some(position) = outputs.leaves.iter().map(|(leaf, _)| leaf).find(is_position) else { return };
+    let Some(position) = outputs.leaves.iter().find(is_position) else { return };
     let lanes = if b.options.follows_cross() { 4 } else { 2 };
     let mut shift = typed_uniform(b, Supplied::HalfPixel, "half_pixel", Type::FLOAT.with_lanes(lanes));
     if b.options.follows_cross() {

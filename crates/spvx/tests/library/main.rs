@@ -7,7 +7,6 @@ mod direct3d;
 mod edit;
 mod input;
 mod inspect;
-mod limits;
 mod link;
 mod manifest;
 mod names;

@@ -15,13 +15,16 @@ fn a_parsed_module_translates_again_and_again_as_its_bytes_do() {
 }
 
 #[test]
-fn byte_order_makes_no_difference() {
-    let mut swapped = shader("lighting.frag");
-    swapped.chunks_mut(4).for_each(<[u8]>::reverse);
-    for target in TARGETS {
-        let (big, little) = (spvx::translate(&swapped, &options(target)).unwrap(), translated("lighting.frag", target));
-        assert_eq!(big.source(), little.source());
-        assert_eq!(big.manifest(), little.manifest());
+fn a_translator_keeps_nothing_but_memory_from_one_module_to_the_next() {
+    let mut translator = spvx::Translator::new();
+    let outcome = |result: Result<spvx::Translation, spvx::Error>| format!("{result:?}");
+    for ((name, bytes), target) in crate::shaders().flat_map(|shader| TARGETS.map(|target| (shader.clone(), target))) {
+        assert!(translator.translate(&bytes[..bytes.len() - 8], &options(target)).is_err());
+        assert_eq!(
+            outcome(translator.translate(&bytes, &options(target))),
+            outcome(spvx::translate(&bytes, &options(target))),
+            "{name}"
+        );
     }
 }
 

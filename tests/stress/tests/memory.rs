@@ -1,0 +1,34 @@
+//! Memory stays in proportion to the module. One test does it all, since the allocator counts for every thread.
+
+use peak_alloc::PeakAlloc;
+use spvx::{ErrorKind, Options};
+use spvx_stress::{memory_allowance, on_small_stack, shapes};
+
+#[global_allocator]
+static MEMORY: PeakAlloc = PeakAlloc;
+
+fn peak(bytes: &[u8], target: &str) -> usize {
+    let options = Options::new(target.parse().unwrap()).with_entry_point("main");
+    MEMORY.reset_peak_usage();
+    let before = MEMORY.current_usage();
+    let outcome = on_small_stack(|| spvx::translate(bytes, &options).map(drop)).unwrap();
+    assert!(!outcome.is_err_and(|error| matches!(error.kind(), ErrorKind::Invalid | ErrorKind::Internal)));
+    MEMORY.peak_usage() - before
+}
+
+#[test]
+fn memory_stays_in_proportion_to_the_module() {
+    for target in ["glsl450", "hlsl60"] {
+        // The first translation builds the tables of keywords.
+        peak(&shapes::module("chain", 1), target);
+
+        let mut huge = shapes::module("null-array", 2_000_000_000);
+        huge[12..16].fill(0xFF);
+        assert!(peak(&huge, target) < 100_000, "a huge array and id bound on {target}");
+
+        for shape in shapes::ALL {
+            let bytes = shape.module(1500);
+            assert!(peak(&bytes, target) <= memory_allowance(bytes.len()), "{} on {target}", shape.name);
+        }
+    }
+}
