@@ -104,6 +104,33 @@ test("options of each shape arrive", () => {
   refused(() => views([]), "unsupported", /./);
 });
 
+test("the options for SPIRV-Cross's hosts arrive, and the types name each of its switches", () => {
+  const options = { target: "glsl330", cross: ["interface", "no-420pack"], heapBinding: [1, 2] };
+  const { source } = small.translate(textured, { ...options, variableType: [["albedo", "sampler2DRect"]] });
+  assert.match(source, /^uniform Material material;/m);
+  assert.match(source, /^uniform sampler2DRect albedo;/m);
+
+  const types = readFileSync(join(project, "node_modules/spvx/dist/options.d.ts"), "utf8");
+  const declared = JSON.parse(`[${types.match(/type CrossOption = (.*);/)[1].replaceAll("|", ",")}]`);
+  refused(
+    () => small.translate(textured, { ...options, cross: ["?"] }),
+    "argument",
+    RegExp(`of ${declared.join(" ")}$`),
+  );
+});
+
+test("limits hold for each function", () => {
+  const input = { bytes: textured, limits: { "module-size": 100 } };
+  const target = "glsl450";
+  refused(() => small.translate(input, { target }), "limit", /`module-size` of 100/);
+  refused(() => small.link([input], { target }), "limit", /`module-size` of 100/);
+  for (const call of [spvx.reflect, spvx.inspect, spvx.repair]) refused(() => call(input), "limit", /`module-size`/);
+  assert.deepEqual(spvx.repair({ ...input, limits: { "module-size": textured.length } }).changes, []);
+  refused(() => spvx.reflect({ ...input, limits: { size: 1 } }), "argument", /unknown limit `size`/);
+  refused(() => spvx.reflect({ ...input, limits: { growth: -1 } }), "argument", /-1/);
+  refused(() => spvx.repair({ ...input, edits: [] }), "argument", /without edits/);
+});
+
 test("a binding map or a manifest fixes slots", () => {
   const bindings = { version: 1, bindings: [{ set: 0, binding: 1, slot: 5 }] };
   const { manifest } = small.translate(textured, { target: "hlsl50", bindings });

@@ -48,6 +48,8 @@ pub fn test(shell: &Shell) -> Result<()> {
     let run = |name: &str, arguments: &[&str]| {
         let program = outside.path().join(name);
         cmd!(shell, "valgrind --quiet --error-exitcode=99 {LEAKS...} --suppressions={tables} {program} {arguments...}")
+            // Cargo points it at its own folder, where another build of the library may lie.
+            .env_remove("LD_LIBRARY_PATH")
             .quiet()
             .read()
     };

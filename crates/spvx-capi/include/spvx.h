@@ -326,6 +326,12 @@ typedef struct spvx_operand {
     const char *text;
 } spvx_operand;
 
+// Raises or lowers one of the limits of docs/limits.md: `{"type-depth", 512}`. Fixed.
+typedef struct spvx_limit {
+    const char *name;
+    uint32_t value;
+} spvx_limit;
+
 // One entry point of a module or, with neither a name nor a stage, all of them. Fixed.
 typedef struct spvx_link_input {
     const struct spvx_module *module;
@@ -434,6 +440,8 @@ typedef struct spvx_count {
     uint32_t value;
     // The result id of the specialisation constant, if it is just that, or SPVX_NONE.
     uint32_t constant;
+    // The result id of the constant or the expression that gives it, if it is specialised, or SPVX_NONE.
+    uint32_t expression;
     // Whether it depends on specialisation constants.
     bool is_specialized;
 } spvx_count;
@@ -475,6 +483,8 @@ typedef struct spvx_entry_point {
     const uint32_t *used_variables;
     size_t sampler_pair_count;
     const struct spvx_sampler_pair *const *sampler_pairs;
+    // Whether the module has that built-in, which overrides the execution mode.
+    bool has_workgroup_size_built_in;
 } spvx_entry_point;
 
 // Some bytes of a buffer. Fixed.
@@ -523,6 +533,8 @@ typedef struct spvx_variable {
     const char *user_semantic;
     size_t decoration_count;
     const struct spvx_annotation *const *decorations;
+    // Where it is declared, in words from the start of the module.
+    uint32_t word_offset;
 } spvx_variable;
 
 // A built-in: a variable, or a member of a block such as gl_PerVertex.
@@ -635,6 +647,13 @@ typedef struct spvx_contents {
     const struct spvx_buffer_pointer *const *buffer_pointers;
     size_t type_count;
     const struct spvx_type *const *types;
+    size_t other_type_count;
+    // The further structs, arrays and physical pointers, which only code uses. One entry point has none.
+    const struct spvx_type *const *other_types;
+    // Such as "GLSL" or "HLSL", or NULL.
+    const char *source_language;
+    // The version of that language, or SPVX_NONE.
+    uint32_t source_version;
 } spvx_contents;
 
 // One thing that a repair changed.
@@ -777,6 +796,14 @@ const char *spvx_stage_name(spvx_stage stage);
 // Reads `size` bytes of SPIR-V, of either byte order and at any alignment. `name` is for diagnostics, and may be NULL.
 struct spvx_module *spvx_module_parse(const void *spirv, size_t size, const char *name, struct spvx_error **error);
 
+// The same with other limits than the default ones. They also hold for whatever is then done with the module.
+struct spvx_module *spvx_module_parse_with_limits(const void *spirv,
+                                                  size_t size,
+                                                  const char *name,
+                                                  const struct spvx_limit *limits,
+                                                  size_t limit_count,
+                                                  struct spvx_error **error);
+
 void spvx_module_destroy(struct spvx_module *module);
 
 // The defaults for a target: "vulkan", "glsl110" to "glsl460", "essl100" to "essl320", or "hlsl30" to "hlsl68".
@@ -901,6 +928,15 @@ struct spvx_repair *spvx_repair_create(const void *spirv,
                                        const char *name,
                                        bool reorder,
                                        struct spvx_error **error);
+
+// The same with other limits than the default ones.
+struct spvx_repair *spvx_repair_create_with_limits(const void *spirv,
+                                                   size_t size,
+                                                   const char *name,
+                                                   bool reorder,
+                                                   const struct spvx_limit *limits,
+                                                   size_t limit_count,
+                                                   struct spvx_error **error);
 
 // The words and the changes.
 const struct spvx_repaired *spvx_repair_get_result(const struct spvx_repair *repair);

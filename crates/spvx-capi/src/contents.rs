@@ -34,6 +34,13 @@ pub struct spvx_contents {
     buffer_pointers: *const *const spvx_buffer_pointer,
     type_count: usize,
     types: *const *const spvx_type,
+    other_type_count: usize,
+    /// The further structs, arrays and physical pointers, which only code uses. One entry point has none.
+    other_types: *const *const spvx_type,
+    /// Such as "GLSL" or "HLSL", or NULL.
+    source_language: *const c_char,
+    /// The version of that language, or SPVX_NONE.
+    source_version: u32,
 }
 
 impl spvx_contents {
@@ -42,9 +49,12 @@ impl spvx_contents {
         unsafe { *self.variables.add(index) }
     }
 
+    /// The indices of `other_types` follow those of `types`.
     pub(crate) unsafe fn ty(&self, index: usize) -> *const spvx_type {
+        let (list, index) =
+            index.checked_sub(self.type_count).map_or((self.types, index), |index| (self.other_types, index));
         // SAFETY: likewise.
-        unsafe { *self.types.add(index) }
+        unsafe { *list.add(index) }
     }
 }
 
@@ -70,6 +80,10 @@ pub(crate) fn contents(arena: &Arena, from: &Reflection, first_entry: u32) -> sp
         buffer_pointers: arena.pointers(from.buffer_pointers(), buffer_pointer),
         type_count: from.types().len(),
         types: arena.pointers(from.types(), types::ty),
+        other_type_count: from.other_types().len(),
+        other_types: arena.pointers(from.other_types(), types::ty),
+        source_language: arena.optional(from.source_language()),
+        source_version: or_none(from.source_version()),
     }
 }
 
@@ -92,6 +106,8 @@ pub struct spvx_entry_point {
     used_variables: *const u32,
     sampler_pair_count: usize,
     sampler_pairs: *const *const spvx_sampler_pair,
+    /// Whether the module has that built-in, which overrides the execution mode.
+    has_workgroup_size_built_in: bool,
 }
 
 fn entry_point(arena: &Arena, from: &EntryPoint, index: u32) -> spvx_entry_point {
@@ -108,6 +124,7 @@ fn entry_point(arena: &Arena, from: &EntryPoint, index: u32) -> spvx_entry_point
         used_variables: arena.array(from.uses(), |id| id.number()),
         sampler_pair_count: from.sampler_pairs().len(),
         sampler_pairs: arena.pointers(from.sampler_pairs(), sampler_pair),
+        has_workgroup_size_built_in: from.has_workgroup_size_built_in(),
     }
 }
 
@@ -167,6 +184,8 @@ pub struct spvx_variable {
     user_semantic: *const c_char,
     decoration_count: usize,
     decorations: *const *const spvx_annotation,
+    /// Where it is declared, in words from the start of the module.
+    word_offset: u32,
 }
 
 /// Some bytes of a buffer. Fixed.
@@ -207,6 +226,7 @@ fn variable(arena: &Arena, from: &Variable) -> spvx_variable {
         user_semantic: arena.optional(from.user_semantic()),
         decoration_count: from.decorations().len(),
         decorations: arena.pointers(from.decorations(), annotation),
+        word_offset: from.word_offset(),
     }
 }
 

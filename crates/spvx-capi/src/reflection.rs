@@ -4,7 +4,7 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 use std::ptr::null;
 
-use spvx::reflect::Reflection;
+use spvx::reflect::{Reflection, Type};
 use spvx_foreign::Failure;
 
 use crate::arena::Lazy;
@@ -79,7 +79,9 @@ pub extern "C" fn spvx_reflection_find_variable(reflection: Option<&spvx_reflect
 #[unsafe(no_mangle)]
 pub extern "C" fn spvx_reflection_find_type(reflection: Option<&spvx_reflection>, id: u32) -> *const spvx_type {
     let find = || {
-        let index = reflection?.reflection.types().binary_search_by_key(&id, |found| found.id().number()).ok()?;
+        let all = &reflection?.reflection;
+        let search = |types: &[Type]| types.binary_search_by_key(&id, |found| found.id().number()).ok();
+        let index = search(all.types()).or_else(|| Some(all.types().len() + search(all.other_types())?))?;
         // SAFETY: the contents are null or this reflection's.
         unsafe { Some(spvx_reflection_get_contents(reflection).as_ref()?.ty(index)) }
     };

@@ -9,6 +9,7 @@ use spvx_foreign::Failure;
 
 use crate::arena::{Arena, Lazy};
 use crate::diagnostics::{guard, spvx_error};
+use crate::limits::{self, spvx_limit};
 use crate::module;
 
 /// A module with the faults mended that real producers leave.
@@ -48,10 +49,26 @@ pub unsafe extern "C" fn spvx_repair_create(
     reorder: bool,
     error: Option<&mut MaybeUninit<Box<spvx_error>>>,
 ) -> Option<Box<spvx_repair>> {
+    // SAFETY: the crate's contract.
+    unsafe { spvx_repair_create_with_limits(spirv, size, name, reorder, null(), 0, error) }
+}
+
+/// The same with other limits than the default ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn spvx_repair_create_with_limits(
+    spirv: *const c_void,
+    size: usize,
+    name: *const c_char,
+    reorder: bool,
+    limits: *const spvx_limit,
+    limit_count: usize,
+    error: Option<&mut MaybeUninit<Box<spvx_error>>>,
+) -> Option<Box<spvx_repair>> {
     guard(error, || {
         // SAFETY: the crate's contract.
-        let (bytes, name) = unsafe { module::input(spirv, size, name) }?;
-        let repair = spvx::repair(bytes, &RepairOptions::new().with_reorder(reorder));
+        let ((bytes, name), limits) =
+            unsafe { (module::input(spirv, size, name)?, limits::read(limits, limit_count)?) };
+        let repair = spvx::repair(bytes, &RepairOptions::new().with_reorder(reorder).with_limits(limits));
         Ok(Box::new(spvx_repair { repair: repair.map_err(Failure::in_module(&name))?, result: Lazy::default() }))
     })
 }

@@ -51,13 +51,16 @@ pub struct spvx_count {
     value: u32,
     /// The result id of the specialisation constant, if it is just that, or SPVX_NONE.
     constant: u32,
+    /// The result id of the constant or the expression that gives it, if it is specialised, or SPVX_NONE.
+    expression: u32,
     /// Whether it depends on specialisation constants.
     is_specialized: bool,
 }
 
 pub(crate) fn count(from: &Count) -> spvx_count {
     let constant = or_none(from.constant().map(ConstantId::number));
-    spvx_count { value: or_none(from.value()), constant, is_specialized: from.is_specialized() }
+    let expression = or_none(from.expression());
+    spvx_count { value: or_none(from.value()), constant, expression, is_specialized: from.is_specialized() }
 }
 
 /// A type of the module. The fields that its kind does not have are 0, NULL or SPVX_NONE.

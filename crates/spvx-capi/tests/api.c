@@ -236,6 +236,27 @@ static void reflection_of_types(void) {
     spvx_reflection_destroy(reflection);
 }
 
+static void reflection_of_code(void) {
+    spvx_module *module = load("specialization.comp.spv");
+    spvx_reflection *reflection = spvx_module_reflect(module, &error);
+    const spvx_contents *contents = spvx_reflection_get_contents(reflection);
+    CHECK(is(contents->source_language, "GLSL") && contents->source_version == 450);
+    CHECK(contents->entry_points[0]->has_workgroup_size_built_in);
+    uint32_t declared;
+    memcpy(&declared, file.bytes + 4 * (contents->variables[0]->word_offset + 2), sizeof declared);
+    CHECK(declared == contents->variables[0]->id);
+
+    bool has_expression = false;
+    for (size_t i = 0; i < contents->other_type_count; i++) {
+        const spvx_type *type = contents->other_types[i];
+        CHECK(spvx_reflection_find_type(reflection, type->id) == type);
+        has_expression |= type->length.expression != SPVX_NONE && type->length.constant == SPVX_NONE;
+    }
+    CHECK(has_expression);
+    spvx_reflection_destroy(reflection);
+    spvx_module_destroy(module);
+}
+
 // Destroys the module and the edits.
 static spvx_translation *edited(spvx_module *module, spvx_edits *edits) {
     spvx_module *copy = spvx_module_edit(module, edits, &error);
@@ -323,6 +344,27 @@ static void repairs(void) {
     spvx_repair_destroy(repair);
 }
 
+static void limits(void) {
+    read_file("textured.frag.spv");
+    const spvx_limit all[] = {{"module-size", 100}, {"module-size", 2000}, {"size", 1}, {NULL, 1}};
+    const void *bytes = file.bytes;
+    REFUSED(spvx_module_parse_with_limits(bytes, file.size, NULL, all, 1, &error), SPVX_ERROR_LIMIT, "of 100");
+    REFUSED(spvx_repair_create_with_limits(bytes, file.size, NULL, false, all, 1, &error), SPVX_ERROR_LIMIT, "of 100");
+    REFUSED(spvx_module_parse_with_limits(bytes, file.size, NULL, all, 3, &error), SPVX_ERROR_ARGUMENT, "limit `size`");
+    REFUSED(spvx_module_parse_with_limits(bytes, file.size, NULL, all, 4, &error), SPVX_ERROR_ARGUMENT, "is NULL");
+    spvx_module *module = spvx_module_parse_with_limits(bytes, file.size, NULL, all, 2, &error);
+    CHECK(module);
+    spvx_module_destroy(module);
+}
+
+static void spirv_cross_interface(void) {
+    spvx_options *options = target("glsl450");
+    CHECK(spvx_options_set(options, "cross", "interface", &error));
+    spvx_translation *translation = translate(load("specialization.comp.spv"), options);
+    CHECK(has(spvx_translation_get_source(translation), "SPIRV_CROSS_CONSTANT_ID_1"));
+    spvx_translation_destroy(translation);
+}
+
 static void *read_manifest(void *translation) { return (void *)spvx_translation_get_manifest(translation); }
 
 static void threads_share_a_handle(void) {
@@ -345,9 +387,12 @@ int main(void) {
     sampler_pairs();
     programs();
     reflection_of_types();
+    reflection_of_code();
     edits_of_constants();
     edits_of_variables();
     repairs();
+    limits();
+    spirv_cross_interface();
     threads_share_a_handle();
     return 0;
 }

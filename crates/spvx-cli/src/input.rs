@@ -35,8 +35,8 @@ impl Input {
         bytes.map_err(cannot("read", self))
     }
 
-    pub fn read_module(&self) -> Result<spvx::Module, Failure> {
-        spvx::Module::parse(&self.read()?).map_err(refused(self))
+    pub fn read_module(&self, limits: spvx::Limits) -> Result<spvx::Module, Failure> {
+        spvx::Module::parse_with_limits(&self.read()?, limits).map_err(refused(self))
     }
 
     /// UTF-8, or what a byte-order mark says.

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use crate::edit_flags::EditFlags;
 use crate::entry_flags::EntryFlags;
 use crate::input::Input;
+use crate::limit_flags::LimitFlags;
 use crate::messages::{Failure, MessageFlags, guarded, refused};
 use crate::output::Output;
 use crate::target_flags::TargetFlags;
@@ -37,6 +38,9 @@ pub struct Arguments {
     entry: EntryFlags,
 
     #[command(flatten)]
+    limits: LimitFlags,
+
+    #[command(flatten)]
     flags: TargetFlags,
 
     #[command(flatten)]
@@ -57,7 +61,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         }
     });
     guarded(input, || {
-        let module = input.read_module()?;
+        let module = input.read_module(arguments.limits.get())?;
         let (module, entry) = arguments.edits.apply(&module, input, &arguments.entry)?;
         let inspection = module.inspect(&entry.apply(arguments.flags.options())).map_err(refused(input))?;
         let text = match format {

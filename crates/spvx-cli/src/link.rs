@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use spvx::{EntryPoint, Module, Stage};
 
 use crate::input::{Input, without_spv};
+use crate::limit_flags::LimitFlags;
 use crate::messages::{Failure, Message, MessageFlags, Reporter, WarningFlags, cannot, guarded, misuse, refused};
 use crate::output::{self, Claims, Output};
 use crate::port_flags::PortFlags;
@@ -30,6 +31,9 @@ pub struct Arguments {
     /// Link this stage, and if several entry points have it, the one of that name. By default all are linked
     #[arg(short, long, value_name = "STAGE[=NAME]", value_delimiter = ',', value_parser = choice)]
     entry: Vec<(Stage, Option<String>)>,
+
+    #[command(flatten)]
+    limits: LimitFlags,
 
     #[command(flatten)]
     flags: TargetFlags,
@@ -73,7 +77,8 @@ fn default_name(input: &Path) -> Option<String> {
 
 fn link(arguments: &Arguments, inputs: &[Input], name: &str, reporter: &mut Reporter) -> Result<(), Failure> {
     let options = arguments.port.apply(arguments.flags.options(), arguments.port.read_binding_map()?);
-    let modules = inputs.iter().map(Input::read_module).collect::<Result<Vec<_>, _>>()?;
+    let modules =
+        inputs.iter().map(|input| input.read_module(arguments.limits.get())).collect::<Result<Vec<_>, _>>()?;
     let (origins, stages): (Vec<_>, Vec<_>) = choose(&arguments.entry, inputs, &modules)?.into_iter().unzip();
     let program = spvx::link(stages, &options).map_err(|error| Message::of(error.diagnostic(), &origins))?;
     let messages = arguments.warnings.messages(program.diagnostics(), &origins);

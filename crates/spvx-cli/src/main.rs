@@ -7,6 +7,7 @@ mod entry_flags;
 mod explain;
 mod input;
 mod inspect;
+mod limit_flags;
 mod link;
 mod manual;
 mod messages;

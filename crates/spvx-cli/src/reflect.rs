@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use crate::edit_flags::EditFlags;
 use crate::entry_flags::EntryFlags;
 use crate::input::Input;
+use crate::limit_flags::LimitFlags;
 use crate::messages::{Failure, MessageFlags, guarded, refused};
 use crate::output::{self, Output};
 use crate::tables;
@@ -30,6 +31,9 @@ pub struct Arguments {
     entry: EntryFlags,
 
     #[command(flatten)]
+    limits: LimitFlags,
+
+    #[command(flatten)]
     pub messages: MessageFlags,
 
     #[command(flatten)]
@@ -40,7 +44,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let input = &Input::new(&arguments.input);
     let output = Output::apart_from(input, arguments.output.as_deref())?;
     guarded(input, || {
-        let module = input.read_module()?;
+        let module = input.read_module(arguments.limits.get())?;
         let (module, entry) = arguments.edits.apply(&module, input, &arguments.entry)?;
         let reflection = if arguments.used || entry.is_given() {
             entry.find(&module).and_then(|entry| module.reflect_entry_point(entry))

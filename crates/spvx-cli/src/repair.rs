@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use spvx::RepairOptions;
 
 use crate::input::Input;
+use crate::limit_flags::LimitFlags;
 use crate::messages::{Failure, Message, MessageFlags, Reporter, guarded, refused};
 use crate::output::Output;
 
@@ -26,13 +27,16 @@ pub struct Arguments {
     reorder: bool,
 
     #[command(flatten)]
+    limits: LimitFlags,
+
+    #[command(flatten)]
     pub messages: MessageFlags,
 }
 
 pub fn run(arguments: &Arguments, reporter: &mut Reporter) -> Result<(), Failure> {
     let input = &Input::new(&arguments.input);
     guarded(input, || {
-        let options = RepairOptions::new().with_reorder(arguments.reorder);
+        let options = RepairOptions::new().with_reorder(arguments.reorder).with_limits(arguments.limits.get());
         let repair = spvx::repair(&input.read()?, &options).map_err(refused(input))?;
         if let Some(path) = &arguments.output {
             Output::new(path).write(repair.bytes())?;

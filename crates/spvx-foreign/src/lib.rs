@@ -12,5 +12,5 @@ mod report;
 
 pub use edit::{Edit, Operand, edit};
 pub use link::{LinkInput, link};
-pub use options::{OPTIONS, Setter, set_option};
+pub use options::{OPTIONS, Setter, limits, set_option};
 pub use report::{Failure, Report};

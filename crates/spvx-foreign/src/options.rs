@@ -1,9 +1,9 @@
-//! Options by name. The names and the values are those of the command's flags.
+//! Options by name. The names and the values are those of the command's flags, where it has one.
 
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use spvx::{Options, ParseError};
+use spvx::{Limits, Options, ParseError};
 
 use crate::Failure;
 
@@ -67,6 +67,26 @@ pub const OPTIONS: &[(&str, Setter)] = &[
         Ok(options.with_vertex_semantic(number(location)?, semantic))
     }),
     ("module-semantics", |options, value| Ok(options.with_module_semantics(switch(value)?))),
+    // For hosts that were written against SPIRV-Cross.
+    ("cross", |options, value| {
+        list(value).try_fold(options, |options, name| Ok(options.with_cross_option(choice(name)?)))
+    }),
+    ("variable-type", |options, value| {
+        let [variable, ty] = parts(value, "VARIABLE:TYPE")?;
+        Ok(options.with_variable_type(variable, ty))
+    }),
+    ("substitute", |options, value| {
+        let [variable, substitute] = parts(value, "VARIABLE:SUBSTITUTE")?;
+        Ok(options.with_substitute(variable, substitute))
+    }),
+    ("pixel-local-attachment", |options, value| {
+        let [attachment, format] = parts(value, "ATTACHMENT:FORMAT")?;
+        Ok(options.with_pixel_local_attachment(number(attachment)?, choice(format)?))
+    }),
+    ("heap-binding", |options, value| {
+        let [set, binding] = parts(value, "SET:BINDING")?;
+        Ok(options.with_heap_binding(number(set)?, number(binding)?))
+    }),
 ];
 
 /// Sets one of [`OPTIONS`]. `spell` gives an option's name as the caller's language has it.
@@ -81,6 +101,15 @@ pub fn set_option(options: &mut Options, name: &str, value: &str, spell: fn(&str
     };
     *options = set(options.clone(), value).map_err(|fault| Failure::argument(format!("option `{name}`: {fault}")))?;
     Ok(())
+}
+
+/// The default limits, but for those that are named.
+///
+/// # Errors
+///
+/// If a name is unknown.
+pub fn limits(settings: &[(impl AsRef<str>, u32)]) -> Result<Limits, Failure> {
+    settings.iter().try_fold(Limits::new(), |limits, (name, value)| Ok(limits.with(name.as_ref().parse()?, *value)))
 }
 
 fn choice<T: FromStr<Err = ParseError>>(value: &str) -> Result<T, String> {

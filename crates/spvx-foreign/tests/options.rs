@@ -9,6 +9,7 @@ fn defaults() -> Options {
 fn each_name_reaches_its_method() {
     let new = defaults;
     let (quads, clockwise) = (TessellationMode::Quads, TessellationMode::Clockwise);
+    let interface = CrossOption::Interface;
     let cases = [
         ("entry", "shade", new().with_entry_point("shade")),
         ("stage", "geom", new().with_stage(Stage::Geometry)),
@@ -42,6 +43,11 @@ fn each_name_reaches_its_method() {
         ("read-only-images", "srv", new().with_read_only_images(View::ShaderResource)),
         ("vertex-semantic", "1:COLOR1", new().with_vertex_semantic(1, "COLOR1")),
         ("module-semantics", "true", new().with_module_semantics(true)),
+        ("cross", "interface,auto-cbv", new().with_cross_option(interface).with_cross_option(CrossOption::AutoCbv)),
+        ("variable-type", "video:samplerExternalOES", new().with_variable_type("video", "samplerExternalOES")),
+        ("substitute", "last:gl_LastFragData[0]", new().with_substitute("last", "gl_LastFragData[0]")),
+        ("pixel-local-attachment", "1:rg16", new().with_pixel_local_attachment(1, PixelLocalFormat::Rg16)),
+        ("heap-binding", "1:2", new().with_heap_binding(1, 2)),
     ];
     for (name, _) in OPTIONS {
         assert!(cases.iter().any(|case| case.0 == *name), "`{name}` has no case");
@@ -68,4 +74,12 @@ fn a_bad_value_is_named_and_changes_nothing() {
         assert!(report.message.starts_with(expected), "{}", report.message);
         assert_eq!((report.code.as_str(), options), ("argument", defaults()));
     }
+}
+
+#[test]
+fn every_limit_is_set_by_its_name() {
+    for &limit in Limit::ALL {
+        assert_eq!(spvx_foreign::limits(&[(limit.to_string(), 7)]).unwrap(), Limits::new().with(limit, 7));
+    }
+    assert!(spvx_foreign::limits(&[("size", 7)]).unwrap_err().report.message.starts_with("unknown limit `size`"));
 }

@@ -1,7 +1,7 @@
 //! Reads a request and carries it out.
 
 use serde::Deserialize;
-use spvx::{BindingMap, Module, Options, Stage};
+use spvx::{BindingMap, Limits, Module, Options, Stage};
 use spvx_foreign::{Failure, LinkInput};
 
 use crate::reply;
@@ -24,6 +24,7 @@ pub struct Input {
     pub name: String,
     pub entry: Option<String>,
     stage: Option<String>,
+    limits: Vec<(String, u32)>,
     #[cfg(feature = "tools")]
     edits: Vec<spvx_foreign::Edit>,
     #[cfg(not(feature = "tools"))]
@@ -82,6 +83,10 @@ impl Input {
         Ok(self.stage.as_deref().map(str::parse).transpose()?)
     }
 
+    pub fn limits(&self) -> Result<Limits, Failure> {
+        spvx_foreign::limits(&self.limits)
+    }
+
     /// The options, with this input's choice of an entry point.
     pub fn choose(&self, options: Options) -> Result<Options, Failure> {
         let options = self.entry.iter().fold(options, Options::with_entry_point);
@@ -89,7 +94,7 @@ impl Input {
     }
 
     pub fn parse(&self, bytes: &[u8]) -> Result<Module, Failure> {
-        let module = Module::parse(bytes).map_err(Failure::in_module(&self.name))?;
+        let module = Module::parse_with_limits(bytes, self.limits()?).map_err(Failure::in_module(&self.name))?;
         if self.edits.is_empty() {
             return Ok(module);
         }

@@ -22,13 +22,13 @@ pub fn answer(request: &Request, input: &Input, bytes: &[u8]) -> Result<Vec<u8>,
         "inspect-text" => reply::value(inspect()?.to_text()),
         "inspect-dot" => reply::value(inspect()?.to_dot()),
         "inspect-html" => reply::value(inspect()?.to_html(&input.name)),
-        "repair" => repair(bytes, false).map_err(&refused)?,
-        "repair-and-reorder" => repair(bytes, true).map_err(&refused)?,
+        "repair" => repair(bytes, input, false)?,
+        "repair-and-reorder" => repair(bytes, input, true)?,
         _ => return Err(request.unknown()),
     })
 }
 
-fn repair(bytes: &[u8], reorder: bool) -> Result<Vec<u8>, spvx::Error> {
+fn repair(bytes: &[u8], input: &Input, reorder: bool) -> Result<Vec<u8>, Failure> {
     #[derive(Serialize)]
     struct Change<'a> {
         code: &'a str,
@@ -40,7 +40,8 @@ fn repair(bytes: &[u8], reorder: bool) -> Result<Vec<u8>, spvx::Error> {
         bytes: &'a [u8],
         changes: Vec<Change<'a>>,
     }
-    let repair = spvx::repair(bytes, &RepairOptions::new().with_reorder(reorder))?;
+    let options = RepairOptions::new().with_reorder(reorder).with_limits(input.limits()?);
+    let repair = spvx::repair(bytes, &options).map_err(Failure::in_module(&input.name))?;
     let changes = repair.changes().iter().map(|change| Change {
         code: change.code(),
         word_offset: change.word_offset(),

@@ -4,7 +4,7 @@ import { SpvxError } from "./diagnostics.js";
 import { Engine, type WasmSource } from "./engine.js";
 import type { Options } from "./options.js";
 import type { Reflection } from "./reflection.js";
-import { type Bytes, call, type Input, record } from "./request.js";
+import { type Bytes, call, type Input, isBytes, record, type Shader } from "./request.js";
 import { type Translator, translator } from "./translator.js";
 
 export * from "./common.js";
@@ -24,7 +24,7 @@ export interface Spvx extends Translator {
   /** The disassembly, the control flow and the translation, for people. The HTML is a whole page without scripts. */
   inspect(input: Input, format?: "text" | "dot" | "html", options?: Partial<Options>): string;
   /** Mends the faults that real producers leave. `reorder` puts all blocks in structured order. */
-  repair(bytes: Bytes, options?: { reorder?: boolean }): Repair;
+  repair(input: Bytes | Pick<Shader, "bytes" | "name" | "limits">, options?: { reorder?: boolean }): Repair;
 }
 
 /** Loads `spvx.wasm`, by default from beside this file. */
@@ -40,9 +40,12 @@ export async function load(wasm: WasmSource = new URL("./spvx.wasm", import.meta
         target: options?.target ?? "vulkan",
       });
     },
-    repair(bytes, options) {
+    repair(input, options) {
+      if (!isBytes(input) && ["entry", "stage", "edits"].some((key) => key in Object(input))) {
+        throw SpvxError.of("argument", "a repair is of the whole module, without edits");
+      }
       const operation = onlySwitch(options, "reorder") ? "repair-and-reorder" : "repair";
-      const repair = call<Repair>(engine, operation, [{ bytes }]);
+      const repair = call<Repair>(engine, operation, [input]);
       return { ...repair, bytes: Uint8Array.from(repair.bytes) };
     },
   };

@@ -33,6 +33,14 @@ export type PixelLocalFormat =
   | "r11f_g11f_b10f" | "r32f" | "rg16f" | "rgb10_a2" | "rgba8" | "rg16"
   | "rgba8i" | "rg16i" | "rgb10_a2ui" | "rgba8ui" | "rg16ui" | "r32ui";
 
+/** A convention or a switch of SPIRV-Cross. `docs/migrating.md` says which flag each stands for. */
+// biome-ignore format: a table
+export type CrossOption =
+  | "interface" | "unused-resources" | "push-constant-block" | "inherited-bindings" | "no-420pack"
+  | "column-semantics" | "auto-push" | "auto-cbv" | "auto-srv" | "auto-uav" | "auto-sampler" | "zero-bases"
+  | "dummy-sampler" | "declared-image-access" | "noncoherent-fetch" | "relaxed-nan" | "temporaries"
+  | "no-16-bit-types" | "no-position" | "no-point-size" | "no-clip-distance" | "no-cull-distance";
+
 /** Chooses among several entry points. What is left out matches any. */
 export interface EntryChoice {
   /** The name of the entry point. */
@@ -41,7 +49,7 @@ export interface EntryChoice {
   stage?: Stage;
 }
 
-/** How to translate. Each option has the name and the meaning of the command's flag. */
+/** How to translate. Each option has the name and the meaning of the command's flag, where there is one. */
 export interface Options extends EntryChoice {
   target: Target;
   /** Fixes slots: a binding map, an earlier manifest, or the JSON text of either. */
@@ -108,6 +116,17 @@ export interface Options extends EntryChoice {
   vertexSemantic?: readonly (readonly [location: number, semantic: string])[];
   /** Gives vertex attributes the semantics that the module carries. */
   moduleSemantics?: boolean;
+
+  /** Follows SPIRV-Cross in these ways. With `interface`, a host gets that tool's names and slots. */
+  cross?: readonly CrossOption[];
+  /** In GLSL, declares these plain uniforms, images, inputs or outputs with other types. */
+  variableType?: readonly (readonly [variable: string, type: string])[];
+  /** In GLSL, does not declare these variables, and writes something else for each. */
+  substitute?: readonly (readonly [variable: string, substitute: string])[];
+  /** Reads these subpass inputs from pixel local storage. */
+  pixelLocalAttachment?: readonly (readonly [attachment: number, format: PixelLocalFormat])[];
+  /** On `vulkan`, declares what lies in a descriptor heap at this set and binding. */
+  heapBinding?: readonly [set: number, binding: number];
 }
 
 /** The slots that a host fixes, in the JSON format of the command's `--bindings`. */

@@ -6,6 +6,9 @@ import type { Stage } from "./options.js";
 export interface Reflection {
   version: 1;
   spirv_version: [major: number, minor: number];
+  /** Such as `GLSL` or `HLSL`, if the module says so. */
+  source_language: string | null;
+  source_version: number | null;
   capabilities: string[];
   extensions: string[];
   entry_points: EntryPoint[];
@@ -14,6 +17,8 @@ export interface Reflection {
   specialization_constants: Constant[];
   buffer_pointers: { ty: number; pointee: number; alignment: number | null }[];
   types: Type[];
+  /** The further structs, arrays and physical pointers, which only code uses. Empty for one entry point. */
+  other_types: Type[];
 }
 
 export interface EntryPoint {
@@ -23,6 +28,8 @@ export interface EntryPoint {
   stage: Stage;
   execution_modes: Annotation[];
   workgroup_size: [Count, Count, Count] | null;
+  /** Whether the module has that built-in, which overrides the execution mode. */
+  has_workgroup_size_built_in: boolean;
   /** The variables that it lists. */
   interface: number[];
   /** The variables that it uses statically. */
@@ -47,6 +54,8 @@ export interface Count {
   value: number | null;
   is_specialized: boolean;
   constant: number | null;
+  /** The result id of the constant or the expression that gives it, if it is specialised. */
+  expression: number | null;
 }
 
 // biome-ignore format: a table
@@ -57,6 +66,8 @@ export type VariableKind =
 
 export interface Variable {
   id: number;
+  /** Where it is declared, in words. */
+  word_offset: number;
   kind: VariableKind;
   storage_class: string;
   /** For a block, the name of the instance. */

@@ -8,6 +8,9 @@ import type { EntryChoice, Options } from "./options.js";
 /** Binary SPIR-V of either byte order: a `Uint8Array`, a `Uint32Array`, a `Buffer` or an `ArrayBuffer`. */
 export type Bytes = ArrayBufferLike | ArrayBufferView;
 
+/** Raises or lowers limits, by the names that diagnostics give them: `{ "type-depth": 512 }`. */
+export type Limits = Readonly<Record<string, number>>;
+
 /** A module with more to say about it. */
 export interface Shader extends EntryChoice {
   bytes: Bytes;
@@ -15,12 +18,14 @@ export interface Shader extends EntryChoice {
   name?: string;
   /** Changes to make first. `spvx/translate` makes none. */
   edits?: readonly Edit[];
+  /** How much it may ask for. The defaults are safe for modules that nobody trusts. */
+  limits?: Limits;
 }
 
 export type Input = Bytes | Shader;
 
 /** The options whose list is one value. For the others, each item is a value. */
-const LISTS = ["extensions", "fixup", "tessellation"];
+const LISTS = ["cross", "extensions", "fixup", "tessellation"];
 
 export function call<Result>(engine: Engine, operation: string, inputs: readonly Input[], options?: Partial<Options>) {
   const shaders = inputs.map((input) => (isBytes(input) ? { bytes: input } : input));
@@ -42,9 +47,14 @@ export function record<T>(value: T, what: string): T {
   return value;
 }
 
-function describe({ bytes: _, edits, ...others }: Shader, name: string): object {
+function describe({ bytes: _, edits, limits, ...others }: Shader, name: string): object {
   if (!Array.isArray(edits ?? [])) throw SpvxError.of("argument", "`edits` has to be an array");
-  return { ...others, name: others.name ?? name, edits: (edits ?? []).map(withExactValue) };
+  return {
+    ...others,
+    name: others.name ?? name,
+    edits: (edits ?? []).map(withExactValue),
+    limits: Object.entries(record(limits ?? {}, "the limits")),
+  };
 }
 
 /** JSON has no `bigint`, no infinity and no negative zero. */
@@ -55,12 +65,13 @@ function withExactValue(edit: Edit): object {
 /** As the command's flag would have them. */
 function values(name: string, value: unknown): string[] {
   if (value === undefined || value === null) return [];
+  if (Array.isArray(value) && name === "heapBinding") return [value.join(":")];
   if (!Array.isArray(value) || LISTS.includes(name)) return [String(value)];
   return value.map((item) => (Array.isArray(item) ? item.join(":") : String(item)));
 }
 
 /** Not by `instanceof`, which fails for a buffer from another frame or test sandbox. */
-function isBytes(value: unknown): value is Bytes {
+export function isBytes(value: unknown): value is Bytes {
   return ArrayBuffer.isView(value) || Object.prototype.toString.call(value).endsWith("ArrayBuffer]");
 }
 

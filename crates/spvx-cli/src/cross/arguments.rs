@@ -11,6 +11,7 @@ use spvx::{CrossOption, Options};
 use super::edits::EditFlags;
 use super::glsl::GlslFlags;
 use super::hlsl::HlslFlags;
+use crate::limit_flags::LimitFlags;
 use crate::messages::{Failure, misuse};
 
 pub const PROGRAM: &str = "spirv-cross";
@@ -105,6 +106,9 @@ pub struct Arguments {
     /// The same as --help
     #[arg(long, aliases = ["help-common", "help-glsl", "help-hlsl", "help-obscure"], action = clap::ArgAction::Help)]
     help_all: Option<bool>,
+
+    #[command(flatten)]
+    pub limits: LimitFlags,
 
     #[command(flatten)]
     pub edits: EditFlags,

@@ -22,7 +22,8 @@ pub fn run(arguments: &Arguments, reporter: &mut Reporter) -> Result<(), Failure
     let input = &Input::new(path);
     let output = Output::apart_from(input, arguments.output.as_deref())?;
     guarded(input, || {
-        let shader = arguments.edits.apply(input.read_module()?, input, arguments.reflect.is_none())?;
+        let module = input.read_module(arguments.limits.get())?;
+        let shader = arguments.edits.apply(module, input, arguments.reflect.is_none())?;
         if arguments.dump_resources {
             tables::render(&shader.all).lines().for_each(|line| reporter.remark(line));
         }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Mutex;
 
 use rayon::prelude::*;
-use spvx::{Options, Translation};
+use spvx::{Options, Translation, Translator};
 
 use super::Arguments;
 use super::plan::{Job, Part};
@@ -29,8 +29,8 @@ impl Batch<'_> {
     pub fn run(&self, jobs: &[Job<'_>], reporter: &mut Reporter) {
         let queue = Mutex::new((reporter, 0, HashMap::new()));
         // A bridge starts the jobs in order, so that few results wait for an earlier one.
-        jobs.iter().enumerate().par_bridge().for_each(|(index, job)| {
-            let outcomes = guarded(job.input, || self.translate(job));
+        jobs.iter().enumerate().par_bridge().for_each_init(Option::default, |translator, (index, job)| {
+            let outcomes = guarded(job.input, || self.translate(job, translator));
             let (reporter, next, waiting) = &mut *queue.lock().expect("reporting does not panic");
             reporter.advance();
             waiting.insert(index, outcomes);
@@ -41,15 +41,22 @@ impl Batch<'_> {
         });
     }
 
-    fn translate(&self, Job { input, parts }: &Job<'_>) -> Result<Vec<Outcome>, Failure> {
-        let (bytes, edits) = (input.read()?, &self.arguments.edits);
+    fn translate(
+        &self,
+        Job { input, parts }: &Job<'_>,
+        kept: &mut Option<Translator>,
+    ) -> Result<Vec<Outcome>, Failure> {
+        let (bytes, edits, limits) = (input.read()?, &self.arguments.edits, self.arguments.limits.get());
         let options = |part: &Part| self.options[&part.target].clone();
         // With one translation and nothing to edit, the module need not be kept, which saves a copy.
         if let ([part], true) = (&parts[..], edits.is_empty()) {
-            let translation = spvx::translate(&bytes, &part.entry.apply(options(part)));
+            // Taken out, so that one which has panicked is not used again.
+            let mut translator = kept.take().unwrap_or_else(|| Translator::new().with_limits(limits));
+            let translation = translator.translate(&bytes, &part.entry.apply(options(part)));
+            *kept = Some(translator);
             return Ok(vec![self.finish(input, part, translation.map_err(refused(input)))]);
         }
-        let module = spvx::Module::parse(&bytes).map_err(refused(input))?;
+        let module = spvx::Module::parse_with_limits(&bytes, limits).map_err(refused(input))?;
         let translate = |part: &Part| {
             let (module, entry) = edits.apply(&module, input, &part.entry)?;
             module.translate(&entry.apply(options(part))).map_err(refused(input))

@@ -16,6 +16,7 @@ use self::search::Search;
 use crate::edit_flags::EditFlags;
 use crate::entry_flags::EntryFlags;
 use crate::input::Input;
+use crate::limit_flags::LimitFlags;
 use crate::messages::{Failure, MessageFlags, Reporter, WarningFlags, cannot};
 use crate::port_flags::PortFlags;
 use crate::target_flags::SourceFlags;
@@ -59,6 +60,9 @@ pub struct Arguments {
     /// Use N threads, and not one for each core
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
+
+    #[command(flatten)]
+    limits: LimitFlags,
 
     #[command(flatten)]
     pub messages: MessageFlags,

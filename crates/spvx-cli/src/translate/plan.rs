@@ -81,7 +81,7 @@ fn job<'a>(arguments: &Arguments, module: &'a Found, targets: &[Target]) -> Resu
 /// Each choice of an entry point, with what tells its file from the others.
 fn entry_points(arguments: &Arguments, input: &Input) -> Vec<(EntryFlags, String)> {
     let list = || {
-        let module = input.read_module()?;
+        let module = input.read_module(arguments.limits.get())?;
         let mut taken = HashSet::new();
         let all = module.entry_points().map(|entry| (entry, infix(entry.name(), entry.stage(), &mut taken)));
         let chosen = all.filter(|(entry, _)| module.entry_points().len() > 1 && arguments.entry.admits(entry));

@@ -7,6 +7,7 @@ mod edit;
 mod explain;
 mod help;
 mod inspect;
+mod limits;
 mod link;
 mod messages;
 #[cfg(unix)]

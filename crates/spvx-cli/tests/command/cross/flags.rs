@@ -190,8 +190,9 @@ fn every_flag_is_tested_and_documented() {
     let flags = help.lines().filter_map(|line| line.split_whitespace().take(2).find(|word| word.starts_with("--")));
     let flags: Vec<_> = flags.collect();
     assert!(flags.len() > 50);
+    let tests = [include_str!("flags.rs"), include_str!("interface.rs"), include_str!("../limits.rs")].concat();
     for flag in flags {
-        assert!([include_str!("flags.rs"), include_str!("interface.rs")].concat().contains(flag), "{flag} has no test");
+        assert!(tests.contains(flag), "{flag} has no test");
         assert!(manual.contains(flag), "{flag} is not in the manual");
     }
 }
