@@ -1,9 +1,14 @@
 //! The project's development tasks. `docs/testing.md` describes them.
 
+mod api;
 mod c;
+mod fuzz;
+mod lint;
+mod package;
 mod tools;
 mod web;
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -28,8 +33,12 @@ enum Task {
         /// Only the shaders whose names contain this
         filter: Option<String>,
     },
-    /// Checks formatting and lints, in all the project's languages
+    /// Checks formatting and lints, in all the project's languages, and that the public API has only grown
     Lint,
+    /// Records what the library's public API has gained, in crates/spvx/api.txt
+    Api,
+    /// Packages the crates in target/package, and builds each from its package
+    Package,
     /// Builds the npm package in web/spvx, as `npm pack` does there
     Npm,
     /// Builds the playground, a static site, in target/playground
@@ -45,6 +54,20 @@ enum Task {
         modules: bool,
         /// Folders to search for .spv files [default: tests/shaders]
         folders: Vec<PathBuf>,
+    },
+    /// Fuzzes the library, starting from the test shaders
+    Fuzz {
+        /// One of the targets in fuzz/ [default: each in turn]
+        target: Option<String>,
+        /// How long each target runs; 0 is until it fails
+        #[arg(long, value_name = "N", default_value_t = 60)]
+        seconds: u32,
+    },
+    /// Runs damaged and huge modules through the library; `stress --help` says how
+    #[command(disable_help_flag = true)]
+    Stress {
+        #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
+        arguments: Vec<OsString>,
     },
 }
 
@@ -67,10 +90,14 @@ fn run(task: Task) -> Result<()> {
         Task::TestC => c::test(&shell),
         Task::TestWeb => web::test(&shell),
         Task::Bless { filter } => bless(&shell, filter.as_deref()),
-        Task::Lint => lint(&shell),
+        Task::Lint => lint::run(&shell),
+        Task::Api => api::record(&shell),
+        Task::Package => package::run(&shell, &[]),
         Task::Npm => web::build_package(&shell, web::OPTIMISED),
         Task::Playground { screenshot } => web::playground(&shell, screenshot),
         Task::Bench { modules, folders } => bench(&shell, modules, &folders),
+        Task::Fuzz { target, seconds } => fuzz::run(&shell, target.as_deref(), seconds),
+        Task::Stress { arguments } => Ok(cmd!(shell, "cargo run --release -p spvx-stress -- {arguments...}").run()?),
     }
 }
 
@@ -105,27 +132,13 @@ fn bless(shell: &Shell, filter: Option<&str>) -> Result<()> {
         shell.create_dir("snapshots")?;
         c::bless_header(shell)?;
     }
+    // The doc tests have copies, since a packaged crate cannot reach outside its folder.
+    for sample in shell.read_dir("crates/spvx/samples")? {
+        shell.copy_file(Path::new("tests/shaders").join(sample.file_name().unwrap_or_default()), &sample)?;
+    }
     cmd!(shell, "cargo test --quiet --package spvx-tests --test targets_page").env("SPVX_BLESS", "1").run()?;
     let translate = cmd!(shell, "cargo test --package spvx-tests --test translate -- --quiet {filter...}");
     Ok(translate.envs([("INSTA_UPDATE", "always"), ("INSTA_OUTPUT", "none")]).run()?)
-}
-
-fn lint(shell: &Shell) -> Result<()> {
-    tools::install_linters(shell)?;
-    for manifest in ["Cargo.toml", "bench/Cargo.toml"] {
-        cmd!(shell, "cargo fmt --manifest-path {manifest} --all --check").run()?;
-        // With DOCS_RS set, no C++ is built. A target folder of its own keeps that from builds that link.
-        cmd!(shell, "cargo clippy --manifest-path {manifest} --workspace --all-targets -- --deny warnings")
-            .envs([("DOCS_RS", "1"), ("CARGO_TARGET_DIR", "target/lint")])
-            .run()?;
-    }
-    cmd!(shell, "shellcheck .ci/run").run()?;
-    c::lint(shell)?;
-    web::lint(shell)?;
-    let page = tools::PAGE_FOLDER;
-    cmd!(shell, "npm run --silent --prefix {page} lint").run()?;
-    let (checks, host) = ("--enable=warning,style,portability", tools::HOST_SOURCE);
-    Ok(cmd!(shell, "cppcheck --quiet --error-exitcode=1 --inline-suppr --library=windows {checks} {host}").run()?)
 }
 
 fn bench(shell: &Shell, modules: bool, folders: &[PathBuf]) -> Result<()> {

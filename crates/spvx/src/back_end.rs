@@ -29,8 +29,10 @@ pub(crate) fn lower(
     target: Target,
     options: &spvx_lower::Options,
 ) -> Result<Program, Error> {
-    let result = match target.0 {
+    let result: spvx_ir::Result<Program> = match target.0 {
+        #[cfg(feature = "glsl")]
         Language::Glsl(version) => spvx_glsl::lower(module, entry, version, options),
+        #[cfg(feature = "hlsl")]
         Language::Hlsl(model) => spvx_hlsl::lower(module, entry, model, options),
     };
     result.map_err(|error| Error::from_ir(&error, Some(&module.binary)))
@@ -43,8 +45,10 @@ pub(crate) fn print(
     options: &spvx_lower::Options,
     buffers: &mut Buffers,
 ) -> Result<Translation, Error> {
-    let result = match target.0 {
+    let result: spvx_ir::Result<spvx_emit::Output> = match target.0 {
+        #[cfg(feature = "glsl")]
         Language::Glsl(version) => spvx_glsl::print(module, program, version, options, buffers),
+        #[cfg(feature = "hlsl")]
         Language::Hlsl(model) => spvx_hlsl::print(module, program, model, options, buffers),
     };
     match result {

@@ -48,6 +48,14 @@ impl ErrorKind {
 /// Why a module could not be read, edited or translated.
 ///
 /// It displays as one line. For the full report, [render](Diagnostic::render) its [diagnostic](Self::diagnostic).
+///
+/// ```
+/// # let bytes = std::fs::read("samples/two-entry-points.frag.spv")?;
+/// let error = spvx::translate(&bytes, &spvx::Options::new("glsl450".parse()?)).unwrap_err();
+/// assert_eq!(error.kind(), spvx::ErrorKind::EntryPoint);
+/// assert!(error.diagnostic().render("two.spv").starts_with("error[entry-point]"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Error {
     kind: ErrorKind,

@@ -4,7 +4,7 @@
 //! instruction the target cannot express. It does no I/O.
 //!
 //! ```
-//! # let bytes = *include_bytes!("../../../tests/shaders/lighting.frag.spv");
+//! # let bytes = std::fs::read("samples/lighting.frag.spv")?;
 //! let options = spvx::Options::new("glsl450".parse()?);
 //! let translation = spvx::translate(&bytes, &options)?;
 //! assert!(translation.source().starts_with("#version 450"));
@@ -23,12 +23,16 @@
 //!
 //! # Features
 //!
+//! - `glsl` and `hlsl`, both on by default: the [targets](Target) of that language. With neither, modules can still be
+//!   reflected, edited and repaired.
 //! - `html`: `Inspection::to_html`, which brings in a crate for laying graphs out.
 //! - `map-files`: `BindingMap::from_json` and `BindingMap::from_toml`.
 //! - `serde`: [`Manifest`], [`ProgramManifest`] and [`reflect::Reflection`] implement `serde::Serialize`, in the formats that
 //!   `spvx --manifest`, `spvx link` and `spvx reflect --json` write.
 
-#![warn(missing_docs)]
+#![warn(missing_docs, clippy::exhaustive_enums, clippy::exhaustive_structs)]
+// No `Target` exists then, so all that leads to a back end is dead.
+#![cfg_attr(not(any(feature = "glsl", feature = "hlsl")), allow(unused))]
 
 mod back_end;
 mod binding_map;

@@ -66,7 +66,7 @@ impl FromStr for Limit {
 /// A value for each [`Limit`]. Past one, a module is refused with [`ErrorKind::Limit`](crate::ErrorKind::Limit).
 ///
 /// ```
-/// # let bytes = *include_bytes!("../../../tests/shaders/lighting.frag.spv");
+/// # let bytes = std::fs::read("samples/lighting.frag.spv").unwrap();
 /// use spvx::{Limit, Limits, Module};
 ///
 /// let error = Module::parse_with_limits(&bytes, Limits::new().with(Limit::ModuleSize, 1024)).unwrap_err();

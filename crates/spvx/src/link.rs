@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use spvx_ir::Binary;
 use spvx_link::{Boundary, Lowered, Mismatch, Shader};
-use spvx_lower::{Api, Neighbours};
+use spvx_lower::Neighbours;
 
 use crate::{Diagnostic, EntryPoint, Error, ErrorKind, Options, ProgramManifest, Stage, Translation, back_end};
 
@@ -41,8 +41,8 @@ impl Program {
 /// Translates the stages of one pipeline, given in any order, so that they link and share their slots.
 ///
 /// ```
-/// # let vertex = *include_bytes!("../../../examples/renderer/shaders/scene.vert.spv");
-/// # let fragment = *include_bytes!("../../../examples/renderer/shaders/scene.frag.spv");
+/// # let vertex = std::fs::read("samples/textured.vert.spv")?;
+/// # let fragment = std::fs::read("samples/textured.frag.spv")?;
 /// let modules = [spvx::Module::parse(&vertex)?, spvx::Module::parse(&fragment)?];
 /// let options = spvx::Options::new("essl300".parse()?).with_vulkan_coordinates(spvx::Surface::Window);
 /// let program = spvx::link(modules.iter().flat_map(spvx::Module::entry_points), &options)?;
@@ -89,7 +89,8 @@ fn link_all(stages: &[EntryPoint<'_>], options: &Options) -> Result<Program, Err
     for (writer, boundary) in boundaries.iter().enumerate() {
         varyings.extend(spvx_link::join_ports(&mut lowered, writer, boundary).map_err(mismatch)?);
     }
-    if lowered[0].program.slots.api == Api::OpenGl {
+    #[cfg(feature = "glsl")]
+    if lowered[0].program.slots.api == spvx_lower::Api::OpenGl {
         spvx_link::name_program(&mut lowered, &varyings, spvx_glsl::vocabulary());
     }
 

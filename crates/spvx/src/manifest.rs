@@ -15,6 +15,16 @@ use crate::{Resource, Stage, Target, resource};
 const VERSION: u32 = 1;
 
 /// The resources, specialisation constants and extensions of a [`Translation`](crate::Translation).
+///
+/// ```
+/// # let bytes = std::fs::read("samples/textured.frag.spv")?;
+/// let translation = spvx::translate(&bytes, &spvx::Options::new("hlsl50".parse()?))?;
+/// let manifest = translation.manifest();
+/// assert_eq!(manifest.profile(), Some("ps_5_0"));
+/// let albedo = manifest.resources().iter().find(|resource| resource.name() == "albedo").unwrap();
+/// assert_eq!((albedo.register_class(), albedo.slot()), (Some('t'), Some(1)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Manifest {
@@ -42,7 +52,9 @@ impl Manifest {
             macro_name: (!record.target.is_vulkan()).then(|| format!("{}{id}", record.macro_prefix)),
         };
         let (profile, compiler_flags, extensions) = match record.target.0 {
+            #[cfg(feature = "glsl")]
             Language::Glsl(_) => (None, Vec::new(), record.extensions.clone()),
+            #[cfg(feature = "hlsl")]
             Language::Hlsl(model) => {
                 (Some(spvx_hlsl::profile(record.ir_stage, model)), record.extensions.clone(), Vec::new())
             }

@@ -13,7 +13,7 @@ use crate::{
 /// A module that has been read and checked, and can be translated any number of times, from any thread.
 ///
 /// ```
-/// # let bytes = *include_bytes!("../../../tests/shaders/two-entry-points.frag.spv");
+/// # let bytes = std::fs::read("samples/two-entry-points.frag.spv")?;
 /// let module = spvx::Module::parse(&bytes)?;
 /// for entry in module.entry_points() {
 ///     let options = spvx::Options::new("hlsl60".parse()?).with_entry_point(entry.name()).with_stage(entry.stage());

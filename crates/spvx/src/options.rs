@@ -14,6 +14,14 @@ pub use self::cross::CrossOption;
 use crate::{BindingMap, Stage, Target};
 
 /// How to translate. Naming a target is enough, unless the module has several entry points.
+///
+/// ```
+/// # let bytes = std::fs::read("samples/textured.vert.spv")?;
+/// let options = spvx::Options::new("hlsl50".parse()?).with_vertex_semantic(0, "POSITION").with_header_line("// Generated");
+/// let source = spvx::translate(&bytes, &options)?.into_source();
+/// assert!(source.starts_with("// Generated") && source.contains("POSITION"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Options {

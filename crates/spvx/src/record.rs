@@ -18,6 +18,7 @@ pub(crate) struct Record {
     entry_offset: u32,
     pub function: Option<String>,
     pub macro_prefix: &'static str,
+    #[cfg(feature = "hlsl")]
     pub ir_stage: spvx_ir::Stage,
     pub input_vertices: u32,
     pub resources: Vec<spvx_lower::Resource>,
@@ -50,6 +51,7 @@ impl Record {
             entry_offset: program.entry.offset,
             function: options.export_name.clone().filter(|_| target.is_hlsl()),
             macro_prefix: options.macro_prefix(),
+            #[cfg(feature = "hlsl")]
             ir_stage: program.entry.stage,
             input_vertices: program.input_vertices,
             host_state: HostStates::of(module, &program, target, options),

@@ -99,7 +99,7 @@ impl fmt::Display for Change {
 /// target. Repairing the result changes nothing, and instructions that spvx does not know pass through.
 ///
 /// ```
-/// # let bytes = *include_bytes!("../../../tests/shaders/lighting.frag.spv");
+/// # let bytes = std::fs::read("samples/lighting.frag.spv")?;
 /// let repair = spvx::repair(&bytes, &spvx::RepairOptions::new())?;
 /// for change in repair.changes() {
 ///     println!("{change}");

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+#[cfg(feature = "glsl")]
 use spvx_glsl::Version;
 
 use crate::ParseError;
@@ -15,17 +16,40 @@ use crate::ParseError;
 /// | `glsl110` to `glsl460` | OpenGL's GLSL |
 /// | `essl100`, `essl300`, `essl310`, `essl320` | GLSL ES; `webgl1` and `webgl2` are the first two |
 /// | `hlsl30`, `hlsl40`, `hlsl41`, `hlsl50`, `hlsl51`, `hlsl60` to `hlsl68` | HLSL, by shader model |
+///
+/// A name parses only if the crate has the feature for its language: `glsl` or `hlsl`.
+///
+/// ```
+/// let target: spvx::Target = "webgl2".parse()?;
+/// assert_eq!((target.to_string().as_str(), target.file_extension()), ("essl300", "glsl"));
+/// # Ok::<(), spvx::ParseError>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Target(pub(crate) Language);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Language {
+    #[cfg(feature = "glsl")]
     Glsl(Version),
+    #[cfg(feature = "hlsl")]
     Hlsl(u8),
 }
 
-const EXPECTED: &str = "vulkan, glsl110 to glsl460, essl100, essl300, essl310, essl320, webgl1, webgl2, \
-                        hlsl30, hlsl40, hlsl41, hlsl50, hlsl51 or hlsl60 to hlsl68";
+macro_rules! expected {
+    (glsl) => {
+        "vulkan, glsl110 to glsl460, essl100, essl300, essl310, essl320, webgl1, webgl2"
+    };
+    (hlsl) => {
+        "hlsl30, hlsl40, hlsl41, hlsl50, hlsl51 or hlsl60 to hlsl68"
+    };
+}
+
+const EXPECTED: &str = match (cfg!(feature = "glsl"), cfg!(feature = "hlsl")) {
+    (true, true) => concat!(expected!(glsl), ", ", expected!(hlsl)),
+    (true, false) => concat!(expected!(glsl), " (spvx was built without its feature `hlsl`)"),
+    (false, true) => concat!(expected!(hlsl), " (spvx was built without its feature `glsl`)"),
+    (false, false) => "none (spvx was built without its features `glsl` and `hlsl`)",
+};
 
 impl Target {
     /// The usual extension of a file in this language: `glsl` or `hlsl`.
@@ -33,21 +57,41 @@ impl Target {
         if self.is_hlsl() { "hlsl" } else { "glsl" }
     }
 
+    /// The one that can express most, of those that the crate was built with.
+    pub(crate) fn broadest() -> Option<Self> {
+        ["vulkan", "hlsl68"].into_iter().find_map(language).map(Self)
+    }
+
     pub(crate) fn is_vulkan(self) -> bool {
-        self.0 == Language::Glsl(Version::Vulkan)
+        cfg_select! {
+            feature = "glsl" => self.0 == Language::Glsl(Version::Vulkan),
+            _ => false,
+        }
+    }
+
+    pub(crate) fn is_desktop_glsl(self) -> bool {
+        cfg_select! {
+            feature = "glsl" => matches!(self.0, Language::Glsl(Version::Desktop(_))),
+            _ => false,
+        }
     }
 
     /// The GLSL name of a scalar, vector or matrix type.
     pub(crate) fn type_name(self, ty: spvx_ir::Type) -> String {
         match self.0 {
+            #[cfg(feature = "glsl")]
             Language::Glsl(version) if ty.is_numeric() => spvx_glsl::type_name(ty, version),
+            #[cfg(feature = "hlsl")]
             Language::Hlsl(model) if ty.is_numeric() => spvx_hlsl::type_name(ty, model),
             _ => "struct".into(),
         }
     }
 
     pub(crate) fn is_hlsl(self) -> bool {
-        matches!(self.0, Language::Hlsl(_))
+        cfg_select! {
+            feature = "hlsl" => matches!(self.0, Language::Hlsl(_)),
+            _ => false,
+        }
     }
 }
 
@@ -56,13 +100,19 @@ fn language(name: &str) -> Option<Language> {
     // Integer parsing alone would also take `+450` and `0450`.
     let version = digits.parse::<u16>().ok().filter(|_| !digits.starts_with(['+', '0']));
     Some(match (name, family, version) {
+        #[cfg(feature = "glsl")]
         ("vulkan", ..) => Language::Glsl(Version::Vulkan),
+        #[cfg(feature = "glsl")]
         ("webgl1", ..) => Language::Glsl(Version::Es(100)),
+        #[cfg(feature = "glsl")]
         ("webgl2", ..) => Language::Glsl(Version::Es(300)),
+        #[cfg(feature = "glsl")]
         (_, "glsl", Some(version @ (110..=150 | 330 | 400..=460))) if version % 10 == 0 => {
             Language::Glsl(Version::Desktop(version))
         }
+        #[cfg(feature = "glsl")]
         (_, "essl", Some(version @ (100 | 300 | 310 | 320))) => Language::Glsl(Version::Es(version)),
+        #[cfg(feature = "hlsl")]
         (_, "hlsl", Some(model @ (30 | 40 | 41 | 50 | 51 | 60..=68))) => Language::Hlsl(model as u8),
         _ => return None,
     })
@@ -79,7 +129,9 @@ impl FromStr for Target {
 impl fmt::Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
+            #[cfg(feature = "glsl")]
             Language::Glsl(version) => f.pad(&version.to_string()),
+            #[cfg(feature = "hlsl")]
             Language::Hlsl(model) => f.pad(&format!("hlsl{model}")),
         }
     }

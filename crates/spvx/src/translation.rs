@@ -11,6 +11,17 @@ use crate::{Diagnostic, Manifest, Severity, Stage, Target};
 const MAX_LISTED_SLOTS: usize = 6;
 
 /// Source for one entry point and one target, with what a host needs to know to use it.
+///
+/// ```
+/// # let bytes = std::fs::read("samples/lighting.frag.spv")?;
+/// let translation = spvx::translate(&bytes, &spvx::Options::new("webgl2".parse()?))?;
+/// for diagnostic in translation.diagnostics() {
+///     eprint!("{}", diagnostic.render("lighting.frag.spv"));
+/// }
+/// assert_eq!(translation.stage(), spvx::Stage::Fragment);
+/// assert!(translation.source().starts_with("#version 300 es"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Translation {
     source: String,

@@ -28,7 +28,7 @@ pub fn translate_words(words: &[u32], options: &Options) -> Result<Translation, 
 /// It holds as much as the largest module so far has needed, until it is dropped. Give each thread its own.
 ///
 /// ```
-/// # let shaders = [&include_bytes!("../../../tests/shaders/lighting.frag.spv")[..]];
+/// # let shaders = [&std::fs::read("samples/lighting.frag.spv")?];
 /// let options = spvx::Options::new("essl300".parse()?);
 /// let mut translator = spvx::Translator::new();
 /// for bytes in shaders {

@@ -1,6 +1,6 @@
 //! Installs the compilers, drivers and linters that the tasks need, unless they are there already.
 //!
-//! Debian's packages go where apt puts them. Everything else but npm's goes under `target/tools`.
+//! Debian's packages go where apt puts them. Everything else but npm's and Cargo's goes under `target/tools`.
 
 mod apt;
 mod direct3d;
@@ -11,7 +11,7 @@ mod wasm;
 use std::ffi::OsString;
 
 use anyhow::Result;
-use xshell::Shell;
+use xshell::{Shell, cmd};
 
 pub use direct3d::HOST_SOURCE;
 pub use javascript::{NPM, PAGE_FOLDER};
@@ -39,6 +39,14 @@ pub fn install_for_c(shell: &Shell) -> Result<()> {
 pub fn install_for_web(shell: &Shell) -> Result<Environment> {
     javascript::install(shell, crate::web::FOLDER)?;
     wasm::install(shell, &shell.current_dir().join("target/tools/wasm"))
+}
+
+pub fn install_fuzzer(shell: &Shell) -> Result<()> {
+    apt::install_program(shell, "g++")?;
+    if cmd!(shell, "cargo fuzz --version").ignore_stderr().read().is_err() {
+        cmd!(shell, "cargo install --locked cargo-fuzz").run()?;
+    }
+    Ok(())
 }
 
 pub fn install_browser(shell: &Shell) -> Result<()> {

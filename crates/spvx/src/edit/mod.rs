@@ -50,7 +50,7 @@ items!(Variable(VariableId) Type(TypeId) Member(MemberId) Constant(ConstantId));
 /// the later holds.
 ///
 /// ```
-/// # let bytes = *include_bytes!("../../../../tests/shaders/lighting.frag.spv");
+/// # let bytes = std::fs::read("samples/lighting.frag.spv")?;
 /// let module = spvx::Module::parse(&bytes)?;
 /// let mut edits = spvx::Edits::new();
 /// for variable in module.reflect()?.variables() {

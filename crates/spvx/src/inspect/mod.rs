@@ -25,6 +25,13 @@ const MAX_TRANSLATIONS: usize = 64;
 
 /// The disassembly of a module and, for each function, its control flow graph, dominator tree, region tree, loop
 /// variables, lookup tables and sampler pairs. The formats are for people, and may change in any release.
+///
+/// ```
+/// # let bytes = std::fs::read("samples/lighting.frag.spv")?;
+/// let inspection = spvx::Module::parse(&bytes)?.inspect(&spvx::Options::new("vulkan".parse()?))?;
+/// assert!(inspection.to_text().contains("OpLoopMerge") && inspection.to_dot().starts_with("digraph"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Inspection {
     listing: Vec<Instruction>,
@@ -142,7 +149,7 @@ pub(crate) fn inspect(module: &spvx_ir::Module, options: &Options) -> Result<Ins
             Ok(translation) => translation.into_source(),
             Err(error) => {
                 // The loops can still be had from the target that takes most.
-                let _ = translate(&Options::new(Target(crate::target::Language::Glsl(spvx_glsl::Version::Vulkan))));
+                let _ = Target::broadest().map(|target| translate(&Options::new(target)));
                 error.diagnostic().render("module")
             }
         };

@@ -1,12 +1,10 @@
 //! The state in which a target differs from Vulkan, and that no source can set.
 
 use spirv::{BuiltIn, Dim, StorageClass};
-use spvx_glsl::Version;
 use spvx_ir::{Module, Qualifiers, Stage};
 use spvx_lower::{Api, Fixups, Options, Program};
 
 use crate::Target;
-use crate::target::Language;
 
 /// Something that the host has to set, besides the state that the pipeline has on Vulkan, to draw what Vulkan draws.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -34,7 +32,7 @@ pub(crate) struct HostStates([Option<HostState>; 6]);
 impl HostStates {
     pub fn of(module: &Module, program: &Program, target: Target, options: &Options) -> Self {
         let (api, stage, fixups) = (program.slots.api, program.entry.stage, options.fixups);
-        let (is_opengl, is_desktop) = (api == Api::OpenGl, matches!(target.0, Language::Glsl(Version::Desktop(_))));
+        let (is_opengl, is_desktop) = (api == Api::OpenGl, target.is_desktop_glsl());
         let places_vertices = options.feeds_rasterizer(stage);
         let is_mirrored = fixups.contains(Fixups::FLIP_Y) != (api == Api::Direct3D);
         let depth = fixups & (Fixups::SIGNED_DEPTH | Fixups::UNSIGNED_DEPTH);

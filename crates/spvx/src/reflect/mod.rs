@@ -1,7 +1,7 @@
 //! What a module declares, and what its entry points do with it.
 //!
 //! ```
-//! # let bytes = *include_bytes!("../../../../tests/shaders/lighting.frag.spv");
+//! # let bytes = std::fs::read("samples/lighting.frag.spv")?;
 //! let reflection = spvx::Module::parse(&bytes)?.reflect()?;
 //! for variable in reflection.variables() {
 //!     println!("{:?} `{}` at binding {:?}", variable.kind(), variable.name(), variable.binding());

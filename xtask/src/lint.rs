@@ -1,0 +1,36 @@
+//! Checks formatting and lints, in all the project's languages.
+
+use anyhow::Result;
+use xshell::{Shell, cmd};
+
+use crate::{api, c, package, tools, web};
+
+pub fn run(shell: &Shell) -> Result<()> {
+    tools::install_linters(shell)?;
+    rust(shell)?;
+    api::check(shell)?;
+    package::run(shell, &["--quiet", "--no-verify", "--allow-dirty", "--target-dir=target/lint"])?;
+    cmd!(shell, "shellcheck .ci/run").run()?;
+    c::lint(shell)?;
+    web::lint(shell)?;
+    let page = tools::PAGE_FOLDER;
+    cmd!(shell, "npm run --silent --prefix {page} lint").run()?;
+    let (checks, host) = ("--enable=warning,style,portability", tools::HOST_SOURCE);
+    Ok(cmd!(shell, "cppcheck --quiet --error-exitcode=1 --inline-suppr --library=windows {checks} {host}").run()?)
+}
+
+fn rust(shell: &Shell) -> Result<()> {
+    // These variables keep glslang's, SPIRV-Cross's and libFuzzer's C++ from being built. A target folder of its own
+    // keeps that from builds that link.
+    let environment =
+        [("DOCS_RS", "1"), ("CUSTOM_LIBFUZZER_PATH", "fuzz/Cargo.toml"), ("CARGO_TARGET_DIR", "target/lint")];
+    let clippy = |what: &[&str]| cmd!(shell, "cargo clippy {what...} -- --deny warnings").envs(environment).run();
+    for manifest in ["Cargo.toml", "bench/Cargo.toml", "fuzz/Cargo.toml"] {
+        cmd!(shell, "cargo fmt --manifest-path {manifest} --all --check").run()?;
+        clippy(&["--manifest-path", manifest, "--workspace", "--all-targets"])?;
+    }
+    for language in ["glsl", "hlsl", ""] {
+        clippy(&["--package", "spvx", "--no-default-features", "--features", language])?;
+    }
+    Ok(())
+}
