@@ -25,7 +25,7 @@ pub fn record(shell: &Shell) -> Result<()> {
 
 fn current(shell: &Shell) -> Result<Api> {
     let json = ["-Zunstable-options", "--output-format=json"];
-    // The variable lets stable rustdoc write JSON. It names the crate, so that the dependencies are not checked again.
+    // The variable lets stable rustdoc write JSON.
     cmd!(shell, "cargo rustdoc --package spvx --all-features --target-dir target/lint -- --deny warnings {json...}")
         .env("RUSTC_BOOTSTRAP", "spvx")
         .run()?;

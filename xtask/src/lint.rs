@@ -8,11 +8,12 @@ use crate::{api, c, package, tools, web};
 pub fn run(shell: &Shell) -> Result<()> {
     tools::install_linters(shell)?;
     rust(shell)?;
-    api::check(shell)?;
     package::run(shell, &["--quiet", "--no-verify", "--allow-dirty", "--target-dir=target/lint"])?;
     cmd!(shell, "shellcheck .ci/run").run()?;
     c::lint(shell)?;
     web::lint(shell)?;
+    // After every use of clippy, since its environment makes Cargo build the macros again.
+    api::check(shell)?;
     let page = tools::PAGE_FOLDER;
     cmd!(shell, "npm run --silent --prefix {page} lint").run()?;
     let (checks, host) = ("--enable=warning,style,portability", tools::HOST_SOURCE);

@@ -105,7 +105,7 @@ impl fmt::Display for Change {
 ///     println!("{change}");
 /// }
 /// assert_eq!(repair.bytes(), bytes);
-/// # Ok::<(), spvx::Error>(())
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
 /// # Errors

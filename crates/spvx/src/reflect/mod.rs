@@ -9,7 +9,7 @@
 //!         println!("  `{}` at offset {:?}", member.name(), member.offset());
 //!     }
 //! }
-//! # Ok::<(), spvx::Error>(())
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
 //! Names are as the module has them, empty if it has none, and may hold any character. Capabilities, decorations,
