@@ -99,13 +99,13 @@ impl fmt::Display for Change {
 /// target. Repairing the result changes nothing, and instructions that spvx does not know pass through.
 ///
 /// ```
-/// # let bytes = *include_bytes!("../../../tests/shaders/lighting.frag.spv");
+/// # let bytes = std::fs::read("samples/lighting.frag.spv")?;
 /// let repair = spvx::repair(&bytes, &spvx::RepairOptions::new())?;
 /// for change in repair.changes() {
 ///     println!("{change}");
 /// }
 /// assert_eq!(repair.bytes(), bytes);
-/// # Ok::<(), spvx::Error>(())
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
 /// # Errors
