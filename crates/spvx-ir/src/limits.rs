@@ -77,3 +77,24 @@ impl crate::Binary {
         Err(Limits::refusal(offset, &fact, "constant-size", self.limits.constant_size))
     }
 }
+
+impl crate::Module {
+    /// A translation walks over each type as a tree, however its parts are shared, and once for each variable.
+    pub fn check_type_sizes(&self) -> Result<(), Error> {
+        let limit = self.binary.limits.type_size;
+        if let Some(offset) = self.types.first_larger_than(limit) {
+            return Err(Limits::refusal(
+                offset,
+                "the type has too many members, with those of its members",
+                "type-size",
+                limit,
+            ));
+        }
+        let mut total = 0;
+        let too_many = self.globals.iter().find(|global| {
+            total += self.types.unfolded_size(global.ty) as usize;
+            total > self.binary.max_values()
+        });
+        too_many.map_or(Ok(()), |global| Err(self.binary.too_much_growth(self[global.value].offset)))
+    }
+}

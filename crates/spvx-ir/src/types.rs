@@ -656,6 +656,14 @@ impl Types {
         self.summary(ty).unfolded
     }
 
+    /// The word offset of the first struct whose unfolded size is above `limit`.
+    pub(crate) fn first_larger_than(&self, limit: u32) -> Option<u32> {
+        self.interned.iter().find_map(|&(def, summary)| match def {
+            TypeDef::Struct(id) if summary.unfolded > limit => Some(self.structs[id].offset),
+            _ => None,
+        })
+    }
+
     /// How deeply composites and pointers nest in `ty`.
     pub fn depth(&self, ty: Type) -> u32 {
         self.summary(ty).depth

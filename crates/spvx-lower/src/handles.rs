@@ -171,6 +171,7 @@ impl Handles {
             let descriptor = binding.map(|binding| (0, binding));
             let resource = Resource { descriptor, ..Resource::new(variable, ResourceKind::Sampler) };
             self.originals.insert(variable, (resource, ty));
+            self.firsts.push(Firsts::default());
             variable
         });
         Some(Sampler { variable, element: None })

@@ -58,6 +58,7 @@ pub use crate::stage_io::{PACKED_VARYINGS, has_vertex_dimension};
 /// Afterwards every function that the entry point reaches is structured, and has only what the target can print.
 /// [`assign_slots`] comes next.
 pub fn lower(module: &mut Module, entry: EntryPoint, profile: &Profile, options: &Options) -> Result<Program> {
+    module.check_type_sizes()?;
     // On Direct3D, the outputs of the other two are private until they are copied out.
     module.shares_outputs = entry.stage == Stage::Mesh
         || (profile.api != Api::Direct3D && matches!(entry.stage, Stage::TessellationControl | Stage::Geometry));

@@ -59,6 +59,17 @@ pub fn repair(binary: &Binary, reorder: bool) -> Result<Outcome> {
             order::repair(&definitions, &self::functions(&definitions)?, reorder, &mut changes)?.or(Some(patched))
         }
     };
+    // Only control flow that breaks the rules can have an order that is no fixed point.
+    if let Some(repaired) = &binary {
+        let definitions = Definitions::new(repaired);
+        if order::repair(&definitions, &self::functions(&definitions)?, reorder, &mut Vec::new())?.is_some() {
+            let offset = functions.first().map_or(0, |(_, body)| body.blocks[spvx_ir::Block::default()].words.start);
+            return Err(spvx_ir::Error::invalid(
+                offset,
+                "the blocks of this function, or of a later one, have no structured order",
+            ));
+        }
+    }
     Ok(Outcome { binary, changes })
 }
 

@@ -64,6 +64,9 @@ pub fn link<'m>(stages: impl IntoIterator<Item = EntryPoint<'m>>, options: &Opti
 
 fn link_all(stages: &[EntryPoint<'_>], options: &Options) -> Result<Program, Error> {
     let mut shaders: Vec<Shader> = stages.iter().zip(0..).map(|(entry, origin)| entry.to_shader(origin)).collect();
+    for Shader { module, origin, .. } in &shaders {
+        module.check_type_sizes().map_err(|error| Error::from_ir(&error, Some(&module.binary)).of(*origin))?;
+    }
     let arranged = spvx_link::arrange(&mut shaders);
     let origins = Origins(shaders.iter().map(Origin::of).collect());
     let mismatch = |mismatch| origins.error(mismatch);

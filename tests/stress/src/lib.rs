@@ -13,7 +13,16 @@ use walkdir::WalkDir;
 pub const STACK_BYTES: usize = 512 << 10;
 
 pub fn on_small_stack<T: Send>(work: impl FnOnce() -> T + Send) -> thread::Result<T> {
-    let builder = thread::Builder::new().stack_size(STACK_BYTES);
+    on_stack(STACK_BYTES, work)
+}
+
+/// For deeply nested types in an unoptimised build.
+pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> thread::Result<T> {
+    on_stack(16 * STACK_BYTES, work)
+}
+
+fn on_stack<T: Send>(bytes: usize, work: impl FnOnce() -> T + Send) -> thread::Result<T> {
+    let builder = thread::Builder::new().stack_size(bytes);
     thread::scope(|scope| builder.spawn_scoped(scope, work).expect("a thread can be started").join())
 }
 

@@ -250,6 +250,12 @@ shapes! {
         code: format!("%v = OpLoad %t{} %g\n%y = OpCompositeExtract %float %v {}\nOpStore %output %y", n.min(254), each(n.min(254) + 1, "0 ")),
         ..Parts::default()
     },
+    "deep-arrays" => |n| Parts {
+        decorations: format!("OpDecorate %block Block\nOpMemberDecorate %block 0 Offset 0\nOpDecorate %g DescriptorSet 0\nOpDecorate %g Binding 0\nOpDecorate %t0 ArrayStride 16\n{}", each(n.min(254), "OpDecorate %t@ ArrayStride 32\n")),
+        globals: format!("%count = OpConstant %int 1\n%t0 = OpTypeArray %float %count\n{}%block = OpTypeStruct %t{1}\n%whole = OpTypePointer Uniform %block\n%g = OpVariable %whole Uniform", each(n.min(254), "%t@ = OpTypeArray %t# %count\n"), n.min(254)),
+        code: format!("%v = OpLoad %block %g\n%y = OpCompositeExtract %float %v {}\nOpStore %output %y", each(n.min(254) + 2, "0 ")),
+        ..Parts::default()
+    },
     "null-array" => |n| Parts {
         globals: format!("%count = OpConstant %int {n}\n%array = OpTypeArray %float %count\n%null = OpConstantNull %array\n%takes = OpTypeFunction %void %array"),
         functions: "%f = OpFunction %void 0 %takes\n%p = OpFunctionParameter %array\n%b = OpLabel\n%y = OpCompositeExtract %float %p 0\nOpStore %output %y\nOpReturn\nOpFunctionEnd".into(),

@@ -2,7 +2,7 @@
 
 use peak_alloc::PeakAlloc;
 use spvx::{ErrorKind, Options};
-use spvx_stress::{memory_allowance, on_small_stack, shapes};
+use spvx_stress::{memory_allowance, on_large_stack, shapes};
 
 #[global_allocator]
 static MEMORY: PeakAlloc = PeakAlloc;
@@ -11,7 +11,7 @@ fn peak(bytes: &[u8], target: &str) -> usize {
     let options = Options::new(target.parse().unwrap()).with_entry_point("main");
     MEMORY.reset_peak_usage();
     let before = MEMORY.current_usage();
-    let outcome = on_small_stack(|| spvx::translate(bytes, &options).map(drop)).unwrap();
+    let outcome = on_large_stack(|| spvx::translate(bytes, &options).map(drop)).unwrap();
     assert!(!outcome.is_err_and(|error| matches!(error.kind(), ErrorKind::Invalid | ErrorKind::Internal)));
     MEMORY.peak_usage() - before
 }

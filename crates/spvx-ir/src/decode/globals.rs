@@ -140,7 +140,7 @@ impl Decoder<'_> {
             self.payloads.entry(key).or_insert(value);
         }
         // Each variable is laid out and declared by itself, however many share its type.
-        self.declared_size += self.module.types.unfolded_size(ty) as usize;
+        self.declared_size += self.module.types.members(self.module.types.innermost(ty)).len();
         if self.declared_size > self.binary.max_values() {
             return Err(self.binary.too_much_growth(raw.offset));
         }

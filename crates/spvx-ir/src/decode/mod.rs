@@ -91,7 +91,7 @@ struct Decoder<'a> {
     block: Option<crate::Block>,
     /// What has to be checked against the table, once every operand is defined.
     unchecked: Vec<Value>,
-    /// The sum of `Types::unfolded_size` over the global variables.
+    /// The members of all the global variables.
     declared_size: usize,
     vicinity: vicinity::Vicinity,
     /// Entry points and execution modes, which name ids that come later.

@@ -29,25 +29,17 @@ impl Decoder<'_> {
             None => self.module.types.intern(TypeDef::Unknown(raw.offset)),
         };
         if !ty.is_numeric() {
-            self.check_limits(raw, ty)?;
+            self.check_depth(raw, ty)?;
         }
         self.module.traits |= self.module.types.traits(ty);
         self.ids.define(raw, id, Def::Type(ty))
     }
 
     /// Later stages recurse over types.
-    fn check_limits(&self, raw: RawInstruction<'_>, ty: Type) -> Result<()> {
+    fn check_depth(&self, raw: RawInstruction<'_>, ty: Type) -> Result<()> {
         let (types, limits) = (&self.module.types, self.binary.limits);
         if types.depth(ty) > limits.type_depth {
             return Err(Limits::refusal(raw.offset, "types are nested too deeply", "type-depth", limits.type_depth));
-        }
-        if types.unfolded_size(ty) > limits.type_size {
-            return Err(Limits::refusal(
-                raw.offset,
-                "the type has too many members, with those of its members",
-                "type-size",
-                limits.type_size,
-            ));
         }
         Ok(())
     }

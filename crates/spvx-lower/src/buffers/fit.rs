@@ -18,6 +18,8 @@ pub(super) struct Fitter<'a, 'm> {
     explicit_offsets: bool,
     /// By struct and least size.
     known: FxHashMap<(Type, u64), Option<(Type, Extent)>>,
+    /// Those of every struct that is being fitted, the innermost last. Types nest deeply, so they are not on the stack.
+    members: SmallVec<[Member; 16]>,
 }
 
 impl Fitter<'_, '_> {
@@ -33,7 +35,14 @@ impl Fitter<'_, '_> {
         }
         let mut best = None;
         for &packing in packings {
-            let mut fitter = Fitter { b, positions, packing, explicit_offsets: false, known: FxHashMap::default() };
+            let mut fitter = Fitter {
+                b,
+                positions,
+                packing,
+                explicit_offsets: false,
+                known: FxHashMap::default(),
+                members: SmallVec::new(),
+            };
             let Some((ty, _)) = fitter.structure(block, 0, true) else { continue };
             let found = (ty, BufferForm::Block { packing, explicit_offsets: fitter.explicit_offsets });
             if ty == block {
@@ -55,7 +64,7 @@ impl Fitter<'_, '_> {
             TypeDef::Numeric => (ty.bits() > 0).then(|| (ty, packing.vector(ty))),
             TypeDef::Array { element, length, stride } => {
                 let mut fitted = self.fit(element, matrix, 0)?;
-                if packing.stride(fitted.1) < stride.into() {
+                if self.b.types.is_struct(element) && packing.stride(fitted.1) < stride.into() {
                     fitted = self.fit(element, matrix, stride.into())?;
                 }
                 let (element, extent) = Some(fitted).filter(|&(_, extent)| packing.stride(extent) == stride.into())?;
@@ -75,24 +84,25 @@ impl Fitter<'_, '_> {
 
     fn structure(&mut self, ty: Type, least_size: u64, is_block: bool) -> Option<(Type, Extent)> {
         let declared = self.b.types.members(ty);
-        let mut order: SmallVec<[usize; 16]> = (0..declared.len()).collect();
+        let mut order: SmallVec<[u32; 16]> = (0..declared.len() as u32).collect();
         let mut is_changed = !declared.is_sorted_by_key(|member| member.attributes.offset);
         if is_changed {
-            order.sort_by_key(|&index| declared[index].attributes.offset);
+            order.sort_by_key(|&index| declared[index as usize].attributes.offset);
         }
         // An empty struct is printed with a member, which would take room.
         order.first()?;
-        let mut members = SmallVec::<[Member; 16]>::new();
+        let first = self.members.len();
         let mut positions: SmallVec<[u32; 16]> = smallvec::smallvec![0; order.len()];
         let (mut end, mut alignment) = (0, 1);
-        for index in order {
+        for index in order.iter().map(|&index| index as usize) {
             let member = self.b.types.members(ty)[index];
             let offset = u64::from(member.attributes.offset?);
             let (fitted, extent) = self.fit(member.ty, MatrixLayout::of(&member), 0)?;
             // In GLSL only the members of a block can say how the matrices in them lie.
             let is_mixed = self.b.types.matrix_order(&member) == Traits::ROW_MAJOR | Traits::COLUMN_MAJOR;
-            let follows_open_end =
-                members.last().is_some_and(|last| self.b.types.traits(last.ty).contains(Traits::RUNTIME_ARRAY));
+            let follows_open_end = self.members[first..]
+                .last()
+                .is_some_and(|last| self.b.types.traits(last.ty).contains(Traits::RUNTIME_ARRAY));
             if offset < end
                 || self.packing.place(offset, extent) != offset
                 || follows_open_end
@@ -108,25 +118,27 @@ impl Fitter<'_, '_> {
                     && !(self.packing == Packing::Cbuffer && self.is_arrayed(ty));
                 self.explicit_offsets |= takes_offset;
                 if !takes_offset {
-                    alignment = alignment.max(self.pad(&mut members, end, offset)?);
+                    alignment = alignment.max(self.pad(end, offset)?);
                     is_changed = true;
                 }
             }
-            positions[index] = members.len() as u32;
-            members.push(Member { ty: fitted, ..member });
+            positions[index] = (self.members.len() - first) as u32;
+            self.members.push(Member { ty: fitted, ..member });
             is_changed |= fitted != member.ty;
             (end, alignment) = (offset + extent.size, alignment.max(extent.alignment));
         }
         if least_size > end {
-            alignment = alignment.max(self.pad(&mut members, end, least_size)?);
+            alignment = alignment.max(self.pad(end, least_size)?);
             (end, is_changed) = (least_size, true);
         }
         let extent = self.packing.structure(end, alignment);
         if !is_changed {
+            self.members.truncate(first);
             return Some((ty, extent));
         }
         let def = self.b.types.struct_def(ty)?.clone();
-        let padded = self.b.types.add_struct(def.name, def.qualifiers, def.offset, &members);
+        let padded = self.b.types.add_struct(def.name, def.qualifiers, def.offset, &self.members[first..]);
+        self.members.truncate(first);
         self.positions.insert(padded, positions.into_vec());
         Some((padded, extent))
     }
@@ -142,7 +154,8 @@ impl Fitter<'_, '_> {
     }
 
     /// Fills the bytes from `start` to `end`, and gives the alignment of the filling.
-    fn pad(&mut self, members: &mut SmallVec<[Member; 16]>, mut start: u64, end: u64) -> Option<u64> {
+    #[inline(never)]
+    fn pad(&mut self, mut start: u64, end: u64) -> Option<u64> {
         if !start.is_multiple_of(4) || !end.is_multiple_of(4) {
             return None;
         }
@@ -160,7 +173,7 @@ impl Fitter<'_, '_> {
                 });
                 alignment = self.packing.vector(row).alignment;
             }
-            members.push(member);
+            self.members.push(member);
             start += (16 * rows).max(4);
         }
         Some(alignment)

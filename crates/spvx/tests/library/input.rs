@@ -33,7 +33,7 @@ fn byte_order_padding_alignment_and_words_make_no_difference() {
 fn what_is_no_module_is_called_by_its_name() {
     let glsl = "// A licence.\r\n#version 450\r\nvoid main() {}\r\n";
     let wide: Vec<u8> = "\u{feff}".encode_utf16().chain(glsl.encode_utf16()).flat_map(u16::to_le_bytes).collect();
-    let kernel = Assembly::new("OpCapability Addresses  OpCapability Kernel  OpMemoryModel Physical64 OpenCL").bytes();
+    let kernel = Assembly::new("OpCapability Addresses  OpCapability Kernel").bytes();
     let files: [(&[u8], &[&str]); 13] = [
         (b"", &["empty"]),
         (b"; SPIR-V\n; Version: 1.0\nOpCapability Shader\n", &["assembly text", "spirv-as"]),
