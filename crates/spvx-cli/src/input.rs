@@ -1,9 +1,10 @@
 //! Where a module comes from.
 
 use std::ffi::OsStr;
+use std::fmt;
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::{fmt, fs};
 
 use crate::messages::{Failure, cannot, refused};
 
@@ -24,24 +25,27 @@ impl Input {
         }
     }
 
-    pub fn read(&self) -> Result<Vec<u8>, Failure> {
-        let bytes = match self {
-            Self::Stdin => {
-                let mut bytes = Vec::new();
-                io::stdin().read_to_end(&mut bytes).map(|_| bytes)
-            }
-            Self::File(path) => fs::read(path),
+    fn read_up_to(&self, count: u64) -> Result<Vec<u8>, Failure> {
+        let mut bytes = Vec::new();
+        let outcome = match self {
+            Self::Stdin => io::stdin().take(count).read_to_end(&mut bytes),
+            Self::File(path) => File::open(path).and_then(|file| file.take(count).read_to_end(&mut bytes)),
         };
-        bytes.map_err(cannot("read", self))
+        outcome.map(|_| bytes).map_err(cannot("read", self))
+    }
+
+    /// Of a module that is too large, only enough for the library to say so.
+    pub fn read(&self, limits: spvx::Limits) -> Result<Vec<u8>, Failure> {
+        self.read_up_to(u64::from(limits.get(spvx::Limit::ModuleSize)) + 4)
     }
 
     pub fn read_module(&self, limits: spvx::Limits) -> Result<spvx::Module, Failure> {
-        spvx::Module::parse_with_limits(&self.read()?, limits).map_err(refused(self))
+        spvx::Module::parse_with_limits(&self.read(limits)?, limits).map_err(refused(self))
     }
 
     /// UTF-8, or what a byte-order mark says.
     pub fn read_text(&self) -> Result<String, Failure> {
-        Ok(encoding_rs::UTF_8.decode(&self.read()?).0.into_owned())
+        Ok(encoding_rs::UTF_8.decode(&self.read_up_to(u64::MAX)?).0.into_owned())
     }
 }
 

@@ -37,7 +37,7 @@ pub fn run(arguments: &Arguments, reporter: &mut Reporter) -> Result<(), Failure
     let input = &Input::new(&arguments.input);
     guarded(input, || {
         let options = RepairOptions::new().with_reorder(arguments.reorder).with_limits(arguments.limits.get());
-        let repair = spvx::repair(&input.read()?, &options).map_err(refused(input))?;
+        let repair = spvx::repair(&input.read(arguments.limits.get())?, &options).map_err(refused(input))?;
         if let Some(path) = &arguments.output {
             Output::new(path).write(repair.bytes())?;
         }

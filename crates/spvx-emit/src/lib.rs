@@ -6,6 +6,7 @@
 
 mod barrier;
 mod compact;
+mod control;
 mod declarations;
 mod expressions;
 mod host;
@@ -14,7 +15,9 @@ mod names;
 mod printer;
 mod schedule;
 mod statements;
+mod structs;
 mod text;
+mod types;
 mod vocabulary;
 
 use spvx_ir::{Function, Global, Member, Module, Result, Scalar, SourceLocation, Type, Value};

@@ -1,35 +1,23 @@
-//! The output buffer, and the names and types that have been written into it.
-
-use std::borrow::Cow;
+//! The output buffer, and the names that have been written into it.
 
 use rustc_hash::FxHashMap;
-use spvx_ir::{DebugInfo, Error, Flags, Length, Member, Module, Name, Op, Qualifiers, Result, Type, TypeDef, Value};
-use spvx_lower::{BufferForm, Options, Program};
+use spvx_ir::{DebugInfo, Error, Module, Name, Op, Result, Type, Value};
+use spvx_lower::{Options, Program};
 
 use crate::names::{Namer, Scope};
 use crate::schedule::Schedule;
+use crate::structs::StructNames;
 use crate::text::Text;
-use crate::{Dialect, Port, Precedence, Span, Symbol};
+use crate::{Dialect, Port, Span, Symbol};
 
 /// Deeper code is not indented further, so that the text stays linear in the module's size.
 const INDENTATION: &str = "                                                                                ";
-
-/// Keeps the search for a struct that reads alike from being quadratic.
-const MAX_TWINS_CHECKED: usize = 64;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Binding {
     pub symbol: Symbol,
     pub is_referenced: bool,
     pub is_built_in: bool,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(crate) struct StructNames {
-    /// None until the struct is used as a type, rather than only as a block.
-    pub name: Symbol,
-    /// An index into `Printer::members`.
-    pub first_member: usize,
 }
 
 /// The memory that printing needs, which can be kept from one module to the next.
@@ -325,189 +313,5 @@ impl<'m, D: Dialect> Printer<'m, D> {
         let symbol = self.claim_global(self.module[value].name);
         self.set_symbol(value, symbol);
         symbol
-    }
-
-    /// Names that differ from each other, for the members of a struct that the dialect makes up.
-    pub fn claim_members<'a>(&mut self, wishes: impl Iterator<Item = &'a str>) -> smallvec::SmallVec<[Symbol; 16]> {
-        self.names.begin_struct();
-        wishes.map(|wish| self.names.claim(Symbol::default(), wish, Scope::Member)).collect()
-    }
-
-    /// Makes the members of a block global names, which start with `prefix` if there is one.
-    pub fn flatten(&mut self, block: Value, prefix: Symbol) {
-        self.flattened.insert(block, self.members.len());
-        for (index, member) in self.module.types.members(self.module.pointee(block)).iter().enumerate() {
-            let wish = self.module.text(member.name);
-            let symbol = self.names.claim(
-                prefix,
-                &if wish.is_empty() { Cow::Owned(format!("m{index}")) } else { wish.into() },
-                Scope::Global,
-            );
-            self.members.push(symbol);
-        }
-    }
-
-    /// Makes a global stand for the one member of a block.
-    pub fn name_only_member(&mut self, block: Value, name: Symbol) {
-        self.flattened.insert(block, self.members.len());
-        self.members.push(name);
-    }
-
-    /// The name of a member of a block.
-    pub fn block_member(&mut self, block: Value, index: usize) -> Symbol {
-        let first = self.flattened.get(&block).copied();
-        let first = first
-            .unwrap_or_else(|| self.struct_names(self.module.types.innermost(self.module.pointee(block))).first_member);
-        self.members[first + index]
-    }
-
-    #[inline]
-    pub(crate) fn struct_names(&mut self, ty: Type) -> StructNames {
-        self.structs.get(&ty).copied().unwrap_or_else(|| self.name_members(ty))
-    }
-
-    /// Names the structs that other stages declare too, before anything of this stage can take their names.
-    pub(crate) fn name_shared_types(&mut self) {
-        let (module, program) = (self.module, self.program);
-        let resources = program.resources.iter().map(|resource| (resource.variable, resource.form));
-        for (variable, form) in resources.chain(program.ports.iter().map(|&port| (port, None))) {
-            let ty = module.types.innermost(module.pointee(variable));
-            // Direct3D's storage buffers show no block type.
-            if !module.types.is_struct(ty) || matches!(form, Some(BufferForm::Bytes | BufferForm::Structured { .. })) {
-                continue;
-            }
-            if self.flattened.contains_key(&variable) || matches!(form, Some(BufferForm::Block { .. })) {
-                self.struct_names(ty);
-            } else {
-                self.struct_name(ty);
-            }
-        }
-    }
-
-    fn name_members(&mut self, ty: Type) -> StructNames {
-        let types = &self.module.types;
-        // The types in it are named first, so that no member hides one.
-        for inner in
-            types.members(ty).iter().map(|member| types.innermost(member.ty)).filter(|&inner| types.is_struct(inner))
-        {
-            self.struct_name(inner);
-        }
-        let names = StructNames { name: Symbol::default(), first_member: self.members.len() };
-        self.names.begin_struct();
-        self.members.reserve(types.members(ty).len().max(16));
-        for (index, member) in types.members(ty).iter().enumerate() {
-            // The stages of a program have to agree on the members of a block.
-            let symbol = match self.module.text(member.name) {
-                "" => self.names.claim(Symbol::default(), &format!("m{index}"), Scope::Member),
-                wish => self.names.claim(Symbol::default(), wish, Scope::Member),
-            };
-            self.members.push(symbol);
-        }
-        self.structs.insert(ty, names);
-        names
-    }
-
-    fn struct_name(&mut self, ty: Type) -> Symbol {
-        let mut names = self.struct_names(ty);
-        if names.name.is_none() {
-            let wish = self.module.types.struct_def(ty).map_or("", |def| self.module.text(def.name));
-            let mut recent = self.declared_structs.iter().rev().take(MAX_TWINS_CHECKED);
-            match recent.find(|&&other| !wish.is_empty() && self.reads_alike(ty, other)) {
-                Some(twin) => names = self.structs[twin],
-                None => {
-                    names.name = self.names.claim(Symbol::default(), wish, Scope::Type);
-                    self.declared_structs.push(ty);
-                }
-            }
-            self.structs.insert(ty, names);
-        }
-        names.name
-    }
-
-    /// Whether two structs differ only in a layout that their declarations do not show. Those in them have names.
-    fn reads_alike(&self, a: Type, b: Type) -> bool {
-        let (module, types) = (self.module, &self.module.types);
-        let name = |ty| types.struct_def(ty).map(|def| module.text(def.name));
-        let symbol = |ty| self.structs.get(&ty).map(|names| names.name);
-        let alike = |(a, b): (&Member, &Member)| {
-            let (inner_a, inner_b) = (types.innermost(a.ty), types.innermost(b.ty));
-            module.text(a.name) == module.text(b.name)
-                && types.lengths(a.ty).eq(types.lengths(b.ty))
-                && (inner_a == inner_b || (symbol(inner_a).is_some() && symbol(inner_a) == symbol(inner_b)))
-                && a.attributes.has(Qualifiers::RELAXED_PRECISION) == b.attributes.has(Qualifiers::RELAXED_PRECISION)
-                && self.dialect.member_qualifiers(module, a) == self.dialect.member_qualifiers(module, b)
-        };
-        name(a) == name(b)
-            && types.members(a).len() == types.members(b).len()
-            && types.members(a).iter().zip(types.members(b)).all(alike)
-    }
-
-    /// A type without its array dimensions.
-    #[inline]
-    pub fn base_type(&mut self, ty: Type) {
-        if ty.is_numeric() {
-            return D::numeric_type(self, ty);
-        }
-        let ty = self.module.types.innermost(ty);
-        match self.module.types.get(ty) {
-            TypeDef::Numeric => D::numeric_type(self, ty),
-            TypeDef::Void => self.put("void"),
-            TypeDef::Extension(_) => D::extension_type(self, ty),
-            TypeDef::Struct(_) => {
-                let name = self.struct_name(ty);
-                self.symbol(name);
-            }
-            _ => self.refuse("the target cannot keep a value of this type in a variable", None),
-        }
-    }
-
-    #[inline]
-    pub fn dimensions(&mut self, ty: Type) {
-        for length in self.module.types.lengths(ty) {
-            self.put("[");
-            match length {
-                Length::Fixed(count) => self.number(count),
-                Length::Specialized(count) if self.module.ty(count).bits() != 32 => {
-                    self.call("int", &[self.module.resolve(count)])
-                }
-                Length::Specialized(count) => self.expression(self.module.resolve(count), Precedence::Any),
-                Length::Runtime => {}
-            }
-            self.put("]");
-        }
-    }
-
-    /// `float[3]`
-    pub fn type_name(&mut self, ty: Type) {
-        self.base_type(ty);
-        self.dimensions(ty);
-    }
-
-    /// `mediump `, or whatever else gives a declaration of type `ty` its precision.
-    #[inline]
-    pub fn precision(&mut self, ty: Type, is_relaxed: bool) {
-        let word =
-            self.dialect.precision(if ty.is_numeric() { ty } else { self.module.types.innermost(ty) }, is_relaxed);
-        if !word.is_empty() {
-            self.put(word);
-        }
-    }
-
-    /// The declarator of a value or a variable, with its precision.
-    #[inline]
-    pub fn declarator_of(&mut self, value: Value, ty: Type) {
-        self.precision(ty, self.module.has(value, Flags::RELAXED_PRECISION));
-        self.declarator(ty, self.symbol_of(value));
-    }
-
-    /// `float name[3]`
-    #[inline]
-    pub fn declarator(&mut self, ty: Type, name: Symbol) {
-        self.base_type(ty);
-        self.out.push(b' ');
-        self.symbol(name);
-        if !ty.is_numeric() {
-            self.dimensions(ty);
-        }
     }
 }

@@ -51,7 +51,6 @@ pub(crate) struct Plan {
     pub last: u32,
     /// For a variable: one more than the index of its next write, or 0.
     next_write: u32,
-
     depth: u8,
     manner: Manner,
     pub role: Role,

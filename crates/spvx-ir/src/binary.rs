@@ -105,7 +105,7 @@ impl Binary {
 
 fn check_size(bytes: usize, limits: Limits) -> Result<()> {
     if bytes > limits.module_size as usize {
-        return Err(Limits::refusal(0, &format!("the module has {bytes} bytes"), "module-size", limits.module_size));
+        return Err(Limits::refusal(0, "the module has too many bytes", "module-size", limits.module_size));
     }
     Ok(())
 }

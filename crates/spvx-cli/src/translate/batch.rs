@@ -46,7 +46,8 @@ impl Batch<'_> {
         Job { input, parts }: &Job<'_>,
         kept: &mut Option<Translator>,
     ) -> Result<Vec<Outcome>, Failure> {
-        let (bytes, edits, limits) = (input.read()?, &self.arguments.edits, self.arguments.limits.get());
+        let (edits, limits) = (&self.arguments.edits, self.arguments.limits.get());
+        let bytes = input.read(limits)?;
         let options = |part: &Part| self.options[&part.target].clone();
         // With one translation and nothing to edit, the module need not be kept, which saves a copy.
         if let ([part], true) = (&parts[..], edits.is_empty()) {

@@ -24,6 +24,13 @@ fn every_subcommand_that_reads_modules_obeys_the_last_value() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn an_endless_input_is_read_only_as_far_as_the_limit() {
+    let run = Folder::new().run("/dev/zero --target glsl450 --limit module-size=1000");
+    assert!(run.status == 1 && run.stderr.contains("error[invalid]"), "{}", run.stderr);
+}
+
 #[test]
 fn a_thread_keeps_its_limits_and_goes_on_after_a_refusal() {
     let folder = Folder::new();

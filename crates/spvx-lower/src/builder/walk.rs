@@ -30,7 +30,7 @@ impl Builder<'_> {
         self.rewrite_all_where(&|_, _| true, visit)
     }
 
-    /// The same, but keeps what the pass `concerns` not without a visit, which is several times quicker.
+    /// The same, but visits only what the pass `concerns`. Passing over the rest is several times quicker.
     #[inline]
     pub fn rewrite_all_where(
         &mut self,

@@ -219,3 +219,14 @@ fn another_fault_is_an_error_at_its_place_in_the_input() {
         );
     }
 }
+
+#[test]
+fn a_header_that_does_not_dominate_its_merge_has_no_order() {
+    let code = "OpSelectionMerge %end None  OpBranchConditional %c %inner %shared
+                %end = OpLabel  OpReturn
+                %inner = OpLabel  %bad = OpSelectionMerge %shared None  OpBranchConditional %c %shared %end
+                %shared = OpLabel  OpBranch %end";
+    let assembly = Shader::new(code).assemble();
+    let error = spvx::repair(&assembly.bytes(), &RepairOptions::new().with_reorder(true)).unwrap_err();
+    assert_eq!((error.kind(), error.diagnostic().word_offset()), (ErrorKind::Invalid, Some(assembly.offset("%bad"))));
+}

@@ -2,21 +2,19 @@
 //!
 //! A phi becomes a variable: each edge stores to it, and the phi itself is a load. A load is a snapshot, so the copies
 //! of one edge are parallel with no further care, and the scheduler adds a temporary only where a cycle needs one.
-//!
-//! This walk is the first to see only what is reached. So it also checks that definitions dominate their uses, and
-//! refuses what spvx does not know.
+
+mod code;
+mod switches;
 
 use std::mem;
 
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use spvx_analysis::cfg::Cfg;
 use spvx_analysis::dominators::{Dominators, PostDominators};
 use spvx_analysis::structure::{Node, Regions};
-use spvx_ir::{
-    Block, Effects, Error, Flags, Function, FunctionDef, Merge, Name, Op, Result, Rule, Scalar, Traits, Type, Value,
-};
+use spvx_ir::{Block, Effects, Error, Flags, Function, FunctionDef, Merge, Name, Op, Result, Traits, Value};
 
+use self::switches::OpenSwitch;
 use crate::Abilities;
 use crate::builder::Builder;
 
@@ -103,15 +101,6 @@ enum Open {
         is_continuing: bool,
     },
     Switch,
-}
-
-struct OpenSwitch {
-    selector: Value,
-    default: Block,
-    cases: FxHashMap<Block, SmallVec<[u64; 2]>>,
-    /// As a chain of `If`s: the condition of the case in hand.
-    chain: Option<Option<Value>>,
-    table: Value,
 }
 
 struct Linearizer<'a, 'm> {
@@ -244,28 +233,6 @@ impl Linearizer<'_, '_> {
         self.operand(header, self.b.arg(branch, 0))
     }
 
-    /// Checks that `value` may be used at this point of `block`, and gives what stands for it.
-    fn operand(&mut self, block: Block, value: Value) -> Result<Value> {
-        let b = &*self.b;
-        let home =
-            self.defined_in.get(value.as_u32() as usize).map_or(0, |&number| number.wrapping_sub(self.first_block));
-        let is_visible = home == block.as_u32()
-            || match b.op(value) {
-                Op::Local | Op::Parameter => b.literal(value, 0) == self.function.as_u32(),
-                Op::Unknown => return Err(unknown_instruction(b[value].offset)),
-                op if op != Op::Alias && b.floats(value) => true,
-                _ => (home as usize) < self.def.blocks.len() && self.dominators.dominates(Block::from_u32(home), block),
-            };
-        if !is_visible {
-            return Err(Error::invalid(b.origin, "an operand's definition does not dominate this use"));
-        }
-        let value = b.resolve(value);
-        if b.has(value, Flags::TEMPORARY) && b.op(value) == Op::Load {
-            return Ok(self.b.load(self.b.arg(value, 0)));
-        }
-        Ok(value)
-    }
-
     /// Once a loop is over, a phi's variable still has the phi's value, unless the copies stood before the last test.
     /// Such a phi is marked, and later uses load the variable again, so that the loop needs no snapshot for them.
     fn release_phis(&mut self, header: Block) {
@@ -285,99 +252,6 @@ impl Linearizer<'_, '_> {
                 self.b[phi].flags |= Flags::TEMPORARY;
             }
         }
-    }
-
-    fn code(&mut self, block: Block) -> Result<()> {
-        let (def, here) = (self.def, self.first_block + block.as_u32());
-        // The regions stand for the branches.
-        let is_branch =
-            matches!(self.b.op(def.terminator(block)), Op::Branch | Op::BranchConditional | Op::BranchTable);
-        let (mut start, end) = (def.blocks[block].range.start, def.blocks[block].range.end - u32::from(is_branch));
-        let mut notable = def.notable[def.notable.partition_point(|&position| position < start)..].iter();
-        while start < end {
-            let next =
-                if self.looks_at_all { start } else { notable.next().map_or(end, |&position| position.min(end)) };
-            let ordinary = &def.body[start as usize..next as usize];
-            ordinary.iter().for_each(|inst| self.defined_in[inst.as_u32() as usize] = here);
-            self.b.out.extend_from_slice(ordinary);
-            if next < end {
-                self.instruction(block, def.body[next as usize])?;
-            }
-            start = next + 1;
-        }
-        Ok(())
-    }
-
-    fn instruction(&mut self, block: Block, inst: Value) -> Result<()> {
-        let op = self.b.op(inst);
-        self.b.origin = self.b[inst].offset;
-        match op {
-            // What follows an `Unreachable` does not matter, so control may simply fall on.
-            Op::Unreachable => return Ok(()),
-            Op::Unknown => return Err(unknown_instruction(self.b.origin)),
-            Op::Phi => {
-                let from = self.cfg.predecessors(block).first().copied();
-                let only = self.b.incoming(inst).find(|&(_, source)| Some(source) == from);
-                let (value, _) = only
-                    .ok_or_else(|| Error::invalid(self.b.origin, "the phi has no value for the block's predecessor"))?;
-                self.b.redefine(inst, Op::CopyObject, &[value], &[]);
-            }
-            _ => {}
-        }
-        for index in 0..self.b.args(inst).len() {
-            let arg = self.b.arg(inst, index);
-            // The variable of a phi is newer than the table.
-            if (arg.as_u32() as usize) < self.defined_in.len() {
-                let arg = self.operand(block, arg)?;
-                self.b.args_mut(inst)[index] = arg;
-            }
-        }
-        self.defined_in[inst.as_u32() as usize] = self.first_block + block.as_u32();
-        if self.looks_at_all || !self.b.ty(inst).is_numeric() || op.operands().first() == Some(&Rule::Pointer) {
-            self.note_types(inst)?;
-        }
-        if self.b.has(inst, Flags::NON_UNIFORM) {
-            self.b.has_non_uniform = true;
-            mark_non_uniform(self.b, inst);
-        }
-        match self.b.op(inst) {
-            Op::CopyObject | Op::AccessChain if self.b.args(inst).len() == 1 => {
-                self.b.replace(inst, self.b.arg(inst, 0))
-            }
-            // Later passes then meet stores only, wherever the pointer leads.
-            Op::Modf | Op::Frexp if self.b.op(self.b.arg(inst, 1)) != Op::Local => {
-                let target = self.b.arg(inst, 1);
-                let variable = self.b.temporary(self.b.pointee(target));
-                self.b.args_mut(inst)[1] = variable;
-                self.b.out.push(inst);
-                let value = self.b.load(variable);
-                self.b.store(target, value);
-            }
-
-            _ => self.b.out.push(inst),
-        }
-        Ok(())
-    }
-
-    fn note_types(&mut self, inst: Value) -> Result<()> {
-        let b = &mut *self.b;
-        let (op, traits) = (b.op(inst), b.types.traits(b.ty(inst)));
-        b.has_handle_variables |=
-            op == Op::Store && b.types.traits(b.ty(b.arg(inst, 1))).intersects(Traits::HANDLE | Traits::OPAQUE);
-        if self.has_foreign_types {
-            let all = b.args(inst).iter().fold(traits, |all, &arg| all | b.types.traits(b.ty(arg)));
-            crate::variables::check_known(b, all)?;
-        }
-        b.has_variable_pointers |= match op {
-            Op::AccessChain | Op::CopyObject | Op::ImageTexelPointer | Op::RawAccessChainNV => false,
-            Op::PtrEqual | Op::PtrNotEqual | Op::PtrDiff => true,
-            Op::Store => b.types.traits(b.ty(b.arg(inst, 1))).contains(Traits::POINTER),
-            _ => traits.contains(Traits::POINTER),
-        };
-        if op.operands().first() == Some(&Rule::Pointer) {
-            b.has_variable_pointers |= matches!(b.op(b.arg(inst, 0)), Op::Null | Op::Undef);
-        }
-        Ok(())
     }
 
     /// The instruction that was emitted `back` places ago, if it is an `op`.
@@ -471,90 +345,6 @@ impl Linearizer<'_, '_> {
             self.b.statement(Op::While, &[goes_on], &[label]);
             let next = self.b.binary(Op::IAdd, count, 1);
             self.b.store(trips, next);
-        }
-    }
-
-    fn begin_switch(&mut self, header: Block, label: u32, falls_through: bool) -> Result<()> {
-        let table = self.def.terminator(header);
-        let mut selector = self.branch_operand(header)?;
-        let ty = self.b.ty(selector);
-        let default = self.b.targets(table).next().unwrap_or(header);
-        let mut cases = FxHashMap::<Block, SmallVec<[u64; 2]>>::default();
-        for (number, target) in self.b.cases(table).filter(|&(_, target)| target != default) {
-            cases.entry(target).or_default().push(number & ty.scalar().mask());
-        }
-        if ty.bits() < 32 {
-            selector = self.b.emit(Op::UConvert, Type::of(Scalar::U32), &[selector]);
-        }
-        // FXC miscompiles a switch with one case, and drops a case with the top bit set if it knows the selector's range.
-        let is_misjudged = !self.b.can(Abilities::LENIENT)
-            && (cases.len() < 2 || cases.values().flatten().any(|number| number >> 31 != 0));
-        let is_chain = ty.bits() == 64 || is_misjudged || (falls_through && !self.b.can(Abilities::SWITCH_FALLTHROUGH));
-        if is_chain {
-            self.labelled(Op::Once, label);
-        } else {
-            self.b.statement(Op::Switch, &[selector], &[self.first_label + label]);
-        }
-        self.switches.push(OpenSwitch { selector, default, cases, chain: is_chain.then_some(None), table });
-        self.open.push(Open::Switch);
-        Ok(())
-    }
-
-    fn begin_case(&mut self, target: Block) {
-        let (b, Some(switch)) = (&mut *self.b, self.switches.last_mut()) else { return };
-        b.origin = b[switch.table].offset;
-        let (ty, is_default) = (b.ty(switch.selector), target == switch.default);
-        let own = switch.cases.get(&target).into_iter().flatten().copied();
-        let Some(previous) = switch.chain else {
-            let constants: SmallVec<[Value; 4]> = own.map(|number| b.splat_bits(ty, number)).collect();
-            b.statement(Op::Case, &constants, &[is_default.into()]);
-            return;
-        };
-        // A case runs if it matches, or if the case before it ran and did not jump away.
-        let falls_in = b.out.last().is_some_and(|&last| !b.op(last).is_jump());
-        if previous.is_some() {
-            b.mark(Op::End);
-        }
-        let (numbers, test, join): (Vec<u64>, _, _) = if is_default {
-            let others = b.cases(switch.table).filter(|&(_, other)| other != target);
-            (
-                others.map(|(number, _)| number & b.ty(b.arg(switch.table, 0)).scalar().mask()).collect(),
-                Op::INotEqual,
-                Op::LogicalAnd,
-            )
-        } else {
-            (own.collect(), Op::IEqual, Op::LogicalOr)
-        };
-        let mut matches = None;
-        for number in numbers {
-            let one = b.compare(test, switch.selector, number as i64);
-            matches = Some(matches.map_or(one, |others| b.binary(join, others, one)));
-        }
-        let matches = matches.unwrap_or_else(|| b.splat_bits(Type::BOOL, 1));
-        let condition =
-            previous.filter(|_| falls_in).map_or(matches, |previous| b.binary(Op::LogicalOr, previous, matches));
-        b.open(Op::If, &[condition]);
-        switch.chain = Some(Some(condition));
-    }
-}
-
-fn unknown_instruction(offset: u32) -> Error {
-    Error::unsupported(offset, "spvx cannot translate this instruction yet")
-}
-
-/// `NonUniform` may decorate anything between a resource's index and its use. Later passes look at the index alone.
-fn mark_non_uniform(b: &mut Builder<'_>, inst: Value) {
-    let mut pending: SmallVec<[Value; 4]> = SmallVec::from_slice(&[inst]);
-    while let Some(value) = pending.pop() {
-        let is_reference = |arg: &Value| b.types.traits(b.ty(*arg)).intersects(Traits::REFERENCE);
-        match (b.op(value), b.args(value)) {
-            (Op::AccessChain, &[base, index, ..]) if b.op(base) != Op::AccessChain => {
-                if !b.floats(index) || b.op(index) == Op::Parameter {
-                    b[index].flags |= Flags::NON_UNIFORM;
-                }
-            }
-            (Op::Select | Op::Call, _) => {}
-            (_, args) => pending.extend(args.iter().copied().filter(is_reference)),
         }
     }
 }
