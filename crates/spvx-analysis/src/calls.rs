@@ -22,6 +22,8 @@ bitflags::bitflags! {
         const DEMOTES = 1 << 8;
         const LOOPS = 1 << 9;
 
+        const ACCESSES = Self::READS_PRIVATE.bits() | Self::READS_SHARED.bits() | Self::WRITES_PRIVATE.bits()
+            | Self::WRITES_SHARED.bits();
         const SIDE_EFFECTS = Self::WRITES_PRIVATE.bits() | Self::WRITES_SHARED.bits() | Self::WRITES_ARGUMENTS.bits()
             | Self::KILLS.bits() | Self::DEMOTES.bits();
     }
@@ -53,17 +55,12 @@ impl CallGraph {
         Self::of_roots(module, [entry].into_iter())
     }
 
-    /// The same, but quicker where no memory is shared: the entry point is taken to read and write private memory.
+    /// The same for a module as it was decoded, but quicker: the entry point is taken to read and write all memory.
     pub fn of_entry(module: &Module, entry: Function) -> Result<Self> {
-        let is_shared = |global: &spvx_ir::Global| module.memory(global.value) == Memory::Shared;
-        let writes_texels =
-            module.ops.contains_any(&[Op::ImageRead, Op::ImageWrite, Op::ImageTexelPointer, Op::TensorWriteARM]);
-        let has_shared =
-            writes_texels || module.traits.contains(spvx_ir::Traits::ADDRESS) || module.globals.iter().any(is_shared);
-        Self::summarize(module, [entry].into_iter(), Some(entry).filter(|_| !has_shared))
+        Self::summarize(module, [entry].into_iter(), Some(entry))
     }
 
-    /// For several functions that nothing calls.
+    /// For all that several functions reach.
     pub fn of_roots(module: &Module, roots: impl DoubleEndedIterator<Item = Function>) -> Result<Self> {
         Self::summarize(module, roots, None)
     }
@@ -80,19 +77,16 @@ impl CallGraph {
         let mut progress: Table<Progress> = smallvec![Progress::Unseen; module.functions.len()];
         let mut stack: Table<(Function, usize)> = roots.rev().map(|root| (root, 0)).collect();
         'functions: while let Some((function, start)) = stack.pop() {
-            progress[function.as_u32() as usize] = Progress::Open;
-            let def = &module.functions[function];
-            let mut behaviour = graph.behaviour(function);
-            let mut telling =
-                Effects::OUTPUTS | Effects::FENCE | Effects::LANES | Effects::DISCARD | Effects::READ | Effects::WRITE;
-            if assumed == Some(function) {
-                behaviour |= Behaviour::READS_PRIVATE | Behaviour::WRITES_PRIVATE;
-                telling -= Effects::READ | Effects::WRITE;
+            match &mut progress[function.as_u32() as usize] {
+                Progress::Done => continue,
+                state => *state = Progress::Open,
             }
-            let tells = |&(_, &inst): &(usize, &Value)| {
-                module.op(inst).has(telling) | matches!(module.op(inst), Op::Call | Op::Loop)
-            };
-            for (position, &inst) in (start..).zip(&def.body[start..]).filter(tells) {
+            let def = &module.functions[function];
+            let (mut code, mut behaviour) = (&def.body[..], graph.behaviour(function));
+            if assumed == Some(function) {
+                (code, behaviour) = (module.uncommon(function), behaviour | Behaviour::ACCESSES);
+            }
+            for (position, &inst) in (start..).zip(&code[start..]) {
                 if module.op(inst) == Op::Call {
                     let callee = module.callee(inst);
                     match progress[callee.as_u32() as usize] {
@@ -134,6 +128,15 @@ impl CallGraph {
         self.order.push(entry);
     }
 
+    /// Adds functions that call only each other, and do nothing that their callers did not do before.
+    pub fn add_helpers(&mut self, module: &Module, helpers: &[Function]) -> Result<()> {
+        let added = Self::of_roots(module, helpers.iter().copied())?;
+        self.behaviours.resize(module.functions.len(), Behaviour::empty());
+        helpers.iter().for_each(|&helper| self.behaviours[helper.as_u32() as usize] = added.behaviour(helper));
+        self.order.insert_from_slice(0, &added.order);
+        Ok(())
+    }
+
     /// Every function that is reached, each after all that it calls. The entry point is last.
     pub fn order(&self) -> &[Function] {
         &self.order
@@ -150,7 +153,9 @@ impl CallGraph {
         match module.op(inst) {
             Op::Load if !module.has(inst, Flags::VOLATILE) => of_read(module, module.arg(inst, 0)),
             Op::Store => of_write(module, module.arg(inst, 0)),
-            op if op.effects().is_empty() && op != Op::Call => Behaviour::empty(),
+            op if (op.effects() - Effects::CONTROL).is_empty() && !matches!(op, Op::Call | Op::Loop) => {
+                Behaviour::empty()
+            }
             op => self.of_effects(module, inst, op),
         }
     }

@@ -167,5 +167,14 @@ impl Walk<'_> {
 
 /// Nothing is computed, so it does not matter where the instruction stands.
 fn only_names_a_value(op: Op) -> bool {
-    matches!(op, Op::Load | Op::AccessChain | Op::CompositeExtract | Op::VectorShuffle | Op::SampledImage | Op::Image)
+    matches!(
+        op,
+        Op::Load
+            | Op::AccessChain
+            | Op::CompositeExtract
+            | Op::VectorShuffle
+            | Op::Swizzle
+            | Op::SampledImage
+            | Op::Image
+    )
 }

@@ -75,14 +75,13 @@ impl Interface {
 
     #[inline(always)]
     fn instruction(&mut self, module: &Module, inst: Value) {
-        let op = module.op(inst);
-
+        let (op, is_ordered) = (module.op(inst), module.has(inst, Flags::COHERENT | Flags::VOLATILE));
         match op {
-            Op::Load if module.ty(inst).is_numeric() => {
-                self.touch(module, module.arg(inst, 0), Access::READ | ordering(module, inst))
+            Op::Load if module.ty(inst).is_numeric() && !is_ordered => {
+                self.touch(module, module.arg(inst, 0), Access::READ)
             }
-            Op::Store if module.ty(module.arg(inst, 1)).is_numeric() => {
-                self.touch(module, module.arg(inst, 0), Access::WRITTEN | Access::STORED | ordering(module, inst))
+            Op::Store if module.ty(module.arg(inst, 1)).is_numeric() && !is_ordered => {
+                self.touch(module, module.arg(inst, 0), Access::WRITTEN | Access::STORED)
             }
             Op::AccessChain => {
                 let args = module.args(inst);
@@ -139,10 +138,14 @@ impl Interface {
 
     #[inline(always)]
     fn touch(&mut self, module: &Module, pointer: Value, access: Access) {
-        let root = module.root(pointer);
+        let (root, parts) = match module.op(pointer) {
+            Op::Local => return,
+            Op::Global => (pointer, u32::MAX),
+            _ => (module.root(pointer), 0),
+        };
         if let Some(index) = module.global_index(root) {
             self.usages[index].access |= access | Access::NAMED;
-            self.usages[index].parts |= if root == pointer { u32::MAX } else { 0 };
+            self.usages[index].parts |= parts;
         }
     }
 }

@@ -89,13 +89,12 @@ impl Pair {
     }
 }
 
-/// The pairs of the last of `functions`, in the order of first use. Callees come before their callers.
+/// The pairs of the last of `functions`, as decoded, in the order of first use. Callees come before their callers.
 pub fn pairs(module: &Module, functions: &[Function]) -> Pairs {
     let mut summaries = SecondaryMap::<Function, Pairs>::new();
     let mut found = Pairs::default();
     for (position, &function) in functions.iter().enumerate() {
-        let may_use_images = |&&inst: &&Value| module.op(inst) == Op::Call || module.op(inst).is_about_images();
-        for &inst in module.functions[function].body.iter().filter(may_use_images) {
+        for &inst in module.uncommon(function) {
             if module.op(inst) == Op::Call {
                 found.extend(summaries[module.callee(inst)].iter().map(|pair| pair.through(module, inst)));
             } else if let Some(pair) = Pair::of(module, inst) {

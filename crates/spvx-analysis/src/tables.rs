@@ -48,7 +48,8 @@ pub fn find(module: &Module, functions: &[Function]) -> Vec<(Value, Contents)> {
         let op = module.op(inst);
         let may_write_array = match op {
             Op::Store if module.ty(module.arg(inst, 1)).is_numeric() => {
-                module.types.is_array(module.pointee(module.root(module.arg(inst, 0))))
+                let pointer = module.arg(inst, 0);
+                module.op(pointer) == Op::AccessChain && module.types.is_array(module.pointee(module.root(pointer)))
             }
             _ => op.has(Effects::WRITE | Effects::OUTPUTS) || op == Op::Call,
         };

@@ -173,40 +173,41 @@ impl Schedule {
     ) -> &'a [Value] {
         while let Some((&inst, earlier)) = code.split_last() {
             let (Inst { op, ty, name, flags, .. }, position) = (module[inst], earlier.len() as u32);
-            if op == Op::Store {
-                self.note_store(module, inst, position, next);
-                next.statement = position;
-                self.plan_mut(inst).role = Role::Statement;
-                for index in 0..2 {
-                    self.use_operand(module, module.arg(inst, index), position, Plan::of_statement(position));
+            let plan = *self.plan(inst);
+            let site = Site { inst, position, plan, form: Form::Expression };
+            let is_plain = (flags - Flags::RELAXED_PRECISION).is_empty();
+            let may_move = is_plain && name == Name::NONE && ty.is_numeric() && site.is_near(next);
+            let user = Plan { depth: plan.depth.saturating_add(1), ..plan };
+            self.plan_mut(inst).role = match op {
+                Op::Store | Op::StoreLanes => {
+                    self.note_store(module, inst, position, next);
+                    next.statement = position;
+                    self.use_operand(module, module.arg(inst, 0), position, Plan::of_statement(position));
+                    self.use_number(module.arg(inst, 1), Plan::of_statement(position));
+                    Role::Statement
                 }
-            } else {
-                let plan = *self.plan(inst);
-                let site = Site { inst, position, plan, form: Form::Expression };
-                let moves = op == Op::AccessChain
-                    || (site.is_near(next)
-                        && name == Name::NONE
-                        && ty.is_numeric()
-                        && (flags - Flags::RELAXED_PRECISION).is_empty()
-                        && dialect.form(module, inst) == Form::Expression);
-                let user = Plan { depth: plan.depth.saturating_add(1), ..plan };
-                if op == Op::Load {
-                    if !(moves && plan.is_used() && self.is_unwritten(module, site, next)) {
-                        break;
-                    }
+                Op::Load if is_plain && !plan.is_used() => Role::Dead,
+                Op::Load
+                    if may_move
+                        && dialect.form(module, inst) == Form::Expression
+                        && self.is_unwritten(module, site, next) =>
+                {
                     self.use_operand(module, module.arg(inst, 0), position, user);
-                } else if !op.effects().is_empty() || op == Op::Call {
-                    break;
-                } else if !plan.is_used() {
-                    code = earlier;
-                    continue;
-                } else if moves && !may_skip_operands(op) {
-                    module.args(inst).iter().for_each(|&arg| self.use_operand(module, arg, position, user));
-                } else {
-                    break;
+                    Role::Inline
                 }
-                self.plan_mut(inst).role = Role::Inline;
-            }
+                _ if !op.effects().is_empty() || op == Op::Call => break,
+                _ if !plan.is_used() => Role::Dead,
+                Op::AccessChain if let [base, indices @ ..] = module.args(inst) => {
+                    self.use_operand(module, *base, position, user);
+                    indices.iter().for_each(|&index| self.use_number(index, user));
+                    Role::Inline
+                }
+                _ if may_move && dialect.form(module, inst) == Form::Expression && !may_skip_operands(op) => {
+                    module.args(inst).iter().for_each(|&arg| self.use_number(arg, user));
+                    Role::Inline
+                }
+                _ => break,
+            };
             code = earlier;
         }
         code
@@ -280,12 +281,28 @@ impl Schedule {
 
     #[inline(always)]
     fn use_operand(&mut self, module: &Module, operand: Value, position: u32, user: Plan) {
-        let (plan, is_variable) = (&mut self.plans[operand.as_u32() as usize], module.op(operand) == Op::Local);
-        if is_variable & !plan.is_used() {
-            self.variables.push(operand);
+        let plan = &mut self.plans[operand.as_u32() as usize];
+        match module.op(operand) {
+            // It is declared whatever its uses are.
+            Op::Global => {}
+            Op::Local => {
+                if !plan.is_used() {
+                    self.variables.push(operand);
+                }
+                // A variable has to exist where it is read in the IR too, for its state to be traced rightly.
+                plan.add_use(position, user);
+            }
+            _ => plan.add_use(user.first, user),
         }
-        // A variable has to exist where it is read in the IR too, for its state to be traced rightly.
-        plan.add_use(if is_variable { position } else { user.first }, user);
+    }
+
+    /// The same for what is no variable.
+    #[inline(always)]
+    fn use_number(&mut self, operand: Value, user: Plan) {
+        match self.plan_mut(operand) {
+            plan if plan.is_used() => plan.add_use(user.first, user),
+            plan => *plan = user,
+        }
     }
 
     /// The role of a value that is used. `can_move` says whether it gives the same at its uses.

@@ -65,12 +65,8 @@ impl Binary {
     /// The instruction that starts at `offset`.
     #[inline(always)]
     pub fn instruction(&self, offset: u32) -> Result<RawInstruction<'_>> {
-        if let Some((&first, rest)) = self.words.get(offset as usize..).and_then(<[u32]>::split_first)
-            && let Some(operands) = rest.get(..((first >> 16) as usize).wrapping_sub(1))
-        {
-            return Ok(RawInstruction { offset, opcode: first as u16, operands });
-        }
-        Err(self.broken_instruction(offset))
+        let mut words = self.words.get(offset as usize..).unwrap_or_default();
+        RawInstruction::take(&mut words, offset).ok_or_else(|| self.broken_instruction(offset))
     }
 
     #[cold]
@@ -118,6 +114,14 @@ pub struct RawInstruction<'a> {
 }
 
 impl<'a> RawInstruction<'a> {
+    /// Takes the first instruction off `words`, which start at `offset`.
+    #[inline(always)]
+    pub(crate) fn take(words: &mut &'a [u32], offset: u32) -> Option<Self> {
+        let (&first, rest) = words.split_first()?;
+        let (operands, rest) = rest.split_at_checked(((first >> 16) as usize).wrapping_sub(1))?;
+        *words = rest;
+        Some(Self { offset, opcode: first as u16, operands })
+    }
     #[inline]
     pub fn op(&self) -> Option<spirv::Op> {
         // `from_u32` tests one range after another.

@@ -3,7 +3,7 @@
 use spirv::StorageClass;
 
 use crate::op::Tail;
-use crate::{ImageAccess, ImageType, Length, Module, Op, Rule, Traits, Type, TypeDef, Value};
+use crate::{ImageAccess, ImageType, Inst, Length, Module, Op, Rule, Traits, Type, TypeDef, Value};
 
 /// Says what is wrong with `value`, if anything.
 #[inline]
@@ -15,12 +15,19 @@ pub(crate) fn check(module: &Module, value: Value) -> Result<(), String> {
 
 /// Accepts the commonest instructions without the table. An operand that is not defined yet suits none.
 #[inline(always)]
-pub(crate) fn is_plainly_typed(module: &Module, value: Value, op: Op) -> bool {
-    let (ty, type_of) = (module.ty(value), |arg: Value| module.ty(arg));
-    let literals = || module.literals(value);
+pub(crate) fn is_plainly_typed(module: &Module, value: Value, inst: &Inst) -> bool {
+    let (Inst { op, ty, .. }, type_of) = (*inst, |arg: Value| module.ty(arg));
+    let (arg, literals) = (|index: usize| inst.args.get(index, &module.args), || module.literals(value));
+    let accesses =
+        |ty: Type| inst.flags.is_empty() && module.types.pointee(type_of(arg(0))) == Some(ty) && ty != Type::VOID;
+    match op {
+        Op::Load => return accesses(ty),
+        Op::Store => return accesses(type_of(arg(1))),
+        // The decoder makes one only if it `swizzles`.
+        Op::Swizzle => return true,
+        _ => {}
+    }
     match (op, module.args(value)) {
-        (Op::Load, &[pointer]) => module.pointee(pointer) == ty && ty != Type::VOID,
-        (Op::Store, &[pointer, stored]) => module.pointee(pointer) == type_of(stored) && type_of(stored) != Type::VOID,
         (Op::AccessChain, &[base, ref indices @ ..]) => {
             !indices.is_empty() && leads_to(module, base, indices, ty) == Some(true)
         }
@@ -41,6 +48,12 @@ pub(crate) fn is_plainly_typed(module: &Module, value: Value, op: Op) -> bool {
             ty.is_vector()
                 && parts.len() == ty.lanes() as usize
                 && parts.iter().all(|&part| type_of(part) == ty.component())
+        }
+        (Op::VectorTimesScalar, &[a, b]) => {
+            ty.is_float() && ty.is_vector() && type_of(a) == ty && type_of(b) == ty.component()
+        }
+        (Op::Dot, &[a, b]) => {
+            ty == Type::FLOAT && type_of(a).is_vector() && type_of(a).component() == ty && type_of(b) == type_of(a)
         }
         (Op::FNegate | Op::Normalize, &[a]) => ty.is_float() && type_of(a) == ty,
         (Op::BranchConditional, &[condition]) => type_of(condition) == Type::BOOL,
@@ -67,6 +80,15 @@ fn leads_to(module: &Module, base: Value, indices: &[Value], pointer: Type) -> O
         ty = types.part(ty, if types.is_struct(ty) { module.index(index)? } else { 0 })?;
     }
     Some(types.pointee(pointer)? == ty && types.storage_class(pointer) == types.storage_class(module.ty(base)))
+}
+
+/// Whether `lanes` of one vector make another, of type `ty`.
+#[inline(always)]
+pub(crate) fn swizzles(ty: Type, source: Type, lanes: &[u32]) -> bool {
+    source.is_vector()
+        && (2..=4).contains(&lanes.len())
+        && ty == source.with_lanes(lanes.len() as u32)
+        && lanes.iter().all(|&lane| lane < source.lanes())
 }
 
 /// Whether `lanes` of the `sources`, side by side, make a value of type `ty`.

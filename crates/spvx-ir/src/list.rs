@@ -109,6 +109,10 @@ impl<T: Item> List<T> {
 /// Says where they start.
 #[inline(never)]
 fn append<T: Copy>(items: &[T], pool: &mut Vec<T>) -> u32 {
-    pool.extend_from_slice(items);
+    match items.as_array::<4>() {
+        // A copy of unknown length is a call.
+        Some(lanes) => pool.extend_from_slice(lanes),
+        None => pool.extend_from_slice(items),
+    }
     (pool.len() - items.len()) as u32
 }

@@ -146,6 +146,8 @@ pub struct FunctionDef {
     /// As decoded, the positions of the few instructions that need a closer look, in order. Any other has operands that
     /// plainly dominate it, is no copy or phi, and makes no pointer except by an access chain.
     pub notable: Vec<u32>,
+    /// Its part of `Module::uncommon`.
+    pub uncommon: Range<u32>,
     /// Empty once the body is structured.
     pub blocks: PrimaryMap<Block, BlockDef>,
     pub offset: u32,
@@ -159,6 +161,7 @@ impl FunctionDef {
             parameters: SmallVec::new(),
             body: Vec::new(),
             notable: Vec::new(),
+            uncommon: 0..0,
             blocks: PrimaryMap::new(),
             offset,
         }
@@ -196,6 +199,8 @@ pub struct Module {
     /// The lists that are too long for their instructions.
     pub(crate) args: Vec<Value>,
     pub(crate) literals: Vec<u32>,
+    /// See [`Self::uncommon`].
+    pub(crate) uncommon: Vec<Value>,
     pub(crate) names: Names,
 }
 
@@ -207,6 +212,13 @@ impl Module {
 
     pub fn values(&self) -> impl Iterator<Item = Value> + use<> {
         self.insts.keys()
+    }
+
+    /// The instructions of a function as it was decoded, in order, but without most of its arithmetic, access chains,
+    /// loads, stores and branches. Whatever else has an effect is there, and so is each call and each use of an image.
+    pub fn uncommon(&self, function: Function) -> &[Value] {
+        let Range { start, end } = self.functions[function].uncommon;
+        &self.uncommon[start as usize..end as usize]
     }
 
     #[inline(always)]

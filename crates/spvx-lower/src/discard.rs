@@ -23,11 +23,12 @@ fn leave_after_kill(b: &mut Builder<'_>) -> Result<()> {
     for function in b.functions.clone() {
         let result = b.module.functions[function].result;
         let is_entry = function == b.entry.function;
-        b.rewrite(function, |b, inst| {
-            let calls_killer = b.op(inst) == Op::Call && b.calls.behaviour(b.callee(inst)).contains(Behaviour::KILLS);
-            if b.op(inst) != Op::Kill && !calls_killer {
-                return Ok(Step::Keep);
-            }
+        let kills = |b: &Builder<'_>, inst| match b.op(inst) {
+            Op::Call => b.calls.behaviour(b.callee(inst)).contains(Behaviour::KILLS),
+            op => op == Op::Kill,
+        };
+        b.rewrite_where(function, &kills, |b, inst| {
+            let calls_killer = b.op(inst) == Op::Call;
             if !is_entry && !calls_killer {
                 let flag = *killed.get_or_insert_with(|| b.new_state("killed", Type::BOOL));
                 b.raise(flag);

@@ -116,6 +116,7 @@ fn widen_instruction(b: &mut Builder<'_>, inst: Value, original: &dyn Fn(Value) 
             | Op::CompositeExtract
             | Op::CompositeInsert
             | Op::VectorShuffle
+            | Op::Swizzle
             | Op::VectorExtractDynamic
             | Op::VectorInsertDynamic
             | Op::Transpose

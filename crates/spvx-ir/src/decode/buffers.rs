@@ -15,7 +15,7 @@ pub struct Buffers {
     pub(super) slots: Vec<Slot>,
     pub(super) annotations: Vec<Annotation>,
     pub(super) body: Vec<Value>,
-    pub(super) unchecked: Vec<Value>,
+
     pub(super) names: Names,
     decorations: Vec<Decoration>,
     types: Types,
@@ -23,6 +23,7 @@ pub struct Buffers {
     insts: PrimaryMap<Value, Inst>,
     args: Vec<Value>,
     literals: Vec<u32>,
+    uncommon: Vec<Value>,
 }
 
 /// Takes `buffer`, empty and with room for `capacity` items.
@@ -56,6 +57,7 @@ impl Buffers {
             insts: take(&mut self.insts),
             args: emptied(&mut self.args, words / 32 + 32),
             literals: emptied(&mut self.literals, 0),
+            uncommon: emptied(&mut self.uncommon, words / 16 + 16),
             names: Names::default(),
         }
     }
@@ -69,6 +71,7 @@ impl Buffers {
             insts: self.insts,
             args: self.args,
             literals: self.literals,
+            uncommon: self.uncommon,
             names: self.names,
             ..
         } = module;

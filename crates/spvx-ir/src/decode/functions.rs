@@ -35,7 +35,8 @@ impl Decoder<'_> {
         if self.module.functions[handle].result != UNDEFINED {
             return Err(bad_id(raw, id, DEFINED_TWICE));
         }
-        let def = FunctionDef::new(self.ids.get(id).name, self.ty(raw, result)?, raw.offset);
+        let mut def = FunctionDef::new(self.ids.get(id).name, self.ty(raw, result)?, raw.offset);
+        def.uncommon.start = self.module.uncommon.len() as u32;
         self.vicinity.begin_function(&self.module);
         self.vicinity.is_notable = self.has_untyped_pointers;
         self.function = Some(OpenFunction { handle, def, first_label: raw.offset });
@@ -48,10 +49,6 @@ impl Decoder<'_> {
             self.load(raw)
         } else if raw.is(Spv::Store) {
             self.store(raw)
-        } else if raw.is(Spv::AccessChain) {
-            self.regular_expression(raw, Op::AccessChain, raw.split::<2>()?.1)
-        } else if raw.is(Spv::VectorShuffle) {
-            self.regular_expression(raw, Op::VectorShuffle, raw.split::<2>()?.1)
         } else if let Some(op) = Op::from_core(raw.opcode.into()) {
             self.regular(op, raw)
         } else if raw.is(Spv::Label) {
@@ -121,14 +118,14 @@ impl Decoder<'_> {
     pub(super) fn expression(&mut self, raw: RawInstruction<'_>, op: Op) -> Result<Value> {
         let ([ty, id], _) = raw.split()?;
         let value = self.define_value(raw, id, op, self.ty(raw, ty)?)?;
-        self.append(raw, value)
+        self.append_to_block(raw, value)
     }
 
     /// Appends an instruction with no result.
     pub(super) fn statement(&mut self, raw: RawInstruction<'_>, op: Op) -> Result<Value> {
         let inst = self.with_operands(Inst::new(op, Type::VOID, raw.offset));
         let value = self.add(inst);
-        self.append(raw, value)?;
+        self.append_to_block(raw, value)?;
         if op.has(Effects::CONTROL)
             && let (Some(block), Some(function)) = (self.block.take(), &mut self.function)
         {
@@ -139,13 +136,18 @@ impl Decoder<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn append(&mut self, raw: RawInstruction<'_>, value: Value) -> Result<Value> {
+    pub(super) fn append_to_block(&mut self, raw: RawInstruction<'_>, value: Value) -> Result<Value> {
         self.open_block(raw)?;
+        self.append(value);
+        Ok(value)
+    }
+
+    #[inline(always)]
+    pub(super) fn append(&mut self, value: Value) {
         if self.vicinity.is_notable {
             self.note_position();
         }
         self.body.push(value);
-        Ok(value)
     }
 
     #[cold]
@@ -246,6 +248,7 @@ impl Decoder<'_> {
         let (Some(OpenFunction { handle, mut def, .. }), None) = (self.function.take(), self.block) else {
             return Err(Error::invalid(raw.offset, "the function's last block has no terminator"));
         };
+        def.uncommon.end = self.module.uncommon.len() as u32;
         // With room for what lowering adds.
         def.body.reserve_exact(self.body.len() + self.body.len() / 4 + 8);
         def.body.append(&mut self.body);

@@ -203,17 +203,23 @@ impl Decoder<'_> {
     #[inline(always)]
     pub(super) fn define_as(&mut self, raw: RawInstruction<'_>, id: u32, inst: Inst) -> Result<Value> {
         let slot = self.ids.slot(raw, id)?;
-        let inst = Inst { name: slot.name, ..inst };
         if !matches!(slot.def, Def::Undefined) {
-            return self.define_pending(raw, id, inst);
+            let name = slot.name;
+            return self.define_pending(raw, id, Inst { name, ..inst });
         }
         slot.def = Def::Value(self.module.insts.next_key());
-        let is_decorated = slot.annotations != 0;
-        let value = self.add(inst);
-        if is_decorated {
+        let slot = *slot;
+        Ok(self.add_described(id, slot, inst))
+    }
+
+    /// Adds an instruction with the name and the decorations of `id`.
+    #[inline(always)]
+    pub(super) fn add_described(&mut self, id: u32, slot: Slot, inst: Inst) -> Value {
+        let value = self.add(Inst { name: slot.name, ..inst });
+        if slot.annotations != 0 {
             self.decorate_value(id, value);
         }
-        Ok(value)
+        value
     }
 
     /// Puts `inst` in the place that the first use of `id` has kept for it.
@@ -224,7 +230,7 @@ impl Decoder<'_> {
             _ => return Err(bad_id(raw, id, DEFINED_TWICE)),
         };
         self.module[value] = inst;
-        self.unchecked.push(value);
+        self.module.uncommon.push(value);
         self.vicinity.is_notable = true;
         self.module.ops.insert(inst.op);
         self.ids.pending -= 1;

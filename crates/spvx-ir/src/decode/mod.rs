@@ -11,10 +11,12 @@ mod functions;
 mod globals;
 mod ids;
 mod operations;
+mod plain;
 mod types;
 mod untyped;
 mod vicinity;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -46,8 +48,8 @@ impl Module {
             body: emptied(&mut buffers.body, words / 4),
             block: None,
             declared_size: 0,
-            vicinity: Default::default(),
-            unchecked: emptied(&mut buffers.unchecked, words / 8),
+            vicinity: vicinity::Vicinity::new(),
+
             deferred: smallvec::SmallVec::new(),
             workgroup_size: None,
             has_types: false,
@@ -58,20 +60,23 @@ impl Module {
             args: Default::default(),
             literals: Default::default(),
         };
-        let std::ops::Range { start: mut offset, end } = binary.code();
+        let Range { start: mut offset, end } = binary.code();
         let mut last = 0;
         while offset < end {
             let raw = binary.instruction(offset)?;
             (last, offset) = (offset, raw.end());
-            if decoder.function.is_some() {
-                decoder.function_instruction(raw)
-            } else {
-                decoder.global_instruction(raw)
-            }?;
+            if decoder.function.is_none() {
+                decoder.global_instruction(raw)?;
+                continue;
+            }
+            decoder.function_instruction(raw)?;
+            if decoder.block.is_some() {
+                offset = decoder.plain_instructions(offset);
+            }
         }
         decoder.finish(last)?;
         (buffers.slots, buffers.annotations, buffers.body) = (decoder.ids.dense, decoder.annotations, decoder.body);
-        buffers.unchecked = decoder.unchecked;
+
         decoder.module.names = decoder.names.finish();
         Ok(decoder.module)
     }
@@ -89,8 +94,6 @@ struct Decoder<'a> {
     /// The open function's instructions so far, and its block that has no terminator yet.
     body: Vec<Value>,
     block: Option<crate::Block>,
-    /// What has to be checked against the table, once every operand is defined.
-    unchecked: Vec<Value>,
     /// The members of all the global variables.
     declared_size: usize,
     vicinity: vicinity::Vicinity,
@@ -211,8 +214,8 @@ impl<'a> Decoder<'a> {
             let id = self.module.literal(value, 0);
             return Err(Error::invalid(self.module[value].offset, format!("%{id} is used but never defined")));
         }
-        for index in 0..self.unchecked.len() {
-            self.check(self.unchecked[index])?;
+        for index in 0..self.module.uncommon.len() {
+            self.check(self.module.uncommon[index])?;
         }
         if self.ids.may_have_cycle {
             self.check_cycles()?;
@@ -229,15 +232,16 @@ impl<'a> Decoder<'a> {
     #[inline(always)]
     fn add(&mut self, inst: Inst) -> Value {
         let value = self.module.push(inst);
-        if !is_plainly_typed(&self.module, value, inst.op) {
+        if !is_plainly_typed(&self.module, value, &inst) {
             self.defer(value);
         }
         value
     }
 
+    /// It is checked against the table once every operand is defined.
     #[inline(never)]
     fn defer(&mut self, value: Value) {
-        self.unchecked.push(value);
+        self.module.uncommon.push(value);
         self.vicinity.note_result(&self.module, value);
     }
 

@@ -5,27 +5,18 @@ use spirv::{GroupOperation, ImageOperands, MemoryAccess, Op as Spv, Scope};
 
 use super::Decoder;
 use super::ids::{Def, InstructionSet, bad_id};
+
 use crate::list::List;
 use crate::op::{AmdSet, Tail};
 use crate::{Error, Flags, ImageAccess, Inst, Op, RawInstruction, Result, Rule, TypeDef};
 
 impl Decoder<'_> {
     /// An instruction whose operands are just as the table has them.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn regular(&mut self, op: Op, raw: RawInstruction<'_>) -> Result<()> {
         if op.result() != Rule::Nothing {
-            return self.any_expression(raw, op, raw.split::<2>()?.1);
+            return self.regular_expression(raw, op, raw.split::<2>()?.1);
         }
-        self.regular_statement(op, raw)
-    }
-
-    #[inline(never)]
-    fn any_expression(&mut self, raw: RawInstruction<'_>, op: Op, words: &[u32]) -> Result<()> {
-        self.regular_expression(raw, op, words)
-    }
-
-    #[inline(never)]
-    fn regular_statement(&mut self, op: Op, raw: RawInstruction<'_>) -> Result<()> {
         self.clear_operands();
         self.regular_operands(raw, op, raw.operands)?;
         self.statement(raw, op)?;
@@ -33,12 +24,12 @@ impl Decoder<'_> {
         if op.ends_invocation() { self.statement(raw, Op::Unreachable).map(drop) } else { Ok(()) }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn regular_expression(&mut self, raw: RawInstruction<'_>, op: Op, words: &[u32]) -> Result<()> {
         let (([ty, id], _), (ids, literals)) = (raw.split()?, split_operands(raw, op, words)?);
         let (args, literals) = (self.values(raw, ids)?, List::new(literals, &mut self.module.literals));
         let value = self.define_as(raw, id, Inst { args, literals, ..Inst::new(op, self.ty(raw, ty)?, raw.offset) })?;
-        self.append(raw, value).map(drop)
+        self.append_to_block(raw, value).map(drop)
     }
 
     pub(super) fn regular_operands(&mut self, raw: RawInstruction<'_>, op: Op, words: &[u32]) -> Result<()> {
@@ -47,21 +38,19 @@ impl Decoder<'_> {
         self.push_values(raw, ids)
     }
 
-    #[inline(always)]
     pub(super) fn load(&mut self, raw: RawInstruction<'_>) -> Result<()> {
         let ([ty, id, pointer], access) = raw.split()?;
         let (args, flags) = (List::of([self.value(raw, pointer)?]), access_flags(access));
         let value =
             self.define_as(raw, id, Inst { args, flags, ..Inst::new(Op::Load, self.ty(raw, ty)?, raw.offset) })?;
-        self.append(raw, value).map(drop)
+        self.append_to_block(raw, value).map(drop)
     }
 
-    #[inline(always)]
     pub(super) fn store(&mut self, raw: RawInstruction<'_>) -> Result<()> {
         let ([pointer, stored], access) = raw.split()?;
         let (args, flags) = (List::of([self.value(raw, pointer)?, self.value(raw, stored)?]), access_flags(access));
         let value = self.add(Inst { args, flags, ..Inst::new(Op::Store, crate::Type::VOID, raw.offset) });
-        self.append(raw, value).map(drop)
+        self.append_to_block(raw, value).map(drop)
     }
 
     pub(super) fn rearranged(&mut self, spv: Spv, raw: RawInstruction<'_>) -> Result<()> {
@@ -141,7 +130,7 @@ impl Decoder<'_> {
             return self.unknown(raw);
         };
         let load = self.add(Inst { args: List::of([source]), ..Inst::new(Op::Load, ty, raw.offset) });
-        self.append(raw, load)?;
+        self.append_to_block(raw, load)?;
         self.vicinity.is_notable = true;
         self.args.extend([target, load]);
         let store = self.statement(raw, Op::Store)?;
@@ -178,7 +167,7 @@ impl Decoder<'_> {
         let op = if let InstructionSet::Amd(set) = set { Op::from_amd(set, number) } else { Op::from_glsl(number) };
         match (set, op) {
             (InstructionSet::NonSemantic, _) => self.ids.define(raw, id, Def::Other),
-            (InstructionSet::Glsl | InstructionSet::Amd(_), Some(op)) => self.any_expression(raw, op, operands),
+            (InstructionSet::Glsl | InstructionSet::Amd(_), Some(op)) => self.regular_expression(raw, op, operands),
             (InstructionSet::DebugPrintf, _) => {
                 let format = raw.word(4)?;
                 let Def::String(offset) = self.ids.get(format).def else {

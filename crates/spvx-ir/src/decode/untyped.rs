@@ -79,7 +79,7 @@ impl Decoder<'_> {
             }
             Some(Typed::As(op, ty)) => {
                 let value = self.define_value(raw, raw.word(1)?, op, ty)?;
-                self.append(raw, value).map(drop)
+                self.append_to_block(raw, value).map(drop)
             }
         }
     }
@@ -117,7 +117,7 @@ impl Decoder<'_> {
         let mut inst = Inst::new(Op::AccessChain, self.module.types.pointer(class, ty), raw.offset);
         inst.flags.set(crate::Flags::NON_UNIFORM, qualifiers.contains(Qualifiers::NON_UNIFORM));
         let block = self.add(Inst { args: crate::list::List::of([array, index]), ..inst });
-        self.append(raw, block).ok()
+        self.append_to_block(raw, block).ok()
     }
 
     fn untyped_chain(&mut self, raw: RawInstruction<'_>) -> Option<Typed> {

@@ -1,17 +1,17 @@
 //! Tells, by the order in which values are made, which operands plainly dominate their use. Only an instruction with
 //! others, or one that may stand for another value, has to be looked at once the dominators are known.
 
+use std::ops::Range;
+
 use crate::{Module, Op, OpSet, Traits, Value};
 
 /// All its numbers are those of values.
-#[derive(Default)]
+
 pub(super) struct Vicinity {
-    /// Those of the other functions.
-    foreign_start: u32,
-    foreign_count: u32,
-    has_begun: bool,
-    /// Below it, all the rest are at module scope or early in the entry block. Open while that block goes on.
-    settled_end: u32,
+    /// Below it, all are at module scope.
+    globals_end: u32,
+    /// Those of the function in hand that are early in its entry block. Open while that block goes on.
+    settled: Range<u32>,
     /// From here on, all are in the block in hand.
     recent_start: u32,
     /// Whether the instruction in hand is one for `FunctionDef::notable`.
@@ -19,26 +19,28 @@ pub(super) struct Vicinity {
 }
 
 impl Vicinity {
+    pub const fn new() -> Self {
+        Self { globals_end: u32::MAX, settled: 0..0, recent_start: 0, is_notable: false }
+    }
+
     pub fn begin_function(&mut self, module: &Module) {
         let first = module.value_count() as u32;
-        if !std::mem::replace(&mut self.has_begun, true) {
-            self.foreign_start = first;
-        }
-        (self.foreign_count, self.settled_end, self.recent_start) = (first - self.foreign_start, u32::MAX, u32::MAX);
+        (self.globals_end, self.settled, self.recent_start) = (self.globals_end.min(first), first..u32::MAX, first);
     }
 
     /// No later instruction can take the values so far for granted, except those that are settled, which the
     /// `unsettled` newest are not.
     pub fn draw_line(&mut self, module: &Module, unsettled: u32) {
         self.recent_start = module.value_count() as u32;
-        self.settled_end = self.settled_end.min(self.recent_start - unsettled);
+        self.settled.end = self.settled.end.min(self.recent_start - unsettled);
     }
 
     #[inline(always)]
     pub fn note_operand(&mut self, value: Value) {
         let number = value.as_u32();
-        let is_settled = (number < self.settled_end) & (number.wrapping_sub(self.foreign_start) >= self.foreign_count);
-        self.is_notable |= !(is_settled | (number >= self.recent_start));
+        if number < self.recent_start && number >= self.globals_end && !self.settled.contains(&number) {
+            self.is_notable = true;
+        }
     }
 
     /// For the newest value, unless it is of the commonest kinds.

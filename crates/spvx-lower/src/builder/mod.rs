@@ -10,6 +10,7 @@ use std::mem;
 use std::ops::{Deref, DerefMut};
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use spvx_analysis::calls::CallGraph;
 use spvx_ir::{EntryPoint, Error, Flags, Function, FunctionDef, Module, Op, Result, Type, Value, Warning};
 
@@ -144,9 +145,16 @@ impl<'a> Builder<'a> {
 
     /// Brings `calls` up to date, and `functions` into its order, if functions have come or gone.
     pub fn update_calls(&mut self) -> Result<()> {
-        if self.calls.order() != self.functions {
-            self.summarize_calls()?;
+        if self.calls.order() == self.functions {
+            return Ok(());
         }
+        let mut support: SmallVec<[Function; 8]> = self.support.values().copied().collect();
+        support.sort_unstable();
+        if !self.functions.iter().filter(|function| support.binary_search(function).is_err()).eq(self.calls.order()) {
+            return self.summarize_calls();
+        }
+        self.calls.add_helpers(self.module, &support)?;
+        self.functions.copy_from_slice(self.calls.order());
         Ok(())
     }
 
