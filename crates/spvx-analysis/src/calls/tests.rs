@@ -72,6 +72,31 @@ fn a_write_to_an_argument_ends_at_the_variable_s_owner() {
 }
 
 #[test]
+fn the_quick_summary_differs_only_in_the_entry_point_s_accesses() {
+    let declarations = format!("{MEMORY} {}", procedure("%f", "OpStore %private %1"));
+    for code in ["%v = OpDPdx %float %half", "OpDemoteToHelperInvocation", "OpKill  %rest = OpLabel", ""] {
+        let fixture = Fixture::blocks(&declarations, &format!("%call = OpFunctionCall %void %f  {code}  OpReturn"));
+        let (main, callee) = (fixture.function("%main"), fixture.function("%f"));
+        let (exact, quick) = (graph(&fixture).unwrap(), CallGraph::of_entry(&fixture.module, main).unwrap());
+        assert_eq!(quick.order(), [callee, main], "{code}");
+        assert_eq!(quick.behaviour(callee), Behaviour::WRITES_PRIVATE, "{code}");
+        assert_eq!(quick.behaviour(main), exact.behaviour(main) | Behaviour::ACCESSES, "{code}");
+    }
+}
+
+#[test]
+fn helpers_come_first_and_each_after_what_it_calls() {
+    let functions =
+        [procedure("%outer", "%a = OpFunctionCall %void %inner"), procedure("%inner", "OpStore %shared %1")];
+    let fixture = Fixture::body(&format!("{MEMORY} {}", functions.concat()), "");
+    let [main, outer, inner] = ["%main", "%outer", "%inner"].map(|name| fixture.function(name));
+    let mut graph = graph(&fixture).unwrap();
+    graph.add_helpers(&fixture.module, &[outer, inner]).unwrap();
+    assert_eq!(graph.order(), [inner, outer, main]);
+    assert_eq!(graph.behaviour(outer), Behaviour::WRITES_SHARED);
+}
+
+#[test]
 fn what_comes_before_a_call_is_not_forgotten() {
     let declarations = format!("{MEMORY} {}", procedure("%f", ""));
     let fixture = Fixture::body(&declarations, "OpStore %private %1  %call = OpFunctionCall %void %f");

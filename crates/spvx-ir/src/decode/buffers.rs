@@ -15,7 +15,6 @@ pub struct Buffers {
     pub(super) slots: Vec<Slot>,
     pub(super) annotations: Vec<Annotation>,
     pub(super) body: Vec<Value>,
-
     pub(super) names: Names,
     decorations: Vec<Decoration>,
     types: Types,

@@ -49,7 +49,6 @@ impl Module {
             block: None,
             declared_size: 0,
             vicinity: vicinity::Vicinity::new(),
-
             deferred: smallvec::SmallVec::new(),
             workgroup_size: None,
             has_types: false,
@@ -76,7 +75,6 @@ impl Module {
         }
         decoder.finish(last)?;
         (buffers.slots, buffers.annotations, buffers.body) = (decoder.ids.dense, decoder.annotations, decoder.body);
-
         decoder.module.names = decoder.names.finish();
         Ok(decoder.module)
     }

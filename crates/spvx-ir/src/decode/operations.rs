@@ -5,7 +5,6 @@ use spirv::{GroupOperation, ImageOperands, MemoryAccess, Op as Spv, Scope};
 
 use super::Decoder;
 use super::ids::{Def, InstructionSet, bad_id};
-
 use crate::list::List;
 use crate::op::{AmdSet, Tail};
 use crate::{Error, Flags, ImageAccess, Inst, Op, RawInstruction, Result, Rule, TypeDef};

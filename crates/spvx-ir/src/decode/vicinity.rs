@@ -6,7 +6,6 @@ use std::ops::Range;
 use crate::{Module, Op, OpSet, Traits, Value};
 
 /// All its numbers are those of values.
-
 pub(super) struct Vicinity {
     /// Below it, all are at module scope.
     globals_end: u32,

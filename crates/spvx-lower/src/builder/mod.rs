@@ -154,7 +154,8 @@ impl<'a> Builder<'a> {
             return self.summarize_calls();
         }
         self.calls.add_helpers(self.module, &support)?;
-        self.functions.copy_from_slice(self.calls.order());
+        self.functions.clear();
+        self.functions.extend(self.calls.order());
         Ok(())
     }
 
