@@ -55,7 +55,15 @@ pub(crate) fn is_plainly_typed(module: &Module, value: Value, inst: &Inst) -> bo
         (Op::Dot, &[a, b]) => {
             ty == Type::FLOAT && type_of(a).is_vector() && type_of(a).component() == ty && type_of(b) == type_of(a)
         }
-        (Op::FNegate | Op::Normalize, &[a]) => ty.is_float() && type_of(a) == ty,
+        (Op::FNegate | Op::Normalize | Op::FAbs | Op::Floor | Op::Sqrt | Op::InverseSqrt, &[a]) => {
+            ty.is_float() && type_of(a) == ty
+        }
+        (Op::FOrdLessThan | Op::FOrdGreaterThanEqual | Op::FOrdEqual, &[a, b]) => {
+            ty == Type::BOOL && type_of(a) == Type::FLOAT && type_of(b) == Type::FLOAT
+        }
+        (Op::ULessThan | Op::IEqual | Op::INotEqual, &[a, b]) => {
+            ty == Type::BOOL && type_of(a).is_int() && type_of(a).is_scalar() && type_of(b) == type_of(a)
+        }
         (Op::BranchConditional, &[condition]) => type_of(condition) == Type::BOOL,
         (Op::VectorShuffle, &[a, b]) => shuffles(ty, &[type_of(a), type_of(b)], literals()),
         (Op::CompositeExtract, &[whole]) => {

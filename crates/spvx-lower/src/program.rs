@@ -50,7 +50,7 @@ pub enum BufferForm {
 }
 
 /// A value that the target's API does not give to shaders, so that the host has to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Supplied {
     /// Two 32-bit integers: the base vertex, then the base instance.
     DrawParameters,

@@ -190,12 +190,8 @@ shapes! {
         code: each(n, "%s# = OpLoad %sampled %g#\n%t# = OpImageSampleImplicitLod %vec4 %s# %origin\n%v# = OpCompositeExtract %float %t# 0\nOpStore %output %v#\n"),
         ..Parts::default()
     },
-    "buffers" => |n| Parts {
-        decorations: format!("OpDecorate %block BufferBlock\nOpMemberDecorate %block 0 Offset 0\n{}", each(n, "OpDecorate %g# DescriptorSet 0\nOpDecorate %g# Binding #\n")),
-        globals: format!("%block = OpTypeStruct %float\n%whole = OpTypePointer Uniform %block\n%part = OpTypePointer Uniform %float\n{}", each(n, "%g# = OpVariable %whole Uniform\n")),
-        code: each(n, "%p# = OpAccessChain %part %g# %zero\nOpStore %p# %x\n"),
-        ..Parts::default()
-    },
+    "buffers" => |n| buffers(n, 0),
+    "moved-buffers" => |n| buffers(n, 1),
     "shared-blocks" => |n| Parts {
         decorations: format!(
             "OpDecorate %block Block\n{}{}",
@@ -267,4 +263,20 @@ shapes! {
         code: each(n, "%v# = OpCompositeInsert %array %x %null # 0\nOpStore %g %v#\n"),
         ..Parts::default()
     },
+}
+
+/// Storage buffers, each at a binding of its own.
+fn buffers(n: usize, set: u32) -> Parts {
+    Parts {
+        decorations: format!(
+            "OpDecorate %block BufferBlock\nOpMemberDecorate %block 0 Offset 0\n{}",
+            each(n, &format!("OpDecorate %g# DescriptorSet {set}\nOpDecorate %g# Binding #\n"))
+        ),
+        globals: format!(
+            "%block = OpTypeStruct %float\n%whole = OpTypePointer Uniform %block\n%part = OpTypePointer Uniform %float\n{}",
+            each(n, "%g# = OpVariable %whole Uniform\n")
+        ),
+        code: each(n, "%p# = OpAccessChain %part %g# %zero\nOpStore %p# %x\n"),
+        ..Parts::default()
+    }
 }

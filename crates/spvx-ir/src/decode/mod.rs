@@ -60,10 +60,10 @@ impl Module {
             literals: Default::default(),
         };
         let Range { start: mut offset, end } = binary.code();
-        let mut last = 0;
+
         while offset < end {
             let raw = binary.instruction(offset)?;
-            (last, offset) = (offset, raw.end());
+            offset = raw.end();
             if decoder.function.is_none() {
                 decoder.global_instruction(raw)?;
                 continue;
@@ -73,7 +73,7 @@ impl Module {
                 offset = decoder.plain_instructions(offset);
             }
         }
-        decoder.finish(last)?;
+        decoder.finish()?;
         (buffers.slots, buffers.annotations, buffers.body) = (decoder.ids.dense, decoder.annotations, decoder.body);
         decoder.module.names = decoder.names.finish();
         Ok(decoder.module)
@@ -192,12 +192,13 @@ impl<'a> Decoder<'a> {
         }
     }
 
-    fn finish(&mut self, last_offset: u32) -> Result<()> {
+    fn finish(&mut self) -> Result<()> {
+        let last_offset = || self.binary.instructions().flatten().last().map_or(0, |last| last.offset);
         if self.function.is_some() {
-            return Err(Error::invalid(last_offset, "the module is truncated inside a function"));
+            return Err(Error::invalid(last_offset(), "the module is truncated inside a function"));
         }
         if self.module.functions.is_empty() && (!self.deferred.is_empty() || !self.has_types) {
-            return Err(Error::invalid(last_offset, "the module is truncated before its first function"));
+            return Err(Error::invalid(last_offset(), "the module is truncated before its first function"));
         }
         if let Some(function) = self.module.functions.values().find(|function| function.result == functions::UNDEFINED)
         {

@@ -27,7 +27,11 @@ impl Decoder<'_> {
     pub(super) fn regular_expression(&mut self, raw: RawInstruction<'_>, op: Op, words: &[u32]) -> Result<()> {
         let (([ty, id], _), (ids, literals)) = (raw.split()?, split_operands(raw, op, words)?);
         let (args, literals) = (self.values(raw, ids)?, List::new(literals, &mut self.module.literals));
-        let value = self.define_as(raw, id, Inst { args, literals, ..Inst::new(op, self.ty(raw, ty)?, raw.offset) })?;
+        let ty = self.ty(raw, ty)?;
+        // So that no run of access chains is longer than a type is deep.
+        let is_copy = op == Op::AccessChain && ids.len() == 1 && self.module.ty(args.get(0, &[])) == ty;
+        let op = if is_copy { Op::CopyObject } else { op };
+        let value = self.define_as(raw, id, Inst { args, literals, ..Inst::new(op, ty, raw.offset) })?;
         self.append_to_block(raw, value).map(drop)
     }
 

@@ -52,6 +52,15 @@ impl Decoder<'_> {
                 let literals = List::new(lanes, &mut self.module.literals);
                 self.define_plainly(ty, id, Inst { literals, ..inst(Op::Swizzle, List::of([vector])) })
             }
+            [ty, id, first, second, ref lanes @ ..] if raw.is(Spv::VectorShuffle) => {
+                let args = List::of([self.known(first)?, self.known(second)?]);
+                let literals = List::new(lanes, &mut self.module.literals);
+                self.define_plainly(ty, id, Inst { literals, ..inst(Op::VectorShuffle, args) })
+            }
+            [ty, id, operand] if raw.is(Spv::FNegate) => {
+                let args = List::of([self.known(operand)?]);
+                self.define_plainly(ty, id, inst(Op::FNegate, args))
+            }
             [ty, id, whole, part] if raw.is(Spv::CompositeExtract) => {
                 let (args, literals) = (List::of([self.known(whole)?]), List::of([part]));
                 self.define_plainly(ty, id, Inst { literals, ..inst(Op::CompositeExtract, args) })

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 use spvx_ir::Stage;
 
+use super::taken::{Range, Taken};
 use super::{BindingMap, Claim, Entry, Owner, Pairing, SlotError, Slots, order};
 use crate::{Api, SlotClass};
 
@@ -12,38 +13,30 @@ const GLSL_SETS: u32 = 63;
 /// Direct3D keeps the register spaces from here on for itself.
 const REGISTER_SPACES: u32 = 0xFFFF_FFF0;
 
-#[derive(Clone, Copy)]
-struct Range {
-    class: SlotClass,
-    space: u32,
-    first: u32,
-    end: u32,
-    owner: Option<Owner>,
-    /// The item of the map that asked for it.
-    item: Option<u32>,
-    place: Option<(Stage, u32)>,
-}
-
 pub(super) struct Allocator<'a> {
     slots: Slots,
     claims: &'a mut [Claim],
     /// Indices into `claims`, by set and binding.
     order: SmallVec<[usize; 16]>,
-    taken: SmallVec<[Range; 16]>,
+    taken: Taken,
+    /// The highest that a claim has or may get as its own.
+    last_space: u32,
 }
 
 impl<'a> Allocator<'a> {
     pub fn new(slots: Slots, claims: &'a mut [Claim]) -> Self {
         let mut indices: SmallVec<[usize; 16]> = (0..claims.len()).collect();
         indices.sort_by_key(|&index| order(claims[index].key.owner, claims[index].is_further));
-        Self { slots, claims, order: indices, taken: SmallVec::new() }
+        let sets = claims.iter().filter_map(|claim| claim.key.owner?.descriptor()).map(|(set, _)| set);
+        let (taken, last_space) = (Taken::new(slots.api == Api::Vulkan), sets.max().unwrap_or(0));
+        Self { slots, claims, order: indices, taken, last_space }
     }
 
     /// Gives the items of the entries that fit no resource.
     pub fn run(&mut self, map: &BindingMap) -> Result<Vec<u32>, SlotError> {
         if self.slots.render_targets > 0 {
             let (class, end) = (SlotClass::Storage, self.slots.render_targets);
-            self.taken.push(Range { class, space: 0, first: 0, end, owner: None, item: None, place: None });
+            self.take(Range { class, space: 0, first: 0, end, owner: None, item: None, place: None });
         }
         map.check_repeats()?;
         self.set_limits(map)?;
@@ -101,7 +94,7 @@ impl<'a> Allocator<'a> {
         let range = Range { class, space, first, end, owner: Some(entry.owner), item: Some(entry.item), place: None };
         if self.overlap(&range).is_none_or(|other| other.owner != range.owner) {
             self.check(&range)?;
-            self.taken.push(range);
+            self.take(range);
         }
         Ok(())
     }
@@ -162,14 +155,12 @@ impl<'a> Allocator<'a> {
             let index = self.order[position];
             let Claim { key, count, place, granted: None, .. } = self.claims[index] else { continue };
             let binding = key.owner.and_then(Owner::descriptor).map_or(0, |(_, binding)| binding);
-            if count == 0 && self.slots.has_spaces && self.offer(index, self.free_space(), binding) {
+            if count == 0 && self.slots.has_spaces && self.offer(index, self.last_space.saturating_add(1), binding) {
                 continue;
             }
-            let ends = self.taken.iter().filter(|range| range.class == key.class).map(|range| range.end);
-            let mut starts: SmallVec<[u32; 16]> = ends.chain([0]).collect();
-            starts.sort_unstable();
             let space = self.own_space(key.owner);
-            if !starts.into_iter().any(|slot| self.offer(index, space, slot)) {
+            let slot = self.taken.first_gap(&self.range(index, space, 0));
+            if !self.offer(index, space, slot) {
                 let message = "the target has no free slots left for this resource".into();
                 return Err(SlotError { message, items: Vec::new(), resources: vec![place] });
             }
@@ -181,9 +172,9 @@ impl<'a> Allocator<'a> {
         owner.and_then(Owner::descriptor).filter(|_| self.slots.has_spaces).map_or(0, |(set, _)| set)
     }
 
-    fn free_space(&self) -> u32 {
-        let sets = self.claims.iter().map(|claim| self.own_space(claim.key.owner));
-        sets.chain(self.taken.iter().map(|range| range.space)).max().unwrap_or(0).saturating_add(1)
+    fn take(&mut self, range: Range) {
+        self.last_space = self.last_space.max(range.space);
+        self.taken.insert(range);
     }
 
     fn range(&self, index: usize, space: u32, first: u32) -> Range {
@@ -205,18 +196,13 @@ impl<'a> Allocator<'a> {
     }
 
     fn overlap(&self, range: &Range) -> Option<&Range> {
-        // On Vulkan all classes share their numbers, and a descriptor may be declared any number of times.
-        let competes = |other: &Range| match self.slots.api {
-            Api::Vulkan => other.owner != range.owner,
-            _ => other.class == range.class,
-        };
-        let meets = |other: &Range| other.space == range.space && other.first < range.end && range.first < other.end;
-        self.taken.iter().find(|other| competes(other) && meets(other))
+        // On Vulkan a descriptor may be declared any number of times.
+        self.taken.overlap(range).filter(|other| self.slots.api != Api::Vulkan || other.owner != range.owner)
     }
 
     fn grant(&mut self, index: usize, range: Range) {
         (self.claims[index].granted, self.claims[index].item) = (Some((range.space, range.first)), range.item);
-        self.taken.push(range);
+        self.take(range);
     }
 
     /// Grants the slots if they are free.

@@ -14,7 +14,7 @@ pub struct BindingMap {
 }
 
 /// What a slot is for, in the terms of a Vulkan host.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Owner {
     Descriptor { set: u32, binding: u32 },
     PushConstants,

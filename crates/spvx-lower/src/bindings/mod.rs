@@ -6,7 +6,9 @@
 mod allocate;
 mod declared;
 mod map;
+mod taken;
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use spirv::StorageClass;
 use spvx_analysis::layout::{MatrixLayout, declared_size};
@@ -136,9 +138,12 @@ pub fn assign_slots(programs: &mut [&mut Program], map: &BindingMap) -> Result<V
     let (mut claims, mut claim_of) = (SmallVec::<[Claim; 16]>::new(), SmallVec::<[usize; 16]>::new());
     for program in programs.iter() {
         slots.render_targets = slots.render_targets.max(program.slots.render_targets);
-        let earlier = claims.len();
+        let mut earlier = ByOwner::default();
+        for (index, claim) in claims.iter().enumerate() {
+            earlier.entry(claim.key.owner).or_default().push(index);
+        }
         for resource in &program.resources {
-            claim_of.extend(claim(&mut claims, earlier, resource, program));
+            claim_of.extend(claim(&mut claims, &earlier, resource, program));
         }
     }
     let unused = Allocator::new(slots, &mut claims).run(map)?;
@@ -154,8 +159,16 @@ pub fn assign_slots(programs: &mut [&mut Program], map: &BindingMap) -> Result<V
     Ok(unused)
 }
 
+/// Indices of claims.
+type ByOwner = FxHashMap<Option<Owner>, SmallVec<[usize; 2]>>;
+
 /// Joins one of the `earlier` claims, which are those of other stages, or makes a new one.
-fn claim(claims: &mut SmallVec<[Claim; 16]>, earlier: usize, resource: &Resource, program: &Program) -> Option<usize> {
+fn claim(
+    claims: &mut SmallVec<[Claim; 16]>,
+    earlier: &ByOwner,
+    resource: &Resource,
+    program: &Program,
+) -> Option<usize> {
     let stage = program.entry.stage;
     let key = Key {
         class: resource.class?,
@@ -166,7 +179,8 @@ fn claim(claims: &mut SmallVec<[Claim; 16]>, earlier: usize, resource: &Resource
         image: resource.image.filter(|_| program.slots.api == Api::OpenGl),
     };
     let is_shared = |claim: &Claim| claim.key == key && key.owner.is_some() && claim.last_stage != stage;
-    let Some(index) = claims[..earlier].iter().position(is_shared) else {
+    let Some(index) = earlier.get(&key.owner).into_iter().flatten().copied().find(|&index| is_shared(&claims[index]))
+    else {
         let Resource { count, is_further, is_unused, offset, .. } = *resource;
         claims.push(Claim {
             key,

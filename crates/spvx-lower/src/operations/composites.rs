@@ -304,6 +304,12 @@ pub(super) fn select(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
 #[inline(always)]
 pub(super) fn has_legal_indices(b: &Builder<'_>, chain: Value) -> bool {
     let Some((&base, indices)) = b.args(chain).split_first() else { return false };
+    if let &[lane] = indices
+        && b.pointee(base).is_vector()
+        && b.op(lane) == Op::Constant
+    {
+        return b.ty(lane).bits() == 32 && b.literal(lane, 0) < b.pointee(base).lanes();
+    }
     let step = |ty: Type, &index: &Value| {
         let number = if b.op(index) == Op::Constant { b.literal(index, 0) } else { 0 };
         (b.ty(index).bits() == 32 && number < b.types.part_count(ty).unwrap_or(1 << 31))

@@ -57,6 +57,7 @@ const PLAIN_OPERATIONS: OpSet = {
         Sin,
         Cos,
         ImageSampleImplicit,
+        ImageSampleExplicit,
     ])
     .with(&[
         IAdd,
@@ -126,7 +127,9 @@ fn mark_bounded_counters(b: &mut Builder<'_>) {
 fn is_plainly_legal(b: &Builder<'_>, inst: Value, plain: &OpSet) -> bool {
     let (op, ty, operand) = (b.op(inst), b.ty(inst), |index: usize| b.op(b.arg(inst, index)));
     let is_legal = match op {
-        Op::Load => ty.is_numeric() && !(composites::may_select_parts(b) && operand(0) == Op::AccessChain),
+        Op::Load => b.can_copy(ty) && !(composites::may_select_parts(b) && operand(0) == Op::AccessChain),
+        Op::StoreLanes | Op::SampledImage | Op::Words => true,
+        Op::Call => b.can(Abilities::ARRAY_VALUES),
         Op::Store => {
             b.ty(b.arg(inst, 1)).is_numeric()
                 && match operand(0) {
@@ -140,7 +143,8 @@ fn is_plainly_legal(b: &Builder<'_>, inst: Value, plain: &OpSet) -> bool {
         Op::AccessChain => composites::has_legal_indices(b, inst),
         Op::Swizzle | Op::CompositeExtract => ty.is_numeric() && composites::is_whole(operand(0)),
         Op::Normalize | Op::Reflect => ty.is_vector() && ty.component() == Type::FLOAT && plain.contains(op),
-        _ if !plain.contains(op) => op == Op::StoreLanes,
+        // All that control flow does is to end a run of insertions.
+        _ if !plain.contains(op) => op.has(Effects::CONTROL) && !b.ops.contains(Op::CompositeInsert),
         _ if op.sign() == Sign::None => ty.component() == Type::FLOAT,
         _ => {
             let [left, right] = operands(b, inst);

@@ -134,12 +134,13 @@ pub(crate) fn inspect(module: &spvx_ir::Module, options: &Options) -> Result<Ins
     let (mut translations, mut graphs, mut loops) = (Vec::new(), Vec::new(), loops::Loops::default());
     for (position, entry) in entries.iter().enumerate() {
         let declared = &module.entry_points[entry.id().0];
-        graphs.extend(CallGraph::compute(module, declared.function).ok());
+
         let title = format!("{entry} for {}", options.target);
         if position >= MAX_TRANSLATIONS {
             translations.push(Translated { title, text: "Not shown among so many: choose it by name.\n".into() });
             continue;
         }
+        graphs.extend(CallGraph::compute(module, declared.function).ok());
         let mut translate = |options: &Options| {
             let mut lowered = module.clone();
             let result = back_end::run(&mut lowered, declared.clone(), options, &mut Default::default());
