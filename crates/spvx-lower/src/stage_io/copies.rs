@@ -98,7 +98,7 @@ impl Copies {
             port = b.chain(port, &[element]);
         }
         let ty = b.pointee(port);
-        if first + passed.lanes() > ty.lanes() {
+        if first + passed.lanes() > ty.lanes() || (leaf.attributes.builtin.is_some() && passed != leaf.ty) {
             return Err(Error::invalid(b.origin, "the built-in has the wrong type"));
         }
         let lanes = &[0, 1, 2, 3][first as usize..][..passed.lanes() as usize];

@@ -124,3 +124,18 @@ fn semantics_that_would_collide_are_refused() {
     let options = options("hlsl50").with_vertex_semantic(0, "texcoord2");
     assert!(spvx::translate(&shader("direct3d-options.vert"), &options).is_err());
 }
+
+#[test]
+fn a_built_in_of_64_bits_is_not_passed_as_words() {
+    let module = spvx_testkit::Assembly::new(
+        "OpCapability Shader  OpMemoryModel Logical GLSL450  OpEntryPoint Vertex %main \"main\" %position
+         OpDecorate %position BuiltIn Position
+         %void = OpTypeVoid  %procedure = OpTypeFunction %void  %double = OpTypeFloat 64
+         %vector = OpTypeVector %double 4  %zero = OpConstantNull %vector
+         %pointer = OpTypePointer Output %vector  %position = OpVariable %pointer Output
+         %main = OpFunction %void None %procedure  %entry = OpLabel  OpStore %position %zero  OpReturn  OpFunctionEnd",
+    );
+    let error = spvx::translate(&module.bytes(), &options("hlsl60")).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Invalid);
+    assert_has(&error.to_string(), &["the built-in has the wrong type"], &[]);
+}
