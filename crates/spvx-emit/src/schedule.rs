@@ -147,7 +147,7 @@ impl Schedule {
         self.scopes.compute(module, body);
         self.writes.clear();
         self.writes.reserve(body.len() / 3 + 16);
-        self.variables.reserve(32);
+        self.variables.reserve(64);
         let mut next =
             Next { control: NEVER, statement: NEVER, write: NEVER, private_write: NEVER, shared_write: NEVER };
         let mut ends = SmallVec::new();

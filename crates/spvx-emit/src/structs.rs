@@ -27,7 +27,9 @@ impl<D: Dialect> Printer<'_, D> {
     /// Makes the members of a block global names, which start with `prefix` if there is one.
     pub fn flatten(&mut self, block: Value, prefix: Symbol) {
         self.flattened.insert(block, self.members.len());
-        for (index, member) in self.module.types.members(self.module.pointee(block)).iter().enumerate() {
+        let members = self.module.types.members(self.module.pointee(block));
+        self.members.reserve(members.len().max(16));
+        for (index, member) in members.iter().enumerate() {
             let wish = self.module.text(member.name);
             let symbol = self.names.claim(
                 prefix,

@@ -77,7 +77,7 @@ fn rank(port: &Global, follows_cross: bool) -> (u32, u32, u32) {
 
 pub(crate) fn name(p: &mut Printer<'_>) {
     let (module, stage) = (p.module, p.program.entry.stage);
-    let mut elements = Vec::with_capacity(p.program.ports.len());
+    let mut ranked = SmallVec::<[_; 16]>::new();
     for port in p.program.ports.iter().filter_map(|&port| module.global(port)) {
         p.origin = module[port.value].offset;
         if !matches!(port.class, StorageClass::Input | StorageClass::Output) {
@@ -95,9 +95,11 @@ pub(crate) fn name(p: &mut Printer<'_>) {
                 continue;
             }
         }
-        elements.push(Element { port: *port, group: Group::of(stage, port), member: Symbol::default() });
+        ranked.push((Group::of(stage, port), rank(port, p.options.follows_cross()), port));
     }
-    elements.sort_by_key(|element| (element.group, rank(&element.port, p.options.follows_cross())));
+    ranked.sort_by_key(|&(group, rank, _)| (group, rank));
+    let mut elements: Vec<_> =
+        ranked.iter().map(|&(group, _, &port)| Element { port, group, member: Symbol::default() }).collect();
     for group in elements.chunk_by_mut(|a, b| a.group == b.group) {
         name_group(p, group);
     }

@@ -68,7 +68,7 @@ pub(crate) fn run(b: &mut Builder<'_>, pairs: &Pairs) -> Result<()> {
         return Ok(());
     }
     let mut handles = Handles {
-        originals: IndexMap::default(),
+        originals: IndexMap::with_capacity_and_hasher(b.resources.len(), FxBuildHasher),
         variants: Default::default(),
         firsts: Default::default(),
         dummy: None,
@@ -82,6 +82,7 @@ pub(crate) fn run(b: &mut Builder<'_>, pairs: &Pairs) -> Result<()> {
     });
     handles.firsts.resize(handles.originals.len(), Firsts::default());
     handles.variants.reserve(2 * handles.originals.len());
+    b.resources.reserve(2 * handles.originals.len());
     // Sampling decides what is declared. Fetches and queries then make do with that where they can.
     for pair in pairs.iter().filter(|pair| matches!(pair.purpose, Purpose::Sample | Purpose::Compare)) {
         if handles.knows(*pair) {

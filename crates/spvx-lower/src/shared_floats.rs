@@ -20,6 +20,9 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
         global.class == StorageClass::Workgroup && b.types.innermost(global.ty) == Type::FLOAT
     };
     let variables: SmallVec<[Value; 4]> = targets.filter(|&root| b.global(root).is_some_and(is_floats)).collect();
+    if variables.is_empty() {
+        return Ok(());
+    }
     for &variable in &variables {
         let ty = b.module.types.with_innermost(b.module.pointee(variable), Type::UINT);
         b.retype_global(variable, ty);

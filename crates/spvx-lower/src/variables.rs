@@ -22,8 +22,9 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<Interface> {
     for index in b.entry.interface.iter().filter_map(|&variable| b.global_index(variable)) {
         is_listed[index] = true;
     }
-    b.resources.reserve(6);
+    b.resources.reserve((b.module.globals.len() / 4).max(6));
     b.ports.reserve(16);
+    b.variables.reserve(b.module.globals.len());
     for (index, is_listed) in is_listed.into_iter().enumerate() {
         let (global, usage) = (b.globals[index], interface.usage(index));
         let is_port = matches!(global.class, StorageClass::Input | StorageClass::Output);

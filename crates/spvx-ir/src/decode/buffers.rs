@@ -38,7 +38,7 @@ impl Buffers {
     /// With room for most modules of its size and for what lowering adds to them, so that no pool has to move.
     pub(super) fn empty_module(&mut self, binary: Arc<Binary>) -> Module {
         let words = binary.words().len();
-        self.types.reset();
+        self.types.reset((words / 128 + 16).min(256));
         self.insts.clear();
         self.insts.reserve(words / 4 + 96);
         Module {
@@ -55,7 +55,7 @@ impl Buffers {
             defaults: Default::default(),
             insts: take(&mut self.insts),
             args: emptied(&mut self.args, words / 32 + 32),
-            literals: emptied(&mut self.literals, 0),
+            literals: emptied(&mut self.literals, if words > 1024 { words / 12 } else { 0 }),
             uncommon: emptied(&mut self.uncommon, words / 16 + 16),
             names: Names::default(),
         }

@@ -188,7 +188,8 @@ impl Decoder<'_> {
     }
 
     fn struct_type(&mut self, raw: RawInstruction<'_>, id: u32, member_ids: &[u32]) -> Result<Type> {
-        let mut members = SmallVec::<[Member; 16]>::with_capacity(member_ids.len());
+        let mut members = SmallVec::<[Member; 16]>::new();
+        members.reserve_exact(member_ids.len());
         for &member in member_ids {
             members.push(Member::new(self.part_type(raw, member)?, Name::NONE));
         }

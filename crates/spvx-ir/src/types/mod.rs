@@ -175,8 +175,8 @@ pub struct Types {
 }
 
 impl Types {
-    /// Forgets every type, and leaves room for those of a typical module.
-    pub(crate) fn reset(&mut self) {
+    /// Forgets every type, and leaves room for those of a typical module with about so many members.
+    pub(crate) fn reset(&mut self, member_count: usize) {
         let Self { interned, handles, structs, members, addressed, extensions } = self;
         interned.clear();
         interned.reserve(24);
@@ -184,7 +184,7 @@ impl Types {
         structs.clear();
         structs.reserve(8);
         members.clear();
-        members.reserve(16);
+        members.reserve(member_count);
         addressed.clear();
         extensions.clear();
     }

@@ -55,7 +55,7 @@ pub(crate) struct Builder<'a> {
     pub position: usize,
     aliases: Aliases,
     /// What `until_legal` has yet to show.
-    pending: Vec<Value>,
+    pending: smallvec::SmallVec<[Value; 8]>,
     labels: u32,
     max_values: usize,
 }
@@ -106,7 +106,7 @@ impl<'a> Builder<'a> {
             attachments: Vec::new(),
             long_loops: Vec::new(),
             read_only_views: Vec::new(),
-            out: Vec::new(),
+            out: Vec::with_capacity(128),
             inherited: Flags::empty(),
             has_variable_pointers: false,
             has_non_uniform: false,
@@ -114,7 +114,7 @@ impl<'a> Builder<'a> {
             support: FxHashMap::default(),
             position: 0,
             aliases: Aliases::default(),
-            pending: Vec::new(),
+            pending: smallvec::SmallVec::new(),
             labels: 0,
         }
     }

@@ -51,7 +51,8 @@ pub(super) fn lower(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
         // Undefined in SPIR-V, and an error in HLSL.
         Op::SDiv | Op::UDiv | Op::SRem | Op::SMod | Op::UMod => {
             let divisor = b.arg(inst, 1);
-            let lanes: Option<Vec<u64>> = (0..ty.lanes()).map(|lane| b.lane_bits(divisor, lane)).collect();
+            let lanes: Option<arrayvec::ArrayVec<u64, 4>> =
+                (0..ty.lanes()).map(|lane| b.lane_bits(divisor, lane)).collect();
             let parts: Path = lanes
                 .filter(|lanes| lanes.contains(&0))?
                 .iter()

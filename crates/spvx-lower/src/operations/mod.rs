@@ -23,54 +23,22 @@ pub(crate) use self::integers::expand_wide;
 use crate::Abilities;
 use crate::builder::{Builder, Step};
 
-/// Common operations that no rule changes on `float` or `uint`, unless the target's profile has them emulated.
-const PLAIN_OPERATIONS: OpSet = {
+/// Common operations that no rule changes on floats, unless the target's profile has them emulated.
+const PLAIN_ON_FLOATS: OpSet = {
     use Op::*;
-    OpSet::of(&[
-        FAdd,
-        FSub,
-        FMul,
-        FDiv,
-        FNegate,
-        VectorTimesScalar,
-        MatrixTimesVector,
-        VectorTimesMatrix,
-        MatrixTimesMatrix,
-    ])
-    .with(&[
-        Dot,
-        Cross,
-        Normalize,
-        Reflect,
-        FMin,
-        FMax,
-        FClamp,
-        FMix,
-        FAbs,
-        Floor,
-        Fract,
-        Sqrt,
-        InverseSqrt,
-        Pow,
-        Exp2,
-        Log2,
-        Sin,
-        Cos,
-        ImageSampleImplicit,
-        ImageSampleExplicit,
-    ])
-    .with(&[
-        IAdd,
-        ISub,
-        IMul,
+    OpSet::of(&[FAdd, FSub, FMul, FDiv, FNegate, FMin, FMax, FClamp, FMix, FAbs, Floor, Fract])
+        .with(&[Sqrt, InverseSqrt, Pow, Exp2, Log2, Sin, Cos, ImageSampleImplicit, ImageSampleExplicit])
+        .with(&[Dot, Cross, VectorTimesScalar, MatrixTimesVector, VectorTimesMatrix, MatrixTimesMatrix])
+};
+
+/// The same on `uint`.
+const PLAIN_ON_UINTS: OpSet = {
+    use Op::*;
+    OpSet::of(&[IAdd, ISub, IMul, IEqual, INotEqual, ULessThan, UGreaterThan]).with(&[
         BitwiseAnd,
         BitwiseOr,
         ShiftLeftLogical,
         ShiftRightLogical,
-        IEqual,
-        INotEqual,
-        ULessThan,
-        UGreaterThan,
     ])
 };
 
@@ -96,8 +64,14 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
         Op::CompositeInsert => visit(b, inst, &mut last_insert),
         _ => b.in_place(inst, |b| visit(b, inst, &mut last_insert)),
     };
-    let plain = PLAIN_OPERATIONS.without(&b.profile.emulated);
-    let concerns = |b: &Builder<'_>, inst| !is_plainly_legal(b, inst, &plain);
+    let mut on_floats = PLAIN_ON_FLOATS.without(&b.profile.emulated);
+    if !composites::may_select_parts(b) {
+        on_floats.insert(Op::Load);
+    }
+    let concerns = |b: &Builder<'_>, inst| {
+        let is_plain_float = on_floats.contains(b.op(inst)) & (b.ty(inst).component() == Type::FLOAT);
+        b.has(inst, Flags::PRECISE) || !(is_plain_float || is_plainly_legal(b, inst))
+    };
     b.rewrite_all_where(&concerns, |b, inst| {
         if b.has(inst, Flags::PRECISE) && !b.can(Abilities::PRECISE) {
             b.warn_once(
@@ -107,6 +81,10 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
             b[inst].flags.remove(Flags::PRECISE);
         }
         b.inherited = b[inst].flags & Flags::PRECISE;
+        // Floats are put together from pieces that need no second look. A lane of integers may still pass a cast.
+        if matches!(b.op(inst), Op::VectorShuffle | Op::CompositeConstruct) && b.ty(inst).is_float() {
+            return rule(b, inst);
+        }
         b.until_legal(inst, &concerns, &mut rule)
     })?;
     b.inherited = Flags::empty();
@@ -124,9 +102,9 @@ fn mark_bounded_counters(b: &mut Builder<'_>) {
 
 /// Passes the commonest instructions without a look at the rules.
 #[inline(always)]
-fn is_plainly_legal(b: &Builder<'_>, inst: Value, plain: &OpSet) -> bool {
+fn is_plainly_legal(b: &Builder<'_>, inst: Value) -> bool {
     let (op, ty, operand) = (b.op(inst), b.ty(inst), |index: usize| b.op(b.arg(inst, index)));
-    let is_legal = match op {
+    match op {
         Op::Load => b.can_copy(ty) && !(composites::may_select_parts(b) && operand(0) == Op::AccessChain),
         Op::StoreLanes | Op::SampledImage | Op::Words => true,
         Op::Call => b.can(Abilities::ARRAY_VALUES),
@@ -141,11 +119,21 @@ fn is_plainly_legal(b: &Builder<'_>, inst: Value, plain: &OpSet) -> bool {
                 }
         }
         Op::AccessChain => composites::has_legal_indices(b, inst),
-        Op::Swizzle | Op::CompositeExtract => ty.is_numeric() && composites::is_whole(operand(0)),
-        Op::Normalize | Op::Reflect => ty.is_vector() && ty.component() == Type::FLOAT && plain.contains(op),
+        Op::Swizzle | Op::CompositeExtract => {
+            ty.is_numeric() && (composites::is_whole(operand(0)) || operand(0) == Op::CompositeExtract)
+        }
+        Op::Bitcast => {
+            let from = b.ty(b.arg(inst, 0));
+            ty.bits() == 32 && from != ty && from.lanes() == ty.lanes() && composites::is_whole(operand(0))
+        }
+        Op::FOrdLessThan | Op::FOrdLessThanEqual | Op::FOrdGreaterThan | Op::FOrdGreaterThanEqual => {
+            !operand(0).is_constant()
+        }
+        Op::Normalize | Op::Reflect => {
+            ty.is_vector() && ty.component() == Type::FLOAT && !b.profile.emulated.contains(op)
+        }
         // All that control flow does is to end a run of insertions.
-        _ if !plain.contains(op) => op.has(Effects::CONTROL) && !b.ops.contains(Op::CompositeInsert),
-        _ if op.sign() == Sign::None => ty.component() == Type::FLOAT,
+        _ if !PLAIN_ON_UINTS.contains(op) => op.has(Effects::CONTROL) && !b.ops.contains(Op::CompositeInsert),
         _ => {
             let [left, right] = operands(b, inst);
             b.ty(left) == Type::UINT
@@ -154,9 +142,9 @@ fn is_plainly_legal(b: &Builder<'_>, inst: Value, plain: &OpSet) -> bool {
                 && !operand(0).is_constant()
                 && b.bits(right) != Some(0)
                 && b.can(Abilities::TRUE_INTEGERS)
+                && !b.profile.emulated.contains(op)
         }
-    };
-    is_legal && !b.has(inst, Flags::PRECISE)
+    }
 }
 
 #[inline(never)]

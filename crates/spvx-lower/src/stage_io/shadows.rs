@@ -23,7 +23,7 @@ pub(super) fn run(b: &mut Builder<'_>) -> Result<()> {
     let is_packed = globals()
         .filter(|global| global.attributes.component != 0)
         .any(|global| !b.can(Abilities::PACKED_INTERFACE) || globals().any(|other| clashes(global, other)));
-    let mut shadows = SmallVec::<[Global; 12]>::new();
+    let mut shadows = SmallVec::<[Global; 16]>::new();
     globals().filter(|global| needs_shadow(b, global, is_packed)).for_each(|&global| shadows.push(global));
     if shadows.is_empty() && !b.is_direct3d() {
         return Ok(());
