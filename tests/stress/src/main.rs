@@ -18,7 +18,7 @@ static MEMORY: PeakAlloc = PeakAlloc;
 
 const MAX_TIME: Duration = Duration::from_secs(5);
 const MAX_MEMORY: usize = 1 << 30;
-const RUNS: usize = 7;
+const RUNS: usize = 15;
 const FINDINGS: &str = "target/findings";
 
 #[derive(Parser)]
@@ -141,29 +141,27 @@ fn run_damaged(modules: Vec<(String, Vec<u8>)>, seeds: std::ops::Range<u64>) -> 
     Ok(())
 }
 
-/// The best time of several runs, the memory and the outcome. Each run is a process of its own, since the allocator
-/// would otherwise hand warm pages to a small module and new ones to a large one.
+/// The time, the memory and the outcome. Each run is a process of its own, since the allocator would otherwise hand
+/// warm pages to a small module and new ones to a large one.
 fn measure(work: &str, bytes: &[u8]) -> Result<(f64, f64, String)> {
     let file = tempfile::NamedTempFile::new()?;
     fs::write(&file, bytes)?;
-    let once = |_| -> Result<(f64, f64, String)> {
-        let output = Command::new(std::env::current_exe()?)
-            .args(["once", work])
-            .arg(file.path())
-            .stderr(Stdio::inherit())
-            .output()?;
-        let text = String::from_utf8(output.stdout)?;
-        let [time, memory, outcome] = text.split_whitespace().collect::<Vec<_>>()[..] else {
-            bail!("{work} has crashed")
-        };
-        Ok((time.parse()?, memory.parse()?, outcome.into()))
-    };
-    let runs = (0..RUNS).map(once).collect::<Result<Vec<_>>>()?;
-    Ok(runs.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).expect("there is a run"))
+    let output = Command::new(std::env::current_exe()?)
+        .args(["once", work])
+        .arg(file.path())
+        .stderr(Stdio::inherit())
+        .output()?;
+    let text = String::from_utf8(output.stdout)?;
+    let [time, memory, outcome] = text.split_whitespace().collect::<Vec<_>>()[..] else { bail!("{work} has crashed") };
+    Ok((time.parse()?, memory.parse()?, outcome.into()))
 }
 
+/// Prints the median pair of runs. The two sizes take turns, so that a busy moment of the machine slows both.
 fn compare(work: &str, name: &str, small: &[u8], large: &[u8]) -> Result<()> {
-    let ((small_time, small_memory, _), (time, memory, outcome)) = (measure(work, small)?, measure(work, large)?);
+    let pair = |_| Ok((measure(work, small)?, measure(work, large)?));
+    let mut pairs = (0..RUNS).map(pair).collect::<Result<Vec<_>>>()?;
+    pairs.sort_by(|(small_a, a), (small_b, b)| (a.0 / small_a.0).total_cmp(&(b.0 / small_b.0)));
+    let ((small_time, small_memory, _), (time, memory, outcome)) = pairs.swap_remove(RUNS / 2);
     println!(
         "{:>10.2} {:>7.1}x {:>7.1}x {:>10.1} {:>10.1}  {work}, {name}, {outcome}",
         time * 1e3,
