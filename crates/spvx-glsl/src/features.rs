@@ -105,6 +105,8 @@ features! {
     NonSquareMatrices "matrices that are not square" {core(120), core(300)} "Square ones, padded with zeros";
     ArrayValues "constructing and assigning arrays" {core(120), core(300)} "By element";
     NestedArrays "arrays of arrays" {core(430), core(310)} "Flattened";
+    NestedInterfaceArrays "arrays of arrays in resources and stage variables"
+        {core(430).or("GL_ARB_arrays_of_arrays", 120).on_request(), core(310)} "Flattened";
     Switch "`switch`" {core(130), core(300)} "`if` and `else if`";
     GeneralLoops "any loop and any index" {ALWAYS, core(300)}
         "Counted loops of at most 65535 iterations, with a warning; a loop finds the element";

@@ -33,7 +33,9 @@ pub fn lower(module: &mut Module, entry: EntryPoint, version: Version, options: 
     if let Some(feature) = stage.filter(|&feature| !version.has(feature, options)) {
         return Err(target::refusal(version, feature, entry.offset));
     }
-    let mut program = spvx_lower::lower(module, entry, &profile::of(version, options), options)?;
+    let mut profile = profile::of(version, options);
+    profile.abilities |= profile::for_nested_arrays(module, version, options);
+    let mut program = spvx_lower::lower(module, entry, &profile, options)?;
     portability::warn(module, &mut program, version, options);
     Ok(program)
 }
@@ -240,6 +242,9 @@ impl Dialect for Glsl {
     fn declare_support(_: &mut Printer<'_>) {}
 
     fn preamble(p: &mut Printer<'_>) -> Vec<&'static str> {
+        if p.program.has_nested_arrays {
+            require(p, Feature::NestedInterfaceArrays);
+        }
         p.put("#version ");
         match p.dialect.version {
             Version::Vulkan => p.put("460"),

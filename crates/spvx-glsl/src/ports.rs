@@ -283,7 +283,7 @@ fn declare_port(p: &mut Printer<'_>, global: &Global) {
         _ => {}
     }
     if module.types.lengths(global.ty).count() > 1 {
-        require(p, Feature::NestedArrays);
+        require(p, Feature::NestedInterfaceArrays);
     }
     let mut layout = Layout::default();
     let locations = if kind == Kind::Varying { Feature::VaryingLocations } else { Feature::AttributeLocations };

@@ -1,8 +1,8 @@
 //! What lowering may leave in a module, going by the features that the target has.
 
-use spirv::BuiltIn;
+use spirv::{BuiltIn, StorageClass};
 use spvx_analysis::layout::Packing;
-use spvx_ir::{Op, OpSet, ResourceKind, Traits, Type};
+use spvx_ir::{Global, Module, Op, OpSet, ResourceKind, Traits, Type};
 use spvx_lower::{Abilities, Api, Options, Profile, Subgroups, UniformBlocks};
 
 use crate::features::Feature;
@@ -30,7 +30,10 @@ const ABILITIES: &[(Feature, Abilities)] = &[
     (Feature::TexelFetch, Abilities::TEXEL_FETCH),
     (Feature::Images1D, Abilities::IMAGES_1D),
     (Feature::IoBlocks, Abilities::IO_BLOCKS),
-    (Feature::Components, Abilities::PACKED_INTERFACE.union(Abilities::NESTED_INTERFACE)),
+    (
+        Feature::Components,
+        Abilities::PACKED_INTERFACE.union(Abilities::NESTED_INTERFACE).union(Abilities::NESTED_VARYINGS),
+    ),
     (Feature::MemberOffsets, Abilities::MEMBER_OFFSETS),
     (Feature::Demote, Abilities::DEMOTE),
     (Feature::NonUniform, Abilities::NON_UNIFORM_INDICES.union(Abilities::UNBOUNDED_ARRAYS)),
@@ -93,6 +96,25 @@ pub(crate) fn subgroups(version: Version, options: &Options) -> Subgroups {
         _ if has(Feature::NvBallot) && has(Feature::NvShuffle) => Subgroups::Ballots { shuffles: true, sums: false },
         _ if has(Feature::ArbBallot) => Subgroups::Ballots { shuffles: false, sums: has(Feature::AmdBallot) },
         _ => Subgroups::All,
+    }
+}
+
+/// Flattening changes the names that a host sees. Only that is worth an extension.
+pub(crate) fn for_nested_arrays(module: &Module, version: Version, options: &Options) -> Abilities {
+    let shows_one = |global: &Global| {
+        !matches!(global.class, StorageClass::Private | StorageClass::Workgroup)
+            && global.attributes.builtin.is_none()
+            && module.types.traits(global.ty).contains(Traits::NESTED_ARRAY)
+    };
+    let keeps_them = module.traits.contains(Traits::NESTED_ARRAY)
+        && !options.flattened_arrays
+        && !version.is_es()
+        && version.has(Feature::NestedInterfaceArrays, options)
+        && module.globals.iter().any(shows_one);
+    match keeps_them {
+        true if options.follows_cross() => Abilities::NESTED_ARRAYS | Abilities::NESTED_VARYINGS,
+        true => Abilities::NESTED_ARRAYS,
+        false => Abilities::empty(),
     }
 }
 

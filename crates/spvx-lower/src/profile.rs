@@ -98,6 +98,8 @@ bitflags::bitflags! {
         /// A compare-exchange takes the bits of a float.
         const FLOAT_EXCHANGE = 1 << 51;
         const LEVEL_QUERIES = 1 << 52;
+        /// Varyings may be arrays of arrays of numbers, which is less than `NESTED_INTERFACE`.
+        const NESTED_VARYINGS = 1 << 53;
     }
 }
 

@@ -15,6 +15,8 @@ pub struct Program {
     pub input_vertices: u32,
     /// As Direct3D does, from shader model 4 on.
     pub links_by_register: bool,
+    /// Whether arrays of arrays may be left.
+    pub has_nested_arrays: bool,
     pub calls: CallGraph,
     pub resources: Vec<Resource>,
     /// Stage inputs and outputs, built-ins included. None is a struct, unless an option keeps blocks. On Direct3D,

@@ -12,7 +12,7 @@ use std::ops::{Deref, DerefMut};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use spvx_analysis::calls::CallGraph;
-use spvx_ir::{EntryPoint, Error, Flags, Function, FunctionDef, Module, Op, Result, Type, Value, Warning};
+use spvx_ir::{EntryPoint, Error, Flags, Function, FunctionDef, Module, Op, Result, Traits, Type, Value, Warning};
 
 pub use self::arithmetic::opposite;
 pub(crate) use self::retype::{Originals, Retyper};
@@ -126,6 +126,7 @@ impl<'a> Builder<'a> {
             patch_function: self.patch_function,
             input_vertices: self.input_vertices,
             links_by_register: self.is_direct3d() && !self.is_direct3d9(),
+            has_nested_arrays: self.traits.contains(Traits::NESTED_ARRAY) && self.keeps_nested_arrays(),
             calls: mem::take(&mut self.calls),
             resources: mem::take(&mut self.resources),
             ports: mem::take(&mut self.ports),

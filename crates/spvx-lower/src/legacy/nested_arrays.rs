@@ -23,8 +23,14 @@ fn size(b: &Builder<'_>, ty: Type) -> u32 {
     b.types.lengths(ty).fold(1, |size, length| size.saturating_mul(b.default_length(length).unwrap_or(1)))
 }
 
+impl Builder<'_> {
+    pub fn keeps_nested_arrays(&self) -> bool {
+        self.can(Abilities::NESTED_ARRAYS) && !self.options.flattened_arrays
+    }
+}
+
 pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
-    if (b.can(Abilities::NESTED_ARRAYS) && !b.options.flattened_arrays) || !b.traits.contains(Traits::NESTED_ARRAY) {
+    if b.keeps_nested_arrays() || !b.traits.contains(Traits::NESTED_ARRAY) {
         return Ok(());
     }
     let is_port = |b: &Builder<'_>, value: Value| b.is_pointer(value) && b.ports.contains(&b.root(value));

@@ -111,11 +111,9 @@ fn is_too_deep(b: &Builder<'_>, global: &Global, ty: Type) -> bool {
         (b.entry.stage, global.class),
         (Stage::TessellationControl, StorageClass::Output) | (Stage::TessellationEvaluation, StorageClass::Input)
     );
-    is_nested
-        && is_between
-        && global.attributes.builtin.is_none()
-        && !b.is_direct3d()
-        && !b.can(Abilities::NESTED_INTERFACE)
+    let needed =
+        if b.types.innermost(ty).is_numeric() { Abilities::NESTED_VARYINGS } else { Abilities::NESTED_INTERFACE };
+    is_nested && is_between && global.attributes.builtin.is_none() && !b.is_direct3d() && !b.can(needed)
 }
 
 fn split(b: &mut Builder<'_>, port: Value, members: &mut Members) -> Result<()> {

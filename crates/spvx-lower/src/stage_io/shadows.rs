@@ -131,7 +131,7 @@ fn needs_shadow(b: &Builder<'_>, global: &Global, is_packed: bool) -> bool {
         (true, _) | (_, true) => {
             dimensions > usize::from(is_target && b.can(Abilities::TRUE_INTEGERS) || b.can(Abilities::NESTED_INTERFACE))
         }
-        _ => dimensions > 1 && !b.can(Abilities::NESTED_INTERFACE) && !follows_control,
+        _ => dimensions > 1 && !b.can(Abilities::NESTED_VARYINGS) && !follows_control,
     };
     is_packed
         || neighbours::disagrees(b, global)

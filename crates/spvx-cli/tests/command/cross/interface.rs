@@ -87,6 +87,18 @@ fn varyings_have_their_own_types_and_come_before_the_position() {
 }
 
 #[test]
+fn arrays_of_arrays_keep_their_shape_only_where_a_host_sees_them() {
+    const EXTENSION: &str = "#extension GL_ARB_arrays_of_arrays : require";
+    let (shader, nested) = ("../run/arrays-of-structs.tesc", "out vec2 pairs[][2];");
+    assert_has(shader, "--version 330", &[EXTENSION, nested]);
+    assert_has(shader, "--version 430", &[nested]);
+    assert!(!source(shader, "--version 430").contains(EXTENSION));
+    assert!(!source(shader, "--version 330 --flatten-multidimensional-arrays").contains(EXTENSION));
+    let hidden = source("zeroed.comp", "--version 420");
+    assert!(hidden.contains("grid[6]") && !hidden.contains(EXTENSION), "{hidden}");
+}
+
+#[test]
 fn an_unused_resource_that_the_target_lacks_is_left_out() {
     assert!(source("awkward", "--version 430").contains("buffer items {"));
     assert!(!source("awkward", "--version 330").contains("items"));
