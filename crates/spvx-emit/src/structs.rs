@@ -4,7 +4,6 @@ use crate::names::Scope;
 use crate::{Dialect, Printer, Symbol};
 use spvx_ir::{Member, Qualifiers, Type, Value};
 use spvx_lower::BufferForm;
-use std::borrow::Cow;
 
 /// Keeps the search for a struct that reads alike from being quadratic.
 const MAX_TWINS_CHECKED: usize = 64;
@@ -27,15 +26,18 @@ impl<D: Dialect> Printer<'_, D> {
     /// Makes the members of a block global names, which start with `prefix` if there is one.
     pub fn flatten(&mut self, block: Value, prefix: Symbol) {
         self.flattened.insert(block, self.members.len());
-        let members = self.module.types.members(self.module.pointee(block));
+        self.add_member_names(self.module.pointee(block), prefix, Scope::Global);
+    }
+
+    fn add_member_names(&mut self, ty: Type, prefix: Symbol, scope: Scope) {
+        let members = self.module.types.members(ty);
         self.members.reserve(members.len().max(16));
         for (index, member) in members.iter().enumerate() {
-            let wish = self.module.text(member.name);
-            let symbol = self.names.claim(
-                prefix,
-                &if wish.is_empty() { Cow::Owned(format!("m{index}")) } else { wish.into() },
-                Scope::Global,
-            );
+            // The stages of a program have to agree on the members of a block.
+            let symbol = match self.module.text(member.name) {
+                "" => self.names.claim(prefix, &format!("m{index}"), scope),
+                wish => self.names.claim(prefix, wish, scope),
+            };
             self.members.push(symbol);
         }
     }
@@ -87,15 +89,7 @@ impl<D: Dialect> Printer<'_, D> {
         }
         let names = StructNames { name: Symbol::default(), first_member: self.members.len() };
         self.names.begin_struct();
-        self.members.reserve(types.members(ty).len().max(16));
-        for (index, member) in types.members(ty).iter().enumerate() {
-            // The stages of a program have to agree on the members of a block.
-            let symbol = match self.module.text(member.name) {
-                "" => self.names.claim(Symbol::default(), &format!("m{index}"), Scope::Member),
-                wish => self.names.claim(Symbol::default(), wish, Scope::Member),
-            };
-            self.members.push(symbol);
-        }
+        self.add_member_names(ty, Symbol::default(), Scope::Member);
         self.structs.insert(ty, names);
         names
     }

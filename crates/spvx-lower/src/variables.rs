@@ -24,7 +24,7 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<Interface> {
     }
     b.resources.reserve((b.module.globals.len() / 4).max(6));
     b.ports.reserve(16);
-    b.variables.reserve(b.module.globals.len());
+    b.variables.reserve(b.module.globals.iter().filter(|global| global.class == StorageClass::Private).count());
     for (index, is_listed) in is_listed.into_iter().enumerate() {
         let (global, usage) = (b.globals[index], interface.usage(index));
         let is_port = matches!(global.class, StorageClass::Input | StorageClass::Output);

@@ -55,7 +55,8 @@ impl Buffers {
             defaults: Default::default(),
             insts: take(&mut self.insts),
             args: emptied(&mut self.args, words / 32 + 32),
-            literals: emptied(&mut self.literals, if words > 1024 { words / 12 } else { 0 }),
+            // Few small modules have a list that needs this pool.
+            literals: emptied(&mut self.literals, words.saturating_sub(1024) / 10),
             uncommon: emptied(&mut self.uncommon, words / 16 + 16),
             names: Names::default(),
         }
