@@ -92,7 +92,7 @@ fn run(task: Task) -> Result<()> {
         Task::Bless { filter } => bless(&shell, filter.as_deref()),
         Task::Lint => lint::run(&shell),
         Task::Api => api::record(&shell),
-        Task::Package => package::run(&shell, &[]),
+        Task::Package => package::build_each(&shell),
         Task::Npm => web::build_package(&shell, web::OPTIMISED),
         Task::Playground { screenshot } => web::playground(&shell, screenshot),
         Task::Bench { modules, folders } => bench(&shell, modules, &folders),
