@@ -8,7 +8,7 @@ use spvx::{EntryPoint, Module, Stage};
 use crate::input::{Input, without_spv};
 use crate::limit_flags::LimitFlags;
 use crate::messages::{Failure, Message, MessageFlags, Reporter, WarningFlags, cannot, guarded, misuse, refused};
-use crate::output::{self, Claims, Output};
+use crate::output::{self, Claims, Output, Seal};
 use crate::port_flags::PortFlags;
 use crate::target_flags::TargetFlags;
 use crate::target_parser::TargetParser;
@@ -87,13 +87,20 @@ fn link(arguments: &Arguments, inputs: &[Input], name: &str, reporter: &mut Repo
         return Ok(());
     }
 
-    let file = |suffix: &str| Output::new(&arguments.out_dir.join(format!("{name}.{suffix}")));
+    let file = |suffix: &str, seal| Output::picked(&arguments.out_dir.join(format!("{name}.{suffix}")), seal);
     let language = if arguments.flags.target.file_extension() == "hlsl" { ".hlsl" } else { "" };
-    let sources = program.stages().iter().map(|stage| (file(&format!("{}{language}", stage.stage())), stage.source()));
+    let source_file = |stage: Stage| file(&format!("{stage}{language}"), Seal::Source);
+    let sources = program.stages().iter().map(|stage| (source_file(stage.stage()), stage.source()));
     let json = output::json(program.manifest());
-    let files: Vec<_> = sources.chain([(file("json"), json.as_str())]).collect();
+    let files: Vec<_> = sources.chain([(file("json", Seal::Json), json.as_str())]).collect();
+    let map = arguments.port.binding_map();
+    // The claims let the map be an output only if it is a manifest, whose slots the new one keeps.
+    let is_map = |output| map.as_ref().is_some_and(|map| Claims::is_same_file(map, output));
     let mut claims = Claims::new(inputs).with_binding_map(arguments.port.binding_map());
     files.iter().try_for_each(|(output, _)| claims.claim(output, &format!("the output {output}")))?;
+    for (output, text) in files.iter().filter(|(output, _)| !is_map(output)) {
+        output.spare(|| Some((*text).into()), "choose another --out-dir or --name")?;
+    }
     fs::create_dir_all(&arguments.out_dir).map_err(cannot("create", arguments.out_dir.display()))?;
     output::write_all(&files.iter().map(|(output, text)| (output, text.as_bytes())).collect::<Vec<_>>())
 }

@@ -27,6 +27,8 @@ use crate::arguments::Command;
 use crate::messages::MessageFlags;
 
 fn main() -> ExitCode {
+    #[cfg(unix)]
+    output::survive_size_limit();
     let plain = MessageFlags::default();
     match &arguments::parse() {
         Command::Translate(arguments) => arguments.messages.run(|reporter| translate::run(arguments, reporter)),

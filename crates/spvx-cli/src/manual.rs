@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use crate::arguments::definition;
 use crate::messages::{Failure, cannot};
-use crate::output::{self, Output};
+use crate::output::{self, Output, Seal};
 
 #[derive(clap::Args)]
 pub struct Completions {
@@ -33,10 +33,12 @@ pub fn man(arguments: &Man) -> Result<(), Failure> {
         let page = clap_mangen::Man::new(command.clone()).source(concat!("spvx ", env!("CARGO_PKG_VERSION")));
         let mut text = Vec::new();
         page.render(&mut text).expect("writing to memory cannot fail");
-        (page.get_filename(), text)
+        (page.get_filename(), String::from_utf8(text).expect("the help is text"))
     };
-    let Some(folder) = &arguments.out_dir else { return output::print(&page(&top).1) };
+    let Some(folder) = &arguments.out_dir else { return output::print(page(&top).1.as_bytes()) };
+    let pages = std::iter::once(&top).chain(top.get_subcommands()).map(page);
+    let files: Vec<_> = pages.map(|(name, text)| (Output::picked(&folder.join(name), Seal::Roff), text)).collect();
+    files.iter().try_for_each(|(output, text)| output.spare(|| Some(text.clone()), "choose another --out-dir"))?;
     fs::create_dir_all(folder).map_err(cannot("create", folder.display()))?;
-    let mut pages = std::iter::once(&top).chain(top.get_subcommands()).map(page);
-    pages.try_for_each(|(name, text)| Output::new(&folder.join(name)).write(&text))
+    output::write_all(&files.iter().map(|(output, text)| (output, text.as_bytes())).collect::<Vec<_>>())
 }

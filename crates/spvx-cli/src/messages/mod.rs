@@ -98,6 +98,10 @@ impl Message {
         self.severity == Severity::Error
     }
 
+    pub fn is_misuse(&self) -> bool {
+        self.code == "usage"
+    }
+
     /// For a message that names the file itself.
     pub fn about(self, file: impl Display) -> Self {
         Self { file: Some(file.to_string()), ..self }

@@ -38,6 +38,11 @@ impl Claims {
         self
     }
 
+    /// Whether `output` is the file that `input` reads.
+    pub fn is_same_file(input: &Input, output: &Output) -> bool {
+        source(input).is_some_and(|file| regular_file(&output.path) == Some(file))
+    }
+
     pub fn claim(&mut self, output: &Output, contents: &str) -> Result<(), Failure> {
         let path = match &output.place {
             Place::Stdout => Path::new(STDOUT),

@@ -2,6 +2,7 @@
 
 mod claims;
 mod place;
+mod seal;
 
 use std::fmt;
 use std::fs::{self, File};
@@ -12,13 +13,16 @@ use tempfile::NamedTempFile;
 
 pub use self::claims::Claims;
 use self::place::Place;
+pub use self::seal::Seal;
 use crate::input::Input;
-use crate::messages::{Failure, cannot};
+use crate::messages::{Failure, Message, cannot};
 
 pub struct Output {
     /// As it was typed.
     path: PathBuf,
     place: Place,
+    /// Only where spvx picked the name, and so has to know its own file again.
+    seal: Option<Seal>,
 }
 
 /// Bytes that are ready to appear. Dropping them leaves no trace.
@@ -36,6 +40,12 @@ pub fn print(bytes: &[u8]) -> Result<(), Failure> {
     Output::or_stdout(None).write(bytes)
 }
 
+/// Makes a write beyond the limit on the size of files fail, where it would kill the process and leave a temporary file.
+#[cfg(unix)]
+pub fn survive_size_limit() {
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default()).expect("the signal can be handled");
+}
+
 pub fn write_all(contents: &[(&Output, &[u8])]) -> Result<(), Failure> {
     let mut staged = Vec::new();
     for &(output, bytes) in contents {
@@ -48,7 +58,29 @@ pub fn write_all(contents: &[(&Output, &[u8])]) -> Result<(), Failure> {
 
 impl Output {
     pub fn new(path: &Path) -> Self {
-        Self { path: path.into(), place: Place::of(path) }
+        Self { path: path.into(), place: Place::of(path), seal: None }
+    }
+
+    /// A file whose name the user did not type. Call [`Self::spare`] before writing it.
+    pub fn picked(path: &Path, seal: Seal) -> Self {
+        Self { seal: Some(seal), ..Self::new(path) }
+    }
+
+    /// Refuses to replace, under a picked name, a file that spvx did not write. A file that has no seal may still be
+    /// replaced by the same text, so `replacement` is called to compare. It gives `None` if there is no such text.
+    pub fn spare(&self, replacement: impl FnOnce() -> Option<String>, remedy: &str) -> Result<(), Failure> {
+        let (Some(seal), Place::File(path)) = (self.seal, &self.place) else { return Ok(()) };
+        let bytes = match fs::read(path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
+            result => result.map_err(cannot("read", self))?,
+        };
+        let is_own = |old: &str| seal.is_intact(old) || replacement().is_some_and(|new| new.lines().eq(old.lines()));
+        if bytes.is_empty() || str::from_utf8(&bytes).is_ok_and(is_own) {
+            return Ok(());
+        }
+        let problem = format!("{self} would be replaced, but spvx did not write it, or it has been edited since");
+        let help = format!("{remedy}, or delete the file if you do not need it; nothing was written");
+        Err(Message::error("usage", &problem).about(self).with_help(&help).into())
     }
 
     pub fn or_stdout(path: Option<&Path>) -> Self {
@@ -76,7 +108,8 @@ impl Output {
             Place::Stream => Staged::Stream(File::options().append(true).open(&self.path)?, bytes),
             Place::File(path) => {
                 let mut file = temporary_beside(path)?;
-                file.as_file_mut().write_all(bytes)?;
+                let sealed = self.seal.map(|seal| seal.apply(&String::from_utf8_lossy(bytes)));
+                file.as_file_mut().write_all(sealed.as_ref().map_or(bytes, String::as_bytes))?;
                 Staged::File(file, path)
             }
         })

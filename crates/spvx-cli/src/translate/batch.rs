@@ -1,10 +1,11 @@
 //! Runs jobs side by side, and reports them in their own order.
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::sync::Mutex;
 
 use rayon::prelude::*;
-use spvx::{Options, Translation, Translator};
+use spvx::{Module, Options, Translation, Translator};
 
 use super::Arguments;
 use super::plan::{Job, Part};
@@ -25,6 +26,19 @@ pub struct Batch<'a> {
 }
 
 impl Batch<'_> {
+    /// Refuses the whole batch if a part would replace a file that spvx did not write.
+    pub fn spare_files(&self, jobs: &[Job<'_>]) -> Result<(), Failure> {
+        let spare = |input: &Input, part: &Part| {
+            let translate = || self.translate_part(&input.read_module(self.arguments.limits.get())?, input, part);
+            // A pipe cannot be read twice.
+            let is_file = || input.path().is_some_and(Path::is_file);
+            let replacement = || is_file().then(|| guarded(input, translate).ok())?.map(Translation::into_source);
+            part.source.spare(replacement, "choose another --out-dir").err()
+        };
+        let refusal = jobs.par_iter().find_map_first(|job| job.parts.iter().find_map(|part| spare(job.input, part)));
+        refusal.map_or(Ok(()), Err)
+    }
+
     /// One bad module does not stop the others.
     pub fn run(&self, jobs: &[Job<'_>], reporter: &mut Reporter) {
         let queue = Mutex::new((reporter, 0, HashMap::new()));
@@ -48,21 +62,22 @@ impl Batch<'_> {
     ) -> Result<Vec<Outcome>, Failure> {
         let (edits, limits) = (&self.arguments.edits, self.arguments.limits.get());
         let bytes = input.read(limits)?;
-        let options = |part: &Part| self.options[&part.target].clone();
         // With one translation and nothing to edit, the module need not be kept, which saves a copy.
         if let ([part], true) = (&parts[..], edits.is_empty()) {
             // Taken out, so that one which has panicked is not used again.
             let mut translator = kept.take().unwrap_or_else(|| Translator::new().with_limits(limits));
-            let translation = translator.translate(&bytes, &part.entry.apply(options(part)));
+            let translation = translator.translate(&bytes, &part.entry.apply(self.options[&part.target].clone()));
             *kept = Some(translator);
             return Ok(vec![self.finish(input, part, translation.map_err(refused(input)))]);
         }
-        let module = spvx::Module::parse_with_limits(&bytes, limits).map_err(refused(input))?;
-        let translate = |part: &Part| {
-            let (module, entry) = edits.apply(&module, input, &part.entry)?;
-            module.translate(&entry.apply(options(part))).map_err(refused(input))
-        };
-        Ok(parts.par_iter().map(|part| self.finish(input, part, guarded(input, || translate(part)))).collect())
+        let module = Module::parse_with_limits(&bytes, limits).map_err(refused(input))?;
+        let translate = |part| guarded(input, || self.translate_part(&module, input, part));
+        Ok(parts.par_iter().map(|part| self.finish(input, part, translate(part))).collect())
+    }
+
+    fn translate_part(&self, module: &Module, input: &Input, part: &Part) -> Result<Translation, Failure> {
+        let (module, entry) = self.arguments.edits.apply(module, input, &part.entry)?;
+        module.translate(&entry.apply(self.options[&part.target].clone())).map_err(refused(input))
     }
 
     fn finish(&self, input: &Input, part: &Part, translation: Result<Translation, Failure>) -> Outcome {

@@ -111,6 +111,7 @@ fn translate(
     let options = |&target| (target, arguments.port.apply(arguments.source.options(target), map.clone()));
     let batch = Batch { arguments, options: arguments.targets.iter().map(options).collect() };
     if let Some(folder) = &arguments.out_dir {
+        batch.spare_files(&jobs)?;
         fs::create_dir_all(folder).map_err(cannot("create", folder.display()))?;
         reporter.start_progress(jobs.len());
     }

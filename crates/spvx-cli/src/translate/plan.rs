@@ -11,7 +11,7 @@ use super::search::Found;
 use crate::entry_flags::EntryFlags;
 use crate::input::{Input, without_spv};
 use crate::messages::{Failure, guarded, misuse};
-use crate::output::{Claims, Output};
+use crate::output::{Claims, Output, Seal};
 
 /// Of an entry point's name, so that a file's name stays within what file systems take.
 const MAX_NAME_CHARACTERS: usize = 100;
@@ -67,7 +67,7 @@ fn job<'a>(arguments: &Arguments, module: &'a Found, targets: &[Target]) -> Resu
                     let folder = if targets.len() > 1 { &folder.join(target.to_string()) } else { folder };
                     let name = output_name(&module.name, &format!("{infix}{}", target.file_extension()));
                     let nameless = || misuse(&format!("{} has no file name for --out-dir to use", module.input));
-                    Output::new(&folder.join(name.ok_or_else(nameless)?))
+                    Output::picked(&folder.join(name.ok_or_else(nameless)?), Seal::Source)
                 }
                 None => Output::or_stdout(arguments.output.as_deref()),
             };

@@ -9,7 +9,7 @@ use std::time::{Duration, SystemTime};
 use std::{fs, thread};
 
 use super::search::Search;
-use super::{Arguments, plan, translate};
+use super::{Arguments, translate};
 use crate::input::Input;
 use crate::messages::{Failure, Reporter, misuse};
 
@@ -41,11 +41,15 @@ pub fn run(arguments: &Arguments, reporter: &mut Reporter) -> Result<(), Failure
     let (mut search, mut now) = look(arguments);
     // What the outputs were made from. A round that could not start leaves none.
     let mut done = None::<Snapshot>;
-    // The command line has to be right at the start, but later the files may mend what they break.
-    plan::plan(arguments, &search.modules)?;
+    let mut is_first = true;
     loop {
         let is_due = |input: &Input| done.as_ref().is_none_or(|done| done.differs(&now, input));
-        let outcome = translate(arguments, &search, is_due, reporter).map_err(|failure| reporter.report(&failure));
+        let outcome = match translate(arguments, &search, is_due, reporter) {
+            // The command line has to be right at the start, but later the files may mend what they break.
+            Err(failure) if is_first && failure.is_misuse() => return Err(failure),
+            outcome => outcome.map_err(|failure| reporter.report(&failure)),
+        };
+        is_first = false;
         reporter.remark("watching for changes; Ctrl-C stops");
         let seen = now;
         (search, now) = wait_for_change(arguments, &seen);

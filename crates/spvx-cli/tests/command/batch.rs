@@ -16,7 +16,7 @@ fn one_bad_input_does_not_stop_a_batch() {
         "{}",
         run.stderr
     );
-    assert_eq!(folder.read("new/out/lighting.frag.hlsl"), folder.expected("lighting.frag.spv", "hlsl50"));
+    assert_eq!(folder.read_sealed("new/out/lighting.frag.hlsl"), folder.expected("lighting.frag.spv", "hlsl50"));
     assert_eq!(folder.files("new"), ["out/lighting.frag.hlsl"]);
 }
 
@@ -33,7 +33,7 @@ fn folders_keep_their_structure() {
         let run = folder.run(&format!("{inputs} --target vulkan --out-dir out"));
         assert_eq!(run.status, 0, "{}", run.stderr);
         assert_eq!(folder.files("out"), expected);
-        assert_eq!(folder.read(&format!("out/{}", expected[0])), folder.expected("lighting.frag.spv", "vulkan"));
+        assert_eq!(folder.read_sealed(&format!("out/{}", expected[0])), folder.expected("lighting.frag.spv", "vulkan"));
     }
 }
 
@@ -76,7 +76,7 @@ fn each_target_gets_a_folder_and_fails_alone() {
     assert!(run.stderr.contains("5 translated, 4 failed"), "{}", run.stderr);
     assert_eq!(folder.files("out/essl300"), ["lighting.frag.glsl"]);
     for (target, extension) in [("glsl450", "glsl"), ("hlsl60", "hlsl")] {
-        let written = folder.read(&format!("out/{target}/double.comp.{extension}"));
+        let written = folder.read_sealed(&format!("out/{target}/double.comp.{extension}"));
         assert_eq!(written, folder.expected("double.comp.spv", target));
     }
 }
@@ -88,7 +88,7 @@ fn every_entry_point_gets_a_file() {
     let line = "two.spv lighting.frag.spv -t glsl450 --all-entry-points";
     assert_eq!(folder.run(&format!("{line} --out-dir all")).status, 0);
     assert_eq!(folder.files("all"), ["lighting.frag.glsl", "two.place.vert.glsl", "two.shade.frag.glsl"]);
-    assert_eq!(folder.read("all/two.place.vert.glsl"), folder.run("two.spv -t glsl450 --entry place").stdout);
+    assert_eq!(folder.read_sealed("all/two.place.vert.glsl"), folder.run("two.spv -t glsl450 --entry place").stdout);
     assert_eq!(folder.run(&format!("{line} --stage frag --out-dir some")).status, 0);
     assert_eq!(folder.files("some"), ["lighting.frag.glsl", "two.shade.frag.glsl"]);
 }

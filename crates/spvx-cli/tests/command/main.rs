@@ -12,6 +12,7 @@ mod link;
 mod messages;
 #[cfg(unix)]
 mod outputs;
+mod picked_names;
 mod reflect;
 mod repair;
 mod schema;
@@ -72,6 +73,11 @@ impl Folder {
 
     fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// A source under a name that spvx picked, without the last line, by which spvx knows it again.
+    fn read_sealed(&self, name: &str) -> String {
+        self.read(name).rsplit_once("// Written by spvx").unwrap().0.into()
     }
 
     fn file_count(&self) -> usize {

@@ -55,11 +55,13 @@ fn a_reader_of_the_old_file_never_sees_the_new_one() {
     let link = ("link textured.vert.spv -t essl300 --name a".to_owned(), "a.json");
     let batch = ("textured.vert.spv -t essl300 --out-dir .".to_owned(), "textured.vert.glsl");
     for (line, name) in WRITERS.map(|writer| (format!("{writer} a"), "a")).into_iter().chain([link, batch]) {
-        fs::write(folder.path(name), "old").unwrap();
+        // A picked name may replace only a file that has nothing to lose.
+        let old = if name == "a" { "old" } else { "" };
+        fs::write(folder.path(name), old).unwrap();
         let (mut reader, mut seen) = (File::open(folder.path(name)).unwrap(), String::new());
         assert_eq!(folder.run(&line).status, 0, "{line}");
         reader.read_to_string(&mut seen).unwrap();
-        assert!(seen == "old" && fs::read(folder.path(name)).unwrap() != b"old", "{line}");
+        assert!(seen == old && fs::read(folder.path(name)).unwrap() != old.as_bytes(), "{line}");
     }
 }
 
@@ -125,7 +127,7 @@ fn a_write_that_fails_halfway_leaves_the_old_file_and_no_other() {
     let folder = Folder::new();
     let before = folder.file_count();
     for writer in WRITERS {
-        let script = format!("trap '' XFSZ; ulimit -f 1; exec \"$0\" {writer} old.txt");
+        let script = format!("ulimit -f 1; exec \"$0\" {writer} old.txt");
         let run = Run::of(Command::new("sh").args(["-c", &script, SPVX]).current_dir(folder.path(".")));
         assert!(run.status == 1 && run.stderr.contains("error[io]: cannot write old.txt"), "{}", run.stderr);
         assert_eq!((folder.read("old.txt").as_str(), folder.file_count()), ("old", before));

@@ -51,10 +51,10 @@ fn only_what_changes_is_translated_again() {
 
     folder.copy("bad.spv", "in/a.spv");
     watcher.expect("0 translated, 1 failed");
-    assert_eq!(folder.read("out/a.glsl"), folder.expected("lighting.frag.spv", "vulkan"));
+    assert_eq!(folder.read_sealed("out/a.glsl"), folder.expected("lighting.frag.spv", "vulkan"));
     folder.copy("textured.vert.spv", "in/a.spv");
     watcher.expect("1 translated, 0 failed");
-    assert_eq!(folder.read("out/a.glsl"), folder.expected("textured.vert.spv", "vulkan"));
+    assert_eq!(folder.read_sealed("out/a.glsl"), folder.expected("textured.vert.spv", "vulkan"));
 
     fs::rename(folder.path("in"), folder.path("gone")).unwrap();
     watcher.expect("cannot read in");

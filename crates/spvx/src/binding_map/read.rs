@@ -22,7 +22,7 @@ const KINDS: [(&str, ResourceKind); 5] = [
 ];
 
 const MANIFEST_KEYS: &str = "version target entry_point stage resources inputs outputs attributes \
-    specialization_constants extensions host_state stages function profile compiler_flags patch_size";
+    specialization_constants extensions host_state stages function profile compiler_flags patch_size written_by";
 const RESOURCE_KEYS: &str = "name kind descriptor class register_class slot space count size dimension is_comparison \
     sampler_slot sampler_space sampler_descriptor sampler_element uniforms stride";
 
