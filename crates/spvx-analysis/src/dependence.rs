@@ -58,6 +58,15 @@ impl Dependence {
             None
         })
     }
+
+    /// The values themselves, and all that depends on them.
+    pub fn ahead(&self, values: impl Iterator<Item = Value>) -> FxHashSet<Value> {
+        let mut reversed = Self::default();
+        for (&effect, causes) in &self.causes {
+            causes.iter().for_each(|&cause| reversed.causes.entry(cause).or_default().push(effect));
+        }
+        reversed.behind(values).collect()
+    }
 }
 
 struct Walk<'a> {

@@ -1,8 +1,8 @@
 //! Facts about a module. Internal to `spvx`: nothing here is stable.
 //!
-//! No analysis changes the module or knows a target, and none recurses. [`cfg`](mod@cfg), [`dominators`],
-//! [`structure`], [`footprint`] and [`interlock`] read a function as decoded; [`scope`], [`assignment`], [`loops`]
-//! and [`dependence`] read it once it is structured; [`references`] reads the words; the rest read either form.
+//! No analysis changes the module or knows a target, and none recurses without a cap. [`cfg`](mod@cfg), [`dominators`],
+//! [`structure`], [`footprint`] and [`interlock`] read a function as decoded; [`scope`], [`assignment`], [`loops`],
+//! [`dependence`] and [`ranges`] read it once it is structured; [`references`] reads the words; the rest read either form.
 
 pub mod assignment;
 pub mod calls;
@@ -14,6 +14,7 @@ pub mod interface;
 pub mod interlock;
 pub mod layout;
 pub mod loops;
+pub mod ranges;
 pub mod references;
 pub mod samplers;
 pub mod scope;

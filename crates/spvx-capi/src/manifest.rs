@@ -2,7 +2,9 @@
 
 use std::ffi::c_char;
 
-use spvx::{Manifest, PlainUniform, ProgramManifest, Resource, SpecializationConstant, StageVariable};
+use spvx::{
+    CapturedOutput, Manifest, PlainUniform, ProgramManifest, Resource, SlotClass, SpecializationConstant, StageVariable,
+};
 
 use crate::arena::Arena;
 use crate::enums::{spvx_host_state, spvx_resource_kind, spvx_slot_class, spvx_stage};
@@ -38,6 +40,19 @@ pub struct spvx_manifest {
     extensions: *const *const c_char,
     host_state_count: usize,
     host_state: *const spvx_host_state,
+    /// With the next four, how many slots of each class the device has to have.
+    uniform_slots: u32,
+    texture_slots: u32,
+    sampler_slots: u32,
+    storage_slots: u32,
+    image_slots: u32,
+    /// How many clip distances the host has to enable on OpenGL.
+    clip_distances: u32,
+    /// The greatest magnitude of an integer for which the source is exact, or SPVX_NONE.
+    integer_limit: u32,
+    stream_output_count: usize,
+    /// On Direct3D, the declaration that stands for transform feedback.
+    stream_output: *const *const spvx_captured_output,
 }
 
 pub(crate) fn stage(arena: &Arena, from: &Manifest) -> spvx_manifest {
@@ -62,6 +77,41 @@ pub(crate) fn stage(arena: &Arena, from: &Manifest) -> spvx_manifest {
         extensions: arena.texts(from.extensions()),
         host_state_count: from.host_state().len(),
         host_state: arena.array(from.host_state(), |&state| state.into()),
+        uniform_slots: from.slot_count(SlotClass::Uniform),
+        texture_slots: from.slot_count(SlotClass::Texture),
+        sampler_slots: from.slot_count(SlotClass::Sampler),
+        storage_slots: from.slot_count(SlotClass::Storage),
+        image_slots: from.slot_count(SlotClass::Image),
+        clip_distances: from.clip_distances(),
+        integer_limit: or_none(from.integer_limit()),
+        stream_output_count: from.stream_output().len(),
+        stream_output: arena.pointers(from.stream_output(), captured_output),
+    }
+}
+
+/// One entry of Direct3D's declaration of stream output.
+#[repr(C)]
+pub struct spvx_captured_output {
+    stream: u32,
+    /// With its index, such as "TEXCOORD2".
+    semantic: *const c_char,
+    first_component: u32,
+    components: u32,
+    buffer: u32,
+    /// Where it lies among the `stride` bytes of a vertex.
+    offset: u32,
+    stride: u32,
+}
+
+fn captured_output(arena: &Arena, from: &CapturedOutput) -> spvx_captured_output {
+    spvx_captured_output {
+        stream: from.stream(),
+        semantic: arena.text(from.semantic()),
+        first_component: from.first_component(),
+        components: from.components(),
+        buffer: from.buffer(),
+        offset: from.offset(),
+        stride: from.stride(),
     }
 }
 
@@ -125,6 +175,8 @@ pub struct spvx_resource {
     uniform_count: usize,
     /// The uniforms that stand for a buffer that is not declared as a block.
     uniforms: *const *const spvx_plain_uniform,
+    /// The dimension with what else the image is, such as "2d_array_uint", or NULL.
+    image_type: *const c_char,
 }
 
 fn resource(arena: &Arena, from: &Resource) -> spvx_resource {
@@ -151,6 +203,7 @@ fn resource(arena: &Arena, from: &Resource) -> spvx_resource {
         sampler_element: or_none(from.sampler_element()),
         uniform_count: from.uniforms().len(),
         uniforms: arena.pointers(from.uniforms(), plain_uniform),
+        image_type: arena.optional(from.image_type()),
     }
 }
 

@@ -14,7 +14,9 @@ pub type Setter = fn(Options, &str) -> Result<Options, String>;
 pub const OPTIONS: &[(&str, Setter)] = &[
     ("entry", |options, value| Ok(options.with_entry_point(value))),
     ("stage", |options, value| Ok(options.with_stage(choice(value)?))),
+    ("allow", |options, value| list(value).try_fold(options, |options, name| Ok(options.with_allowed(choice(name)?)))),
     // The source.
+    ("topology", |options, value| Ok(options.with_topology(choice(value)?))),
     ("zero-variables", |options, value| Ok(options.with_zeroed_variables(switch(value)?))),
     ("flatten-arrays", |options, value| Ok(options.with_flattened_arrays(switch(value)?))),
     ("line-directives", |options, value| Ok(options.with_line_directives(switch(value)?))),
@@ -57,6 +59,9 @@ pub const OPTIONS: &[(&str, Setter)] = &[
         list(value).try_fold(options, |options, name| Ok(options.with_tessellation_mode(choice(name)?)))
     }),
     ("patch-size", |options, value| Ok(options.with_patch_size(number_in(value, 1..=32)?))),
+    ("payload-size", |options, value| Ok(options.with_payload_size(number_in(value, 1..=65536)?))),
+    ("image-format", |options, value| Ok(options.with_image_format(choice(value)?))),
+    ("address-mode", |options, value| Ok(options.with_address_mode(choice(value)?))),
     ("export-name", |options, value| Ok(options.with_export_name(value))),
     ("packed-varyings", |options, value| Ok(options.with_packed_varyings(switch(value)?))),
     ("structured-buffers", |options, value| Ok(options.with_structured_buffers(switch(value)?))),

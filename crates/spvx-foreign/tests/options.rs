@@ -13,6 +13,11 @@ fn each_name_reaches_its_method() {
     let cases = [
         ("entry", "shade", new().with_entry_point("shade")),
         ("stage", "geom", new().with_stage(Stage::Geometry)),
+        ("allow", "point-size, all", new().with_allowed(Approximation::PointSize).with_allowed(Approximation::All)),
+        ("topology", "points", new().with_topology(Topology::Points)),
+        ("payload-size", "48", new().with_payload_size(48)),
+        ("image-format", "unorm", new().with_image_format(TexelKind::Unorm)),
+        ("address-mode", "mirror", new().with_address_mode(AddressMode::Mirror)),
         ("zero-variables", "true", new().with_zeroed_variables(true)),
         ("flatten-arrays", "true", new().with_flattened_arrays(true)),
         ("line-directives", "true", new().with_line_directives(true)),

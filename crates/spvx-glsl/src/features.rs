@@ -90,7 +90,7 @@ features! {
     RayTracingNv "NVIDIA's ray-tracing shaders" ("GL_NV_ray_tracing");
 
     // Types and control flow
-    TrueIntegers "unsigned integers" {core(130), core(300)} "Held in `int`, with a warning where that can matter";
+    TrueIntegers "unsigned integers" {core(130), core(300)} "Held in `int`, within a range that spvx proves";
     BitOperators "`%`, operators on bits, and integer `min`, `max`, `abs` and `sign`" {core(130), core(300)} "Arithmetic";
     Int8 "8-bit integers" ("GL_EXT_shader_explicit_arithmetic_types_int8") "Held in 32 bits, and packed in buffers";
     Int16 "16-bit integers" ("GL_EXT_shader_explicit_arithmetic_types_int16") "Held in 32 bits, and packed in buffers";
@@ -109,10 +109,13 @@ features! {
         {core(430).or("GL_ARB_arrays_of_arrays", 120).on_request(), core(310)} "Flattened";
     Switch "`switch`" {core(130), core(300)} "`if` and `else if`";
     GeneralLoops "any loop and any index" {ALWAYS, core(300)}
-        "Counted loops of at most 65535 iterations, with a warning; a loop finds the element";
-    Precise "`precise`" {SHADER5, ES_SHADER5} "Left out, with a warning";
+        "Counted loops, nested if need be; a loop finds the element";
+    Precise "`precise`" {SHADER5, ES_SHADER5}
+        "With bit casts, a function that hides each result from the compiler; otherwise `precise-dropped`";
+    SpirvIntrinsics "float controls, and a multiply-add that rounds once" ("GL_EXT_spirv_intrinsics")
+        "`float-controls`, unless no such float is computed; integer arithmetic for the multiply-add";
     Demote "demotion" ("GL_EXT_demote_to_helper_invocation") "A flag masks writes, and the shader discards at its end";
-    Printf "`printf`" ("GL_EXT_debug_printf") "Left out, with a warning";
+    Printf "`printf`" ("GL_EXT_debug_printf") "Left out, with a note";
     FileNames "file names in `#line`" ("GL_GOOGLE_cpp_style_line_directive") "Only the line";
     MaximalReconvergence "maximal reconvergence" ("GL_EXT_maximal_reconvergence");
     UniformControlFlow "subgroup-uniform control flow" ("GL_EXT_subgroup_uniform_control_flow");
@@ -204,10 +207,11 @@ features! {
     // Stage inputs and outputs
     InAndOut "`in` and `out` variables" {core(130), core(300)}
         "`attribute`, `varying` and `gl_FragData`; integers pass as floats";
-    Flat "flat values" {core(130), core(300)} "Interpolated, with a warning";
+    Flat "flat values" {core(130), core(300)} "`flat-interpolated`";
     Centroid "`centroid`" {core(120), core(300)};
     Invariant "`invariant`" {core(120), ALWAYS};
-    InvariantVaryings "`invariant` on one side of a varying" {core(420), core(300)} "Left out, with a warning";
+    InvariantVaryings "`invariant` on one side of a varying" {core(420), core(300)}
+        "`link` declares both sides; apart, its operations are precise, or else `invariant-dropped`";
     NoPerspective "`noperspective`" {core(130), with("GL_NV_shader_noperspective_interpolation", 300)};
     SampleInterpolation "interpolation at samples" {SHADER5, core(320).or("GL_OES_shader_multisample_interpolation", 300)};
     AttributeLocations "locations of attributes and colours" {core(330), core(300)}

@@ -1,6 +1,7 @@
 //! The GLSL dialect: Vulkan GLSL, desktop GLSL and GLSL ES. Internal to `spvx`: nothing here is stable.
 
 mod builtins;
+mod descriptor_names;
 mod features;
 mod images;
 mod intrinsics;
@@ -13,6 +14,7 @@ mod ports;
 mod profile;
 mod rays;
 mod resources;
+mod spirv_intrinsics;
 mod subgroups;
 mod target;
 mod types;
@@ -36,17 +38,18 @@ pub fn lower(module: &mut Module, entry: EntryPoint, version: Version, options: 
     let mut profile = profile::of(version, options);
     profile.abilities |= profile::for_nested_arrays(module, version, options);
     let mut program = spvx_lower::lower(module, entry, &profile, options)?;
-    portability::warn(module, &mut program, version, options);
+    descriptor_names::qualify(module, &mut program, version, options);
     Ok(program)
 }
 
 pub fn print(
     module: &Module,
-    program: Program,
+    mut program: Program,
     version: Version,
     options: &Options,
     buffers: &mut spvx_emit::Buffers,
 ) -> Result<Output> {
+    portability::check(module, &mut program, version, options);
     let dialect = Glsl {
         version,
         has_unsigned: version.has_in_core(Feature::TrueIntegers),
@@ -57,6 +60,7 @@ pub fn print(
         subgroups: profile::subgroups(version, options),
         default_precisions: [options.float_precision, options.int_precision],
         extensions: Vec::new(),
+        fused_types: Vec::new(),
     };
     spvx_emit::print(module, program, options, dialect, buffers)
 }
@@ -82,6 +86,8 @@ struct Glsl {
     /// Of floats and of integers.
     default_precisions: [Precision; 2],
     extensions: Vec<&'static str>,
+    /// The types that a fused multiply-add has to be declared for.
+    fused_types: Vec<Type>,
 }
 
 type Printer<'m> = spvx_emit::Printer<'m, Glsl>;
@@ -224,6 +230,7 @@ impl Dialect for Glsl {
             modes::workgroup_size(p);
         }
         modes::declare(p);
+        spirv_intrinsics::declare_modes(p);
         p.end_paragraph(paragraph);
         resources::declare(p);
         ports::declare(p);
@@ -239,7 +246,9 @@ impl Dialect for Glsl {
         p.put(") ");
     }
 
-    fn declare_support(_: &mut Printer<'_>) {}
+    fn declare_support(p: &mut Printer<'_>) {
+        spirv_intrinsics::declare_instructions(p);
+    }
 
     fn preamble(p: &mut Printer<'_>) -> Vec<&'static str> {
         if p.program.has_nested_arrays {

@@ -6,7 +6,7 @@ use spvx_ir::{EntryPoint, Error, Module, Op, Result, Stage};
 use crate::features::Feature;
 use crate::layout::Layout;
 use crate::target::{is_available, require};
-use crate::{Printer, Version, rays};
+use crate::{Printer, Version};
 
 /// What the entry point's stage needs.
 pub(crate) fn stage_feature(module: &Module, entry: &EntryPoint) -> Result<Option<Feature>> {
@@ -23,7 +23,7 @@ pub(crate) fn stage_feature(module: &Module, entry: &EntryPoint) -> Result<Optio
             ));
         }
         Stage::Task | Stage::Mesh => Feature::Mesh,
-        _ if rays::declares(module, Capability::RayTracingKHR) => Feature::RayTracing,
+        _ if module.binary.declares(Capability::RayTracingKHR) => Feature::RayTracing,
         _ => Feature::RayTracingNv,
     }))
 }
@@ -154,7 +154,7 @@ fn qualifier(p: &mut Printer<'_>, mode: ExecutionMode) -> Option<(&'static str, 
     };
     match (mode, entry.stage) {
         (OutputVertices, Stage::TessellationControl) => output("vertices"),
-        // Lowering has warned of those that matter.
+        // Only the evaluation shader can declare them.
         (_, Stage::TessellationControl) if spvx_lower::is_tessellation_mode(mode) => None,
         (OutputVertices, Stage::TessellationEvaluation) => None,
         (Triangles, _) => input("triangles", None),

@@ -1,49 +1,55 @@
-//! Warns of what the source has to leave out, and of what a browser takes less of than the language allows.
+//! What the source says rightly, but a browser or a host would not take as it is meant.
 
 use std::collections::HashMap;
 
-use spirv::StorageClass;
-use spvx_ir::{Module, Qualifiers, Traits, Type, Value, Warning};
-use spvx_lower::{BufferForm, Program};
+use spvx_ir::{Module, Traits, Type, Value};
+use spvx_lower::{BufferForm, Options, Program, Remark, RemarkKind};
 
 use crate::Version;
 use crate::features::Feature;
 
 const WEBGL_STRUCT_DEPTH: u32 = 4;
 
-pub(crate) fn warn(module: &Module, program: &mut Program, version: Version, options: &spvx_lower::Options) {
-    let warn = |code, culprit: Option<Value>, message| {
-        culprit.map(|culprit| Warning { code, offset: module[culprit].offset, message })
-    };
-    let warnings = [
-        warn(
-            "invariant-dropped",
-            (!version.has_in_core(Feature::InvariantVaryings) && options.neighbours.is_none())
-                .then(|| invariant_varying(module, program))
-                .flatten(),
-            "the target links an invariant varying only if the next stage declares it so too, so this one is not",
-        ),
-        warn(
-            "webgl-struct-depth",
+/// The slots have to be assigned by now.
+pub(crate) fn check(module: &Module, program: &mut Program, version: Version, options: &Options) {
+    let has_foreign_bindings =
+        options.follows_cross() && version != Version::Vulkan && version.has(Feature::Bindings, options);
+    let findings = [
+        (
             matches!(version, Version::Es(..=300)).then(|| deep_struct(module, program)).flatten(),
+            "webgl-struct-depth",
             "WebGL rejects structs that nest more than four deep, though OpenGL ES takes them",
+            "flatten the struct",
+        ),
+        (
+            has_foreign_bindings.then(|| sharer_of_slot(program)).flatten(),
+            "shared-binding",
+            "this resource has the same binding as one of another set, and OpenGL has no sets",
+            "translate without `cross`, which keeps slots apart",
         ),
     ];
-    program.warnings.extend(warnings.into_iter().flatten());
+    for (culprit, code, message, remedy) in findings {
+        let kind = RemarkKind::Approximation { remedy };
+        program.remarks.extend(culprit.map(|at| Remark {
+            kind,
+            code,
+            offset: module[at].offset,
+            message: message.into(),
+        }));
+    }
 }
 
-fn invariant_varying(module: &Module, program: &Program) -> Option<Value> {
-    let ports = program.ports.iter().filter_map(|&port| module.global(port));
-    let mut varyings = ports.filter(|port| port.class == StorageClass::Output && port.attributes.builtin.is_none());
-    let is_invariant = |port: &&spvx_ir::Global| {
-        let members = module.types.members(module.types.innermost(port.ty));
-        port.attributes.has(Qualifiers::INVARIANT)
-            || members.iter().any(|member| member.attributes.has(Qualifiers::INVARIANT))
-    };
-    varyings.find(is_invariant).map(|port| port.value).filter(|_| program.entry.stage != spvx_ir::Stage::Fragment)
+fn sharer_of_slot(program: &Program) -> Option<Value> {
+    let mut owners = HashMap::new();
+    let mut bound = program.resources.iter().filter(|resource| resource.slot.is_some() && !resource.is_unused);
+    let sharer = bound.find(|own| *owners.entry((own.class, own.slot)).or_insert(own.descriptor) != own.descriptor);
+    sharer.map(|resource| resource.origin)
 }
 
 fn deep_struct(module: &Module, program: &Program) -> Option<Value> {
+    if !module.traits.contains(Traits::STRUCT) {
+        return None;
+    }
     let mut known = HashMap::new();
     let mut depth_of = |value: Value| {
         let ty = module.ty(value);
@@ -52,7 +58,8 @@ fn deep_struct(module: &Module, program: &Program) -> Option<Value> {
     // A block is one level, unless its members are declared apart.
     let resources = program.resources.iter().map(|resource| (resource.variable, resource.form));
     let code = program.calls.order().iter().flat_map(|&function| &module.functions[function].body);
-    let mut values = resources.chain(program.variables.iter().chain(code).map(|&value| (value, None)));
+    let operands = code.clone().flat_map(|&inst| module.args(inst)).filter(|&&arg| module.global(arg).is_none());
+    let mut values = resources.chain(program.variables.iter().chain(code).chain(operands).map(|&value| (value, None)));
     let is_deep =
         |&(value, form): &(Value, _)| depth_of(value) > WEBGL_STRUCT_DEPTH + u32::from(form == Some(BufferForm::Loose));
     values.find(is_deep).map(|(value, _)| value)

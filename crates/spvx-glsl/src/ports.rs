@@ -386,7 +386,7 @@ fn qualifiers(p: &mut Printer<'_>, global: &Global, all: Qualifiers, element: Ty
     let may_be_invariant =
         element.is_numeric() && if is_one_sided { !is_input } else { p.options.neighbours.is_some() };
     own.set(Qualifiers::INVARIANT, all.contains(Qualifiers::INVARIANT) && may_be_invariant);
-    // Lowering has warned of that.
+    // Lowering has recorded that as an approximation.
     own.set(Qualifiers::FLAT, own.contains(Qualifiers::FLAT) && is_available(p, Feature::Flat));
     for (qualifier, word, feature) in [
         (Qualifiers::INVARIANT, "invariant ", Feature::Invariant),

@@ -12,6 +12,7 @@ const EVERY_VERSION: Abilities = Abilities::WITHOUT_FXC_FAULTS
     .union(Abilities::SHORT_CIRCUIT)
     .union(Abilities::ENDLESS_LOOPS)
     .union(Abilities::GRADIENTS_OF_STORAGE)
+    .union(Abilities::SHIFTED_DIVISORS)
     .union(Abilities::SIGNED_WRAP);
 
 const ABILITIES: &[(Feature, Abilities)] = &[
@@ -40,6 +41,8 @@ const ABILITIES: &[(Feature, Abilities)] = &[
     (Feature::Precise, Abilities::PRECISE),
     (Feature::ShadowArrayOffset, Abilities::SHADOW_ARRAY_OFFSETS),
     (Feature::Printf, Abilities::PRINTF),
+    (Feature::SpirvIntrinsics, Abilities::SPIRV_INTRINSICS),
+    (Feature::InvariantVaryings, Abilities::INVARIANT_VARYINGS),
 ];
 
 /// `%` is undefined for negative operands.

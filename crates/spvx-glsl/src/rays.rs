@@ -2,17 +2,12 @@
 
 use std::borrow::Cow;
 
-use spirv::{Capability, Op as Spv, StorageClass};
-use spvx_ir::{Global, Module, Value};
+use spirv::{Capability, StorageClass};
+use spvx_ir::{Global, Value};
 
 use crate::Printer;
 use crate::features::Feature;
 use crate::target::require;
-
-pub(crate) fn declares(module: &Module, capability: Capability) -> bool {
-    let mut capabilities = module.binary.instructions().flatten().take_while(|raw| raw.op() == Some(Spv::Capability));
-    capabilities.any(|raw| raw.operands.first() == Some(&(capability as u32)))
-}
 
 /// A name of `GL_EXT_ray_tracing`, or its twin in `GL_NV_ray_tracing` if the module was made for that.
 pub(crate) fn in_own_extension(p: &Printer<'_>, name: &'static str) -> Cow<'static, str> {
@@ -29,7 +24,7 @@ pub(crate) fn require_acceleration_structures(p: &mut Printer<'_>) {
     if !p.program.entry.stage.traces_rays() {
         require(p, Feature::RayQuery);
     }
-    if declares(p.module, Capability::RayTraversalPrimitiveCullingKHR) {
+    if p.module.binary.declares(Capability::RayTraversalPrimitiveCullingKHR) {
         require(p, Feature::PrimitiveCulling);
     }
 }

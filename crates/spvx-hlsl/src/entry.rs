@@ -171,6 +171,8 @@ fn workgroup(p: &mut Printer<'_>) {
     let [x, y, z] = sizes.map_or([u64::MAX; 3], |sizes| sizes.map(|size| module.default_bits(size).unwrap_or(1)));
     let (invocations, most) =
         (x.saturating_mul(y).saturating_mul(z), if entry.stage == Stage::Compute { 1024 } else { 128 });
+    let is_flat = spvx_lower::is_declared_flat(module, entry);
+    let z = if is_flat { 1 } else { z };
     if invocations > most || (z > 64 && entry.stage == Stage::Compute) {
         p.refuse(format!("this Direct3D stage has at most {most} invocations in a workgroup, and 64 in Z"), None);
     } else if invocations > 768 || z > 1 {
@@ -187,10 +189,15 @@ fn workgroup(p: &mut Printer<'_>) {
         }
     }
     p.put("[numthreads(");
-    p.list(sizes.into_iter().flatten(), |p, size| match module.bits(size) {
-        Some(count) => p.number(count),
-        None => p.expression(size, Precedence::Any),
-    });
+    for (size, separator) in
+        sizes.into_iter().flatten().zip(if is_flat { [" * ", " * ", ", 1, 1"] } else { [", ", ", ", ""] })
+    {
+        match module.bits(size) {
+            Some(count) => p.number(count),
+            None => p.expression(size, if is_flat { Precedence::Product } else { Precedence::Any }),
+        }
+        p.put(separator);
+    }
     p.put(")]\n");
 }
 

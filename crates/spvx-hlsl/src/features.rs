@@ -22,7 +22,7 @@ macro_rules! features {
 }
 
 features! {
-    TrueIntegers "unsigned integers and operations on bits" 40 "Built from arithmetic on `int`, which is exact up to 2^24";
+    TrueIntegers "unsigned integers and operations on bits" 40 "Built from arithmetic on floats, within a range that spvx proves";
     BitCasts "bit casts" 40;
     GeneralLoops "loops of more than 255 trips, and run-time indices" 40 "Nested loops, and a search for the element";
     Switch "`switch`" 40 "A chain of `if`";
@@ -71,6 +71,7 @@ features! {
     Multiview "multiview" 61;
     Barycentrics "barycentrics and per-vertex inputs" 61;
     Types16 "16-bit types" 62 "Held in 32 bits, narrowed after each operation, and packed in buffers";
+    Subnormals "keeping subnormal 32-bit floats" 62 "`float-controls`";
     RayTracing "ray tracing" 63;
     ShadingRate "shading rates" 64;
     Mesh "mesh and task shaders" 65;
@@ -78,11 +79,12 @@ features! {
     Atomics64 "64-bit atomics and images" 66;
     FloatExchange "float atomics on images" 66;
     ComputeDerivatives "derivatives in compute shaders" 66;
-    IntegerSampling "sampling of integer textures" 67 "Gathers and fetches";
+    IntegerSampling "sampling of integer textures" 67 "A fetch, with the address mode that an option gives";
     ComparisonLevel "comparison at a level other than 0" 67;
     MultisampleStorage "multisampled storage images" 67;
     VariableOffsets "sampling offsets that are not constant" 67;
     PayloadQualifiers "access qualifiers on payloads" 67 "Left out";
+    StartLocations "the base vertex and instance as system values, for `cross`" 68 "A constant buffer, which the host fills";
     ComparisonGradients "comparison with gradients or a bias" 68;
     ComparisonLevelQueries "queries of the level of detail with a comparison sampler" 68;
 }

@@ -20,11 +20,11 @@ mod types;
 mod waves;
 mod words;
 
-use spirv::StorageClass;
+use spirv::{ExecutionMode, StorageClass};
 use spvx_emit::{Dialect, Form, Output, Precedence, Symbol, Vocabulary};
 use spvx_ir::{
-    EntryPoint, Error, Flags, Function, Global, Member, Module, Op, Qualifiers, Result, Scalar, SourceLocation, Type,
-    Value,
+    EntryPoint, Error, Function, Global, LoopHint, Member, Module, Op, Qualifiers, Result, Scalar, SourceLocation,
+    Type, Value,
 };
 use spvx_lower::{Options, Program};
 
@@ -160,9 +160,7 @@ impl Dialect for Hlsl {
     }
 
     fn attribute(p: &Printer<'_>, construct: Value) -> Option<&'static str> {
-        // FXC unrolls a loop that takes derivatives, and fails if it cannot (X3511). Shader model 3 has to unroll it.
-        let is_unrolled = p.dialect.is_fxc() && p.module.has(construct, Flags::DERIVATIVES);
-        (is_unrolled && features::has(p, Feature::GeneralLoops)).then_some("[loop]")
+        p.module.loop_hint(construct).map(|hint| if hint == LoopHint::Keep { "[loop]" } else { "[unroll]" })
     }
 
     fn name_interface(p: &mut Printer<'_>) {
@@ -199,7 +197,12 @@ impl Dialect for Hlsl {
     fn preamble(p: &mut Printer<'_>) -> Vec<&'static str> {
         p.header_lines();
         let has_unbounded = p.dialect.is_fxc() && p.program.resources.iter().any(|resource| resource.count == 0);
+        let modes = &p.program.entry;
+        let keeps_subnormals = modes.has_mode(ExecutionMode::DenormPreserve);
         let flags = [
+            (modes.has_mode(ExecutionMode::SignedZeroInfNanPreserve), if p.dialect.is_fxc() { "/Gis" } else { "-Gis" }),
+            (keeps_subnormals, "-denorm"),
+            (keeps_subnormals, "preserve"),
             (p.dialect.has_16_bit_types, "-enable-16bit-types"),
             (has_unbounded, "/enable_unbounded_descriptor_tables"),
         ];

@@ -46,6 +46,7 @@ const EVERY_MODEL: Abilities = Abilities::DEMOTE
     .union(Abilities::NON_SQUARE_MATRICES)
     .union(Abilities::FLOAT_SELECT)
     .union(Abilities::INTEGER_SELECT)
+    .union(Abilities::INVARIANT_VARYINGS)
     .union(Abilities::PRECISE);
 
 const OF_DXC: Abilities = Abilities::WITHOUT_FXC_FAULTS.union(Abilities::SWITCH_FALLTHROUGH);
@@ -59,7 +60,9 @@ const ABILITIES: &[(Feature, Abilities)] = &[
     (Feature::TexelFetch, Abilities::TEXEL_FETCH),
     (Feature::VertexIndex, Abilities::VERTEX_INDEX.union(Abilities::INSTANCE_INDEX)),
     (Feature::LargeSignatures, Abilities::LARGE_SIGNATURES),
-    (Feature::LevelQueries, Abilities::LEVEL_QUERIES),
+    (Feature::HelperLanes, Abilities::HELPER_LANE_TEST),
+    (Feature::Subnormals, Abilities::SUBNORMAL_FLAG),
+    (Feature::StartLocations, Abilities::START_LOCATIONS),
     (Feature::ChannelGathers, Abilities::CHANNEL_GATHERS),
     (Feature::Spaces, Abilities::SPACES),
     (Feature::UnboundedArrays, Abilities::UNBOUNDED_ARRAYS),
@@ -74,6 +77,7 @@ const EMULATIONS: &[(Feature, Option<Feature>, &[Op])] = {
     &[
         (Feature::TrueIntegers, None, &[Not, BitwiseAnd, BitwiseOr, BitwiseXor, Round, RoundEven]),
         (Feature::TrueIntegers, None, &[ShiftLeftLogical, ShiftRightLogical, ShiftRightArithmetic]),
+        (Feature::TrueIntegers, None, &[SDiv, UDiv, SRem, UMod]),
         (Feature::CoarseDerivatives, None, &[DPdxCoarse, DPdyCoarse]),
         (Feature::BitFunctions, Some(Feature::TrueIntegers), &[BitCount, BitReverse, FindILsb, FindUMsb, FindSMsb]),
     ]
@@ -84,7 +88,7 @@ pub(crate) fn of(model: u8) -> Profile {
     let has = |feature: Feature| feature.is_in(model);
     let (of_compiler, emulated) = if crate::is_fxc(model) {
         // FXC folds these to false on inputs and uniforms.
-        (Abilities::SIGNED_WRAP, EMULATED.with(&[Op::IsNan, Op::IsInf]))
+        (Abilities::SIGNED_WRAP | Abilities::SHIFTED_DIVISORS, EMULATED.with(&[Op::IsNan, Op::IsInf]))
     } else {
         (OF_DXC, EMULATED)
     };

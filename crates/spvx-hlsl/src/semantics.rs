@@ -2,7 +2,7 @@
 
 use spirv::{BuiltIn, Decoration, ExecutionMode, StorageClass};
 use spvx_emit::Symbol;
-use spvx_ir::{Global, Stage};
+use spvx_ir::{Global, Qualifiers, Stage};
 use spvx_lower::Cross;
 
 use crate::features::{Feature, has, require};
@@ -43,11 +43,16 @@ pub(crate) fn of(p: &mut Printer<'_>, port: &Global) -> Symbol {
     p.with_number(text, index)
 }
 
+/// A bound is only a hint. With one, Direct3D wants the position at the centroid or the sample, where Vulkan has it at the
+/// pixel's centre, so a shader that reads the position goes without.
 pub(crate) fn bounded_depth(p: &Printer<'_>) -> Option<&'static str> {
     let bounds =
         [(ExecutionMode::DepthGreater, "SV_DepthGreaterEqual"), (ExecutionMode::DepthLess, "SV_DepthLessEqual")];
     let bound = bounds.into_iter().find(|&(mode, _)| p.program.entry.has_mode(mode));
-    bound.filter(|_| has(p, Feature::ConservativeDepth)).map(|(_, text)| text)
+    let mut ports = p.program.ports.iter().filter_map(|&port| p.module.global(port));
+    let reads_position = ports
+        .any(|port| port.attributes.builtin == Some(BuiltIn::FragCoord) && !port.attributes.has(Qualifiers::PADDING));
+    bound.filter(|_| has(p, Feature::ConservativeDepth) && !reads_position).map(|(_, text)| text)
 }
 
 /// The semantic that an option gives a vertex attribute, or in SPIRV-Cross's interface a varying too. Each further

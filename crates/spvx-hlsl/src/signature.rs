@@ -198,7 +198,11 @@ fn qualifiers(p: &mut Printer<'_>, port: &Global) {
     match attributes.builtin {
         Some(BuiltIn::FragCoord) if p.dialect.signature.iter().any(runs_per_sample) => p.put("noperspective sample "),
         Some(BuiltIn::FragCoord) if semantics::bounded_depth(p).is_some() => p.put("noperspective centroid "),
-        Some(BuiltIn::BaryCoordNoPerspKHR) => p.put("noperspective "),
+        Some(builtin @ (BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR)) => {
+            p.put(if builtin == BuiltIn::BaryCoordNoPerspKHR { "noperspective " } else { "" });
+            p.put(if attributes.has(Qualifiers::CENTROID) { "centroid " } else { "" });
+            p.put(if attributes.has(Qualifiers::SAMPLE) { "sample " } else { "" });
+        }
         Some(BuiltIn::SampleMask) if is_input => require(p, Feature::CoverageInput),
         None if !is_interpolated => {}
         None if is_flat(port) || attributes.has(Qualifiers::PER_PRIMITIVE) => {

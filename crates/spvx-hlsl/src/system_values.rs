@@ -73,6 +73,8 @@ pub(crate) fn modern(builtin: BuiltIn) -> Option<SystemValue> {
         Position | FragCoord => ("SV_Position", FLOAT4, None),
         VertexIndex | VertexId => ("SV_VertexID", Type::UINT, None),
         InstanceIndex | InstanceId => ("SV_InstanceID", Type::UINT, None),
+        BaseVertex => ("SV_StartVertexLocation", Type::INT, Some(Feature::StartLocations)),
+        BaseInstance => ("SV_StartInstanceLocation", Type::UINT, Some(Feature::StartLocations)),
         PrimitiveId => ("SV_PrimitiveID", Type::UINT, None),
         InvocationId => ("SV_OutputControlPointID", Type::UINT, None),
         TessCoord => ("SV_DomainLocation", FLOAT3, None),

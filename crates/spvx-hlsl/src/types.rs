@@ -167,6 +167,11 @@ pub(crate) fn bare_image(p: &mut Printer<'_>, image: ImageType) {
     p.put(if image.arrayed { "Array<" } else { "<" });
     p.put(match image.format {
         _ if !image.storage => "",
+        Unknown if image.texel.is_float() => match p.options.image_format {
+            Some(spvx_lower::TexelKind::Unorm) => "unorm ",
+            Some(spvx_lower::TexelKind::Snorm) => "snorm ",
+            _ => "",
+        },
         Rgba8 | Rgba16 | Rgb10A2 | Rg16 | Rg8 | R16 | R8 => "unorm ",
         Rgba8Snorm | Rgba16Snorm | Rg16Snorm | Rg8Snorm | R16Snorm | R8Snorm => "snorm ",
         _ => "",

@@ -53,6 +53,11 @@ impl Binary {
         &self.words
     }
 
+    pub fn declares(&self, capability: spirv::Capability) -> bool {
+        let mut capabilities = self.instructions().flatten().take_while(|raw| raw.is(spirv::Op::Capability));
+        capabilities.any(|raw| raw.operands.first() == Some(&(capability as u32)))
+    }
+
     pub fn version(&self) -> (u8, u8) {
         ((self.words[1] >> 16) as u8, (self.words[1] >> 8) as u8)
     }

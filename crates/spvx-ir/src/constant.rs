@@ -44,6 +44,12 @@ impl Module {
         }
     }
 
+    /// The bits that every lane of a constant scalar or vector has.
+    pub fn common_bits(&self, value: Value) -> Option<u64> {
+        let bits = self.lane_bits(value, 0)?;
+        (1..self.ty(value).lanes()).all(|lane| self.lane_bits(value, lane) == Some(bits)).then_some(bits)
+    }
+
     /// The bits of a scalar constant or specialisation constant, if nothing is specialised.
     pub fn default_bits(&self, value: Value) -> Option<u64> {
         match self.op(value) {

@@ -81,11 +81,3 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
-
-/// Something that the target can only approximate.
-#[derive(Clone, Debug)]
-pub struct Warning {
-    pub code: &'static str,
-    pub offset: u32,
-    pub message: &'static str,
-}

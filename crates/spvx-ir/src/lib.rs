@@ -35,11 +35,13 @@ pub use decode::Buffers;
 pub use definitions::Definitions;
 pub use disassemble::Disassembler;
 pub use entry::{EntryPoint, Mode, Stage};
-pub use error::{Error, ErrorKind, Result, Warning};
+pub use error::{Error, ErrorKind, Result};
 pub use grammar::{Operand, OperandKind, Operands, parameters, parse_enumerant};
 pub use image::{ImageAccess, ImageType};
 pub use limits::{Limits, MAX_MODULE_SIZE};
-pub use module::{Block, BlockDef, Flags, Function, FunctionDef, Global, Inst, Merge, Module, Value, ValueRange};
+pub use module::{
+    Block, BlockDef, Flags, Function, FunctionDef, Global, Inst, LoopHint, Merge, Module, Value, ValueRange,
+};
 pub use names::Name;
 pub use op::{Effects, Op, OpSet, Rule, Sign};
 pub use patch::{Patch, string_words};

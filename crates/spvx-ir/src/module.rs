@@ -76,13 +76,20 @@ bitflags::bitflags! {
         const COPY_IN = 1 << 11;
         /// A pointer parameter that is written.
         const COPY_OUT = 1 << 12;
-        /// On Direct3D, a loop that takes derivatives.
-        const DERIVATIVES = 1 << 13;
+        /// An operation that a workaround has dealt with, and has to leave alone from now on.
+        const SETTLED = 1 << 13;
         /// A private variable that is only ever its initialiser.
         const TABLE = 1 << 14;
         /// The index of a loop in the one form that GLSL ES 1.00 guarantees.
         const LOOP_INDEX = 1 << 15;
     }
+}
+
+/// What a compiler has to do with a loop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LoopHint {
+    Keep,
+    Unroll,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -329,6 +336,15 @@ impl Module {
         for index in 0..self.args(value).len() {
             self.args_mut(value)[index] = self.resolve(self.arg(value, index));
         }
+    }
+
+    pub fn loop_hint(&self, construct: Value) -> Option<LoopHint> {
+        let hint = self.literals(construct).get(1).filter(|_| self.op(construct) == Op::Loop)?;
+        Some(if *hint == LoopHint::Keep as u32 { LoopHint::Keep } else { LoopHint::Unroll })
+    }
+
+    pub fn set_loop_hint(&mut self, start: Value, hint: LoopHint) {
+        self.redefine(start, Op::Loop, &[], &[self.literal(start, 0), hint as u32]);
     }
 
     /// The function that a `Call` calls.

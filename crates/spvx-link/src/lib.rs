@@ -7,18 +7,20 @@ mod boundary;
 mod leaves;
 mod names;
 mod pipeline;
+mod points;
 mod ports;
 mod shapes;
 mod signatures;
 mod structs;
 mod uniforms;
 
-use spvx_ir::{EntryPoint, Module, Stage};
+use spvx_ir::{EntryPoint, Module, Qualifiers, Stage};
 use spvx_lower::Program;
 
 pub use crate::boundary::Boundary;
 pub use crate::names::name_program;
 pub use crate::pipeline::{arrange, share_tessellation_modes};
+pub use crate::points::plan_points;
 pub use crate::ports::{Varying, join_ports};
 
 /// One stage as it was decoded.
@@ -27,6 +29,20 @@ pub struct Shader {
     pub origin: usize,
     pub module: Module,
     pub entry: EntryPoint,
+}
+
+impl Shader {
+    /// Whether it is a geometry shader that hands the position on without reading it.
+    pub fn passes_position_through(&self) -> bool {
+        let passes = |global: &spvx_ir::Global| {
+            let members = self.module.types.members(self.module.types.innermost(global.ty));
+            let mut all = members.iter().map(|member| member.attributes).chain([global.attributes]);
+            let position = all.find(|own| own.builtin == Some(spirv::BuiltIn::Position));
+            position
+                .is_some_and(|own| (own.qualifiers | global.attributes.qualifiers).contains(Qualifiers::PASSTHROUGH))
+        };
+        self.entry.interface.iter().filter_map(|&variable| self.module.global(variable)).any(passes)
+    }
 }
 
 pub struct Lowered {

@@ -4,7 +4,8 @@
 //! target's own fragment position.
 
 use spirv::{BuiltIn, ExecutionMode, StorageClass};
-use spvx_ir::{Attributes, Global, Op, Result, Scalar, Stage, Type, Value};
+use spvx_analysis::layout::location_count;
+use spvx_ir::{Attributes, Global, Op, Qualifiers, Result, Scalar, Stage, Type, Value};
 
 use crate::builder::{Builder, Step};
 use crate::stage_io::supplied;
@@ -46,10 +47,42 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
         if fixups.contains(Fixups::FLIP_FRAGMENT_Y) {
             b.rewrite_all(|b, inst| Ok(mirror(b, inst)))?;
         }
-    } else if fixups.intersects(OF_POSITION) && b.options.feeds_rasterizer(b.entry.stage) {
+    } else if fixes_position(b) {
         fix_position(b)?;
     }
     Ok(())
+}
+
+fn fixes_position(b: &Builder<'_>) -> bool {
+    b.options.fixups.intersects(OF_POSITION) && b.options.places_vertices(b.entry.stage)
+}
+
+/// A varying for transform feedback to capture in place of the position, after the last location.
+fn declare_captured_position(b: &mut Builder<'_>, outer: Attributes, own: Attributes) -> Value {
+    let end = |port: &Global| {
+        let members = b.types.members(b.types.innermost(port.ty)).iter().map(|member| (member.attributes, member.ty));
+        let ends = members.chain([(port.attributes, port.ty)]);
+        ends.filter_map(|(own, ty)| Some(own.location?.saturating_add(location_count(b, ty)))).max()
+    };
+    let outputs = b.ports.iter().filter_map(|&port| b.global(port)).filter(|port| port.class == StorageClass::Output);
+    let attributes = Attributes {
+        location: outputs.filter_map(end).max().or(Some(0)),
+        offset: own.offset,
+        capture_buffer: own.capture_buffer.or(outer.capture_buffer),
+        capture_stride: own.capture_stride.max(outer.capture_stride),
+        stream: own.stream.max(outer.stream),
+        qualifiers: own.qualifiers & Qualifiers::INVARIANT,
+        ..Attributes::default()
+    };
+    let name = b.add_name("captured_position");
+    b.new_port(name, StorageClass::Output, Type::FLOAT.with_lanes(4), attributes)
+}
+
+/// Once the position is a port of its own, it leaves transform feedback to the copy that has no fix-ups.
+pub(crate) fn release_captured_position(b: &mut Builder<'_>) {
+    if let Some((port, None)) = fixes_position(b).then(|| find(b, StorageClass::Output, BuiltIn::Position)).flatten() {
+        b.declaration(port.value).attributes.offset = None;
+    }
 }
 
 /// The port that holds a built-in, and which member it is of that.
@@ -71,15 +104,18 @@ fn fix_position(b: &mut Builder<'_>) -> Result<()> {
     {
         return Err(spvx_ir::Error::invalid(b.origin, "the built-in has the wrong type"));
     }
-    if attributes.offset.is_some() && b.entry.has_mode(ExecutionMode::Xfb) {
-        b.warn("captured-position", "transform feedback captures the position after its fix-ups");
-    }
+    let is_captured = attributes.offset.is_some() && b.entry.has_mode(ExecutionMode::Xfb);
+    let captured = is_captured.then(|| declare_captured_position(b, port.attributes, attributes));
     if b.entry.stage == Stage::Mesh {
         return b.rewrite_all(|b, inst| fix_mesh_store(b, inst, port.value, member));
     }
     let fix = |b: &mut Builder<'_>| {
         let path: spvx_ir::Path = member.map(|index| b.int(index)).into_iter().collect();
         let position = b.chain(port.value, &path);
+        if let Some(captured) = captured {
+            let unfixed = b.load(position);
+            b.store(captured, unfixed);
+        }
         fix_in_place(b, position);
     };
     let before = |exits: &'static [Op]| {

@@ -32,7 +32,7 @@ pub(crate) fn run(b: &mut Builder<'_>, interface: &Interface) -> Result<()> {
             let message = "the target takes no derivative that depends on what is read from an unordered-access view";
             return Err(b.unsupported(message).with_help("needs hlsl60 or later"));
         }
-        b.warn("read-only-view", "a derivative depends on this resource, so it is a shader resource view");
+        b.note("read-only-view", "a derivative depends on this resource, so it is a shader resource view");
         for view in views(resource) {
             b.declaration(view.variable).attributes.qualifiers |= Qualifiers::NON_WRITABLE;
             b.read_only_views.push(view.variable);

@@ -384,7 +384,11 @@ pub(crate) fn target_image(b: &Builder<'_>, image: ImageType) -> ImageType {
     };
     let image = ImageType { texel, ..image };
     match image.dim {
-        Dim::DimSubpassData if b.profile.api != Api::Vulkan => ImageType { dim: Dim::Dim2D, storage: false, ..image },
+        Dim::DimSubpassData if b.profile.api != Api::Vulkan => {
+            // With several views, each reads its own layer of the attachment.
+            let arrayed = b.options.view_count.is_some() || b.binary.declares(spirv::Capability::MultiView);
+            ImageType { dim: Dim::Dim2D, storage: false, arrayed, ..image }
+        }
         Dim::Dim1D if !b.can(Abilities::IMAGES_1D) => ImageType { dim: Dim::Dim2D, ..image },
         Dim::DimCube if image.storage && b.profile.api == Api::Direct3D => {
             ImageType { dim: Dim::Dim2D, arrayed: true, ..image }

@@ -189,6 +189,10 @@ impl Lowering {
             let position = b.builtin_input(BuiltIn::FragCoord, Type::FLOAT.with_lanes(4));
             let position = b.resize(position, 2);
             (op, access.coordinate) = (Op::ImageFetch, b.convert(position, Scalar::I32));
+            if self.target.arrayed {
+                let view = b.builtin_input(BuiltIn::ViewIndex, Type::INT);
+                access.coordinate = b.vector(&[access.coordinate, view]);
+            }
         }
         let is_integer =
             !self.target.texel.is_float() && matches!(op, Op::ImageSampleImplicit | Op::ImageSampleExplicit);

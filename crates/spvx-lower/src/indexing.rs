@@ -1,18 +1,51 @@
 //! Replaces a run-time index into an array of resources, where the target takes only constants, with a branch
-//! around each use.
+//! around each use. Where the target takes any index, marks those that it has to be told may vary.
 
+use spirv::StorageClass;
+use spvx_analysis::dependence::Dependence;
 use spvx_ir::{Effects, Flags, Op, Result, Traits, Type, Value};
 
 use crate::Abilities;
 use crate::builder::{Builder, Step};
 
 pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
+    if b.is_direct3d() && b.can(Abilities::NON_UNIFORM_INDICES) {
+        mark_varying_indices(b);
+    }
     let is_restricted =
         !b.profile.constant_indexed.is_empty() || (b.has_non_uniform && !b.can(Abilities::NON_UNIFORM_INDICES));
     if !is_restricted || !b.resources.iter().any(|resource| b.types.is_array(b.pointee(resource.variable))) {
         return Ok(());
     }
     b.rewrite_all(|b, inst| b.until_legal(inst, &|_, _| true, &mut visit))
+}
+
+/// Vulkan lets an index differ between workgroups or subgroups with no decoration. Direct3D has to be told of any that
+/// is not the same throughout the draw or the dispatch.
+fn mark_varying_indices(b: &mut Builder<'_>) {
+    let is_array = |variable: Value| b.types.is_array(b.pointee(variable));
+    if !b.resources.iter().any(|resource| is_array(resource.variable)) {
+        return;
+    }
+    let index_of = |inst: Value| match (b.op(inst), b.args(inst)) {
+        (Op::AccessChain, &[base, index, ..]) if is_array(base) && !b.floats(index) => {
+            b.resource_kind(b.global(base)?).map(|_| index)
+        }
+        _ => None,
+    };
+    let indices: Vec<Value> = b.instructions().filter_map(index_of).collect();
+    if indices.is_empty() {
+        return;
+    }
+    let varies = |value: Value| match b.global(value) {
+        Some(global) => global.class == StorageClass::Input || b.memory(value) == spvx_ir::Memory::Shared,
+        // The analysis does not look into functions that have no effects.
+        None => matches!(b.op(value), Op::Call | Op::Parameter | Op::ImageRead) || b.op(value).has(Effects::LANES),
+    };
+    let varying = Dependence::compute(b, &b.calls).ahead(b.values().filter(|&value| varies(value)));
+    for index in indices.into_iter().filter(|index| varying.contains(index)) {
+        b[index].flags |= Flags::NON_UNIFORM;
+    }
 }
 
 fn is_reference(b: &Builder<'_>, value: Value) -> bool {

@@ -4,22 +4,24 @@
 use spirv::Dim;
 use spvx_ir::{ImageAccess, ImageType, Op, Path, Result, Scalar, Type, Value};
 
-use crate::Abilities;
 use crate::builder::Builder;
+use crate::{Abilities, AddressMode};
 
 pub(crate) fn sample(b: &mut Builder<'_>, op: Op, access: ImageAccess, image: ImageType) -> Result<Value> {
     if image.dim == Dim::DimCube {
         return Err(b.unsupported("the target cannot sample a cube of integers").with_help("needs hlsl67 or later"));
     }
-    let gathers = image.dim == Dim::Dim2D && b.can(Abilities::CHANNEL_GATHERS);
-    b.warn_once(
-        "integer-sampling",
-        if gathers {
-            "the target cannot sample integers, so beyond level 0 the texture repeats, whatever the sampler says"
-        } else {
-            "the target cannot sample integers, so the texture repeats, whatever the sampler says"
-        },
-    );
+    // Where the address mode is not given, a gather is the best guess: it obeys the sampler, though Direct3D does not
+    // promise that it works on integers.
+    let guesses = b.options.address_mode.is_none();
+    let gathers = guesses && image.dim == Dim::Dim2D && b.can(Abilities::CHANNEL_GATHERS);
+    if guesses {
+        b.approximate(
+            "integer-sampling",
+            "the target can only fetch from an integer texture, and cannot read how the sampler addresses it",
+            "give `--address-mode`, or use hlsl67 or later",
+        );
+    }
     let this = Texture { image, handle: b.arg(access.image, 0), lanes: image.spatial_lanes(), access };
     let level = this.level(b, op);
     let size = this.size(b, level);
@@ -61,12 +63,7 @@ impl Texture {
         let mut level = match access.level {
             Some(level) if b.bits(level) == Some(0) => return first,
             Some(level) => level,
-            None if op == Op::ImageSampleImplicit && b.can(Abilities::LEVEL_QUERIES) => {
-                let position = b.resize(access.coordinate, self.lanes);
-                let levels = b.emit(Op::ImageQueryLod, Type::FLOAT.with_lanes(2), &[access.image, position]);
-                // The first obeys the sampler's range of levels, and a bias has to come before that.
-                b.extract(levels, access.bias.is_some().into())
-            }
+            // Direct3D leaves `CalculateLevelOfDetail` undefined for a sampler that picks the nearest level.
             None => {
                 let (size, position) = (self.size(b, first), b.resize(access.coordinate, self.lanes));
                 let size = b.resize(size, self.lanes);
@@ -97,11 +94,20 @@ impl Texture {
         b.emit_with(op, Type::vector(self.image.texel, 4), &args, &[present])
     }
 
-    /// Repeats, as a sampler does by default in Vulkan and in OpenGL.
+    /// Unless an option says otherwise, the texture repeats, as it does by default in Vulkan and in OpenGL.
     fn fetch(&self, b: &mut Builder<'_>, texel: Value, size: Value, layer: Option<Value>, level: Value) -> Value {
         // From the texel's centre, no rounding in the division reaches another texel.
         let (centre, extent) = (b.binary(Op::FAdd, texel, 0.5), b.resize(size, self.lanes));
-        let texel = b.binary(Op::FMod, centre, extent);
+        let texel = match b.options.address_mode.unwrap_or(AddressMode::Repeat) {
+            AddressMode::Repeat => b.binary(Op::FMod, centre, extent),
+            AddressMode::Mirror => {
+                let period = b.binary(Op::FMul, extent, 2.0);
+                let forwards = b.binary(Op::FMod, centre, period);
+                let backwards = b.binary(Op::FSub, period, forwards);
+                b.binary(Op::FMin, forwards, backwards)
+            }
+            AddressMode::Clamp => centre,
+        };
         let parts: Path = [texel].into_iter().chain(layer.map(|layer| b.unary(Op::RoundEven, layer))).collect();
         let (whole, last) = (b.vector(&parts), b.binary(Op::FSub, size, 1.0));
         let inside = b.ternary(Op::FClamp, whole, 0.0, last);

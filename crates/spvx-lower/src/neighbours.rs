@@ -14,6 +14,17 @@ use crate::builder::Builder;
 pub struct Neighbours {
     pub inputs: Vec<(u32, Type)>,
     pub outputs: Vec<(u32, Type)>,
+    /// The next stage is a geometry shader that hands the position on without reading it.
+    pub position_passes_through: bool,
+    pub points: Option<PointLocations>,
+}
+
+/// The varyings that carry what Direct3D has no system values for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PointLocations {
+    pub size: u32,
+    /// Only if the geometry shader makes a sprite of each point.
+    pub coordinate: Option<u32>,
 }
 
 fn agreed<'a>(b: &Builder<'a>, class: StorageClass) -> &'a [(u32, Type)] {

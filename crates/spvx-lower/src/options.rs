@@ -30,6 +30,14 @@ pub struct Options {
     pub tessellation_modes: Vec<ExecutionMode>,
     /// How many control points a tessellation stage reads.
     pub patch_size: Option<u32>,
+    /// What reaches the rasteriser, where the stage itself does not say.
+    pub topology: Option<Topology>,
+    /// The bytes of the payload of a ray-tracing shader that declares none.
+    pub payload_size: Option<u32>,
+    /// What the storage images of floats hold that have no format.
+    pub image_format: Option<TexelKind>,
+    /// How the samplers of integer textures address them.
+    pub address_mode: Option<AddressMode>,
     pub export_name: Option<String>,
     /// Varyings keep their types on Direct3D, and so may share registers.
     pub packed_varyings: bool,
@@ -70,6 +78,32 @@ impl Options {
             _ => false,
         }
     }
+
+    /// Whether the position that `stage` writes is the one that the rasteriser gets.
+    pub fn places_vertices(&self, stage: Stage) -> bool {
+        self.feeds_rasterizer(stage) || self.neighbours.as_ref().is_some_and(|all| all.position_passes_through)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Topology {
+    Points,
+    Lines,
+    Triangles,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TexelKind {
+    Float,
+    Unorm,
+    Snorm,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AddressMode {
+    Repeat,
+    Mirror,
+    Clamp,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -46,6 +46,11 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
                         b.args_mut(inst)[position] = b.unary(Op::CopyObject, arg);
                         false
                     }
+                    // Mesa gives a constant that is shifted the precision of the count.
+                    None if is_shift(op) && !b.has(inst, Flags::RELAXED_PRECISION) => {
+                        b.args_mut(inst)[0] = b.unary(Op::CopyObject, b.arg(inst, 0));
+                        false
+                    }
                     // With no such operand it has no precision of its own, and takes that of whatever it meets.
                     _ => all_medium,
                 }
@@ -71,15 +76,15 @@ pub(crate) fn needs_copy(b: &Builder<'_>, colour: Value) -> bool {
         && b.functions.iter().flat_map(|&function| &b.module.functions[function].body).any(is_hindered)
 }
 
+fn is_shift(op: Op) -> bool {
+    matches!(op, Op::ShiftLeftLogical | Op::ShiftRightArithmetic | Op::ShiftRightLogical)
+}
+
 fn gives_precision(b: &Builder<'_>, op: Op, position: usize, operand: Value) -> bool {
     // The count of a shift and the range of a bit field have no say.
     let deciding = match op {
-        Op::ShiftLeftLogical
-        | Op::ShiftRightArithmetic
-        | Op::ShiftRightLogical
-        | Op::VectorExtractDynamic
-        | Op::BitFieldSExtract
-        | Op::BitFieldUExtract => 1,
+        Op::VectorExtractDynamic | Op::BitFieldSExtract | Op::BitFieldUExtract => 1,
+        _ if is_shift(op) => 1,
         Op::BitFieldInsert => 2,
         _ => usize::MAX,
     };

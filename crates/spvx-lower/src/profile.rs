@@ -30,8 +30,8 @@ bitflags::bitflags! {
         const DYNAMIC_PART_STORES = 1 << 7;
         /// Signed arithmetic wraps.
         const SIGNED_WRAP = 1 << 8;
-        /// Leaves `!(a < b)` alone, which differs from `a >= b` on NaN.
-        const NEGATED_COMPARISONS = 1 << 9;
+        /// Rewrites no comparison into one that differs for NaN or for equal operands.
+        const EXACT_COMPARISONS = 1 << 9;
         /// `&&` and `||` on vectors.
         const VECTOR_LOGIC = 1 << 10;
         const IMAGES_1D = 1 << 11;
@@ -44,6 +44,8 @@ bitflags::bitflags! {
         /// The members of a block can be given offsets.
         const MEMBER_OFFSETS = 1 << 15;
         const SWITCH = 1 << 16;
+        /// Source can spell out any execution mode or instruction of SPIR-V.
+        const SPIRV_INTRINSICS = 1 << 17;
         const UNBOUNDED_ARRAYS = 1 << 18;
         /// Descriptor sets are kept, as sets or as register spaces.
         const SPACES = 1 << 19;
@@ -80,7 +82,7 @@ bitflags::bitflags! {
 
         /// Reads a lane or a column by a run-time index. FXC masks the other lanes wrongly, or multiplies them by zero.
         const DYNAMIC_PART_LOADS = 1 << 39;
-        /// FXC drops a `return` from a `do` that runs once, if that is in a loop.
+        /// FXC drops a `return` from a switch, or from a `do` that runs once, if that is in a loop.
         const NESTED_RETURNS = 1 << 40;
         /// A load from a buffer of bytes stays before a store to it.
         const ORDERED_LOADS = 1 << 41;
@@ -88,6 +90,16 @@ bitflags::bitflags! {
         const GRADIENTS_OF_STORAGE = 1 << 42;
         /// A switch may have a loop or a switch in it.
         const LOOPS_IN_SWITCH = 1 << 43;
+        /// A varying may be invariant on one side alone.
+        const INVARIANT_VARYINGS = 1 << 44;
+        /// A constant -0 stays negative.
+        const NEGATIVE_ZEROS = 1 << 45;
+        /// A constant expression gives what the same operations give at run time.
+        const EXACT_FOLDING = 1 << 46;
+        /// A store to an array before a loop's first exit takes effect.
+        const STORES_BEFORE_BREAKS = 1 << 47;
+        /// Divides rightly by the result of a signed shift.
+        const SHIFTED_DIVISORS = 1 << 52;
 
         // Only Direct3D asks about the rest.
         /// 32 registers between two stages, and not 16.
@@ -97,9 +109,13 @@ bitflags::bitflags! {
         const CHANNEL_GATHERS = 1 << 50;
         /// A compare-exchange takes the bits of a float.
         const FLOAT_EXCHANGE = 1 << 51;
-        const LEVEL_QUERIES = 1 << 52;
         /// Varyings may be arrays of arrays of numbers, which is less than `NESTED_INTERFACE`.
         const NESTED_VARYINGS = 1 << 53;
+        /// A flag of the compiler keeps subnormal 32-bit floats.
+        const SUBNORMAL_FLAG = 1 << 54;
+        const HELPER_LANE_TEST = 1 << 55;
+        /// The base vertex and instance are system values.
+        const START_LOCATIONS = 1 << 56;
     }
 }
 
@@ -112,7 +128,10 @@ impl Abilities {
         .union(Self::NESTED_RETURNS)
         .union(Self::ORDERED_LOADS)
         .union(Self::LOOPS_IN_SWITCH)
-        .union(Self::NEGATED_COMPARISONS);
+        .union(Self::NEGATIVE_ZEROS)
+        .union(Self::EXACT_FOLDING)
+        .union(Self::STORES_BEFORE_BREAKS)
+        .union(Self::EXACT_COMPARISONS);
 }
 
 /// Which subgroup operations a target has. The rest are built from those.

@@ -2,9 +2,9 @@
 
 use spvx_analysis::calls::CallGraph;
 use spvx_analysis::layout::Packing;
-use spvx_ir::{EntryPoint, Function, ImageType, Name, ResourceKind, Type, Value, Warning};
+use spvx_ir::{EntryPoint, Function, ImageType, Name, ResourceKind, Type, Value};
 
-use crate::{Pairing, SlotClass, Slots};
+use crate::{Pairing, Remark, SlotClass, Slots};
 
 #[derive(Clone, Debug)]
 pub struct Program {
@@ -24,8 +24,25 @@ pub struct Program {
     pub ports: Vec<Value>,
     /// The other module-scope variables: workgroup memory, and whatever belongs to one invocation.
     pub variables: Vec<Value>,
-    pub warnings: Vec<Warning>,
+    pub remarks: Vec<Remark>,
     pub slots: Slots,
+    pub facts: HostFacts,
+}
+
+/// What lowering finds out for the manifest.
+#[derive(Clone, Debug, Default)]
+pub struct HostFacts {
+    /// The greatest magnitude of an integer that the host may give, where the target holds integers in floats.
+    pub integer_limit: Option<u32>,
+    pub makes_sprites: bool,
+    pub captures: Vec<Capture>,
+}
+
+/// A scalar or a vector that Direct3D's stream output has to capture.
+#[derive(Clone, Copy, Debug)]
+pub struct Capture {
+    pub attributes: spvx_ir::Attributes,
+    pub components: u32,
 }
 
 impl Program {
@@ -65,6 +82,10 @@ pub enum Supplied {
     FramebufferHeight,
     /// What moves a position by half a pixel, where Direct3D 9 has its centres.
     HalfPixel,
+    /// Two floats, in pixels.
+    ViewportSize,
+    /// A zero that the compiler cannot fold. A uniform starts as zero, so the host leaves it alone.
+    Zero,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -181,7 +181,10 @@ fn add_resource(b: &mut Builder<'_>, mut global: Global, kind: ResourceKind, usa
 }
 
 fn make_tables(b: &mut Builder<'_>) -> Result<()> {
-    let found = tables::find(b, &b.functions);
+    let mut found = tables::find(b, &b.functions);
+    // A private variable is about to get zeros, which a read before its one assignment has to see.
+    let starts_as_zero = |global: &Global| b.options.zeroed_variables && global.initializer.is_none();
+    found.retain(|&(variable, _)| !b.global(variable).is_some_and(starts_as_zero));
     if found.is_empty() {
         return Ok(());
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use spvx_emit::Buffers;
 use spvx_ir::{Binary, EntryPoint, Module};
-use spvx_lower::{Program, SlotError};
+use spvx_lower::{Program, Remark, RemarkKind, SlotError};
 
 use crate::target::Language;
 use crate::{Error, ErrorKind, Options, Target, Translation};
@@ -19,6 +19,7 @@ pub(crate) fn run(
     let unused = spvx_lower::assign_slots(&mut [&mut program], &options.bindings.slots)
         .map_err(|error| slot_error(error, options, |_| (0, &module.binary)))?;
     let mut translation = print(module, program, options.target, &options.source, buffers)?;
+    check_approximations(std::slice::from_ref(&translation), options)?;
     translation.record.map_note = options.bindings.unused_note(&unused).map(Box::new);
     Ok(translation)
 }
@@ -55,6 +56,25 @@ pub(crate) fn print(
         Ok(output) => Ok(Translation::new(module, output, target, options)),
         Err(error) => Err(Error::from_ir(&error, Some(&module.binary))),
     }
+}
+
+/// Refuses the first approximation that is not allowed. The help names all of them, so that one more run is enough.
+pub(crate) fn check_approximations(stages: &[Translation], options: &Options) -> Result<(), Error> {
+    let remarks = stages.iter().flat_map(|stage| stage.record.remarks.iter().map(|remark| (&stage.record, remark)));
+    let mut refused = remarks.filter_map(|(record, remark)| match remark {
+        Remark { kind: RemarkKind::Approximation { remedy }, code, .. } if !options.allows(code) => {
+            Some((record, remark, remedy))
+        }
+        _ => None,
+    });
+    let Some((record, first, remedy)) = refused.next() else { return Ok(()) };
+    let mut codes = vec![first.code];
+    for (_, other, _) in refused {
+        codes.extend((!codes.contains(&other.code)).then_some(other.code));
+    }
+    let what = if codes.len() == 1 { "the approximation" } else { "this approximation and the others" };
+    let help = format!("{remedy}; or accept {what} with `--allow {}`", codes.join(","));
+    Err(Error::approximation(first, &help, &record.binary).of(record.linked_as.unwrap_or(0)))
 }
 
 #[cold]

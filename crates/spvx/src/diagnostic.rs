@@ -15,9 +15,9 @@ use crate::text::printable;
 pub enum Severity {
     /// There is no translation.
     Error,
-    /// The target can only approximate something.
+    /// The translation is right, but the module has a fault, or another stage may fail to link with this one.
     Warning,
-    /// The translation is exact, but the host has something to know.
+    /// The host has something to know, or an [approximation](crate::Approximation) was allowed.
     Note,
 }
 

@@ -22,7 +22,8 @@ pub enum ErrorKind {
     Link,
     /// A [binding map](crate::BindingMap) cannot be read, or does not suit the shaders. Its code is `binding-map`.
     BindingMap,
-    /// The input is valid, but cannot be written for the target. Its code is `unsupported`.
+    /// The input is valid, but cannot be written for the target. Its code is `unsupported`, or the name of the
+    /// [approximation](crate::Approximation) with which it could be.
     Unsupported,
     /// The input exceeds one of spvx's own limits. Its code is `limit`.
     Limit,
@@ -86,6 +87,13 @@ impl Error {
         };
         let help = error.help().or(default_help);
         Self::new(kind, error.message(), |diagnostic| diagnostic.at(error.offset(), binary).with_help(help))
+    }
+
+    #[cold]
+    pub(crate) fn approximation(remark: &spvx_lower::Remark, help: &str, binary: &Arc<Binary>) -> Self {
+        let diagnostic = Diagnostic::new(Severity::Error, remark.code, &remark.message);
+        let diagnostic = diagnostic.at(remark.offset, Some(binary)).with_help(Some(help));
+        Self { kind: ErrorKind::Unsupported, diagnostic: Box::new(diagnostic) }
     }
 
     #[cold]

@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use spvx_ir::Binary;
 use spvx_link::{Boundary, Lowered, Mismatch, Shader};
-use spvx_lower::Neighbours;
+use spvx_lower::{Neighbours, PointLocations, Topology};
 
-use crate::{Diagnostic, EntryPoint, Error, ErrorKind, Options, ProgramManifest, Stage, Translation, back_end};
+use crate::{
+    Approximation, Diagnostic, EntryPoint, Error, ErrorKind, Options, ProgramManifest, Stage, Translation, back_end,
+};
 
 /// The translations of a pipeline's stages, which link with each other and share their slots.
 #[derive(Clone, Debug)]
@@ -52,6 +54,8 @@ impl Program {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
+/// With [`Topology::Points`](crate::Topology::Points), a Direct3D program may gain a geometry shader that makes sprites.
+///
 /// The options that choose an entry point, name a neighbouring stage or keep blocks of varyings do not apply.
 ///
 /// # Errors
@@ -59,27 +63,37 @@ impl Program {
 /// If the stages make no pipeline, if one reads an input that the one before it does not feed, if the binding map does
 /// not suit the program, or if a stage cannot be translated.
 pub fn link<'m>(stages: impl IntoIterator<Item = EntryPoint<'m>>, options: &Options) -> Result<Program, Error> {
-    link_all(&stages.into_iter().collect::<Vec<_>>(), options)
+    link_all(&stages.into_iter().collect::<Vec<_>>(), options, false)
 }
 
-fn link_all(stages: &[EntryPoint<'_>], options: &Options) -> Result<Program, Error> {
+/// With `carries_points`, varyings stand in for the built-ins of points that the target lacks.
+fn link_all(stages: &[EntryPoint<'_>], options: &Options, carries_points: bool) -> Result<Program, Error> {
     let mut shaders: Vec<Shader> = stages.iter().zip(0..).map(|(entry, origin)| entry.to_shader(origin)).collect();
     for Shader { module, origin, .. } in &shaders {
         module.check_type_sizes().map_err(|error| Error::from_ir(&error, Some(&module.binary)).of(*origin))?;
     }
     let arranged = spvx_link::arrange(&mut shaders);
+    let shared = arranged.and_then(|()| spvx_link::share_tessellation_modes(&mut shaders));
+    let draws_points = options.source.topology == Some(Topology::Points);
+    let points = carries_points.then(|| spvx_link::plan_points(&mut shaders, draws_points));
     let origins = Origins(shaders.iter().map(Origin::of).collect());
     let mismatch = |mismatch| origins.error(mismatch);
-    arranged.and_then(|()| spvx_link::share_tessellation_modes(&mut shaders)).map_err(mismatch)?;
+    shared.map_err(mismatch)?;
     let boundaries: Result<Vec<_>, _> = (0..shaders.len() - 1).map(|writer| Boundary::plan(&shaders, writer)).collect();
     let boundaries = boundaries.map_err(mismatch)?;
 
     let (mut lowered, mut stage_options) = (Vec::new(), Vec::new());
     for (position, Shader { origin, mut module, entry }) in shaders.into_iter().enumerate() {
-        let own = origins.options(position, &boundaries, options);
+        let own = origins.options(position, &boundaries, points, options);
         let program = back_end::lower(&mut module, entry, options.target, &own).map_err(|error| error.of(origin))?;
-        if program.warnings.iter().any(|warning| warning.code == spvx_lower::PACKED_VARYINGS) {
-            return link_all(stages, &options.clone().with_packed_varyings(true));
+        let has_remark = |code| program.remarks.iter().any(|remark| remark.code == code);
+        if has_remark(spvx_lower::PACKED_VARYINGS) {
+            return link_all(stages, &options.clone().with_packed_varyings(true), carries_points);
+        }
+        if !carries_points
+            && (has_remark(Approximation::PointSize.name()) || has_remark(Approximation::PointCoord.name()))
+        {
+            return link_all(stages, options, true);
         }
         lowered.push(Lowered { module, program });
         stage_options.push((origin, own));
@@ -104,6 +118,7 @@ fn link_all(stages: &[EntryPoint<'_>], options: &Options) -> Result<Program, Err
         Ok(translation)
     };
     let stages = lowered.into_iter().zip(stage_options).map(print).collect::<Result<Vec<_>, Error>>()?;
+    back_end::check_approximations(&stages, options)?;
     let manifest = ProgramManifest::new(options.target, &stages);
     Ok(Program { stages, manifest, map_note: options.bindings.unused_note(&unused) })
 }
@@ -113,12 +128,18 @@ struct Origin {
     /// Its position as the caller gave the stages.
     given_as: usize,
     stage: spvx_ir::Stage,
+    passes_position_through: bool,
     binary: Arc<Binary>,
 }
 
 impl Origin {
     fn of(shader: &Shader) -> Self {
-        Self { given_as: shader.origin, stage: shader.entry.stage, binary: Arc::clone(&shader.module.binary) }
+        Self {
+            given_as: shader.origin,
+            stage: shader.entry.stage,
+            passes_position_through: shader.passes_position_through(),
+            binary: Arc::clone(&shader.module.binary),
+        }
     }
 }
 
@@ -136,12 +157,20 @@ impl Origins {
         Error::new(ErrorKind::Link, &message, |diagnostic| diagnostic.with_help(help).in_stages(places))
     }
 
-    fn options(&self, position: usize, boundaries: &[Boundary], options: &Options) -> spvx_lower::Options {
+    fn options(
+        &self,
+        position: usize,
+        boundaries: &[Boundary],
+        points: Option<PointLocations>,
+        options: &Options,
+    ) -> spvx_lower::Options {
         let agreed = |boundary: Option<&Boundary>| boundary.map(|boundary| boundary.agreed.clone()).unwrap_or_default();
         let (inputs, outputs) = (agreed(boundaries[..position].last()), agreed(boundaries.get(position)));
+        let next = self.0.get(position + 1);
+        let position_passes_through = next.is_some_and(|next| next.passes_position_through);
         spvx_lower::Options {
-            next_stage: self.0.get(position + 1).map(|next| next.stage),
-            neighbours: Some(Neighbours { inputs, outputs }),
+            next_stage: next.map(|next| next.stage),
+            neighbours: Some(Neighbours { inputs, outputs, position_passes_through, points }),
             io_blocks: false,
             ..options.source.clone()
         }

@@ -1,16 +1,19 @@
 //! What a host needs to know about a translation.
 
+mod needs;
 mod program;
 mod state;
 mod variables;
 
+pub use self::needs::CapturedOutput;
+use self::needs::SlotCounts;
 pub use self::program::ProgramManifest;
 pub use self::state::HostState;
 pub(crate) use self::state::HostStates;
 pub use self::variables::{PlainUniform, StageVariable};
 use crate::record::Record;
 use crate::target::Language;
-use crate::{Resource, Stage, Target, resource};
+use crate::{Resource, SlotClass, Stage, Target, resource};
 
 const VERSION: u32 = 1;
 
@@ -42,6 +45,10 @@ pub struct Manifest {
     specialization_constants: Vec<SpecializationConstant>,
     extensions: Vec<&'static str>,
     host_state: Vec<HostState>,
+    slot_counts: SlotCounts,
+    clip_distances: u32,
+    integer_limit: Option<u32>,
+    stream_output: Vec<CapturedOutput>,
 }
 
 impl Manifest {
@@ -59,7 +66,12 @@ impl Manifest {
                 (Some(spvx_hlsl::profile(record.ir_stage, model)), record.extensions.clone(), Vec::new())
             }
         };
+        let (resources, outputs) = (resource::list(record), record.stage_variables(true));
         Self {
+            slot_counts: SlotCounts::of(&resources),
+            clip_distances: record.host_state.clip_distances,
+            integer_limit: record.facts.integer_limit,
+            stream_output: CapturedOutput::list(&record.facts.captures, &outputs),
             version: VERSION,
             target: record.target,
             entry_point: record.entry_name(),
@@ -68,9 +80,9 @@ impl Manifest {
             profile,
             compiler_flags,
             patch_size: Some(record.input_vertices).filter(|&size| size != 0 && record.stage != Stage::Geometry),
-            resources: resource::list(record),
+            resources,
             inputs: record.stage_variables(false),
-            outputs: record.stage_variables(true),
+            outputs,
             specialization_constants: record.constants().map(constant).collect(),
             extensions,
             host_state: record.host_state.to_vec(),
@@ -145,6 +157,28 @@ impl Manifest {
     /// What the host has to set, for this stage's sake, in order to draw what Vulkan draws.
     pub fn host_state(&self) -> &[HostState] {
         &self.host_state
+    }
+
+    /// How many slots of a class the device has to have: one more than the highest that the source uses.
+    pub fn slot_count(&self, class: SlotClass) -> u32 {
+        *{ self.slot_counts }.of_class(class)
+    }
+
+    /// How many clip distances the host has to enable on OpenGL, from the first on.
+    pub fn clip_distances(&self) -> u32 {
+        self.clip_distances
+    }
+
+    /// On the targets that may hold integers in floats, the greatest magnitude for which the source is exact. It bounds
+    /// each integer that the host gives, each float that is converted to one, and the trips of each loop that has no
+    /// bound of its own. It is `None` where no integer matters, and on the other targets.
+    pub fn integer_limit(&self) -> Option<u32> {
+        self.integer_limit
+    }
+
+    /// On Direct3D, what the host declares so that stream output captures what transform feedback does.
+    pub fn stream_output(&self) -> &[CapturedOutput] {
+        &self.stream_output
     }
 }
 

@@ -1,5 +1,6 @@
 //! What the caller chooses about a translation.
 
+mod approximations;
 mod choices;
 mod coordinates;
 mod cross;
@@ -7,8 +8,10 @@ mod direct3d;
 
 use spvx_lower::{Attachment, PixelLocal};
 
+pub use self::approximations::Approximation;
 pub use self::choices::{
-    Fixup, PixelLocalFormat, Precision, SlotClass, Surface, TessellationMode, UniformBlocks, View,
+    AddressMode, Fixup, PixelLocalFormat, Precision, SlotClass, Surface, TessellationMode, TexelKind, Topology,
+    UniformBlocks, View,
 };
 pub use self::cross::CrossOption;
 use crate::{BindingMap, Stage, Target};
@@ -29,6 +32,7 @@ pub struct Options {
     pub(crate) entry_point: Option<String>,
     pub(crate) stage: Option<Stage>,
     pub(crate) bindings: BindingMap,
+    allowed: Vec<Approximation>,
     pub(crate) source: spvx_lower::Options,
 }
 
@@ -40,6 +44,7 @@ impl Options {
             entry_point: None,
             stage: None,
             bindings: BindingMap::new(),
+            allowed: Vec::new(),
             source: spvx_lower::Options::default(),
         }
     }
@@ -164,7 +169,16 @@ impl Options {
         self
     }
 
-    /// Makes a vertex shader draw this many views on OpenGL, through `GL_OVR_multiview2`.
+    /// Says what kind of primitive reaches the rasteriser. The size of a point and the coordinate within it matter only
+    /// for points, and flat varyings only for the others. For points on Direct3D, [`link`](crate::link()) adds a geometry
+    /// shader that makes sprites.
+    pub fn with_topology(mut self, topology: Topology) -> Self {
+        self.source.topology = Some(topology.lowered());
+        self
+    }
+
+    /// Makes a vertex shader draw this many views on OpenGL, through `GL_OVR_multiview2`. On OpenGL and Direct3D, a
+    /// fragment shader then reads the view's own layer of each subpass input.
     pub fn with_view_count(mut self, count: u32) -> Self {
         self.source.view_count = Some(count);
         self

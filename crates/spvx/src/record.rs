@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use spvx_emit::{Output, Span};
-use spvx_ir::{Binary, Warning};
+use spvx_ir::Binary;
 
 use crate::manifest::HostStates;
 use crate::{Diagnostic, Stage, StageVariable, Target};
@@ -32,7 +32,8 @@ pub(crate) struct Record {
     pub uniforms: Vec<spvx_emit::PlainUniform>,
     names: String,
     pub extensions: Vec<&'static str>,
-    pub warnings: Vec<Warning>,
+    pub facts: spvx_lower::HostFacts,
+    pub remarks: Vec<spvx_lower::Remark>,
 }
 
 impl Record {
@@ -64,7 +65,8 @@ impl Record {
             uniforms: output.uniforms,
             names: output.names,
             extensions: output.extensions,
-            warnings: program.warnings,
+            facts: program.facts,
+            remarks: program.remarks,
         };
         (output.source, record)
     }

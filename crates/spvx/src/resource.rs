@@ -1,8 +1,7 @@
 //! The manifest's entries: one for each thing that a host binds.
 
-use spirv::Dim;
 use spvx_ir::ResourceKind as Declared;
-use spvx_lower::Supplied;
+use spvx_lower::{ImageShape, Supplied};
 
 use crate::binding_map::Listed;
 use crate::record::Record;
@@ -35,7 +34,8 @@ pub enum ResourceKind {
     DrawParameters,
     /// A uniform buffer that the host fills with three 32-bit integers: the dispatch's number of workgroups.
     WorkgroupCount,
-    /// A `uniform int` that the host sets, by name, to the draw's base vertex.
+    /// A `uniform int` that the host sets, by name, to the draw's base vertex. In a draw without indices, that is its
+    /// first vertex.
     BaseVertex,
     /// A `uniform int` that the host sets, by name, to the draw's base instance.
     BaseInstance,
@@ -56,6 +56,8 @@ pub enum ResourceKind {
     ShaderRecord,
     /// A tensor.
     Tensor,
+    /// A uniform buffer that the host fills with two floats: the width and the height of the viewport in pixels.
+    ViewportSize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,6 +81,7 @@ pub struct Resource {
     count: Option<u32>,
     size: Option<u64>,
     dimension: Option<&'static str>,
+    image_type: Option<String>,
     is_comparison: bool,
     stride: Option<u32>,
     sampler_slot: Option<u32>,
@@ -142,6 +145,12 @@ impl Resource {
         self.dimension
     }
 
+    /// The dimension, followed by what applies of `_ms` for several samples, `_array` for layers, and `_int` or `_uint`
+    /// for integers: `2d_array_uint`, say.
+    pub fn image_type(&self) -> Option<&str> {
+        self.image_type.as_deref()
+    }
+
     /// Whether its sampler has to compare depth.
     pub fn is_comparison(&self) -> bool {
         self.is_comparison
@@ -185,6 +194,7 @@ impl Resource {
             if let Some((set, own)) = self.sampler_descriptor() {
                 binding = binding.with_sampler(set, own, self.sampler_element);
             }
+            binding = self.image_type().and_then(|name| binding.with_image_type(name).ok()).unwrap_or(binding);
             let sampler_half = self.sampler_space.zip(self.sampler_slot);
             Some(Listed { binding, class, space: self.space, compares: self.is_comparison, sampler_half })
         });
@@ -215,7 +225,8 @@ pub(crate) fn list(record: &Record) -> Vec<Resource> {
             space: resource.space,
             count: (resource.count != 0).then_some(resource.count),
             size: (resource.size != 0).then(|| resource.size.checked_next_multiple_of(16).unwrap_or(u64::MAX)),
-            dimension: resource.image.map(|image| dimension(image.dim)),
+            dimension: resource.image.map(|image| ImageShape::of(image).dimension),
+            image_type: resource.image.map(|image| ImageShape::of(image).to_string()),
             is_comparison: sampler.unwrap_or(resource).compares,
             stride: match resource.form {
                 Some(spvx_lower::BufferForm::Structured { stride }) => Some(stride),
@@ -228,11 +239,12 @@ pub(crate) fn list(record: &Record) -> Vec<Resource> {
             uniforms: uniforms.map(|uniform| PlainUniform::new(uniform, record.target)).collect(),
         }
     };
-    // What lies at an address is not bound.
+    // What lies at an address is not bound, and the zero is not set.
     record
         .named_resources()
         .enumerate()
         .filter(|(_, (resource, _))| !is_merged(resource) && resource.kind != Declared::Addressed)
+        .filter(|(_, (resource, _))| resource.supplied != Some(Supplied::Zero))
         .map(entry)
         .collect()
 }
@@ -254,23 +266,14 @@ fn kind(resource: &spvx_lower::Resource) -> ResourceKind {
         (Some(Supplied::DrawIndex), _) => ResourceKind::DrawIndex,
         (Some(Supplied::ImageSize), _) => ResourceKind::ImageSize,
         (Some(Supplied::FramebufferHeight), _) => ResourceKind::FramebufferHeight,
+        (Some(Supplied::ViewportSize), _) => ResourceKind::ViewportSize,
         (Some(Supplied::HalfPixel), _) => ResourceKind::HalfPixel,
         (None, Declared::AccelerationStructure) => ResourceKind::AccelerationStructure,
         (None, Declared::ShaderRecord) => ResourceKind::ShaderRecord,
         (None, Declared::Tensor) => ResourceKind::Tensor,
-        (None, Declared::PlainUniform | Declared::AtomicCounter) => ResourceKind::PlainUniform,
-    }
-}
-
-fn dimension(dim: Dim) -> &'static str {
-    match dim {
-        Dim::Dim1D => "1d",
-        Dim::Dim2D | Dim::DimTileImageDataEXT => "2d",
-        Dim::Dim3D => "3d",
-        Dim::DimCube => "cube",
-        Dim::DimRect => "rectangle",
-        Dim::DimBuffer => "buffer",
-        Dim::DimSubpassData => "subpass",
+        (None, Declared::PlainUniform | Declared::AtomicCounter) | (Some(Supplied::Zero), _) => {
+            ResourceKind::PlainUniform
+        }
     }
 }
 

@@ -76,6 +76,22 @@ impl Target {
         }
     }
 
+    /// Whether every context of this version has `glClipControl`.
+    pub(crate) fn has_clip_control(self) -> bool {
+        cfg_select! {
+            feature = "glsl" => matches!(self.0, Language::Glsl(Version::Desktop(450..))),
+            _ => false,
+        }
+    }
+
+    /// Whether this version needs a context with the compatibility profile, or one from before there were profiles.
+    pub(crate) fn predates_core_profile(self) -> bool {
+        cfg_select! {
+            feature = "glsl" => matches!(self.0, Language::Glsl(Version::Desktop(..140))),
+            _ => false,
+        }
+    }
+
     /// The GLSL name of a scalar, vector or matrix type.
     pub(crate) fn type_name(self, ty: spvx_ir::Type) -> String {
         match self.0 {

@@ -56,16 +56,21 @@ impl Translation {
         self.source
     }
 
-    /// Warnings of faults that [`repair`](crate::repair()) mends and of what the target only approximates, then notes.
+    /// Warnings of faults that [`repair`](crate::repair()) mends, then what the host has to know of this translation.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         self.diagnostics.get_or_init(|| {
             let record = &self.record;
-            let warnings = record.warnings.iter().map(|warning| {
-                Diagnostic::new(Severity::Warning, warning.code, warning.message)
-                    .at(warning.offset, Some(&record.binary))
+            let remarks = record.remarks.iter().map(|remark| {
+                let is_warning = remark.kind == spvx_lower::RemarkKind::Warning;
+                Diagnostic::new(
+                    if is_warning { Severity::Warning } else { Severity::Note },
+                    remark.code,
+                    &remark.message,
+                )
+                .at(remark.offset, Some(&record.binary))
             });
             let mut all = crate::repair::warnings(&record.binary);
-            all.extend(warnings);
+            all.extend(remarks);
             match record.linked_as {
                 Some(stage) => all.iter_mut().for_each(|diagnostic| diagnostic.stage = stage),
                 None => all.extend(assigned_slots_note(record).into_iter().chain(record.map_note.as_deref().cloned())),

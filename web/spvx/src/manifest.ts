@@ -22,6 +22,24 @@ export interface Manifest {
   /** The GLSL extensions that the source enables. */
   extensions: string[];
   host_state: HostState[];
+  /** How many slots of each class the device has to have. */
+  slot_counts: Record<SlotClass, number>;
+  /** How many clip distances the host has to enable on OpenGL. */
+  clip_distances: number;
+  /** The greatest magnitude of an integer for which the source is exact, where the target may hold them in floats. */
+  integer_limit: number | null;
+  /** On Direct3D, the declaration that stands for transform feedback. */
+  stream_output: CapturedOutput[];
+}
+
+export interface CapturedOutput {
+  stream: number;
+  semantic: string;
+  first_component: number;
+  components: number;
+  buffer: number;
+  offset: number;
+  stride: number;
 }
 
 /** Of a linked program. */
@@ -42,13 +60,13 @@ export type ResourceKind =
   | "uniform_buffer" | "storage_buffer" | "push_constants" | "texture" | "sampler" | "combined_sampler"
   | "storage_image" | "subpass_input" | "plain_uniform" | "draw_parameters" | "workgroup_count" | "base_vertex"
   | "base_instance" | "draw_index" | "image_size" | "framebuffer_height" | "half_pixel" | "acceleration_structure"
-  | "shader_record" | "tensor";
+  | "shader_record" | "tensor" | "viewport_size";
 
 /** What the host has to set in order to draw what Vulkan draws. */
 // biome-ignore format: a table
 export type HostState =
   | "opposite_front_face" | "mirrored_rows" | "zero_to_one_depth" | "first_provoking_vertex" | "program_point_size"
-  | "seamless_cube_maps";
+  | "seamless_cube_maps" | "clip_distances" | "point_sprites" | "sprite_rasterization";
 
 export interface Descriptor {
   set: number;
@@ -71,6 +89,8 @@ export interface Resource {
   /** The bytes to bind to a uniform buffer. */
   size: number | null;
   dimension: "1d" | "2d" | "3d" | "cube" | "rectangle" | "buffer" | "subpass" | null;
+  /** The dimension with what else the image is, such as `2d_array_uint`. */
+  image_type: string | null;
   is_comparison: boolean;
   stride: number | null;
   sampler_slot: number | null;

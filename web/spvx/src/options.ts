@@ -41,6 +41,14 @@ export type CrossOption =
   | "dummy-sampler" | "declared-image-access" | "noncoherent-fetch" | "relaxed-nan" | "temporaries"
   | "no-16-bit-types" | "no-position" | "no-point-size" | "no-clip-distance" | "no-cull-distance";
 
+/** A way in which source may give other results than its module. `spvx explain CODE` describes each. */
+// biome-ignore format: a table
+export type Approximation =
+  | "all" | "float-controls" | "unfused-fma" | "precise-dropped" | "invariant-dropped" | "nan-test" | "integer-range"
+  | "unsigned-as-signed" | "loop-bound" | "flat-interpolated" | "point-size" | "point-coord" | "tessellation-assumed"
+  | "patch-size-assumed" | "payload-assumed" | "integer-sampling" | "image-format" | "post-depth-coverage"
+  | "webgl-struct-depth" | "shared-binding";
+
 /** Chooses among several entry points. What is left out matches any. */
 export interface EntryChoice {
   /** The name of the entry point. */
@@ -55,6 +63,10 @@ export interface Options extends EntryChoice {
   /** Fixes slots: a binding map, an earlier manifest, or the JSON text of either. */
   bindings?: BindingMap | Manifest | ProgramManifest | string;
 
+  /** Accepts source that has these approximations, which is otherwise refused. */
+  allow?: readonly Approximation[];
+  /** What reaches the rasteriser. */
+  topology?: "points" | "lines" | "triangles";
   /** Starts variables at zero, if they could be read before they are assigned. */
   zeroVariables?: boolean;
   /** Gives arrays of arrays one dimension. */
@@ -102,6 +114,12 @@ export interface Options extends EntryChoice {
   tessellation?: readonly TessellationMode[];
   /** How many control points a hull or a domain shader reads. */
   patchSize?: number;
+  /** How many bytes the caller's payload has, for a ray-tracing shader that declares none. */
+  payloadSize?: number;
+  /** What the storage images of floats hold that have no format. */
+  imageFormat?: "float" | "unorm" | "snorm";
+  /** How samplers address integer textures, below `hlsl67`. */
+  addressMode?: "repeat" | "mirror" | "clamp";
   /** Names the entry function in HLSL. */
   exportName?: string;
   /** Declares varyings in HLSL with their own types, and not as a register for each location. */
@@ -148,4 +166,6 @@ export type Binding = ({ set: number; binding: number } | { kind: ResourceKind }
   sampler?: { set: number; binding: number; element?: number };
   /** Only for the declaration that compares depth, or for the one that does not. */
   comparison?: boolean;
+  /** Only for the declaration with this `image_type`, where several images share the descriptor. */
+  image_type?: string;
 };

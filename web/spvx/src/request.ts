@@ -25,7 +25,7 @@ export interface Shader extends EntryChoice {
 export type Input = Bytes | Shader;
 
 /** The options whose list is one value. For the others, each item is a value. */
-const LISTS = ["cross", "extensions", "fixup", "tessellation"];
+const LISTS = ["allow", "cross", "extensions", "fixup", "tessellation"];
 
 export function call<Result>(engine: Engine, operation: string, inputs: readonly Input[], options?: Partial<Options>) {
   const shaders = inputs.map((input) => (isBytes(input) ? { bytes: input } : input));

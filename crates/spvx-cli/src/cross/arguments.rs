@@ -6,13 +6,14 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use clap::error::{ContextKind, ErrorKind};
-use spvx::{CrossOption, Options};
+use spvx::{Approximation, CrossOption, Options, Topology};
 
 use super::edits::EditFlags;
 use super::glsl::GlslFlags;
 use super::hlsl::HlslFlags;
 use crate::limit_flags::LimitFlags;
 use crate::messages::{Failure, misuse};
+use crate::target_flags::hlsl::FactFlags;
 
 pub const PROGRAM: &str = "spirv-cross";
 
@@ -107,6 +108,17 @@ pub struct Arguments {
     #[arg(long, aliases = ["help-common", "help-glsl", "help-hlsl", "help-obscure"], action = clap::ArgAction::Help)]
     help_all: Option<bool>,
 
+    /// Accept source that has these approximations, or `all`. `spvx explain` lists their codes
+    #[arg(long, value_name = "CODE,...", value_delimiter = ',')]
+    allow: Vec<Approximation>,
+
+    /// What reaches the rasteriser: points, lines or triangles
+    #[arg(long, value_name = "KIND")]
+    topology: Option<Topology>,
+
+    #[command(flatten)]
+    facts: FactFlags,
+
     #[command(flatten)]
     pub limits: LimitFlags,
 
@@ -125,6 +137,8 @@ impl Arguments {
         use spvx::Fixup::{FlipY, SignedDepth, UnsignedDepth};
         let depth = if self.hlsl { UnsignedDepth } else { SignedDepth };
         options = chosen([(self.fixup_clipspace, depth), (self.flip_vert_y, FlipY)]).fold(options, Options::with_fixup);
+        options = self.allow.iter().copied().fold(self.facts.apply(options), Options::with_allowed);
+        options = self.topology.into_iter().fold(options, Options::with_topology);
         if self.flatten_ubo {
             options = options.with_uniform_blocks(spvx::UniformBlocks::Flat);
         }

@@ -150,30 +150,10 @@ impl GlslFlags {
             .fold(options, |options, [name, ty]| options.with_variable_type(name, ty)))
     }
 
-    /// What the host should know of source that is as it asked for, or nearly so.
-    pub fn warnings(&self, language: Language, translation: &spvx::Translation) -> Vec<Message> {
-        let mut warnings = Vec::new();
-        if self.language.is_version_given() && !language.is_written_as_asked() {
+    pub fn version_note(&self, language: Language) -> Option<Message> {
+        (self.language.is_version_given() && !language.is_written_as_asked()).then(|| {
             let message = format!("Vulkan GLSL is written for version 450 or 460, and not for {}", language.version);
-            warnings.push(Message::warning("vulkan-version", &message));
-        }
-        let first_with_bindings = match language {
-            Language { is_vulkan: true, .. } => return warnings,
-            Language { is_es: true, .. } => 310,
-            _ if self.no_420pack_extension => 420,
-            _ => 130,
-        };
-        let all = translation.manifest().resources();
-        let shared = all.iter().enumerate().filter(|(_, own)| own.slot().is_some()).find_map(|(index, own)| {
-            let is_rival = |other: &&spvx::Resource| {
-                (other.class(), other.slot()) == (own.class(), own.slot()) && other.descriptor() != own.descriptor()
-            };
-            Some((all[..index].iter().find(is_rival)?.name(), own.name()))
-        });
-        if let Some((first, second)) = shared.filter(|_| language.version >= first_with_bindings) {
-            let message = format!("`{first}` and `{second}` have one binding, since OpenGL has no descriptor sets");
-            warnings.push(Message::warning("shared-binding", &message));
-        }
-        warnings
+            Message::note("vulkan-version", &message)
+        })
     }
 }

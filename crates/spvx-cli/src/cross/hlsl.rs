@@ -1,12 +1,11 @@
 //! The flags for HLSL.
 
 use spvx::reflect::VariableKind;
-use spvx::{Binding, BindingMap, CrossOption, Diagnostic, Options, ResourceKind, View};
+use spvx::{Approximation, Binding, BindingMap, CrossOption, Options, ResourceKind, View};
 
 use super::arguments::{chosen, parsed, uses};
 use super::edits::Shader;
-use crate::input::Input;
-use crate::messages::{Failure, Message, misuse};
+use crate::messages::{Failure, misuse};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Registers {
@@ -99,6 +98,9 @@ impl HlslFlags {
             .with_packed_varyings(true)
             .with_structured_buffers(self.hlsl_preserve_structured_buffers)
             .with_module_semantics(self.hlsl_user_semantic);
+        if self.hlsl_enable_compat {
+            options = options.with_allowed(Approximation::PointSize).with_allowed(Approximation::PointCoord);
+        }
         if self.hlsl_force_storage_buffer_as_uav {
             options = options.with_read_only_buffers(View::UnorderedAccess);
         }
@@ -118,17 +120,5 @@ impl HlslFlags {
             options = options.with_vertex_semantic(parsed("--set-hlsl-vertex-input-semantic", location)?, semantic);
         }
         Ok(options)
-    }
-
-    /// What becomes of a diagnostic of the library.
-    pub fn message(&self, diagnostic: &Diagnostic, input: &Input) -> Option<Message> {
-        let message = || Message::of(diagnostic, &[input]);
-        match diagnostic.code() {
-            "point-size" | "point-coord" => (!self.hlsl_enable_compat)
-                .then(|| message().into_error().with_help("--hlsl-enable-compat accepts that")),
-            // The binding of SPIRV_Cross_VertexInfo is given for shaders that have none, too.
-            "unused-binding" => None,
-            _ => Some(message()),
-        }
     }
 }

@@ -20,10 +20,10 @@ pub fn translate(arguments: &Arguments, shader: &Shader, input: &Input) -> Resul
     let once = || with_unused_resources(arguments, shader, &options).map_err(refused(input));
     let translation = (1..arguments.iterations.get()).try_fold(once()?, |_, _| once())?;
 
-    let mut messages: Vec<_> =
-        translation.diagnostics().iter().filter_map(|found| hlsl.message(found, input)).collect();
-    let warnings = language.into_iter().flat_map(|language| glsl.warnings(language, &translation));
-    messages.extend(warnings.map(|warning| warning.within(input)));
+    // The binding of SPIRV_Cross_VertexInfo is given for shaders that have none, too.
+    let diagnostics = translation.diagnostics().iter().filter(|found| found.code() != "unused-binding");
+    let mut messages: Vec<_> = diagnostics.map(|found| Message::of(found, &[input])).collect();
+    messages.extend(language.and_then(|language| glsl.version_note(language)).map(|note| note.within(input)));
     let older = language.and_then(|language| language.vulkan_450(&translation, &shader.all));
     Ok((older.unwrap_or_else(|| translation.into_source()), messages))
 }

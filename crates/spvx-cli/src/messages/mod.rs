@@ -62,8 +62,8 @@ impl Message {
         Self::new(Severity::Error, code, message, format!("error[{code}]: {}\n", printable(message)))
     }
 
-    pub fn warning(code: &str, message: &str) -> Self {
-        Self::new(Severity::Warning, code, message, format!("warning[{code}]: {}\n", printable(message)))
+    pub fn note(code: &str, message: &str) -> Self {
+        Self::new(Severity::Note, code, message, format!("note[{code}]: {}\n", printable(message)))
     }
 
     /// A diagnostic of the library about `inputs`, which are several only if they were linked.
@@ -119,17 +119,13 @@ impl Message {
         Self { target: Some(target), entry_point: entry_point.map(Into::into), ..self }
     }
 
-    /// Of a warning.
-    pub fn into_error(self) -> Self {
-        Self { severity: Severity::Error, rendered: self.rendered.replacen("warning", "error", 1), ..self }
-    }
-
     /// Makes a warning an error.
     pub fn denied(self) -> Self {
         if self.severity != Severity::Warning {
             return self;
         }
-        self.into_error().with_line("--deny-warnings makes this warning an error")
+        let rendered = self.rendered.replacen("warning", "error", 1);
+        Self { severity: Severity::Error, rendered, ..self }.with_line("--deny-warnings makes this warning an error")
     }
 
     /// Adds a line for people, under the gutter of any excerpt.

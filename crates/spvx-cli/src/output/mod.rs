@@ -43,7 +43,8 @@ pub fn print(bytes: &[u8]) -> Result<(), Failure> {
 /// Makes a write beyond the limit on the size of files fail, where it would kill the process and leave a temporary file.
 #[cfg(unix)]
 pub fn survive_size_limit() {
-    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default()).expect("the signal can be handled");
+    let was_raised = std::sync::Arc::new(std::sync::atomic::AtomicBool::new(false));
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, was_raised).expect("the signal can be handled");
 }
 
 pub fn write_all(contents: &[(&Output, &[u8])]) -> Result<(), Failure> {

@@ -1,11 +1,11 @@
 //! The flags that say what source to write.
 
-mod hlsl;
+pub mod hlsl;
 
 use std::fmt::Display;
 use std::str::FromStr;
 
-use spvx::{Options, PixelLocalFormat, Precision, Stage, Target, UniformBlocks};
+use spvx::{Approximation, Options, PixelLocalFormat, Precision, Stage, Target, Topology, UniformBlocks};
 
 use self::hlsl::HlslFlags;
 
@@ -25,6 +25,14 @@ pub struct TargetFlags {
 /// All but the target itself.
 #[derive(clap::Args)]
 pub struct SourceFlags {
+    /// Accept source that has these approximations, or `all`. `spvx explain` lists their codes
+    #[arg(long, value_name = "CODE,...", value_delimiter = ',', help_heading = SOURCE)]
+    allow: Vec<Approximation>,
+
+    /// What reaches the rasteriser: points, lines or triangles
+    #[arg(long, value_name = "KIND", help_heading = SOURCE)]
+    topology: Option<Topology>,
+
     /// Start variables at zero, if they could be read before they are assigned
     #[arg(long, help_heading = SOURCE)]
     zero_variables: bool,
@@ -97,7 +105,7 @@ pub struct SourceFlags {
     #[arg(long, value_name = "LOCATION:FORMAT", value_parser = pair::<u32, PixelLocalFormat>, help_heading = GLSL)]
     pixel_local_output: Vec<(u32, PixelLocalFormat)>,
 
-    /// Draw N views with OVR_multiview
+    /// Draw N views with OVR_multiview, and read subpass inputs at the view's layer
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), help_heading = GLSL)]
     view_count: Option<u32>,
 
@@ -139,6 +147,8 @@ impl SourceFlags {
         if self.no_extensions || self.extensions.is_some() {
             options = options.with_allowed_extensions(self.extensions.iter().flatten().map(|name| name.trim()));
         }
+        options = self.allow.iter().copied().fold(options, Options::with_allowed);
+        options = self.topology.into_iter().fold(options, Options::with_topology);
         options = self.next_stage.into_iter().fold(options, Options::with_next_stage);
         options = self.view_count.into_iter().fold(options, Options::with_view_count);
         options = self.header_line.iter().fold(options, Options::with_header_line);

@@ -62,7 +62,6 @@ impl Decoder<'_> {
             Spv::InBoundsAccessChain => self.regular(Op::AccessChain, raw),
             Spv::InBoundsPtrAccessChain => self.regular(Op::PtrAccessChain, raw),
             Spv::TerminateInvocation => self.regular(Op::Kill, raw),
-            Spv::FmaKHR => self.regular(Op::Fma, raw),
             Spv::IgnoreIntersectionNV => self.statement(raw, Op::IgnoreIntersectionKHR).map(drop),
             Spv::TerminateRayNV => self.statement(raw, Op::TerminateRayKHR).map(drop),
             Spv::TraceNV => self.with_payload_location(Op::TraceRayKHR, raw),

@@ -217,6 +217,15 @@ impl Op {
             & self.effects().is_empty()
     }
 
+    /// Whether it computes a float from floats.
+    pub fn is_float_arithmetic(self) -> bool {
+        self.between(Self::FNegate, Self::MatrixInverse)
+    }
+
+    pub fn is_float_comparison(self) -> bool {
+        self.between(Self::FOrdEqual, Self::IsInf)
+    }
+
     pub fn is_atomic(self) -> bool {
         self.between(Self::AtomicLoad, Self::AtomicCompareExchange)
     }

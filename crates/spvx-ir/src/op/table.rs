@@ -239,6 +239,10 @@ operations! {
     ] (Same) -> Float;
     glsl [Atan2 Pow FMin FMax NMin NMax Step Cross Reflect] (Same, Same) -> Float;
     glsl [FClamp NClamp FMix SmoothStep Fma FaceForward] (Same, Same, Same) -> Float;
+    core [
+        /// Rounds once, which `Fma` does not promise.
+        FmaKHR
+    ] (Same, Same, Same) -> Float;
     trinary [FMin3AMD FMax3AMD FMid3AMD] (Same, Same, Same) -> Float;
     glsl [Refract] (Same, Same, FloatScalar) -> Float;
     glsl [Length] (Components) -> FloatScalar;
@@ -466,6 +470,7 @@ operations! {
     own [If] (Is(BOOL)) ..Literals -> Nothing, [CONTROL];
     own [Switch] (IntScalar) ..Literals -> Nothing, [CONTROL];
     own [
+        /// A second literal is a `LoopHint`.
         Loop
         /// A construct that runs once, so that it can be left.
         Once

@@ -67,24 +67,62 @@ impl<'a> Allocator<'a> {
     fn follow_entries(&mut self, map: &BindingMap) -> Result<Vec<u32>, SlotError> {
         let mut entries: Vec<&Entry> = map.entries.iter().collect();
         entries.sort_by_key(|entry| entry.vagueness());
-        let mut unused = Vec::new();
+        let mut unmatched = Vec::new();
         for entry in entries {
-            let space = entry.space.unwrap_or_else(|| self.own_space(Some(entry.owner)));
-            let mut classes = SmallVec::<[SlotClass; 2]>::new();
-            for index in self.order.clone() {
-                let claim = &self.claims[index];
-                if claim.granted.is_none() && fits(entry, claim) && !classes.contains(&claim.key.class) {
-                    classes.push(claim.key.class);
-                    self.demand(index, space, entry.slot, Some(entry.item))?;
-                }
+            if !self.follow_entry(entry)? {
+                unmatched.push(entry);
             }
-            if classes.is_empty() {
+        }
+        let mut unused = Vec::new();
+        for entry in unmatched {
+            // A manifest still holds the slot of a descriptor whose image has changed its type since.
+            if !(entry.may_repeat && entry.shape.is_some() && self.follow_entry(&Entry { shape: None, ..*entry })?) {
                 unused.push(entry.item);
-                self.reserve(entry, space)?;
+                self.reserve(entry, entry.space.unwrap_or_else(|| self.own_space(Some(entry.owner))))?;
             }
         }
         unused.sort_unstable();
         Ok(unused)
+    }
+
+    /// Says whether the entry fits a resource.
+    fn follow_entry(&mut self, entry: &Entry) -> Result<bool, SlotError> {
+        let space = entry.space.unwrap_or_else(|| self.own_space(Some(entry.owner)));
+        let mut served = SmallVec::<[usize; 2]>::new();
+        for index in self.order.clone() {
+            let claim = &self.claims[index];
+            if claim.granted.is_some() || !fits(entry, claim) {
+                continue;
+            }
+            match served.iter().find(|&&other| self.claims[other].key.class == claim.key.class) {
+                // On Vulkan, all the declarations of a descriptor share its binding.
+                Some(&other) if self.slots.api != Api::Vulkan => {
+                    if !entry.may_repeat {
+                        self.check_aliases(other, index, entry.item)?;
+                    }
+                }
+                _ => {
+                    served.push(index);
+                    self.demand(index, space, entry.slot, Some(entry.item))?;
+                }
+            }
+        }
+        Ok(!served.is_empty())
+    }
+
+    /// Refuses an item that fits two images of different types. Which of them got its slot would depend on which a
+    /// shader happens to use.
+    fn check_aliases(&self, first: usize, second: usize, item: u32) -> Result<(), SlotError> {
+        let [first, second] = [first, second].map(|index| &self.claims[index]);
+        let (Some(owner), Some(one), Some(other)) = (first.key.owner, first.shape, second.shape) else { return Ok(()) };
+        if one == other {
+            return Ok(());
+        }
+        let message = format!(
+            "{owner} is declared as a `{one}` and as a `{other}` image, which cannot share a slot: \
+             give each an entry with its `image_type`"
+        );
+        Err(SlotError { message, items: vec![item], resources: vec![first.place, second.place] })
     }
 
     /// Keeps a slot free for a resource of another stage, another program or a later build.
@@ -107,9 +145,13 @@ impl<'a> Allocator<'a> {
             let Some(rule) = map.rule_for(set, key.class) else { continue };
             let space = rule.space.unwrap_or_else(|| self.own_space(key.owner));
             let slot = binding.saturating_add(rule.shift);
-            // A further pairing or alias of the descriptor has to go elsewhere.
+            // A further pairing of the descriptor has to go elsewhere.
             if self.overlap(&self.range(index, space, slot)).is_none_or(|other| other.owner != key.owner) {
                 self.demand(index, space, slot, Some(rule.item))?;
+            } else if let Some(holder) = self.claims.iter().position(|claim| {
+                (claim.key.owner, claim.key.class, claim.item) == (key.owner, key.class, Some(rule.item))
+            }) {
+                self.check_aliases(holder, index, rule.item)?;
             }
         }
         Ok(())
@@ -251,11 +293,12 @@ impl<'a> Allocator<'a> {
     }
 }
 
-fn fits(entry: &Entry, Claim { key, .. }: &Claim) -> bool {
+fn fits(entry: &Entry, Claim { key, shape, .. }: &Claim) -> bool {
     let is_pairing =
         |pairing| key.pairing.map_or(Pairing::is_own(pairing, entry.owner.descriptor()), |own| own == pairing);
     key.owner == Some(entry.owner)
         && entry.class.is_none_or(|class| class == key.class)
         && entry.compares.is_none_or(|compares| compares == key.compares)
         && entry.pairing.is_none_or(is_pairing)
+        && (entry.shape.is_none() || entry.shape == *shape)
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use spvx_ir::{ResourceKind, Stage};
 
-use crate::{Resource, SlotClass, Supplied};
+use crate::{ImageShape, Resource, SlotClass, Supplied};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct BindingMap {
@@ -38,6 +38,7 @@ pub struct Entry {
     pub class: Option<SlotClass>,
     pub pairing: Option<Pairing>,
     pub compares: Option<bool>,
+    pub shape: Option<ImageShape>,
     pub space: Option<u32>,
     pub slot: u32,
     /// A manifest lists a descriptor once for each of its aliases, whereas a person who does so has made a mistake.
@@ -106,7 +107,7 @@ impl Pairing {
 impl Entry {
     /// An entry that says more about its resource chooses first.
     pub(super) fn vagueness(&self) -> impl Ord + use<> {
-        (self.pairing.is_none(), self.compares.is_none(), self.class.is_none())
+        (self.shape.is_none(), self.pairing.is_none(), self.compares.is_none(), self.class.is_none())
     }
 }
 
@@ -120,7 +121,8 @@ impl BindingMap {
     /// Refuses two items that are about the same thing.
     pub(super) fn check_repeats(&self) -> Result<(), SlotError> {
         let entries = self.entries.iter().filter(|entry| !entry.may_repeat);
-        let entries = entries.map(|entry| (entry.item, (entry.owner, entry.class, entry.pairing, entry.compares)));
+        let entries =
+            entries.map(|entry| (entry.item, (entry.owner, entry.class, entry.pairing, entry.compares, entry.shape)));
         refuse_repeats(entries, "two slots are given to one resource")?;
         let rules = self.rules.iter().map(|rule| (rule.item, (rule.set, rule.class)));
         refuse_repeats(rules, "two rules are for the same set and class")?;

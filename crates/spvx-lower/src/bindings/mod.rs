@@ -6,6 +6,7 @@
 mod allocate;
 mod declared;
 mod map;
+mod shape;
 mod taken;
 
 use rustc_hash::FxHashMap;
@@ -16,6 +17,7 @@ use spvx_ir::{ImageType, Length, Qualifiers, ResourceKind, Stage};
 
 use self::allocate::Allocator;
 pub use self::map::{BindingMap, Entry, Limit, Owner, Pairing, Rule, SlotError};
+pub use self::shape::ImageShape;
 use crate::builder::Builder;
 use crate::{Abilities, Api, BufferForm, Cross, Program, Resource, SlotClass, SlotLimits};
 
@@ -47,6 +49,7 @@ struct Key {
 /// The slots that one or more declarations are to get.
 struct Claim {
     key: Key,
+    shape: Option<ImageShape>,
     count: u32,
     is_further: bool,
     /// The first declaration: its stage and its word offset.
@@ -184,6 +187,7 @@ fn claim(
         let Resource { count, is_further, is_unused, offset, .. } = *resource;
         claims.push(Claim {
             key,
+            shape: resource.image.map(ImageShape::of),
             count,
             is_further: is_further | is_unused,
             place: (stage, offset),

@@ -6,7 +6,7 @@ use spvx_analysis::layout::{Extent, MatrixLayout, Packing};
 use spvx_ir::{Length, Member, Scalar, Traits, Type, TypeDef};
 
 use crate::builder::Builder;
-use crate::{Abilities, BufferForm};
+use crate::{Abilities, Api, BufferForm};
 
 /// For each struct that was padded or sorted: where each of the original's members went.
 pub(super) type Positions = FxHashMap<Type, Vec<u32>>;
@@ -68,6 +68,9 @@ impl Fitter<'_, '_> {
                     fitted = self.fit(element, matrix, stride.into())?;
                 }
                 let (element, extent) = Some(fitted).filter(|&(_, extent)| packing.stride(extent) == stride.into())?;
+                if self.is_resizable(element) {
+                    return None;
+                }
                 let count = self.b.default_length(length).unwrap_or(0);
                 Some((self.b.types.intern(TypeDef::Array { element, length, stride }), packing.array(extent, count)))
             }
@@ -94,10 +97,15 @@ impl Fitter<'_, '_> {
         let first = self.members.len();
         let mut positions: SmallVec<[u32; 16]> = smallvec::smallvec![0; order.len()];
         let (mut end, mut alignment) = (0, 1);
-        for index in order.iter().map(|&index| index as usize) {
+        for (rank, index) in order.iter().map(|&index| index as usize).enumerate() {
             let member = self.b.types.members(ty)[index];
             let offset = u64::from(member.attributes.offset?);
-            let (fitted, extent) = self.fit(member.ty, MatrixLayout::of(&member), 0)?;
+            let next = order.get(rank + 1).and_then(|&next| self.b.types.members(ty)[next as usize].attributes.offset);
+            let sized = next.map_or(member.ty, |next| self.filling(member.ty, u64::from(next) - offset));
+            let (fitted, extent) = self.fit(sized, MatrixLayout::of(&member), 0)?;
+            if next.is_some() && self.is_resizable(fitted) {
+                return None;
+            }
             // In GLSL only the members of a block can say how the matrices in them lie.
             let is_mixed = self.b.types.matrix_order(&member) == Traits::ROW_MAJOR | Traits::COLUMN_MAJOR;
             let follows_open_end = self.members[first..]
@@ -141,6 +149,24 @@ impl Fitter<'_, '_> {
         self.members.truncate(first);
         self.positions.insert(padded, positions.into_vec());
         Some((padded, extent))
+    }
+
+    /// Whether a specialisation constant changes the room that the target gives to `ty`, and so moves what follows it.
+    /// Vulkan GLSL keeps the offsets that the default gives.
+    fn is_resizable(&self, ty: Type) -> bool {
+        self.b.profile.api != Api::Vulkan && self.b.types.traits(ty).contains(Traits::SPECIALIZED)
+    }
+
+    /// For an array of resizable length, the longest one that fits in `room` bytes.
+    fn filling(&mut self, ty: Type, room: u64) -> Type {
+        match self.b.types.get(ty) {
+            TypeDef::Array { element, length: length @ Length::Specialized(_), stride } if self.is_resizable(ty) => {
+                let count = room.checked_div(stride.into()).unwrap_or(0) as u32;
+                let length = Length::Fixed(count.max(self.b.default_length(length).unwrap_or(1)));
+                self.b.types.intern(TypeDef::Array { element, length, stride })
+            }
+            _ => ty,
+        }
     }
 
     /// An array of constant buffers is declared through a struct, whose members cannot be given offsets.

@@ -62,13 +62,20 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
         let (mut barriers, mut positions) = (walk.barriers.into_iter().peekable(), 0..);
         b.rewrite(function, |b, _| {
             if positions.next().and_then(|position| barriers.next_if_eq(&position)).is_some() {
-                let semantics = MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::UNIFORM_MEMORY;
-                b.statement(Op::Barrier, &[], &[Scope::Invocation as u32, Scope::Device as u32, semantics.bits()]);
+                b.order_buffer_accesses();
             }
             Ok(Step::Keep)
         })?;
     }
     Ok(())
+}
+
+impl Builder<'_> {
+    /// A memory barrier, across which FXC moves and merges no access to a buffer.
+    pub(crate) fn order_buffer_accesses(&mut self) {
+        let semantics = MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::UNIFORM_MEMORY;
+        self.statement(Op::Barrier, &[], &[Scope::Invocation as u32, Scope::Device as u32, semantics.bits()]);
+    }
 }
 
 /// The byte-address buffer that `inst` reaches, if it is an `op` and the buffer can be written.

@@ -79,7 +79,7 @@ pub(crate) fn run(b: &mut Builder<'_>, interface: &Interface) -> Result<()> {
         let (physical, form, words) = match typed {
             Some((physical, form)) => (physical, form, None),
             None if is_uniform && style == UniformBlocks::Blocks && has_to_be_loose(b, block) => {
-                b.warn("plain-uniforms", "no block of the target has this layout, so each member is a plain uniform");
+                b.note("plain-uniforms", "no block of the target has this layout, so each member is a plain uniform");
                 (block, BufferForm::Loose, None)
             }
             None => raw::declare(b, block, kind, packings.first().copied().filter(|_| style == UniformBlocks::Blocks))
@@ -151,10 +151,17 @@ pub(crate) fn style(b: &Builder<'_>, kind: ResourceKind) -> UniformBlocks {
     }
 }
 
-/// What the vectors of a flat block hold. SPIRV-Cross gives a block that has only integers of one sign that type.
+/// What the vectors of a flat block hold. The bits of an integer may be those of a subnormal float, which a driver may
+/// flush, so only a block of floats is passed as floats. SPIRV-Cross does so unless all are integers of one sign.
 fn flat_scalar(b: &Builder<'_>, block: Type) -> Scalar {
     let has_only = |scalar: &Scalar| has_only(b, block, &|ty| ty.scalar() == *scalar);
-    [Scalar::I32, Scalar::U32].into_iter().filter(|_| b.options.follows_cross()).find(has_only).unwrap_or(Scalar::F32)
+    if b.options.follows_cross() {
+        [Scalar::I32, Scalar::U32].into_iter().find(has_only).unwrap_or(Scalar::F32)
+    } else if has_only(&Scalar::F32) || !b.can(Abilities::BIT_CASTS) {
+        Scalar::F32
+    } else {
+        Scalar::U32
+    }
 }
 
 /// Whether the module says that this was a structured buffer in HLSL.
@@ -216,7 +223,7 @@ fn outgrow_cbuffer(b: &mut Builder<'_>, index: usize) {
     let size = || declared_size(b, b.types.innermost(b.pointee(variable)), MatrixLayout::default());
     if b.is_direct3d() && !b.is_direct3d9() && kind == ResourceKind::UniformBuffer && size() > MAX_CBUFFER_BYTES {
         b.origin = b[variable].offset;
-        b.warn("large-uniform-block", "a constant buffer holds at most 64 KiB, so this block is a `ByteAddressBuffer`");
+        b.note("large-uniform-block", "a constant buffer holds at most 64 KiB, so this block is a `ByteAddressBuffer`");
         b.resources[index].kind = ResourceKind::StorageBuffer;
         b.declaration(variable).attributes.qualifiers |= Qualifiers::NON_WRITABLE;
     }

@@ -12,14 +12,14 @@ use std::ops::{Deref, DerefMut};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use spvx_analysis::calls::CallGraph;
-use spvx_ir::{EntryPoint, Error, Flags, Function, FunctionDef, Module, Op, Result, Traits, Type, Value, Warning};
+use spvx_ir::{EntryPoint, Error, Flags, Function, FunctionDef, Module, Op, Result, Traits, Type, Value};
 
 pub use self::arithmetic::opposite;
 pub(crate) use self::retype::{Originals, Retyper};
 pub(crate) use self::values::Operand;
 use self::walk::Aliases;
 pub(crate) use self::walk::Step;
-use crate::{Abilities, Api, Options, Profile, Program, Resource, Slots};
+use crate::{Abilities, Api, HostFacts, Options, Profile, Program, Remark, Resource, Slots};
 
 pub(crate) struct Builder<'a> {
     pub module: &'a mut Module,
@@ -34,13 +34,16 @@ pub(crate) struct Builder<'a> {
     pub resources: Vec<Resource>,
     pub ports: Vec<Value>,
     pub variables: Vec<Value>,
-    pub warnings: Vec<Warning>,
+    pub remarks: Vec<Remark>,
+    pub facts: HostFacts,
     /// The variables that subpass inputs are read from, by attachment.
     pub attachments: Vec<(u32, Value)>,
-    /// The word offsets of the loops that have been nested, to give them all their trips.
-    pub long_loops: Vec<u32>,
+    /// On a target with only counted loops: by its marker, how often a loop goes round at most, where that is known.
+    pub loop_repeats: FxHashMap<Value, u32>,
     /// The resources that have to be shader resource views, whatever the options say.
     pub read_only_views: Vec<Value>,
+    /// Whether this lane is a helper, for a compiler that cannot tell. See `helper_lanes`.
+    pub helper_flag: Option<Value>,
     /// The body being built.
     pub out: Vec<Value>,
     /// The word offset that new instructions are made for.
@@ -102,10 +105,12 @@ impl<'a> Builder<'a> {
             resources: Vec::new(),
             ports: Vec::new(),
             variables: Vec::new(),
-            warnings: Vec::new(),
+            remarks: Vec::new(),
+            facts: HostFacts::default(),
             attachments: Vec::new(),
-            long_loops: Vec::new(),
+            loop_repeats: FxHashMap::default(),
             read_only_views: Vec::new(),
+            helper_flag: None,
             out: Vec::with_capacity(128),
             inherited: Flags::empty(),
             has_variable_pointers: false,
@@ -131,7 +136,8 @@ impl<'a> Builder<'a> {
             resources: mem::take(&mut self.resources),
             ports: mem::take(&mut self.ports),
             variables: mem::take(&mut self.variables),
-            warnings: mem::take(&mut self.warnings),
+            remarks: mem::take(&mut self.remarks),
+            facts: mem::take(&mut self.facts),
         }
     }
 
@@ -196,15 +202,9 @@ impl<'a> Builder<'a> {
         Error::unsupported(self.origin, message)
     }
 
-    pub fn warn(&mut self, code: &'static str, message: &'static str) {
-        self.warnings.push(Warning { code, offset: self.origin, message });
-    }
-
-    /// For what concerns the whole shader.
-    pub fn warn_once(&mut self, code: &'static str, message: &'static str) {
-        if self.warnings.iter().all(|warning| warning.code != code) {
-            self.warn(code, message);
-        }
+    /// The instructions of every function that is reached.
+    pub fn instructions(&self) -> impl Iterator<Item = Value> + Clone {
+        self.functions.iter().flat_map(|&function| &self.module.functions[function].body).copied()
     }
 
     /// Whether a storage image that is not written gets a shader resource view.

@@ -63,7 +63,8 @@ fn choose_form(b: &mut Builder<'_>, body: &[Value], shape: &Loop) -> Form {
     if shape.counter.is_some_and(|counter| steps_last(b, body, shape, counter)) { Form::Counted } else { Form::Joined }
 }
 
-fn steps_last(b: &Builder<'_>, body: &[Value], shape: &Loop, counter: Counter) -> bool {
+/// Whether nothing in the loop looks at the counter after its step.
+pub(crate) fn steps_last(b: &Builder<'_>, body: &[Value], shape: &Loop, counter: Counter) -> bool {
     !body[counter.store + 1..shape.end]
         .iter()
         .any(|&inst| b.op(inst) == Op::While || b.args(inst).contains(&counter.variable))
@@ -76,7 +77,7 @@ fn choose_counted_form(b: &mut Builder<'_>, body: &[Value], shape: &Loop, spans:
         .iter()
         .filter(|&&inst| b.op(inst) == Op::Call || !(b.op(inst).effects() - Effects::READ).is_empty())
         .count();
-    match spans.index(b, body, shape).filter(|&counter| steps_last(b, body, shape, counter)) {
+    match spans.index(b, body, shape) {
         Some(_) if effects == 1 => Form::Kept,
         _ if shape.has_continue && effects > 0 => Form::Wrapped(b.new_labels(1)),
         Some(_) => Form::Counted,

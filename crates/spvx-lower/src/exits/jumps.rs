@@ -4,7 +4,7 @@ use crate::Abilities;
 use crate::builder::{Builder, Step};
 use smallvec::SmallVec;
 use spvx_analysis::calls::Behaviour;
-use spvx_ir::{Effects, Flags, Function, Op, Result, Type, Value};
+use spvx_ir::{Effects, Function, LoopHint, Op, Result, Type, Value};
 
 /// A jump that has to cross a construct.
 #[derive(Clone, Copy)]
@@ -33,7 +33,8 @@ pub(super) fn forward_jumps(b: &mut Builder<'_>, function: Function) -> Result<(
     let mut open: Vec<Breakable> = Vec::new();
     let mut is_breakable = SmallVec::<[bool; 16]>::new();
     let mut resets: Vec<(usize, Value)> = Vec::new();
-    let marks_derivatives = b.is_direct3d() && b.calls.behaviour(function).contains(Behaviour::DERIVATIVES);
+    // FXC unrolls a loop that takes derivatives, and fails if it cannot (X3511).
+    let marks_derivatives = !b.can(Abilities::LENIENT) && b.calls.behaviour(function).contains(Behaviour::DERIVATIVES);
     let concerns =
         |b: &Builder<'_>, inst| b.op(inst).has(Effects::CONTROL | Effects::DERIVATIVE) || b.op(inst) == Op::Call;
     b.rewrite_where(function, &concerns, |b, inst| {
@@ -44,7 +45,7 @@ pub(super) fn forward_jumps(b: &mut Builder<'_>, function: Function) -> Result<(
             {
                 for construct in open.iter().filter(|construct| construct.op == Op::Loop) {
                     let marker = b.out[construct.position];
-                    b[marker].flags |= Flags::DERIVATIVES;
+                    b.set_loop_hint(marker, LoopHint::Keep);
                 }
             }
             op if !op.has(Effects::CONTROL) => {}

@@ -6,7 +6,7 @@ mod jumps;
 use spvx_ir::{Function, Op, Result, Type, Value};
 
 use self::headers::shape_loops;
-pub(crate) use self::headers::step_counter;
+pub(crate) use self::headers::{step_counter, steps_last};
 use self::jumps::forward_jumps;
 use crate::Abilities;
 use crate::builder::{Builder, Step};
@@ -14,7 +14,8 @@ use crate::builder::{Builder, Step};
 const BREAKABLES: [Op; 3] = [Op::Loop, Op::Switch, Op::Once];
 
 pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
-    let has_breakables = b.ops.contains_any(&BREAKABLES);
+    // Shader model 3 has no jumps left, and its loops have their form.
+    let has_breakables = b.ops.contains_any(&BREAKABLES) && !b.is_direct3d9();
     for index in 0..b.functions.len() {
         let function = b.functions[index];
         if has_breakables && b.module.functions[function].body.iter().any(|&inst| BREAKABLES.contains(&b.op(inst))) {
@@ -23,9 +24,6 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
                 merge_returns(b, function)?;
             }
             forward_jumps(b, function)?;
-        }
-        if !b.can(Abilities::NEGATED_COMPARISONS) && b.ops.contains(Op::LogicalNot) {
-            protect_negated_comparisons(b, function);
         }
         finish_body(b, function)?;
     }
@@ -47,31 +45,16 @@ fn finish_body(b: &mut Builder<'_>, function: Function) -> Result<()> {
     Ok(())
 }
 
-/// `(a < b) == false` is left alone where `!(a < b)` would be turned into `a >= b`.
-fn protect_negated_comparisons(b: &mut Builder<'_>, function: Function) {
-    use Op::{FOrdGreaterThan, FOrdGreaterThanEqual, FOrdLessThan, FOrdLessThanEqual};
-    for position in 0..b.module.functions[function].body.len() {
-        let inst = b.module.functions[function].body[position];
-        if let (Op::LogicalNot, &[comparison]) = (b.op(inst), b.args(inst))
-            && matches!(b.op(comparison), FOrdLessThan | FOrdLessThanEqual | FOrdGreaterThan | FOrdGreaterThanEqual)
-        {
-            let no = b.splat_bits(b.ty(inst), 0);
-            b.redefine(inst, Op::LogicalEqual, &[comparison, no], &[]);
-        }
-    }
-}
-
-/// Whether a `return` stands in a `Once` that stands in a loop.
+/// Whether a `return` stands in a `Once` or a switch that stands in a loop.
 fn has_nested_return(b: &Builder<'_>, body: &[Value]) -> bool {
-    // For each open construct: whether it is in a loop, and whether in such a `Once`.
+    // For each open construct: whether it is in a loop, and whether in such a `Once` or switch.
     let mut open = vec![(false, false)];
     body.iter().any(|&inst| {
         let (op, (is_in_loop, is_nested)) = (b.op(inst), open[open.len() - 1]);
         match op {
             Op::End => drop(open.pop()),
-            _ if op.opens_construct() => {
-                open.push((is_in_loop || op == Op::Loop, is_nested || (is_in_loop && op == Op::Once)))
-            }
+            _ if op.opens_construct() => open
+                .push((is_in_loop || op == Op::Loop, is_nested || (is_in_loop && matches!(op, Op::Once | Op::Switch)))),
             _ => {}
         }
         is_nested && matches!(op, Op::Return | Op::ReturnValue)

@@ -3,7 +3,7 @@
 
 use spvx_ir::{Effects, Flags, Name, Op, Place, Result, Stage, Value};
 
-use super::long_loops::MAX_TRIPS;
+use super::loop_levels::MAX_TRIPS;
 use crate::Abilities;
 use crate::builder::{Builder, Step};
 
@@ -93,7 +93,7 @@ fn visit(b: &mut Builder<'_>, inst: Value) -> Result<Step> {
 fn search(b: &mut Builder<'_>, access: Value, mut place: Place, depth: usize) -> Result<Step> {
     let (ty, wanted) = (b.ty(access), place.path[depth]);
     let indexed = place.path[..depth].iter().fold(b.pointee(place.root), |ty, &index| b.part_type(ty, index));
-    if b.is_direct3d9() && b.types.part_count(indexed).is_some_and(|count| i64::from(count) > MAX_TRIPS) {
+    if b.is_direct3d9() && b.types.part_count(indexed).is_some_and(|count| count > MAX_TRIPS) {
         return Err(b.too_old("the target can index at most 255 elements at run time"));
     }
     let (count, result) = (b.count_of(indexed)?, (b.op(access) == Op::Load).then(|| b.temporary(ty)));

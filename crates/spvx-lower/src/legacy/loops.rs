@@ -10,8 +10,10 @@ use spvx_ir::{Effects, Flags, Op, Result, Scalar, Value};
 use crate::Abilities;
 use crate::builder::{Builder, Step};
 
-/// The greatest number that `highp int` is sure to hold.
-const MAX_TRIPS: i64 = 65535;
+/// Of each of the two loops that `long_loops` makes of one.
+const NESTED_TRIPS: u32 = 65535;
+/// No index is exact beyond this, so `integers` lets none get there.
+const MAX_INDEX: i64 = 1 << 24;
 /// How far before its loop an index may be initialised.
 const MAX_PREAMBLE: usize = 64;
 
@@ -38,12 +40,14 @@ impl Spans {
         let is_idle = |&inst: &Value| !b.op(inst).has(Effects::CONTROL) && !b.args(inst).contains(&counter.variable);
         let starts_constant =
             b.op(store) == Op::Store && b.arg(store, 0) == counter.variable && is_constant(b, b.arg(store, 1));
-        let is_bounded = test(b, body, shape, counter).is_some() || bound(b, b.arg(store, 1), counter).is_some();
+        let is_bounded =
+            || test(b, body, shape, counter).is_some() || bound(b, b.arg(store, 1), counter, None).is_some();
         let is_private = last < shape.end && preamble.len() <= MAX_PREAMBLE && preamble.iter().all(is_idle);
-        (starts_constant && is_private && is_bounded && b.ty(counter.step).is_scalar()).then_some(counter)
+        let fits_header = b.ty(counter.step).is_scalar() && crate::exits::steps_last(b, body, shape, counter);
+        (starts_constant && is_private && fits_header && is_bounded()).then_some(counter)
     }
 
-    /// How many trips a loop makes, to within one, if its counter goes from one constant to another.
+    /// How many trips a loop makes at most, if its counter goes from one constant to another.
     pub fn trips(&self, b: &Builder<'_>, body: &[Value], shape: &Loop) -> Option<f64> {
         let counter = shape.counter?;
         let number = |value: Value| {
@@ -61,7 +65,7 @@ fn is_constant(b: &Builder<'_>, value: Value) -> bool {
 }
 
 /// The loop's condition, if it compares the counter with a constant and nothing happens before it.
-fn test(b: &Builder<'_>, body: &[Value], shape: &Loop, counter: Counter) -> Option<Value> {
+pub(super) fn test(b: &Builder<'_>, body: &[Value], shape: &Loop, counter: Counter) -> Option<Value> {
     let guard = shape.guard?;
     let condition = b.arg(body[guard], 0);
     let &[current, limit] = b.args(condition) else { return None };
@@ -77,14 +81,14 @@ fn test(b: &Builder<'_>, body: &[Value], shape: &Loop, counter: Counter) -> Opti
     .then_some(condition)
 }
 
-/// A comparison that stops an integer counter at the end of the guaranteed range.
-fn bound(b: &Builder<'_>, start: Value, counter: Counter) -> Option<(Op, i64)> {
+/// A comparison that lets an integer counter make all the trips of a loop that goes round `repeats` times, or any number.
+fn bound(b: &Builder<'_>, start: Value, counter: Counter, repeats: Option<u32>) -> Option<(Op, i64)> {
     let signed =
         |value: Value| b.bits(value).filter(|_| b.ty(value).is_int()).map(|bits| Scalar::I32.sign_extend(bits));
     let amount = signed(b.arg(counter.step, 1))? * if b.op(counter.step) == Op::ISub { -1 } else { 1 };
-    let is_modest = amount.abs() == 1 && signed(start)?.abs() < 256;
-    let end = amount * max_trips(b) + if b.is_direct3d9() { signed(start)? } else { 0 };
-    is_modest.then_some((if amount > 0 { Op::SLessThan } else { Op::SGreaterThan }, end))
+    let end = signed(start)? + amount * repeats.map_or(2 * MAX_INDEX, |repeats| i64::from(repeats).min(MAX_INDEX) + 1);
+    (amount != 0)
+        .then_some((if amount > 0 { Op::SLessThan } else { Op::SGreaterThan }, end.clamp(-MAX_INDEX, MAX_INDEX)))
 }
 
 /// What ends a construct.
@@ -101,7 +105,7 @@ enum Open {
 
 /// Runs after `exits`, which has left a continuing section only where it steps an index.
 pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
-    if b.can(Abilities::GENERAL_LOOPS) {
+    if b.can(Abilities::GENERAL_LOOPS) || b.is_direct3d9() {
         return Ok(());
     }
     for function in b.functions.clone() {
@@ -112,10 +116,20 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
             let position = positions.next();
             match (b.op(inst), open.last().copied()) {
                 (Op::Loop, _) => match shapes.next().and_then(|shape| Some((shape, shape.counter?))) {
-                    Some((shape, counter)) => open.push(begin_indexed(b, &body, shape, counter)?),
-                    None => open.push(begin_bounded(b, inst, max_trips(b))?),
+                    Some((shape, counter)) => {
+                        let guard = begin_indexed(b, &body, shape, counter);
+                        open.push(Open::Indexed { counter, guard });
+                    }
+                    None => {
+                        let repeats = b.loop_repeats.get(&inst).copied();
+                        open.push(begin_bounded(
+                            b,
+                            inst,
+                            repeats.map_or(NESTED_TRIPS, |repeats| repeats.min(MAX_INDEX as u32 - 1) + 1),
+                        ))
+                    }
                 },
-                (Op::Once, _) => open.push(begin_bounded(b, inst, 1)?),
+                (Op::Once, _) => open.push(begin_bounded(b, inst, 1)),
                 (Op::While, Some(Open::Indexed { guard, .. })) if guard == position => {}
                 (Op::Continuing, _) => is_stepping = true,
                 (Op::End, closing) => {
@@ -141,47 +155,28 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
     Ok(())
 }
 
-fn max_trips(b: &Builder<'_>) -> i64 {
-    if b.is_direct3d9() { super::long_loops::MAX_TRIPS } else { MAX_TRIPS }
-}
-
-/// For a loop whose own condition is not known to end it in time.
-fn note_bound(b: &mut Builder<'_>, marker: Value) -> Result<()> {
-    if !b.is_direct3d9() {
-        b.warn_once("loop-bound", "the target has only counted loops, so this one stops after 65535 iterations");
-    } else if b.has(marker, Flags::DERIVATIVES) {
-        return Err(b.too_old("the target takes derivatives only in a loop that it can unroll"));
-    } else if !b.long_loops.contains(&b[marker].offset) {
-        b.warn_once("loop-bound", "the target has only counted loops, so this one stops after 255 iterations");
-    }
-    Ok(())
-}
-
-fn begin_bounded(b: &mut Builder<'_>, marker: Value, trips: i64) -> Result<Open> {
-    if trips > 1 {
-        note_bound(b, marker)?;
-    }
-    let (count, label) = (b.int(trips as u32), b.literal(marker, 0));
+fn begin_bounded(b: &mut Builder<'_>, marker: Value, trips: u32) -> Open {
+    let (count, label) = (b.int(trips), b.literal(marker, 0));
     let (counter, _) = b.begin_repeat(count, label);
     b[counter].name = b.add_name(if trips > 1 { "trip" } else { "once" });
-    Ok(Open::Bounded(counter))
+    Open::Bounded(counter)
 }
 
-fn begin_indexed(b: &mut Builder<'_>, body: &[Value], shape: &Loop, counter: Counter) -> Result<Open> {
+/// Emits the header of a loop that has an index. Gives the position of the loop's own test, if the header stands for it.
+pub(super) fn begin_indexed(b: &mut Builder<'_>, body: &[Value], shape: &Loop, counter: Counter) -> Option<usize> {
     let (marker, variable) = (body[shape.start], counter.variable);
     let at = b.out.iter().rposition(|&inst| b.op(inst) == Op::Store && b.arg(inst, 0) == variable);
     let store = b.out.remove(at.expect("an index is initialised before its loop"));
     b.out.extend([store, marker]);
     b[variable].flags |= Flags::LOOP_INDEX;
     let (current, test) = (b.load(variable), test(b, body, shape, counter));
-    let goes_on = match (test, bound(b, b.arg(store, 1), counter)) {
+    let goes_on = match (test, bound(b, b.arg(store, 1), counter, b.loop_repeats.get(&marker).copied())) {
         (Some(test), _) => b.compare(b.op(test), current, b.arg(test, 1)),
         (None, bound) => {
             let (op, limit) = bound.expect("an index has a test or a bound");
-            note_bound(b, marker)?;
             b.compare(op, current, limit)
         }
     };
     b.statement(Op::While, &[goes_on], &[b.literal(marker, 0)]);
-    Ok(Open::Indexed { counter, guard: test.and(shape.guard) })
+    test.and(shape.guard)
 }

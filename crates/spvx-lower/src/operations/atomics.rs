@@ -110,6 +110,8 @@ impl Builder<'_> {
         let ty: Type = self.pointee(pointer);
         let guess = self.zero(ty);
         let seen = self.spill(guess);
+        let is_live = self.is_live_lane();
+        is_live.inspect(|&is_live| _ = self.open(Op::If, &[is_live]));
         let label = self.open(Op::Loop, &[]);
         let expected = self.load(seen);
         let new = update(self, expected);
@@ -120,6 +122,7 @@ impl Builder<'_> {
         self.statement(Op::While, &[has_failed], &[label]);
         self.store(seen, found);
         self.mark(Op::End);
+        is_live.inspect(|_| self.mark(Op::End));
         self.load(seen)
     }
 }

@@ -221,8 +221,11 @@ pub(super) fn extract(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
     }
 }
 
+/// The result of the last insertion into an aggregate, and the variable that it was made in.
+pub(super) type LastInsert = Option<(Value, Value)>;
+
 /// An aggregate goes through a variable. A run of insertions shares one, which is safe because a load is a snapshot.
-pub(super) fn insert(b: &mut Builder<'_>, inst: Value, last_insert: &mut Option<Value>) -> Value {
+pub(super) fn insert(b: &mut Builder<'_>, inst: Value, last_insert: &mut LastInsert) -> Value {
     let ([part, composite], ty) = (operands(b, inst), b.ty(inst));
     let indices: SmallVec<[u32; 4]> = b.literals(inst).into();
     if ty.is_vector() {
@@ -231,14 +234,14 @@ pub(super) fn insert(b: &mut Builder<'_>, inst: Value, last_insert: &mut Option<
         return from_lanes(b, &lanes);
     }
     let variable = match b.op(composite) {
-        _ if *last_insert == Some(composite) => b.arg(composite, 0),
+        _ if let Some((_, variable)) = last_insert.filter(|&(result, _)| result == composite) => variable,
         Op::Undef => b.temporary(ty),
         _ => b.spill(composite),
     };
     let path: Path = indices.iter().map(|&index| b.int(index)).collect();
     let pointer = b.chain(variable, &path);
     b.store(pointer, part);
-    *last_insert.insert(b.load(variable))
+    last_insert.insert((b.load(variable), variable)).0
 }
 
 pub(super) fn dynamic_lane(b: &mut Builder<'_>, inst: Value) -> Option<Value> {

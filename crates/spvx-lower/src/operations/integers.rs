@@ -122,10 +122,17 @@ pub(crate) fn expand_wide(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
             b.statement(Op::MulExtended, &[x, y, high, low], &[]);
             (b.load(low), b.load(high))
         }
-        _ => (b.binary(Op::IMul, x, y), high_product(b, x, y)),
+        _ => (b.binary(Op::IMul, x, y), b.high_product(x, y)),
     };
     let parts = [low, high].map(|part| b.bitcast(part, declared));
     Some(b.emit(Op::CompositeConstruct, b.ty(inst), &parts))
+}
+
+impl Builder<'_> {
+    /// The upper half of a product, by the signedness of the type.
+    pub(crate) fn high_product(&mut self, x: Value, y: Value) -> Value {
+        high_product(self, x, y)
+    }
 }
 
 fn high_product(b: &mut Builder<'_>, x: Value, y: Value) -> Value {

@@ -1,28 +1,13 @@
 //! What GLSL 1.10, 1.20 and ES 1.00 lack: integer operations beyond the four of arithmetic, and some functions.
 //!
 //! An unsigned integer is held in a signed one there, so these work on signed values, as two's complement has them.
+//! `legacy::integers` has seen to the unsigned ones that wrap.
 
-use spvx_ir::{Op, Path, Result, Type, Value};
+use spvx_ir::{Op, Path, Type, Value};
 
-use super::operands;
+use super::{float_integers, operands};
 use crate::Abilities;
 use crate::builder::Builder;
-
-/// For an operation that reads its operands as unsigned.
-pub(super) fn check_unsigned(b: &mut Builder<'_>, inst: Value) -> Result<()> {
-    let is_large = |&arg: &Value| {
-        b.ty(arg).is_int()
-            && (0..b.ty(arg).lanes()).any(|lane| b.lane_bits(arg, lane).is_some_and(|bits| bits >> 31 != 0))
-    };
-    if b.args(inst).iter().any(is_large) {
-        return Err(b.too_old("the target has no unsigned integers, and this one is too large for a signed one"));
-    }
-    b.warn_once(
-        "unsigned-as-signed",
-        "the target has no unsigned integers, so this is right only for values that fit a signed one",
-    );
-    Ok(())
-}
 
 pub(super) fn emulate(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
     let (op, ty) = (b.op(inst), b.ty(inst));
@@ -50,9 +35,15 @@ fn integer(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
     let op = b.op(inst);
     let args: Path = Path::from(b.args(inst)).into_iter().map(|arg| b.with_sign(arg, true)).collect();
     let (x, y) = (args[0], *args.last()?);
-    let constant = b
-        .lane_bits(b.arg(inst, args.len() - 1), 0)
-        .filter(|&bits| (1..b.ty(y).lanes()).all(|lane| b.lane_bits(b.arg(inst, args.len() - 1), lane) == Some(bits)));
+    let constant = b.common_bits(b.arg(inst, args.len() - 1));
+    let is_run_of_bits =
+        |mask: u64| (1..0x4000_0000).contains(&mask) && (mask + (1 << mask.trailing_zeros())).is_power_of_two();
+    let is_mask = op == Op::BitwiseAnd && constant.is_some_and(is_run_of_bits);
+    if let Some(result) =
+        (b.is_direct3d() && !is_mask).then(|| float_integers::emulate(b, op, [x, y], constant)).flatten()
+    {
+        return Some(result);
+    }
     let mut pick = |name, test: Op| {
         b.support(name, ["a", "b"], [x, y], |b, [x, y]| {
             let holds = b.compare(test, x, y);
@@ -82,7 +73,7 @@ fn integer(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
             let ones = b.operand(b.ty(x), -1);
             b.binary(Op::ISub, ones, x)
         }
-        (Op::BitwiseAnd, Some(mask @ 1..0x4000_0000)) if (mask + (1 << mask.trailing_zeros())).is_power_of_two() => {
+        (Op::BitwiseAnd, Some(mask)) if is_mask => {
             let up_to_top = low_part(b, x, 1 << (mask.ilog2() + 1));
             if mask & 1 != 0 {
                 return Some(up_to_top);
@@ -117,6 +108,9 @@ fn integer(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
 
 /// `x` modulo a positive number, whichever way division rounds.
 fn low_part(b: &mut Builder<'_>, x: Value, modulus: i64) -> Value {
+    if b.is_direct3d() {
+        return float_integers::low_part(b, x, modulus);
+    }
     let modulus = b.operand(b.ty(x), modulus);
     b.support("low_part", ["x", "modulus"], [x, modulus], |b, [x, modulus]| {
         let remainder = b.binary(Op::SRem, x, modulus);
@@ -203,9 +197,16 @@ fn float(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
             b.compare(Op::FOrdGreaterThan, magnitude, f64::from(f32::MAX))
         }
         Op::IsNan => {
-            let magnitude = b.unary(Op::FAbs, x);
-            let is_number = b.compare(Op::FOrdGreaterThanEqual, magnitude, 0.0);
-            b.unary(Op::LogicalNot, is_number)
+            if b.is_direct3d() {
+                b.approximate("nan-test", "FXC assumes that shader model 3 has no NaN", b.newer_target());
+            }
+            // A compiler may rewrite either test into one that NaN fails, but Mesa and ANGLE each leave one alone.
+            b.support("is_nan", ["x", "same"], [x, x], |b, [x, same]| {
+                let (differs, magnitude) = (b.compare(Op::FUnordNotEqual, x, same), b.unary(Op::FAbs, x));
+                let is_number = b.compare(Op::FOrdGreaterThanEqual, magnitude, 0.0);
+                let is_no_number = b.unary(Op::LogicalNot, is_number);
+                b.binary(Op::LogicalOr, differs, is_no_number)
+            })
         }
         Op::Ldexp => {
             let exponent = b.convert(b.arg(inst, 1), Type::FLOAT.scalar());

@@ -6,6 +6,7 @@ mod atomics;
 mod bits;
 mod composites;
 mod conversions;
+mod float_integers;
 mod floats;
 mod integers;
 mod legacy;
@@ -65,6 +66,9 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
         _ => b.in_place(inst, |b| visit(b, inst, &mut last_insert)),
     };
     let mut on_floats = PLAIN_ON_FLOATS.without(&b.profile.emulated);
+    if b.is_direct3d9() {
+        on_floats = on_floats.without(&OpSet::of(&[Op::Floor]));
+    }
     if !composites::may_select_parts(b) {
         on_floats.insert(Op::Load);
     }
@@ -73,13 +77,6 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
         b.has(inst, Flags::PRECISE) || !(is_plain_float || is_plainly_legal(b, inst))
     };
     b.rewrite_all_where(&concerns, |b, inst| {
-        if b.has(inst, Flags::PRECISE) && !b.can(Abilities::PRECISE) {
-            b.warn_once(
-                "precise-dropped",
-                "the target has no `precise`, so its compiler may fuse or reorder this operation",
-            );
-            b[inst].flags.remove(Flags::PRECISE);
-        }
         b.inherited = b[inst].flags & Flags::PRECISE;
         // Floats are put together from pieces that need no second look. A lane of integers may still pass a cast.
         if matches!(b.op(inst), Op::VectorShuffle | Op::CompositeConstruct) && b.ty(inst).is_float() {
@@ -148,7 +145,7 @@ fn is_plainly_legal(b: &Builder<'_>, inst: Value) -> bool {
 }
 
 #[inline(never)]
-fn visit(b: &mut Builder<'_>, inst: Value, last_insert: &mut Option<Value>) -> Result<Step> {
+fn visit(b: &mut Builder<'_>, inst: Value, last_insert: &mut composites::LastInsert) -> Result<Step> {
     let op = b.op(inst);
     if b.traits.contains(Traits::COOPERATIVE) && b.is_cooperative_arithmetic(inst) {
         return check_cooperative_signs(b, inst).map(|()| Step::Keep);
@@ -182,7 +179,7 @@ fn visit(b: &mut Builder<'_>, inst: Value, last_insert: &mut Option<Value>) -> R
         Op::Bitcast => conversions::bitcast(b, inst),
         Op::Barrier => return Ok(atomics::barrier(b, inst)),
         Op::DebugPrintf if !b.can(Abilities::PRINTF) => {
-            b.warn("printf-dropped", "the target has no `printf`, so this one is left out");
+            b.note("printf-dropped", "the target has no `printf`, so this one is left out");
             return Ok(Step::Remove);
         }
         _ if op.has(Effects::CONTROL) => {
@@ -223,8 +220,8 @@ fn arithmetic(b: &mut Builder<'_>, inst: Value) -> Result<Option<Value>> {
     {
         return Ok(Some(b.splat_bits(ty, bits)));
     }
-    if op.sign() == Sign::Unsigned && !b.can(Abilities::TRUE_INTEGERS) {
-        legacy::check_unsigned(b, inst)?;
+    if b.is_direct3d9() && matches!(op, Op::Floor | Op::Ceil | Op::Trunc | Op::ConvertFToS | Op::ConvertFToU) {
+        float_integers::keep_whole(b, inst);
     }
     if op.sign() != Sign::None
         && let Some(converted) = integers::match_signs(b, inst)

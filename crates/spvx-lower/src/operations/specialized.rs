@@ -1,32 +1,47 @@
 //! Operations on specialisation constants, in forms that every compiler takes as constant expressions.
 
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spvx_ir::{Flags, Op, Path, Result, Scalar, Value};
 
 use crate::Api;
 use crate::builder::{Builder, Step};
+use crate::workarounds::fxc_folding::is_misfolded;
 
-/// `QuantizeToF16` is no constant expression in any target. So each function computes it, and what depends on it.
+/// `QuantizeToF16` is no constant expression in any target, and FXC gets some constant expressions wrong. So each function
+/// computes those that it uses, and what depends on them. The length of an array still takes the constant expression.
 pub(super) fn move_into_functions(b: &mut Builder<'_>) -> Result<()> {
-    let mut moved = IndexSet::<Value, FxBuildHasher>::default();
-    for &value in &b.specialized {
-        if b.op(value) == Op::QuantizeToF16 || b.args(value).iter().any(|arg| moved.contains(arg)) {
-            moved.insert(value);
+    let (mut moved, mut impossible) = (FxHashMap::default(), FxHashSet::default());
+    for (position, &value) in b.specialized.iter().enumerate() {
+        if b.op(value) == Op::QuantizeToF16 || b.args(value).iter().any(|arg| impossible.contains(arg)) {
+            impossible.insert(value);
+        }
+        if impossible.contains(&value)
+            || is_misfolded(b, value)
+            || b.args(value).iter().any(|arg| moved.contains_key(arg))
+        {
+            moved.insert(value, position);
         }
     }
     if moved.is_empty() {
         return Ok(());
     }
-    b.specialized.retain(|value| !moved.contains(value));
+    b.specialized.retain(|value| !impossible.contains(value));
     for function in b.functions.clone() {
-        let copies: Vec<Value> = moved.iter().map(|&value| b.duplicate(value)).collect();
-        b.module.functions[function].body.splice(..0, copies.iter().copied());
+        let body = &b.module.functions[function].body;
+        let mut pending: Vec<Value> = body.iter().flat_map(|&inst| b.args(inst)).copied().collect();
+        let (mut copies, mut used) = (FxHashMap::default(), Vec::new());
+        while let Some(value) = pending.pop() {
+            if moved.contains_key(&value) && !copies.contains_key(&value) {
+                copies.insert(value, b.duplicate(value));
+                used.push(value);
+                pending.extend(b.args(value));
+            }
+        }
+        used.sort_by_key(|value| moved[value]);
+        b.module.functions[function].body.splice(..0, used.iter().map(|value| copies[value]));
         b.rewrite(function, |b, inst| {
             b[inst].flags.remove(Flags::SPECIALIZED);
-            b.args_mut(inst)
-                .iter_mut()
-                .for_each(|arg| *arg = moved.get_index_of(arg).map_or(*arg, |index| copies[index]));
+            b.args_mut(inst).iter_mut().for_each(|arg| *arg = copies.get(arg).copied().unwrap_or(*arg));
             Ok(Step::Keep)
         })?;
     }

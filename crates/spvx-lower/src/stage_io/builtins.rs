@@ -3,7 +3,7 @@
 use spirv::{BuiltIn, ExecutionMode, StorageClass};
 use spvx_ir::{Attributes, Flags, Name, Op, Result, Scalar, Type, Value};
 
-use super::supplied;
+use super::{points, supplied, workgroups};
 use crate::builder::{Builder, Step};
 use crate::{Abilities, Api, Cross, Subgroups, Supplied};
 
@@ -12,13 +12,6 @@ impl Builder<'_> {
     pub(crate) fn builtin_input(&mut self, builtin: BuiltIn, ty: Type) -> Value {
         let port = self.input_port(Attributes { builtin: Some(builtin), ..Attributes::default() }, ty);
         self.load(port)
-    }
-
-    /// How many invocations a workgroup has, as a `uint`.
-    pub(super) fn workgroup_invocations(&mut self) -> Value {
-        let sizes = self.entry.workgroup_size.into_iter().flatten();
-        let sizes: spvx_ir::Path = sizes.map(|size| self.convert(self.resolve(size), Scalar::U32)).collect();
-        sizes.into_iter().reduce(|product, size| self.binary(Op::IMul, product, size)).unwrap_or_else(|| self.uint(1))
     }
 
     pub(crate) fn input_port(&mut self, attributes: Attributes, ty: Type) -> Value {
@@ -36,6 +29,7 @@ fn is_computed(b: &Builder<'_>, builtin: BuiltIn) -> bool {
         BuiltIn::HelperInvocation => true,
         BuiltIn::InstanceIndex => b.profile.api != Api::Vulkan,
         BuiltIn::VertexIndex => !b.can(Abilities::VERTEX_INDEX),
+        BuiltIn::BaseVertex if b.profile.api == Api::OpenGl => true,
         BuiltIn::BaseVertex | BuiltIn::BaseInstance | BuiltIn::DrawIndex => !b.can(Abilities::DRAW_PARAMETERS),
         _ => is_subgroup_mask(builtin) && b.profile.subgroups != Subgroups::All,
     }
@@ -179,7 +173,7 @@ pub(super) fn conform(b: &mut Builder<'_>, value: Value, ty: Type) -> Result<Val
     {
         return Err(spvx_ir::Error::invalid(b.origin, "the built-in has the wrong type"));
     }
-    if from.is_float() && ty.is_int() && !b.can(Abilities::TRUE_INTEGERS) {
+    if from.is_float() && ty.is_int() && !b.can(Abilities::TRUE_INTEGERS) && b.entry.stage != spvx_ir::Stage::Vertex {
         // Interpolation may leave it a little off.
         let raised = b.binary(Op::FAdd, value, 0.5);
         let whole = b.unary(Op::Floor, raised);
@@ -215,6 +209,11 @@ fn native(b: &mut Builder<'_>, attributes: Attributes, declared: Type) -> Value 
         _ if is_subgroup_mask(builtin) && is_computed(b, builtin) => b.subgroup_mask(builtin),
         BuiltIn::InstanceIndex if is_computed(b, builtin) => plus(b, BuiltIn::BaseInstance),
         BuiltIn::VertexIndex if is_direct3d => plus(b, BuiltIn::BaseVertex),
+        BuiltIn::BaseVertex | BuiltIn::BaseInstance
+            if b.can(Abilities::START_LOCATIONS) && b.options.follows_cross() =>
+        {
+            named(b)
+        }
         BuiltIn::BaseVertex | BuiltIn::BaseInstance if is_direct3d => {
             let members = [("base_vertex", Type::INT), ("base_instance", Type::INT)];
             supplied::member(
@@ -226,7 +225,14 @@ fn native(b: &mut Builder<'_>, attributes: Attributes, declared: Type) -> Value 
             )
         }
         BuiltIn::BaseVertex if is_computed(b, builtin) => {
-            supplied::uniform(b, Supplied::BaseVertex, "spvx_base_vertex")
+            let given = supplied::uniform(b, Supplied::BaseVertex, "spvx_base_vertex");
+            if !b.can(Abilities::DRAW_PARAMETERS) {
+                return given;
+            }
+            // OpenGL's own is zero in a draw without indices, where Vulkan's is the first vertex.
+            let own = named(b);
+            let is_indexed = b.compare(Op::INotEqual, own, 0);
+            b.select(is_indexed, own, given)
         }
         BuiltIn::BaseInstance if is_computed(b, builtin) => {
             supplied::uniform(b, Supplied::BaseInstance, "spvx_base_instance")
@@ -263,15 +269,9 @@ fn native(b: &mut Builder<'_>, attributes: Attributes, declared: Type) -> Value 
             let coverage = named(b);
             b.compare(Op::INotEqual, coverage, 0)
         }
-        BuiltIn::SubgroupId | BuiltIn::NumSubgroups => {
-            let lanes = b.builtin_input(BuiltIn::SubgroupSize, Type::UINT);
-            let lane = if builtin == BuiltIn::SubgroupId {
-                b.builtin_input(BuiltIn::LocalInvocationIndex, Type::UINT)
-            } else {
-                let (all, spare) = (b.workgroup_invocations(), b.binary(Op::ISub, lanes, 1));
-                b.binary(Op::IAdd, all, spare)
-            };
-            b.binary(Op::UDiv, lane, lanes)
+        BuiltIn::SubgroupId | BuiltIn::NumSubgroups => workgroups::count_subgroups(b, builtin),
+        BuiltIn::LocalInvocationId | BuiltIn::GlobalInvocationId if workgroups::is_declared_flat(b, &b.entry) => {
+            workgroups::invocation_id(b, builtin)
         }
         BuiltIn::NumWorkgroups => supplied::member(
             b,
@@ -286,11 +286,7 @@ fn native(b: &mut Builder<'_>, attributes: Attributes, declared: Type) -> Value 
             let reciprocal = b.binary(Op::FDiv, one, w);
             b.vector(&[xyz, reciprocal])
         }
-        BuiltIn::PointCoord => {
-            b.warn("point-coord", "Direct3D draws each point as one pixel, so `PointCoord` is always its centre");
-            b.operand(Type::FLOAT.with_lanes(2), 0.5)
-        }
-
+        BuiltIn::PointCoord => points::coordinate(b),
         _ => named(b),
     }
 }

@@ -11,9 +11,11 @@ pub(super) fn index_by_invocation(b: &mut Builder<'_>) -> Result<()> {
     if b.entry.stage != Stage::TessellationControl {
         return Ok(());
     }
-    if let Some(mode) = b.entry.modes.iter().find(|mode| crate::is_tessellation_mode(mode.mode)) {
+    // Linking has handed them to the evaluation shader.
+    let own = b.entry.modes.iter().find(|mode| crate::is_tessellation_mode(mode.mode));
+    if let Some(mode) = own.filter(|_| b.options.neighbours.is_none()) {
         b.origin = mode.offset;
-        b.warn(
+        b.note(
             "tessellation-modes",
             "GLSL takes the domain, spacing and winding only from the evaluation shader, which needs them too",
         );

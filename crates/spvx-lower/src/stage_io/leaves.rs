@@ -74,7 +74,12 @@ fn of_varying(b: &Builder<'_>, leaf: Leaf, leaves: &mut Vec<Leaf>) -> Result<()>
         leaves.extend((0..leaf.ty.lanes()).map(|lane| {
             let word = leaf.attributes.component.saturating_add(2 * lane);
             let location = leaf.attributes.location.map(|first| first.saturating_add(word / 4));
-            leaf.part(lane, leaf.ty.component(), Attributes { location, component: word % 4, ..leaf.attributes })
+            let offset = leaf.attributes.offset.map(|first| first.saturating_add(8 * lane));
+            leaf.part(
+                lane,
+                leaf.ty.component(),
+                Attributes { location, component: word % 4, offset, ..leaf.attributes },
+            )
         }));
         return Ok(());
     }
@@ -115,13 +120,17 @@ fn of_builtin(
         whole.attributes.qualifiers |= Qualifiers::PER_PRIMITIVE;
     }
     match (builtin, b.types.part_count(whole.ty).filter(|_| b.types.is_array(whole.ty))) {
-        (PointSize, _) if b.is_direct3d() && !b.is_direct3d9() => {
-            b.warn_once("point-size", "Direct3D draws each point as one pixel, so `PointSize` has no effect")
-        }
+        // `points` has seen to what that means.
+        (PointSize, _) if b.is_direct3d() && !b.is_direct3d9() => {}
         // Direct3D packs the distances into vectors, and has only the first word of a sample mask.
         (ClipDistance | CullDistance | SampleMask, Some(count)) if element.is_scalar() => {
             leaves.extend((0..if builtin == SampleMask { 1 } else { count }).map(|index| {
-                whole.part(index, element, Attributes { index: index / 4, component: index % 4, ..whole.attributes })
+                let offset = whole.attributes.offset.map(|first| first.saturating_add(4 * index));
+                whole.part(
+                    index,
+                    element,
+                    Attributes { index: index / 4, component: index % 4, offset, ..whole.attributes },
+                )
             }));
         }
         (TessLevelOuter | TessLevelInner, Some(count)) if element == Type::FLOAT && b.is_direct3d() => {

@@ -12,19 +12,24 @@ mod hull;
 mod interpolation;
 mod leaves;
 mod meshes;
+mod points;
 mod rays;
 mod registers;
+mod samples;
 mod shadows;
+mod sprites;
 pub(crate) mod supplied;
 pub(crate) mod tessellation;
+mod workgroups;
 
 use spirv::{BuiltIn, StorageClass};
 use spvx_ir::{Attributes, Global, Name, Qualifiers, Result, Stage, Type, Types, Value};
 
 pub(crate) use self::interpolation::INTERPOLATIONS;
 pub use self::registers::PACKED_VARYINGS;
+pub use self::workgroups::is_declared_flat;
 use crate::builder::Builder;
-use crate::{Abilities, attachments};
+use crate::{Abilities, Topology, attachments, coordinates};
 
 /// Every component of every location, in both directions.
 const MAX_PORTS: usize = 8 * leaves::MAX_LOCATIONS as usize;
@@ -32,37 +37,52 @@ const MAX_PORTS: usize = 8 * leaves::MAX_LOCATIONS as usize;
 pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
     blocks::run(b)?;
     check_count(b, b.ports.len())?;
+    coordinates::release_captured_position(b);
+    if b.entry.stage == Stage::Fragment {
+        samples::keep_sample_rate(b)?;
+        check_flat_inputs(b);
+    }
+    sprites::run(b)?;
     builtins::compute_at_loads(b)?;
     if b.is_direct3d() {
+        points::check_size(b);
+        samples::conform_coverage(b)?;
         tessellation::settle(b)?;
         builtins::check_pixel_position(b)?;
         interpolation::snap_offsets(b)?;
         if let Some(mode) = b.entry.modes.iter().find(|mode| mode.mode == spirv::ExecutionMode::Xfb) {
             b.origin = mode.offset;
-            b.warn(
+            b.note(
                 "stream-output",
-                "Direct3D captures outputs by a declaration that the host gives, not by the source",
+                "Direct3D captures outputs by a declaration that the host gives: the manifest's `stream_output` has it",
             );
         }
     } else {
+        tessellation::check_evaluation_modes(b);
         builtins::convert_signs(b)?;
         control_points::index_by_invocation(b)?;
     }
     builtins::mark_volatile(b);
     interpolation::take_whole_vectors(b)?;
     shadows::run(b)?;
-    if !b.can(Abilities::TRUE_INTEGERS)
-        && b.entry.stage == Stage::Fragment
-        && let Some(&port) =
-            b.ports.iter().find(|&&port| b.global(port).is_some_and(|global| global.attributes.has(Qualifiers::FLAT)))
-    {
-        b.origin = b[port].offset;
-        b.warn(
-            "flat-interpolated",
-            "the target interpolates every varying, so this one is right only if all vertices agree on it",
-        );
-    }
     attachments::declare(b)
+}
+
+/// The oldest targets interpolate every varying. That cannot matter for a point, or for an input that is not read.
+fn check_flat_inputs(b: &mut Builder<'_>) {
+    if b.can(Abilities::TRUE_INTEGERS) || b.options.topology == Some(Topology::Points) {
+        return;
+    }
+    let is_flat = |&variable: &Value| {
+        b.global(variable)
+            .is_some_and(|port| port.class == StorageClass::Input && port.attributes.has(Qualifiers::FLAT))
+    };
+    let read = b.instructions().flat_map(|inst| b.args(inst)).copied().find(is_flat);
+    if let Some(port) = read {
+        b.origin = b[port].offset;
+        let message = "the target interpolates every varying, so this one is right only if all vertices agree on it";
+        b.approximate("flat-interpolated", message, b.newer_target());
+    }
 }
 
 /// Ports are compared in pairs, so far too many are refused first.

@@ -1,7 +1,7 @@
 //! Ray-tracing stages on Direct3D, where the payload and the hit attributes that come in are parameters of `main`.
 
 use spirv::StorageClass::{self, *};
-use spvx_ir::{Attributes, Op, Result, Stage, Type, Value};
+use spvx_ir::{Attributes, Length, Op, Result, Stage, Type, Value};
 
 use crate::builder::{Builder, Step};
 
@@ -23,10 +23,11 @@ fn receive(b: &mut Builder<'_>, class: StorageClass, own: StorageClass, otherwis
     let ty = variable.map_or(otherwise, |variable| b.pointee(variable));
     if let Some(variable) = variable {
         b.declaration(variable).class = own;
-    } else if class != HitAttributeKHR {
-        b.warn(
+    } else if class != HitAttributeKHR && b.options.payload_size.is_none() {
+        b.approximate(
             "payload-assumed",
-            "the shader declares no payload, so it takes one of four bytes and leaves it as it is",
+            "Direct3D wants the shader to take a payload of the caller's size, and the module declares none",
+            "give the size with `--payload-size`",
         );
     }
     (b.new_port(name, class, ty, Attributes::default()), variable)
@@ -39,9 +40,13 @@ pub(super) fn wrap(b: &mut Builder<'_>) -> Result<()> {
         b.module.global(*variable).is_some_and(|global| matches!(global.class, RayPayloadKHR | CallableDataKHR))
     };
     b.ports.extend(b.variables.extract_if(.., is_outgoing));
+    let words = match b.options.payload_size.map(|bytes| bytes.div_ceil(4)) {
+        Some(count @ 2..) => b.types.array(Type::UINT, Length::Fixed(count)),
+        _ => Type::UINT,
+    };
     let payload = match stage {
-        Stage::Callable => receive(b, IncomingCallableDataKHR, CallableDataKHR, Type::UINT),
-        Stage::AnyHit | Stage::ClosestHit | Stage::Miss => receive(b, IncomingRayPayloadKHR, RayPayloadKHR, Type::UINT),
+        Stage::Callable => receive(b, IncomingCallableDataKHR, CallableDataKHR, words),
+        Stage::AnyHit | Stage::ClosestHit | Stage::Miss => receive(b, IncomingRayPayloadKHR, RayPayloadKHR, words),
         Stage::Intersection if take_payload(b, HitAttributeKHR).is_none() => {
             let name = b.add_name("attributes");
             b.new_port(name, HitAttributeKHR, barycentrics, Attributes::default());

@@ -5,9 +5,10 @@ use spirv::{BuiltIn, StorageClass};
 use spvx_ir::{Attributes, Global, Name, Op, Qualifiers, Result, Stage, Traits, Type};
 
 use super::copies::Copies;
+use super::leaves::Leaf;
 use super::{INTERPOLATIONS, blocks, builtins, hull, interpolation, meshes, rays, supplied};
 use crate::builder::{Builder, Step};
-use crate::{Abilities, entry_only, neighbours};
+use crate::{Abilities, Capture, entry_only, neighbours};
 
 const INTERPOLATION: Qualifiers =
     Qualifiers::FLAT.union(Qualifiers::NO_PERSPECTIVE).union(Qualifiers::CENTROID).union(Qualifiers::SAMPLE);
@@ -31,6 +32,11 @@ pub(super) fn run(b: &mut Builder<'_>) -> Result<()> {
     b.ports.retain(|&port| !shadows.iter().any(|shadow| shadow.value == port));
     let (inputs, outputs) =
         (Copies::plan(b, &shadows, StorageClass::Input)?, Copies::plan(b, &shadows, StorageClass::Output)?);
+    if b.is_direct3d() && b.entry.has_mode(spirv::ExecutionMode::Xfb) {
+        let captured = outputs.leaves.iter().filter(|leaf| leaf.attributes.offset.is_some());
+        let describe = |leaf: &Leaf| Capture { attributes: leaf.attributes, components: leaf.passed(b).lanes() };
+        b.facts.captures = captured.map(describe).collect();
+    }
     match b.entry.stage {
         Stage::TessellationControl if b.is_direct3d() => hull::wrap(b, inputs, &outputs)?,
         Stage::Mesh if b.is_direct3d() => meshes::wrap_mesh(b, &inputs, &outputs)?,

@@ -81,20 +81,40 @@ fn assume_modes(b: &mut Builder<'_>) {
         add_mode(b, domain, &[]);
     }
     if b.entry.stage == Stage::TessellationControl {
-        let has_winding = !b.entry.has_mode(Isolines) && !b.entry.has_mode(PointMode);
-        for kind in [SPACINGS, WINDINGS].into_iter().take(1 + usize::from(has_winding)) {
-            if mode_of(b, kind).is_none() {
-                add_mode(b, kind[0], &[]);
-            }
-        }
+        assume_spacing_and_winding(b);
     }
     if b.entry.modes.len() > known {
-        b.warn(
-            "tessellation-assumed",
-            "the module leaves some of the tessellator's modes to the other stage, so they are assumed; \
-             give them with `--tessellation`, or link the stages",
-        );
+        note_assumption(b);
     }
+}
+
+/// GLSL takes every mode from the evaluation shader, and has defaults for those that it lacks.
+pub(super) fn check_evaluation_modes(b: &mut Builder<'_>) {
+    let known = b.entry.modes.len();
+    if b.entry.stage == Stage::TessellationEvaluation {
+        assume_spacing_and_winding(b);
+    }
+    if b.entry.modes.len() > known {
+        note_assumption(b);
+    }
+}
+
+fn assume_spacing_and_winding(b: &mut Builder<'_>) {
+    let has_winding = !b.entry.has_mode(Isolines) && !b.entry.has_mode(PointMode);
+    for kind in [SPACINGS, WINDINGS].into_iter().take(1 + usize::from(has_winding)) {
+        if mode_of(b, kind).is_none() {
+            add_mode(b, kind[0], &[]);
+        }
+    }
+}
+
+fn note_assumption(b: &mut Builder<'_>) {
+    b.origin = b.entry.offset;
+    b.approximate(
+        "tessellation-assumed",
+        "the source has to state modes of the tessellator that the module leaves to the other stage",
+        "give them with `--tessellation`, or translate the stages together with `link`",
+    );
 }
 
 fn patch_size(b: &mut Builder<'_>, inputs: &[Global], reached: u32) -> Result<u32> {
@@ -104,9 +124,10 @@ fn patch_size(b: &mut Builder<'_>, inputs: &[Global], reached: u32) -> Result<u3
         .or(points.filter(|_| b.entry.stage == Stage::TessellationEvaluation))
         .or(declared.filter(|&length| length != MAX_PATCH_SIZE));
     let size = stated.unwrap_or_else(|| {
-        b.warn(
+        b.approximate(
             "patch-size-assumed",
-            "the module does not say how many control points it reads, so that is assumed; give it with `--patch-size`",
+            "the source has to state how many control points it reads, and the module does not say",
+            "give the number with `--patch-size`",
         );
         points.unwrap_or_else(|| factors(b, BuiltIn::TessLevelOuter)).max(reached)
     });

@@ -1,8 +1,8 @@
 //! What a binding map is made of.
 
-use spvx_lower::{Entry, Owner, Pairing, Rule, Supplied};
+use spvx_lower::{Entry, ImageShape, Owner, Pairing, Rule, Supplied};
 
-use crate::{ResourceKind, SlotClass};
+use crate::{ParseError, ResourceKind, SlotClass};
 
 /// The slot of one resource, in a [`BindingMap`](crate::BindingMap).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,7 +11,17 @@ pub struct Binding(pub(super) Entry);
 
 impl Binding {
     fn new(owner: Owner, slot: u32) -> Self {
-        Self(Entry { item: 0, owner, class: None, pairing: None, compares: None, space: None, slot, may_repeat: false })
+        Self(Entry {
+            item: 0,
+            owner,
+            class: None,
+            pairing: None,
+            compares: None,
+            shape: None,
+            space: None,
+            slot,
+            may_repeat: false,
+        })
     }
 
     /// Puts the resource at this set and binding in `slot`, in each class that it takes one of.
@@ -32,6 +42,7 @@ impl Binding {
             ResourceKind::DrawParameters => Owner::Supplied(Supplied::DrawParameters),
             ResourceKind::WorkgroupCount => Owner::Supplied(Supplied::WorkgroupCount),
             ResourceKind::DrawIndex => Owner::Supplied(Supplied::DrawIndex),
+            ResourceKind::ViewportSize => Owner::Supplied(Supplied::ViewportSize),
             ResourceKind::ShaderRecord => Owner::ShaderRecord,
             _ => return None,
         };
@@ -52,6 +63,18 @@ impl Binding {
     /// Only for the declaration that compares depth, or for the one that does not.
     pub fn with_comparison(self, compares: bool) -> Self {
         Self(Entry { compares: Some(compares), ..self.0 })
+    }
+
+    /// Only for the declaration with this [image type](crate::Resource::image_type), where the module declares several
+    /// images at one descriptor.
+    ///
+    /// # Errors
+    ///
+    /// If `name` is no such type.
+    pub fn with_image_type(self, name: &str) -> Result<Self, ParseError> {
+        let expected = "1d, 2d, 3d, cube, rectangle, buffer or subpass, then any of _ms, _array, and _int or _uint";
+        let shape = ImageShape::parse(name).ok_or_else(|| ParseError::new("image type", name, expected))?;
+        Ok(Self(Entry { shape: Some(shape), ..self.0 }))
     }
 
     /// Chooses the register space, or the set on `vulkan`. By default that is the resource's set.
@@ -102,7 +125,10 @@ impl Listed {
     pub fn bindings(self) -> impl Iterator<Item = Binding> {
         let own = self.binding.of_class(self.class).in_space(self.space);
         let sampler = self.sampler_half.map(|(space, slot)| {
-            Binding(Entry { slot, ..own.0 }).of_class(SlotClass::Sampler).in_space(space).with_comparison(self.compares)
+            Binding(Entry { slot, shape: None, ..own.0 })
+                .of_class(SlotClass::Sampler)
+                .in_space(space)
+                .with_comparison(self.compares)
         });
         // With two halves, it is the sampler that compares.
         [if sampler.is_some() { own } else { own.with_comparison(self.compares) }].into_iter().chain(sampler)

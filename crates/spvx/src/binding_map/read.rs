@@ -13,18 +13,20 @@ use crate::{Error, ErrorKind, ResourceKind, SlotClass};
 const VERSION: u32 = 1;
 
 /// The buffers that have a slot and no descriptor.
-const KINDS: [(&str, ResourceKind); 5] = [
+const KINDS: [(&str, ResourceKind); 6] = [
     ("push_constants", ResourceKind::PushConstants),
     ("draw_parameters", ResourceKind::DrawParameters),
     ("workgroup_count", ResourceKind::WorkgroupCount),
     ("draw_index", ResourceKind::DrawIndex),
+    ("viewport_size", ResourceKind::ViewportSize),
     ("shader_record", ResourceKind::ShaderRecord),
 ];
 
 const MANIFEST_KEYS: &str = "version target entry_point stage resources inputs outputs attributes \
-    specialization_constants extensions host_state stages function profile compiler_flags patch_size written_by";
+    specialization_constants extensions host_state stages function profile compiler_flags patch_size written_by \
+    slot_counts clip_distances integer_limit stream_output";
 const RESOURCE_KEYS: &str = "name kind descriptor class register_class slot space count size dimension is_comparison \
-    sampler_slot sampler_space sampler_descriptor sampler_element uniforms stride";
+    sampler_slot sampler_space sampler_descriptor sampler_element uniforms stride image_type";
 
 impl BindingMap {
     /// Reads a map in JSON, or a manifest. `file_name` is what diagnostics call it. Needs the `map-files` feature.
@@ -122,7 +124,7 @@ fn descriptor(node: &Node) -> Result<(u32, u32), Fault> {
 }
 
 fn binding(node: &Node) -> Result<Binding, Fault> {
-    node.table(&["set", "binding", "kind", "class", "sampler", "comparison", "slot", "space"])?;
+    node.table(&["set", "binding", "kind", "class", "sampler", "comparison", "image_type", "slot", "space"])?;
     let slot = node.required("slot", Node::number)?;
     let mut binding = match node.get("kind") {
         Some(kind) if node.get("set").or(node.get("binding")).is_some() => {
@@ -136,9 +138,15 @@ fn binding(node: &Node) -> Result<Binding, Fault> {
         let (set, own) = descriptor(sampler.table(&["set", "binding", "element"])?)?;
         binding = binding.with_sampler(set, own, sampler.optional("element", Node::number)?);
     }
+    binding = with_image_type(binding, node)?;
     binding = node.optional("class", class)?.into_iter().fold(binding, Binding::of_class);
     binding = node.optional("comparison", Node::boolean)?.into_iter().fold(binding, Binding::with_comparison);
     Ok(node.optional("space", Node::number)?.into_iter().fold(binding, Binding::in_space))
+}
+
+fn with_image_type(binding: Binding, node: &Node) -> Result<Binding, Fault> {
+    let Some(name) = node.optional("image_type", Ok)? else { return Ok(binding) };
+    binding.with_image_type(name.text()?).map_err(|error| name.fault(format!("{error}")))
 }
 
 fn rule(node: &Node) -> Result<BindingRule, Fault> {
@@ -163,7 +171,7 @@ fn listed(node: &Node) -> Result<Option<Listed>, Fault> {
         None => None,
     };
     Ok(Some(Listed {
-        binding,
+        binding: with_image_type(binding, node)?,
         class: node.required("class", class)?,
         space: node.required("space", Node::number)?,
         compares: node.required("is_comparison", Node::boolean)?,

@@ -149,6 +149,34 @@ choices! {
     }
 }
 
+/// Choices that lowering has under the same names.
+macro_rules! lowered_choices {
+    ($(#[$doc:meta])* $name:ident $what:literal { $($variant:ident $text:literal,)* }) => {
+        choices! { $(#[$doc])* $name $what { $($variant $text,)* } }
+
+        impl $name {
+            pub(super) fn lowered(self) -> spvx_lower::$name {
+                match self { $(Self::$variant => spvx_lower::$name::$variant,)* }
+            }
+        }
+    };
+}
+
+lowered_choices! {
+    /// The kind of primitive that reaches the rasteriser.
+    Topology "topology" { Points "points", Lines "lines", Triangles "triangles", }
+}
+
+lowered_choices! {
+    /// What the texels of an image of floats are stored as.
+    TexelKind "kind of texel" { Float "float", Unorm "unorm", Snorm "snorm", }
+}
+
+lowered_choices! {
+    /// What a sampler does with a coordinate outside the texture.
+    AddressMode "address mode" { Repeat "repeat", Mirror "mirror", Clamp "clamp", }
+}
+
 impl TessellationMode {
     pub(super) fn lowered(self) -> ExecutionMode {
         match self {

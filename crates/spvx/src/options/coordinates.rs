@@ -23,7 +23,9 @@ impl Options {
     /// Adds the fix-ups with which the target draws to `surface` what Vulkan draws, once the host has set the
     /// manifest's [`HostState`](crate::HostState).
     pub fn with_vulkan_coordinates(mut self, surface: Surface) -> Self {
-        let opengl = Fixups::SIGNED_DEPTH | Fixups::FLIP_TESSELLATION;
+        // Taking depth to -1..1 loses the small values that reversed depth relies on. With `glClipControl` it can stay.
+        let depth = if self.target.has_clip_control() { Fixups::empty() } else { Fixups::SIGNED_DEPTH };
+        let opengl = depth | Fixups::FLIP_TESSELLATION;
         self.source.fixups |= match surface {
             _ if self.target.is_vulkan() => Fixups::empty(),
             _ if self.target.is_hlsl() => Fixups::FLIP_Y,

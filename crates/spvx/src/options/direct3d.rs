@@ -1,6 +1,6 @@
 //! The options that only HLSL has, and those of tessellation.
 
-use super::{Options, TessellationMode, View};
+use super::{AddressMode, Options, TessellationMode, TexelKind, View};
 
 impl Options {
     /// Gives a tessellation stage a mode that its module leaves to the other stage. A hull shader needs the domain, the
@@ -14,6 +14,25 @@ impl Options {
     /// patch size, and for a domain shader what the hull shader writes.
     pub fn with_patch_size(mut self, points: u32) -> Self {
         self.source.patch_size = Some(points);
+        self
+    }
+
+    /// How many bytes the caller's payload has, for a hit, miss or callable shader that declares none.
+    pub fn with_payload_size(mut self, bytes: u32) -> Self {
+        self.source.payload_size = Some(bytes);
+        self
+    }
+
+    /// What the storage images of floats hold whose format the module leaves open.
+    pub fn with_image_format(mut self, kind: TexelKind) -> Self {
+        self.source.image_format = Some(kind.lowered());
+        self
+    }
+
+    /// How the samplers of integer textures address them, below `hlsl67`. They are taken to have no bias and no limits
+    /// on the level.
+    pub fn with_address_mode(mut self, mode: AddressMode) -> Self {
+        self.source.address_mode = Some(mode.lowered());
         self
     }
 

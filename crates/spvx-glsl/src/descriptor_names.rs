@@ -1,0 +1,42 @@
+//! OpenGL takes uniforms of one name, in any stages of a program, for one uniform. A stage that is translated apart cannot
+//! know whether another has the same name for another descriptor. So each stage but the last puts the set and the
+//! binding in its names: `map_0_1` in the vertex stage cannot meet `map` in the fragment stage.
+
+use spvx_ir::{Module, Name, Stage};
+use spvx_lower::{BufferForm, Options, Program};
+
+use crate::Version;
+use crate::features::Feature;
+
+pub(crate) fn qualify(module: &mut Module, program: &mut Program, version: Version, options: &Options) {
+    let is_last = matches!(program.entry.stage, Stage::Fragment | Stage::Compute);
+    let shares_names = options.neighbours.is_none() && !options.follows_cross() && !options.separate_shader_objects;
+    if is_last || !shares_names || version == Version::Vulkan {
+        return;
+    }
+    for resource in &mut program.resources {
+        let Some((set, binding)) = resource.descriptor else { continue };
+        let suffix = format!("_{set}_{binding}");
+        let qualified = |module: &mut Module, name: Name| match module.text(name) {
+            text if text.ends_with(&suffix) => name,
+            text => module.add_name(&format!("{}{suffix}", text.trim_end_matches('_'))),
+        };
+        let mut own = module[resource.variable].name;
+        if resource.form.is_some() {
+            // The members of a block that has no instance name share the program's names too.
+            if own == Name::NONE {
+                own = module.add_name(&instance_name(module.text(resource.block_name)));
+            }
+            resource.block_name = qualified(module, resource.block_name);
+        }
+        let is_hidden =
+            matches!(resource.form, Some(BufferForm::Block { .. })) && version.has_in_core(Feature::BlockInstances);
+        module[resource.variable].name = if is_hidden { own } else { qualified(module, own) };
+    }
+}
+
+fn instance_name(block: &str) -> String {
+    let mut name = block.to_owned();
+    name.get_mut(..1).into_iter().for_each(str::make_ascii_lowercase);
+    name
+}

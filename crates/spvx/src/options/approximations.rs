@@ -1,0 +1,72 @@
+//! The approximations that a caller may accept.
+
+use super::Options;
+use super::choices::choices;
+
+choices! {
+    /// A way in which source may give other results than its module. spvx refuses to write such source unless the
+    /// approximation is [allowed](Options::with_allowed). Its name is also the [code](crate::Diagnostic::code) of that
+    /// refusal, and of the note that the translation gets when it is allowed.
+    Approximation "approximation" {
+        /// stands for every one, also those that later releases add.
+        All "all",
+        /// leaves rounding, subnormals, signed zeros, infinities and NaN to the compiler.
+        FloatControls "float-controls",
+        /// lets a fused multiply-add round twice.
+        UnfusedFma "unfused-fma",
+        /// lets the compiler fuse or reorder an operation that forbids it.
+        PreciseDropped "precise-dropped",
+        /// declares a varying without `invariant`.
+        InvariantDropped "invariant-dropped",
+        /// tests for NaN where the compiler assumes that there is none.
+        NanTest "nan-test",
+        /// computes with signed integers that may be larger than the target holds exactly.
+        IntegerRange "integer-range",
+        /// does so with unsigned integers, which the target holds in signed ones.
+        UnsignedAsSigned "unsigned-as-signed",
+        /// stops a loop after as many trips as the target can count.
+        LoopBound "loop-bound",
+        /// interpolates a flat varying.
+        FlatInterpolated "flat-interpolated",
+        /// draws each point as one pixel.
+        PointSize "point-size",
+        /// takes the coordinate within a point for its centre.
+        PointCoord "point-coord",
+        /// guesses the tessellator's domain, spacing or winding.
+        TessellationAssumed "tessellation-assumed",
+        /// guesses the number of control points.
+        PatchSizeAssumed "patch-size-assumed",
+        /// takes a payload of four bytes.
+        PayloadAssumed "payload-assumed",
+        /// guesses how a sampler addresses an integer texture.
+        IntegerSampling "integer-sampling",
+        /// takes a storage image with no format to hold floats that are not normalised.
+        ImageFormat "image-format",
+        /// reads the sample mask as it is before the depth and stencil tests.
+        PostDepthCoverage "post-depth-coverage",
+        /// nests structs deeper than WebGL allows.
+        WebglStructDepth "webgl-struct-depth",
+        /// gives resources of different sets one binding on OpenGL, as SPIRV-Cross does.
+        SharedBinding "shared-binding",
+    }
+}
+
+impl Options {
+    /// Accepts source that has this approximation. What can be translated exactly still is.
+    ///
+    /// ```
+    /// # let bytes = std::fs::read("samples/textured.frag.spv")?;
+    /// let options = spvx::Options::new("hlsl30".parse()?).with_allowed(spvx::Approximation::FlatInterpolated);
+    /// # spvx::translate(&bytes, &options)?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn with_allowed(mut self, approximation: Approximation) -> Self {
+        self.allowed.push(approximation);
+        self
+    }
+
+    pub(crate) fn allows(&self, code: &str) -> bool {
+        debug_assert!(code.parse::<Approximation>().is_ok(), "`{code}` is no approximation");
+        self.allowed.iter().any(|&allowed| allowed == Approximation::All || allowed.name() == code)
+    }
+}
