@@ -1,6 +1,7 @@
 // A geometry stage is the last to place vertices, and emits them from a function. Its points show their coordinates.
-// @draws vulkan glsl330 glsl450 essl320
+// @draws vulkan glsl330 glsl450 essl320 hlsl60
 // @links hlsl50 hlsl60
+// @points
 #version 450
 
 layout(set = 0, binding = 0) uniform Frame {

@@ -1,3 +1,4 @@
+// @flags: --allow invariant-dropped
 #version 450
 // Attribute arrays, which ES and early GLSL lack, and varyings that are structs and arrays of them.
 // @targets vulkan glsl130 glsl150 glsl330 glsl410 essl300

@@ -1,3 +1,4 @@
+// @flags: --patch-size 4
 #version 450
 // The harness changes the literal in this shader's translations, and expects to notice in the vertices.
 // @targets vulkan glsl400 glsl450 essl310 essl320 hlsl50 hlsl60

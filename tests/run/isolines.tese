@@ -1,3 +1,4 @@
+// @flags: --patch-size 4
 #version 450
 // Isolines.
 // @targets vulkan glsl450 essl320 hlsl50 hlsl60

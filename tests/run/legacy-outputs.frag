@@ -1,3 +1,4 @@
+// @flags: --allow flat-interpolated
 #version 450
 // Outputs that are narrow, in an array, or read back, with the depth, the facing, a discard and integer varyings.
 // @targets vulkan glsl110 glsl120 glsl130 glsl330 essl100 essl300 hlsl30

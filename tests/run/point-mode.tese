@@ -1,3 +1,4 @@
+// @flags: --patch-size 4 --allow point-size
 #version 450
 // Point mode, with a point size, which ES has only by an extension.
 // @targets vulkan glsl450 essl310 essl320 hlsl50 hlsl60

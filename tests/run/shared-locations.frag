@@ -1,3 +1,4 @@
+// @flags: --allow flat-interpolated
 #version 450
 // Inputs and outputs that share a location each keep their own components.
 // @also glsl120 glsl330 essl100 essl300

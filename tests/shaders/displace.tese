@@ -1,3 +1,4 @@
+// @flags: --patch-size 3
 #version 450
 // A tessellation evaluation shader with every kind of mode.
 // @targets vulkan glsl410 essl310 hlsl50

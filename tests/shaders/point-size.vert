@@ -1,5 +1,8 @@
+// @refuse hlsl50: point-size
+// @with triangles hlsl50: --topology triangles
+// @with allowed hlsl50: --allow point-size
 #version 450
-// HLSL has no point size, so it is dropped with a warning.
+// Direct3D has no point size. That is refused, unless the pipeline draws no points or the approximation is allowed.
 // @targets essl310 hlsl50
 layout(location = 0) in vec4 position;
 

@@ -1,7 +1,9 @@
 #version 450
-// What links or loads only with a warning: an invariant varying, and structs that nest five deep.
+// An invariant varying that is only copied needs no qualifier. Structs that nest five deep have to be allowed.
 // @targets essl100
-// @skip webgl1: WebGL allows four levels
+// @refuse essl100: webgl-struct-depth
+// @with allowed essl100: --allow webgl-struct-depth
+// @skip webgl1+allowed: WebGL allows four levels
 struct A { vec4 place; };
 struct B { A a; };
 struct C { B b; };

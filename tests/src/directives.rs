@@ -32,6 +32,8 @@ pub struct Directives {
     pub uncompiled: BTreeMap<String, String>,
     /// The command's flags for each variant.
     pub variants: BTreeMap<String, Vec<String>>,
+    /// Those for every target.
+    pub flags: Vec<String>,
     pub entry: Option<String>,
     pub spirv_version: String,
     /// Whether the module is also tested as `spirv-opt -O` leaves it.
@@ -80,6 +82,7 @@ impl Default for Directives {
             skips: BTreeMap::new(),
             uncompiled: BTreeMap::new(),
             variants: BTreeMap::new(),
+            flags: Vec::new(),
             entry: None,
             spirv_version: "1.3".into(),
             optimize: false,
@@ -114,9 +117,6 @@ impl Directives {
 
     /// Why the run or the check called `name` is left out, if it is.
     pub fn skip_reason(&self, name: &str) -> Option<&str> {
-        if name == "hlsl30" {
-            return Some("nothing here runs shader model 3");
-        }
         self.skips.get(name).or(self.skips.get(ALL).filter(|_| name != VALIDATION)).map(String::as_str)
     }
 
@@ -134,6 +134,7 @@ impl Directives {
                 self.targets.extend(targets.iter().map(|target| format!("{target}+{variant}")));
                 self.variants.insert(variant.into(), shlex::split(reason).context("a quotation is not closed")?);
             }
+            ["flags"] => self.flags = shlex::split(reason).context("a quotation is not closed")?,
             ["refuse", ref targets @ ..] => self.refusals.extend(with_reason(targets)?),
             ["skip", ref targets @ ..] => self.skips.extend(with_reason(targets)?),
             ["uncompiled", ref targets @ ..] => self.uncompiled.extend(with_reason(targets)?),

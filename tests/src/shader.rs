@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use spvx::{Approximation, ErrorKind};
 
 use crate::{Directives, flags, split_variant};
 
@@ -47,7 +48,8 @@ impl Shader {
         Ok(shaders)
     }
 
-    fn read(folder: &'static str, path: &Path) -> Result<Self> {
+    /// `folder` is what the names of its tests start with.
+    pub fn read(folder: &'static str, path: &Path) -> Result<Self> {
         let file_name = path.file_name().unwrap_or_default().to_string_lossy();
         let name = file_name.trim_end_matches(".spvasm");
         let (_, stage) = name.rsplit_once('.').context("the file is not named NAME.STAGE")?;
@@ -80,15 +82,25 @@ impl Shader {
     /// Fails if spvx refuses `module` where no directive says it would, or the other way round.
     pub fn translate(&self, module: &[u8], target: &str) -> Result<Verdict> {
         let (language, variant) = split_variant(target);
-        let mut options = flags::options(language, variant.map_or(&[], |variant| &self.directives.variants[variant]))?;
+        let of_variant = variant.map_or(&[][..], |variant| &self.directives.variants[variant]);
+        let mut options = flags::options(language, &[&self.directives.flags[..], of_variant].concat())?;
         if let Some(entry) = &self.directives.entry {
             options = options.with_entry_point(entry.as_str());
         }
         match (spvx::translate(module, &options), self.directives.refusals.get(target)) {
             (Ok(translation), None) => Ok(Verdict::Translated(Box::new(translation))),
+            (Err(error), Some(reason)) if error.kind() == ErrorKind::Internal || !has_code(&error, reason) => {
+                bail!("refused for another reason than: {reason}\n{}", error.diagnostic().render(&self.module_name()))
+            }
             (Err(error), Some(_)) => Ok(Verdict::Refused(error)),
             (Ok(_), Some(reason)) => bail!("translated, though a directive expects a refusal: {reason}"),
             (Err(error), None) => bail!("unexpected refusal\n{}", error.diagnostic().render(&self.module_name())),
         }
     }
+}
+
+/// The reason for refusing an approximation has to be its code.
+fn has_code(error: &spvx::Error, reason: &str) -> bool {
+    let code = error.diagnostic().code();
+    code == reason || [code, reason].iter().all(|text| text.parse::<Approximation>().is_err())
 }

@@ -1,4 +1,4 @@
-//! Holds the public API of the `spvx` crate to a listing, to which lines are only ever added.
+//! Holds the public API of the `spvx` crate to a listing, so that no change to it goes unseen.
 
 use std::collections::BTreeSet;
 
@@ -12,14 +12,21 @@ const UNSTABLE_TRAITS: [&str; 3] = ["::Freeze for", "::UnsafeUnpin for", "::Stru
 type Api = BTreeSet<String>;
 
 pub fn check(shell: &Shell) -> Result<()> {
-    let added = additions(&shell.read_file(LISTING)?, &current(shell)?)?;
-    ensure!(added.is_empty(), "the public API has grown; record it with `cargo xtask api`:\n{}", added.join("\n"));
+    let changes = changes(&shell.read_file(LISTING)?, &current(shell)?).join("\n");
+    ensure!(changes.is_empty(), "the public API has changed; record that with `cargo xtask api`:\n{changes}");
     Ok(())
 }
 
 pub fn record(shell: &Shell) -> Result<()> {
     let api = current(shell)?;
-    additions(&shell.read_file(LISTING)?, &api)?;
+    let mut lost = changes(&shell.read_file(LISTING)?, &api);
+    lost.retain(|line| line.starts_with('-'));
+    if !lost.is_empty() {
+        eprintln!(
+            "{}\nThese break programs. CHANGELOG.md has to say what users gain, and how to upgrade.",
+            lost.join("\n")
+        );
+    }
     Ok(shell.write_file(LISTING, api.into_iter().map(|item| item + "\n").collect::<String>())?)
 }
 
@@ -37,21 +44,16 @@ fn current(shell: &Shell) -> Result<Api> {
     Ok(items.filter(|item| !UNSTABLE_TRAITS.iter().any(|name| item.contains(name))).collect())
 }
 
-/// Fails if anything that is listed is gone, or has changed.
-fn additions(listing: &str, api: &Api) -> Result<Vec<String>> {
+/// The lines that are gone, each after a `-`, and then the new ones, each after a `+`.
+fn changes(listing: &str, api: &Api) -> Vec<String> {
     let listed: Api = listing.lines().map(Into::into).collect();
-    let lost: Vec<_> = listed.difference(api).cloned().collect();
-    ensure!(
-        lost.is_empty(),
-        "the public API may only grow, but has lost these lines of {LISTING}:\n{}",
-        lost.join("\n")
-    );
-    Ok(api.difference(&listed).cloned().collect())
+    let lost = listed.difference(api).map(|item| format!("- {item}"));
+    lost.chain(api.difference(&listed).map(|item| format!("+ {item}"))).collect()
 }
 
 #[test]
-fn an_item_may_be_added_but_not_changed() {
+fn a_changed_item_is_lost_and_gained() {
     let api = Api::from(["pub fn a()".into(), "pub fn b(u32)".into()]);
-    assert_eq!(additions("pub fn a()\n", &api).unwrap(), ["pub fn b(u32)"]);
-    assert!(additions("pub fn a()\npub fn b()\n", &api).unwrap_err().to_string().ends_with("\npub fn b()"));
+    assert_eq!(changes("pub fn a()\npub fn b()\n", &api), ["- pub fn b()", "+ pub fn b(u32)"]);
+    assert!(changes("pub fn a()\npub fn b(u32)\n", &api).is_empty());
 }

@@ -24,6 +24,15 @@ enum Task {
         /// Runs only the shader tests whose names contain this
         filter: Option<String>,
     },
+    /// Compares random programs with their translations for every kind of target
+    Random {
+        /// The first seed
+        first: u64,
+        /// The seed after the last
+        end: u64,
+        /// Runs only the tests whose names contain this
+        filter: Option<String>,
+    },
     /// Runs only the C programs: the API's test and the examples
     TestC,
     /// Runs only the tests of the npm package and the playground
@@ -33,9 +42,9 @@ enum Task {
         /// Only the shaders whose names contain this
         filter: Option<String>,
     },
-    /// Checks formatting and lints, in all the project's languages, and that the public API has only grown
+    /// Checks formatting and lints, in all the project's languages, and that the public API is as recorded
     Lint,
-    /// Records what the library's public API has gained, in crates/spvx/api.txt
+    /// Records the library's public API in crates/spvx/api.txt
     Api,
     /// Packages the crates in target/package, and builds each from its package
     Package,
@@ -87,6 +96,12 @@ fn run(task: Task) -> Result<()> {
         .change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the package is a folder of the repository"));
     match task {
         Task::Test { filter } => test(&shell, filter.as_deref()),
+        Task::Random { first, end, filter } => {
+            let (seeds, environment) = ([first, end].map(|seed| seed.to_string()), tools::install_for_tests(&shell)?);
+            Ok(cmd!(shell, "cargo run --package spvx-harness -- random {seeds...} {filter...}")
+                .envs(environment)
+                .run()?)
+        }
         Task::TestC => c::test(&shell),
         Task::TestWeb => web::test(&shell),
         Task::Bless { filter } => bless(&shell, filter.as_deref()),

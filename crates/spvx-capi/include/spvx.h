@@ -151,6 +151,7 @@ enum spvx_resource_kind
     SPVX_RESOURCE_ACCELERATION_STRUCTURE = 18,
     SPVX_RESOURCE_SHADER_RECORD = 19,
     SPVX_RESOURCE_TENSOR = 20,
+    SPVX_RESOURCE_VIEWPORT_SIZE = 21,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -173,6 +174,9 @@ enum spvx_host_state
     SPVX_STATE_FIRST_PROVOKING_VERTEX = 4,
     SPVX_STATE_PROGRAM_POINT_SIZE = 5,
     SPVX_STATE_SEAMLESS_CUBE_MAPS = 6,
+    SPVX_STATE_CLIP_DISTANCES = 7,
+    SPVX_STATE_POINT_SPRITES = 8,
+    SPVX_STATE_SPRITE_RASTERIZATION = 9,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -402,6 +406,8 @@ typedef struct spvx_resource {
     size_t uniform_count;
     // The uniforms that stand for a buffer that is not declared as a block.
     const struct spvx_plain_uniform *const *uniforms;
+    // The dimension with what else the image is, such as "2d_array_uint", or NULL.
+    const char *image_type;
 } spvx_resource;
 
 // An input or an output of the source.
@@ -685,6 +691,19 @@ typedef struct spvx_adjustable_constant {
     const char *macro_name;
 } spvx_adjustable_constant;
 
+// One entry of Direct3D's declaration of stream output.
+typedef struct spvx_captured_output {
+    uint32_t stream;
+    // With its index, such as "TEXCOORD2".
+    const char *semantic;
+    uint32_t first_component;
+    uint32_t components;
+    uint32_t buffer;
+    // Where it lies among the `stride` bytes of a vertex.
+    uint32_t offset;
+    uint32_t stride;
+} spvx_captured_output;
+
 // What a host needs to know about one translation.
 typedef struct spvx_manifest {
     const char *target;
@@ -714,6 +733,19 @@ typedef struct spvx_manifest {
     const char *const *extensions;
     size_t host_state_count;
     const spvx_host_state *host_state;
+    // With the next four, how many slots of each class the device has to have.
+    uint32_t uniform_slots;
+    uint32_t texture_slots;
+    uint32_t sampler_slots;
+    uint32_t storage_slots;
+    uint32_t image_slots;
+    // How many clip distances the host has to enable on OpenGL.
+    uint32_t clip_distances;
+    // The greatest magnitude of an integer for which the source is exact, or SPVX_NONE.
+    uint32_t integer_limit;
+    size_t stream_output_count;
+    // On Direct3D, the declaration that stands for transform feedback.
+    const struct spvx_captured_output *const *stream_output;
 } spvx_manifest;
 
 #ifdef __cplusplus

@@ -136,6 +136,8 @@ impl Lowering {
         let size = b.resize(size, self.target.size_lanes());
         let Some(level) = level.filter(|&level| b.bits(level) != Some(0)) else { return Ok(size) };
         let (one, level) = (b.int(1), b.convert(level, Scalar::I32));
+        // No image has more levels. Saying so keeps the divisor within the integers of the oldest targets.
+        let level = if b.bits(level).is_some() { level } else { b.binary(Op::SMin, level, 16) };
         let divisor = b.binary(Op::ShiftLeftLogical, one, level);
         let divisor = b.convert(divisor, Scalar::F32);
         // Half a texel more keeps an inexact division from landing below a whole number.

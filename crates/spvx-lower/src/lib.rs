@@ -130,6 +130,7 @@ pub fn lower(module: &mut Module, entry: EntryPoint, profile: &Profile, options:
     b.run("comparisons", workarounds::fxc_comparisons::run)?;
     b.run("counted loops", legacy::loops::run)?;
     b.run("constant indices", legacy::indices::run)?;
+    b.run("booleans", workarounds::fxc_booleans::run)?;
 
     let slots = bindings::describe(b);
     Ok(b.finish(slots))

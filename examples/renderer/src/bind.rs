@@ -4,7 +4,7 @@ use anyhow::{Context as _, Error, Result, bail};
 use glow::HasContext;
 use spvx::{HostState, ProgramManifest, Resource, ResourceKind};
 
-use crate::{Descriptor, Scene};
+use crate::{Context, Descriptor, Scene};
 
 pub unsafe fn resource(gl: &glow::Context, program: glow::Program, resource: &Resource, scene: &Scene) -> Result<()> {
     let find = |descriptor: Option<(u32, u32)>| descriptor.and_then(|key| scene.descriptors.get(&key));
@@ -72,13 +72,15 @@ pub unsafe fn attributes(gl: &glow::Context, manifest: &ProgramManifest, scene: 
     Ok(())
 }
 
-pub unsafe fn state(gl: &glow::Context, manifest: &ProgramManifest) -> Result<()> {
+pub unsafe fn state(context: &Context, manifest: &ProgramManifest) -> Result<()> {
+    let gl = &context.gl;
     // What the scene's pipeline has on Vulkan.
     gl.enable(glow::DEPTH_TEST);
     gl.front_face(glow::CCW);
     for state in manifest.host_state() {
         match state {
             HostState::OppositeFrontFace => gl.front_face(glow::CW),
+            HostState::ZeroToOneDepth => context.clip_depth_at_zero()?,
             HostState::ProgramPointSize => gl.enable(glow::PROGRAM_POINT_SIZE),
             HostState::SeamlessCubeMaps => gl.enable(glow::TEXTURE_CUBE_MAP_SEAMLESS),
             // These are seen to where pixels are read and where vertices are uploaded.

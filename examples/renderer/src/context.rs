@@ -37,6 +37,20 @@ impl Context {
     }
 }
 
+impl Context {
+    /// Clips depth to 0..1, as Vulkan does. `glow` lacks this function of OpenGL 4.5.
+    pub(crate) fn clip_depth_at_zero(&self) -> Result<()> {
+        let found =
+            self.library.get_proc_address("glClipControl").ok_or_else(|| anyhow!("there is no glClipControl"))?;
+        // SAFETY: the function has this signature, and the context is current.
+        unsafe {
+            let clip_control: extern "system" fn(u32, u32) = std::mem::transmute(found);
+            clip_control(glow::LOWER_LEFT, glow::ZERO_TO_ONE);
+        }
+        Ok(())
+    }
+}
+
 impl Drop for Context {
     fn drop(&mut self) {
         // Nothing could be done about a failure.

@@ -21,7 +21,7 @@ impl Context {
             gl.use_program(Some(program));
             manifest.resources().iter().try_for_each(|resource| bind::resource(gl, program, resource, scene))?;
             bind::attributes(gl, manifest, scene)?;
-            bind::state(gl, manifest)?;
+            bind::state(self, manifest)?;
             let mode = translated.stage(Stage::TessellationControl).map_or(glow::TRIANGLES, |_| glow::PATCHES);
             gl.draw_arrays_instanced(mode, 0, scene.vertex_count().cast_signed(), scene.instances.cast_signed());
 

@@ -1,7 +1,8 @@
 //! Compiles the translations of the test shaders with real compilers, runs them on Mesa and in Chromium, and compares
 //! what they write with what the original modules write. `cargo xtask test` installs the tools and starts this.
 //!
-//! It takes the arguments of a Rust test binary. With `bless` before them, it rebuilds the `.spv` files instead.
+//! It takes the arguments of a Rust test binary. With `bless` before them, it rebuilds the `.spv` files instead, and with
+//! `random FIRST END` it tests only the random programs of those seeds.
 
 mod bind;
 mod compare;
@@ -12,6 +13,7 @@ mod job;
 mod modules;
 mod partners;
 mod programs;
+mod random;
 mod reflect;
 mod round_trip;
 mod sabotage;
@@ -44,7 +46,15 @@ fn main() -> Result<ExitCode> {
             let rebuild = |shader: Shader| trial(shader.title(), move || modules::rebuild(&shader));
             Shader::all()?.into_iter().map(rebuild).chain([programs::bless()]).collect()
         }
-        _ => Shader::all()?.iter().flat_map(shader_trials).chain(programs::trials()?).collect(),
+        [command, first, end, ..] if command == "random" => {
+            let shaders = random::shaders(first.parse()?..end.parse()?)?;
+            arguments.drain(1..4);
+            shaders.iter().flat_map(shader_trials).collect()
+        }
+        _ => {
+            let shaders = [Shader::all()?, random::shaders(random::USUAL_SEEDS)?].concat();
+            shaders.iter().flat_map(shader_trials).chain(programs::trials()?).collect()
+        }
     };
     let conclusion = libtest_mimic::run(&Arguments::from_iter(arguments), trials);
     drivers::browser::close();

@@ -43,13 +43,13 @@ pub fn trials(subject: &Arc<Subject>, target: &str) -> Vec<Trial> {
 
 fn catches_bad_source(subject: &Subject, target: &str, translation: &Translation) -> Result<()> {
     let source = translation.source().replace(RIGHT, &format!("misspelt + {RIGHT}"));
-    expect_failure(subject.compile(target, &source), "misspelt")
+    expect_failure(subject.compile(target, &source, translation), "misspelt")
 }
 
 /// Only WebGL reserves this prefix.
 fn browser_catches_bad_source(subject: &Subject, target: &str, translation: &Translation) -> Result<()> {
     let source = format!("{}\nconst int webgl_own = 1;\n", translation.source());
-    subject.compile(target, &source)?;
+    subject.compile(target, &source, translation)?;
     expect_failure(subject.check_source(target, &source, translation, Driver::Chromium), "reserved")
 }
 

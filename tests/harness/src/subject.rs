@@ -59,11 +59,13 @@ impl Subject {
 
     /// The target's own compiler accepts the translation, or spvx refuses as expected.
     pub fn check_compiles(&self, target: &str) -> Result<()> {
-        self.with_translation(target, |translation| self.compile(target, translation.source()))
+        self.with_translation(target, |translation| self.compile(target, translation.source(), translation))
     }
 
-    pub fn compile(&self, target: &str, source: &str) -> Result<()> {
-        Language::of(target)?.check(source, self.stage()?, &self.shader.directives.spirv_version)
+    /// Compiles `source` as `translation` says.
+    pub fn compile(&self, target: &str, source: &str, translation: &Translation) -> Result<()> {
+        let flags = translation.manifest().compiler_flags();
+        Language::of(target)?.check(source, self.stage()?, &self.shader.directives.spirv_version, flags)
     }
 
     /// For a translation that cannot be run.

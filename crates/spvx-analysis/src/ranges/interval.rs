@@ -50,13 +50,17 @@ impl Interval {
         if common.is_empty() { Self::EMPTY } else { common }
     }
 
-    /// Gives up each end that `other` passes.
+    /// Gives up each end that `other` passes. A range stays above zero if it can, since unsigned operations depend on that.
     pub fn widened_to(self, other: Self) -> Self {
         if self.is_empty() {
             return other;
         }
         Self::new(
-            if other.low < self.low { f64::NEG_INFINITY } else { self.low },
+            match other.low {
+                low if low >= self.low => self.low,
+                0.0.. => 0.0,
+                _ => f64::NEG_INFINITY,
+            },
             if other.high > self.high { f64::INFINITY } else { self.high },
         )
     }

@@ -1,6 +1,7 @@
 //! The range of an operation's result, from those of its operands. An unsigned integer counts as the signed one with the
 //! same bits, and nothing wraps.
 
+use spirv::BuiltIn;
 use spvx_ir::{Module, Op, Value};
 
 use super::Interval;
@@ -96,9 +97,17 @@ pub(super) fn apart_from(range: Interval, other: Interval) -> Interval {
     range.within(Interval::new(range.low + step(range.low), range.high - step(range.high)))
 }
 
+/// Whether a load gives an index or a position that is never negative.
+pub(super) fn counts_from_zero(module: &Module, load: Value) -> bool {
+    let builtin = module.global(module.root(module.arg(load, 0))).and_then(|global| global.attributes.builtin);
+    matches!(builtin, Some(BuiltIn::VertexIndex | BuiltIn::InstanceIndex | BuiltIn::FragCoord))
+}
+
 /// What a float can be. An end that only the host's values decide is infinite.
 pub(super) fn float(module: &Module, value: Value, integer: &impl Fn(Value) -> Interval, depth: u32) -> Interval {
     let operand = |index| float(module, module.arg(value, index), integer, depth + 1);
+    // Languages whose conversions saturate clamp to the range of the integer first. That says nothing of the design.
+    let bound = |index| operand(index).map(|end| if end.abs() >= WORD / 4.0 { end * f64::INFINITY } else { end });
     let (op, ty) = (module.op(value), module.ty(value));
     match op {
         _ if depth > MAX_FLOAT_DEPTH || !ty.is_float() => Interval::ANY,
@@ -117,9 +126,10 @@ pub(super) fn float(module: &Module, value: Value, integer: &impl Fn(Value) -> I
         Op::FMul | Op::VectorTimesScalar => operand(0).times(operand(1)),
         Op::FNegate => operand(0).negated(),
         Op::FAbs => operand(0).absolute(),
-        Op::FMin | Op::NMin => operand(0).least(operand(1)),
-        Op::FMax | Op::NMax => operand(0).greatest(operand(1)),
-        Op::FClamp | Op::NClamp => operand(0).greatest(operand(1)).least(operand(2)),
+        Op::FMin | Op::NMin => operand(0).least(bound(1)),
+        Op::FMax | Op::NMax => operand(0).greatest(bound(1)),
+        Op::FClamp | Op::NClamp => operand(0).greatest(bound(1)).least(bound(2)),
+        Op::Load if counts_from_zero(module, value) => Interval::new(0.0, f64::INFINITY),
         Op::Floor | Op::Ceil | Op::Trunc | Op::Round | Op::RoundEven => {
             Interval::new(operand(0).low.floor(), operand(0).high.ceil())
         }

@@ -97,7 +97,7 @@ impl Interpreter<'_> {
         }
         // What leaves the loop in a trial goes nowhere.
         let outer = std::mem::take(&mut self.targets);
-        let end = self.trip(code, start.clone()).0;
+        let end = self.trip(code, start.clone()).0.map(State::brought_up_to_date);
         self.targets = outer;
         Trial { start, end }
     }

@@ -1,11 +1,13 @@
 //! What is known at one point of a shader.
 
+use std::rc::Rc;
+
 use smallvec::SmallVec;
 
 use super::Interval;
 
 /// How many outcomes of comparisons are remembered for values that no variable holds.
-const MAX_NARROWED: usize = 16;
+const MAX_NARROWED: usize = 24;
 
 /// How a value relates to what a variable held at the start of a loop's trip.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,8 +39,12 @@ impl Fact {
         Some(Drift { origin, offset: offset.plus(amount), otherwise: otherwise.plus(amount) })
     }
 
-    /// The drift of a value that is one of the two.
-    pub fn drift_with(self, other: Self) -> Option<Drift> {
+    /// A value that is one of the two, under the identity of the first.
+    pub fn or(self, other: Self) -> Self {
+        Self { range: self.range.hull(other.range), drift: self.drift_with(other), ..self }
+    }
+
+    fn drift_with(self, other: Self) -> Option<Drift> {
         match (self.drift, other.drift) {
             (Some(one), Some(two)) if one.origin == two.origin => {
                 Some(Drift { offset: one.offset.hull(two.offset), otherwise: one.otherwise.hull(two.otherwise), ..one })
@@ -60,39 +66,66 @@ impl Fact {
 #[derive(Clone, Debug, Default)]
 pub(super) struct State {
     pub variables: Vec<Fact>,
-    /// By identity.
-    narrowed: SmallVec<[(u32, Interval); 4]>,
+    narrowed: SmallVec<[Fact; 4]>,
+    /// What the values that differ were on either side of the last join, under the identities that it gave them.
+    /// A test of one may show which side control came from: producers leave a loop by a flag that an `if` has set.
+    sides: Option<Rc<[[Fact; 2]]>>,
 }
 
 impl State {
     /// `fact` with what the tests on the way here have shown.
     pub fn current(&self, fact: Fact) -> Fact {
-        let known = self.narrowed.iter().find(|&&(identity, _)| identity == fact.identity);
-        known.map_or(fact, |&(_, range)| Fact { range: fact.range.within(range), ..fact })
+        let known = |identity: u32| self.narrowed.iter().find(|known| known.identity == identity);
+        let fact = known(fact.identity).map_or(fact, |known| Fact { range: fact.range.within(known.range), ..*known });
+        // A counter may be stepped before it is tested.
+        let by_origin =
+            fact.drift.and_then(|drift| Some(known(drift.origin)?.range.plus(drift.offset).hull(drift.otherwise)));
+        Fact { range: fact.range.within(by_origin.unwrap_or(Interval::ANY)), ..fact }
     }
 
-    pub fn narrow(&mut self, identity: u32, range: Interval) {
-        for variable in self.variables.iter_mut().filter(|variable| variable.identity == identity) {
-            variable.range = variable.range.within(range);
+    pub fn brought_up_to_date(self) -> Self {
+        Self { variables: self.variables.iter().map(|&variable| self.current(variable)).collect(), ..self }
+    }
+
+    /// Replaces what is known of a value.
+    pub fn narrow(&mut self, fact: Fact) {
+        let sides = self.sides.clone().unwrap_or_default();
+        let own = sides.iter().find(|[one, _]| one.identity == fact.identity);
+        let is_excluded = |side: Fact| !side.range.is_empty() && side.range.within(fact.range).is_empty();
+        if let Some(excluded) = own.and_then(|own| own.iter().position(|&side| is_excluded(side))) {
+            self.sides = None;
+            sides.iter().for_each(|both| self.learn(both[1 - excluded]));
         }
-        self.narrowed.retain(|&mut (known, _)| known != identity);
+        self.learn(fact);
+    }
+
+    fn learn(&mut self, fact: Fact) {
+        let fact = Fact { range: self.current(fact).range, ..fact };
+        self.variables.iter_mut().filter(|variable| variable.identity == fact.identity).for_each(|variable| {
+            *variable = Fact { range: variable.range.within(fact.range), ..fact };
+        });
+        self.narrowed.retain(|known| known.identity != fact.identity);
         if self.narrowed.len() == MAX_NARROWED {
             self.narrowed.remove(0);
         }
-        self.narrowed.push((identity, range));
+        self.narrowed.push(fact);
     }
 
     /// Becomes what holds if control may also come from `other`.
     pub fn join(&mut self, other: &Self, mut new_identity: impl FnMut() -> u32) {
-        for (own, &other) in self.variables.iter_mut().zip(&other.variables) {
-            if own.identity != other.identity {
-                (own.identity, own.drift) = (new_identity(), own.drift_with(other));
+        let mut sides = Vec::new();
+        let mut merge = |own: &mut Fact, other: Fact| {
+            let identity = if own.identity == other.identity { own.identity } else { new_identity() };
+            if (own.identity != other.identity || own.range != other.range) && sides.len() < MAX_NARROWED / 2 {
+                sides.push([*own, other].map(|side| Fact { identity, ..side }));
             }
-            own.range = own.range.hull(other.range);
-        }
-        self.narrowed.retain(|(identity, range)| {
-            let theirs = other.narrowed.iter().find(|(known, _)| known == identity);
-            theirs.inspect(|(_, theirs)| *range = range.hull(*theirs)).is_some()
+            *own = Fact { identity, ..own.or(other) };
+        };
+        self.variables.iter_mut().zip(&other.variables).for_each(|(own, &other)| merge(own, other));
+        self.narrowed.retain(|own| {
+            let theirs = other.narrowed.iter().find(|known| known.identity == own.identity);
+            theirs.inspect(|&&theirs| merge(own, theirs)).is_some()
         });
+        self.sides = Some(sides.into());
     }
 }

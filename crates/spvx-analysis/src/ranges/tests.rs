@@ -1,1 +1,95 @@
+//! Ranges through arithmetic, branches, calls and loops.
 
+use spvx_testkit::Fixture;
+
+use super::{Interval, Ranges};
+
+const LIMIT: u32 = 1000;
+
+const DECLARATIONS: &str = "
+    %8 = OpConstant %int 8  %input_int = OpTypePointer Input %int  %given = OpVariable %input_int Input
+    %doubler = OpTypeFunction %int %int
+    %double = OpFunction %int None %doubler  %p = OpFunctionParameter %int  %a = OpLabel
+    %twice = OpIAdd %int %p %p  OpReturnValue %twice  OpFunctionEnd";
+
+/// `%x` is from the host, and the variables `%i` and `%sum` start at zero.
+fn analyse(code: &str) -> (Fixture, Ranges) {
+    let start =
+        "%i = OpVariable %local_int Function %0  %sum = OpVariable %local_int Function %0  %x = OpLoad %int %given";
+    let fixture = Fixture::body(DECLARATIONS, &format!("{start} {code}"));
+    let ranges = Ranges::compute(&fixture.module, fixture.module.entry_points[0].function, LIMIT).unwrap();
+    (fixture, ranges)
+}
+
+/// The ends of `%r`.
+fn range(code: &str) -> (f64, f64) {
+    let (fixture, ranges) = analyse(code);
+    let Interval { low, high } = ranges.of(fixture.value("%r"));
+    (low, high)
+}
+
+/// `for (; i < BOUND; i++) sum = sum STEP;`, and then `%r` is the sum.
+fn counted(bound: &str, step: &str) -> String {
+    let (operation, operand) = step.split_once(' ').unwrap();
+    format!(
+        "%l = Loop  %now = OpLoad %int %i  %test = OpSLessThan %bool %now {bound}  While %l %test
+         %so_far = OpLoad %int %sum  %more = {operation} %int %so_far {operand}  OpStore %sum %more
+         Continuing  %next = OpIAdd %int %now %1  OpStore %i %next  End  %r = OpLoad %int %sum"
+    )
+}
+
+#[test]
+fn arithmetic_follows_its_operands() {
+    for (operation, expected) in [
+        ("OpIMul %int %x %x", (-1e6, 1e6)),
+        ("OpSDiv %int %x %8", (-125.0, 125.0)),
+        ("OpSMod %int %x %8", (0.0, 7.0)),
+        ("OpSRem %int %x %8", (-7.0, 7.0)),
+        ("OpBitwiseAnd %int %x %8", (0.0, 8.0)),
+        ("OpBitwiseXor %int %x %8", (-1024.0, 1023.0)),
+        ("OpShiftRightLogical %int %x %8", (0.0, 16_777_215.0)),
+        ("OpFunctionCall %int %double %8", (16.0, 16.0)),
+    ] {
+        assert_eq!(range(&format!("%r = {operation}")), expected, "{operation}");
+    }
+}
+
+#[test]
+fn a_test_narrows_its_operands_in_each_arm() {
+    let arms = |test, first, second| {
+        format!("%t = {test} %bool %x %8  If %t  {first} = OpIAdd %int %x %0  Else  {second} = OpIAdd %int %x %0  End")
+    };
+    assert_eq!(range(&arms("OpSLessThan", "%r", "%other")), (-1000.0, 7.0));
+    assert_eq!(range(&arms("OpSLessThan", "%other", "%r")), (8.0, 1000.0));
+    assert_eq!(range(&arms("OpULessThan", "%r", "%other")), (0.0, 7.0));
+    // A negative number is large as an unsigned one.
+    assert_eq!(range(&arms("OpULessThan", "%other", "%r")), (-1000.0, 1000.0));
+}
+
+#[test]
+fn a_flag_shows_which_arm_has_set_it() {
+    let code = "%t = OpSLessThan %bool %x %8  If %t  OpStore %i %1  OpStore %sum %x  End
+        %flag = OpLoad %int %i  %is_set = OpINotEqual %bool %flag %0  If %is_set  %r = OpLoad %int %sum  End";
+    assert_eq!(range(code), (-1000.0, 7.0));
+}
+
+#[test]
+fn a_counter_bounds_the_trips_and_they_bound_a_sum() {
+    for (bound, repeats, most) in [("%8", 8, 64.0), ("%x", 1000, 8000.0)] {
+        let (fixture, ranges) = analyse(&counted(bound, "OpIAdd %8"));
+        assert_eq!(ranges.repeats(fixture.value("%l")), Some(repeats));
+        assert_eq!(ranges.of(fixture.value("%r")), Interval::new(0.0, most));
+    }
+    assert_eq!(range(&counted("%8", "OpIAdd %now")), (0.0, 56.0));
+}
+
+#[test]
+fn a_product_that_a_loop_repeats_has_no_bound() {
+    assert_eq!(range(&format!("OpStore %sum %1  {}", counted("%x", "OpIMul %8"))), (1.0, f64::INFINITY));
+}
+
+#[test]
+fn a_loop_with_no_counter_has_no_bound() {
+    let (fixture, ranges) = analyse("%l = Loop  %t = OpSLessThan %bool %x %8  While %l %t  End");
+    assert_eq!(ranges.repeats(fixture.value("%l")), None);
+}

@@ -1,6 +1,5 @@
 //! What is known of each value, and what a condition shows.
 
-use spirv::BuiltIn;
 use spvx_ir::{Effects, Op, Scalar, Type, Value};
 
 use super::state::{Fact, State};
@@ -47,7 +46,7 @@ impl Interpreter<'_> {
     pub(super) fn fact(&mut self, value: Value, state: &State) -> Fact {
         match self.facts[value.as_u32() as usize] {
             known if known.identity != 0 => state.current(known),
-            _ if self.module.op(value).is_constant() || self.module.op(value) == Op::Undef => {
+            _ if self.module.op(value).is_constant() && self.module.op(value) != Op::Undef => {
                 let range = self.constant(value);
                 self.facts[value.as_u32() as usize] = self.fresh(range);
                 self.facts[value.as_u32() as usize]
@@ -113,19 +112,16 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn either(&mut self, one: Fact, other: Fact) -> Fact {
-        Fact { drift: one.drift_with(other), ..self.fresh(one.range.hull(other.range)) }
+        Fact { identity: self.fresh(Interval::EMPTY).identity, ..one.or(other) }
     }
 
     fn load(&mut self, inst: Value, state: &State) -> Fact {
         let (pointer, ty) = (self.module.arg(inst, 0), self.module.ty(inst));
         let root = self.module.root(pointer);
-        let builtin = self.module.global(root).and_then(|global| global.attributes.builtin);
         match self.slots.get(&root).map(|&slot| state.variables[slot]) {
             Some(whole) if pointer == root && !whole.range.is_empty() => whole,
             Some(whole) if ty != Type::BOOL => Fact { drift: whole.drift, ..self.fresh(whole.range) },
-            _ if matches!(builtin, Some(BuiltIn::VertexIndex | BuiltIn::InstanceIndex)) => {
-                self.fresh(Interval::new(0.0, self.limit))
-            }
+            _ if operations::counts_from_zero(self.module, inst) => self.fresh(Interval::new(0.0, self.limit)),
             _ => self.fresh(self.given(ty)),
         }
     }
@@ -246,7 +242,7 @@ impl Interpreter<'_> {
         }
         let common = Some(known.range.within(range)).filter(|common| !common.is_empty())?;
         if common != known.range {
-            state.narrow(known.identity, common);
+            state.narrow(Fact { range: common, ..known });
         }
         Some(())
     }

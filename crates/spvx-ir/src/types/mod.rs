@@ -87,6 +87,7 @@ bitflags::bitflags! {
         const HELD_REFERENCE = 1 << 20;
         /// Only of a module: it has a pointer to an array that belongs to one invocation.
         const OWN_ARRAY = 1 << 21;
+        const BOOLEAN = 1 << 22;
         /// What names memory or a resource, and so cannot be kept in a variable.
         const REFERENCE = Self::POINTER.bits() | Self::HANDLE.bits() | Self::OPAQUE.bits();
     }
@@ -158,6 +159,7 @@ fn numeric_traits(ty: Type) -> Traits {
         Scalar::I16 | Scalar::U16 => Traits::INT16,
         Scalar::F16 => Traits::FLOAT16,
         Scalar::I64 | Scalar::U64 => Traits::INT64,
+        Scalar::Bool if ty.is_numeric() => Traits::BOOLEAN,
         _ => Traits::empty(),
     };
     if ty.is_matrix() && ty.lanes() != ty.columns() { traits | Traits::NON_SQUARE_MATRIX } else { traits }

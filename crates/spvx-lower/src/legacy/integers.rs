@@ -40,7 +40,7 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
         ),
     }
     let may_wrap = |b: &Builder<'_>, inst: Value| {
-        b.op(inst).sign() == Sign::Unsigned
+        (b.op(inst).sign() == Sign::Unsigned && b.op(inst).is_arithmetic())
             && ranges
                 .as_ref()
                 .is_some_and(|ranges| unsigned_operands(b, inst).any(|arg| ranges.of(arg).may_be_negative()))

@@ -12,7 +12,8 @@ const BITS: i32 = 24;
 pub(super) fn emulate(b: &mut Builder<'_>, op: Op, [x, y]: [Value; 2], constant: Option<u64>) -> Option<Value> {
     let is_power = constant.is_some_and(|bits| bits.is_power_of_two() && bits >> 31 == 0);
     Some(match op {
-        Op::SDiv | Op::UDiv if is_power => return None,
+        Op::SDiv if is_power => return None,
+        Op::UDiv if is_power => b.binary(Op::SDiv, x, y),
         Op::SDiv | Op::UDiv => b.support("quotient", ["a", "b"], [x, y], quotient),
         Op::BitwiseAnd => b.by_lane([x, y], |b, pair| b.support("bit_and", ["a", "b"], pair, common_bits)),
         Op::ShiftLeftLogical if constant.is_none() => {

@@ -1,10 +1,12 @@
 //! The public API, used as a caller would. Exact output is left to the snapshot tests.
 
+mod approximations;
 mod binding_map;
 mod coordinates;
 mod diagnostics;
 mod direct3d;
 mod edit;
+mod host;
 mod input;
 mod inspect;
 mod link;

@@ -5,7 +5,7 @@ use spvx_tests::Descriptor;
 
 use super::{Binder, Bound};
 use crate::compilers::direct3d::{self, CLASS_SIZE, REGISTER_CLASSES};
-use crate::compilers::dxc_modules;
+use crate::compilers::{dxc_modules, vkd3d_modules};
 use crate::job::{Binding, Draw, Work};
 use crate::reflect::{Reflection, Resource};
 use crate::scene::Scene;
@@ -25,10 +25,11 @@ pub fn job<'a>(scene: &'a Scene, source: &str, model: u32, manifest: &[spvx::Res
     binder.finish_vulkan(words, "main")
 }
 
-pub fn bytecode_job<'a>(scene: &'a Scene, source: &str, model: u32, manifest: &[spvx::Resource]) -> Result<Bound<'a>> {
-    let words = direct3d::bytecode_to_spirv(source, scene.stage, model)?;
+pub fn bytecode_job<'a>(scene: &'a Scene, source: &str, model: u32, manifest: &spvx::Manifest) -> Result<Bound<'a>> {
+    let bytecode = direct3d::compile(source, scene.stage, model, manifest.compiler_flags())?;
+    let words = vkd3d_modules::adapt(&direct3d::bytecode_to_spirv(&bytecode)?, &bytecode)?;
     // Such as `u3`, or `cb3_0` for `b3`.
-    let binder = bind(scene, &Reflection::new(&words)?, manifest, |name, _| {
+    let binder = bind(scene, &Reflection::new(&words)?, manifest.resources(), |name, _| {
         let (class, number) = name.trim_start_matches('c').split_at_checked(1)?;
         Some(Register { class: class.parse().ok()?, slot: number.split('_').next()?.parse().ok()?, space: 0 })
     })?;

@@ -1,6 +1,7 @@
 //! Makes a job of a scene and a shader. A translation is bound as its manifest says, as a real host would bind it.
 
 mod direct3d;
+mod model3;
 mod opengl;
 mod uniforms;
 mod vertices;
@@ -46,7 +47,8 @@ pub fn translation<'a>(scene: &'a Scene, language: Language, source: &str, manif
         }
         Language::OpenGl(version) => opengl::job(scene, source, version, manifest),
         Language::Hlsl { model } => direct3d::job(scene, source, model, manifest.resources()),
-        Language::Bytecode { model } => direct3d::bytecode_job(scene, source, model, manifest.resources()),
+        Language::Bytecode { model: 30 } => model3::job(scene, source, manifest),
+        Language::Bytecode { model } => direct3d::bytecode_job(scene, source, model, manifest),
     }
 }
 

@@ -87,7 +87,7 @@ impl Binder<'_> {
     }
 
     /// The resource's elements, each with the separate sampler that it was combined with.
-    fn paired_elements(&mut self, resource: &Resource) -> Result<Vec<Element>> {
+    pub(super) fn paired_elements(&mut self, resource: &Resource) -> Result<Vec<Element>> {
         let images = self.elements(resource)?;
         let Some(descriptor) = resource.sampler_descriptor() else { return Ok(images) };
         // With a whole array of samplers, the images are repeated for each.
@@ -97,7 +97,7 @@ impl Binder<'_> {
         Ok(samplers.iter().flat_map(paired).collect())
     }
 
-    fn memory(&mut self, resource: &Resource, element: u32) -> Result<&Memory> {
+    pub(super) fn memory(&mut self, resource: &Resource, element: u32) -> Result<&Memory> {
         let memory = self.elements(resource)?.get(element as usize).and_then(|element| element.memory);
         Ok(&self.memories[memory.with_context(|| format!("`{}[{element}]` has no memory", resource.name()))?])
     }

@@ -13,14 +13,21 @@ pub const CLASS_SIZE: u32 = 1000;
 /// `D3DCOMPILE_ENABLE_UNBOUNDED_DESCRIPTOR_TABLES`
 const UNBOUNDED_TABLES: u32 = 1 << 20;
 
-/// Gives the container of the compiler that the model belongs to.
-pub fn compile(source: &str, stage: Stage, model: u32) -> Result<Vec<u8>> {
-    if model < 60 { fxc(source, stage, model) } else { dxc(source, stage, model, &["-HV", "2021"]) }
+/// `D3DCOMPILE_IEEE_STRICTNESS`
+const IEEE_STRICTNESS: u32 = 1 << 13;
+
+/// Gives the container of the compiler that the model belongs to. `flags` are those of the manifest.
+pub fn compile(source: &str, stage: Stage, model: u32, flags: &[&str]) -> Result<Vec<u8>> {
+    if model < 60 {
+        fxc(source, stage, model, flags)
+    } else {
+        dxc(source, stage, model, &[&["-HV", "2021"], flags].concat())
+    }
 }
 
 /// Engines compile shader model 6 as HLSL 2018 or 2021, so the source has to be both.
-pub fn check(source: &str, stage: Stage, model: u32) -> Result<()> {
-    compile(source, stage, model)?;
+pub fn check(source: &str, stage: Stage, model: u32, flags: &[&str]) -> Result<()> {
+    compile(source, stage, model, flags)?;
     if model >= 60 {
         // The versions differ only in the front end, where `-fcgl` stops.
         dxc(source, stage, model, &["-HV", "2018", "-fcgl"]).context("as HLSL 2018")?;
@@ -28,10 +35,10 @@ pub fn check(source: &str, stage: Stage, model: u32) -> Result<()> {
     Ok(())
 }
 
-/// Compiles with FXC, and has vkd3d convert the bytecode. It names each resource after its register.
-pub fn bytecode_to_spirv(source: &str, stage: Stage, model: u32) -> Result<Vec<u32>> {
+/// Has vkd3d convert FXC's bytecode. It names each resource after its register.
+pub fn bytecode_to_spirv(container: &[u8]) -> Result<Vec<u32>> {
     let arguments = ["--buffer-uav=storage-buffer", "-o", "out", "in"];
-    Ok(to_words(&run_on_file("vkd3d-compiler", &arguments, &fxc(source, stage, model)?)?))
+    Ok(to_words(&run_on_file("vkd3d-compiler", &arguments, container)?))
 }
 
 /// Compiles with DXC's SPIR-V back end, set to keep Direct3D's packing rules and system values. DXC has no profile
@@ -102,15 +109,14 @@ fn dxc(source: &str, stage: Stage, model: u32, flags: &[&str]) -> Result<Vec<u8>
     }
 }
 
-fn fxc(source: &str, stage: Stage, model: u32) -> Result<Vec<u8>> {
+fn fxc(source: &str, stage: Stage, model: u32, flags: &[&str]) -> Result<Vec<u8>> {
     let profile = profile(stage, model);
-    let unbounded = model == 51;
     if cfg!(windows) {
-        let mut arguments = vec!["/nologo", "/T", &profile, "/E", "main", "/Fo", "out", "in"];
-        arguments.extend(unbounded.then_some("/enable_unbounded_descriptor_tables"));
+        let arguments = [&["/nologo", "/T", &profile, "/E", "main", "/Fo", "out", "in"], flags].concat();
         run_on_file("fxc", &arguments, source.as_bytes())
     } else {
-        let flags = if unbounded { UNBOUNDED_TABLES } else { 0 };
+        let bits = [("/enable_unbounded_descriptor_tables", UNBOUNDED_TABLES), ("/Gis", IEEE_STRICTNESS)];
+        let flags: u32 = bits.iter().filter(|(flag, _)| flags.contains(flag)).map(|(_, bit)| bit).sum();
         wine_host::compile("fxc", &[&profile, "main", &flags.to_string()], source)
     }
 }

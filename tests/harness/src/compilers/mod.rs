@@ -5,7 +5,9 @@ pub mod container;
 pub mod direct3d;
 pub mod dxc_modules;
 pub mod glslang;
+pub mod model3;
 pub mod spirv_tools;
+pub mod vkd3d_modules;
 mod wine_host;
 
 use anyhow::{Result, bail};
@@ -21,7 +23,7 @@ pub enum Language {
     Hlsl {
         model: u32,
     },
-    /// HLSL that runs from FXC's own bytecode: the variant `bytecode`.
+    /// HLSL that runs from FXC's own bytecode: shader model 3, and the variant `bytecode` of the later ones.
     Bytecode {
         model: u32,
     },
@@ -35,7 +37,9 @@ impl Language {
             Some((name @ ("glsl" | "essl"), number)) => {
                 Self::OpenGl(GlVersion { es: name == "essl", number: number.parse()? })
             }
-            Some(("hlsl", model)) if variant == Some("bytecode") => Self::Bytecode { model: model.parse()? },
+            Some(("hlsl", model)) if model == "30" || variant == Some("bytecode") => {
+                Self::Bytecode { model: model.parse()? }
+            }
             Some(("hlsl", model)) => Self::Hlsl { model: model.parse()? },
             _ => bail!("the harness has no compiler for `{target}`"),
         })
@@ -46,13 +50,14 @@ impl Language {
     }
 
     /// Fails, with the compiler's log, unless `source` is valid. Some extensions need the module's `spirv_version`.
-    pub fn check(self, source: &str, stage: Stage, spirv_version: &str) -> Result<()> {
+    /// `flags` are those of the manifest.
+    pub fn check(self, source: &str, stage: Stage, spirv_version: &str, flags: &[&str]) -> Result<()> {
         match self {
             Self::VulkanGlsl => {
                 glslang::to_spirv(source, stage, spirv_version.max(glslang::TRANSLATION_SPIRV)).map(drop)
             }
             Self::OpenGl(_) => glslang::check_opengl(source, stage),
-            Self::Hlsl { model } | Self::Bytecode { model } => direct3d::check(source, stage, model),
+            Self::Hlsl { model } | Self::Bytecode { model } => direct3d::check(source, stage, model, flags),
         }
     }
 }

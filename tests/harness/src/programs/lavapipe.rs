@@ -1,7 +1,7 @@
 //! Draws the example's scene on Vulkan.
 
 use anyhow::{Context, Result, bail};
-use spvx::ResourceKind;
+use spvx::{HostState, ResourceKind};
 use spvx_renderer::{Descriptor, Picture, Scene};
 
 use crate::compilers::direct3d::{self, CLASS_SIZE, REGISTER_CLASSES};
@@ -19,11 +19,13 @@ struct Frame<'a> {
     memories: Vec<Memory>,
     bindings: Vec<Binding>,
     is_y_up: bool,
+    /// Whether the scene's vertices are points, and not the corners of triangles.
+    has_points: bool,
 }
 
 /// With modules that have the scene's own descriptors.
-pub fn draw(stages: Vec<Spirv>, scene: &Scene) -> Result<Picture> {
-    let mut frame = Frame { scene, memories: Vec::new(), bindings: Vec::new(), is_y_up: false };
+pub fn draw(stages: Vec<Spirv>, scene: &Scene, has_points: bool) -> Result<Picture> {
+    let mut frame = Frame { scene, memories: Vec::new(), bindings: Vec::new(), is_y_up: false, has_points };
     for (&place, descriptor) in &scene.descriptors {
         frame.bind(place, descriptor);
     }
@@ -34,10 +36,15 @@ pub fn draw(stages: Vec<Spirv>, scene: &Scene) -> Result<Picture> {
 }
 
 /// With Vulkan GLSL, or with HLSL that is bound by its manifest and drawn with Direct3D's viewport.
-pub fn draw_translation(program: &spvx::Program, language: Language, scene: &Scene) -> Result<Picture> {
+pub fn draw_translation(
+    program: &spvx::Program,
+    language: Language,
+    scene: &Scene,
+    has_points: bool,
+) -> Result<Picture> {
     let compile = |translation: &spvx::Translation| {
         let (source, stage): (_, Stage) = (translation.source(), translation.stage().to_string().parse()?);
-        language.check(source, stage, glslang::TRANSLATION_SPIRV)?;
+        language.check(source, stage, glslang::TRANSLATION_SPIRV, translation.manifest().compiler_flags())?;
         let words = match language {
             Language::Hlsl { model } => dxc_modules::adapt(&direct3d::to_spirv(source, stage, model)?, false, &[])?,
             _ => glslang::to_spirv(source, stage, glslang::TRANSLATION_SPIRV)?,
@@ -45,13 +52,15 @@ pub fn draw_translation(program: &spvx::Program, language: Language, scene: &Sce
         Ok(Spirv { stage, entry: "main".into(), words })
     };
     let stages = program.stages().iter().map(compile).collect::<Result<_>>()?;
-    if let [state, ..] = program.manifest().host_state() {
+    // Nothing is culled or biased here.
+    if let Some(state) = program.manifest().host_state().iter().find(|&&state| state != HostState::SpriteRasterization)
+    {
         bail!("the manifest asks for {state:?}");
     }
     if language == Language::VulkanGlsl {
-        return draw(stages, scene);
+        return draw(stages, scene, has_points);
     }
-    let mut frame = Frame { scene, memories: Vec::new(), bindings: Vec::new(), is_y_up: true };
+    let mut frame = Frame { scene, memories: Vec::new(), bindings: Vec::new(), is_y_up: true, has_points };
     for resource in program.manifest().resources() {
         let class = REGISTER_CLASSES.iter().position(|&class| Some(class) == resource.register_class());
         let (class, slot) = class.zip(resource.slot()).context("a resource has no register")?;
@@ -60,6 +69,10 @@ pub fn draw_translation(program: &spvx::Program, language: Language, scene: &Sce
             (_, Some(descriptor)) => frame.bind(place, descriptor),
             (ResourceKind::PushConstants, _) => frame.bind(place, &Descriptor::Buffer(scene.push_constants.clone())),
             (ResourceKind::DrawParameters, _) => frame.bind(place, &Descriptor::Buffer(vec![0; 16])),
+            (ResourceKind::ViewportSize, _) => {
+                let size = [scene.width, scene.height, 0, 0].map(|length| (length as f32).to_bits());
+                frame.bind(place, &Descriptor::Buffer(to_bytes(&size)));
+            }
             (kind, _) => bail!("the scene has no {kind:?} for `{}`", resource.name()),
         }
     }
@@ -111,7 +124,13 @@ impl Frame<'_> {
         let colors = vec![Attachment::new(0, Numeric::Float, color)];
         let is_tessellated = stages.iter().any(|stage| stage.stage == Stage::Control);
         let work = Work::Draw(Draw {
-            topology: if is_tessellated { Topology::Patches } else { Topology::Triangles },
+            topology: if is_tessellated {
+                Topology::Patches
+            } else if self.has_points {
+                Topology::Points
+            } else {
+                Topology::Triangles
+            },
             indices: self.add(to_bytes(&Vec::from_iter(0..vertices)), View::Buffer),
             vertices,
             instances,

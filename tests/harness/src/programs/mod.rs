@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, anyhow, bail, ensure};
 use libtest_mimic::Trial;
-use spvx::{Module, Options, Surface};
+use spvx::{Module, Options, Surface, Topology};
 use spvx_renderer::{Context, Picture, Scene};
 use spvx_tests::trial;
 
@@ -70,7 +70,7 @@ impl Subject {
     fn baseline(&self) -> Result<&(Vec<Spirv>, Picture)> {
         let draw = || {
             let stages = self.sources.compile()?;
-            let picture = lavapipe::draw(stages.clone(), &self.scene)?;
+            let picture = lavapipe::draw(stages.clone(), &self.scene, self.sources.has_point_vertices())?;
             pictures::check_varied(&picture)?;
             Ok((stages, picture))
         };
@@ -84,7 +84,13 @@ impl Subject {
     }
 
     fn link(&self, options: &Options) -> Result<spvx::Program> {
-        Ok(spvx::link(self.modules()?.iter().flat_map(Module::entry_points), options)?)
+        Ok(spvx::link(self.modules()?.iter().flat_map(Module::entry_points), &self.with_facts(options))?)
+    }
+
+    /// Adds what the modules leave to the pipeline. The scene's patches are its triangles.
+    fn with_facts(&self, options: &Options) -> Options {
+        let topology = if self.sources.rasterizes_points() { Topology::Points } else { Topology::Triangles };
+        options.clone().with_topology(topology).with_patch_size(3)
     }
 
     fn check_links(&self, target: spvx::Target) -> Result<()> {
@@ -97,7 +103,11 @@ impl Subject {
 
     fn check_apart(&self, options: &Options, target: spvx::Target) -> Result<()> {
         let Language::Hlsl { model } = Language::of(&target.to_string())? else { bail!("@apart is for HLSL") };
-        let stages = self.modules()?.iter().map(|module| module.translate(options)).collect::<Result<Vec<_>, _>>()?;
+        let stages = self
+            .modules()?
+            .iter()
+            .map(|module| module.translate(&self.with_facts(options)))
+            .collect::<Result<Vec<_>, _>>()?;
         signatures::check(&stages, model, false)
     }
 
@@ -112,7 +122,7 @@ impl Subject {
         let program = self.link(&Options::new(target).with_vulkan_coordinates(surface))?;
         let picture = match Language::of(&target.to_string())? {
             Language::OpenGl(_) => Context::new(target)?.draw(&program, &self.scene)?,
-            language => lavapipe::draw_translation(&program, language, &self.scene)?,
+            language => lavapipe::draw_translation(&program, language, &self.scene, self.sources.has_point_vertices())?,
         };
         let name = format!("{}.{target}.{}", self.sources.name, surface.name());
         pictures::compare(&picture, &self.baseline()?.1, &name)

@@ -15,7 +15,7 @@ const GENERATED: [&str; 5] =
 pub fn check(stages: &[Translation], model: u32, is_linked: bool) -> Result<()> {
     let compile = |translation: &Translation| {
         let stage: Stage = translation.stage().to_string().parse()?;
-        Ok((stage, direct3d::compile(translation.source(), stage, model)?))
+        Ok((stage, direct3d::compile(translation.source(), stage, model, translation.manifest().compiler_flags())?))
     };
     let compiled = stages.iter().map(compile).collect::<Result<Vec<_>>>()?;
     for [(from, writer), (to, reader)] in compiled.array_windows() {

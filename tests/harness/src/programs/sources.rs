@@ -52,6 +52,15 @@ impl Sources {
         self.name == EXAMPLE
     }
 
+    /// Unless a geometry shader makes the points, the scene's vertices are drawn as such.
+    pub fn has_point_vertices(&self) -> bool {
+        self.rasterizes_points() && !self.path(Stage::Geometry).exists()
+    }
+
+    pub fn rasterizes_points(&self) -> bool {
+        self.header.lines().any(|line| line == "// @points")
+    }
+
     pub fn targets(&self, directive: &str) -> Result<Vec<spvx::Target>> {
         let lists = self.header.lines().filter_map(|line| line.strip_prefix("// ")?.strip_prefix(directive));
         Ok(lists.flat_map(str::split_whitespace).map(str::parse).collect::<Result<_, _>>()?)

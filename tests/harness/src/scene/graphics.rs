@@ -26,6 +26,7 @@ impl Scene {
         let stage = self.stage;
         let inputs = reflection.locations(listed, StorageClass::Input, stage.reads_vertex_arrays())?;
         let outputs = reflection.locations(listed, StorageClass::Output, stage.writes_vertex_arrays())?;
+        (self.inputs, self.outputs) = (inputs.clone(), outputs.clone());
         let mut draw = match stage {
             Stage::Mesh => {
                 let framebuffer = self.paint(Painter::new(outputs, false));

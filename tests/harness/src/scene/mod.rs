@@ -13,7 +13,7 @@ use spvx_tests::{Descriptor, Directives};
 
 use crate::job::{Address, Binding, Element, Kind, Memory, Work};
 use crate::partners::{self, Partner};
-use crate::reflect::{Cell, Reflection};
+use crate::reflect::{Cell, Interface, Reflection};
 use crate::stage::Stage;
 
 pub struct Scene {
@@ -22,6 +22,8 @@ pub struct Scene {
     pub regions: Vec<Region>,
     pub resources: Vec<SceneResource>,
     pub addresses: Vec<Address>,
+    pub inputs: Interface,
+    pub outputs: Interface,
     pub partners: Vec<Partner>,
     /// The region in which a partner stores what it receives.
     pub collected: Option<usize>,
@@ -55,6 +57,8 @@ impl Scene {
             regions: Vec::new(),
             resources: Vec::new(),
             addresses: Vec::new(),
+            inputs: Interface::new(),
+            outputs: Interface::new(),
             partners: Vec::new(),
             collected: None,
             work: Work::Dispatch(directives.workgroups),

@@ -1,0 +1,11 @@
+// The two stages have different descriptors of one name, which OpenGL would take for one uniform.
+// @targets glsl330 essl300
+#version 450
+layout(set = 0, binding = 0) uniform sampler2D map;
+layout(location = 0) in vec4 position;
+layout(location = 0) out vec4 height;
+
+void main() {
+    gl_Position = position;
+    height = textureLod(map, vec2(0.5), 0.0);
+}

@@ -1,0 +1,18 @@
+// WebGL takes no local variable whose structs nest five deep.
+// @targets essl100 essl300 essl310
+// @refuse essl100 essl300: webgl-struct-depth
+#version 450
+layout(location = 0) in vec4 shade;
+layout(location = 0) out vec4 colour;
+
+struct A { vec4 value; };
+struct B { A a; };
+struct C { B b; };
+struct D { C c; };
+struct E { D d; };
+
+void main() {
+    E e;
+    e.d.c.b.a.value = shade;
+    colour = e.d.c.b.a.value;
+}
