@@ -1,6 +1,6 @@
-// @flags: --allow invariant-dropped
 #version 450
 // Attribute arrays, which ES and early GLSL lack, and varyings that are structs and arrays of them.
+// @flags: --allow invariant-dropped
 // @targets vulkan glsl130 glsl150 glsl330 glsl410 essl300
 // @also glsl120 essl100 essl310
 struct Ray { vec3 origin; vec2 range; };

@@ -1,6 +1,6 @@
-// @flags: --allow tessellation-assumed,patch-size-assumed
 #version 450
 // The harness changes the literal in this shader's translations, and expects to notice in the patch.
+// @flags: --allow tessellation-assumed,patch-size-assumed
 // @targets vulkan glsl400 glsl450 essl310 essl320 hlsl50 hlsl60
 layout(vertices = 2) out;
 layout(location = 0) in float weight[];

@@ -2,7 +2,7 @@
 #extension GL_EXT_spirv_intrinsics : require
 // OpFmaKHR, with float controls on single instructions enabled.
 // @targets vulkan glsl450
-// @skip reference: lavapipe has no OpFmaKHR
+// @skip reference vulkan: lavapipe has no OpFmaKHR
 // @skip validation: Debian 12's spirv-val predates the extension
 // @input 0.0 f32 1.5 4.0 0.25
 // @expect 0.0 f32 6.25

@@ -1,6 +1,6 @@
-// @flags: --patch-size 4
 #version 450
 // Isolines.
+// @flags: --patch-size 4
 // @targets vulkan glsl450 essl320 hlsl50 hlsl60
 layout(isolines, equal_spacing) in;
 

@@ -1,6 +1,6 @@
-// @flags: --allow flat-interpolated
 #version 450
 // Outputs that are narrow, in an array, or read back, with the depth, the facing, a discard and integer varyings.
+// @flags: --allow flat-interpolated
 // @targets vulkan glsl110 glsl120 glsl130 glsl330 essl100 essl300 hlsl30
 layout(location = 0) flat in ivec2 cell;
 layout(location = 1) flat in uint material;

@@ -1,7 +1,7 @@
-// @flags: --allow flat-interpolated,integer-range
 #version 450
 // ES takes an operation's precision from its operands, and llvmpipe really computes `mediump` in 16 bits. The
 // products here are of full precision and overflow a half, though their operands are relaxed and exact.
+// @flags: --allow flat-interpolated,integer-range
 // @optimize
 // @also glsl120 glsl330 essl100 essl300
 layout(location = 0) flat in mediump int level;

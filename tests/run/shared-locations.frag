@@ -1,6 +1,6 @@
-// @flags: --allow flat-interpolated
 #version 450
 // Inputs and outputs that share a location each keep their own components.
+// @flags: --allow flat-interpolated
 // @also glsl120 glsl330 essl100 essl300
 layout(location = 0, component = 2) in vec2 high;
 layout(location = 0, component = 0) in float low;

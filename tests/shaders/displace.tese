@@ -1,6 +1,6 @@
-// @flags: --patch-size 3
 #version 450
 // A tessellation evaluation shader with every kind of mode.
+// @flags: --patch-size 3
 // @targets vulkan glsl410 essl310 hlsl50
 layout(triangles, fractional_odd_spacing, cw) in;
 layout(location = 0) in vec2 uv[];

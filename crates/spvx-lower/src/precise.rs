@@ -60,7 +60,8 @@ fn hide(b: &mut Builder<'_>, value: Value) -> Value {
     b.support("rounded", ["x"], [value], |b, [x]| {
         let zero = supplied::uniform(b, Supplied::Zero, "spvx_zero");
         let (bits, zeros) = (b.bitcast(x, Type::INT.with_lanes(ty.lanes())), b.splat(zero, ty.lanes()));
-        let same = b.binary(Op::BitwiseXor, bits, zeros);
+        // A value may pass through here twice, and two exclusive ors would cancel.
+        let same = b.binary(Op::BitwiseOr, bits, zeros);
         b.bitcast(same, ty)
     })
 }

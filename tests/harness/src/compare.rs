@@ -15,6 +15,8 @@ pub fn with_reference(scene: &Scene, actual: &Outcome, reference: &Outcome, tole
         if actual.is_empty() && region.is_depth() {
             continue;
         }
+        // OpenGL's viewport transform rounds the depth otherwise than Vulkan's.
+        let tolerance = if region.is_depth() { tolerance.max(1e-6) } else { tolerance };
         let mut cells = region.cells.clone();
         cells.extend(padding(&region.cells, reference.len()));
         let differences =

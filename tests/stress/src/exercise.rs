@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use fastrand::Rng;
 use spvx::reflect::VariableKind;
 use spvx::{
-    Diagnostic, Edits, Error, ErrorKind, Module, Options, RepairOptions, Surface, Translation, UniformBlocks, View,
+    AddressMode, Approximation, Diagnostic, Edits, Error, ErrorKind, Module, Options, RepairOptions, Surface,
+    TexelKind, Topology, Translation, UniformBlocks, View,
 };
 
 const TARGETS: [&str; 14] = [
@@ -101,6 +102,7 @@ fn reflect_and_edit(module: &Module, random: &mut Rng) {
 
 fn options(random: &mut Rng) -> Options {
     let options = Options::new(TARGETS[random.usize(..TARGETS.len())].parse().expect("these are targets"));
+    let options = if random.bool() { options.with_allowed(Approximation::All) } else { options };
     (0..random.u8(..3)).fold(options, |options, _| match random.u8(..16) {
         0 => options.with_uniform_blocks(UniformBlocks::Flat),
         1 => options.with_uniform_blocks(UniformBlocks::Loose),
@@ -113,6 +115,8 @@ fn options(random: &mut Rng) -> Options {
         8 => options.with_allowed_extensions([""; 0]),
         9 => options.with_framebuffer_fetch(0, 0).with_view_count(2),
         10 => options.with_packed_varyings(true).with_module_semantics(true),
+        11 => options.with_topology(Topology::Points).with_payload_size(12),
+        12 => options.with_image_format(TexelKind::Unorm).with_address_mode(AddressMode::Mirror),
         _ => options,
     })
 }

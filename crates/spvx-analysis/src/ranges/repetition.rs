@@ -64,6 +64,7 @@ impl Interpreter<'_> {
             }
             trial = self.try_trip(code, &entry, &changing);
         }
+        self.close_open_ends(code, &entry, &mut changing);
         self.is_recording = was_recording;
         if was_recording {
             let most = self.found.repeats.entry(code[0]).or_insert(0.0);
@@ -81,6 +82,28 @@ impl Interpreter<'_> {
             start.variables[slot] = Fact { drift, ..self.fresh(range) };
         }
         start
+    }
+
+    /// A variable that is only copied back and forth, or set to bounded values, keeps the open end that widening gave it.
+    /// Such ranges get another try, in which they grow only as far as each trial shows.
+    fn close_open_ends(&mut self, code: &[Value], entry: &State, changing: &mut [Option<Interval>]) {
+        let is_open = |range: Interval| range.magnitude().is_infinite();
+        let has_opened = |&slot: &usize| changing[slot].is_some_and(is_open) && !is_open(entry.variables[slot].range);
+        let slots: Vec<usize> = (0..changing.len()).filter(has_opened).collect();
+        if slots.is_empty() {
+            return;
+        }
+        let mut guess = changing.to_vec();
+        slots.iter().for_each(|&slot| guess[slot] = Some(entry.variables[slot].range));
+        for _ in 0..MAX_WIDENINGS {
+            let (before, end) = (guess.clone(), self.try_trip(code, entry, &guess).end);
+            for (&slot, end) in slots.iter().zip(end.iter().cycle()) {
+                guess[slot] = guess[slot].map(|range| range.hull(end.variables[slot].range));
+            }
+            if guess == before {
+                return changing.copy_from_slice(&guess);
+            }
+        }
     }
 
     fn try_trip(&mut self, code: &[Value], entry: &State, changing: &[Option<Interval>]) -> Trial {

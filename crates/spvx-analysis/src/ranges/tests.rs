@@ -17,7 +17,7 @@ fn analyse(code: &str) -> (Fixture, Ranges) {
     let start =
         "%i = OpVariable %local_int Function %0  %sum = OpVariable %local_int Function %0  %x = OpLoad %int %given";
     let fixture = Fixture::body(DECLARATIONS, &format!("{start} {code}"));
-    let ranges = Ranges::compute(&fixture.module, fixture.module.entry_points[0].function, LIMIT).unwrap();
+    let ranges = Ranges::compute(&fixture.module, fixture.function("%main"), LIMIT).unwrap();
     (fixture, ranges)
 }
 

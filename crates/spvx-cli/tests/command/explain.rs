@@ -4,18 +4,19 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
+use spvx::Approximation;
+
 use crate::Folder;
 
 /// What stands before a code where the source makes a diagnostic, without white space.
-const MARKERS: [&str; 8] = [
+const MARKERS: [&str; 7] = [
     "warn(",
-    "warn_once(",
+    "note(",
     "code:",
     "new(Severity::Error,",
     "new(Severity::Warning,",
     "new(Severity::Note,",
     "Message::error(",
-    "Message::warning(",
 ];
 
 fn codes_in_the_source() -> BTreeSet<String> {
@@ -35,6 +36,9 @@ fn codes_in_the_source() -> BTreeSet<String> {
     // Each kind of error documents its code.
     let kinds = source.split("Itscodeis`").skip(1);
     codes.extend(kinds.map(|text| text.split('`').next().unwrap().to_owned()));
+    let approximations = read(&crates.join("spvx/src/options/approximations.rs"));
+    let names = approximations.split('"').filter(|name| name.parse().is_ok_and(|known| Approximation::All != known));
+    codes.extend(names.map(str::to_owned));
     codes.retain(|code| code.chars().all(|character| character.is_ascii_lowercase() || character == '-'));
     codes
 }

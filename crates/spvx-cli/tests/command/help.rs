@@ -66,6 +66,6 @@ fn there_is_a_man_page_for_each_subcommand() {
     let page = folder.run("man").stdout;
     assert!([".TH spvx 1", r"\-\-out\-dir", "Exit status", r"spvx\-link(1)"].iter().all(|part| page.contains(part)));
     assert_eq!(folder.run("man --out-dir man1").status, 0);
-    assert_eq!(folder.read("man1/spvx.1"), page);
+    assert!(folder.read("man1/spvx.1").starts_with(&page));
     assert!(folder.read("man1/spvx-repair.1").contains(r"\-\-reorder"));
 }

@@ -38,7 +38,7 @@ fn a_thread_keeps_its_limits_and_goes_on_after_a_refusal() {
     let run = folder.run(&format!("{inputs} -t essl300 --out-dir out --jobs 1 --limit module-size=2000"));
     assert!(run.status == 1 && run.stderr.contains("error[limit]"), "{}", run.stderr);
     assert_eq!(folder.files("out"), ["textured.frag.glsl", "textured.vert.glsl"]);
-    assert_eq!(folder.read("out/textured.frag.glsl"), folder.expected("textured.frag.spv", "essl300"));
+    assert_eq!(folder.read_sealed("out/textured.frag.glsl"), folder.expected("textured.frag.spv", "essl300"));
 }
 
 #[test]

@@ -62,6 +62,11 @@ fn integer(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
             b.binary(Op::SMax, x, negated)
         }
         (Op::SSign, _) => b.ternary(Op::SClamp, x, -1, 1),
+        (Op::SMod | Op::UMod, Some(modulus @ ..0x4000_0000))
+            if modulus.is_power_of_two() && (op == Op::SMod || b.is_direct3d()) =>
+        {
+            low_part(b, x, modulus as i64)
+        }
         (Op::UMod, _) => b.binary(Op::SRem, x, y),
         (Op::SMod, _) => b.support("signed_mod", ["a", "b"], [x, y], |b, [x, y]| {
             let (remainder, sign) = (b.binary(Op::SRem, x, y), b.unary(Op::SSign, y));

@@ -6,7 +6,7 @@ use spvx_ir::{Effects, Op, Stage, Value};
 use crate::Topology;
 use crate::builder::Builder;
 
-const REMEDY: &str = "say what the pipeline draws with `--topology`; for `points`, `link` then makes exact sprites";
+const REMEDY: &str = "say what the pipeline draws with `--topology` (for `points`, `link` makes exact sprites)";
 
 fn may_draw_points(b: &Builder<'_>) -> bool {
     use ExecutionMode::*;

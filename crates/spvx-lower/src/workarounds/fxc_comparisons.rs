@@ -1,7 +1,7 @@
 //! FXC rewrites comparisons in two wrong ways. It leaves one alone whose result is compared with `false`.
 //!
-//! - It turns `!(a < b)` into `a >= b`, which differs on NaN, also where it negates a loop's condition itself. Test:
-//!   `loop-condition-with-nan-limit.frag`.
+//! - It turns `!(a < b)` into `a >= b`, which differs on NaN, also through a variable and where it negates a loop's
+//!   condition itself. Tests: `negated-comparison-with-nan.comp` and `loop-condition-with-nan-limit.frag`.
 //! - It takes `a >= b` and `a > b` for one test where they meet. Test: `nested-boolean-selects.comp`.
 
 use std::hash::BuildHasher;
@@ -45,9 +45,12 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
         return Ok(());
     }
     let (rivals, mut negated) = (rivals(b), FxHashSet::default());
+    let float_tests = if b.is_direct3d9() { FxHashSet::default() } else { made_of_float_tests(b) };
     for inst in b.instructions() {
         match (b.op(inst), b.args(inst)) {
-            (Op::LogicalNot, &[comparison]) if is_float_order(b, comparison) => _ = negated.insert(inst),
+            (Op::LogicalNot, &[test]) if is_float_order(b, test) || float_tests.contains(&test) => {
+                negated.insert(inst);
+            }
             // Shader model 3 has no NaN, and needs to recognise its counted loops.
             (Op::While, &[condition]) if !b.is_direct3d9() => find_float_tests(b, condition, 0, &mut negated),
             _ => {}
@@ -68,6 +71,11 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
                     b.binary(Op::LogicalEqual, is_less, no)
                 }
             }
+            Some(Order { less_than: Op::SLessThan | Op::ULessThan, .. }) => {
+                let test = b.reissue(inst, b.ty(inst));
+                let opposite = b.binary(Op::LogicalEqual, test, no);
+                b.binary(Op::LogicalEqual, opposite, no)
+            }
             Some(_) => {
                 let test = b.reissue(inst, b.ty(inst));
                 b.binary(Op::LogicalNotEqual, test, no)
@@ -76,6 +84,32 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
         b.inherited = Flags::empty();
         Ok(Step::Replace(replacement))
     })
+}
+
+/// The booleans that may come from an ordering of floats. Once such a boolean is stored, passed or returned, that is all
+/// those that are loaded, received or taken from an aggregate.
+fn made_of_float_tests(b: &Builder<'_>) -> FxHashSet<Value> {
+    let direct = booleans_from(b, |value| is_float_order(b, value));
+    let is_followed = |inst: Value| {
+        matches!(b.op(inst), Op::If | Op::While | Op::Select) || (b.op(inst).is_arithmetic() && b.ty(inst).is_bool())
+    };
+    if b.instructions().all(|inst| is_followed(inst) || !b.args(inst).iter().any(|arg| direct.contains(arg))) {
+        return direct;
+    }
+    let is_unknown = |value: Value| matches!(b.op(value), Op::Load | Op::Call | Op::Parameter | Op::CompositeExtract);
+    booleans_from(b, |value| is_float_order(b, value) || is_unknown(value))
+}
+
+/// The booleans that are sources, and those that are computed from them.
+fn booleans_from(b: &Builder<'_>, is_source: impl Fn(Value) -> bool) -> FxHashSet<Value> {
+    let mut found = FxHashSet::default();
+    for inst in b.instructions() {
+        found.extend(b.args(inst).iter().filter(|&&arg| b.ty(arg).is_bool() && is_source(arg)));
+        if b.ty(inst).is_bool() && b.args(inst).iter().any(|arg| found.contains(arg)) {
+            found.insert(inst);
+        }
+    }
+    found
 }
 
 fn find_float_tests(b: &Builder<'_>, condition: Value, depth: u32, found: &mut FxHashSet<Value>) {

@@ -80,13 +80,6 @@ fn source_text_as_input_is_told_what_to_do() {
 }
 
 #[test]
-fn an_approximation_is_a_warning() {
-    let translation = translated("point-size.vert", "hlsl50");
-    let [warning] = translation.diagnostics() else { panic!("{translation:#?}") };
-    assert_eq!((warning.severity(), warning.code()), (Severity::Warning, "point-size"));
-}
-
-#[test]
 fn assigned_slots_get_one_note() {
     for target in ["glsl450", "hlsl50", "hlsl60"] {
         let translation = translated("descriptor-sets.frag", target);

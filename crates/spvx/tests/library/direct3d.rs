@@ -1,6 +1,6 @@
 //! What a Direct3D host is told, and what it can choose.
 
-use spvx::{Binding, BindingMap, ErrorKind, Options, ResourceKind, TessellationMode, Translation, View};
+use spvx::{Approximation, Binding, BindingMap, ErrorKind, Options, ResourceKind, TessellationMode, Translation, View};
 
 use crate::{assert_has, options, shader, translated};
 
@@ -8,7 +8,7 @@ fn with(name: &str, options: &Options) -> Translation {
     spvx::translate(&shader(name), options).unwrap()
 }
 
-fn warnings(translation: &Translation) -> Vec<&str> {
+fn codes(translation: &Translation) -> Vec<&str> {
     translation.diagnostics().iter().map(spvx::Diagnostic::code).collect()
 }
 
@@ -22,7 +22,7 @@ fn the_manifest_gives_the_profile_and_the_flags() {
         ("cull.task", "hlsl65", "as_6_5"),
         ("sky.rmiss", "hlsl68", "lib_6_8"),
     ] {
-        assert_eq!(translated(name, target).manifest().profile(), Some(profile));
+        assert_eq!(with(name, &options(target).with_allowed(Approximation::All)).manifest().profile(), Some(profile));
     }
     assert_eq!(translated("textured.frag", "glsl450").manifest().profile(), None);
     assert_eq!(
@@ -43,13 +43,14 @@ fn a_stage_that_the_model_lacks_is_refused_with_the_first_that_has_it() {
 
 #[test]
 fn options_settle_what_a_hull_shader_would_assume() {
-    assert_eq!(warnings(&translated("patch.tesc", "hlsl50")), ["tessellation-assumed", "patch-size-assumed"]);
+    let guessed = with("patch.tesc", &options("hlsl50").with_allowed(Approximation::All));
+    assert_eq!(codes(&guessed), ["tessellation-assumed", "patch-size-assumed"]);
     let modes = [TessellationMode::Triangles, TessellationMode::FractionalOdd, TessellationMode::Clockwise];
     let told = with(
         "patch.tesc",
         &modes.into_iter().fold(options("hlsl50"), Options::with_tessellation_mode).with_patch_size(5),
     );
-    assert!(warnings(&told).is_empty());
+    assert!(codes(&told).is_empty());
     assert_eq!(told.manifest().patch_size(), Some(5));
     assert_has(told.source(), &["\"tri\"", "\"fractional_odd\"", "\"triangle_cw\"", "InputPatch<StageInput, 5>"], &[]);
 }

@@ -50,8 +50,9 @@ fn a_position_that_passes_through_is_fixed_up_before() {
 #[test]
 fn the_manifest_counts_the_slots_that_the_device_needs() {
     let translation = translated("../run/storage-bindings-beyond-guaranteed-slots.comp", "essl310");
-    let counts = [SlotClass::Storage, SlotClass::Texture].map(|class| translation.manifest().slot_count(class));
-    assert_eq!(counts, [11, 0]);
+    let counts = [SlotClass::Storage, SlotClass::Image, SlotClass::Texture]
+        .map(|class| translation.manifest().slot_count(class));
+    assert_eq!(counts, [10, 11, 0]);
 }
 
 #[test]

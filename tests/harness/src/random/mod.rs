@@ -21,6 +21,7 @@ pub const USUAL_SEEDS: Range<u64> = 0..3;
 const FRAGMENT_HEAD: &str = "\
 // @targets vulkan glsl110 glsl120 glsl330 glsl450 essl100 essl300 hlsl30 hlsl60
 // @with bytecode hlsl40 hlsl50:
+// @flags: --allow nan-test
 // @integers -9 9
 // @tolerance 0
 // @optimize

@@ -67,10 +67,11 @@ fn uniforms() {
     check("uniform-forms.frag", "--version 330", "--flatten-ubo", "uniform vec4 Scene[5];");
     check("uniform-forms.frag", HLSL, "--flatten-ubo", "uniform float4 Scene[5];");
     check("awkward", "", "--flatten-ubo", "uniform ivec4 _");
-    check("descriptor-sets.frag", "", "--flatten-ubo", "uniform vec4 Draw[1];");
-    check("descriptor-sets.frag", "", "--glsl-emit-push-constant-as-ubo", "\nlayout(std140) uniform Draw {");
-    check("descriptor-sets.frag", "", "--glsl-emit-ubo-as-plain-uniforms", "uniform Frame frame;");
-    check("descriptor-sets.frag", "--version 330", "--no-420pack-extension", "!binding");
+    let shared = "--allow shared-binding";
+    check("descriptor-sets.frag", shared, "--flatten-ubo", "uniform vec4 Draw[1];");
+    check("descriptor-sets.frag", shared, "--glsl-emit-push-constant-as-ubo", "\nlayout(std140) uniform Draw {");
+    check("descriptor-sets.frag", shared, "--glsl-emit-ubo-as-plain-uniforms", "uniform Frame frame;");
+    check("descriptor-sets.frag", &format!("{shared} --version 330"), "--no-420pack-extension", "!binding");
     check("textured.vert", "", "--no-support-nonzero-baseinstance", "!BaseInstance");
 }
 
@@ -144,11 +145,22 @@ fn hlsl_types() {
 }
 
 #[test]
-fn a_point_size_is_dropped_only_on_request() {
-    let refused = run("point-size.vert", HLSL);
-    assert!((refused.status, refused.stdout.as_str()) == (1, "") && refused.stderr.starts_with("error[point-size]"));
-    let accepted = run("point-size.vert", &format!("{HLSL} --hlsl-enable-compat"));
-    assert!((accepted.status, accepted.stderr.as_str()) == (0, "") && accepted.stdout.contains("SV_Position"));
+fn an_approximation_needs_a_flag_that_settles_or_accepts_it() {
+    for (shader, model, code, flags) in [
+        ("point-size.vert", 50, "point-size", "--hlsl-enable-compat"),
+        ("point-size.vert", 50, "point-size", "--allow all"),
+        ("point-size.vert", 50, "point-size", "--topology triangles"),
+        ("patch.tesc", 50, "tessellation-assumed", "--tessellation quads,equal,cw --patch-size 4"),
+        ("payload-left-out.rmiss", 63, "payload-assumed", "--payload-size 16"),
+        ("load-without-format.comp", 50, "image-format", "--image-format unorm"),
+        ("../run/sample-integer-texture.frag", 50, "integer-sampling", "--address-mode clamp"),
+    ] {
+        let base = format!("--hlsl --shader-model {model}");
+        let refused = run(shader, &base);
+        assert_eq!((refused.status, refused.stdout.as_str()), (1, ""), "{shader}");
+        assert!(refused.stderr.starts_with(&format!("error[{code}]")), "{}", refused.stderr);
+        assert_has(shader, &format!("{base} {flags}"), &["main("]);
+    }
 }
 
 #[test]

@@ -20,7 +20,7 @@ fn the_version_is_the_modules_own_unless_it_is_given() {
     ] {
         assert_eq!(source(shader, flags).lines().next().unwrap(), format!("#version {version}"), "{shader} {flags}");
     }
-    assert!(run("textured.vert", "-V --es --version 310").stderr.contains("warning[vulkan-version]"));
+    assert!(run("textured.vert", "-V --es --version 310").stderr.contains("note[vulkan-version]"));
 }
 
 #[test]
@@ -46,10 +46,9 @@ fn opengl_has_each_binding_whatever_its_set() {
         "uniform Draw draw;",
         "in vec2 uv;",
     ];
-    assert_has("descriptor-sets.frag", "--version 330", &pieces);
-    assert!(
-        run("descriptor-sets.frag", "--version 330").stderr.contains("warning[shared-binding]: `Frame` and `Object`")
-    );
+    assert_has("descriptor-sets.frag", "--version 330 --allow shared-binding", &pieces);
+    let refused = run("descriptor-sets.frag", "--version 330");
+    assert!(refused.status == 1 && refused.stderr.starts_with("error[shared-binding]"));
     assert_eq!(run("descriptor-sets.frag", "--es --version 300").stderr, "");
 }
 

@@ -109,6 +109,9 @@ unsafe fn attach_textures(framebuffer: &Framebuffer, objects: &[Object]) -> GLui
 
 unsafe fn attach_multisampled(framebuffer: &Framebuffer) -> GLuint {
     let name = create_framebuffer(framebuffer.colors.len());
+    if framebuffer.colors.is_empty() {
+        gl::FramebufferParameteri(gl::FRAMEBUFFER, gl::FRAMEBUFFER_DEFAULT_SAMPLES, framebuffer.samples.cast_signed());
+    }
     for color in &framebuffer.colors {
         let (buffer, (internal, ..)) = (generate(gl::GenRenderbuffers), formats(Format::Rgba32(color.numeric)));
         gl::BindRenderbuffer(gl::RENDERBUFFER, buffer);
