@@ -113,6 +113,7 @@ pub fn lower(module: &mut Module, entry: EntryPoint, profile: &Profile, options:
     b.run("shifted divisors", workarounds::dxc_shifts::run)?;
     b.run("precise", precise::run)?;
     b.run("operations", operations::run)?;
+    b.run("pairs", workarounds::fxc_pairs::run)?;
     b.run("helper lanes", helper_lanes::run)?;
     b.update_calls()?;
     b.run("precision", precision::run)?;

@@ -6,3 +6,4 @@ pub(crate) mod fxc_breaks;
 pub(crate) mod fxc_comparisons;
 pub(crate) mod fxc_folding;
 pub(crate) mod fxc_overwrites;
+pub(crate) mod fxc_pairs;
