@@ -3,12 +3,14 @@
 //! A counter is a local variable whose only write in the loop is in the continuing section, and adds a constant to
 //! it. That write becomes the step of a `for`. Positions are indices into the function's body.
 
-use spvx_ir::{Effects, Module, Op, Value};
+use spvx_ir::{Effects, Flags, Module, Op, Scalar, Value};
 
 use crate::Table;
 
 /// Each takes a walk over the loop.
 const MAX_CANDIDATES: usize = 8;
+/// How far before its loop a counter's first value is looked for.
+pub const MAX_PREAMBLE: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Counter {
@@ -33,6 +35,48 @@ pub struct Loop {
     /// Whether the continuing section has no control flow but for a `While` at its very end.
     pub is_continuing_straight: bool,
     pub counter: Option<Counter>,
+}
+
+impl Loop {
+    /// The loop's condition, if it compares the counter with a constant and nothing happens before it.
+    pub fn constant_test(&self, module: &Module, body: &[Value]) -> Option<Value> {
+        let (guard, counter) = (self.guard?, self.counter?);
+        let condition = module.arg(body[guard], 0);
+        let &[current, limit] = module.args(condition) else { return None };
+        let compares = (Op::IEqual as u16..=Op::FOrdGreaterThanEqual as u16).contains(&(module.op(condition) as u16));
+        let is_quiet =
+            |&inst: &Value| module.op(inst) != Op::Call && (module.op(inst).effects() - Effects::READ).is_empty();
+        let reads_counter = module.op(current) == Op::Load && module.arg(current, 0) == counter.variable;
+        let is_constant = module.op(limit).is_constant() || module.has(limit, Flags::SPECIALIZED);
+        (compares && reads_counter && is_constant && body[self.start + 1..guard].iter().all(is_quiet))
+            .then_some(condition)
+    }
+
+    /// How many trips the loop makes at most, if its counter steps from one constant towards another. A specialisation
+    /// constant counts with its default value.
+    pub fn constant_trips(&self, module: &Module, body: &[Value]) -> Option<f64> {
+        use Op::*;
+        let (counter, test) = (self.counter?, self.constant_test(module, body)?);
+        let number = |value: Value| {
+            let (scalar, bits) = (module.ty(value).scalar(), module.default_bits(value)?);
+            Some(if scalar.is_float() { scalar.float_value(bits) } else { Scalar::I32.sign_extend(bits) as f64 })
+        };
+        let mut before = body[..self.start].iter().rev().take(MAX_PREAMBLE);
+        let &store = before
+            .find(|&&inst| module.op(inst).has(Effects::CONTROL) || module.args(inst).contains(&counter.variable))?;
+        let first = number(*module.args(store).get(1).filter(|_| module.op(store) == Store)?)?;
+        let step = number(module.arg(counter.step, 1))?
+            * if matches!(module.op(counter.step), ISub | FSub) { -1.0 } else { 1.0 };
+        let steps = (number(module.arg(test, 1))? - first) / step;
+        let arrives = match module.op(test) {
+            SLessThan | SLessThanEqual | ULessThan | ULessThanEqual | FOrdLessThan | FOrdLessThanEqual => step > 0.0,
+            SGreaterThan | SGreaterThanEqual | UGreaterThan | UGreaterThanEqual => step < 0.0,
+            FOrdGreaterThan | FOrdGreaterThanEqual => step < 0.0,
+            INotEqual => steps >= 0.0 && steps.fract() == 0.0,
+            _ => false,
+        };
+        arrives.then_some(steps.max(0.0) + 1.0)
+    }
 }
 
 /// The loops of `body`, in the order in which they start.

@@ -2,9 +2,10 @@
 //!
 //! The shader is interpreted over intervals, with each call followed into its function. A vector or an aggregate has one
 //! range for all its integers. The results hold as long as no integer wraps, and as long as three things stay within a
-//! given *limit*: each integer from the host, each float from the host that is converted to one, and the trips of each
+//! given *limit*: each integer from the host, each float of unknown range where it is converted to one, and the trips of each
 //! loop that nothing else bounds.
 
+mod floats;
 mod interval;
 mod operations;
 mod repetition;
@@ -14,6 +15,7 @@ mod values;
 use rustc_hash::FxHashMap;
 use spvx_ir::{Effects, Flags, Function, Memory, Module, Op, Type, Value};
 
+use self::floats::FloatUses;
 pub use self::interval::Interval;
 use self::state::{Fact, State};
 
@@ -39,6 +41,7 @@ impl Ranges {
             is_recording: true,
             facts: vec![Fact::UNDEFINED; module.value_count()],
             constants: FxHashMap::default(),
+            floats: FloatUses::of(module),
             slots: FxHashMap::default(),
             targets: FxHashMap::default(),
             identities: 0,
@@ -87,6 +90,7 @@ struct Interpreter<'a> {
     /// The latest of each value.
     facts: Vec<Fact>,
     constants: FxHashMap<Value, Interval>,
+    floats: FloatUses,
     /// Where each variable is in a state. Those of a function are added when it is called.
     slots: FxHashMap<Value, usize>,
     /// What has jumped to each place that lies ahead.

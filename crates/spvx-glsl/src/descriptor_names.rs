@@ -1,8 +1,9 @@
 //! OpenGL takes uniforms of one name, in any stages of a program, for one uniform. A stage that is translated apart cannot
 //! know whether another has the same name for another descriptor. So each stage but the last puts the set and the
-//! binding in its names: `map_0_1` in the vertex stage cannot meet `map` in the fragment stage.
+//! binding in its names: `map_0_1` in the vertex stage cannot meet `map` in the fragment stage. Each stage may declare
+//! other push constants, so those get the stage's name.
 
-use spvx_ir::{Module, Name, Stage};
+use spvx_ir::{Module, Name, ResourceKind, Stage};
 use spvx_lower::{BufferForm, Options, Program};
 
 use crate::Version;
@@ -15,8 +16,11 @@ pub(crate) fn qualify(module: &mut Module, program: &mut Program, version: Versi
         return;
     }
     for resource in &mut program.resources {
-        let Some((set, binding)) = resource.descriptor else { continue };
-        let suffix = format!("_{set}_{binding}");
+        let suffix = match resource.descriptor {
+            Some((set, binding)) => format!("_{set}_{binding}"),
+            None if resource.kind == ResourceKind::PushConstants => format!("_{}", program.entry.stage.extension()),
+            None => continue,
+        };
         let qualified = |module: &mut Module, name: Name| match module.text(name) {
             text if text.ends_with(&suffix) => name,
             text => module.add_name(&format!("{}{suffix}", text.trim_end_matches('_'))),

@@ -23,7 +23,7 @@ mod words;
 use spirv::{ExecutionMode, StorageClass};
 use spvx_emit::{Dialect, Form, Output, Precedence, Symbol, Vocabulary};
 use spvx_ir::{
-    EntryPoint, Error, Function, Global, LoopHint, Member, Module, Op, Qualifiers, Result, Scalar, SourceLocation,
+    ControlHint, EntryPoint, Error, Function, Global, Member, Module, Op, Qualifiers, Result, Scalar, SourceLocation,
     Type, Value,
 };
 use spvx_lower::{Options, Program};
@@ -160,7 +160,11 @@ impl Dialect for Hlsl {
     }
 
     fn attribute(p: &Printer<'_>, construct: Value) -> Option<&'static str> {
-        p.module.loop_hint(construct).map(|hint| if hint == LoopHint::Keep { "[loop]" } else { "[unroll]" })
+        p.module.control_hint(construct).map(|hint| match (hint, p.module.op(construct)) {
+            (ControlHint::Keep, Op::If) => "[branch]",
+            (ControlHint::Keep, _) => "[loop]",
+            (ControlHint::Unroll, _) => "[unroll]",
+        })
     }
 
     fn name_interface(p: &mut Printer<'_>) {

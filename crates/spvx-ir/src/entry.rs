@@ -24,6 +24,14 @@ pub enum Stage {
 }
 
 impl Stage {
+    /// The ending of a GLSL file of this stage.
+    pub fn extension(self) -> &'static str {
+        [
+            "vert", "tesc", "tese", "geom", "frag", "comp", "task", "mesh", "rgen", "rint", "rahit", "rchit", "rmiss",
+            "rcall",
+        ][self as usize]
+    }
+
     pub fn has_workgroups(self) -> bool {
         matches!(self, Self::Compute | Self::Task | Self::Mesh)
     }

@@ -40,7 +40,7 @@ pub use grammar::{Operand, OperandKind, Operands, parameters, parse_enumerant};
 pub use image::{ImageAccess, ImageType};
 pub use limits::{Limits, MAX_MODULE_SIZE};
 pub use module::{
-    Block, BlockDef, Flags, Function, FunctionDef, Global, Inst, LoopHint, Merge, Module, Value, ValueRange,
+    Block, BlockDef, ControlHint, Flags, Function, FunctionDef, Global, Inst, Merge, Module, Value, ValueRange,
 };
 pub use names::Name;
 pub use op::{Effects, Op, OpSet, Rule, Sign};

@@ -85,9 +85,10 @@ bitflags::bitflags! {
     }
 }
 
-/// What a compiler has to do with a loop.
+/// What a compiler has to do with a `Loop` or an `If`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum LoopHint {
+pub enum ControlHint {
+    /// Neither to unroll nor to flatten it.
     Keep,
     Unroll,
 }
@@ -338,13 +339,14 @@ impl Module {
         }
     }
 
-    pub fn loop_hint(&self, construct: Value) -> Option<LoopHint> {
-        let hint = self.literals(construct).get(1).filter(|_| self.op(construct) == Op::Loop)?;
-        Some(if *hint == LoopHint::Keep as u32 { LoopHint::Keep } else { LoopHint::Unroll })
+    pub fn control_hint(&self, construct: Value) -> Option<ControlHint> {
+        let hint = self.literals(construct).get(1).filter(|_| matches!(self.op(construct), Op::Loop | Op::If))?;
+        Some(if *hint == ControlHint::Keep as u32 { ControlHint::Keep } else { ControlHint::Unroll })
     }
 
-    pub fn set_loop_hint(&mut self, start: Value, hint: LoopHint) {
-        self.redefine(start, Op::Loop, &[], &[self.literal(start, 0), hint as u32]);
+    pub fn set_control_hint(&mut self, start: Value, hint: ControlHint) {
+        let args: crate::Path = self.args(start).into();
+        self.redefine(start, self.op(start), &args, &[self.literal(start, 0), hint as u32]);
     }
 
     /// The function that a `Call` calls.

@@ -121,13 +121,16 @@ pub fn lower(module: &mut Module, entry: EntryPoint, profile: &Profile, options:
     b.run("constant expressions", workarounds::fxc_folding::run)?;
     b.run("short circuits", short_circuit::run)?;
     b.run("overwrites", workarounds::fxc_overwrites::run)?;
+    b.run("interleaved stores", workarounds::fxc_interleaving::run)?;
     b.run("load order", buffers::load_order::run)?;
     b.run("switches", legacy::switches::run)?;
     b.run("entry only", entry_only::run)?;
     b.run("long loops", legacy::long_loops::run)?;
     b.run("predication", legacy::predication::run)?;
+    b.run("single trips", workarounds::fxc_single_trips::run)?;
     b.run("exits", exits::run)?;
     b.run("stores before breaks", workarounds::fxc_breaks::run)?;
+    b.run("twin jumps", workarounds::fxc_twin_jumps::run)?;
     b.run("comparisons", workarounds::fxc_comparisons::run)?;
     b.run("counted loops", legacy::loops::run)?;
     b.run("constant indices", legacy::indices::run)?;

@@ -6,9 +6,7 @@ use spvx_ir::{Module, Op, Value};
 
 use super::Interval;
 
-const WORD: f64 = 4_294_967_296.0;
-/// How far back the operations behind a float are followed.
-const MAX_FLOAT_DEPTH: u32 = 6;
+pub(super) const WORD: f64 = 4_294_967_296.0;
 
 /// `None` if nothing is known of the operation.
 pub(super) fn integer(op: Op, operand: impl Fn(usize) -> Interval) -> Option<Interval> {
@@ -60,7 +58,7 @@ pub(super) fn integer(op: Op, operand: impl Fn(usize) -> Interval) -> Option<Int
 }
 
 /// The same bits, read as unsigned.
-fn unsigned(range: Interval) -> Interval {
+pub(super) fn unsigned(range: Interval) -> Interval {
     match range {
         _ if !range.may_be_negative() => range,
         Interval { high: ..0.0, .. } => range.plus(Interval::exactly(WORD)).greatest(Interval::exactly(0.0)),
@@ -101,59 +99,4 @@ pub(super) fn apart_from(range: Interval, other: Interval) -> Interval {
 pub(super) fn counts_from_zero(module: &Module, load: Value) -> bool {
     let builtin = module.global(module.root(module.arg(load, 0))).and_then(|global| global.attributes.builtin);
     matches!(builtin, Some(BuiltIn::VertexIndex | BuiltIn::InstanceIndex | BuiltIn::FragCoord))
-}
-
-/// What a float can be. An end that only the host's values decide is infinite.
-pub(super) fn float(module: &Module, value: Value, integer: &impl Fn(Value) -> Interval, depth: u32) -> Interval {
-    let operand = |index| float(module, module.arg(value, index), integer, depth + 1);
-    // Languages whose conversions saturate clamp to the range of the integer first. That says nothing of the design.
-    let bound = |index| operand(index).map(|end| if end.abs() >= WORD / 4.0 { end * f64::INFINITY } else { end });
-    let (op, ty) = (module.op(value), module.ty(value));
-    match op {
-        _ if depth > MAX_FLOAT_DEPTH || !ty.is_float() => Interval::ANY,
-        _ if op.is_constant() => {
-            let lanes =
-                (0..ty.lanes()).map(|lane| module.lane_bits(value, lane).map(|bits| ty.scalar().float_value(bits)));
-            let known = |number: Option<f64>| {
-                number.filter(|number| number.is_finite()).map_or(Interval::ANY, Interval::exactly)
-            };
-            lanes.map(known).fold(Interval::EMPTY, Interval::hull)
-        }
-        Op::ConvertSToF => integer(module.arg(value, 0)),
-        Op::ConvertUToF => unsigned(integer(module.arg(value, 0))),
-        Op::FAdd => operand(0).plus(operand(1)),
-        Op::FSub => operand(0).plus(operand(1).negated()),
-        Op::FMul | Op::VectorTimesScalar => operand(0).times(operand(1)),
-        Op::FNegate => operand(0).negated(),
-        Op::FAbs => operand(0).absolute(),
-        Op::FMin | Op::NMin => operand(0).least(bound(1)),
-        Op::FMax | Op::NMax => operand(0).greatest(bound(1)),
-        Op::FClamp | Op::NClamp => operand(0).greatest(bound(1)).least(bound(2)),
-        Op::Load if counts_from_zero(module, value) => Interval::new(0.0, f64::INFINITY),
-        Op::Floor | Op::Ceil | Op::Trunc | Op::Round | Op::RoundEven => {
-            Interval::new(operand(0).low.floor(), operand(0).high.ceil())
-        }
-        Op::FMod => operand(1).hull(Interval::exactly(0.0)),
-        Op::Fract | Op::Step | Op::SmoothStep => Interval::BOOLEAN,
-        Op::Sin | Op::Cos | Op::FSign => Interval::new(-1.0, 1.0),
-        Op::Select => operand(1).hull(operand(2)),
-        Op::CompositeExtract | Op::Swizzle | Op::Splat => operand(0),
-        Op::CompositeConstruct => (0..module.args(value).len()).map(operand).fold(Interval::EMPTY, Interval::hull),
-        _ => Interval::ANY,
-    }
-}
-
-/// The greatest constant that a float has been scaled by, as in `x * 65535.0`. Its design is to get that large.
-pub(super) fn scale(module: &Module, value: Value, depth: u32) -> f64 {
-    let of_operands = |each: &dyn Fn(Value) -> f64| module.args(value).iter().map(|&arg| each(arg)).fold(0.0, f64::max);
-    let behind = |arg| scale(module, arg, depth + 1);
-    match module.op(value) {
-        _ if depth > MAX_FLOAT_DEPTH => 0.0,
-        Op::FMul | Op::VectorTimesScalar => of_operands(&|arg| match module.op(arg).is_constant() {
-            true => float(module, arg, &|_| Interval::ANY, 0).magnitude(),
-            false => 0.0,
-        }),
-        Op::FAdd | Op::FSub | Op::Floor | Op::Ceil | Op::Trunc | Op::Round | Op::RoundEven => of_operands(&behind),
-        _ => 0.0,
-    }
 }

@@ -13,6 +13,8 @@ use super::{Interpreter, Interval};
 const MAX_WIDENINGS: usize = 4;
 /// Each round can bound the variables that are stepped by those of the round before.
 const MAX_NARROWINGS: usize = 3;
+/// A product that doubles in each trip has left the exact range by then.
+const MAX_TRIED_TRIPS: f64 = 24.0;
 
 /// The variables at the start and at the end of one trip.
 struct Trial {
@@ -52,7 +54,7 @@ impl Interpreter<'_> {
             }
             trial = self.try_trip(code, &entry, &changing);
         }
-        let mut repeats = None;
+        let mut repeats = self.floats.repeats(code[0]);
         for round in 1.. {
             let slots = (0..changing.len()).filter(|&slot| changing[slot].is_some());
             let bounds = slots.filter_map(|slot| trial.repeats_by(slot, entry.variables[slot].range));
@@ -64,7 +66,7 @@ impl Interpreter<'_> {
             }
             trial = self.try_trip(code, &entry, &changing);
         }
-        self.close_open_ends(code, &entry, &mut changing);
+        self.close_open_ends(code, &entry, &mut changing, repeats);
         self.is_recording = was_recording;
         if was_recording {
             let most = self.found.repeats.entry(code[0]).or_insert(0.0);
@@ -84,9 +86,16 @@ impl Interpreter<'_> {
         start
     }
 
-    /// A variable that is only copied back and forth, or set to bounded values, keeps the open end that widening gave it.
-    /// Such ranges get another try, in which they grow only as far as each trial shows.
-    fn close_open_ends(&mut self, code: &[Value], entry: &State, changing: &mut [Option<Interval>]) {
+    /// A variable keeps the open end that widening gave it if it is only copied back and forth, or if it grows otherwise
+    /// than by steps. Such ranges get another try, in which they grow only as far as each trial shows. That succeeds if
+    /// they stop growing, or if the loop is short enough to try all its trips.
+    fn close_open_ends(
+        &mut self,
+        code: &[Value],
+        entry: &State,
+        changing: &mut [Option<Interval>],
+        repeats: Option<f64>,
+    ) {
         let is_open = |range: Interval| range.magnitude().is_infinite();
         let has_opened = |&slot: &usize| changing[slot].is_some_and(is_open) && !is_open(entry.variables[slot].range);
         let slots: Vec<usize> = (0..changing.len()).filter(has_opened).collect();
@@ -95,12 +104,13 @@ impl Interpreter<'_> {
         }
         let mut guess = changing.to_vec();
         slots.iter().for_each(|&slot| guess[slot] = Some(entry.variables[slot].range));
-        for _ in 0..MAX_WIDENINGS {
+        let all_trips = repeats.filter(|&repeats| repeats <= MAX_TRIED_TRIPS).map(|repeats| repeats as usize);
+        for round in 1..=all_trips.unwrap_or(MAX_WIDENINGS) {
             let (before, end) = (guess.clone(), self.try_trip(code, entry, &guess).end);
             for (&slot, end) in slots.iter().zip(end.iter().cycle()) {
                 guess[slot] = guess[slot].map(|range| range.hull(end.variables[slot].range));
             }
-            if guess == before {
+            if guess == before || Some(round) == all_trips {
                 return changing.copy_from_slice(&guess);
             }
         }

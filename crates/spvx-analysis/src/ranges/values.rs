@@ -3,7 +3,7 @@
 use spvx_ir::{Effects, Op, Scalar, Type, Value};
 
 use super::state::{Fact, State};
-use super::{Interpreter, Interval, operations};
+use super::{Interpreter, Interval, floats, operations};
 
 /// How deeply `&&`, `||` and `!` are looked into.
 const MAX_CONDITION_DEPTH: u32 = 4;
@@ -151,11 +151,13 @@ impl Interpreter<'_> {
             Fact { identity: 0, .. } => Interval::ANY,
             known => state.current(known).range,
         };
-        let Interval { low, high } = operations::float(module, float, &integer, 0);
-        let limit = self.limit.max(operations::scale(module, float, 0));
+        let Interval { low, high } = floats::range(module, float, &integer, 0);
+        let limit = self.limit.max(self.floats.designed_size(module, float, 0));
         // The target rounds each step, so an end may be a little further out.
-        let end = |end: f64, otherwise: f64| if end.is_finite() { (end * 1.000_001).trunc() } else { otherwise };
-        let range = Interval::new(end(low, (-limit).min(high)), end(high, limit.max(low))).map(f64::trunc);
+        let end = |end: f64, outwards: f64, otherwise: f64| {
+            if end.is_finite() { end + outwards * end.abs() * 1e-6 } else { otherwise }
+        };
+        let range = Interval::new(end(low, -1.0, (-limit).min(high)), end(high, 1.0, limit.max(low))).map(f64::trunc);
         if module.op(inst) == Op::ConvertFToU { range.greatest(Interval::exactly(0.0)) } else { range }
     }
 

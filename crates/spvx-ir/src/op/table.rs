@@ -466,11 +466,10 @@ operations! {
     core [ReturnValue] (Any) -> Nothing, [CONTROL];
     core [Kill] () -> Nothing, [CONTROL DISCARD];
 
-    // Structured control flow. The first literal is the label of a construct.
+    // Structured control flow. The first literal is the label of a construct, and a second one is a `ControlHint`.
     own [If] (Is(BOOL)) ..Literals -> Nothing, [CONTROL];
     own [Switch] (IntScalar) ..Literals -> Nothing, [CONTROL];
     own [
-        /// A second literal is a `LoopHint`.
         Loop
         /// A construct that runs once, so that it can be left.
         Once

@@ -4,7 +4,7 @@ use crate::Abilities;
 use crate::builder::{Builder, Step};
 use smallvec::SmallVec;
 use spvx_analysis::calls::Behaviour;
-use spvx_ir::{Effects, Function, LoopHint, Op, Result, Type, Value};
+use spvx_ir::{ControlHint, Effects, Function, Op, Result, Type, Value};
 
 /// A jump that has to cross a construct.
 #[derive(Clone, Copy)]
@@ -45,7 +45,7 @@ pub(super) fn forward_jumps(b: &mut Builder<'_>, function: Function) -> Result<(
             {
                 for construct in open.iter().filter(|construct| construct.op == Op::Loop) {
                     let marker = b.out[construct.position];
-                    b.set_loop_hint(marker, LoopHint::Keep);
+                    b.set_control_hint(marker, ControlHint::Keep);
                 }
             }
             op if !op.has(Effects::CONTROL) => {}

@@ -84,7 +84,7 @@ fn find_limit(b: &mut Builder<'_>, widest: &Ranges) {
         b.origin = b[culprit].offset;
         b.note(
             "integer-limit",
-            format!("this is exact on the target as long as the shader's integer inputs stay within ±{limit}"),
+            format!("this is exact as long as integer inputs, converted floats and the trips of open loops stay within ±{limit}"),
         );
     }
 }

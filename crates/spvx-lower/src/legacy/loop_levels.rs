@@ -60,7 +60,7 @@ pub(super) fn plan(b: &mut Builder<'_>) -> Result<Plans> {
 }
 
 fn plan_loop(b: &mut Builder<'_>, body: &[Value], spans: &Spans, shape: Loop) -> Result<Plan> {
-    let counted = spans.index(b, body, &shape).zip(spans.trips(b, body, &shape));
+    let counted = spans.index(b, body, &shape).zip(shape.constant_trips(b, body));
     let (index, trips) = match counted {
         Some((index, trips)) if trips <= f64::from(MAX_TRIPS + 1) => (Some(index), Some((trips as u32).min(MAX_TRIPS))),
         _ => {

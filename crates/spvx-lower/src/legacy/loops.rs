@@ -4,7 +4,7 @@
 //! A loop that has no such index gets one that only bounds it, and its own condition becomes a `break`.
 
 use rustc_hash::FxHashMap;
-use spvx_analysis::loops::{self, Counter, Loop};
+use spvx_analysis::loops::{self, Counter, Loop, MAX_PREAMBLE};
 use spvx_ir::{Effects, Flags, Op, Result, Scalar, Value};
 
 use crate::Abilities;
@@ -14,9 +14,6 @@ use crate::builder::{Builder, Step};
 const NESTED_TRIPS: u32 = 65535;
 /// No index is exact beyond this, so `integers` lets none get there.
 const MAX_INDEX: i64 = 1 << 24;
-/// How far before its loop an index may be initialised.
-const MAX_PREAMBLE: usize = 64;
-
 /// The first and the last position where each local variable, or a load of it, is used.
 pub(crate) struct Spans(FxHashMap<Value, (usize, usize)>);
 
@@ -41,44 +38,15 @@ impl Spans {
         let starts_constant =
             b.op(store) == Op::Store && b.arg(store, 0) == counter.variable && is_constant(b, b.arg(store, 1));
         let is_bounded =
-            || test(b, body, shape, counter).is_some() || bound(b, b.arg(store, 1), counter, None).is_some();
+            || shape.constant_test(b, body).is_some() || bound(b, b.arg(store, 1), counter, None).is_some();
         let is_private = last < shape.end && preamble.len() <= MAX_PREAMBLE && preamble.iter().all(is_idle);
         let fits_header = b.ty(counter.step).is_scalar() && crate::exits::steps_last(b, body, shape, counter);
         (starts_constant && is_private && fits_header && is_bounded()).then_some(counter)
-    }
-
-    /// How many trips a loop makes at most, if its counter goes from one constant to another.
-    pub fn trips(&self, b: &Builder<'_>, body: &[Value], shape: &Loop) -> Option<f64> {
-        let counter = shape.counter?;
-        let number = |value: Value| {
-            let (scalar, bits) = (b.ty(value).scalar(), b.default_bits(value)?);
-            Some(if scalar.is_float() { scalar.float_value(bits) } else { Scalar::I32.sign_extend(bits) as f64 })
-        };
-        let (store, test) = (body[self.0.get(&counter.variable)?.0], test(b, body, shape, counter)?);
-        let distance = number(b.arg(test, 1))? - number(*b.args(store).get(1).filter(|_| b.op(store) == Op::Store)?)?;
-        Some((distance / number(b.arg(counter.step, 1))?).abs() + 1.0)
     }
 }
 
 fn is_constant(b: &Builder<'_>, value: Value) -> bool {
     b.op(value).is_constant() || b.has(value, Flags::SPECIALIZED)
-}
-
-/// The loop's condition, if it compares the counter with a constant and nothing happens before it.
-pub(super) fn test(b: &Builder<'_>, body: &[Value], shape: &Loop, counter: Counter) -> Option<Value> {
-    let guard = shape.guard?;
-    let condition = b.arg(body[guard], 0);
-    let &[current, limit] = b.args(condition) else { return None };
-    let compares = (Op::IEqual as u16..=Op::FOrdGreaterThanEqual as u16).contains(&(b.op(condition) as u16));
-    let is_quiet = body[shape.start + 1..guard]
-        .iter()
-        .all(|&inst| b.op(inst) != Op::Call && (b.op(inst).effects() - Effects::READ).is_empty());
-    (compares
-        && is_quiet
-        && b.op(current) == Op::Load
-        && b.arg(current, 0) == counter.variable
-        && is_constant(b, limit))
-    .then_some(condition)
 }
 
 /// A comparison that lets an integer counter make all the trips of a loop that goes round `repeats` times, or any number.
@@ -169,7 +137,7 @@ pub(super) fn begin_indexed(b: &mut Builder<'_>, body: &[Value], shape: &Loop, c
     let store = b.out.remove(at.expect("an index is initialised before its loop"));
     b.out.extend([store, marker]);
     b[variable].flags |= Flags::LOOP_INDEX;
-    let (current, test) = (b.load(variable), test(b, body, shape, counter));
+    let (current, test) = (b.load(variable), shape.constant_test(b, body));
     let goes_on = match (test, bound(b, b.arg(store, 1), counter, b.loop_repeats.get(&marker).copied())) {
         (Some(test), _) => b.compare(b.op(test), current, b.arg(test, 1)),
         (None, bound) => {

@@ -5,7 +5,7 @@
 //! its header, which FXC gets right. `tests/run/fxc-*.frag` have the shapes that fail otherwise.
 
 use smallvec::SmallVec;
-use spvx_ir::{Function, LoopHint, Op, Result, Type, Value};
+use spvx_ir::{ControlHint, Function, Op, Result, Type, Value};
 
 use super::loop_levels::{self, MAX_TRIPS, Plan, Plans};
 use super::loops::begin_indexed;
@@ -218,12 +218,12 @@ impl Predicator<'_> {
                 b.args_mut(test)[0] = b.binary(Op::LogicalAnd, b.arg(test, 0), runs);
                 b.out.push(test);
                 let start = latest_loop(b);
-                b.set_loop_hint(start, LoopHint::Keep);
+                b.set_control_hint(start, ControlHint::Keep);
             }
         }
         if plan.is_unrolled {
             let start = latest_loop(b);
-            b.set_loop_hint(start, LoopHint::Unroll);
+            b.set_control_hint(start, ControlHint::Unroll);
         }
         region.needs_guard = !is_long && self.may_be_left(b, &plan, region.test);
         self.open.push(region);

@@ -88,11 +88,11 @@ fn integer(b: &mut Builder<'_>, inst: Value) -> Option<Value> {
         }
         (Op::BitwiseAnd, _) => b.by_lane([x, y], |b, pair| b.support("bit_and", ["a", "b"], pair, common_bits)),
         (Op::BitwiseOr | Op::BitwiseXor, _) => {
-            let (sum, mut common) = (b.binary(Op::IAdd, x, y), b.binary(Op::BitwiseAnd, x, y));
-            if op == Op::BitwiseXor {
-                common = b.binary(Op::IMul, common, 2);
-            }
-            b.binary(Op::ISub, sum, common)
+            // The sum of the operands could leave the exact range, so the common bits go first.
+            let common = b.binary(Op::BitwiseAnd, x, y);
+            let only_x = b.binary(Op::ISub, x, common);
+            let rest = if op == Op::BitwiseXor { b.binary(Op::ISub, y, common) } else { y };
+            b.binary(Op::IAdd, only_x, rest)
         }
         (Op::ShiftLeftLogical, Some(count @ ..31)) => b.binary(Op::IMul, x, 1i64 << count),
         (Op::ShiftLeftLogical, _) => b.by_lane([x, y], |b, pair| {

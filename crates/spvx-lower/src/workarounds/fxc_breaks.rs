@@ -1,5 +1,6 @@
-//! FXC drops a store to a local array that stands before the first exit of a loop, if another exit follows. Such a loop
-//! gets a first exit at its head, which is never taken. Test: `fxc-drops-array-store-before-break.comp`.
+//! FXC drops a store to an array or to shared memory that stands before the first exit of a loop, if another exit follows.
+//! Such a loop gets a first exit at its head, which is never taken. Tests: `fxc-drops-array-store-before-break.comp` and
+//! `fxc-drops-buffer-store-before-exit.comp`.
 
 use rustc_hash::FxHashSet;
 use spvx_analysis::calls::Behaviour;
@@ -35,14 +36,20 @@ pub(crate) fn run(b: &mut Builder<'_>) -> Result<()> {
     })
 }
 
-fn may_store_to_array(b: &Builder<'_>, inst: Value) -> bool {
+/// Whether `inst` may write anything that FXC does not hold in plain registers.
+pub(super) fn may_store_to_memory(b: &Builder<'_>, inst: Value) -> bool {
     if b.op(inst) == Op::Call {
-        let writes = Behaviour::WRITES_PRIVATE | Behaviour::WRITES_ARGUMENTS;
-        return b.traits.contains(Traits::OWN_ARRAY) && b.calls.behaviour(b.callee(inst)).intersects(writes);
+        let (behaviour, own) =
+            (b.calls.behaviour(b.callee(inst)), Behaviour::WRITES_PRIVATE | Behaviour::WRITES_ARGUMENTS);
+        return behaviour.contains(Behaviour::WRITES_SHARED)
+            || (b.traits.contains(Traits::OWN_ARRAY) && behaviour.intersects(own));
     }
-    b.op(inst).has(Effects::WRITE)
-        && matches!(b.memory(b.arg(inst, 0)), Memory::Local | Memory::Private)
-        && b.types.traits(b.pointee(b.root(b.arg(inst, 0)))).contains(Traits::ARRAY)
+    let is_register = |&target: &Value| {
+        b.is_pointer(target)
+            && matches!(b.memory(target), Memory::Local | Memory::Private)
+            && !b.types.traits(b.pointee(b.root(target))).contains(Traits::ARRAY)
+    };
+    b.op(inst).has(Effects::WRITE) && !b.args(inst).first().is_some_and(is_register)
 }
 
 fn endangered_loops(b: &Builder<'_>) -> FxHashSet<Value> {
@@ -61,7 +68,7 @@ fn endangered_loops(b: &Builder<'_>) -> FxHashSet<Value> {
                 left.into_iter().for_each(|own| own.exits += 1);
             }
             Op::Return | Op::ReturnValue => open.iter_mut().for_each(|own| own.exits += 1),
-            _ if !open.is_empty() && may_store_to_array(b, inst) => {
+            _ if !open.is_empty() && may_store_to_memory(b, inst) => {
                 open.iter_mut().for_each(|own| own.stores_before_exit |= own.exits == 0);
             }
             _ => {}

@@ -2,7 +2,8 @@
 //!
 //! - It turns `!(a < b)` into `a >= b`, which differs on NaN, also through a variable and where it negates a loop's
 //!   condition itself. Tests: `negated-comparison-with-nan.comp` and `loop-condition-with-nan-limit.frag`.
-//! - It takes `a >= b` and `a > b` for one test where they meet. Test: `nested-boolean-selects.comp`.
+//! - It takes `a >= b` and `a > b` for one test where they meet, and `a >= a && a < b` for true. Tests:
+//!   `nested-boolean-selects.comp` and `lane-compared-with-itself.comp`.
 
 use std::hash::BuildHasher;
 
@@ -120,7 +121,8 @@ fn find_float_tests(b: &Builder<'_>, condition: Value, depth: u32, found: &mut F
     }
 }
 
-/// The comparisons whose operands another has in the opposite order. A loop's own test never meets another.
+/// The comparisons of a number with itself, and those whose operands another has in the opposite order. A loop's own test
+/// never meets another.
 fn rivals(b: &Builder<'_>) -> FxHashSet<Value> {
     let tests_loop = |inst: Value| (b.op(inst) == Op::While).then(|| b.arg(inst, 0));
     let mut comparisons = b.instructions().filter(|&inst| b.ty(inst).is_bool() && order(b, inst).is_some());
@@ -128,32 +130,56 @@ fn rivals(b: &Builder<'_>) -> FxHashSet<Value> {
         return FxHashSet::default();
     }
     let of_loops: FxHashSet<Value> = b.instructions().filter_map(tests_loop).collect();
-    // Two values with one fingerprint may be the same to FXC. A variable has that of what was last stored in it.
-    let mut fingerprints = vec![0; b.value_count()];
+    let mut fingerprints = Fingerprints(vec![None; b.value_count()]);
     let mut by_operands = FxHashMap::<(u64, u64), Vec<Value>>::default();
     for inst in b.instructions() {
-        let of = |value: Value| match (fingerprints[value.as_u32() as usize], b.common_bits(value)) {
-            (_, Some(bits)) => FxBuildHasher.hash_one(bits),
-            (0, _) => FxBuildHasher.hash_one((value, 1)),
-            (known, _) => known,
-        };
-        let (op, args) = (b.op(inst), b.args(inst));
         if let Some(Order { lesser, greater, .. }) = order(b, inst).filter(|_| !of_loops.contains(&inst)) {
-            by_operands.entry((of(lesser), of(greater))).or_default().push(inst);
+            for lane in 0..b.ty(inst).lanes() {
+                let operands = (fingerprints.of(b, lesser, lane), fingerprints.of(b, greater, lane));
+                by_operands.entry(operands).or_default().push(inst);
+            }
         }
-        let (subject, fingerprint) = match op {
-            Op::Store if b.floats(args[0]) => (args[0], of(args[1])),
-            Op::Load | Op::Bitcast => (inst, of(args[0])),
-            _ if op.has(Effects::CONTROL | Effects::WRITE) => continue,
-            _ => (
-                inst,
-                args.iter().fold(FxBuildHasher.hash_one((op, b.literals(inst))), |all, &arg| {
-                    FxBuildHasher.hash_one((all, of(arg)))
-                }),
-            ),
-        };
-        fingerprints[subject.as_u32() as usize] = fingerprint;
+        fingerprints.record(b, inst);
     }
-    let has_rival = |(lesser, greater): (u64, u64)| lesser != greater && by_operands.contains_key(&(greater, lesser));
+    let has_rival = |(lesser, greater): (u64, u64)| by_operands.contains_key(&(greater, lesser));
     by_operands.iter().filter(|&(&operands, _)| has_rival(operands)).flat_map(|(_, all)| all).copied().collect()
+}
+
+/// A hash for each lane of each value. Two lanes with one hash may be the same number to FXC. A variable has the hashes of
+/// what was last stored in it.
+struct Fingerprints(Vec<Option<[u64; 4]>>);
+
+impl Fingerprints {
+    fn of(&self, b: &Builder<'_>, value: Value, lane: u32) -> u64 {
+        let lane = if b.ty(value).is_scalar() { 0 } else { lane };
+        match self.0[value.as_u32() as usize] {
+            Some(lanes) => lanes[lane as usize % 4],
+            None if let Some(bits) = b.lane_bits(value, lane) => FxBuildHasher.hash_one(bits),
+            None => FxBuildHasher.hash_one((value, lane)),
+        }
+    }
+
+    fn record(&mut self, b: &Builder<'_>, inst: Value) {
+        let (op, args) = (b.op(inst), b.args(inst));
+        let lane = |lane: u32| match op {
+            Op::Store => self.of(b, args[1], lane),
+            Op::Load | Op::Bitcast | Op::Splat => self.of(b, args[0], lane),
+            Op::CompositeExtract | Op::Swizzle if b.ty(args[0]).is_vector() => {
+                self.of(b, args[0], b.literals(inst).get(lane as usize).copied().unwrap_or(0))
+            }
+            Op::CompositeConstruct if b.ty(inst).is_vector() => {
+                let mut lanes = args.iter().flat_map(|&part| (0..b.ty(part).lanes()).map(move |lane| (part, lane)));
+                lanes.nth(lane as usize).map_or(0, |(part, lane)| self.of(b, part, lane))
+            }
+            _ => args.iter().fold(FxBuildHasher.hash_one((op, b.literals(inst))), |all, &arg| {
+                FxBuildHasher.hash_one((all, self.of(b, arg, lane)))
+            }),
+        };
+        let subject = match op {
+            Op::Store if b.floats(args[0]) => args[0],
+            _ if op.has(Effects::CONTROL | Effects::WRITE) => return,
+            _ => inst,
+        };
+        self.0[subject.as_u32() as usize] = Some([0, 1, 2, 3].map(lane));
+    }
 }

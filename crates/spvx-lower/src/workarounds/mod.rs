@@ -5,5 +5,8 @@ pub(crate) mod fxc_booleans;
 pub(crate) mod fxc_breaks;
 pub(crate) mod fxc_comparisons;
 pub(crate) mod fxc_folding;
+pub(crate) mod fxc_interleaving;
 pub(crate) mod fxc_overwrites;
 pub(crate) mod fxc_pairs;
+pub(crate) mod fxc_single_trips;
+pub(crate) mod fxc_twin_jumps;

@@ -40,6 +40,12 @@ fn depth_keeps_its_range_where_the_host_can_clip_it_so() {
 }
 
 #[test]
+fn only_the_last_stage_fixes_the_position_up() {
+    let options = options("glsl450").with_vulkan_coordinates(Surface::Window).with_next_stage(Stage::Geometry);
+    assert_has(parsed("textured.vert").translate(&options).unwrap().source(), &[], &["-gl_Position.y"]);
+}
+
+#[test]
 fn a_position_that_passes_through_is_fixed_up_before() {
     let modules = [parsed("textured.vert"), parsed("../run/position-passes-through.geom")];
     let options = options("glsl450").with_vulkan_coordinates(Surface::Window);

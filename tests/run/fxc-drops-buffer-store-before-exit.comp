@@ -1,0 +1,27 @@
+// FXC drops a store to a buffer before the first exit of a loop, and from a loop that never goes round.
+// @targets hlsl60
+// @with bytecode hlsl50:
+// @optimize
+#version 450
+layout(local_size_x = 16) in;
+layout(binding = 0) buffer Values { uvec4 values[16]; };
+
+void main() {
+    uint i = gl_LocalInvocationIndex, x = values[i].x;
+    while (true) {
+        if ((x & 8u) == 0u) {
+            values[i].y = x;
+            break;
+        }
+        if ((x & 2u) != 0u) break;
+        x = x * 77u + 1u;
+    }
+    while (true) {
+        if ((x & 16u) == 0u) {
+            values[i].z = x;
+            return;
+        }
+        break;
+    }
+    values[i].w = x;
+}
