@@ -85,7 +85,7 @@ impl<D: Dialect> Printer<'_, D> {
 
     fn negation(&mut self, condition: Value) {
         let op = self.module.op(condition);
-        let opposite = spvx_lower::opposite(op).and_then(crate::comparison);
+        let opposite = spvx_lower::target::opposite(op).and_then(crate::comparison);
         match opposite {
             _ if !self.is_inlined(condition) => self.prefix("!", condition, Precedence::Any),
             _ if op == Op::LogicalNot => self.expression(self.module.arg(condition, 0), Precedence::Any),

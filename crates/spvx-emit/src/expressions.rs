@@ -190,7 +190,7 @@ impl<D: Dialect> Printer<'_, D> {
         match op {
             Op::Load if module.op(args[0]) != Op::Words => self.expression(args[0], Precedence::Postfix),
             Op::AccessChain => self.access_chain(args),
-            Op::CopyObject | Op::CopyLogical => self.expression(args[0], outer),
+            Op::Pin | Op::AtUse | Op::CopyObject | Op::CopyLogical => self.expression(args[0], outer),
             Op::Bitcast if !self.dialect.has_unsigned() && ty.is_int() && module.ty(args[0]).is_int() => {
                 self.expression(args[0], outer)
             }
@@ -233,7 +233,7 @@ impl<D: Dialect> Printer<'_, D> {
             Op::FNegate | Op::SNegate => self.prefix("-", args[0], outer),
             Op::Not => self.prefix("~", args[0], outer),
             Op::LogicalNot if ty.is_scalar() => self.prefix("!", args[0], outer),
-            Op::LogicalAnd | Op::LogicalOr if ty.is_scalar() => self.logic(value, outer),
+            Op::LogicalAnd | Op::LogicalOr | Op::AndThen | Op::OrElse if ty.is_scalar() => self.logic(value, outer),
             Op::Select if module.ty(args[0]).is_scalar() => self.conditional(args, outer),
             _ if let Some((operator, own)) = arithmetic(op) => self.infix(value, operator, own, outer),
             _ if let Some(operator) = comparison(op).filter(|_| ty.is_scalar()) => {
@@ -359,8 +359,8 @@ impl<D: Dialect> Printer<'_, D> {
     /// Operations group to the left, and every grouping is kept, since floats are not associative.
     pub fn infix(&mut self, value: Value, operator: &str, own: Precedence, outer: Precedence) {
         let (op, left, right) = (self.module.op(value), self.module.arg(value, 0), self.module.arg(value, 1));
-        let is_run = self.module.op(left) == op
-            && matches!(op, Op::BitwiseAnd | Op::BitwiseOr | Op::BitwiseXor | Op::LogicalAnd | Op::LogicalOr);
+        let is_run = spelled(self.module.op(left)) == spelled(op)
+            && matches!(spelled(op), Op::BitwiseAnd | Op::BitwiseOr | Op::BitwiseXor | Op::LogicalAnd | Op::LogicalOr);
         let (before, after) = match own {
             Precedence::Product => (own, Precedence::Prefix),
             Precedence::Sum => (own, Precedence::Product),
@@ -410,7 +410,7 @@ impl<D: Dialect> Printer<'_, D> {
     pub fn logic(&mut self, value: Value, outer: Precedence) {
         self.infix(
             value,
-            if self.module.op(value) == Op::LogicalAnd { " && " } else { " || " },
+            if spelled(self.module.op(value)) == Op::LogicalAnd { " && " } else { " || " },
             Precedence::Logic,
             outer,
         );
@@ -471,5 +471,14 @@ impl<D: Dialect> Printer<'_, D> {
             text = &text[at + 2..];
         }
         self.put(text);
+    }
+}
+
+/// The operation whose operator `op` is written with.
+fn spelled(op: Op) -> Op {
+    match op {
+        Op::AndThen => Op::LogicalAnd,
+        Op::OrElse => Op::LogicalOr,
+        other => other,
     }
 }

@@ -3,7 +3,7 @@
 use spirv::{BuiltIn, StorageClass};
 use spvx_analysis::layout::MatrixLayout;
 use spvx_ir::{Qualifiers, Type, TypeDef, Value};
-use spvx_lower::BufferForm;
+use spvx_lower::interface::BufferForm;
 
 use crate::{Dialect, Printer, Span, Symbol};
 

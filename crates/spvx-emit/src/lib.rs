@@ -21,7 +21,8 @@ mod types;
 mod vocabulary;
 
 use spvx_ir::{Function, Global, Member, Module, Result, Scalar, SourceLocation, Type, Value};
-use spvx_lower::{Options, Program};
+use spvx_lower::interface::Program;
+use spvx_lower::target::Options;
 
 pub use crate::barrier::Barrier;
 pub use crate::expressions::{Precedence, comparison, shared_function};

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 use spvx_ir::{DebugInfo, Error, Module, Name, Op, Result, Type, Value};
-use spvx_lower::{Options, Program};
+use spvx_lower::interface::Program;
+use spvx_lower::target::Options;
 
 use crate::names::{Namer, Scope};
 use crate::schedule::Schedule;
@@ -222,7 +223,7 @@ impl<'m, D: Dialect> Printer<'m, D> {
                 | LocalSizeId
                 | DepthUnchanged
         );
-        if !needs_nothing && !spvx_lower::is_float_control(mode) {
+        if !needs_nothing && !spvx_lower::target::is_float_control(mode) {
             self.refuse(format!("the target has nothing like the execution mode {mode:?}"), None);
         }
     }

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use spvx_analysis::calls::{Behaviour, CallGraph};
 use spvx_analysis::scope::{Placement, Scopes};
 use spvx_ir::{Effects, Flags, Inst, Memory, Module, Name, Op, Value};
+use spvx_lower::interface::Program;
 
 use crate::{Dialect, Form};
 
@@ -40,6 +41,8 @@ bitflags::bitflags! {
         const CONDITIONAL = 1 << 2;
         /// It is part of an argument that a call writes through, so it must outlast that call.
         const OUTLASTS_USE = 1 << 3;
+/// It lies under an `AtUse`.
+const AT_USE = 1 << 4;
     }
 }
 
@@ -86,6 +89,8 @@ struct Site {
     position: u32,
     plan: Plan,
     form: Form,
+    /// The IR says that it is evaluated inside its use, so there is nothing to decide.
+    is_at_use: bool,
 }
 
 impl Site {
@@ -112,6 +117,8 @@ struct Next {
     private_write: u32,
     /// Also a fence or a discard.
     shared_write: u32,
+    /// How many right sides of short circuits the walk is inside.
+    right_sides: u32,
 }
 
 #[derive(Default)]
@@ -143,19 +150,32 @@ impl Schedule {
         &mut self.plans[value.as_u32() as usize]
     }
 
-    pub fn compute(&mut self, dialect: &impl Dialect, module: &Module, calls: &CallGraph, body: &[Value]) {
+    pub fn compute(&mut self, dialect: &impl Dialect, module: &Module, program: &Program, body: &[Value]) {
         self.scopes.compute(module, body);
         self.writes.clear();
         self.writes.reserve(body.len() / 3 + 16);
         self.variables.reserve(64);
-        let mut next =
-            Next { control: NEVER, statement: NEVER, write: NEVER, private_write: NEVER, shared_write: NEVER };
+        let mut next = Next {
+            control: NEVER,
+            statement: NEVER,
+            write: NEVER,
+            private_write: NEVER,
+            shared_write: NEVER,
+            right_sides: 0,
+        };
         let mut ends = SmallVec::new();
         let mut rest = body;
         while let Some((&inst, earlier)) = self.place_common(dialect, module, rest, &mut next).split_last() {
-            let site =
-                Site { inst, position: earlier.len() as u32, plan: *self.plan(inst), form: dialect.form(module, inst) };
-            self.place(module, calls, body, site, &mut next, &mut ends);
+            let (op, plan) = (module.op(inst), *self.plan(inst));
+            let form = if op == Op::Pin { Form::Variable } else { dialect.form(module, inst) };
+            let is_at_use = next.right_sides > 0
+                || op == Op::AtUse
+                || plan.manner.contains(Manner::AT_USE)
+                || (op == Op::Load && module.types.traits(module.ty(inst)).intersects(program.unassignable));
+            let site = Site { inst, position: earlier.len() as u32, plan, form, is_at_use };
+            next.right_sides += u32::from(matches!(op, Op::AndThen | Op::OrElse));
+            next.right_sides -= u32::from(op == Op::RightSide);
+            self.place(module, &program.calls, body, site, &mut next, &mut ends);
             rest = earlier;
         }
         self.place_variables(module, body);
@@ -171,10 +191,13 @@ impl Schedule {
         mut code: &'a [Value],
         next: &mut Next,
     ) -> &'a [Value] {
+        if next.right_sides > 0 {
+            return code;
+        }
         while let Some((&inst, earlier)) = code.split_last() {
             let (Inst { op, ty, name, flags, .. }, position) = (module[inst], earlier.len() as u32);
             let plan = *self.plan(inst);
-            let site = Site { inst, position, plan, form: Form::Expression };
+            let site = Site { inst, position, plan, form: Form::Expression, is_at_use: false };
             let is_plain = (flags - Flags::RELAXED_PRECISION).is_empty();
             let may_move = is_plain && name == Name::NONE && ty.is_numeric() && site.is_near(next);
             let user = Plan { depth: plan.depth.saturating_add(1), ..plan };
@@ -195,7 +218,8 @@ impl Schedule {
                     self.use_operand(module, module.arg(inst, 0), position, user);
                     Role::Inline
                 }
-                _ if !op.effects().is_empty() || op == Op::Call => break,
+                Op::Call | Op::AndThen | Op::OrElse | Op::Pin | Op::AtUse => break,
+                _ if !op.effects().is_empty() => break,
                 _ if !plan.is_used() => Role::Dead,
                 Op::AccessChain if let [base, indices @ ..] = module.args(inst) => {
                     self.use_operand(module, *base, position, user);
@@ -253,6 +277,7 @@ impl Schedule {
                     Role::Dead
                 }
             }
+            _ if op.effects().is_empty() && op != Op::Call && !plan.is_used() => Role::Dead,
             _ if op.effects().is_empty() && op != Op::Call => {
                 self.decide(module, site, |_| can_move(module, body, site, next))
             }
@@ -271,6 +296,9 @@ impl Schedule {
             let mut manner = user.manner;
             if index > 0 && may_skip_operands(op) {
                 manner |= Manner::CONDITIONAL;
+            }
+            if op == Op::AtUse {
+                manner |= Manner::AT_USE;
             }
             if op == Op::Call && module.op(arg) == Op::AccessChain {
                 manner |= Manner::OUTLASTS_USE;
@@ -311,7 +339,7 @@ impl Schedule {
         let Inst { ty, flags, .. } = module[site.inst];
         let is_reference = !ty.is_numeric() && !module.types.is_aggregate(ty) && module.types.cooperative(ty).is_none();
         let moves = is_reference
-            || flags.contains(Flags::GUARDED)
+            || site.is_at_use
             || (site.form == Form::Expression && !flags.contains(Flags::PRECISE) && can_move(self));
         if moves { Role::Inline } else { self.named(site.inst, site.position, site.plan.last.max(site.position)) }
     }
@@ -325,7 +353,7 @@ impl Schedule {
         site: Site,
         next: &mut Next,
     ) -> Role {
-        let (Site { inst, position, plan, form }, later) = (site, *next);
+        let (Site { inst, position, plan, form, .. }, later) = (site, *next);
         let (op, behaviour) = (module.op(inst), calls.of_instruction(module, inst));
         let writes = self.note_writes(module, inst, position, behaviour, next);
         if !plan.is_used() && (form != Form::Assignment || !writes) {
@@ -484,7 +512,7 @@ impl Schedule {
 /// Whether the operands after the first may go unevaluated.
 #[inline(always)]
 fn may_skip_operands(op: Op) -> bool {
-    matches!(op, Op::Select | Op::LogicalAnd | Op::LogicalOr)
+    matches!(op, Op::Select | Op::LogicalAnd | Op::LogicalOr | Op::AndThen | Op::OrElse)
 }
 
 /// For a value that depends on nothing but its operands.
@@ -500,10 +528,9 @@ fn can_move(module: &Module, body: &[Value], site: Site, next: &Next) -> bool {
             {
                 true
             }
-            _ => {
-                site.is_near(next)
-                    && (!module.has(inst, Flags::SHORT_CIRCUIT) || is_before(plan, plan.last, next.write))
-            }
+            // The right side moves with it, and may load.
+            Op::AndThen | Op::OrElse => site.is_near(next) && is_before(plan, plan.last, next.write),
+            _ => site.is_near(next),
         }
 }
 

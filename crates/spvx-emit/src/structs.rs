@@ -3,7 +3,7 @@
 use crate::names::Scope;
 use crate::{Dialect, Printer, Symbol};
 use spvx_ir::{Member, Qualifiers, Type, Value};
-use spvx_lower::BufferForm;
+use spvx_lower::interface::BufferForm;
 
 /// Keeps the search for a struct that reads alike from being quadratic.
 const MAX_TWINS_CHECKED: usize = 64;

@@ -3,7 +3,7 @@
 use spirv::{BuiltIn, StorageClass};
 use spvx_emit::Symbol;
 use spvx_ir::{Global, Qualifiers, Scalar, Stage, Type};
-use spvx_lower::Subgroups;
+use spvx_lower::target::Subgroups;
 
 use crate::features::Feature;
 use crate::target::require;

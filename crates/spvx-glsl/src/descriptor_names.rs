@@ -4,14 +4,16 @@
 //! other push constants, so those get the stage's name.
 
 use spvx_ir::{Module, Name, ResourceKind, Stage};
-use spvx_lower::{BufferForm, Options, Program};
+use spvx_lower::interface::{BufferForm, Program};
+use spvx_lower::target::{Options, Policies};
 
 use crate::Version;
 use crate::features::Feature;
 
 pub(crate) fn qualify(module: &mut Module, program: &mut Program, version: Version, options: &Options) {
     let is_last = matches!(program.entry.stage, Stage::Fragment | Stage::Compute);
-    let shares_names = options.neighbours.is_none() && !options.follows_cross() && !options.separate_shader_objects;
+    let shares_names =
+        options.neighbours.is_none() && !options.follows(Policies::MODULE_NAMES) && !options.separate_shader_objects;
     if is_last || !shares_names || version == Version::Vulkan {
         return;
     }

@@ -37,7 +37,7 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value) {
         Op::ImageSparse => {
             return access(
                 p,
-                spvx_lower::SPARSE_KINDS[module.literal(value, 1) as usize],
+                spvx_lower::target::SPARSE_KINDS[module.literal(value, 1) as usize],
                 image,
                 ImageAccess { sparse: true, ..ImageAccess::of(module, value) },
             );

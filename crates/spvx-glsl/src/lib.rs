@@ -23,21 +23,29 @@ mod words;
 use spirv::StorageClass;
 use spvx_emit::{Dialect, Form, Output, Precedence, Symbol, Vocabulary};
 use spvx_ir::{EntryPoint, Global, Member, Module, Result, Scalar, SourceLocation, Type, Value};
-use spvx_lower::{Options, Precision, Program, Subgroups};
+use spvx_lower::BackEnd;
+use spvx_lower::interface::Program;
+use spvx_lower::rewrite::Observer;
+use spvx_lower::target::{Options, Policies, Precision, Subgroups};
 
 use crate::features::Feature;
 pub use crate::manual::manual_section;
 pub use crate::target::Version;
 use crate::target::{is_available, require};
 
-pub fn lower(module: &mut Module, entry: EntryPoint, version: Version, options: &Options) -> Result<Program> {
+pub fn lower(
+    module: &mut Module,
+    entry: EntryPoint,
+    version: Version,
+    options: &Options,
+    observer: Option<&mut Observer<'_>>,
+) -> Result<Program> {
     let stage = modes::stage_feature(module, &entry)?;
     if let Some(feature) = stage.filter(|&feature| !version.has(feature, options)) {
         return Err(target::refusal(version, feature, entry.offset));
     }
-    let mut profile = profile::of(version, options);
-    profile.abilities |= profile::for_nested_arrays(module, version, options);
-    let mut program = spvx_lower::lower(module, entry, &profile, options)?;
+    let back_end = BackEnd { profile: profile::of(module, version, options), wrap_entry: None };
+    let mut program = spvx_lower::lower(module, entry, &back_end, options, observer)?;
     descriptor_names::qualify(module, &mut program, version, options);
     Ok(program)
 }
@@ -122,7 +130,7 @@ impl Dialect for Glsl {
     #[inline(always)]
     fn form(&self, module: &Module, value: Value) -> Form {
         // An operation takes its precision from its operands, and a variable makes that `highp`.
-        if self.version.is_es() && spvx_lower::has_low_precision(module, value, !self.has_unsigned) {
+        if self.version.is_es() && spvx_lower::target::has_low_precision(module, value, !self.has_unsigned) {
             return Form::Variable;
         }
         if self.has_result_arguments && intrinsics::has_result_argument(module.op(value)) {
@@ -268,7 +276,7 @@ impl Dialect for Glsl {
             // glslang does not know the first, and wants the second where the specification does not. A compiler that lacks
             // either rejects its use anyway.
             let is_optional = matches!(*extension, "GL_EXT_draw_buffers" | "GL_ARB_shader_texture_lod")
-                || (p.options.follows_cross() && *extension == "GL_ARB_shader_draw_parameters");
+                || (p.options.follows(Policies::DRIVER_BASES) && *extension == "GL_ARB_shader_draw_parameters");
             p.put(if is_optional { " : enable\n" } else { " : require\n" });
         }
         p.header_lines();

@@ -155,7 +155,7 @@ fn qualifier(p: &mut Printer<'_>, mode: ExecutionMode) -> Option<(&'static str, 
     match (mode, entry.stage) {
         (OutputVertices, Stage::TessellationControl) => output("vertices"),
         // Only the evaluation shader can declare them.
-        (_, Stage::TessellationControl) if spvx_lower::is_tessellation_mode(mode) => None,
+        (_, Stage::TessellationControl) if spvx_lower::target::tessellation::is_mode(mode) => None,
         (OutputVertices, Stage::TessellationEvaluation) => None,
         (Triangles, _) => input("triangles", None),
         (Quads, _) => input("quads", None),

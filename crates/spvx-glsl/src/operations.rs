@@ -234,7 +234,9 @@ fn barrier(p: &mut Printer<'_>, barrier: Barrier) {
     }
     match (memory, waits) {
         // The lanes of these subgroups run together, so they have nothing to wait for.
-        (_, Some(Scope::Subgroup)) if p.dialect.subgroups != spvx_lower::Subgroups::All => p.put("memoryBarrier()"),
+        (_, Some(Scope::Subgroup)) if p.dialect.subgroups != spvx_lower::target::Subgroups::All => {
+            p.put("memoryBarrier()")
+        }
         (_, Some(Scope::Subgroup)) => {
             require(p, Feature::Subgroups);
             p.put(memory.unwrap_or(""));

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use spvx_ir::{Module, Traits, Type, Value};
-use spvx_lower::{BufferForm, Options, Program, Remark, RemarkKind};
+use spvx_lower::interface::{BufferForm, Program, Remark, RemarkKind};
+use spvx_lower::target::{Options, Policies};
 
 use crate::Version;
 use crate::features::Feature;
@@ -12,8 +13,9 @@ const WEBGL_STRUCT_DEPTH: u32 = 4;
 
 /// The slots have to be assigned by now.
 pub(crate) fn check(module: &Module, program: &mut Program, version: Version, options: &Options) {
-    let has_foreign_bindings =
-        options.follows_cross() && version != Version::Vulkan && version.has(Feature::Bindings, options);
+    let has_foreign_bindings = options.follows(Policies::DECLARED_SLOTS)
+        && version != Version::Vulkan
+        && version.has(Feature::Bindings, options);
     let findings = [
         (
             matches!(version, Version::Es(..=300)).then(|| deep_struct(module, program)).flatten(),

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 use spirv::{BuiltIn, ExecutionMode, StorageClass};
 use spvx_emit::{INDEX_ATTRIBUTES, Symbol};
 use spvx_ir::{Attributes, Global, Qualifiers, Stage, Type};
-use spvx_lower::Cross;
+use spvx_lower::target::Policies;
 
 use crate::features::Feature;
 use crate::layout::Layout;
@@ -36,7 +36,7 @@ fn linking_name(p: &Printer<'_>, global: &Global) -> Option<String> {
     if kind(p, global) != Kind::Varying
         || is_available(p, Feature::VaryingLocations)
         || p.options.neighbours.is_some()
-        || p.options.follows_cross()
+        || p.options.follows(Policies::MODULE_NAMES)
     {
         return None;
     }
@@ -136,7 +136,7 @@ pub(crate) fn declare(p: &mut Printer<'_>) {
 }
 
 fn is_noncoherent(p: &Printer<'_>) -> bool {
-    p.options.cross.contains(Cross::NONCOHERENT_FETCH)
+    p.options.follows(Policies::NONCOHERENT_FETCH)
 }
 
 fn direction(global: &Global) -> &'static str {
@@ -198,7 +198,7 @@ fn pixel_local_block(p: &mut Printer<'_>, class: StorageClass, ports: &mut Small
         return;
     }
     require(p, Feature::PixelLocalStorage);
-    if !p.options.follows_cross() {
+    if !p.options.follows(Policies::LISTED_PIXEL_LOCAL_ORDER) {
         stored.sort_by_key(|stored| stored.location);
     }
     let name = p.claim_text(if class == StorageClass::Input { "PixelLocalInputs" } else { "PixelLocalOutputs" });
@@ -335,7 +335,8 @@ fn block(p: &mut Printer<'_>, global: &Global) {
         other.class != global.class && is_block(p, other) && module.text(name_of(other)) == module.text(name_of(global))
     };
     // Stages link by this name, and an input block and an output block may share it.
-    let repeats_input = p.options.follows_cross() && global.class == StorageClass::Output && ports(p).any(is_namesake);
+    let repeats_input =
+        p.options.follows(Policies::MODULE_NAMES) && global.class == StorageClass::Output && ports(p).any(is_namesake);
     let name = match linking_name(p, global) {
         Some(name) => p.claim_text(&name),
         None if repeats_input => p.verbatim(module.text(name_of(global)), Symbol::default()),

@@ -3,46 +3,73 @@
 use spirv::{BuiltIn, StorageClass};
 use spvx_analysis::layout::Packing;
 use spvx_ir::{Global, Module, Op, OpSet, ResourceKind, Traits, Type};
-use spvx_lower::{Abilities, Api, Options, Profile, Subgroups, UniformBlocks};
+use spvx_lower::target::{
+    Api, Capabilities, ImageCalls, NewerTargets, Options, Policies, Profile, Samplers, Subgroups, UniformBlocks,
+    Workarounds,
+};
 
 use crate::features::Feature;
 use crate::{Version, builtins};
 
-const EVERY_VERSION: Abilities = Abilities::WITHOUT_FXC_FAULTS
-    .union(Abilities::SHORT_CIRCUIT)
-    .union(Abilities::ENDLESS_LOOPS)
-    .union(Abilities::GRADIENTS_OF_STORAGE)
-    .union(Abilities::SHIFTED_DIVISORS)
-    .union(Abilities::SIGNED_WRAP);
+const EVERY_VERSION: Capabilities = Capabilities::of(&[
+    Capabilities::SHORT_CIRCUIT,
+    Capabilities::ENDLESS_LOOPS,
+    Capabilities::SIGNED_WRAP,
+    Capabilities::FLOAT_ATOMICS,
+    Capabilities::HELPER_LANE_ATOMICS,
+    Capabilities::INTERLOCKS,
+    Capabilities::STORAGE_CUBES,
+    Capabilities::FRAMEBUFFER_READS,
+    Capabilities::FORMATLESS_READS,
+    Capabilities::POINT_SIZE,
+]);
 
-const ABILITIES: &[(Feature, Abilities)] = &[
-    (Feature::Switch, Abilities::SWITCH.union(Abilities::SWITCH_FALLTHROUGH)),
-    (Feature::GeneralLoops, Abilities::GENERAL_LOOPS),
-    (Feature::ArrayValues, Abilities::ARRAY_VALUES.union(Abilities::ARRAY_RESULTS)),
-    (Feature::NestedArrays, Abilities::NESTED_ARRAYS),
-    (Feature::NonSquareMatrices, Abilities::NON_SQUARE_MATRICES),
-    (Feature::TrueIntegers, Abilities::TRUE_INTEGERS),
-    (Feature::BitCasts, Abilities::BIT_CASTS),
-    (Feature::CommonFunctions, Abilities::FLOAT_SELECT),
-    (Feature::IntegerMix, Abilities::INTEGER_SELECT),
-    (Feature::VertexIndex, Abilities::VERTEX_INDEX),
-    (Feature::InstanceIndex, Abilities::INSTANCE_INDEX),
-    (Feature::DrawParameters, Abilities::DRAW_PARAMETERS),
-    (Feature::TexelFetch, Abilities::TEXEL_FETCH),
-    (Feature::Images1D, Abilities::IMAGES_1D),
-    (Feature::IoBlocks, Abilities::IO_BLOCKS),
+const ONLY_OPENGL: Capabilities = Capabilities::of(&[Capabilities::SPECIALIZED_COPIES, Capabilities::PLAIN_UNIFORMS]);
+
+const ONLY_VULKAN: Capabilities = Capabilities::of(&[
+    Capabilities::TERMINATING_DISCARD,
+    Capabilities::SPACES,
+    Capabilities::SUBPASS_INPUTS,
+    Capabilities::DESCRIPTOR_HEAPS,
+    Capabilities::BUFFER_ADDRESSES,
+    Capabilities::FIXED_OFFSETS,
+    Capabilities::BASED_INSTANCE_INDEX,
+]);
+
+/// Any GLSL may end up on Mesa, whose Vulkan and OpenGL drivers share their optimiser.
+const OF_MESA: Workarounds =
+    Workarounds::of(&[Workarounds::MESA_CONTINUE_IN_SWITCHES, Workarounds::MESA_RUNTIME_ARRAY_OFFSET]);
+const OF_MESA_ES: Workarounds =
+    Workarounds::of(&[Workarounds::MESA_SHIFT_PRECISION, Workarounds::MESA_BIT_FIELD_PRECISION]);
+
+const CAPABILITIES: &[(Feature, Capabilities)] = &[
+    (Feature::Switch, Capabilities::SWITCH.union(Capabilities::SWITCH_FALLTHROUGH)),
+    (Feature::GeneralLoops, Capabilities::GENERAL_LOOPS),
+    (Feature::ArrayValues, Capabilities::ARRAY_VALUES.union(Capabilities::ARRAY_RESULTS)),
+    (Feature::NestedArrays, Capabilities::NESTED_ARRAYS),
+    (Feature::NonSquareMatrices, Capabilities::NON_SQUARE_MATRICES),
+    (Feature::TrueIntegers, Capabilities::TRUE_INTEGERS.union(Capabilities::INTEGER_PORTS)),
+    (Feature::BitCasts, Capabilities::BIT_CASTS),
+    (Feature::CommonFunctions, Capabilities::FLOAT_SELECT),
+    (Feature::IntegerMix, Capabilities::INTEGER_SELECT),
+    (Feature::VertexIndex, Capabilities::VERTEX_INDEX),
+    (Feature::InstanceIndex, Capabilities::INSTANCE_INDEX),
+    (Feature::DrawParameters, Capabilities::DRAW_PARAMETERS),
+    (Feature::TexelFetch, Capabilities::TEXEL_FETCH),
+    (Feature::Images1D, Capabilities::IMAGES_1D),
+    (Feature::IoBlocks, Capabilities::IO_BLOCKS),
     (
         Feature::Components,
-        Abilities::PACKED_INTERFACE.union(Abilities::NESTED_INTERFACE).union(Abilities::NESTED_VARYINGS),
+        Capabilities::PACKED_INTERFACE.union(Capabilities::NESTED_INTERFACE).union(Capabilities::NESTED_VARYINGS),
     ),
-    (Feature::MemberOffsets, Abilities::MEMBER_OFFSETS),
-    (Feature::Demote, Abilities::DEMOTE),
-    (Feature::NonUniform, Abilities::NON_UNIFORM_INDICES.union(Abilities::UNBOUNDED_ARRAYS)),
-    (Feature::Precise, Abilities::PRECISE),
-    (Feature::ShadowArrayOffset, Abilities::SHADOW_ARRAY_OFFSETS),
-    (Feature::Printf, Abilities::PRINTF),
-    (Feature::SpirvIntrinsics, Abilities::SPIRV_INTRINSICS),
-    (Feature::InvariantVaryings, Abilities::INVARIANT_VARYINGS),
+    (Feature::MemberOffsets, Capabilities::MEMBER_OFFSETS),
+    (Feature::Demote, Capabilities::DEMOTE),
+    (Feature::NonUniform, Capabilities::NON_UNIFORM_INDICES.union(Capabilities::UNBOUNDED_ARRAYS)),
+    (Feature::Precise, Capabilities::PRECISE),
+    (Feature::ShadowArrayOffset, Capabilities::SHADOW_ARRAY_OFFSETS),
+    (Feature::Printf, Capabilities::PRINTF),
+    (Feature::SpirvIntrinsics, Capabilities::SPIRV_INTRINSICS),
+    (Feature::InvariantVaryings, Capabilities::INVARIANT_VARYINGS),
 ];
 
 /// `%` is undefined for negative operands.
@@ -102,8 +129,8 @@ pub(crate) fn subgroups(version: Version, options: &Options) -> Subgroups {
     }
 }
 
-/// Flattening changes the names that a host sees. Only that is worth an extension.
-pub(crate) fn for_nested_arrays(module: &Module, version: Version, options: &Options) -> Abilities {
+/// Arrays of arrays through an extension. That is worth it only where flattening would change a name that a host sees.
+fn for_nested_arrays(module: &Module, version: Version, options: &Options) -> Capabilities {
     let shows_one = |global: &Global| {
         !matches!(global.class, StorageClass::Private | StorageClass::Workgroup)
             && global.attributes.builtin.is_none()
@@ -115,29 +142,46 @@ pub(crate) fn for_nested_arrays(module: &Module, version: Version, options: &Opt
         && version.has(Feature::NestedInterfaceArrays, options)
         && module.globals.iter().any(shows_one);
     match keeps_them {
-        true if options.follows_cross() => Abilities::NESTED_ARRAYS | Abilities::NESTED_VARYINGS,
-        true => Abilities::NESTED_ARRAYS,
-        false => Abilities::empty(),
+        true if options.follows(Policies::AGGREGATE_VARYINGS) => {
+            Capabilities::NESTED_ARRAYS | Capabilities::NESTED_VARYINGS
+        }
+        true => Capabilities::NESTED_ARRAYS,
+        false => Capabilities::empty(),
     }
 }
 
-pub(crate) fn of(version: Version, options: &Options) -> Profile {
+pub(crate) fn of(module: &Module, version: Version, options: &Options) -> Profile {
     use ResourceKind::*;
     let has = |feature| version.has(feature, options);
-    let mut abilities =
-        ABILITIES.iter().filter(|&&(feature, _)| has(feature)).fold(EVERY_VERSION, |all, &(_, more)| all | more);
-    abilities.set(Abilities::FULL_PRECISION, !version.is_es());
+    let mut capabilities =
+        CAPABILITIES.iter().filter(|&&(feature, _)| has(feature)).fold(EVERY_VERSION, |all, &(_, more)| all | more);
+    capabilities.set(Capabilities::FULL_PRECISION, !version.is_es());
+    capabilities |= for_nested_arrays(module, version, options);
     let emulations = EMULATIONS.iter().filter(|&&(feature, basis, _)| !has(feature) && basis.is_none_or(has));
     let narrow = [(Feature::Int8, Traits::INT8), (Feature::Int16, Traits::INT16), (Feature::Float16, Traits::FLOAT16)];
     let builtin_type: fn(BuiltIn) -> Option<Type> = |builtin| Some(builtins::describe(builtin)?.ty);
+    let uniform_blocks = match options.uniform_blocks {
+        UniformBlocks::Blocks if !has(Feature::UniformBlocks) => UniformBlocks::Loose,
+        chosen => chosen,
+    };
+    let push_constants = match uniform_blocks {
+        chosen if chosen == UniformBlocks::Flat || !options.follows(Policies::LOOSE_PUSH_CONSTANTS) => chosen,
+        _ if options.follows(Policies::PUSH_CONSTANT_BLOCK) && has(Feature::UniformBlocks) => UniformBlocks::Blocks,
+        _ => UniformBlocks::Loose,
+    };
     let opengl = Profile {
         api: Api::OpenGl,
-        abilities: abilities | Abilities::SPECIALIZED_COPIES,
+        capabilities: capabilities | ONLY_OPENGL,
+        workarounds: OF_MESA
+            | Workarounds::MESA_COMPARISONS
+            | if version.is_es() { OF_MESA_ES } else { Workarounds::empty() },
+        policies: Policies::BOTTOM_UP_ROWS | Policies::INDEXED_BASE_VERTEX,
+        samplers: Samplers::Combined,
+        image_calls: ImageCalls::Functions,
         subgroups: subgroups(version, options),
-        uniform_blocks: match options.uniform_blocks {
-            UniformBlocks::Blocks if !has(Feature::UniformBlocks) => UniformBlocks::Loose,
-            chosen => chosen,
-        },
+        uniform_blocks,
+        push_constants,
+        max_uniform_bytes: u64::MAX,
         emulated: emulations.fold(EMULATED, |all, (_, _, more)| all.with(more)),
         emulated_for_doubles: OpSet::default(),
         widened: narrow.into_iter().filter(|&(feature, _)| !has(feature)).map(|(_, traits)| traits).collect(),
@@ -153,6 +197,8 @@ pub(crate) fn of(version: Version, options: &Options) -> Profile {
             (true, false) => &[],
         },
         slot_limits: [u32::MAX, TEXTURE_UNITS, u32::MAX, u32::MAX, u32::MAX],
+        vertex_samplers: u32::MAX,
+        newer_targets: NewerTargets { refusal: "needs glsl130 or essl300", remedy: "use glsl130, essl300 or later" },
         builtin_type,
     };
     if version != Version::Vulkan {
@@ -163,9 +209,13 @@ pub(crate) fn of(version: Version, options: &Options) -> Profile {
         if has_scalar { &[Packing::Std430, Packing::Std140, Packing::Scalar] } else { opengl.storage_packings };
     Profile {
         api: Api::Vulkan,
-        abilities: abilities | Abilities::TERMINATING_DISCARD | Abilities::SPACES,
+        capabilities: capabilities | ONLY_VULKAN,
+        workarounds: OF_MESA,
+        policies: Policies::empty(),
+        samplers: Samplers::AsDeclared,
         lacking: Traits::empty(),
         uniform_blocks: UniformBlocks::Blocks,
+        push_constants: UniformBlocks::Blocks,
         uniform_packings: if has_scalar {
             &[Packing::Std140, Packing::Std430, Packing::Scalar]
         } else {

@@ -4,7 +4,8 @@ use spirv::{Dim, ImageFormat};
 use spvx_analysis::layout::Packing;
 use spvx_emit::Symbol;
 use spvx_ir::{Flags, Global, ImageType, Length, Name, Qualifiers, ResourceKind, Scalar, Traits, TypeDef};
-use spvx_lower::{BufferForm, Resource, Supplied};
+use spvx_lower::interface::{BufferForm, Resource, Supplied};
+use spvx_lower::target::Policies;
 
 use crate::features::Feature;
 use crate::layout::Layout;
@@ -21,7 +22,9 @@ pub(crate) fn name(p: &mut Printer<'_>) {
             (module[resource.variable].name, module.types.is_struct(module.pointee(resource.variable)));
         match resource.form {
             None => p.name_global(resource.variable),
-            Some(BufferForm::Loose) if is_single && (own == Name::NONE || !p.options.follows_cross()) => {
+            Some(BufferForm::Loose)
+                if is_single && (own == Name::NONE || !p.options.follows(Policies::UNIFORM_STRUCTS)) =>
+            {
                 let prefix = p.legal(own);
                 p.flatten(resource.variable, prefix);
                 p.legal(resource.block_name)
@@ -61,7 +64,7 @@ pub(crate) fn declare(p: &mut Printer<'_>) {
                         p.put("\n");
                     }
                     None if p.is_substituted(global.value) => {}
-                    None if resource.supplied.is_some() && p.options.follows_cross() => {
+                    None if resource.supplied.is_some() && p.options.follows(Policies::DRIVER_BASES) => {
                         draw_parameter(p, resource, global)
                     }
                     _ => declare_resource(p, resource, global, p.resource_names[index]),

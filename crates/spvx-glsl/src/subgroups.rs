@@ -12,7 +12,7 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value) {
     let module = p.module;
     let (op, mut args) = (module.op(value), module.args(value));
     let operation = module.literals(value).first().and_then(|&word| GroupOperation::from_u32(word));
-    if let spvx_lower::Subgroups::Ballots { shuffles, .. } = p.dialect.subgroups {
+    if let spvx_lower::target::Subgroups::Ballots { shuffles, .. } = p.dialect.subgroups {
         return by_older_extension(p, op, args, operation, shuffles);
     }
     let (name, mut feature) = match op {

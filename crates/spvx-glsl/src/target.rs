@@ -3,7 +3,7 @@
 use std::fmt;
 
 use spvx_ir::Error;
-use spvx_lower::{Cross, Options};
+use spvx_lower::target::{Options, Policies};
 
 use crate::Printer;
 use crate::features::{Feature, Support, TABLE};
@@ -39,9 +39,12 @@ impl Version {
     /// The extension that would give the feature in this version.
     fn extension(self, feature: Feature, options: &Options) -> Option<&'static str> {
         let (support, number) = self.support(feature);
-        // Drivers take these in 330, and SPIRV-Cross writes them there. glslang does not.
-        let is_early =
-            || options.follows_cross() && number >= 330 && matches!(feature, Feature::Compute | Feature::ImageSize);
+        // Drivers take these extensions in 330, although glslang does not.
+        let is_early = || {
+            options.follows(Policies::EAGER_EXTENSIONS)
+                && number >= 330
+                && matches!(feature, Feature::Compute | Feature::ImageSize)
+        };
         support.extension.filter(|_| support.extension_from <= number || is_early())
     }
 
@@ -55,8 +58,8 @@ impl Version {
         match &options.allowed_extensions {
             Some(allowed) => allowed.iter().any(|name| name == extension),
             None if feature == Feature::VaryingLocations => options.separate_shader_objects,
-            None if options.follows_cross() => match feature {
-                Feature::Bindings => !options.cross.contains(Cross::NO_420PACK),
+            None if options.follows(Policies::EAGER_EXTENSIONS) => match feature {
+                Feature::Bindings => !options.follows(Policies::NO_BINDING_EXTENSION),
                 // The source then asks the driver whether it has the extension.
                 Feature::DrawParameters => false,
                 _ => true,

@@ -111,7 +111,7 @@ fn attributes(p: &mut Printer<'_>) {
             OutputPoints | OutputLineStrip | OutputTriangleStrip | OutputLinesEXT | OutputTrianglesEXT => {}
             PixelInterlockOrderedEXT | PixelInterlockUnorderedEXT | SampleInterlockOrderedEXT => {}
             SampleInterlockUnorderedEXT | ShadingRateInterlockOrderedEXT | ShadingRateInterlockUnorderedEXT => {}
-            other if spvx_lower::is_tessellation_mode(other) => {}
+            other if spvx_lower::target::tessellation::is_mode(other) => {}
             other => p.check_mode(other),
         }
     }
@@ -171,7 +171,7 @@ fn workgroup(p: &mut Printer<'_>) {
     let [x, y, z] = sizes.map_or([u64::MAX; 3], |sizes| sizes.map(|size| module.default_bits(size).unwrap_or(1)));
     let (invocations, most) =
         (x.saturating_mul(y).saturating_mul(z), if entry.stage == Stage::Compute { 1024 } else { 128 });
-    let is_flat = spvx_lower::is_declared_flat(module, entry);
+    let is_flat = spvx_lower::interface::is_declared_flat(module, entry);
     let z = if is_flat { 1 } else { z };
     if invocations > most || (z > 64 && entry.stage == Stage::Compute) {
         p.refuse(format!("this Direct3D stage has at most {most} invocations in a workgroup, and 64 in Z"), None);

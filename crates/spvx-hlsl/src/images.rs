@@ -3,7 +3,7 @@
 use spirv::Dim;
 use spvx_emit::{Precedence, Symbol};
 use spvx_ir::{ImageAccess, ImageType, Op, Value};
-use spvx_lower::SPARSE_KINDS;
+use spvx_lower::target::SPARSE_KINDS;
 
 use crate::features::{Feature, has, require};
 use crate::support::{self, Function};

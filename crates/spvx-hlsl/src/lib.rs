@@ -19,6 +19,7 @@ mod system_values;
 mod types;
 mod waves;
 mod words;
+mod wrappers;
 
 use spirv::{ExecutionMode, StorageClass};
 use spvx_emit::{Dialect, Form, Output, Precedence, Symbol, Vocabulary};
@@ -26,7 +27,10 @@ use spvx_ir::{
     ControlHint, EntryPoint, Error, Function, Global, Member, Module, Op, Qualifiers, Result, Scalar, SourceLocation,
     Type, Value,
 };
-use spvx_lower::{Options, Program};
+use spvx_lower::BackEnd;
+use spvx_lower::interface::Program;
+use spvx_lower::rewrite::Observer;
+use spvx_lower::target::Options;
 
 pub use crate::entry::profile;
 use crate::features::Feature;
@@ -34,12 +38,19 @@ pub use crate::features::manual_section;
 pub use crate::types::type_name;
 
 /// `model` is the shader model times ten.
-pub fn lower(module: &mut Module, entry: EntryPoint, model: u8, options: &Options) -> Result<Program> {
+pub fn lower(
+    module: &mut Module,
+    entry: EntryPoint,
+    model: u8,
+    options: &Options,
+    observer: Option<&mut Observer<'_>>,
+) -> Result<Program> {
     if let Some(feature) = entry::describe(entry.stage).2.filter(|feature| !feature.is_in(model)) {
         let (message, help) = feature.refusal();
         return Err(Error::unsupported(entry.offset, message).with_help(help));
     }
-    spvx_lower::lower(module, entry, &profile::of(model), options)
+    let back_end = BackEnd { profile: profile::of(model, options), wrap_entry: Some(wrappers::wrap_entry) };
+    spvx_lower::lower(module, entry, &back_end, options, observer)
 }
 
 pub fn print(
@@ -94,7 +105,7 @@ impl Dialect for Hlsl {
             Op::Store if module.op(module.arg(value, 0)) == Op::Words => Form::Statement,
             Op::CompositeConstruct if !module.ty(value).is_numeric() => Form::Initializer,
             Op::AtomicExchange | Op::AtomicCompareExchange | Op::ImageSparse => Form::Assignment,
-            op if spvx_lower::has_out_argument(op) => Form::Assignment,
+            op if spvx_lower::target::has_out_argument(op) => Form::Assignment,
             op if op.is_atomic() => Form::Statement,
             _ => Form::Expression,
         }

@@ -2,7 +2,10 @@
 
 use spvx_analysis::layout::Packing;
 use spvx_ir::{Op, OpSet, ResourceKind, Traits};
-use spvx_lower::{Abilities, Api, Profile, Subgroups, UniformBlocks};
+use spvx_lower::target::{
+    Api, Capabilities, ImageCalls, NewerTargets, Options, Policies, Profile, Samplers, Subgroups, UniformBlocks,
+    Workarounds,
+};
 
 use crate::features::Feature;
 use crate::system_values;
@@ -35,40 +38,96 @@ const EMULATED_FOR_DOUBLES: OpSet =
     OpSet::of(&[Op::IsNan, Op::IsInf, Op::Trunc, Op::Floor, Op::Ceil, Op::Fract, Op::Round, Op::RoundEven, Op::Dot])
         .with(&[Op::Sqrt, Op::InverseSqrt, Op::Length, Op::Distance, Op::Normalize, Op::FMix, Op::Step]);
 
-const EVERY_MODEL: Abilities = Abilities::DEMOTE
-    .union(Abilities::IMAGES_1D)
-    .union(Abilities::MEMBER_OFFSETS)
-    .union(Abilities::VECTOR_LOGIC)
-    .union(Abilities::FULL_PRECISION)
-    .union(Abilities::SPECIALIZED_COPIES)
-    .union(Abilities::ARRAY_VALUES)
-    .union(Abilities::NESTED_ARRAYS)
-    .union(Abilities::NON_SQUARE_MATRICES)
-    .union(Abilities::FLOAT_SELECT)
-    .union(Abilities::INTEGER_SELECT)
-    .union(Abilities::INVARIANT_VARYINGS)
-    .union(Abilities::PRECISE);
+const EVERY_MODEL: Capabilities = Capabilities::of(&[
+    Capabilities::DEMOTE,
+    Capabilities::IMAGES_1D,
+    Capabilities::MEMBER_OFFSETS,
+    Capabilities::INNER_MATRIX_ORDER,
+    Capabilities::VECTOR_LOGIC,
+    Capabilities::FULL_PRECISION,
+    Capabilities::SPECIALIZED_COPIES,
+    Capabilities::ARRAY_VALUES,
+    Capabilities::NESTED_ARRAYS,
+    Capabilities::NON_SQUARE_MATRICES,
+    Capabilities::FLOAT_SELECT,
+    Capabilities::INTEGER_SELECT,
+    Capabilities::INVARIANT_VARYINGS,
+    Capabilities::PRECISE,
+    Capabilities::FUSED_DOUBLES,
+]);
 
-const OF_DXC: Abilities = Abilities::WITHOUT_FXC_FAULTS.union(Abilities::SWITCH_FALLTHROUGH);
+const OF_DIRECT3D: Policies = Policies::of(&[
+    Policies::PORTS_IN_SIGNATURE,
+    Policies::VIEWS,
+    Policies::BYTE_BUFFERS,
+    Policies::UNIFORM_SHADER_RECORDS,
+    Policies::DRAW_UNIFORM_INDICES,
+    Policies::UNSIGNED_BIT_COUNTS,
+]);
 
-const ABILITIES: &[(Feature, Abilities)] = &[
-    (Feature::TrueIntegers, Abilities::TRUE_INTEGERS),
-    (Feature::StorageGradients, Abilities::GRADIENTS_OF_STORAGE),
-    (Feature::BitCasts, Abilities::BIT_CASTS),
-    (Feature::GeneralLoops, Abilities::GENERAL_LOOPS),
-    (Feature::Switch, Abilities::SWITCH),
-    (Feature::TexelFetch, Abilities::TEXEL_FETCH),
-    (Feature::VertexIndex, Abilities::VERTEX_INDEX.union(Abilities::INSTANCE_INDEX)),
-    (Feature::LargeSignatures, Abilities::LARGE_SIGNATURES),
-    (Feature::HelperLanes, Abilities::HELPER_LANE_TEST),
-    (Feature::Subnormals, Abilities::SUBNORMAL_FLAG),
-    (Feature::StartLocations, Abilities::START_LOCATIONS),
-    (Feature::ChannelGathers, Abilities::CHANNEL_GATHERS),
-    (Feature::Spaces, Abilities::SPACES),
-    (Feature::UnboundedArrays, Abilities::UNBOUNDED_ARRAYS),
-    (Feature::ResourceIndices, Abilities::NON_UNIFORM_INDICES),
-    (Feature::FloatExchange, Abilities::FLOAT_EXCHANGE),
-    (Feature::IntegerSampling, Abilities::INTEGER_SAMPLING),
+/// DXC can also compile the source for an older model, so every model gets these.
+const OF_EITHER_COMPILER: Workarounds = Workarounds::of(&[
+    Workarounds::DXC_ORDERED_NOT_EQUAL,
+    Workarounds::DXC_TRANSPOSED_INDEX,
+    Workarounds::DXC_UNEMITTED_POSITION,
+]);
+
+/// DXC's output may also run on Mesa, through Vulkan.
+const OF_DXC: Workarounds =
+    Workarounds::of(&[Workarounds::DXC_SHIFTED_DIVISORS, Workarounds::MESA_CONTINUE_IN_SWITCHES]);
+
+const OF_FXC: Workarounds = Workarounds::of(&[
+    Workarounds::FXC_CONTINUE_IN_SWITCH,
+    Workarounds::FXC_NESTED_SWITCHES,
+    Workarounds::FXC_ODD_SWITCHES,
+    Workarounds::FXC_NESTED_RETURNS,
+    Workarounds::FXC_UNROLLED_DERIVATIVES,
+    Workarounds::FXC_DYNAMIC_STORES,
+    Workarounds::FXC_DYNAMIC_LOADS,
+    Workarounds::FXC_NARROW_ATTRIBUTES,
+    Workarounds::FXC_COMPARISONS,
+    Workarounds::FXC_NEGATIVE_ZERO,
+    Workarounds::FXC_SELECT_IN_LENGTH,
+    Workarounds::FXC_UNWRITTEN_SHARED_MEMORY,
+]);
+
+const OF_FXC_FROM_MODEL_4: Workarounds = Workarounds::of(&[
+    Workarounds::FXC_FOLDING,
+    Workarounds::FXC_LOAD_ORDER,
+    Workarounds::FXC_OVERWRITES,
+    Workarounds::FXC_INTERLEAVED_STORES,
+    Workarounds::FXC_STORE_BEFORE_EXIT,
+    Workarounds::FXC_SINGLE_TRIPS,
+    Workarounds::FXC_TWIN_JUMPS,
+]);
+
+const OF_FXC_IN_MODEL_3: Workarounds = Workarounds::of(&[
+    Workarounds::FXC_MODEL3_JUMPS,
+    Workarounds::FXC_LOOP_BOOLEANS,
+    Workarounds::FXC_PAIRS,
+    Workarounds::FXC_FLOOR,
+    Workarounds::FXC_NO_NAN,
+]);
+
+const MAX_CBUFFER_BYTES: u64 = 1 << 16;
+
+const CAPABILITIES: &[(Feature, Capabilities)] = &[
+    (Feature::TrueIntegers, Capabilities::TRUE_INTEGERS.union(Capabilities::INTEGER_PORTS)),
+    (Feature::BitCasts, Capabilities::BIT_CASTS),
+    (Feature::GeneralLoops, Capabilities::GENERAL_LOOPS),
+    (Feature::Switch, Capabilities::SWITCH),
+    (Feature::TexelFetch, Capabilities::TEXEL_FETCH),
+    (Feature::VertexIndex, Capabilities::VERTEX_INDEX.union(Capabilities::INSTANCE_INDEX)),
+    (Feature::LargeSignatures, Capabilities::LARGE_SIGNATURES),
+    (Feature::HelperLanes, Capabilities::HELPER_LANE_TEST),
+    (Feature::Subnormals, Capabilities::SUBNORMAL_FLAG),
+    (Feature::StartLocations, Capabilities::START_LOCATIONS),
+    (Feature::ChannelGathers, Capabilities::CHANNEL_GATHERS),
+    (Feature::Spaces, Capabilities::SPACES),
+    (Feature::UnboundedArrays, Capabilities::UNBOUNDED_ARRAYS),
+    (Feature::ResourceIndices, Capabilities::NON_UNIFORM_INDICES),
+    (Feature::FloatExchange, Capabilities::FLOAT_EXCHANGE),
+    (Feature::IntegerSampling, Capabilities::INTEGER_SAMPLING),
 ];
 
 /// The operations that are built from others where a feature is missing, if the second feature is there to build on.
@@ -83,25 +142,51 @@ const EMULATIONS: &[(Feature, Option<Feature>, &[Op])] = {
     ]
 };
 
-pub(crate) fn of(model: u8) -> Profile {
+pub(crate) fn of(model: u8, options: &Options) -> Profile {
     use ResourceKind::*;
     let has = |feature: Feature| feature.is_in(model);
-    let (of_compiler, emulated) = if crate::is_fxc(model) {
-        // FXC folds these to false on inputs and uniforms.
-        (Abilities::SIGNED_WRAP | Abilities::SHIFTED_DIVISORS, EMULATED.with(&[Op::IsNan, Op::IsInf]))
+    let (is_fxc, is_direct3d9) = (crate::is_fxc(model), !has(Feature::SystemValues));
+    let features = CAPABILITIES.iter().filter(|&&(feature, _)| has(feature));
+    let mut capabilities = features.fold(EVERY_MODEL, |all, &(_, more)| all | more);
+    capabilities |= if is_fxc { Capabilities::SIGNED_WRAP } else { Capabilities::SWITCH_FALLTHROUGH };
+    capabilities |= if is_direct3d9 {
+        Capabilities::POINT_SIZE | Capabilities::ANY_UNIFORM_INDEX
     } else {
-        (OF_DXC, EMULATED)
+        Capabilities::SPECIFIED_FLOATS
     };
-    let abilities = ABILITIES.iter().filter(|&&(feature, _)| has(feature));
+    let mut of_compiler = match (is_fxc, is_direct3d9) {
+        (true, true) => OF_FXC | OF_FXC_IN_MODEL_3,
+        (true, false) => OF_FXC | OF_FXC_FROM_MODEL_4,
+        (false, _) => OF_DXC,
+    };
+    of_compiler.set(Workarounds::FXC_STORAGE_GRADIENTS, !has(Feature::StorageGradients));
+    let of_version =
+        if is_direct3d9 { Policies::MODEL3_PORTS | Policies::FLOAT_INTEGERS } else { Policies::LINK_BY_REGISTER };
+    // FXC folds its own tests for these to false on inputs and uniforms.
+    let emulated = if is_fxc { EMULATED.with(&[Op::IsNan, Op::IsInf]) } else { EMULATED };
     let emulations = EMULATIONS.iter().filter(|&&(feature, basis, _)| !has(feature) && basis.is_none_or(has));
+    let uniform_blocks = match options.uniform_blocks {
+        UniformBlocks::Flat if options.follows(Policies::TYPED_FLAT_BLOCKS) => UniformBlocks::Flat,
+        _ if has(Feature::ConstantBuffers) => UniformBlocks::Blocks,
+        _ => UniformBlocks::Loose,
+    };
+    let has_16_bits = has(Feature::Types16) && !options.follows(Policies::NO_16_BIT_TYPES);
     Profile {
         api: Api::Direct3D,
-        abilities: abilities.fold(EVERY_MODEL | of_compiler, |all, &(_, more)| all | more),
+        capabilities,
+        workarounds: OF_EITHER_COMPILER | of_compiler,
+        policies: OF_DIRECT3D | of_version,
+        samplers: if has(Feature::SeparateSamplers) { Samplers::Separate } else { Samplers::Combined },
+        image_calls: if is_direct3d9 { ImageCalls::Model3 } else { ImageCalls::Methods },
         subgroups: Subgroups::Waves,
-        uniform_blocks: if has(Feature::ConstantBuffers) { UniformBlocks::Blocks } else { UniformBlocks::Loose },
+        uniform_blocks,
+        push_constants: uniform_blocks,
+        max_uniform_bytes: if has(Feature::ConstantBuffers) { MAX_CBUFFER_BYTES } else { u64::MAX },
+        vertex_samplers: if is_direct3d9 { 4 } else { u32::MAX },
+        newer_targets: NewerTargets { refusal: "needs hlsl40 or later", remedy: "use hlsl40 or later" },
         emulated: emulations.fold(emulated, |all, (_, _, more)| all.with(more)),
         emulated_for_doubles: EMULATED_FOR_DOUBLES,
-        widened: if has(Feature::Types16) { Traits::INT8 } else { Traits::INT8 | Traits::INT16 | Traits::FLOAT16 },
+        widened: if has_16_bits { Traits::INT8 } else { Traits::INT8 | Traits::INT16 | Traits::FLOAT16 },
         lacking: Traits::COOPERATIVE,
         uniform_packings: &[Packing::Cbuffer],
         storage_packings: &[],

@@ -2,7 +2,8 @@
 
 use spvx_emit::Symbol;
 use spvx_ir::{Global, Name, Qualifiers, Stage, TypeDef};
-use spvx_lower::{BufferForm, Resource, SlotClass};
+use spvx_lower::interface::{BufferForm, Resource};
+use spvx_lower::target::{Policies, SlotClass};
 
 use crate::features::{Feature, has, require};
 use crate::{Printer, types};
@@ -29,14 +30,16 @@ pub(crate) fn name(p: &mut Printer<'_>) {
         }
         if is_flattened(p, resource) {
             // The one member of a flat block has the block's name.
-            let is_flat = own == Name::NONE && resource.form == Some(BufferForm::Loose) && p.options.follows_cross();
+            let is_flat = own == Name::NONE
+                && resource.form == Some(BufferForm::Loose)
+                && p.options.follows(Policies::MODULE_NAMES);
             let block = if is_flat { p.legal(resource.block_name) } else { p.claim_global(resource.block_name) };
             let prefix = p.legal(own);
             p.flatten(resource.variable, prefix);
             return block;
         }
         let mut symbol = p.claim_global(wish);
-        if p.options.follows_cross() && module.text(wish).starts_with("__") {
+        if p.options.follows(Policies::MODULE_NAMES) && module.text(wish).starts_with("__") {
             // A claim leaves one underscore of the two.
             symbol = p.verbatim("_", symbol);
         }
@@ -91,8 +94,7 @@ fn cbuffer(p: &mut Printer<'_>, resource: &Resource, global: &Global, name: Symb
     p.put("cbuffer ");
     p.symbol(name);
     register(p, resource);
-    // Scripts add a register to the end of this line of SPIRV-Cross's output.
-    if p.options.follows_cross() {
+    if p.options.follows(Policies::BRACE_BELOW_CBUFFER) {
         p.open_brace_below();
     } else {
         p.open_brace();

@@ -3,7 +3,7 @@
 use spirv::{BuiltIn, Decoration, ExecutionMode, StorageClass};
 use spvx_emit::Symbol;
 use spvx_ir::{Global, Qualifiers, Stage};
-use spvx_lower::Cross;
+use spvx_lower::target::Policies;
 
 use crate::features::{Feature, has, require};
 use crate::signature::Element;
@@ -55,13 +55,13 @@ pub(crate) fn bounded_depth(p: &Printer<'_>) -> Option<&'static str> {
     bound.filter(|_| has(p, Feature::ConservativeDepth) && !reads_position).map(|(_, text)| text)
 }
 
-/// The semantic that an option gives a vertex attribute, or in SPIRV-Cross's interface a varying too. Each further
+/// The semantic that an option gives a vertex attribute, or under `MATRIX_SEMANTICS` a varying too. Each further
 /// location of a variable gets the next index.
 fn of_attribute(p: &mut Printer<'_>, port: &Global, location: u32) -> Option<Symbol> {
     let options = p.options;
     let is_attribute = (p.program.entry.stage, port.class) == (Stage::Vertex, StorageClass::Input);
     let may_be_chosen = is_attribute && (!options.vertex_semantics.is_empty() || options.module_semantics);
-    if !may_be_chosen && !options.follows_cross() {
+    if !may_be_chosen && !options.follows(Policies::MATRIX_SEMANTICS) {
         return None;
     }
     // Ports are made for the variable at this offset.
@@ -77,9 +77,10 @@ fn of_attribute(p: &mut Printer<'_>, port: &Global, location: u32) -> Option<Sym
     };
     let carried = || Some((carried_by_module(p, offset).filter(|_| options.module_semantics)?, first));
     let is_matrix = |global: &Global| p.module[global.value].offset == offset && global.ty.is_matrix();
-    let is_column = options.follows_cross() && is_attribute && p.module.globals.iter().any(is_matrix);
-    // SPIRV-Cross numbers the columns of a matrix after its whole semantic, as in `TEXCOORD2_0`.
-    let is_numbered = is_column && !options.cross.contains(Cross::COLUMN_SEMANTICS) && has(p, Feature::SystemValues);
+    let is_column =
+        options.follows(Policies::MATRIX_SEMANTICS) && is_attribute && p.module.globals.iter().any(is_matrix);
+    // The columns of a matrix are numbered after its whole semantic, as in `TEXCOORD2_0`.
+    let is_numbered = is_column && !options.follows(Policies::COLUMN_SEMANTICS) && has(p, Feature::SystemValues);
     let (text, start) = match () {
         _ if is_numbered => {
             (chosen(first).or_else(carried).map_or(format!("TEXCOORD{first}"), |(text, _)| text) + "_0", first)
@@ -97,7 +98,7 @@ fn of_attribute(p: &mut Printer<'_>, port: &Global, location: u32) -> Option<Sym
         p.refuse(format!("{text:?} cannot be the semantic of a vertex attribute"), None);
         return None;
     };
-    if options.follows_cross() && location == start {
+    if options.follows(Policies::MATRIX_SEMANTICS) && location == start {
         return Some(p.with_number(&text, None));
     }
     Some(p.with_number(name, Some(u32::from(index) + location - start)))

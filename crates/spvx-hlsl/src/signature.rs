@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use spirv::{BuiltIn, StorageClass};
 use spvx_emit::Symbol;
 use spvx_ir::{Global, Qualifiers, Stage};
+use spvx_lower::target::Policies;
 
 use crate::features::{Feature, has, require};
 use crate::{Printer, payloads, semantics, system_values};
@@ -61,11 +62,11 @@ pub(crate) struct Element {
 }
 
 /// Values that the rasteriser makes come after those that the previous stage writes.
-fn rank(port: &Global, follows_cross: bool) -> (u32, u32, u32) {
+fn rank(port: &Global, is_position_last: bool) -> (u32, u32, u32) {
     use BuiltIn::*;
     let attributes = port.attributes;
     let kind = match attributes.builtin.filter(|_| attributes.location.is_none()) {
-        Some(Position | FragCoord) if follows_cross => 2,
+        Some(Position | FragCoord) if is_position_last => 2,
         Some(Position | FragCoord | TessLevelOuter | TessLevelInner) => 0,
         None => 1,
         Some(ClipDistance | CullDistance | Layer | ViewportIndex) => 3,
@@ -95,7 +96,7 @@ pub(crate) fn name(p: &mut Printer<'_>) {
                 continue;
             }
         }
-        ranked.push((Group::of(stage, port), rank(port, p.options.follows_cross()), port));
+        ranked.push((Group::of(stage, port), rank(port, p.options.follows(Policies::POSITION_LAST)), port));
     }
     ranked.sort_by_key(|&(group, rank, _)| (group, rank));
     let mut elements: Vec<_> =

@@ -168,8 +168,8 @@ pub(crate) fn bare_image(p: &mut Printer<'_>, image: ImageType) {
     p.put(match image.format {
         _ if !image.storage => "",
         Unknown if image.texel.is_float() => match p.options.image_format {
-            Some(spvx_lower::TexelKind::Unorm) => "unorm ",
-            Some(spvx_lower::TexelKind::Snorm) => "snorm ",
+            Some(spvx_lower::target::TexelKind::Unorm) => "unorm ",
+            Some(spvx_lower::target::TexelKind::Snorm) => "snorm ",
             _ => "",
         },
         Rgba8 | Rgba16 | Rgb10A2 | Rg16 | Rg8 | R16 | R8 => "unorm ",

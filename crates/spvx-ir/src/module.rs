@@ -68,20 +68,16 @@ bitflags::bitflags! {
         const ROUND_TO_ZERO = 1 << 7;
         /// A variable that is always written before it is read, so that it carries nothing between iterations.
         const TEMPORARY = 1 << 8;
-        /// Is written only where it is used, as the right side of `&&` or `||` must be.
-        const GUARDED = 1 << 9;
-        /// A `&&` or `||` whose right side is `GUARDED`.
-        const SHORT_CIRCUIT = 1 << 10;
         /// A pointer parameter whose value on entry is used.
-        const COPY_IN = 1 << 11;
+        const COPY_IN = 1 << 9;
         /// A pointer parameter that is written.
-        const COPY_OUT = 1 << 12;
-        /// An operation that a workaround has dealt with, and has to leave alone from now on.
-        const SETTLED = 1 << 13;
+        const COPY_OUT = 1 << 10;
+        /// A rule of lowering has dealt with this instruction, and leaves it alone when it meets it again.
+        const SETTLED = 1 << 11;
         /// A private variable that is only ever its initialiser.
-        const TABLE = 1 << 14;
+        const TABLE = 1 << 12;
         /// The index of a loop in the one form that GLSL ES 1.00 guarantees.
-        const LOOP_INDEX = 1 << 15;
+        const LOOP_INDEX = 1 << 13;
     }
 }
 

@@ -8,23 +8,15 @@
 use rustc_hash::FxHashSet;
 
 use crate::check::check;
-use crate::{Error, Function, Module, Op, Result, Value};
+use crate::{Function, Module, Op, Result, Value};
 
-/// `pass` names the rewrite that ran last.
-pub fn verify(module: &Module, function: Function, pass: &str) -> Result<()> {
-    let def = &module.functions[function];
-    let mut defined = FxHashSet::default();
-    let mut open = Vec::new();
-    for &value in &def.body {
-        verify_instruction(module, value, &mut defined, &mut open).map_err(|fault| {
-            Error::internal(module[value].offset, format!("after `{pass}`, in {:?}: {fault}", module.op(value)))
-        })?;
+/// The error is the instruction that breaks an invariant, and what is wrong with it.
+pub fn verify(module: &Module, function: Function) -> Result<(), (Value, String)> {
+    let (mut defined, mut open) = (FxHashSet::default(), Vec::new());
+    for &value in &module.functions[function].body {
+        verify_instruction(module, value, &mut defined, &mut open).map_err(|fault| (value, fault))?;
     }
-    if open.is_empty() {
-        Ok(())
-    } else {
-        Err(Error::internal(def.offset, format!("after `{pass}`: a construct has no end")))
-    }
+    open.pop().map_or(Ok(()), |construct| Err((construct, "it has no end".into())))
 }
 
 fn verify_instruction(

@@ -56,7 +56,7 @@ impl Side {
             {
                 continue;
             }
-            let is_arrayed = spvx_lower::has_vertex_dimension(&module.types, entry.stage, global);
+            let is_arrayed = spvx_lower::interface::has_vertex_dimension(&module.types, entry.stage, global);
             let ty = module.types.part(global.ty, 0).filter(|_| is_arrayed).unwrap_or(global.ty);
             let members = module.types.members(ty).iter().map(|member| member.attributes);
             side.is_packed |= members.chain([global.attributes]).any(|attributes| attributes.component != 0);

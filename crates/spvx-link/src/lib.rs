@@ -15,7 +15,7 @@ mod structs;
 mod uniforms;
 
 use spvx_ir::{EntryPoint, Module, Qualifiers, Stage};
-use spvx_lower::Program;
+use spvx_lower::interface::Program;
 
 pub use crate::boundary::Boundary;
 pub use crate::names::name_program;

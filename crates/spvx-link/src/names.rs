@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use spirv::StorageClass;
 use spvx_emit::{Namer, Scope, Symbol, Vocabulary};
 use spvx_ir::{Flags, Name, Qualifiers, Stage, Value};
-use spvx_lower::BufferForm;
+use spvx_lower::interface::BufferForm;
 
 use crate::structs::{Class, Classes, StageType};
 use crate::uniforms::{self, Declaration};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, Op, StorageClass};
 use spvx_ir::{Binary, Limits, Module, Stage, Type, string_words};
-use spvx_lower::PointLocations;
+use spvx_lower::target::PointLocations;
 
 use crate::Shader;
 use crate::leaves::Side;

@@ -3,7 +3,7 @@
 use spirv::StorageClass;
 use spvx_analysis::layout::location_count;
 use spvx_ir::{Attributes, Flags, Global, Qualifiers, Type, Value};
-use spvx_lower::Api;
+use spvx_lower::target::Api;
 
 use crate::shapes::Shapes;
 use crate::{Boundary, Lowered, Mismatch, signatures};

@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 use spvx_ir::{Global, Qualifiers};
-use spvx_lower::Resource;
+use spvx_lower::interface::Resource;
 
 use crate::Lowered;
 use crate::shapes::Shapes;

@@ -7,7 +7,12 @@ use std::fmt::Write;
 use proptest::prelude::*;
 use spvx_analysis::layout::Packing;
 use spvx_ir::{Module, Op, OpSet, Qualifiers, Traits, Type, TypeDef, Value};
-use spvx_lower::{Abilities, Api, BufferForm, Options, Profile, Subgroups, UniformBlocks};
+use spvx_lower::BackEnd;
+use spvx_lower::interface::BufferForm;
+use spvx_lower::target::{
+    Api, Capabilities, ImageCalls, NewerTargets, Options, Policies, Profile, Samplers, Subgroups, UniformBlocks,
+    Workarounds,
+};
 use spvx_testkit::{Fixture, seeded};
 
 /// The numbers after a type are slack, in words, beyond the least stride or offset.
@@ -164,12 +169,18 @@ fn byte_read(module: &Module, mut value: Value, packing: Option<Packing>) -> u32
     offset
 }
 
-fn profile(packings: &'static [Packing]) -> Profile {
-    Profile {
+fn back_end(packings: &'static [Packing]) -> BackEnd {
+    let profile = Profile {
         api: Api::OpenGl,
-        abilities: Abilities::all() - Abilities::MEMBER_OFFSETS,
+        capabilities: Capabilities::all() - Capabilities::MEMBER_OFFSETS - Capabilities::INNER_MATRIX_ORDER,
+        workarounds: Workarounds::empty(),
+        policies: Policies::empty(),
+        samplers: Samplers::Combined,
+        image_calls: ImageCalls::Functions,
         subgroups: Subgroups::All,
         uniform_blocks: UniformBlocks::Blocks,
+        push_constants: UniformBlocks::Blocks,
+        max_uniform_bytes: u64::MAX,
         emulated: OpSet::default(),
         emulated_for_doubles: OpSet::default(),
         widened: Traits::empty(),
@@ -179,8 +190,11 @@ fn profile(packings: &'static [Packing]) -> Profile {
         push_packings: packings,
         constant_indexed: &[],
         slot_limits: [u32::MAX; 5],
+        vertex_samplers: u32::MAX,
+        newer_targets: NewerTargets { refusal: "", remedy: "" },
         builtin_type: |_| None,
-    }
+    };
+    BackEnd { profile, wrap_entry: None }
 }
 
 /// A storage class, and the packings that a target has for it.
@@ -205,7 +219,7 @@ proptest! {
         }
         let mut module = Fixture::body(&declarations, &code).module;
         let entry = module.entry_points[0].clone();
-        let program = spvx_lower::lower(&mut module, entry, &profile(packings), &Options::default()).unwrap();
+        let program = spvx_lower::lower(&mut module, entry, &back_end(packings), &Options::default(), None).unwrap();
 
         let packing = match program.resources[0].form.unwrap() {
             BufferForm::Block { packing, .. } => Some(packing),

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use spvx_emit::Buffers;
 use spvx_ir::{Binary, EntryPoint, Module};
-use spvx_lower::{Program, Remark, RemarkKind, SlotError};
+use spvx_lower::interface::{Program, Remark, RemarkKind};
+use spvx_lower::slots::SlotError;
 
 use crate::target::Language;
 use crate::{Error, ErrorKind, Options, Target, Translation};
@@ -15,8 +16,8 @@ pub(crate) fn run(
     options: &Options,
     buffers: &mut Buffers,
 ) -> Result<Translation, Error> {
-    let mut program = lower(module, entry, options.target, &options.source)?;
-    let unused = spvx_lower::assign_slots(&mut [&mut program], &options.bindings.slots)
+    let mut program = lower(module, entry, options.target, &options.source, None)?;
+    let unused = spvx_lower::slots::assign(&mut [&mut program], &options.bindings.slots)
         .map_err(|error| slot_error(error, options, |_| (0, &module.binary)))?;
     let mut translation = print(module, program, options.target, &options.source, buffers)?;
     check_approximations(std::slice::from_ref(&translation), options)?;
@@ -28,13 +29,14 @@ pub(crate) fn lower(
     module: &mut Module,
     entry: EntryPoint,
     target: Target,
-    options: &spvx_lower::Options,
+    options: &spvx_lower::target::Options,
+    observer: Option<&mut spvx_lower::rewrite::Observer<'_>>,
 ) -> Result<Program, Error> {
     let result: spvx_ir::Result<Program> = match target.0 {
         #[cfg(feature = "glsl")]
-        Language::Glsl(version) => spvx_glsl::lower(module, entry, version, options),
+        Language::Glsl(version) => spvx_glsl::lower(module, entry, version, options, observer),
         #[cfg(feature = "hlsl")]
-        Language::Hlsl(model) => spvx_hlsl::lower(module, entry, model, options),
+        Language::Hlsl(model) => spvx_hlsl::lower(module, entry, model, options, observer),
     };
     result.map_err(|error| Error::from_ir(&error, Some(&module.binary)))
 }
@@ -43,7 +45,7 @@ pub(crate) fn print(
     module: &Module,
     program: Program,
     target: Target,
-    options: &spvx_lower::Options,
+    options: &spvx_lower::target::Options,
     buffers: &mut Buffers,
 ) -> Result<Translation, Error> {
     let result: spvx_ir::Result<spvx_emit::Output> = match target.0 {

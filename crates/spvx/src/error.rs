@@ -90,7 +90,7 @@ impl Error {
     }
 
     #[cold]
-    pub(crate) fn approximation(remark: &spvx_lower::Remark, help: &str, binary: &Arc<Binary>) -> Self {
+    pub(crate) fn approximation(remark: &spvx_lower::interface::Remark, help: &str, binary: &Arc<Binary>) -> Self {
         let diagnostic = Diagnostic::new(Severity::Error, remark.code, &remark.message);
         let diagnostic = diagnostic.at(remark.offset, Some(binary)).with_help(Some(help));
         Self { kind: ErrorKind::Unsupported, diagnostic: Box::new(diagnostic) }

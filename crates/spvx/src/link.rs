@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use spvx_ir::Binary;
 use spvx_link::{Boundary, Lowered, Mismatch, Shader};
-use spvx_lower::{Neighbours, PointLocations, Topology};
+use spvx_lower::target::{Neighbours, PointLocations, Topology};
 
 use crate::{
     Approximation, Diagnostic, EntryPoint, Error, ErrorKind, Options, ProgramManifest, Stage, Translation, back_end,
@@ -85,9 +85,10 @@ fn link_all(stages: &[EntryPoint<'_>], options: &Options, carries_points: bool) 
     let (mut lowered, mut stage_options) = (Vec::new(), Vec::new());
     for (position, Shader { origin, mut module, entry }) in shaders.into_iter().enumerate() {
         let own = origins.options(position, &boundaries, points, options);
-        let program = back_end::lower(&mut module, entry, options.target, &own).map_err(|error| error.of(origin))?;
+        let program =
+            back_end::lower(&mut module, entry, options.target, &own, None).map_err(|error| error.of(origin))?;
         let has_remark = |code| program.remarks.iter().any(|remark| remark.code == code);
-        if has_remark(spvx_lower::PACKED_VARYINGS) {
+        if has_remark(spvx_lower::stage_io::PACKED_VARYINGS) {
             return link_all(stages, &options.clone().with_packed_varyings(true), carries_points);
         }
         if !carries_points
@@ -100,14 +101,14 @@ fn link_all(stages: &[EntryPoint<'_>], options: &Options, carries_points: bool) 
     }
 
     let mut programs: Vec<_> = lowered.iter_mut().map(|stage| &mut stage.program).collect();
-    let unused = spvx_lower::assign_slots(&mut programs, &options.bindings.slots)
+    let unused = spvx_lower::slots::assign(&mut programs, &options.bindings.slots)
         .map_err(|error| back_end::slot_error(error, options, |stage| origins.of_stage(stage)))?;
     let mut varyings = Vec::new();
     for (writer, boundary) in boundaries.iter().enumerate() {
         varyings.extend(spvx_link::join_ports(&mut lowered, writer, boundary).map_err(mismatch)?);
     }
     #[cfg(feature = "glsl")]
-    if lowered[0].program.slots.api == spvx_lower::Api::OpenGl {
+    if lowered[0].program.slots.api == spvx_lower::target::Api::OpenGl {
         spvx_link::name_program(&mut lowered, &varyings, spvx_glsl::vocabulary());
     }
 
@@ -163,13 +164,14 @@ impl Origins {
         boundaries: &[Boundary],
         points: Option<PointLocations>,
         options: &Options,
-    ) -> spvx_lower::Options {
+    ) -> spvx_lower::target::Options {
         let agreed = |boundary: Option<&Boundary>| boundary.map(|boundary| boundary.agreed.clone()).unwrap_or_default();
         let (inputs, outputs) = (agreed(boundaries[..position].last()), agreed(boundaries.get(position)));
         let next = self.0.get(position + 1);
         let position_passes_through = next.is_some_and(|next| next.passes_position_through);
-        spvx_lower::Options {
+        spvx_lower::target::Options {
             next_stage: next.map(|next| next.stage),
+            policies: options.source.policies - spvx_lower::compat::INTERFACE,
             neighbours: Some(Neighbours { inputs, outputs, position_passes_through, points }),
             io_blocks: false,
             ..options.source.clone()

@@ -6,7 +6,7 @@ mod coordinates;
 mod cross;
 mod direct3d;
 
-use spvx_lower::{Attachment, PixelLocal};
+use spvx_lower::target::{Attachment, PixelLocal};
 
 pub use self::approximations::Approximation;
 pub use self::choices::{
@@ -33,7 +33,7 @@ pub struct Options {
     pub(crate) stage: Option<Stage>,
     pub(crate) bindings: BindingMap,
     allowed: Vec<Approximation>,
-    pub(crate) source: spvx_lower::Options,
+    pub(crate) source: spvx_lower::target::Options,
 }
 
 impl Options {
@@ -45,7 +45,7 @@ impl Options {
             stage: None,
             bindings: BindingMap::new(),
             allowed: Vec::new(),
-            source: spvx_lower::Options::default(),
+            source: spvx_lower::target::Options::default(),
         }
     }
 

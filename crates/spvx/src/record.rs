@@ -21,7 +21,7 @@ pub(crate) struct Record {
     #[cfg(feature = "hlsl")]
     pub ir_stage: spvx_ir::Stage,
     pub input_vertices: u32,
-    pub resources: Vec<spvx_lower::Resource>,
+    pub resources: Vec<spvx_lower::interface::Resource>,
     resource_names: Vec<Span>,
     pub host_state: HostStates,
     /// Its position among the stages that were given to be linked, if it was.
@@ -32,8 +32,8 @@ pub(crate) struct Record {
     pub uniforms: Vec<spvx_emit::PlainUniform>,
     names: String,
     pub extensions: Vec<&'static str>,
-    pub facts: spvx_lower::HostFacts,
-    pub remarks: Vec<spvx_lower::Remark>,
+    pub facts: spvx_lower::interface::HostFacts,
+    pub remarks: Vec<spvx_lower::interface::Remark>,
 }
 
 impl Record {
@@ -42,7 +42,7 @@ impl Record {
         module: &spvx_ir::Module,
         output: Output,
         target: Target,
-        options: &spvx_lower::Options,
+        options: &spvx_lower::target::Options,
     ) -> (String, Self) {
         let program = output.program;
         let record = Self {
@@ -75,7 +75,7 @@ impl Record {
         self.binary.instruction(self.entry_offset).ok().and_then(|raw| raw.text(2)).unwrap_or_default()
     }
 
-    pub fn named_resources(&self) -> impl Iterator<Item = (&spvx_lower::Resource, &str)> {
+    pub fn named_resources(&self) -> impl Iterator<Item = (&spvx_lower::interface::Resource, &str)> {
         self.resources.iter().zip(self.resource_names.iter().map(|span| &self.names[span.clone()]))
     }
 

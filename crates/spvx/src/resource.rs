@@ -1,7 +1,8 @@
 //! The manifest's entries: one for each thing that a host binds.
 
 use spvx_ir::ResourceKind as Declared;
-use spvx_lower::{ImageShape, Supplied};
+use spvx_lower::interface::Supplied;
+use spvx_lower::slots::ImageShape;
 
 use crate::binding_map::Listed;
 use crate::record::Record;
@@ -204,15 +205,15 @@ impl Resource {
 
 /// The entries for what the source declares. The two halves of a combined sampler in HLSL make one.
 pub(crate) fn list(record: &Record) -> Vec<Resource> {
-    let half = |resource: &spvx_lower::Resource, kind| {
+    let half = |resource: &spvx_lower::interface::Resource, kind| {
         record.resources.iter().find(|other| other.kind == kind && other.origin == resource.origin)
     };
-    let is_merged = |resource: &spvx_lower::Resource| {
+    let is_merged = |resource: &spvx_lower::interface::Resource| {
         resource.kind == Declared::Sampler
             && half(resource, Declared::CombinedSampler).is_some()
             && half(resource, Declared::Sampler).is_some_and(|first| std::ptr::eq(first, resource))
     };
-    let entry = |(index, (resource, name)): (usize, (&spvx_lower::Resource, &str))| {
+    let entry = |(index, (resource, name)): (usize, (&spvx_lower::interface::Resource, &str))| {
         let uniforms = record.uniforms.iter().filter(|uniform| uniform.resource == index);
         let sampler = if resource.kind == Declared::CombinedSampler { half(resource, Declared::Sampler) } else { None };
         Resource {
@@ -229,7 +230,7 @@ pub(crate) fn list(record: &Record) -> Vec<Resource> {
             image_type: resource.image.map(|image| ImageShape::of(image).to_string()),
             is_comparison: sampler.unwrap_or(resource).compares,
             stride: match resource.form {
-                Some(spvx_lower::BufferForm::Structured { stride }) => Some(stride),
+                Some(spvx_lower::interface::BufferForm::Structured { stride }) => Some(stride),
                 _ => None,
             },
             sampler_slot: sampler.and_then(|sampler| sampler.slot),
@@ -249,7 +250,7 @@ pub(crate) fn list(record: &Record) -> Vec<Resource> {
         .collect()
 }
 
-fn kind(resource: &spvx_lower::Resource) -> ResourceKind {
+fn kind(resource: &spvx_lower::interface::Resource) -> ResourceKind {
     match (resource.supplied, resource.kind) {
         (Some(Supplied::DrawParameters), _) => ResourceKind::DrawParameters,
         (Some(Supplied::WorkgroupCount), _) => ResourceKind::WorkgroupCount,
@@ -277,7 +278,7 @@ fn kind(resource: &spvx_lower::Resource) -> ResourceKind {
     }
 }
 
-pub(crate) fn register_class(resource: &spvx_lower::Resource, target: Target) -> Option<char> {
+pub(crate) fn register_class(resource: &spvx_lower::interface::Resource, target: Target) -> Option<char> {
     resource.class.filter(|_| target.is_hlsl()).and_then(SlotClass::from_lowered).map(|class| match class {
         SlotClass::Uniform => 'b',
         SlotClass::Texture => 't',

@@ -35,7 +35,7 @@ impl Translation {
         module: &spvx_ir::Module,
         output: spvx_emit::Output,
         target: Target,
-        options: &spvx_lower::Options,
+        options: &spvx_lower::target::Options,
     ) -> Self {
         let (source, record) = Record::split(module, output, target, options);
         Self { source, record, manifest: OnceLock::new(), diagnostics: OnceLock::new() }
@@ -61,7 +61,7 @@ impl Translation {
         self.diagnostics.get_or_init(|| {
             let record = &self.record;
             let remarks = record.remarks.iter().map(|remark| {
-                let is_warning = remark.kind == spvx_lower::RemarkKind::Warning;
+                let is_warning = remark.kind == spvx_lower::interface::RemarkKind::Warning;
                 Diagnostic::new(
                     if is_warning { Severity::Warning } else { Severity::Note },
                     remark.code,

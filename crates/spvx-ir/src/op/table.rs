@@ -272,6 +272,12 @@ operations! {
     core [IsNan IsInf] (FloatLanes) -> Bool;
     core [LogicalNot] (Same) -> Bool;
     core [LogicalAnd LogicalOr LogicalEqual LogicalNotEqual] (Same, Same) -> Bool;
+    own [
+        /// `&&` of scalars. The instructions since the latest open `RightSide` are evaluated only if the left is true.
+        AndThen
+        /// `||` of scalars. Those instructions are evaluated only if the left is false.
+        OrElse
+    ] (Same, Same) -> Is(BOOL);
     core [Any All] (Bool) -> Is(BOOL);
 
     // Fragments
@@ -450,6 +456,18 @@ operations! {
         /// Literal: the `Name` of the format string.
         DebugPrintf
     ] () ..Values -> Nothing, [FENCE];
+
+    // Where a value is evaluated. The crate's documentation has the rule.
+    own [
+        /// The same value, held in a variable of its own, which has full precision unless the `Pin` is relaxed.
+        Pin
+        /// The same value, but all that it is computed from is evaluated again at each use.
+        AtUse
+    ] (Same) -> Any;
+    own [
+        /// Opens the right side of an `AndThen` or an `OrElse`, which closes it.
+        RightSide
+    ] () -> Nothing;
 
     // Control flow as decoded. Literals are blocks.
     own [

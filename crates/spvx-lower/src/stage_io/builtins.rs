@@ -1,43 +1,37 @@
 //! Built-in inputs, with the types and the meanings that they have on Vulkan.
 
 use spirv::{BuiltIn, ExecutionMode, StorageClass};
-use spvx_ir::{Attributes, Flags, Name, Op, Result, Scalar, Type, Value};
+use spvx_ir::{Attributes, Flags, Op, Result, Scalar, Type, Value};
 
-use super::{points, supplied, workgroups};
-use crate::builder::{Builder, Step};
-use crate::{Abilities, Api, Cross, Subgroups, Supplied};
+use super::{points, stand_ins, workgroups};
+use crate::interface::{Supplied, is_declared_flat};
+use crate::rewrite::{Cursor, Step, supplied};
+use crate::target::{Capabilities, Policies, Subgroups};
 
-impl Builder<'_> {
-    /// Loads a built-in through the module's variable for it, or through a new one of type `ty`.
-    pub(crate) fn builtin_input(&mut self, builtin: BuiltIn, ty: Type) -> Value {
-        let port = self.input_port(Attributes { builtin: Some(builtin), ..Attributes::default() }, ty);
-        self.load(port)
+pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
+    compute_at_loads(c)?;
+    if !c.follows(Policies::PORTS_IN_SIGNATURE) {
+        convert_signs(c)?;
     }
-
-    pub(crate) fn input_port(&mut self, attributes: Attributes, ty: Type) -> Value {
-        let matches = |global: &spvx_ir::Global| {
-            (global.attributes.builtin, global.class, global.ty) == (attributes.builtin, StorageClass::Input, ty)
-        };
-        let known = self.ports.iter().copied().find(|&port| self.global(port).is_some_and(matches));
-        known.unwrap_or_else(|| self.new_port(Name::NONE, StorageClass::Input, ty, attributes))
-    }
+    mark_volatile(c);
+    Ok(())
 }
 
 /// Whether the value cannot be had by just naming a built-in of the target.
-fn is_computed(b: &Builder<'_>, builtin: BuiltIn) -> bool {
+fn is_computed(c: &Cursor<'_>, builtin: BuiltIn) -> bool {
     match builtin {
         BuiltIn::HelperInvocation => true,
-        BuiltIn::InstanceIndex => b.profile.api != Api::Vulkan,
-        BuiltIn::VertexIndex => !b.can(Abilities::VERTEX_INDEX),
-        BuiltIn::BaseVertex if b.profile.api == Api::OpenGl => true,
-        BuiltIn::BaseVertex | BuiltIn::BaseInstance | BuiltIn::DrawIndex => !b.can(Abilities::DRAW_PARAMETERS),
-        _ => is_subgroup_mask(builtin) && b.profile.subgroups != Subgroups::All,
+        BuiltIn::InstanceIndex => !c.can(Capabilities::BASED_INSTANCE_INDEX),
+        BuiltIn::VertexIndex => !c.can(Capabilities::VERTEX_INDEX),
+        BuiltIn::BaseVertex if c.follows(Policies::INDEXED_BASE_VERTEX) => true,
+        BuiltIn::BaseVertex | BuiltIn::BaseInstance | BuiltIn::DrawIndex => !c.can(Capabilities::DRAW_PARAMETERS),
+        _ => is_subgroup_mask(builtin) && c.target.profile.subgroups != Subgroups::All,
     }
 }
 
 /// Whether Direct3D gives it through a function, which can be called anywhere.
-pub(super) fn is_intrinsic(b: &Builder<'_>, builtin: Option<BuiltIn>) -> bool {
-    b.entry.stage.traces_rays() || matches!(builtin, Some(BuiltIn::SubgroupSize | BuiltIn::SubgroupLocalInvocationId))
+pub(super) fn is_intrinsic(c: &Cursor<'_>, builtin: Option<BuiltIn>) -> bool {
+    c.entry.stage.traces_rays() || matches!(builtin, Some(BuiltIn::SubgroupSize | BuiltIn::SubgroupLocalInvocationId))
 }
 
 fn is_subgroup_mask(builtin: BuiltIn) -> bool {
@@ -45,23 +39,24 @@ fn is_subgroup_mask(builtin: BuiltIn) -> bool {
 }
 
 /// Computes a built-in at each load, where that is all it takes to do without a shadow.
-pub(super) fn compute_at_loads(b: &mut Builder<'_>) -> Result<()> {
+fn compute_at_loads(c: &mut Cursor<'_>) -> Result<()> {
     let mut computed = smallvec::SmallVec::<[Value; 4]>::new();
-    for &port in &b.ports {
+    for &port in &c.interface.ports {
         let Some(&spvx_ir::Global {
             class: StorageClass::Input,
             ty,
             attributes: Attributes { builtin: Some(builtin), .. },
             ..
-        }) = b.global(port)
+        }) = c.global(port)
         else {
             continue;
         };
-        let differs = is_computed(b, builtin) || (b.profile.builtin_type)(builtin).is_some_and(|native| native != ty);
+        let differs =
+            is_computed(c, builtin) || (c.target.profile.builtin_type)(builtin).is_some_and(|native| native != ty);
         if ty.columns() == 1
             && builtin != BuiltIn::SampleMask
             && (builtin == BuiltIn::HelperInvocation
-                || (differs && (!b.is_direct3d() || is_intrinsic(b, Some(builtin)))))
+                || (differs && (!c.follows(Policies::PORTS_IN_SIGNATURE) || is_intrinsic(c, Some(builtin)))))
         {
             computed.push(port);
         }
@@ -69,224 +64,202 @@ pub(super) fn compute_at_loads(b: &mut Builder<'_>) -> Result<()> {
     if computed.is_empty() {
         return Ok(());
     }
-    b.ports.retain(|port| !computed.contains(port));
-    b.rewrite_all(|b, inst| {
-        if !matches!(b.op(inst), Op::Load | Op::AccessChain) || !computed.contains(&b.root(b.arg(inst, 0))) {
+    c.interface.ports.retain(|port| !computed.contains(port));
+    c.rewrite_all(|c, inst| {
+        if !matches!(c.op(inst), Op::Load | Op::AccessChain) || !computed.contains(&c.root(c.arg(inst, 0))) {
             return Ok(Step::Keep);
         }
-        if b.op(inst) == Op::AccessChain {
+        if c.op(inst) == Op::AccessChain {
             return Ok(Step::Remove);
         }
-        let place = b.place(b.arg(inst, 0));
-        let mut value = read(b, place.root)?;
+        let place = c.place(c.arg(inst, 0));
+        let mut value = read(c, place.root)?;
         if let Some(&lane) = place.path.first() {
-            value = b.emit(Op::VectorExtractDynamic, b.ty(inst), &[value, lane]);
+            value = c.emit(Op::VectorExtractDynamic, c.ty(inst), &[value, lane]);
         }
         Ok(Step::Replace(value))
     })
 }
 
 /// Gives the other integer built-ins the sign that the target has for them, and casts at each access.
-pub(super) fn convert_signs(b: &mut Builder<'_>) -> Result<()> {
+fn convert_signs(c: &mut Cursor<'_>) -> Result<()> {
     let mut converted = smallvec::SmallVec::<[Value; 4]>::new();
-    for index in 0..b.ports.len() {
-        let global = *b.declaration(b.ports[index]);
-        let declared = b.types.innermost(global.ty);
+    for index in 0..c.interface.ports.len() {
+        let global = *c.declaration(c.interface.ports[index]);
+        let declared = c.types.innermost(global.ty);
         let differs = |&native: &Type| {
             declared.is_int()
                 && native.is_int()
                 && native != declared
                 && native.with_sign(declared.is_signed()) == declared
         };
-        if let Some(native) = global.attributes.builtin.and_then(b.profile.builtin_type).filter(differs) {
-            let ty = b.types.with_innermost(global.ty, native);
-            b.retype_global(global.value, ty);
+        if let Some(native) = global.attributes.builtin.and_then(c.target.profile.builtin_type).filter(differs) {
+            let ty = c.types.with_innermost(global.ty, native);
+            c.retype_global(global.value, ty);
             converted.push(global.value);
         }
     }
     if converted.is_empty() {
         return Ok(());
     }
-    b.rewrite_all(|b, inst| {
-        let op = b.op(inst);
-        if !matches!(op, Op::AccessChain | Op::Load | Op::Store) || !converted.contains(&b.root(b.arg(inst, 0))) {
+    c.rewrite_all(|c, inst| {
+        let op = c.op(inst);
+        if !matches!(op, Op::AccessChain | Op::Load | Op::Store) || !converted.contains(&c.root(c.arg(inst, 0))) {
             return Ok(Step::Keep);
         }
-        b.access_retyped(inst).map(Step::Replace)
+        c.access_retyped(inst).map(Step::Replace)
     })
 }
 
-/// The pixel position of shader model 3 has only X and Y.
-pub(super) fn check_pixel_position(b: &mut Builder<'_>) -> Result<()> {
-    let is_position =
-        |pointer: Value| b.global(pointer).is_some_and(|port| port.attributes.builtin == Some(BuiltIn::FragCoord));
-    let is_whole = |&value: &Value| b.op(value) == Op::Load && is_position(b.arg(value, 0));
-    let takes_depth = |&&inst: &&Value| match (b.op(inst), b.args(inst), b.literals(inst)) {
-        (Op::AccessChain, &[base, lane], _) => is_position(base) && b.index(lane).is_none_or(|lane| lane > 1),
-        (Op::CompositeExtract | Op::Swizzle | Op::VectorShuffle, args, lanes) => {
-            let first_lanes = b.ty(args[0]).lanes();
-            let source = |&lane: &u32| {
-                if lane < first_lanes { (args[0], lane) } else { (args[args.len() - 1], lane - first_lanes) }
-            };
-            lanes.iter().map(source).any(|(vector, lane)| is_whole(&vector) && (2..4).contains(&lane))
-        }
-        (_, args, _) => args.iter().any(is_whole),
-    };
-    let mut instructions =
-        b.functions.iter().filter(|_| b.is_direct3d9()).flat_map(|&function| &b.module.functions[function].body);
-    let Some(&inst) = instructions.find(takes_depth) else { return Ok(()) };
-    b.origin = b[inst].offset;
-    Err(b.too_old("the target's pixel position has no Z and no W"))
-}
-
 /// Tracing a ray may move the invocation to another subgroup, and reporting a hit shortens the ray.
-pub(super) fn mark_volatile(b: &mut Builder<'_>) {
-    for index in 0..if b.entry.stage.traces_rays() { b.functions.len() } else { 0 } {
-        for inst in b.module.functions[b.functions[index]].body.clone() {
-            let builtin = b.args(inst).first().and_then(|&pointer| b.global(b.root(pointer))?.attributes.builtin);
+fn mark_volatile(c: &mut Cursor<'_>) {
+    for index in 0..if c.entry.stage.traces_rays() { c.functions.len() } else { 0 } {
+        for inst in c.module.functions[c.functions[index]].body.clone() {
+            let builtin = c.args(inst).first().and_then(|&pointer| c.global(c.root(pointer))?.attributes.builtin);
             let changes = |builtin| match builtin {
-                BuiltIn::RayTmaxKHR => b.entry.stage == spvx_ir::Stage::Intersection,
+                BuiltIn::RayTmaxKHR => c.entry.stage == spvx_ir::Stage::Intersection,
                 _ => builtin == BuiltIn::SubgroupLocalInvocationId || is_subgroup_mask(builtin),
             };
-            if b.op(inst) == Op::Load && builtin.is_some_and(changes) {
-                b[inst].flags |= Flags::VOLATILE;
+            if c.op(inst) == Op::Load && builtin.is_some_and(changes) {
+                c[inst].flags |= Flags::VOLATILE;
             }
         }
     }
 }
 
 /// The value of a built-in input that is a scalar or a vector, in the type that the module gave it.
-pub(super) fn read(b: &mut Builder<'_>, variable: Value) -> Result<Value> {
-    let global = *b.declaration(variable);
-    let origin = std::mem::replace(&mut b.origin, b.module[variable].offset);
-    let value = native(b, global.attributes, global.ty);
-    let value = conform(b, value, global.ty);
-    b.origin = origin;
+pub(super) fn read(c: &mut Cursor<'_>, variable: Value) -> Result<Value> {
+    let global = *c.declaration(variable);
+    let origin = std::mem::replace(&mut c.origin, c.module[variable].offset);
+    let value = native(c, global.attributes, global.ty);
+    let value = conform(c, value, global.ty);
+    c.origin = origin;
     value
 }
 
 /// Converts between the module's type of a stage variable and its port's.
-pub(super) fn conform(b: &mut Builder<'_>, value: Value, ty: Type) -> Result<Value> {
-    let from = b.ty(value);
+pub fn conform(c: &mut Cursor<'_>, value: Value, ty: Type) -> Result<Value> {
+    let from = c.ty(value);
     if from != ty
         && (from.is_bool() || ty.is_bool() || from.columns() != 1 || (from.lanes(), 1) != (ty.lanes(), ty.columns()))
     {
-        return Err(spvx_ir::Error::invalid(b.origin, "the built-in has the wrong type"));
+        return Err(spvx_ir::Error::invalid(c.origin, "the built-in has the wrong type"));
     }
-    if from.is_float() && ty.is_int() && !b.can(Abilities::TRUE_INTEGERS) && b.entry.stage != spvx_ir::Stage::Vertex {
+    if from.is_float() && ty.is_int() && !c.can(Capabilities::INTEGER_PORTS) && c.entry.stage != spvx_ir::Stage::Vertex
+    {
         // Interpolation may leave it a little off.
-        let raised = b.binary(Op::FAdd, value, 0.5);
-        let whole = b.unary(Op::Floor, raised);
-        return Ok(b.convert(whole, ty.scalar()));
+        let raised = c.binary(Op::FAdd, value, 0.5);
+        let whole = c.unary(Op::Floor, raised);
+        return Ok(c.convert(whole, ty.scalar()));
     }
     // Integers and floats that share a location are passed by their bits.
-    Ok(if from.is_float() != ty.is_float() && from.bits() == ty.bits() && b.can(Abilities::TRUE_INTEGERS) {
-        b.bitcast(value, ty)
+    Ok(if from.is_float() != ty.is_float() && from.bits() == ty.bits() && c.can(Capabilities::INTEGER_PORTS) {
+        c.bitcast(value, ty)
     } else {
-        b.convert(value, ty.scalar())
+        c.convert(value, ty.scalar())
     })
 }
 
-fn native(b: &mut Builder<'_>, attributes: Attributes, declared: Type) -> Value {
+fn native(c: &mut Cursor<'_>, attributes: Attributes, declared: Type) -> Value {
     let builtin = attributes.builtin.unwrap_or(BuiltIn::Position);
-    let is_direct3d = b.is_direct3d() && !b.is_direct3d9();
-    let named = |b: &mut Builder<'_>| {
-        let port = b.input_port(attributes, (b.profile.builtin_type)(builtin).unwrap_or(declared));
-        b.load(port)
+    let has_system_values = c.follows(Policies::LINK_BY_REGISTER);
+    let named = |c: &mut Cursor<'_>| {
+        let port = c.input_port(attributes, (c.target.profile.builtin_type)(builtin).unwrap_or(declared));
+        c.load(port)
     };
-    let plus = |b: &mut Builder<'_>, base: BuiltIn| {
-        if b.options.cross.contains(Cross::ZERO_BASES) {
-            return named(b);
+    let plus = |c: &mut Cursor<'_>, base: BuiltIn| {
+        if c.follows(Policies::ZERO_BASES) {
+            return named(c);
         }
         let (index, base) =
-            (named(b), native(b, Attributes { builtin: Some(base), ..Attributes::default() }, Type::INT));
-        b.binary(Op::IAdd, index, base)
+            (named(c), native(c, Attributes { builtin: Some(base), ..Attributes::default() }, Type::INT));
+        c.binary(Op::IAdd, index, base)
     };
     match builtin {
-        BuiltIn::HelperInvocation => b.emit(Op::IsHelperInvocationEXT, Type::BOOL, &[]),
-        BuiltIn::VertexIndex if is_computed(b, builtin) => supplied::attribute(b, builtin),
-        BuiltIn::InstanceIndex if !b.can(Abilities::INSTANCE_INDEX) => supplied::attribute(b, builtin),
-        _ if is_subgroup_mask(builtin) && is_computed(b, builtin) => b.subgroup_mask(builtin),
-        BuiltIn::InstanceIndex if is_computed(b, builtin) => plus(b, BuiltIn::BaseInstance),
-        BuiltIn::VertexIndex if is_direct3d => plus(b, BuiltIn::BaseVertex),
+        BuiltIn::HelperInvocation => c.emit(Op::IsHelperInvocationEXT, Type::BOOL, &[]),
+        BuiltIn::VertexIndex if is_computed(c, builtin) => stand_ins::attribute(c, builtin),
+        BuiltIn::InstanceIndex if !c.can(Capabilities::INSTANCE_INDEX) => stand_ins::attribute(c, builtin),
+        _ if is_subgroup_mask(builtin) && is_computed(c, builtin) => c.subgroup_mask(builtin),
+        BuiltIn::InstanceIndex if is_computed(c, builtin) => plus(c, BuiltIn::BaseInstance),
+        BuiltIn::VertexIndex if has_system_values => plus(c, BuiltIn::BaseVertex),
         BuiltIn::BaseVertex | BuiltIn::BaseInstance
-            if b.can(Abilities::START_LOCATIONS) && b.options.follows_cross() =>
+            if c.can(Capabilities::START_LOCATIONS) && c.follows(Policies::DRIVER_BASES) =>
         {
-            named(b)
+            named(c)
         }
-        BuiltIn::BaseVertex | BuiltIn::BaseInstance if is_direct3d => {
+        BuiltIn::BaseVertex | BuiltIn::BaseInstance if has_system_values => {
             let members = [("base_vertex", Type::INT), ("base_instance", Type::INT)];
             supplied::member(
-                b,
+                c,
                 Supplied::DrawParameters,
                 "DrawParameters",
                 &members,
                 (builtin == BuiltIn::BaseInstance).into(),
             )
         }
-        BuiltIn::BaseVertex if is_computed(b, builtin) => {
-            let given = supplied::uniform(b, Supplied::BaseVertex, "spvx_base_vertex");
-            if !b.can(Abilities::DRAW_PARAMETERS) {
+        BuiltIn::BaseVertex if is_computed(c, builtin) => {
+            let given = supplied::uniform(c, Supplied::BaseVertex, "spvx_base_vertex");
+            if !c.can(Capabilities::DRAW_PARAMETERS) {
                 return given;
             }
             // OpenGL's own is zero in a draw without indices, where Vulkan's is the first vertex.
-            let own = named(b);
-            let is_indexed = b.compare(Op::INotEqual, own, 0);
-            b.select(is_indexed, own, given)
+            let own = named(c);
+            let is_indexed = c.compare(Op::INotEqual, own, 0);
+            c.select(is_indexed, own, given)
         }
-        BuiltIn::BaseInstance if is_computed(b, builtin) => {
-            supplied::uniform(b, Supplied::BaseInstance, "spvx_base_instance")
+        BuiltIn::BaseInstance if is_computed(c, builtin) => {
+            supplied::uniform(c, Supplied::BaseInstance, "spvx_base_instance")
         }
-        BuiltIn::DrawIndex if is_direct3d => {
-            supplied::member(b, Supplied::DrawIndex, "DrawIndex", &[("draw_index", Type::INT)], 0)
+        BuiltIn::DrawIndex if has_system_values => {
+            supplied::member(c, Supplied::DrawIndex, "DrawIndex", &[("draw_index", Type::INT)], 0)
         }
-        BuiltIn::DrawIndex if is_computed(b, builtin) => supplied::uniform(b, Supplied::DrawIndex, "spvx_draw_index"),
-        BuiltIn::FragCoord if b.is_direct3d9() => {
+        BuiltIn::DrawIndex if is_computed(c, builtin) => supplied::uniform(c, Supplied::DrawIndex, "spvx_draw_index"),
+        BuiltIn::FragCoord if c.follows(Policies::MODEL3_PORTS) => {
             // `VPOS` counts whole pixels, and has no depth.
-            let pixel = named(b);
-            let centre = b.binary(Op::FAdd, pixel, 0.5);
-            b.resize(centre, 4)
+            let pixel = named(c);
+            let centre = c.binary(Op::FAdd, pixel, 0.5);
+            c.resize(centre, 4)
         }
-        BuiltIn::FrontFacing if b.is_direct3d9() => {
-            let area = named(b);
-            b.compare(Op::FOrdGreaterThan, area, 0.0)
+        BuiltIn::FrontFacing if c.follows(Policies::MODEL3_PORTS) => {
+            let area = named(c);
+            c.compare(Op::FOrdGreaterThan, area, 0.0)
         }
-        _ if !is_direct3d => named(b),
-        BuiltIn::DeviceIndex => b.int(0),
-        BuiltIn::PatchVertices => b.int(b.input_vertices),
-        BuiltIn::TessCoord if !b.entry.has_mode(ExecutionMode::Triangles) => {
-            let location = b.builtin_input(builtin, Type::FLOAT.with_lanes(2));
-            b.resize(location, 3)
+        _ if !has_system_values => named(c),
+        BuiltIn::DeviceIndex => c.int(0),
+        BuiltIn::PatchVertices => c.int(c.interface.input_vertices),
+        BuiltIn::TessCoord if !c.entry.has_mode(ExecutionMode::Triangles) => {
+            let location = c.builtin_input(builtin, Type::FLOAT.with_lanes(2));
+            c.resize(location, 3)
         }
         BuiltIn::SamplePosition => {
             // A shader that asks for the sample's index runs for each sample, with the position of that sample.
-            b.builtin_input(BuiltIn::SampleId, Type::UINT);
-            let position = b.builtin_input(BuiltIn::FragCoord, Type::FLOAT.with_lanes(4));
-            let position = b.resize(position, 2);
-            b.unary(Op::Fract, position)
+            c.builtin_input(BuiltIn::SampleId, Type::UINT);
+            let position = c.builtin_input(BuiltIn::FragCoord, Type::FLOAT.with_lanes(4));
+            let position = c.resize(position, 2);
+            c.unary(Op::Fract, position)
         }
         BuiltIn::FullyCoveredEXT => {
-            let coverage = named(b);
-            b.compare(Op::INotEqual, coverage, 0)
+            let coverage = named(c);
+            c.compare(Op::INotEqual, coverage, 0)
         }
-        BuiltIn::SubgroupId | BuiltIn::NumSubgroups => workgroups::count_subgroups(b, builtin),
-        BuiltIn::LocalInvocationId | BuiltIn::GlobalInvocationId if workgroups::is_declared_flat(b, &b.entry) => {
-            workgroups::invocation_id(b, builtin)
+        BuiltIn::SubgroupId | BuiltIn::NumSubgroups => workgroups::count_subgroups(c, builtin),
+        BuiltIn::LocalInvocationId | BuiltIn::GlobalInvocationId if is_declared_flat(c, &c.entry) => {
+            workgroups::invocation_id(c, builtin)
         }
         BuiltIn::NumWorkgroups => supplied::member(
-            b,
+            c,
             Supplied::WorkgroupCount,
             "WorkgroupCount",
             &[("workgroup_count", Type::vector(Scalar::U32, 3))],
             0,
         ),
         BuiltIn::FragCoord => {
-            let position = named(b);
-            let (xyz, w, one) = (b.resize(position, 3), b.extract(position, 3), b.operand(Type::FLOAT, 1.0));
-            let reciprocal = b.binary(Op::FDiv, one, w);
-            b.vector(&[xyz, reciprocal])
+            let position = named(c);
+            let (xyz, w, one) = (c.resize(position, 3), c.extract(position, 3), c.operand(Type::FLOAT, 1.0));
+            let reciprocal = c.binary(Op::FDiv, one, w);
+            c.vector(&[xyz, reciprocal])
         }
-        BuiltIn::PointCoord => points::coordinate(b),
-        _ => named(b),
+        BuiltIn::PointCoord => points::coordinate(c),
+        _ => named(c),
     }
 }

@@ -6,14 +6,15 @@ use spvx_analysis::layout::{captured_size, location_count};
 use spvx_ir::{Attributes, Error, Global, Qualifiers, Result, Stage, Traits, Type, Value};
 
 use super::tessellation;
-use crate::builder::Builder;
+use crate::rewrite::Cursor;
+use crate::target::{Capabilities, Policies};
 
 /// More than any API has, so that a huge array is refused before it is spelled out.
 pub(super) const MAX_LOCATIONS: u32 = 256;
 
 /// A scalar or vector in a shadow, and where it lies in the interface.
 #[derive(Clone)]
-pub(super) struct Leaf {
+pub struct Leaf {
     pub shadow: Value,
     /// The shadow itself, until the ports are declared.
     pub port: Value,
@@ -32,8 +33,8 @@ impl Leaf {
 
     /// The type that it is passed as. Direct3D passes a 64-bit number as its two words.
     #[inline]
-    pub fn passed(&self, b: &Builder<'_>) -> Type {
-        if self.ty.bits() == 64 && b.is_direct3d() { Type::UINT.with_lanes(2) } else { self.ty }
+    pub fn passed(&self, c: &Cursor<'_>) -> Type {
+        if self.ty.bits() == 64 && c.follows(Policies::PORTS_IN_SIGNATURE) { Type::UINT.with_lanes(2) } else { self.ty }
     }
 
     fn part(&self, index: u32, ty: Type, attributes: Attributes) -> Self {
@@ -48,29 +49,29 @@ impl Leaf {
 }
 
 /// Adds the leaves of `global`. Says whether it is a built-in input that is computed instead.
-pub(super) fn find(b: &mut Builder<'_>, global: &Global, leaves: &mut Vec<Leaf>) -> Result<bool> {
-    b.origin = b[global.value].offset;
+pub(super) fn find(c: &mut Cursor<'_>, global: &Global, leaves: &mut Vec<Leaf>) -> Result<bool> {
+    c.origin = c[global.value].offset;
     let is_arrayed = global.attributes.has(Qualifiers::ARRAYED);
-    let ty = b.types.part(global.ty, 0).filter(|_| is_arrayed).unwrap_or(global.ty);
+    let ty = c.types.part(global.ty, 0).filter(|_| is_arrayed).unwrap_or(global.ty);
     if !global.ty.is_numeric()
-        && (location_count(b, ty) > MAX_LOCATIONS
-            || b.types.traits(global.ty).intersects(Traits::SPECIALIZED | Traits::RUNTIME_ARRAY))
+        && (location_count(c, ty) > MAX_LOCATIONS
+            || c.types.traits(global.ty).intersects(Traits::SPECIALIZED | Traits::RUNTIME_ARRAY))
     {
-        return Err(b.unsupported("the stage variable is too large for the target, or has no fixed size"));
+        return Err(c.unsupported("the stage variable is too large for the target, or has no fixed size"));
     }
     let whole =
         Leaf { shadow: global.value, port: global.value, path: SmallVec::new(), ty, attributes: global.attributes };
     match global.attributes.builtin {
         None if global.attributes.location.is_none() => {
-            Err(Error::invalid(b.origin, "the stage variable has no location"))
+            Err(Error::invalid(c.origin, "the stage variable has no location"))
         }
-        None => of_varying(b, whole, leaves).map(|()| false),
-        Some(builtin) => of_builtin(b, global.class, builtin, whole, leaves),
+        None => of_varying(c, whole, leaves).map(|()| false),
+        Some(builtin) => of_builtin(c, global.class, builtin, whole, leaves),
     }
 }
 
-fn of_varying(b: &Builder<'_>, leaf: Leaf, leaves: &mut Vec<Leaf>) -> Result<()> {
-    if leaf.ty.is_vector() && leaf.passed(b) != leaf.ty {
+fn of_varying(c: &Cursor<'_>, leaf: Leaf, leaves: &mut Vec<Leaf>) -> Result<()> {
+    if leaf.ty.is_vector() && leaf.passed(c) != leaf.ty {
         leaves.extend((0..leaf.ty.lanes()).map(|lane| {
             let word = leaf.attributes.component.saturating_add(2 * lane);
             let location = leaf.attributes.location.map(|first| first.saturating_add(word / 4));
@@ -87,41 +88,41 @@ fn of_varying(b: &Builder<'_>, leaf: Leaf, leaves: &mut Vec<Leaf>) -> Result<()>
         leaves.push(leaf);
         return Ok(());
     }
-    let count = b
+    let count = c
         .types
         .part_count(leaf.ty)
-        .ok_or_else(|| Error::invalid(b.origin, "a stage variable must be made of numbers"))?;
+        .ok_or_else(|| Error::invalid(c.origin, "a stage variable must be made of numbers"))?;
     let mut attributes = leaf.attributes;
     for index in 0..count {
-        let ty = b.types.part(leaf.ty, index).unwrap_or(Type::VOID);
+        let ty = c.types.part(leaf.ty, index).unwrap_or(Type::VOID);
         let own =
-            b.types.members(leaf.ty).get(index as usize).map(|member| member.attributes.qualifiers).unwrap_or_default();
+            c.types.members(leaf.ty).get(index as usize).map(|member| member.attributes.qualifiers).unwrap_or_default();
         of_varying(
-            b,
+            c,
             leaf.part(index, ty, Attributes { qualifiers: attributes.qualifiers | own, ..attributes }),
             leaves,
         )?;
-        attributes.location = attributes.location.map(|location| location.saturating_add(location_count(b, ty)));
-        attributes.offset = attributes.offset.map(|offset| offset.saturating_add(captured_size(b, ty)));
+        attributes.location = attributes.location.map(|location| location.saturating_add(location_count(c, ty)));
+        attributes.offset = attributes.offset.map(|offset| offset.saturating_add(captured_size(c, ty)));
     }
     Ok(())
 }
 
 fn of_builtin(
-    b: &mut Builder<'_>,
+    c: &mut Cursor<'_>,
     class: StorageClass,
     builtin: BuiltIn,
     mut whole: Leaf,
     leaves: &mut Vec<Leaf>,
 ) -> Result<bool> {
     use BuiltIn::*;
-    let element = b.types.innermost(whole.ty);
-    if b.entry.stage == Stage::Mesh && !matches!(builtin, Position | PointSize | ClipDistance | CullDistance) {
+    let element = c.types.innermost(whole.ty);
+    if c.entry.stage == Stage::Mesh && !matches!(builtin, Position | PointSize | ClipDistance | CullDistance) {
         whole.attributes.qualifiers |= Qualifiers::PER_PRIMITIVE;
     }
-    match (builtin, b.types.part_count(whole.ty).filter(|_| b.types.is_array(whole.ty))) {
+    match (builtin, c.types.part_count(whole.ty).filter(|_| c.types.is_array(whole.ty))) {
         // `points` has seen to what that means.
-        (PointSize, _) if b.is_direct3d() && !b.is_direct3d9() => {}
+        (PointSize, _) if !c.can(Capabilities::POINT_SIZE) => {}
         // Direct3D packs the distances into vectors, and has only the first word of a sample mask.
         (ClipDistance | CullDistance | SampleMask, Some(count)) if element.is_scalar() => {
             leaves.extend((0..if builtin == SampleMask { 1 } else { count }).map(|index| {
@@ -133,14 +134,16 @@ fn of_builtin(
                 )
             }));
         }
-        (TessLevelOuter | TessLevelInner, Some(count)) if element == Type::FLOAT && b.is_direct3d() => {
+        (TessLevelOuter | TessLevelInner, Some(count))
+            if element == Type::FLOAT && c.follows(Policies::PORTS_IN_SIGNATURE) =>
+        {
             let qualifiers = Qualifiers::PATCH;
-            leaves.extend((0..count.min(tessellation::factors(b, builtin))).map(|index| {
+            leaves.extend((0..count.min(tessellation::factors(c, builtin))).map(|index| {
                 whole.part(index, element, Attributes { qualifiers, component: index, ..whole.attributes })
             }));
         }
         _ if whole.ty.columns() != 1 => {
-            return Err(b.unsupported(format!("the target has no built-in like {builtin:?}")));
+            return Err(c.unsupported(format!("the target has no built-in like {builtin:?}")));
         }
         _ if class == StorageClass::Output || builtin == SampleMask || whole.attributes.has(Qualifiers::ARRAYED) => {
             leaves.push(whole)
@@ -148,4 +151,15 @@ fn of_builtin(
         _ => return Ok(true),
     }
     Ok(false)
+}
+
+/// Every component of every location, in both directions.
+const MAX_PORTS: usize = 8 * MAX_LOCATIONS as usize;
+
+/// Ports are compared in pairs, so far too many are refused first.
+pub(super) fn check_count(c: &Cursor<'_>, ports: usize) -> Result<()> {
+    if ports > MAX_PORTS {
+        return Err(c.unsupported(format!("no target has room for more than {MAX_PORTS} inputs and outputs")));
+    }
+    Ok(())
 }

@@ -8,8 +8,8 @@ use spvx_ir::{Attributes, Qualifiers, Stage, Type};
 
 use super::leaves::Leaf;
 use super::tessellation;
-use crate::Abilities;
-use crate::builder::Builder;
+use crate::rewrite::Cursor;
+use crate::target::{Capabilities, Policies};
 
 /// The code of the warning that a stage could not spread its varyings.
 pub const PACKED_VARYINGS: &str = "packed-varyings";
@@ -28,8 +28,9 @@ fn has_varyings(stage: Stage, class: StorageClass) -> bool {
     }
 }
 
-pub(super) fn can_spread(b: &mut Builder<'_>, class: StorageClass, leaves: &[Leaf]) -> bool {
-    if !b.is_direct3d() || b.is_direct3d9() || b.options.packed_varyings || !has_varyings(b.entry.stage, class) {
+pub(super) fn can_spread(c: &mut Cursor<'_>, class: StorageClass, leaves: &[Leaf]) -> bool {
+    if !c.follows(Policies::LINK_BY_REGISTER) || c.target.options.packed_varyings || !has_varyings(c.entry.stage, class)
+    {
         return false;
     }
     let locations = |is_patch: bool| {
@@ -39,8 +40,8 @@ pub(super) fn can_spread(b: &mut Builder<'_>, class: StorageClass, leaves: &[Lea
     let is_system = |leaf: &&Leaf| leaf.attributes.builtin.is_some_and(|builtin| builtin != BuiltIn::Position);
     let system_scalars = leaves.iter().filter(is_system).filter(|leaf| !leaf.attributes.has(Qualifiers::PATCH)).count();
     let registers = locations(false).saturating_add(1 + system_scalars.div_ceil(4) as u32);
-    let copies = |mode| b.entry.mode_operand(mode).unwrap_or(1).max(1);
-    let limit = match (b.entry.stage, class) {
+    let copies = |mode| c.entry.mode_operand(mode).unwrap_or(1).max(1);
+    let limit = match (c.entry.stage, class) {
         (Stage::Geometry, StorageClass::Output) => MAX_EMITTED_SCALARS / 4 / copies(ExecutionMode::OutputVertices),
         (Stage::Mesh, _) => {
             let most = copies(ExecutionMode::OutputVertices).max(copies(ExecutionMode::OutputPrimitivesEXT));
@@ -50,10 +51,10 @@ pub(super) fn can_spread(b: &mut Builder<'_>, class: StorageClass, leaves: &[Lea
     };
     // Each of up to six tessellation factors takes a register of the patch.
     let fits =
-        registers <= limit.min(if b.can(Abilities::LARGE_SIGNATURES) { 32 } else { 16 }) && locations(true) <= 26;
+        registers <= limit.min(if c.can(Capabilities::LARGE_SIGNATURES) { 32 } else { 16 }) && locations(true) <= 26;
     if !fits {
-        b.origin = b.entry.offset;
-        b.warn(
+        c.origin = c.entry.offset;
+        c.warn(
             PACKED_VARYINGS,
             "the varyings do not fit with a register for each location, so the neighbouring stage has to pack its own too",
         );
@@ -62,52 +63,52 @@ pub(super) fn can_spread(b: &mut Builder<'_>, class: StorageClass, leaves: &[Lea
 }
 
 /// Adds the ports that Direct3D or the neighbouring stage needs, although this one has no use for them.
-pub(super) fn complete(b: &mut Builder<'_>, class: StorageClass, is_spread: bool) {
-    if !b.is_direct3d() {
+pub(super) fn complete(c: &mut Cursor<'_>, class: StorageClass, is_spread: bool) {
+    if !c.follows(Policies::PORTS_IN_SIGNATURE) {
         return;
     }
-    b.origin = b.entry.offset;
-    let stage = b.entry.stage;
+    c.origin = c.entry.offset;
+    let stage = c.entry.stage;
     let is_arrayed = matches!(stage, Stage::TessellationControl | Stage::Mesh)
         || (class == StorageClass::Input && stage != Stage::Fragment);
     let qualifiers = if is_arrayed { Qualifiers::ARRAYED } else { Qualifiers::empty() };
-    if b.is_direct3d9() && (stage, class) == (Stage::Fragment, StorageClass::Output) {
+    if c.follows(Policies::MODEL3_PORTS) && (stage, class) == (Stage::Fragment, StorageClass::Output) {
         // The colours have no gaps, and there is always one.
-        let count = locations_in_use(b, class, false).max(1);
-        return pad(b, class, count, Qualifiers::empty());
+        let count = locations_in_use(c, class, false).max(1);
+        return pad(c, class, count, Qualifiers::empty());
     }
     if !has_varyings(stage, class) {
         return;
     }
     let needs_position = match stage {
-        Stage::Fragment => !b.is_direct3d9() && !b.options.follows_cross(),
-        _ if b.is_direct3d9() || !b.options.follows_cross() => true,
-        Stage::Geometry if class == StorageClass::Input => locations_in_use(b, class, false) == 0,
+        Stage::Fragment => !c.follows(Policies::MODEL3_PORTS) && !c.follows(Policies::POSITION_LAST),
+        _ if c.follows(Policies::MODEL3_PORTS) || !c.follows(Policies::POSITION_LAST) => true,
+        Stage::Geometry if class == StorageClass::Input => locations_in_use(c, class, false) == 0,
         _ => stage != Stage::Vertex,
     };
     if needs_position {
         let builtin = if stage == Stage::Fragment { BuiltIn::FragCoord } else { BuiltIn::Position };
-        require(b, class, Attributes { builtin: Some(builtin), qualifiers, ..Attributes::default() }, REGISTER);
+        require(c, class, Attributes { builtin: Some(builtin), qualifiers, ..Attributes::default() }, REGISTER);
     }
     if matches!(
         (stage, class),
         (Stage::TessellationControl, StorageClass::Output) | (Stage::TessellationEvaluation, StorageClass::Input)
     ) {
         for builtin in [BuiltIn::TessLevelOuter, BuiltIn::TessLevelInner] {
-            if tessellation::factors(b, builtin) > 0 {
-                let (ty, qualifiers) = (tessellation::factor_type(b, builtin), Qualifiers::PATCH);
-                require(b, class, Attributes { builtin: Some(builtin), qualifiers, ..Attributes::default() }, ty);
+            if tessellation::factors(c, builtin) > 0 {
+                let (ty, qualifiers) = (tessellation::factor_type(c, builtin), Qualifiers::PATCH);
+                require(c, class, Attributes { builtin: Some(builtin), qualifiers, ..Attributes::default() }, ty);
             }
         }
     }
     if is_spread {
-        pad(b, class, locations_in_use(b, class, false), qualifiers);
-        pad(b, class, locations_in_use(b, class, true), Qualifiers::PATCH);
+        pad(c, class, locations_in_use(c, class, false), qualifiers);
+        pad(c, class, locations_in_use(c, class, true), Qualifiers::PATCH);
     }
 }
 
-fn locations_in_use(b: &Builder<'_>, class: StorageClass, is_patch: bool) -> u32 {
-    let ports = b.ports.iter().filter_map(|&port| b.global(port));
+fn locations_in_use(c: &Cursor<'_>, class: StorageClass, is_patch: bool) -> u32 {
+    let ports = c.interface.ports.iter().filter_map(|&port| c.global(port));
     let own = ports.filter(|port| port.class == class && port.attributes.has(Qualifiers::PATCH) == is_patch);
     own.filter(|port| port.attributes.stream == 0)
         .filter_map(|port| port.attributes.location)
@@ -115,26 +116,31 @@ fn locations_in_use(b: &Builder<'_>, class: StorageClass, is_patch: bool) -> u32
         .map_or(0, |last| last.saturating_add(1).min(32))
 }
 
-fn pad(b: &mut Builder<'_>, class: StorageClass, count: u32, qualifiers: Qualifiers) {
+fn pad(c: &mut Cursor<'_>, class: StorageClass, count: u32, qualifiers: Qualifiers) {
     let qualifiers = qualifiers | Qualifiers::PADDING;
     let is_alike = |port: &&spvx_ir::Global| {
         let Attributes { builtin, index, stream, .. } = port.attributes;
         (port.class, builtin, index, stream, port.attributes.has(Qualifiers::PATCH))
             == (class, None, 0, 0, qualifiers.contains(Qualifiers::PATCH))
     };
-    let locations =
-        b.ports.iter().filter_map(|&port| b.global(port)).filter(is_alike).filter_map(|port| port.attributes.location);
+    let locations = c
+        .interface
+        .ports
+        .iter()
+        .filter_map(|&port| c.global(port))
+        .filter(is_alike)
+        .filter_map(|port| port.attributes.location);
     let taken = locations.fold(0u32, |all, location| all | 1u32.checked_shl(location).unwrap_or(0));
     for location in (0..count).filter(|location| taken >> location & 1 == 0) {
-        let name = b.add_name("unused");
-        b.new_port(name, class, REGISTER, Attributes { location: Some(location), qualifiers, ..Attributes::default() });
+        let name = c.add_name("unused");
+        c.new_port(name, class, REGISTER, Attributes { location: Some(location), qualifiers, ..Attributes::default() });
     }
 }
 
-fn require(b: &mut Builder<'_>, class: StorageClass, attributes: Attributes, ty: Type) {
+fn require(c: &mut Cursor<'_>, class: StorageClass, attributes: Attributes, ty: Type) {
     let key = |of: &Attributes| (of.builtin, of.location, of.index, of.stream, of.has(Qualifiers::PATCH));
-    let mut ports = b.ports.iter().filter_map(|&port| b.global(port));
+    let mut ports = c.interface.ports.iter().filter_map(|&port| c.global(port));
     if !ports.any(|port| port.class == class && key(&port.attributes) == key(&attributes)) {
-        b.new_port(spvx_ir::Name::NONE, class, ty, attributes);
+        c.new_port(spvx_ir::Name::NONE, class, ty, attributes);
     }
 }

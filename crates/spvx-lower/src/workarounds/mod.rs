@@ -1,12 +1,57 @@
-//! Rewrites of code that is right, but that FXC or DXC would compile wrongly. Each file names the fault and its test.
+//! Rewrites code that is right, but that a compiler would reject or miscompile. [`Workarounds`] lists the faults.
+//!
+//! A workaround runs as late as it can, so that no other pass brings the bad form back. One that emits what an earlier
+//! phase has to lower, or that depends on what a later one would hide, runs between those phases.
+//!
+//! **Leaves** no negated ordering of floats for FXC, and in shader model 3 no boolean variable beside a loop.
 
-pub(crate) mod dxc_shifts;
-pub(crate) mod fxc_booleans;
-pub(crate) mod fxc_breaks;
-pub(crate) mod fxc_comparisons;
-pub(crate) mod fxc_folding;
-pub(crate) mod fxc_interleaving;
-pub(crate) mod fxc_overwrites;
-pub(crate) mod fxc_pairs;
-pub(crate) mod fxc_single_trips;
-pub(crate) mod fxc_twin_jumps;
+mod dxc;
+mod fxc;
+
+use spvx_analysis::interface::Interface as Usage;
+use spvx_ir::{Op, Result};
+
+use crate::rewrite::{Breach, Cursor, ensure};
+use crate::target::Workarounds;
+
+pub(crate) fn before_resources(c: &mut Cursor<'_>, usage: &Usage) -> Result<()> {
+    c.pass("gradient-sources", |c| fxc::gradient_sources::run(c, usage))
+}
+
+pub(crate) fn before_legalize(c: &mut Cursor<'_>) -> Result<()> {
+    c.pass("shifted-divisors", dxc::shifted_divisors::run)
+}
+
+/// These may emit statements, which cannot stand in the right side of a short circuit.
+pub(crate) fn before_simplify(c: &mut Cursor<'_>) -> Result<()> {
+    c.pass("pairs", fxc::pairs::run)?;
+    c.pass("folding", fxc::folding::run)
+}
+
+/// These emit statements and jumps, which `control` has to see before it decides what fits in a loop's header.
+pub(crate) fn before_control(c: &mut Cursor<'_>) -> Result<()> {
+    c.pass("overwrites", fxc::overwrites::run)?;
+    c.pass("interleaving", fxc::interleaving::run)?;
+    c.pass("load-order", fxc::load_order::run)?;
+    c.pass("single-trips", fxc::single_trips::run)
+}
+
+pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
+    c.pass("breaks", fxc::breaks::run)?;
+    c.pass("twin-jumps", fxc::twin_jumps::run)?;
+    c.pass("comparisons", fxc::comparisons::run)?;
+    c.pass("booleans", fxc::booleans::run)?;
+    c.end_phase("workarounds", leaves)
+}
+
+fn leaves(c: &Cursor<'_>) -> Result<(), Breach> {
+    let has_loop = c.instructions().any(|inst| c.op(inst) == Op::Loop);
+    for inst in c.instructions() {
+        let is_negated = c.op(inst) == Op::LogicalNot && fxc::comparisons::is_float_order(c, c.arg(inst, 0));
+        let is_misread = c.avoids(Workarounds::FXC_COMPARISONS) && !c.avoids(Workarounds::FXC_NO_NAN);
+        ensure(!(is_negated && is_misread), inst, "it negates an ordering of floats")?;
+        let stores_boolean = has_loop && c.op(inst) == Op::Store && c.ty(c.arg(inst, 1)).is_bool();
+        ensure(!(stores_boolean && c.avoids(Workarounds::FXC_LOOP_BOOLEANS)), inst, "it stores a boolean")?;
+    }
+    Ok(())
+}

@@ -1,6 +1,7 @@
 //! What a binding map is made of.
 
-use spvx_lower::{Entry, ImageShape, Owner, Pairing, Rule, Supplied};
+use spvx_lower::interface::{Pairing, Supplied};
+use spvx_lower::slots::{Entry, ImageShape, Owner, Rule};
 
 use crate::{ParseError, ResourceKind, SlotClass};
 

@@ -32,7 +32,7 @@ const MAX_LISTED: usize = 6;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[must_use]
 pub struct BindingMap {
-    pub(crate) slots: spvx_lower::BindingMap,
+    pub(crate) slots: spvx_lower::slots::BindingMap,
     /// Where each item stands, if it came from a file.
     positions: Vec<Option<MapPosition>>,
 }
@@ -71,27 +71,28 @@ impl BindingMap {
 
     fn with_binding_at(mut self, Binding(entry): Binding, position: Option<MapPosition>) -> Self {
         let item = self.next_item(position);
-        self.slots.entries.push(spvx_lower::Entry { item, ..entry });
+        self.slots.entries.push(spvx_lower::slots::Entry { item, ..entry });
         self
     }
 
     fn with_rule_at(mut self, BindingRule(rule): BindingRule, position: Option<MapPosition>) -> Self {
         let item = self.next_item(position);
-        self.slots.rules.push(spvx_lower::Rule { item, ..rule });
+        self.slots.rules.push(spvx_lower::slots::Rule { item, ..rule });
         self
     }
 
     fn with_limit_at(mut self, class: SlotClass, count: u32, position: Option<MapPosition>) -> Self {
         let item = self.next_item(position);
-        self.slots.limits.push(spvx_lower::Limit { item, class: class.lowered(), count });
+        self.slots.limits.push(spvx_lower::slots::Limit { item, class: class.lowered(), count });
         self
     }
 
     /// Adds what a manifest lists, where each view of one buffer repeats its slot.
     fn with_listed(mut self, bindings: impl IntoIterator<Item = Binding>, position: &Option<MapPosition>) -> Self {
         for Binding(entry) in bindings {
-            let entry = spvx_lower::Entry { may_repeat: true, ..entry };
-            if !self.slots.entries.iter().any(|&known| spvx_lower::Entry { item: entry.item, ..known } == entry) {
+            let entry = spvx_lower::slots::Entry { may_repeat: true, ..entry };
+            if !self.slots.entries.iter().any(|&known| spvx_lower::slots::Entry { item: entry.item, ..known } == entry)
+            {
                 self = self.with_binding_at(Binding(entry), position.clone());
             }
         }

@@ -207,7 +207,7 @@ fn set(modes: &mut Vec<Mode>, entry: &EntryPoint, mode: ExecutionMode, words: Ve
     }
     let group = EXCLUSIVE.into_iter().find(|group| group.contains(&mode)).unwrap_or_default();
     // A float control is given once for each width.
-    let compared = if spvx_lower::is_float_control(mode) { 1..2 } else { 0..0 };
+    let compared = if spvx_lower::target::is_float_control(mode) { 1..2 } else { 0..0 };
     let is_replaced = |old: &[u32]| {
         group.iter().chain([&mode]).any(|&other| other as u32 == old[0])
             && old.get(compared.clone()) == words.get(compared.clone())

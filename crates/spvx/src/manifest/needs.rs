@@ -55,8 +55,8 @@ pub struct CapturedOutput {
 
 impl CapturedOutput {
     /// In the order of their buffers and offsets. A built-in that Direct3D cannot capture is left out.
-    pub(crate) fn list(captures: &[spvx_lower::Capture], outputs: &[StageVariable]) -> Vec<Self> {
-        let describe = |&spvx_lower::Capture { attributes, components }| {
+    pub(crate) fn list(captures: &[spvx_lower::interface::Capture], outputs: &[StageVariable]) -> Vec<Self> {
+        let describe = |&spvx_lower::interface::Capture { attributes, components }| {
             let semantic = match attributes.builtin {
                 Some(BuiltIn::Position) => "SV_Position".into(),
                 Some(builtin @ (BuiltIn::ClipDistance | BuiltIn::CullDistance)) => {

@@ -2,7 +2,8 @@
 
 use spirv::{BuiltIn, Dim, StorageClass};
 use spvx_ir::{Module, Qualifiers, Stage};
-use spvx_lower::{Api, Fixups, Options, Program};
+use spvx_lower::interface::Program;
+use spvx_lower::target::{Api, Fixups, Options};
 
 use crate::Target;
 

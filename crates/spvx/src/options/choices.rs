@@ -2,7 +2,7 @@
 
 use spirv::ExecutionMode;
 use spvx_ir::{Scalar, Type};
-use spvx_lower::PixelLocal;
+use spvx_lower::target::PixelLocal;
 
 use crate::Stage;
 
@@ -109,17 +109,17 @@ choices! {
 }
 
 impl SlotClass {
-    pub(crate) fn lowered(self) -> spvx_lower::SlotClass {
+    pub(crate) fn lowered(self) -> spvx_lower::target::SlotClass {
         match self {
-            Self::Uniform => spvx_lower::SlotClass::Uniform,
-            Self::Texture => spvx_lower::SlotClass::Texture,
-            Self::Sampler => spvx_lower::SlotClass::Sampler,
-            Self::Storage => spvx_lower::SlotClass::Storage,
-            Self::Image => spvx_lower::SlotClass::Image,
+            Self::Uniform => spvx_lower::target::SlotClass::Uniform,
+            Self::Texture => spvx_lower::target::SlotClass::Texture,
+            Self::Sampler => spvx_lower::target::SlotClass::Sampler,
+            Self::Storage => spvx_lower::target::SlotClass::Storage,
+            Self::Image => spvx_lower::target::SlotClass::Image,
         }
     }
 
-    pub(crate) fn from_lowered(class: spvx_lower::SlotClass) -> Option<Self> {
+    pub(crate) fn from_lowered(class: spvx_lower::target::SlotClass) -> Option<Self> {
         class.name().parse().ok()
     }
 }
@@ -155,8 +155,8 @@ macro_rules! lowered_choices {
         choices! { $(#[$doc])* $name $what { $($variant $text,)* } }
 
         impl $name {
-            pub(super) fn lowered(self) -> spvx_lower::$name {
-                match self { $(Self::$variant => spvx_lower::$name::$variant,)* }
+            pub(super) fn lowered(self) -> spvx_lower::target::$name {
+                match self { $(Self::$variant => spvx_lower::target::$name::$variant,)* }
             }
         }
     };
@@ -194,18 +194,18 @@ impl TessellationMode {
 }
 
 impl UniformBlocks {
-    pub(super) fn lowered(self) -> spvx_lower::UniformBlocks {
+    pub(super) fn lowered(self) -> spvx_lower::target::UniformBlocks {
         match self {
-            Self::Blocks => spvx_lower::UniformBlocks::Blocks,
-            Self::Loose => spvx_lower::UniformBlocks::Loose,
-            Self::Flat => spvx_lower::UniformBlocks::Flat,
+            Self::Blocks => spvx_lower::target::UniformBlocks::Blocks,
+            Self::Loose => spvx_lower::target::UniformBlocks::Loose,
+            Self::Flat => spvx_lower::target::UniformBlocks::Flat,
         }
     }
 }
 
 impl Precision {
-    pub(super) fn lowered(self) -> spvx_lower::Precision {
-        if self == Self::High { spvx_lower::Precision::High } else { spvx_lower::Precision::Medium }
+    pub(super) fn lowered(self) -> spvx_lower::target::Precision {
+        if self == Self::High { spvx_lower::target::Precision::High } else { spvx_lower::target::Precision::Medium }
     }
 }
 

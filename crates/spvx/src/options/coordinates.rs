@@ -1,6 +1,6 @@
 //! The options that change coordinate conventions.
 
-use spvx_lower::Fixups;
+use spvx_lower::target::Fixups;
 
 use super::{Fixup, Options, Surface};
 

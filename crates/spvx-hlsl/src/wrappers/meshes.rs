@@ -1,0 +1,98 @@
+//! Mesh and amplification shaders on Direct3D, which allows one call of `SetMeshOutputCounts` or of `DispatchMesh`.
+//!
+//! The shader only notes the counts, and a mesh's outputs wait in workgroup memory. The wrapper makes the one call.
+
+use spirv::{BuiltIn, MemorySemantics, Scope, StorageClass};
+use spvx_ir::{Attributes, Op, Qualifiers, Result, Type, Value};
+use spvx_lower::rewrite::{Cursor, Step};
+use spvx_lower::stage_io::Copies;
+
+use super::rays;
+
+/// Gives the variable that gets the operands of each `op`.
+fn note_counts(c: &mut Cursor<'_>, op: Op, name: &str, lanes: u32) -> Result<Value> {
+    let counts = c.new_state(name, Type::UINT.with_lanes(lanes));
+    c.rewrite_all(|c, inst| {
+        if c.op(inst) != op {
+            return Ok(Step::Keep);
+        }
+        let operands: spvx_ir::Path = (0..lanes as usize).map(|index| c.with_sign(c.arg(inst, index), false)).collect();
+        let value = c.vector(&operands);
+        c.store(counts, value);
+        if op.ends_invocation() {
+            c.mark(Op::Return);
+        }
+        Ok(Step::Remove)
+    })?;
+    Ok(counts)
+}
+
+pub(super) fn wrap_task(c: &mut Cursor<'_>, inputs: &Copies) -> Result<()> {
+    let counts = note_counts(c, Op::EmitMeshTasksEXT, "mesh_groups", 3)?;
+    let class = StorageClass::TaskPayloadWorkgroupEXT;
+    let payload = rays::take_payload(c, class).unwrap_or_else(|| {
+        let name = c.add_name("payload");
+        c.new_port(name, class, Type::UINT, Attributes::default())
+    });
+    c.wrap_entry("task_main", |c, inner| {
+        inputs.copy_all(c)?;
+        c.call(inner, &[]);
+        let counts = c.load(counts);
+        let operands: spvx_ir::Path = c.lanes(counts).into_iter().chain([payload]).collect();
+        c.statement(Op::EmitMeshTasksEXT, &operands, &[]);
+        Ok(())
+    })?;
+    c.summarize_calls()
+}
+
+pub(super) fn wrap_mesh(c: &mut Cursor<'_>, inputs: &Copies, outputs: &Copies) -> Result<()> {
+    let own_counts = note_counts(c, Op::SetMeshOutputsEXT, "own_counts", 2)?;
+    let counts = c.new_variable("mesh_counts", StorageClass::Workgroup, Type::UINT.with_lanes(2));
+    let has_payload = rays::take_payload(c, StorageClass::TaskPayloadWorkgroupEXT).is_some();
+    c.wrap_entry("mesh_main", |c, inner| {
+        inputs.copy_all(c)?;
+        if has_payload {
+            c.inline_entry(inner, |_, _| Ok(Step::Keep))?;
+        } else {
+            c.call(inner, &[]);
+        }
+        c.origin = c.entry.offset;
+        let invocation = c.builtin_input(BuiltIn::LocalInvocationIndex, Type::UINT);
+        let is_first = c.compare(Op::IEqual, invocation, 0);
+        c.when(is_first, |c| c.copy_memory(counts, own_counts))?;
+        let semantics = MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::WORKGROUP_MEMORY;
+        c.statement(Op::Barrier, &[], &[Scope::Workgroup as u32, Scope::Workgroup as u32, semantics.bits()]);
+        let counts = c.load(counts);
+        let counts = c.lanes(counts);
+        c.statement(Op::SetMeshOutputsEXT, &counts, &[]);
+        for (count, of_primitives) in counts.into_iter().zip([false, true]) {
+            share_out(c, invocation, count, |c, index| {
+                outputs.copy_vertex(c, index, |leaf| leaf.attributes.has(Qualifiers::PER_PRIMITIVE) == of_primitives)
+            })?;
+        }
+        outputs.copy_plain(c)
+    })?;
+    c.summarize_calls()
+}
+
+/// A loop in which the invocations of the workgroup take turns at the indices below `count`.
+fn share_out(
+    c: &mut Cursor<'_>,
+    invocation: Value,
+    count: Value,
+    body: impl FnOnce(&mut Cursor<'_>, Value) -> Result<()>,
+) -> Result<()> {
+    let (stride, counter) = (c.workgroup_invocations(), c.spill(invocation));
+    c[counter].name = c.add_name("i");
+    let label = c.open(Op::Loop, &[]);
+    let index = c.load(counter);
+    let goes_on = c.compare(Op::ULessThan, index, count);
+    c.statement(Op::While, &[goes_on], &[label]);
+    body(c, index)?;
+    c.mark(Op::Continuing);
+    let index = c.load(counter);
+    let next = c.binary(Op::IAdd, index, stride);
+    c.store(counter, next);
+    c.mark(Op::End);
+    Ok(())
+}

@@ -1,0 +1,31 @@
+//! What a host that was written against SPIRV-Cross expects, as running that tool shows it.
+//!
+//! The rest of spvx sees only ordinary [`Policies`], and a [`Naming`](crate::target::Naming).
+
+mod names;
+mod pins;
+mod words;
+
+pub(crate) use self::names::{CrossNames, rename};
+pub(crate) use self::pins::pin_results;
+use crate::target::Policies;
+
+/// The names, slots, semantics and signatures of that tool. A linked program keeps its own instead.
+pub const INTERFACE: Policies = Policies::of(&[
+    Policies::MODULE_NAMES,
+    Policies::CROSS_NAMES,
+    Policies::DECLARED_SLOTS,
+    Policies::DECLARED_VIEWS,
+    Policies::LOOSE_PUSH_CONSTANTS,
+    Policies::UNIFORM_STRUCTS,
+    Policies::TYPED_FLAT_BLOCKS,
+    Policies::PAIRED_FETCHES,
+    Policies::AGGREGATE_VARYINGS,
+    Policies::POSITION_LAST,
+    Policies::MATRIX_SEMANTICS,
+    Policies::DRIVER_BASES,
+    Policies::UNSIGNED_HALF_PIXEL,
+    Policies::LISTED_PIXEL_LOCAL_ORDER,
+    Policies::EAGER_EXTENSIONS,
+    Policies::BRACE_BELOW_CBUFFER,
+]);

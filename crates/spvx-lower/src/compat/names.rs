@@ -1,0 +1,189 @@
+//! Gives resources, ports and their structs the names that SPIRV-Cross gives them.
+
+use rustc_hash::FxHashSet;
+use spvx_ir::{Module, Name, Qualifiers, ResourceKind, Result, Type, Value};
+
+use super::words;
+use crate::interface::Resource;
+use crate::rewrite::Cursor;
+use crate::target::{Api, Naming, Policies, UniformBlocks};
+
+const RESERVED: &str = "_RESERVED_IDENTIFIER_FIXUP_";
+
+#[derive(Default)]
+struct Names {
+    taken: FxHashSet<String>,
+    structs: FxHashSet<Type>,
+}
+
+/// Where two want one name, structs come first, then buffers, other resources and ports, each in the module's order.
+pub(crate) fn rename(c: &mut Cursor<'_>) -> Result<()> {
+    if !c.follows(Policies::CROSS_NAMES) {
+        return Ok(());
+    }
+    let mut names = Names::default();
+    let mut ports = c.interface.ports.clone();
+    ports.retain(|&port| c.global(port).is_some_and(|global| global.attributes.builtin.is_none()));
+    let resources = c.interface.resources.clone();
+    let blocks: Vec<_> = resources.iter().map(|resource| sanitized(c.text(resource.block_name))).collect();
+    for variable in resources.iter().map(|resource| resource.variable).chain(ports.iter().copied()) {
+        names.structure(c, c.pointee(variable));
+    }
+    for (index, resource) in resources.iter().enumerate().filter(|(_, resource)| resource.kind.is_buffer()) {
+        if let Some(name) = names.block(c, resource, !blocks[index].is_empty()) {
+            c.interface.resources[index].block_name = c.add_name(&name);
+        }
+        names.variable(c, resource.variable);
+    }
+    for resource in resources.iter().filter(|resource| !resource.kind.is_buffer()) {
+        // An image or a sampler that is only part of a pair lends that its name as it is.
+        if resource.supplied.is_none()
+            && !c.target.is_only_paired(&c.types, resource.kind, c.pointee(resource.variable))
+        {
+            names.variable(c, resource.variable);
+        }
+    }
+    ports.into_iter().for_each(|port| names.variable(c, port));
+    Ok(())
+}
+
+impl Names {
+    fn claim(&mut self, wish: String) -> String {
+        let name = free(wish, |name| self.taken.contains(name));
+        self.taken.insert(name.clone());
+        name
+    }
+
+    fn variable(&mut self, c: &mut Cursor<'_>, variable: Value) {
+        let name = legal(c, c[variable].name, is_reserved).unwrap_or_else(|| format!("_{}", id(c, variable)));
+        c[variable].name = c.add_name(&self.claim(name));
+    }
+
+    fn structure(&mut self, c: &mut Cursor<'_>, ty: Type) {
+        let ty = c.types.innermost(ty);
+        let Some(def) = c.types.struct_def(ty).filter(|_| self.structs.insert(ty)).cloned() else { return };
+        let members = c.types.members(ty).to_vec();
+        if members.iter().any(|member| member.attributes.builtin.is_some()) {
+            return;
+        }
+        let mut labels = Vec::new();
+        for (index, member) in members.iter().enumerate() {
+            self.structure(c, member.ty);
+            let name = legal(c, member.name, is_reserved_for_members).unwrap_or_else(|| format!("_m{index}"));
+            labels.push((c.add_name(&name), member.attributes.has(Qualifiers::RELAXED_PRECISION)));
+        }
+        let text = legal(c, def.name, is_reserved).unwrap_or_else(|| format!("_{}", struct_id(c, ty)));
+        let name = c.add_name(&text);
+        c.module.types.relabel(ty, name, &labels);
+        if !def.qualifiers.intersects(Qualifiers::BLOCK | Qualifiers::BUFFER_BLOCK) {
+            self.taken.insert(text);
+        }
+    }
+
+    /// A block has its type's name. If there is none or it is taken, it has its instance's.
+    fn block(&mut self, c: &Cursor<'_>, resource: &Resource, is_named: bool) -> Option<String> {
+        let ty = c.types.innermost(c.pointee(resource.variable));
+        let own = c.text(c.types.struct_def(ty)?.name).to_owned();
+        let name = match c.target.buffer_style(resource.kind) {
+            _ if resource.kind == ResourceKind::StorageBuffer && c.follows(Policies::BYTE_BUFFERS) => return None,
+            UniformBlocks::Flat => return Some(own),
+            UniformBlocks::Loose if !is_hlsl(c) => own,
+            _ if is_named && !self.taken.contains(&own) => own,
+            _ => legal(c, c[resource.variable].name, is_reserved)
+                .unwrap_or_else(|| format!("_{}_{}", struct_id(c, ty), id(c, resource.variable))),
+        };
+        Some(self.claim(name))
+    }
+}
+
+pub(crate) struct CrossNames;
+
+impl Naming for CrossNames {
+    fn sampler_half(&self, module: &mut Module, image: Name) -> Name {
+        let text = format!("_{}_sampler", module.text(image));
+        module.add_name(&text)
+    }
+
+    fn pair(&self, module: &mut Module, names: [Name; 2], _: bool, others: &mut dyn Iterator<Item = Value>) -> Name {
+        let [image, sampler] = names.map(|name| sanitized(module.text(name)));
+        let taken: Vec<&str> = others.map(|other| module.text(module[other].name)).collect();
+        let text = free(sanitized(&format!("SPIRV_Cross_Combined{image}{sampler}")), |name| taken.contains(&name));
+        module.add_name(&text)
+    }
+
+    fn split_member(&self, module: &mut Module, member: Name) -> Name {
+        let own = module.text(member);
+        let text = is_reserved_for_members(own).then(|| sanitized(&[RESERVED, own].concat()));
+        text.map_or(member, |text| module.add_name(&text))
+    }
+
+    fn supplied<'a>(&self, own: &'a str) -> &'a str {
+        match own {
+            "DrawParameters" => "SPIRV_Cross_VertexInfo",
+            "base_vertex" | "spvx_base_vertex" => "SPIRV_Cross_BaseVertex",
+            "base_instance" | "spvx_base_instance" => "SPIRV_Cross_BaseInstance",
+            "WorkgroupCount" => "SPIRV_Cross_NumWorkgroups",
+            "workgroup_count" => "SPIRV_Cross_NumWorkgroups_1_count",
+            "half_pixel" => "gl_HalfPixel",
+            _ => own,
+        }
+    }
+}
+
+fn id(c: &Cursor<'_>, variable: Value) -> u32 {
+    c.result_id(variable).unwrap_or(0)
+}
+
+fn struct_id(c: &Cursor<'_>, ty: Type) -> u32 {
+    c.types.struct_def(ty).and_then(|def| c.binary.instruction(def.offset).ok()?.result()).unwrap_or(0)
+}
+
+fn free(wish: String, is_taken: impl Fn(&str) -> bool) -> String {
+    let stem = wish.trim_end_matches('_').to_owned();
+    let numbered = (1..).map(|number| format!("{stem}_{number}"));
+    [wish].into_iter().chain(numbered).find(|name| !is_taken(name)).expect("the numbers do not end")
+}
+
+/// `None` if there is no name.
+fn legal(c: &Cursor<'_>, name: Name, is_reserved: fn(&str) -> bool) -> Option<String> {
+    let name = sanitized(c.text(name));
+    match () {
+        _ if name.is_empty() => None,
+        _ if is_reserved(&name) => Some(sanitized(&[RESERVED, &name].concat())),
+        _ if words::is_keyword(&name, is_hlsl(c)) => Some(format!("_{name}")),
+        _ => Some(name),
+    }
+}
+
+/// Up to any parenthesis, with one underscore for each run of what cannot stand in its place.
+fn sanitized(name: &str) -> String {
+    let mut text = String::new();
+    for character in name.chars().take_while(|&character| character != '(') {
+        if character.is_ascii_alphabetic() || (character.is_ascii_digit() && !text.is_empty()) {
+            text.push(character);
+        } else if !text.ends_with('_') {
+            text.push('_');
+        }
+    }
+    text
+}
+
+fn has_reserved_prefix(name: &str) -> bool {
+    name.starts_with("gl_") || name.starts_with("spv")
+}
+
+fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn is_reserved(name: &str) -> bool {
+    has_reserved_prefix(name) || name.strip_prefix('_').and_then(|rest| rest.split('_').next()).is_some_and(is_number)
+}
+
+fn is_reserved_for_members(name: &str) -> bool {
+    has_reserved_prefix(name) || name.strip_prefix("_m").is_some_and(is_number)
+}
+
+fn is_hlsl(c: &Cursor<'_>) -> bool {
+    c.target.profile.api == Api::Direct3D
+}

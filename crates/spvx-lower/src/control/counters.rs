@@ -1,0 +1,96 @@
+//! Recognises and emits the counter that a loop has in its header.
+
+use rustc_hash::FxHashMap;
+use spvx_analysis::loops::{Counter, Loop, MAX_PREAMBLE};
+use spvx_ir::{Effects, Flags, Op, Scalar, Value};
+
+use crate::rewrite::{Cursor, LoopBounds};
+
+/// The first and the last position where each local variable, or a load of it, is used.
+pub(super) struct Spans(FxHashMap<Value, (usize, usize)>);
+
+impl Spans {
+    pub fn of(c: &Cursor<'_>, body: &[Value]) -> Self {
+        let mut spans = FxHashMap::default();
+        for (position, &inst) in body.iter().enumerate() {
+            let variables = c.args(inst).iter().map(|&arg| if c.op(arg) == Op::Load { c.arg(arg, 0) } else { arg });
+            for variable in variables.filter(|&variable| c.op(variable) == Op::Local) {
+                spans.entry(variable).or_insert((position, position)).1 = position;
+            }
+        }
+        Self(spans)
+    }
+
+    /// The loop's counter, if it can be the index.
+    pub fn index(&self, c: &Cursor<'_>, body: &[Value], shape: &Loop) -> Option<Counter> {
+        let counter = shape.counter?;
+        let &(first, last) = self.0.get(&counter.variable)?;
+        let (store, preamble) = (body[first], body.get(first + 1..shape.start)?);
+        let is_idle = |&inst: &Value| !c.op(inst).has(Effects::CONTROL) && !c.args(inst).contains(&counter.variable);
+        let starts_constant =
+            c.op(store) == Op::Store && c.arg(store, 0) == counter.variable && is_constant(c, c.arg(store, 1));
+        let is_bounded =
+            || shape.constant_test(c, body).is_some() || bound(c, c.arg(store, 1), counter, None).is_some();
+        let is_private = last < shape.end && preamble.len() <= MAX_PREAMBLE && preamble.iter().all(is_idle);
+        let fits_header = c.ty(counter.step).is_scalar() && steps_last(c, body, shape, counter);
+        (starts_constant && is_private && fits_header && is_bounded()).then_some(counter)
+    }
+}
+
+fn is_constant(c: &Cursor<'_>, value: Value) -> bool {
+    c.op(value).is_constant() || c.has(value, Flags::SPECIALIZED)
+}
+
+/// A comparison that lets an integer counter make all the trips of a loop that goes round `repeats` times, or any number.
+fn bound(c: &Cursor<'_>, start: Value, counter: Counter, repeats: Option<u32>) -> Option<(Op, i64)> {
+    let signed =
+        |value: Value| c.bits(value).filter(|_| c.ty(value).is_int()).map(|bits| Scalar::I32.sign_extend(bits));
+    let amount = signed(c.arg(counter.step, 1))? * if c.op(counter.step) == Op::ISub { -1 } else { 1 };
+    let end = signed(start)? + amount * repeats.map_or(2 * MAX_INDEX, |repeats| i64::from(repeats).min(MAX_INDEX) + 1);
+    (amount != 0)
+        .then_some((if amount > 0 { Op::SLessThan } else { Op::SGreaterThan }, end.clamp(-MAX_INDEX, MAX_INDEX)))
+}
+
+/// Emits the header of a loop that has an index. Gives the position of the loop's own test, if the header stands for it.
+pub(super) fn begin_indexed(
+    c: &mut Cursor<'_>,
+    body: &[Value],
+    shape: &Loop,
+    counter: Counter,
+    bounds: &LoopBounds,
+) -> Option<usize> {
+    let (marker, variable) = (body[shape.start], counter.variable);
+    let at = c.out.iter().rposition(|&inst| c.op(inst) == Op::Store && c.arg(inst, 0) == variable);
+    let store = c.out.remove(at.expect("an index is initialised before its loop"));
+    c.out.extend([store, marker]);
+    c[variable].flags |= Flags::LOOP_INDEX;
+    let (current, test) = (c.load(variable), shape.constant_test(c, body));
+    let goes_on = match (test, bound(c, c.arg(store, 1), counter, bounds.get(&marker).copied())) {
+        (Some(test), _) => c.compare(c.op(test), current, c.arg(test, 1)),
+        (None, bound) => {
+            let (op, limit) = bound.expect("an index has a test or a bound");
+            c.compare(op, current, limit)
+        }
+    };
+    c.statement(Op::While, &[goes_on], &[c.literal(marker, 0)]);
+    test.and(shape.guard)
+}
+
+/// No index is exact beyond this, so `legalize` lets none get there.
+pub(super) const MAX_INDEX: i64 = 1 << 24;
+
+/// Whether nothing in the loop looks at the counter after its step.
+pub(super) fn steps_last(c: &Cursor<'_>, body: &[Value], shape: &Loop, counter: Counter) -> bool {
+    !body[counter.store + 1..shape.end]
+        .iter()
+        .any(|&inst| c.op(inst) == Op::While || c.args(inst).contains(&counter.variable))
+}
+
+/// Emits a continuing section that does nothing but step the counter.
+pub(super) fn step_counter(c: &mut Cursor<'_>, counter: Counter) {
+    c.mark(Op::Continuing);
+    let current = c.load(counter.variable);
+    let step = c.reissue(counter.step, c.ty(counter.step));
+    c.args_mut(step)[0] = current;
+    c.store(counter.variable, step);
+}

@@ -1,0 +1,26 @@
+use spvx_ir::{Op, Result};
+
+use super::{headers, jumps, returns};
+use crate::rewrite::Cursor;
+use crate::target::Workarounds;
+
+const BREAKABLES: [Op; 3] = [Op::Loop, Op::Switch, Op::Once];
+
+pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
+    // After predication there are no jumps, and each loop has its form.
+    let has_breakables = c.ops.contains_any(&BREAKABLES) && !c.avoids(Workarounds::FXC_MODEL3_JUMPS);
+    for index in 0..c.functions.len() {
+        let function = c.functions[index];
+        if has_breakables && c.module.functions[function].body.iter().any(|&inst| BREAKABLES.contains(&c.op(inst))) {
+            headers::shape_loops(c, function)?;
+            if c.avoids(Workarounds::FXC_NESTED_RETURNS)
+                && returns::has_nested_return(c, &c.module.functions[function].body)
+            {
+                returns::merge_returns(c, function)?;
+            }
+            jumps::forward_jumps(c, function)?;
+        }
+        returns::finish_body(c, function)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,51 @@
+//! Leaves only the jumps that `break` and `continue` can make, and only continuing sections that fit a loop's header.
+
+use spvx_ir::{Function, Op, Result, Type, Value};
+
+use crate::rewrite::{Cursor, Step};
+
+pub(super) fn finish_body(c: &mut Cursor<'_>, function: Function) -> Result<()> {
+    let def = &c.module.functions[function];
+    let (result, last) = (def.result, def.body.last().map(|&inst| c.op(inst)));
+    if last == Some(Op::Return) {
+        c.module.functions[function].body.pop();
+    } else if result != Type::VOID && last != Some(Op::ReturnValue) {
+        let ending = c.aside(|c| {
+            c.return_anything(result);
+            Ok(())
+        })?;
+        c.module.functions[function].body.extend(ending);
+    }
+    Ok(())
+}
+
+/// Whether a `return` stands in a `Once` or a switch that stands in a loop.
+pub(super) fn has_nested_return(c: &Cursor<'_>, body: &[Value]) -> bool {
+    // For each open construct: whether it is in a loop, and whether in such a `Once` or switch.
+    let mut open = vec![(false, false)];
+    body.iter().any(|&inst| {
+        let (op, (is_in_loop, is_nested)) = (c.op(inst), open[open.len() - 1]);
+        match op {
+            Op::End => drop(open.pop()),
+            _ if op.opens_construct() => open
+                .push((is_in_loop || op == Op::Loop, is_nested || (is_in_loop && matches!(op, Op::Once | Op::Switch)))),
+            _ => {}
+        }
+        is_nested && matches!(op, Op::Return | Op::ReturnValue)
+    })
+}
+
+/// Leaves one `return`, at the end.
+pub(super) fn merge_returns(c: &mut Cursor<'_>, function: Function) -> Result<()> {
+    let def = &mut c.module.functions[function];
+    let (ty, body) = (def.result, std::mem::take(&mut def.body));
+    c.module.functions[function].body = c.aside(|c| {
+        let result = (ty != Type::VOID).then(|| c.temporary(ty));
+        c.splice(body, result, |_, _| Ok(Step::Keep))?;
+        if let Some(value) = result.map(|result| c.load(result)) {
+            c.statement(Op::ReturnValue, &[value], &[]);
+        }
+        Ok(())
+    })?;
+    Ok(())
+}

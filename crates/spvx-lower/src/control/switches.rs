@@ -1,0 +1,102 @@
+//! Turns switches into chains of `if` and `else if`. No case falls through by now.
+//!
+//! A target without `switch` needs that for all. FXC needs it for those around a loop or another switch, on some of
+//! which it fails internally.
+
+use rustc_hash::FxHashSet;
+use spvx_ir::{Op, Result, Type, Value};
+
+use crate::rewrite::{Cursor, Step};
+use crate::target::{Capabilities, Workarounds};
+
+struct Chain {
+    selector: Value,
+    label: u32,
+    /// Where its `Once` is in the new body.
+    start: usize,
+    /// How many `If`s it has opened.
+    depth: usize,
+}
+
+pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
+    if (c.can(Capabilities::SWITCH) && !c.avoids(Workarounds::FXC_NESTED_SWITCHES)) || !c.ops.contains(Op::Switch) {
+        return Ok(());
+    }
+    let chosen = c.can(Capabilities::SWITCH).then(|| around_breakables(c));
+    let mut open = Vec::<Option<Chain>>::new();
+    c.rewrite_all(|c, inst| {
+        match (c.op(inst), open.last_mut()) {
+            (Op::Switch, _) if chosen.as_ref().is_none_or(|chosen| chosen.contains(&inst)) => {
+                let (label, start) = (c.literal(inst, 0), c.out.len());
+                c.statement(Op::Once, &[], &[label]);
+                open.push(Some(Chain { selector: c.arg(inst, 0), label, start, depth: 0 }));
+                return Ok(Step::Remove);
+            }
+            (Op::Case, Some(Some(chain))) => {
+                chain.begin_case(c, inst);
+                return Ok(Step::Remove);
+            }
+            (Op::End, _) => return Ok(open.pop().flatten().map_or(Step::Keep, |chain| chain.end(c))),
+            (op, _) if op.opens_construct() => open.push(None),
+            _ => {}
+        }
+        Ok(Step::Keep)
+    })
+}
+
+/// Every construct that has one inside it that `break` can leave.
+fn around_breakables(c: &Cursor<'_>) -> FxHashSet<Value> {
+    let (mut found, mut open) = (FxHashSet::default(), Vec::new());
+    for &inst in c.functions.iter().flat_map(|&function| &c.module.functions[function].body) {
+        if c.op(inst).opens_construct() {
+            open.push(inst);
+        } else if c.op(inst) == Op::End
+            && open.pop().is_some_and(|inner| c.op(inner) != Op::If || found.contains(&inner))
+        {
+            found.extend(open.last());
+        }
+    }
+    found
+}
+
+impl Chain {
+    fn is_exit(&self, c: &Cursor<'_>, inst: Value) -> bool {
+        c.op(inst) == Op::Exit && c.literal(inst, 0) == self.label
+    }
+
+    fn end_case(&self, c: &mut Cursor<'_>) {
+        if c.out.last().is_some_and(|&last| self.is_exit(c, last)) {
+            c.out.pop();
+        }
+    }
+
+    /// The default comes last.
+    fn begin_case(&mut self, c: &mut Cursor<'_>, case: Value) {
+        self.end_case(c);
+        if self.depth > 0 {
+            c.mark(Op::Else);
+        }
+        let constants = if c.literal(case, 0) == 0 { c.args(case).to_vec() } else { Vec::new() };
+        let matches = constants.into_iter().fold(None, |others, constant| {
+            let one = c.emit(Op::IEqual, Type::BOOL, &[self.selector, constant]);
+            Some(others.map_or(one, |others| c.binary(Op::LogicalOr, others, one)))
+        });
+        if let Some(matches) = matches {
+            c.open(Op::If, &[matches]);
+            self.depth += 1;
+        }
+    }
+
+    fn end(self, c: &mut Cursor<'_>) -> Step {
+        self.end_case(c);
+        if c.out.last().is_some_and(|&last| c.op(last) == Op::Else) {
+            c.out.pop();
+        }
+        (0..self.depth).for_each(|_| c.mark(Op::End));
+        if c.out[self.start..].iter().any(|&inst| self.is_exit(c, inst)) {
+            return Step::Keep;
+        }
+        c.out.remove(self.start);
+        Step::Remove
+    }
+}

@@ -1,0 +1,86 @@
+//! An initialiser that no declaration can carry becomes a store at the start of the entry function.
+
+use spirv::{BuiltIn, MemorySemantics, Scope, StorageClass};
+use spvx_analysis::interface::{Access, Interface};
+use spvx_ir::{Flags, Global, Op, Result, Stage, Traits, Type};
+
+use crate::rewrite::Cursor;
+use crate::target::{Capabilities, Policies, Workarounds};
+
+/// Gives the number of instructions that it has added.
+pub(super) fn move_to_entry(c: &mut Cursor<'_>, interface: &Interface) -> Result<usize> {
+    // A hull shader runs several invocations one after another.
+    let is_hull = c.follows(Policies::PORTS_IN_SIGNATURE) && c.entry.stage == Stage::TessellationControl;
+    c.prologue(|c| {
+        let (mut shared, mut has_shared_outputs) = (Vec::new(), false);
+        for index in 0..c.globals.len() {
+            let Global { value, class, ty, initializer, .. } = c.globals[index];
+            let needs_zero = match class {
+                StorageClass::Workgroup => {
+                    c.avoids(Workarounds::FXC_UNWRITTEN_SHARED_MEMORY) && !interface.usage(index).has(Access::STORED)
+                }
+                StorageClass::Private => {
+                    c.target.options.zeroed_variables && !c.types.traits(ty).contains(Traits::QUERY)
+                }
+                _ => false,
+            };
+            let Some(initializer) = initializer.or_else(|| needs_zero.then(|| c.zero(ty))) else { continue };
+            if !(interface.usage(index).is_used()
+                || (class == StorageClass::Output && c.entry.interface.contains(&value)))
+            {
+                continue;
+            }
+            c.origin = c[value].offset;
+            // Zeros for a whole array would have to be spelled out.
+            let is_declarable = (c.op(initializer) != Op::Null && c.can(Capabilities::ARRAY_VALUES))
+                || !c.types.traits(ty).contains(Traits::ARRAY);
+            match class {
+                _ if c.op(initializer) == Op::Undef => {}
+                StorageClass::Workgroup => shared.push((value, initializer)),
+                StorageClass::Private
+                    if is_declarable && c.op(initializer).is_constant() && (!is_hull || c.has(value, Flags::TABLE)) =>
+                {
+                    c.globals[index].initializer = Some(initializer);
+                    continue;
+                }
+                StorageClass::Output if c.entry.stage == Stage::TessellationControl => {
+                    initialize_control_output(c, value, initializer)?;
+                    has_shared_outputs = true;
+                }
+                StorageClass::Output if c.entry.stage == Stage::Mesh => {
+                    return Err(c.unsupported("a mesh's outputs cannot be written before their number is set"));
+                }
+                StorageClass::Private | StorageClass::Output => c.store(value, initializer),
+                _ => continue,
+            }
+            c.globals[index].initializer = None;
+        }
+        let has_shared_memory = !shared.is_empty();
+        if has_shared_memory {
+            let invocation = c.builtin_input(BuiltIn::LocalInvocationIndex, Type::UINT);
+            c.interface.ports.clear();
+            let is_first = c.compare(Op::IEqual, invocation, 0);
+            c.when(is_first, |c| shared.into_iter().for_each(|(variable, zero)| c.store(variable, zero)));
+        }
+        if has_shared_outputs || has_shared_memory {
+            let semantics = MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::WORKGROUP_MEMORY;
+            c.statement(Op::Barrier, &[], &[Scope::Workgroup as u32, Scope::Workgroup as u32, semantics.bits()]);
+        }
+        Ok(())
+    })
+}
+
+/// Each invocation initialises its own control point, and all of them the patch. A barrier follows.
+fn initialize_control_output(c: &mut Cursor<'_>, output: spvx_ir::Value, initializer: spvx_ir::Value) -> Result<()> {
+    let global = *c.declaration(output);
+    if !c.is_arrayed(&global) {
+        c.store(output, initializer);
+        return Ok(());
+    }
+    let own = c.builtin_input(BuiltIn::InvocationId, Type::INT);
+    c.interface.ports.clear();
+    let source = c.indexable(initializer);
+    let (value, point) = (c.part_of(source, own), c.chain(output, &[own]));
+    c.store(point, value);
+    Ok(())
+}

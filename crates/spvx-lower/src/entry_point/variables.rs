@@ -1,0 +1,162 @@
+//! Sorts the module-scope variables that the entry point uses into resources, ports and the rest. Lookup tables
+//! become constants, and initialisers that no declaration can carry become stores.
+
+use spirv::StorageClass;
+use spvx_analysis::interface::{Access, Interface, Usage};
+use spvx_ir::{Attributes, Error, Global, Length, Name, Qualifiers, ResourceKind, Result, Traits, TypeDef};
+
+use crate::interface::Resource;
+use crate::rewrite::Cursor;
+use crate::target::{Capabilities, Policies};
+
+pub(super) fn run(c: &mut Cursor<'_>) -> Result<Interface> {
+    let mut interface = Interface::compute(c, &c.functions);
+    let added = super::initializers::move_to_entry(c, &interface)?;
+    interface.add(c, &c.module.functions[c.entry.function].body[..added]);
+    let mut is_listed: smallvec::SmallVec<[bool; 64]> = smallvec::smallvec![false; c.globals.len()];
+    for index in c.entry.interface.iter().filter_map(|&variable| c.global_index(variable)) {
+        is_listed[index] = true;
+    }
+    c.interface.resources.reserve((c.module.globals.len() / 4).max(6));
+    c.interface.ports.reserve(16);
+    c.interface
+        .variables
+        .reserve(c.module.globals.iter().filter(|global| global.class == StorageClass::Private).count());
+    for (index, is_listed) in is_listed.into_iter().enumerate() {
+        let (global, usage) = (c.globals[index], interface.usage(index));
+        let is_port = matches!(global.class, StorageClass::Input | StorageClass::Output);
+        if !(usage.is_used()
+            || (is_port && is_listed && global.attributes.builtin.is_none())
+            || is_kept(c, &global, is_listed))
+        {
+            continue;
+        }
+        c.origin = c[global.value].offset;
+        c.target.check_types(c.types.traits(global.ty), c.origin)?;
+        match (global.class, c.resource_kind(&global)) {
+            _ if is_port => c.interface.ports.push(global.value),
+            (
+                StorageClass::Private
+                | StorageClass::Workgroup
+                | StorageClass::TaskPayloadWorkgroupEXT
+                | StorageClass::RayPayloadKHR
+                | StorageClass::IncomingRayPayloadKHR
+                | StorageClass::CallableDataKHR
+                | StorageClass::IncomingCallableDataKHR
+                | StorageClass::HitAttributeKHR
+                | StorageClass::HitObjectAttributeNV,
+                _,
+            ) => add_variable(c, global)?,
+            (_, Some(kind)) => add_resource(c, global, kind, usage)?,
+            (class, None) => {
+                return Err(c.unsupported(format!("spvx cannot translate the {class:?} storage class yet")));
+            }
+        }
+    }
+    Ok(interface)
+}
+
+/// Whether an option declares this variable although it is not used.
+fn is_kept(c: &Cursor<'_>, global: &Global, is_listed: bool) -> bool {
+    c.follows(Policies::UNUSED_RESOURCES)
+        // Only from 1.4 does an entry point list its resources.
+        && (is_listed || c.binary.version() < (1, 4))
+        && global.attributes.builtin.is_none()
+        && !global.attributes.has(Qualifiers::HEAP)
+        && c.resource_kind(global).is_some()
+}
+
+fn add_variable(c: &mut Cursor<'_>, global: Global) -> Result<()> {
+    if global.class == StorageClass::Workgroup && !c.entry.stage.has_workgroups() {
+        return Err(Error::invalid(c.origin, "this stage has no workgroup memory"));
+    }
+    let is_block = c.types.struct_def(global.ty).is_some_and(|def| def.qualifiers.contains(Qualifiers::BLOCK));
+    let aliases = |&other: &spvx_ir::Value| c.global(other).is_some_and(|other| other.class == StorageClass::Workgroup);
+    if global.class == StorageClass::Workgroup && is_block && c.interface.variables.iter().any(aliases) {
+        return Err(c.unsupported("spvx cannot translate workgroup blocks that alias each other yet"));
+    }
+    c.interface.variables.push(global.value);
+    Ok(())
+}
+
+fn add_resource(c: &mut Cursor<'_>, mut global: Global, kind: ResourceKind, usage: Usage) -> Result<()> {
+    let block = c.types.innermost(global.ty);
+    let is_buffer = kind.is_buffer();
+    if kind == ResourceKind::AtomicCounter {
+        return Err(c.unsupported("spvx cannot translate atomic counters, which Vulkan lacks"));
+    }
+    if !c.can(Capabilities::DESCRIPTOR_HEAPS) && global.attributes.has(Qualifiers::HEAP) {
+        return Err(c.unsupported("the target has no descriptor heaps").with_help("needs vulkan"));
+    }
+    if let Some((set, binding)) = c.target.options.heap_binding.filter(|_| global.attributes.has(Qualifiers::HEAP)) {
+        let qualifiers = global.attributes.qualifiers - Qualifiers::HEAP;
+        global.attributes = Attributes { set, binding: Some(binding), qualifiers, ..global.attributes };
+        c.declaration(global.value).attributes = global.attributes;
+    }
+    if is_buffer && (!c.types.is_struct(block) || c.types.traits(block).intersects(Traits::HANDLE | Traits::POINTER)) {
+        return Err(Error::invalid(c.origin, "a buffer must be a struct of numbers"));
+    }
+    if kind == ResourceKind::PlainUniform
+        && (!c.can(Capabilities::PLAIN_UNIFORMS) || c.types.traits(block).contains(Traits::HANDLE))
+    {
+        return Err(c.unsupported("only OpenGL has uniforms outside a block, and only of numbers"));
+    }
+    if let TypeDef::Array { length, element, .. } = c.types.get(global.ty) {
+        if length == Length::Runtime && !c.can(Capabilities::UNBOUNDED_ARRAYS) {
+            return Err(c
+                .unsupported("the target has no unbounded arrays of resources")
+                .with_help("needs vulkan, or hlsl51 or later"));
+        }
+        if element != block && kind != ResourceKind::PlainUniform {
+            return Err(c.unsupported("an array of resources may have only one dimension"));
+        }
+    }
+    // Whatever says that memory is coherent or read-only, the printers find it on the variable.
+    let members = c.types.members(block).iter().map(|member| member.attributes.qualifiers);
+    let mut qualifiers = members.clone().collect::<Qualifiers>() & (Qualifiers::COHERENT | Qualifiers::VOLATILE);
+    qualifiers |=
+        members.reduce(|all, one| all & one).unwrap_or_default() & (Qualifiers::NON_WRITABLE | Qualifiers::RESTRICT);
+    qualifiers |= global.attributes.qualifiers;
+    qualifiers.set(Qualifiers::COHERENT, qualifiers.contains(Qualifiers::COHERENT) || usage.has(Access::COHERENT));
+    qualifiers.set(Qualifiers::VOLATILE, qualifiers.contains(Qualifiers::VOLATILE) || usage.has(Access::VOLATILE));
+    if kind == ResourceKind::StorageImage {
+        let declared = if c.follows(Policies::DECLARED_IMAGE_ACCESS) { qualifiers } else { Qualifiers::all() };
+        for (promise, access) in [(Qualifiers::NON_WRITABLE, Access::WRITTEN), (Qualifiers::NON_READABLE, Access::READ)]
+        {
+            qualifiers.set(promise, declared.contains(promise) && !usage.has(access));
+        }
+    } else {
+        qualifiers.remove(Qualifiers::NON_READABLE);
+        if c.target.options.read_only_buffer_uavs && c.follows(Policies::VIEWS) {
+            qualifiers.remove(Qualifiers::NON_WRITABLE);
+        }
+    }
+    let descriptor = global.attributes.binding.map(|binding| (global.attributes.set, binding));
+    qualifiers.set(
+        Qualifiers::EXTERNAL,
+        descriptor.is_some_and(|descriptor| c.target.options.external_samplers.contains(&descriptor)),
+    );
+    c.declaration(global.value).attributes.qualifiers = qualifiers;
+
+    let mut resource = Resource::new(global.value, kind);
+    resource.descriptor = descriptor;
+    resource.block_name = c.types.struct_def(block).map(|def| def.name).unwrap_or_default();
+    resource.is_unused = !usage.is_used();
+    if c.follows(Policies::MODULE_NAMES) {
+        c.interface.resources.push(resource);
+        return Ok(());
+    }
+    // OpenGL links uniforms by name, so one that has none gets a name that every stage agrees on.
+    let place = |prefix: &str| {
+        descriptor.map_or_else(|| prefix.to_owned(), |(set, binding)| format!("{prefix}_{set}_{binding}"))
+    };
+    let has_named_members = c.types.members(block).first().is_some_and(|member| member.name != Name::NONE);
+    if c[global.value].name == Name::NONE && !has_named_members && kind != ResourceKind::PlainUniform {
+        c[global.value].name = c.add_name(&place("resource"));
+    }
+    if is_buffer && resource.block_name == Name::NONE {
+        resource.block_name = c.add_name(&place("Block"));
+    }
+    c.interface.resources.push(resource);
+    Ok(())
+}

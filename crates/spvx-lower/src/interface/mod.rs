@@ -1,0 +1,31 @@
+//! What lowering collects for the printer and the host: the resources, the stage variables and the remarks.
+
+mod ports;
+mod program;
+mod remarks;
+mod resource;
+
+use spvx_ir::{Function, Value};
+
+pub use self::ports::{has_vertex_dimension, is_declared_flat, is_patch};
+pub use self::program::{Capture, HostFacts, Program, Slots};
+pub use self::remarks::{Remark, RemarkKind};
+pub use self::resource::{BufferForm, Pairing, Resource, Supplied};
+
+/// The interface while it is being collected. [`Program`] describes the fields that outlast lowering.
+#[derive(Default)]
+pub struct Interface {
+    pub resources: Vec<Resource>,
+    pub ports: Vec<Value>,
+    pub variables: Vec<Value>,
+    pub patch_function: Option<Function>,
+    pub input_vertices: u32,
+    pub remarks: Vec<Remark>,
+    pub facts: HostFacts,
+    /// By attachment index, the variable that a redirected subpass input is read from. `stage_io` makes it a port.
+    pub attachments: Vec<(u32, Value)>,
+    /// The storage resources that have to be shader resource views, whatever the options say.
+    pub read_only_views: Vec<Value>,
+    /// The variable that says whether this is a helper lane, once an emulation has asked and the target cannot tell.
+    pub helper_flag: Option<Value>,
+}

@@ -1,0 +1,32 @@
+//! Facts about stage variables that lowering, the linker and the printers share.
+
+use spirv::{ExecutionMode, StorageClass};
+use spvx_ir::{Global, Qualifiers, Stage, Types, Value};
+
+/// Whether the first dimension of a stage variable picks a vertex or a primitive.
+pub fn has_vertex_dimension(types: &Types, stage: Stage, global: &Global) -> bool {
+    use spirv::BuiltIn::*;
+    let may_be = match (stage, global.class) {
+        (Stage::TessellationControl, _) | (Stage::TessellationEvaluation | Stage::Geometry, StorageClass::Input) => {
+            matches!(global.attributes.builtin, None | Some(Position | PointSize | ClipDistance | CullDistance))
+        }
+        (Stage::Mesh, StorageClass::Output) => !matches!(
+            global.attributes.builtin,
+            Some(PrimitivePointIndicesEXT | PrimitiveLineIndicesEXT | PrimitiveTriangleIndicesEXT)
+        ),
+        _ => global.attributes.has(Qualifiers::PER_VERTEX),
+    };
+    may_be && types.is_array(global.ty) && !is_patch(types, global)
+}
+
+pub fn is_patch(types: &Types, global: &Global) -> bool {
+    let members = types.members(types.innermost(global.ty));
+    global.attributes.has(Qualifiers::PATCH) || members.iter().any(|member| member.attributes.has(Qualifiers::PATCH))
+}
+
+/// Direct3D makes quads of four consecutive invocations only in a workgroup of one dimension. So with linear derivative
+/// groups the workgroup is declared so, and the module's own ids are worked out from the index.
+pub fn is_declared_flat(module: &spvx_ir::Module, entry: &spvx_ir::EntryPoint) -> bool {
+    let is_flat = |sizes: [Value; 3]| sizes[1..].iter().all(|&size| module.bits(module.resolve(size)) == Some(1));
+    entry.has_mode(ExecutionMode::DerivativeGroupLinearKHR) && !entry.workgroup_size.is_none_or(is_flat)
+}

@@ -1,0 +1,67 @@
+//! What lowering hands to a printer, beside the rewritten module.
+
+use spvx_analysis::calls::CallGraph;
+use spvx_ir::{EntryPoint, Function, Traits, Value};
+
+use super::{Remark, Resource};
+use crate::target::{Api, Policies, SlotLimits};
+
+#[derive(Clone, Debug)]
+pub struct Program {
+    pub entry: EntryPoint,
+    /// The second entry function of a hull shader.
+    pub patch_function: Option<Function>,
+    /// How many vertices a hull, domain or geometry shader reads.
+    pub input_vertices: u32,
+    /// As Direct3D does, from shader model 4 on.
+    pub links_by_register: bool,
+    /// Whether arrays of arrays may be left.
+    pub has_nested_arrays: bool,
+    /// A type with one of these traits cannot be assigned, so a load of it is read at its uses.
+    pub unassignable: Traits,
+    pub calls: CallGraph,
+    pub resources: Vec<Resource>,
+    /// Stage inputs and outputs, built-ins included. None is a struct, unless an option keeps blocks. On Direct3D,
+    /// payloads and hit attributes are among them.
+    pub ports: Vec<Value>,
+    /// The other module-scope variables: workgroup memory, and whatever belongs to one invocation.
+    pub variables: Vec<Value>,
+    pub remarks: Vec<Remark>,
+    pub slots: Slots,
+    pub facts: HostFacts,
+}
+
+/// What lowering finds out for the manifest.
+#[derive(Clone, Debug, Default)]
+pub struct HostFacts {
+    /// The greatest magnitude of an integer that the host may give, where the target holds integers in floats.
+    pub integer_limit: Option<u32>,
+    pub makes_sprites: bool,
+    pub captures: Vec<Capture>,
+}
+
+/// A scalar or a vector that Direct3D's stream output has to capture.
+#[derive(Clone, Copy, Debug)]
+pub struct Capture {
+    pub attributes: spvx_ir::Attributes,
+    pub components: u32,
+}
+
+impl Program {
+    pub fn is_entry(&self, function: Function) -> bool {
+        function == self.entry.function || Some(function) == self.patch_function
+    }
+}
+
+/// The slots that a target has for one stage.
+#[derive(Clone, Copy, Debug)]
+pub struct Slots {
+    pub api: Api,
+    pub(crate) has_spaces: bool,
+    pub(crate) limits: SlotLimits,
+    /// Direct3D 9 has fewer samplers in a vertex shader.
+    pub(crate) vertex_samplers: u32,
+    /// Direct3D 11 numbers render targets and unordered-access views together.
+    pub(crate) render_targets: u32,
+    pub(crate) policies: Policies,
+}

@@ -1,0 +1,117 @@
+//! A resource that the source declares, and what a host has to know to bind it.
+
+use spvx_analysis::layout::Packing;
+use spvx_ir::{ImageType, Name, ResourceKind, Type, Value};
+
+use crate::target::SlotClass;
+
+/// How a buffer is declared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BufferForm {
+    Block {
+        packing: Packing,
+        explicit_offsets: bool,
+    },
+    /// Each member is a uniform of its own.
+    Loose,
+    /// Reached only through `Words` and `ByteLength`.
+    Bytes,
+    /// The block's only member is an array, which Direct3D declares as a structured buffer.
+    Structured {
+        stride: u32,
+    },
+}
+
+/// A value that the target's API does not give to shaders, so that the host has to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Supplied {
+    /// Two 32-bit integers: the base vertex, then the base instance.
+    DrawParameters,
+    BaseVertex,
+    BaseInstance,
+    DrawIndex,
+    WorkgroupCount,
+    /// The size of an image's first level.
+    ImageSize,
+    FramebufferHeight,
+    /// What moves a position by half a pixel, where Direct3D 9 has its centres.
+    HalfPixel,
+    /// Two floats, in pixels.
+    ViewportSize,
+    /// A zero that the compiler cannot fold. A uniform starts as zero, so the host leaves it alone.
+    Zero,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Resource {
+    pub variable: Value,
+    pub kind: ResourceKind,
+    /// The variable of the module that it stands for.
+    pub origin: Value,
+    /// The name of a buffer's block.
+    pub block_name: Name,
+    pub supplied: Option<Supplied>,
+    /// The set and binding on Vulkan.
+    pub descriptor: Option<(u32, u32)>,
+    /// The separate sampler that has been combined with it, and which element of that if it is an array.
+    pub sampler: Option<(Value, Option<u32>)>,
+    /// Another declaration of the same descriptor has first claim on the slot.
+    pub is_further: bool,
+    /// Only an option has it declared.
+    pub is_unused: bool,
+    pub form: Option<BufferForm>,
+    /// The type of a buffer as the host lays it out, before any older target's types replace those in it.
+    pub contents: Type,
+    pub class: Option<SlotClass>,
+    /// How many slots it takes, or 0 for an unbounded array.
+    pub count: u32,
+    /// The word offset of `origin`.
+    pub offset: u32,
+    pub image: Option<ImageType>,
+    /// Whether its sampler compares.
+    pub compares: bool,
+    /// The descriptor of `sampler`.
+    pub pairing: Option<Pairing>,
+    /// The bytes that a uniform buffer declares.
+    pub size: u64,
+    pub slot: Option<u32>,
+    pub space: u32,
+    /// Whether spvx chose the slot, and neither the module nor a binding map.
+    pub is_assigned: bool,
+}
+
+impl Resource {
+    pub(crate) fn new(variable: Value, kind: ResourceKind) -> Self {
+        Self {
+            variable,
+            kind,
+            origin: variable,
+            block_name: Name::NONE,
+            supplied: None,
+            descriptor: None,
+            sampler: None,
+            is_further: false,
+            is_unused: false,
+            form: None,
+            contents: Type::VOID,
+            class: None,
+            count: 1,
+            offset: 0,
+            image: None,
+            compares: false,
+            pairing: None,
+            size: 0,
+            slot: None,
+            space: 0,
+            is_assigned: false,
+        }
+    }
+}
+
+/// The separate sampler that an image is combined with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pairing {
+    pub set: u32,
+    pub binding: u32,
+    pub element: Option<u32>,
+}

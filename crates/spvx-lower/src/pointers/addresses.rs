@@ -1,0 +1,170 @@
+//! Holds physical buffer pointers as integers.
+//!
+//! All the blocks of one type become one array of buffers, which is indexed by address. An access goes through that
+//! array, and from there on is like any other. A pointer into a block that is used as data gets its address computed.
+
+use rustc_hash::FxHashMap;
+use spirv::{MemoryAccess, Op as Spv, StorageClass};
+use spvx_ir::{
+    Attributes, Length, Member, Name, Op, Path, Qualifiers, Result, Rule, Scalar, Traits, Type, TypeDef, Value,
+};
+
+use crate::rewrite::{Cursor, Originals, Position, Retyper, Step};
+use crate::target::Capabilities;
+
+const LONG: Type = Type::of(Scalar::U64);
+
+/// A part of what lies at an address.
+#[derive(Clone)]
+struct Route {
+    address: Value,
+    ty: Type,
+    path: Path,
+}
+
+struct Addresses<F> {
+    /// How an address is held.
+    ty: Type,
+    retyper: Retyper<F>,
+    originals: Originals,
+    /// By access chain.
+    routes: FxHashMap<Value, Route>,
+    /// The array for each pointee.
+    arrays: FxHashMap<Type, Value>,
+}
+
+pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
+    if !c.traits.contains(Traits::ADDRESS) {
+        return Ok(());
+    }
+    // A device may have buffer addresses and no 64-bit integers.
+    let ty = if c.traits.contains(Traits::INT64) { LONG } else { Type::UINT.with_lanes(2) };
+    let change = |c: &mut Cursor<'_>, old| if matches!(c.types.get(old), TypeDef::Address(_)) { ty } else { old };
+    let mut retyper = Retyper::new(Traits::ADDRESS, change);
+    let originals = retyper.apply(c, |_, _| false);
+    let mut this = Addresses { ty, retyper, originals, routes: FxHashMap::default(), arrays: FxHashMap::default() };
+    c.rewrite_all(|c, inst| this.visit(c, inst))
+}
+
+impl<F: Fn(&mut Cursor<'_>, Type) -> Type> Addresses<F> {
+    fn is_address(&self, c: &Cursor<'_>, value: Value) -> bool {
+        matches!(c.types.get(self.originals.of(value)), TypeDef::Address(_))
+    }
+
+    /// Each instruction is changed in place, so that its original type is still known at its uses.
+    fn visit(&mut self, c: &mut Cursor<'_>, inst: Value) -> Result<Step> {
+        let op = c.op(inst);
+        let result = match op {
+            Op::ConvertUToPtr => {
+                let unsigned = c.with_sign(c.arg(inst, 0), false);
+                let long = c.convert(unsigned, Scalar::U64);
+                c.bitcast(long, self.ty)
+            }
+            Op::ConvertPtrToU => {
+                let long = c.bitcast(c.arg(inst, 0), LONG);
+                c.convert(long, c.ty(inst).scalar())
+            }
+            Op::AccessChain | Op::PtrAccessChain if self.is_address(c, inst) => self.chain(c, inst)?,
+            _ => {
+                for (position, _) in op.operands().iter().enumerate().filter(|&(_, &rule)| rule == Rule::Pointer) {
+                    if self.is_address(c, c.arg(inst, position)) {
+                        c.args_mut(inst)[position] = self.pointer(c, inst, c.arg(inst, position))?;
+                    }
+                }
+                return Ok(Step::Keep);
+            }
+        };
+        c.redefine(inst, Op::CopyObject, &[result], &[]);
+        Ok(Step::Keep)
+    }
+
+    fn route(&mut self, c: &mut Cursor<'_>, pointer: Value) -> Route {
+        self.routes.get(&pointer).cloned().unwrap_or_else(|| Route {
+            address: pointer,
+            ty: self.pointee(c, pointer),
+            path: Path::new(),
+        })
+    }
+
+    fn pointee(&mut self, c: &mut Cursor<'_>, pointer: Value) -> Type {
+        self.retyper.map(c, c.types.pointee(self.originals.of(pointer)).unwrap_or(Type::VOID))
+    }
+
+    /// Gives the address, which is dropped later unless something needs it as a number.
+    fn chain(&mut self, c: &mut Cursor<'_>, inst: Value) -> Result<Value> {
+        let (base, mut indices) = (c.arg(inst, 0), Path::from(&c.args(inst)[1..]));
+        let mut route = self.route(c, base);
+        if let Some(element) =
+            (c.op(inst) == Op::PtrAccessChain).then(|| indices.remove(0)).filter(|&element| c.bits(element) != Some(0))
+        {
+            let stride = c.types.address_stride(self.originals.of(base));
+            if stride == 0 {
+                return Err(spvx_ir::Error::invalid(c.origin, "the pointer's type has no array stride"));
+            }
+            let element = c.with_sign(element, true);
+            let element = c.convert(element, Scalar::U64);
+            let bytes = c.binary(Op::IMul, element, i64::from(stride));
+            route = Route { address: self.plus(c, base, bytes), ty: self.pointee(c, base), path: Path::new() };
+        }
+        route.path.extend(indices);
+        let part = route.path.iter().try_fold(Position::start(route.ty, 1), |whole, &index| whole.part(c, index))?;
+        let bytes = part.address.in_units_of(c, 1);
+        let address = self.plus(c, route.address, bytes);
+        self.routes.insert(inst, route);
+        Ok(address)
+    }
+
+    fn plus(&self, c: &mut Cursor<'_>, address: Value, bytes: Value) -> Value {
+        if c.bits(bytes) == Some(0) {
+            return address;
+        }
+        let (long, bytes) = (c.bitcast(address, LONG), c.convert(bytes, Scalar::U64));
+        let sum = c.binary(Op::IAdd, long, bytes);
+        c.bitcast(sum, self.ty)
+    }
+
+    /// The logical pointer through which `access` reaches what `address` points at.
+    fn pointer(&mut self, c: &mut Cursor<'_>, access: Value, address: Value) -> Result<Value> {
+        if !c.can(Capabilities::BUFFER_ADDRESSES) {
+            return Err(c.unsupported("the target has no buffer addresses").with_help("needs vulkan"));
+        }
+        let Route { address, ty, mut path } = self.route(c, address);
+        let array = *self.arrays.entry(ty).or_insert_with(|| declare(c, ty));
+        if !c.types.is_struct(ty) {
+            path.insert(0, c.int(0));
+        }
+        path.insert(0, address);
+        let pointer = c.chain(array, &path);
+        let alignment = alignment(c, access).unwrap_or(c.types.innermost(c.pointee(pointer)).bits() / 8).clamp(1, 16);
+        let least = &mut c.declaration(array).attributes.stride;
+        *least = alignment.min(*least);
+        Ok(pointer)
+    }
+}
+
+/// The array's `stride` attribute is the alignment that every access to it can count on.
+fn declare(c: &mut Cursor<'_>, mut ty: Type) -> Value {
+    if !c.types.is_struct(ty) {
+        let (name, mut member) = (c.add_name("Pointer"), Member::new(ty, c.add_name("value")));
+        member.attributes.offset = Some(0);
+        ty = c.module.types.add_struct(name, Qualifiers::BLOCK, c.origin, &[member]);
+    }
+    let array = c.types.array(ty, Length::Runtime);
+    c.new_global(
+        Name::NONE,
+        StorageClass::PhysicalStorageBuffer,
+        array,
+        Attributes { stride: 16, ..Attributes::default() },
+    )
+}
+
+/// The `Aligned` operand of a load or a store.
+fn alignment(c: &Cursor<'_>, access: Value) -> Option<u32> {
+    let raw = c.binary.instruction(c[access].offset).ok()?;
+    match (raw.op()?, raw.operands) {
+        (Spv::Load, &[_, _, _, mask, bytes, ..]) | (Spv::Store | Spv::CopyMemory, &[_, _, mask, bytes, ..]) => {
+            (mask & MemoryAccess::ALIGNED.bits() != 0 && bytes.is_power_of_two()).then_some(bytes)
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,51 @@
+//! On Direct3D, all the views that a module has of one storage buffer become one buffer of bytes.
+//!
+//! The compilers take two resources for different memory, and reorder their accesses. Nor can a host bind one buffer
+//! both to be read and to be written.
+
+use rustc_hash::FxHashMap;
+use spvx_ir::{Qualifiers, ResourceKind, Value};
+
+use crate::rewrite::Cursor;
+use crate::target::Policies;
+
+/// Each variable that shares its descriptor, with the one that stands for them all.
+#[derive(Default)]
+pub(super) struct Aliases(FxHashMap<Value, Value>);
+
+impl Aliases {
+    pub fn find(c: &Cursor<'_>) -> Self {
+        let (mut this, mut firsts) = (Self::default(), FxHashMap::default());
+        for resource in c
+            .interface
+            .resources
+            .iter()
+            .filter(|resource| c.follows(Policies::BYTE_BUFFERS) && resource.kind == ResourceKind::StorageBuffer)
+        {
+            let Some(descriptor) = resource.descriptor else { continue };
+            let length = c.types.lengths(c.pointee(resource.variable)).next();
+            let first = *firsts.entry((descriptor, length)).or_insert(resource.variable);
+            if first != resource.variable {
+                this.0.extend([(first, first), (resource.variable, first)]);
+            }
+        }
+        this
+    }
+
+    pub fn representative(&self, variable: Value) -> Option<Value> {
+        self.0.get(&variable).copied()
+    }
+
+    /// Leaves only the representatives among the resources.
+    pub fn merge(&self, c: &mut Cursor<'_>) {
+        for (&alias, &first) in &self.0 {
+            let own = c.declaration(alias).attributes.qualifiers;
+            let shared = &mut c.declaration(first).attributes.qualifiers;
+            *shared =
+                (*shared | (own & (Qualifiers::COHERENT | Qualifiers::VOLATILE))) - (Qualifiers::NON_WRITABLE - own);
+        }
+        c.interface
+            .resources
+            .retain(|resource| self.representative(resource.variable).is_none_or(|first| first == resource.variable));
+    }
+}

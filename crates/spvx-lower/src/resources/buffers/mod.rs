@@ -1,0 +1,350 @@
+//! Makes every buffer take the same bytes as on Vulkan.
+//!
+//! A block is declared as it is where one of the target's packings gives its offsets, and with padding where that is
+//! enough ([`fit`]). Otherwise it is an array of words, and each access works out its own address ([`raw`]).
+
+mod aliases;
+mod fit;
+mod raw;
+
+use rustc_hash::FxHashMap;
+use spirv::{Decoration, StorageClass};
+use spvx_analysis::interface::{Access, Interface};
+use spvx_analysis::layout::{MatrixLayout, Packing, declared_size};
+use spvx_ir::{Effects, Flags, Length, Op, Qualifiers, ResourceKind, Result, Rule, Scalar, Type, TypeDef, Value};
+
+use self::aliases::Aliases;
+use self::fit::{Fitter, Positions};
+use self::raw::{WordPlace, Words};
+use crate::interface::{BufferForm, Resource};
+use crate::rewrite::{Cursor, Step};
+use crate::target::{Capabilities, Policies, UniformBlocks};
+
+const MAX_STRUCTURE_BYTES: u32 = 2048;
+
+/// A buffer whose accesses have to be rewritten.
+#[derive(Clone, Copy)]
+struct Buffer {
+    /// The variable that is declared for it.
+    variable: Value,
+    /// What the module declared.
+    logical: Type,
+    words: Option<Words>,
+}
+
+pub(super) fn run(c: &mut Cursor<'_>, interface: &Interface) -> Result<()> {
+    let mut buffers = FxHashMap::default();
+    let (mut positions, aliases) = (Positions::default(), Aliases::find(c));
+    for index in 0..c.interface.resources.len() {
+        outgrow_cbuffer(c, index);
+        let (variable, kind) = (c.interface.resources[index].variable, c.interface.resources[index].kind);
+        let packings = match kind {
+            ResourceKind::UniformBuffer => c.target.profile.uniform_packings,
+            ResourceKind::ShaderRecord if c.follows(Policies::UNIFORM_SHADER_RECORDS) => {
+                c.target.profile.uniform_packings
+            }
+            ResourceKind::StorageBuffer | ResourceKind::Addressed | ResourceKind::ShaderRecord => {
+                c.target.profile.storage_packings
+            }
+            ResourceKind::PushConstants => c.target.profile.push_packings,
+            _ => continue,
+        };
+        c.origin = c[variable].offset;
+        let logical = c.pointee(variable);
+        let block = c.types.innermost(logical);
+        let is_uniform = matches!(kind, ResourceKind::UniformBuffer | ResourceKind::PushConstants);
+        let style = c.target.buffer_style(kind);
+        let typed = match style {
+            UniformBlocks::Loose if c.types.traits(block).intersects(c.target.profile.widened) => {
+                return Err(c.unsupported("a plain uniform cannot hold 8- or 16-bit values"));
+            }
+            UniformBlocks::Loose => Some((block, BufferForm::Loose)),
+            UniformBlocks::Flat => None,
+            UniformBlocks::Blocks
+                if is_addressed_by_byte(c, variable) || aliases.representative(variable).is_some() =>
+            {
+                None
+            }
+            UniformBlocks::Blocks if kind == ResourceKind::StorageBuffer && c.follows(Policies::BYTE_BUFFERS) => {
+                structured(c, &mut positions, variable)
+            }
+            UniformBlocks::Blocks => Fitter::best(c, &mut positions, block, packings),
+        };
+        if kind == ResourceKind::ShaderRecord
+            && c.follows(Policies::UNIFORM_SHADER_RECORDS)
+            && c.types.traits(block).contains(spvx_ir::Traits::RUNTIME_ARRAY)
+        {
+            return Err(c.unsupported("a shader record is a constant buffer on Direct3D, so it needs a fixed size"));
+        }
+        let (physical, form, words) = match typed {
+            Some((physical, form)) => (physical, form, None),
+            None if is_uniform && style == UniformBlocks::Blocks && has_to_be_loose(c, block) => {
+                c.note("plain-uniforms", "no block of the target has this layout, so each member is a plain uniform");
+                (block, BufferForm::Loose, None)
+            }
+            None => raw::declare(c, block, kind, packings.first().copied().filter(|_| style == UniformBlocks::Blocks))
+                .map(|(physical, form, words)| (physical, form, Some(words)))?,
+        };
+        if kind == ResourceKind::Addressed && words.is_some() && c.declaration(variable).attributes.stride < 4 {
+            return Err(
+                c.unsupported("GLSL has no layout for this block, and it is not aligned enough to be read as words")
+            );
+        }
+        if style == UniformBlocks::Flat && logical == block {
+            c[variable].name = spvx_ir::Name::NONE;
+        }
+        (c.interface.resources[index].form, c.interface.resources[index].contents) =
+            (Some(form), c.types.with_innermost(logical, physical));
+        let usage = interface.usage(c.global_index(variable).unwrap_or(usize::MAX));
+        if physical != block || usage.has(Access::AGGREGATE) {
+            let physical = c.types.with_innermost(logical, physical);
+            c.retype_global(variable, physical);
+            buffers.insert(
+                variable,
+                Buffer { variable: aliases.representative(variable).unwrap_or(variable), logical, words },
+            );
+        }
+    }
+    if buffers.is_empty() {
+        return Ok(());
+    }
+    aliases.merge(c);
+    let concerns = |c: &Cursor<'_>, inst: Value| match c.op(inst) {
+        Op::Load | Op::Store | Op::AccessChain => !matches!(
+            c.types.storage_class(c.ty(c.arg(inst, 0))),
+            Some(StorageClass::Function | StorageClass::Private | StorageClass::Input | StorageClass::Output)
+        ),
+        op => op.operands().first() == Some(&Rule::Pointer) || op.has(Effects::OUTPUTS),
+    };
+    c.rewrite_all_where(&concerns, |c, inst| {
+        let op = c.op(inst);
+        let buffer_at = |c: &Cursor<'_>, position: usize| {
+            (op.operands().get(position) == Some(&Rule::Pointer))
+                .then(|| buffers.get(&c.root(c.arg(inst, position))).copied())
+                .flatten()
+        };
+        for position in 1..if op.has(Effects::OUTPUTS) { op.operands().len() } else { 0 } {
+            if let Some(buffer) = buffer_at(c, position) {
+                access(c, inst, position, buffer, &positions)?;
+            }
+        }
+        match buffer_at(c, 0) {
+            None => Ok(Step::Keep),
+            Some(_) if matches!(op, Op::AccessChain | Op::RawAccessChainNV) => Ok(Step::Remove),
+            Some(buffer) => access(c, inst, 0, buffer, &positions),
+        }
+    })
+}
+
+/// What the vectors of a flat block hold. The bits of an integer may be those of a subnormal float, which a driver may
+/// flush, so only a block of floats is passed as floats.
+fn flat_scalar(c: &Cursor<'_>, block: Type) -> Scalar {
+    let has_only = |scalar: &Scalar| has_only(c, block, &|ty| ty.scalar() == *scalar);
+    if c.follows(Policies::TYPED_FLAT_BLOCKS) {
+        [Scalar::I32, Scalar::U32].into_iter().find(has_only).unwrap_or(Scalar::F32)
+    } else if has_only(&Scalar::F32) || !c.can(Capabilities::BIT_CASTS) {
+        Scalar::F32
+    } else {
+        Scalar::U32
+    }
+}
+
+/// Whether the module says that this was a structured buffer in HLSL.
+fn was_structured(c: &Cursor<'_>, variable: Value) -> bool {
+    let id = c.result_id(variable);
+    let types =
+        c.decorations.iter().filter(|found| found.kind == Decoration::UserTypeGOOGLE && Some(found.target) == id);
+    // The string follows the opcode, the target and the kind.
+    let mut texts = types.filter_map(|found| c.binary.instruction(found.offset - 3).ok()?.text(2));
+    texts.any(|text| text.contains("structuredbuffer"))
+}
+
+/// On request, a block that is one array of tightly packed elements.
+fn structured(c: &mut Cursor<'_>, positions: &mut Positions, variable: Value) -> Option<(Type, BufferForm)> {
+    // Only a byte-address buffer can exchange floats by their bits on every model.
+    if !c.target.options.structured_buffers || c.ops.contains_any(&[Op::AtomicFAdd, Op::AtomicFMin, Op::AtomicFMax]) {
+        return None;
+    }
+    if c.follows(Policies::DECLARED_VIEWS) && !was_structured(c, variable) {
+        return None;
+    }
+    let block = c.pointee(variable);
+    let &[member] = c.types.members(block) else { return None };
+    let TypeDef::Array { element, length: Length::Runtime, stride } = c.types.get(member.ty) else { return None };
+    // Only a member can say how its matrices lie, and the compilers pad a struct by its widest number.
+    let is_plain =
+        (element.columns() == 1 || c.types.is_struct(element)) && has_only(c, element, &|ty| ty.bits() == 32);
+    if member.attributes.offset != Some(0) || !is_plain || stride > MAX_STRUCTURE_BYTES {
+        return None;
+    }
+    Fitter::best(c, positions, block, &[Packing::Scalar]).map(|(ty, _)| (ty, BufferForm::Structured { stride }))
+}
+
+fn has_only(c: &Cursor<'_>, ty: Type, is_wanted: &impl Fn(Type) -> bool) -> bool {
+    let ty = c.types.innermost(ty);
+    if ty.is_numeric() {
+        is_wanted(ty)
+    } else {
+        c.types.members(ty).iter().all(|member| has_only(c, member.ty, is_wanted))
+    }
+}
+
+/// Without bit casts, an array of words cannot hold floats.
+fn has_to_be_loose(c: &Cursor<'_>, block: Type) -> bool {
+    c.can(Capabilities::PLAIN_UNIFORMS)
+        && !c.can(Capabilities::BIT_CASTS)
+        && !c.types.traits(block).intersects(c.target.profile.widened)
+}
+
+fn is_addressed_by_byte(c: &Cursor<'_>, variable: Value) -> bool {
+    c.ops.contains(Op::RawAccessChainNV)
+        && c.functions
+            .iter()
+            .flat_map(|&function| &c.module.functions[function].body)
+            .any(|&inst| c.op(inst) == Op::RawAccessChainNV && c.root(inst) == variable)
+}
+
+/// A uniform block that is too large for a constant buffer becomes a read-only storage buffer.
+fn outgrow_cbuffer(c: &mut Cursor<'_>, index: usize) {
+    let Resource { variable, kind, .. } = c.interface.resources[index];
+    let limit = c.target.profile.max_uniform_bytes;
+    let size = || declared_size(c, c.types.innermost(c.pointee(variable)), MatrixLayout::default());
+    if kind == ResourceKind::UniformBuffer && limit != u64::MAX && size() > limit {
+        c.origin = c[variable].offset;
+        c.note("large-uniform-block", "a constant buffer holds at most 64 KiB, so this block is a `ByteAddressBuffer`");
+        c.interface.resources[index].kind = ResourceKind::StorageBuffer;
+        c.declaration(variable).attributes.qualifiers |= Qualifiers::NON_WRITABLE;
+    }
+}
+
+/// `position` is that of the operand which points into the buffer.
+fn access(c: &mut Cursor<'_>, inst: Value, position: usize, buffer: Buffer, positions: &Positions) -> Result<Step> {
+    let inner = c.place(c.arg(inst, position));
+    let by_byte = (c.op(inner.root) == Op::RawAccessChainNV).then_some(inner.root);
+    let place = by_byte.map_or_else(|| inner.clone(), |chain| c.place(c.arg(chain, 0)));
+    let dimensions = usize::from(c.types.is_array(buffer.logical));
+    let Some((element, path)) = place.path.split_at_checked(dimensions) else {
+        return Err(c.unsupported("an array of buffers cannot be copied as a whole"));
+    };
+    let (block, ty) = (c.chain(buffer.variable, element), c.types.innermost(buffer.logical));
+    match buffer.words {
+        Some(words) => {
+            let mut at = path.iter().try_fold(WordPlace::new(block, ty, words), |at, &index| at.part(c, index))?;
+            if let Some(chain) = by_byte {
+                at = inner.path.iter().try_fold(at.at_bytes(c, chain), |at, &index| at.part(c, index))?;
+            }
+            perform(c, inst, position, at)
+        }
+        None => {
+            let at = path
+                .iter()
+                .try_fold(Typed { pointer: block, ty, is_block: true, positions }, |at, &index| at.part(c, index))?;
+            perform(c, inst, position, at)
+        }
+    }
+}
+
+/// A place in a buffer, known by its type in the module.
+trait Locator: Copy {
+    fn ty(&self) -> Type;
+    fn part(&self, c: &mut Cursor<'_>, index: Value) -> Result<Self>;
+    /// Whether `load` and `store` can take it in one piece.
+    fn is_direct(&self, c: &Cursor<'_>) -> bool;
+    fn load(&self, c: &mut Cursor<'_>) -> Value;
+    fn store(&self, c: &mut Cursor<'_>, value: Value);
+    fn atomic(&self, c: &mut Cursor<'_>, inst: Value) -> Result<Value>;
+    /// A pointer of the type that the module expects, if there is one.
+    fn pointer_to(&self, c: &Cursor<'_>) -> Option<Value>;
+    fn array_length(&self, c: &mut Cursor<'_>, member: u32, result: Type) -> Value;
+}
+
+fn perform(c: &mut Cursor<'_>, inst: Value, position: usize, place: impl Locator) -> Result<Step> {
+    c.inherited = c[inst].flags & Flags::VOLATILE;
+    let result = match c.op(inst) {
+        Op::Load => load(c, place).map(Step::Replace),
+        Op::Store => store(c, place, c.arg(inst, 1)).map(|()| Step::Remove),
+        Op::ArrayLength => Ok(Step::Replace(place.array_length(c, c.literal(inst, 0), c.ty(inst)))),
+        op if op.is_atomic() => place.atomic(c, inst).map(Step::Replace),
+        _ if let Some(pointer) = place.pointer_to(c) => {
+            c.args_mut(inst)[position] = pointer;
+            Ok(Step::Keep)
+        }
+        _ => Err(c.unsupported("the instruction cannot take a pointer into a buffer of this layout")),
+    };
+    c.inherited = Flags::empty();
+    result
+}
+
+fn load(c: &mut Cursor<'_>, place: impl Locator) -> Result<Value> {
+    if place.is_direct(c) {
+        return Ok(place.load(c));
+    }
+    c.assemble(place.ty(), &mut |c, index| place.part(c, index).and_then(|part| load(c, part)))
+}
+
+fn store(c: &mut Cursor<'_>, place: impl Locator, value: Value) -> Result<()> {
+    if place.is_direct(c) {
+        place.store(c, value);
+        return Ok(());
+    }
+    c.disassemble(value, &mut |c, index, value| place.part(c, index).and_then(|part| store(c, part, value)))
+}
+
+/// A place in a block that is declared with types.
+#[derive(Clone, Copy)]
+struct Typed<'a> {
+    pointer: Value,
+    ty: Type,
+    /// A block is no value in either language.
+    is_block: bool,
+    positions: &'a Positions,
+}
+
+impl Typed<'_> {
+    fn position(&self, c: &Cursor<'_>, member: Option<u32>) -> Option<u32> {
+        Some(self.positions.get(&c.pointee(self.pointer))?[member? as usize])
+    }
+}
+
+impl Locator for Typed<'_> {
+    fn ty(&self) -> Type {
+        self.ty
+    }
+
+    fn part(&self, c: &mut Cursor<'_>, index: Value) -> Result<Self> {
+        let physical = self.position(c, c.index(index)).map_or(index, |position| c.int(position));
+        Ok(Self {
+            pointer: c.chain(self.pointer, &[physical]),
+            ty: c.part_type(self.ty, index),
+            is_block: false,
+            ..*self
+        })
+    }
+
+    fn is_direct(&self, c: &Cursor<'_>) -> bool {
+        !self.is_block && c.pointee(self.pointer) == self.ty
+    }
+
+    fn load(&self, c: &mut Cursor<'_>) -> Value {
+        c.load(self.pointer)
+    }
+
+    fn store(&self, c: &mut Cursor<'_>, value: Value) {
+        c.store(self.pointer, value);
+    }
+
+    fn atomic(&self, c: &mut Cursor<'_>, inst: Value) -> Result<Value> {
+        let copy = c.reissue(inst, c.ty(inst));
+        c.args_mut(copy)[0] = self.pointer;
+        Ok(copy)
+    }
+
+    fn pointer_to(&self, c: &Cursor<'_>) -> Option<Value> {
+        self.is_direct(c).then_some(self.pointer)
+    }
+
+    fn array_length(&self, c: &mut Cursor<'_>, member: u32, result: Type) -> Value {
+        let member = self.position(c, Some(member)).unwrap_or(member);
+        c.emit_with(Op::ArrayLength, result, &[self.pointer], &[member])
+    }
+}

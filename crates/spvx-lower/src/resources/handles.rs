@@ -1,0 +1,361 @@
+//! Declares images and samplers as the target has them, and rebuilds each handle right where it is used.
+//!
+//! OpenGL gets one combined sampler for each pair. Direct3D gets a texture and a sampler for each combined one.
+//! Comparison is part of a type on every target, so what is used both with and without it is declared twice.
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+use spirv::StorageClass;
+use spvx_analysis::samplers::{self, Pair, Pairs, Purpose, Sampler};
+use spvx_ir::{
+    Attributes, Flags, ImageType, Length, Op, Qualifiers, ResourceKind, Result, Scalar, Traits, Type, TypeDef, Value,
+};
+
+use super::{attachments, images};
+use crate::interface::Resource;
+use crate::rewrite::{Cursor, Step};
+use crate::target::{Policies, Samplers};
+
+/// Which sampler each image is used with, and for what.
+pub(crate) fn find_sampler_pairs(c: &Cursor<'_>) -> Pairs {
+    if c.traits.contains(Traits::HANDLE) { samplers::pairs(c, &c.functions) } else { Pairs::default() }
+}
+
+/// The sampler that a policy adds, for images that are used without one. Only SPIRV-Cross's hosts ask for it.
+const DUMMY_SAMPLER: &str = "SPIRV_Cross_DummySampler";
+
+/// One declaration of a variable of the module.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Variant {
+    origin: Value,
+    /// The sampler half of a combined image, or a separate sampler.
+    is_sampler: bool,
+    /// The separate sampler that is built in.
+    sampler: Option<Sampler>,
+    compares: bool,
+}
+
+/// The first variants of one variable: of its image, and of its image without comparison.
+#[derive(Clone, Copy, Default)]
+struct Firsts {
+    image: Option<Variant>,
+    plain_image: Option<Variant>,
+    has_sampler: bool,
+}
+
+struct Handles {
+    /// The resources of the module that are images or samplers, with their types as they were.
+    originals: IndexMap<Value, (Resource, Type), FxBuildHasher>,
+    variants: rustc_hash::FxHashMap<Variant, Value>,
+    /// Parallel to `originals`.
+    firsts: smallvec::SmallVec<[Firsts; 8]>,
+    /// The sampler that an option adds, for images that are used without one.
+    dummy: Option<Value>,
+}
+
+pub(super) fn run(c: &mut Cursor<'_>, pairs: &Pairs) -> Result<()> {
+    if !c.traits.contains(Traits::HANDLE) {
+        return Ok(());
+    }
+    let mut handles = Handles {
+        originals: IndexMap::with_capacity_and_hasher(c.interface.resources.len(), FxBuildHasher),
+        variants: Default::default(),
+        firsts: Default::default(),
+        dummy: None,
+    };
+    let module = &*c.module;
+    c.interface.resources.retain(|resource| {
+        let ty = module.pointee(resource.variable);
+        let is_handle = module.types.traits(ty).contains(Traits::HANDLE);
+        handles.originals.extend(is_handle.then_some((resource.variable, (*resource, ty))));
+        !is_handle
+    });
+    handles.firsts.resize(handles.originals.len(), Firsts::default());
+    handles.variants.reserve(2 * handles.originals.len());
+    c.interface.resources.reserve(2 * handles.originals.len());
+    // Sampling decides what is declared. Fetches and queries then make do with that where they can.
+    for pair in pairs.iter().filter(|pair| matches!(pair.purpose, Purpose::Sample | Purpose::Compare)) {
+        if handles.knows(*pair) {
+            handles.variables(c, *pair)?;
+        }
+    }
+    let may_store_handles = c.traits.contains(Traits::HELD_REFERENCE);
+    let concerns = |c: &Cursor<'_>, inst: Value| {
+        c.op(inst).is_about_images() | may_store_handles || c.types.has_handle(c.ty(inst))
+    };
+    c.rewrite_all_where(&concerns, |c, inst| c.in_place(inst, |c| handles.visit(c, inst)))?;
+    if c.follows(Policies::UNUSED_RESOURCES) {
+        handles.declare_unused(c)?;
+    }
+    Ok(())
+}
+
+impl Handles {
+    fn knows(&self, pair: Pair) -> bool {
+        self.originals.contains_key(&pair.image)
+            && pair.sampler.is_none_or(|sampler| self.originals.contains_key(&sampler.variable))
+    }
+
+    /// The declared image for a pair, and the declared sampler if it needs one that is apart.
+    fn variables(&mut self, c: &mut Cursor<'_>, pair: Pair) -> Result<(Variant, Value, Option<Value>)> {
+        let is_combined = self.originals[&pair.image].0.kind == ResourceKind::CombinedSampler;
+        let compares = pair.purpose == Purpose::Compare;
+        let plain = Variant { origin: pair.image, is_sampler: false, sampler: None, compares: false };
+        let separate = |origin: Value| Variant { origin, is_sampler: true, sampler: None, compares };
+        let (image, sampler) = match c.target.profile.samplers {
+            Samplers::Combined => (Variant { sampler: pair.sampler, compares, ..plain }, None),
+            Samplers::AsDeclared if is_combined && pair.sampler.is_none() => (Variant { compares, ..plain }, None),
+            Samplers::AsDeclared => {
+                (plain, pair.sampler.map(|sampler| Variant { compares: false, ..separate(sampler.variable) }))
+            }
+            Samplers::Separate => {
+                let own = (is_combined && pair.purpose != Purpose::Fetch).then_some(pair.image);
+                (plain, pair.sampler.map(|sampler| sampler.variable).or(own).map(separate))
+            }
+        };
+        let image = self.existing(image, pair.purpose).unwrap_or(image);
+        Ok((image, self.declare(c, image)?, sampler.map(|sampler| self.declare(c, sampler)).transpose()?))
+    }
+
+    #[cold]
+    fn declare_unused(&mut self, c: &mut Cursor<'_>) -> Result<()> {
+        for (origin, (resource, ty)) in self.originals.clone() {
+            let is_redirected = resource.kind == ResourceKind::SubpassInput && attachments::is_redirected(c, origin);
+            if self.firsts(origin).image.is_some()
+                || self.firsts(origin).has_sampler
+                || is_redirected
+                || c.target.is_only_paired(&c.types, resource.kind, ty)
+            {
+                continue;
+            }
+            self.originals[&origin].0.is_unused = true;
+            c.origin = c[origin].offset;
+            match c.types.image(c.types.innermost(ty)) {
+                Some(image) => {
+                    let compares = image.depth && resource.kind == ResourceKind::CombinedSampler;
+                    let purpose = if compares { Purpose::Compare } else { Purpose::Sample };
+                    self.variables(c, Pair { image: origin, sampler: None, purpose })?;
+                }
+                None => drop(self.declare(c, Variant { origin, is_sampler: true, sampler: None, compares: false })?),
+            }
+        }
+        Ok(())
+    }
+
+    /// The sampler that an option wants for a fetch or a query, which needs none.
+    #[cold]
+    fn idle_sampler(&mut self, c: &mut Cursor<'_>, pair: Pair) -> Option<Sampler> {
+        let &(image, ty) = self.originals.get(&pair.image)?;
+        let is_wanted = match c.target.profile.samplers {
+            Samplers::Combined => {
+                c.follows(Policies::PAIRED_FETCHES) && c.target.is_only_paired(&c.types, image.kind, ty)
+            }
+            Samplers::AsDeclared => c.follows(Policies::DUMMY_SAMPLER) && image.kind == ResourceKind::Texture,
+            Samplers::Separate => false,
+        };
+        if !is_wanted || pair.sampler.is_some() {
+            return pair.sampler.filter(|_| is_wanted);
+        }
+        let variable = *self.dummy.get_or_insert_with(|| {
+            let (name, ty) = (c.add_name(DUMMY_SAMPLER), c.types.intern(TypeDef::Sampler));
+            let binding = (c.target.profile.samplers == Samplers::AsDeclared).then_some(0);
+            let attributes = Attributes { binding, ..Attributes::default() };
+            let variable = c.new_global(name, StorageClass::UniformConstant, ty, attributes);
+            let descriptor = binding.map(|binding| (0, binding));
+            let resource = Resource { descriptor, ..Resource::new(variable, ResourceKind::Sampler) };
+            self.originals.insert(variable, (resource, ty));
+            self.firsts.push(Firsts::default());
+            variable
+        });
+        Some(Sampler { variable, element: None })
+    }
+
+    /// A declaration that already serves where `wanted` would.
+    fn existing(&self, wanted: Variant, purpose: Purpose) -> Option<Variant> {
+        let whole_array =
+            Variant { sampler: wanted.sampler.map(|sampler| Sampler { element: None, ..sampler }), ..wanted };
+        let exact = [wanted, whole_array].into_iter().find(|variant| self.variants.contains_key(variant));
+        exact.or_else(|| match purpose {
+            Purpose::Fetch => self.firsts(wanted.origin).plain_image,
+            Purpose::Query if wanted.sampler.is_none() => self.firsts(wanted.origin).image,
+            Purpose::Query => {
+                Some(Variant { compares: !wanted.compares, ..wanted }).filter(|other| self.variants.contains_key(other))
+            }
+            Purpose::Sample | Purpose::Compare => None,
+        })
+    }
+
+    fn firsts(&self, origin: Value) -> Firsts {
+        self.originals.get_index_of(&origin).map_or_else(Firsts::default, |index| self.firsts[index])
+    }
+
+    fn declare(&mut self, c: &mut Cursor<'_>, variant: Variant) -> Result<Value> {
+        if let Some(&variable) = self.variants.get(&variant) {
+            return Ok(variable);
+        }
+        let (index, _, &(mut resource, declared)) = self.originals.get_full(&variant.origin).expect("it is a resource");
+        let (mut name, mut attributes) = (c[variant.origin].name, c.declaration(variant.origin).attributes);
+        let def = match c.types.image(c.types.innermost(declared)).filter(|_| !variant.is_sampler) {
+            Some(image) => {
+                let mut image = images::target_image(c, ImageType { depth: variant.compares, ..image });
+                if c.is_read_only_view(variant.origin) && attributes.has(Qualifiers::NON_WRITABLE) {
+                    image.storage = false;
+                }
+                let is_combined = match c.target.profile.samplers {
+                    Samplers::Combined => !image.storage,
+                    Samplers::AsDeclared => resource.kind == ResourceKind::CombinedSampler,
+                    Samplers::Separate => false,
+                };
+                if is_combined && resource.kind == ResourceKind::Texture {
+                    resource.kind = ResourceKind::CombinedSampler;
+                }
+                if is_combined { TypeDef::SampledImage(image) } else { TypeDef::Image(image) }
+            }
+            None => {
+                if resource.kind == ResourceKind::CombinedSampler {
+                    name = c.target.naming.sampler_half(c.module, name);
+                }
+                resource.kind = ResourceKind::Sampler;
+                attributes.qualifiers.set(Qualifiers::COMPARISON, variant.compares);
+                TypeDef::Sampler
+            }
+        };
+        let element = c.types.intern(def);
+        let mut ty = c.types.with_innermost(declared, element);
+        if let Some(Sampler { variable, element: None }) = variant.sampler
+            && c.types.is_array(self.originals[&variable].1)
+        {
+            let count = self.length(c, variable)?.checked_mul(self.length(c, variant.origin)?);
+            ty = c.types.array(element, Length::Fixed(count.unwrap_or(u32::MAX)));
+        }
+        let firsts = &mut self.firsts[index];
+        resource.is_further = if variant.is_sampler {
+            std::mem::replace(&mut firsts.has_sampler, true)
+        } else {
+            firsts.plain_image = firsts.plain_image.or(Some(variant).filter(|variant| !variant.compares));
+            *firsts.image.get_or_insert(variant) != variant
+        };
+        if let Some(suffix) = variant.sampler.map(|sampler| c[sampler.variable].name) {
+            name = c.target.naming.pair(
+                c.module,
+                [name, suffix],
+                resource.is_further,
+                &mut c.interface.resources.iter().map(|other| other.variable),
+            );
+        }
+        let origin = std::mem::replace(&mut c.origin, c.module[variant.origin].offset);
+        resource.variable = c.new_global(name, StorageClass::UniformConstant, ty, attributes);
+        let precision = c[variant.origin].flags & Flags::RELAXED_PRECISION;
+        c[resource.variable].flags = precision;
+        c.origin = origin;
+        resource.sampler = variant.sampler.map(|sampler| (sampler.variable, sampler.element));
+        c.interface.resources.push(resource);
+        self.variants.insert(variant, resource.variable);
+        Ok(resource.variable)
+    }
+
+    fn length(&self, c: &Cursor<'_>, variable: Value) -> Result<u32> {
+        match c.types.lengths(self.originals[&variable].1).next() {
+            None => Ok(1),
+            Some(Length::Fixed(count)) => Ok(count),
+            Some(_) => {
+                Err(c.unsupported("arrays of images and of samplers can be combined only if their sizes are fixed"))
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn visit(&mut self, c: &mut Cursor<'_>, inst: Value) -> Result<Step> {
+        let op = c.op(inst);
+        if op == Op::ImageTexelPointer || op.is_image_access() || op.is_image_query() {
+            return self.use_of_image(c, inst);
+        }
+        if op.is_vendor_image_access() {
+            return self.vendor_access(c, inst);
+        }
+        if c.ty(inst).is_numeric() || !c.types.traits(c.ty(inst)).contains(Traits::HANDLE) {
+            let stores_handle = op == Op::Store && c.types.traits(c.ty(c.arg(inst, 1))).contains(Traits::HANDLE);
+            return if stores_handle { Err(c.not_a_resource()) } else { Ok(Step::Keep) };
+        }
+        if matches!(op, Op::AccessChain | Op::Load | Op::SampledImage | Op::Image) {
+            Ok(Step::Remove)
+        } else {
+            Err(c.not_a_resource())
+        }
+    }
+
+    fn use_of_image(&mut self, c: &mut Cursor<'_>, inst: Value) -> Result<Step> {
+        let (op, old) = (c.op(inst), c.arg(inst, 0));
+        let mut pair = Pair::of(c, inst).unwrap_or(Pair {
+            image: c.root(c.handle_sources(old).0),
+            sampler: None,
+            purpose: Purpose::Fetch,
+        });
+        if !op.samples() {
+            pair.sampler = if c.target.options.policies.is_empty() { None } else { self.idle_sampler(c, pair) };
+            if c.target.profile.samplers == Samplers::Separate {
+                pair.purpose = Purpose::Fetch;
+            }
+        }
+        if let Some(texel) = attachments::read(c, pair.image) {
+            return Ok(Step::Replace(c.conform_texel(texel, c.ty(inst))));
+        }
+        let (handle, original) = self.rebuild(c, old, pair)?;
+        images::lower(c, inst, handle, original)
+    }
+
+    fn vendor_access(&mut self, c: &mut Cursor<'_>, inst: Value) -> Result<Step> {
+        let is_fetch = matches!(c.op(inst), Op::FragmentMaskFetchAMD | Op::FragmentFetchAMD);
+        for position in 0..c.args(inst).len() {
+            let old = c.arg(inst, position);
+            if c.types.image(c.ty(old)).is_some() {
+                let pair = Pair::at(c, old, if is_fetch { Purpose::Fetch } else { Purpose::Sample });
+                c.args_mut(inst)[position] = self.rebuild(c, old, pair)?.0;
+            }
+        }
+        Ok(if is_fetch { images::fetch_fragment(c, inst) } else { Step::Keep })
+    }
+
+    /// The handle or the pointer that stands for `old`, and the image type that the module declared.
+    fn rebuild(&mut self, c: &mut Cursor<'_>, old: Value, pair: Pair) -> Result<(Value, ImageType)> {
+        let (image_pointer, sampler_pointer) = c.handle_sources(old);
+        let original = c.types.image(c.types.pointee(c.ty(old)).unwrap_or(c.ty(old))).filter(|_| self.knows(pair));
+        let Some(original) = original else { return Err(c.not_a_resource()) };
+        let (variant, image, sampler) = self.variables(c, pair)?;
+        let mut image_path = c.place(image_pointer).path;
+        let mut sampler_path = c.place(sampler_pointer.unwrap_or(image_pointer)).path;
+        if self.dummy.is_some() && self.dummy == pair.sampler.map(|sampler| sampler.variable) {
+            sampler_path.clear();
+        }
+        if let Some(Sampler { variable, element: None }) = variant.sampler
+            && c.types.is_array(self.originals[&variable].1)
+        {
+            let row =
+                sampler_path.first().filter(|_| pair.sampler.is_some()).map(|&index| c.convert(index, Scalar::I32));
+            let mut index = row.unwrap_or_else(|| c.int(0));
+            if let Some(&column) = image_path.first() {
+                let (start, column) =
+                    (c.binary(Op::IMul, index, i64::from(self.length(c, pair.image)?)), c.convert(column, Scalar::I32));
+                index = c.binary(Op::IAdd, start, column);
+            }
+            image_path = [index][..].into();
+        }
+        let mut handle = c.chain(image, &image_path);
+        if !c.is_pointer(old) {
+            handle = c.load(handle);
+        }
+        if let Some(sampler) = sampler {
+            let pointer = c.chain(sampler, &sampler_path);
+            let sampler = c.load(pointer);
+            let image = ImageType { depth: pair.purpose == Purpose::Compare, ..images::target_image(c, original) };
+            if !matches!(c.types.get(c.ty(handle)), TypeDef::Image(_)) {
+                return Err(c.unsupported("the target cannot give a combined image another sampler"));
+            }
+            let ty = c.types.intern(TypeDef::SampledImage(image));
+            handle = c.emit(Op::SampledImage, ty, &[handle, sampler]);
+            let diverges = image_path.iter().chain(&sampler_path).any(|&index| c.has(index, Flags::NON_UNIFORM));
+            c[handle].flags.set(Flags::NON_UNIFORM, diverges);
+        }
+        Ok((handle, original))
+    }
+}

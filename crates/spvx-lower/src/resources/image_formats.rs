@@ -1,0 +1,40 @@
+//! Direct3D reads normalised texels from an unordered-access view only if the declaration says that they are normalised.
+//! A storage image of floats that has no format might hold either kind.
+
+use spirv::ImageFormat;
+use spvx_analysis::interface::{Access, Interface};
+use spvx_ir::{Qualifiers, ResourceKind, Result};
+
+use crate::interface::Resource;
+use crate::rewrite::Cursor;
+use crate::target::{Capabilities, Policies};
+
+pub(super) fn run(c: &mut Cursor<'_>, interface: &Interface) -> Result<()> {
+    if c.can(Capabilities::FORMATLESS_READS) || c.target.options.image_format.is_some() {
+        return Ok(());
+    }
+    for index in 0..c.interface.resources.len() {
+        let Resource { variable, kind: ResourceKind::StorageImage, .. } = c.interface.resources[index] else {
+            continue;
+        };
+        let image = c.types.image(c.types.innermost(c.pointee(variable)));
+        let usage = interface.usage(c.global_index(variable).unwrap_or(usize::MAX));
+        let is_ambiguous = image.is_some_and(|image| image.format == ImageFormat::Unknown && image.texel.is_float());
+        let is_read_only = c.declaration(variable).attributes.has(Qualifiers::NON_WRITABLE);
+        if !is_ambiguous || !usage.has(Access::READ) || (is_read_only && c.is_read_only_view(variable)) {
+            continue;
+        }
+        c.origin = c[variable].offset;
+        if is_read_only && !c.follows(Policies::DECLARED_VIEWS) {
+            c.note("read-only-view", "this image has no format and is only read, so it is a shader resource view");
+            c.interface.read_only_views.push(variable);
+        } else {
+            c.approximate(
+                "image-format",
+                "Direct3D has to know whether the texels of this image are normalised, and it has no format",
+                "declare its format in the shader, or give `--image-format`",
+            );
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,352 @@
+//! Gives the operands and the result of an image instruction exactly the types and lanes that the target wants.
+
+use spirv::{BuiltIn, Dim};
+use spvx_ir::{Flags, ImageAccess, ImageType, Op, Result, Scalar, Type, Value};
+
+use super::integer_sampling;
+use crate::rewrite::{Cursor, Step};
+use crate::target::{Capabilities, ImageCalls, SPARSE_KINDS};
+
+/// `handle` is the new first operand of `inst`, and `image` what the module declared.
+pub(crate) fn lower(c: &mut Cursor<'_>, inst: Value, handle: Value, image: ImageType) -> Result<Step> {
+    let (op, ty) = (c.op(inst), c.ty(inst));
+    if image.texel == Scalar::F64 {
+        return Err(c.unsupported("no target has images of doubles"));
+    }
+    let declared = c.types.image(c.types.pointee(c.ty(handle)).unwrap_or(c.ty(handle)));
+    let target = ImageType { storage: declared.is_some_and(|declared| declared.storage), ..target_image(c, image) };
+    let this = Lowering { image, target };
+    let result = match op {
+        Op::ImageTexelPointer => {
+            let coordinate = this.coordinate(c, c.arg(inst, 1), Scalar::I32);
+            let sample = c.convert(c.arg(inst, 2), Scalar::I32);
+            return Ok(Step::Replace(c.emit(op, ty, &[handle, coordinate, sample])));
+        }
+        Op::ImageQueryLod => {
+            let coordinate = this.spatial(c, c.arg(inst, 1), Scalar::F32);
+            c.emit(op, Type::FLOAT.with_lanes(2), &[handle, coordinate])
+        }
+        Op::ImageQueryLevels | Op::ImageQuerySamples => c.emit(op, Type::INT, &[handle]),
+        Op::ImageQuerySize | Op::ImageQuerySizeLod => this.size(c, inst, handle)?,
+        _ => this.access(c, inst, ImageAccess { image: handle, ..ImageAccess::of(c, inst) })?,
+    };
+    if ty == Type::VOID {
+        return Ok(Step::Remove);
+    }
+    Ok(Step::Replace(if ty.is_numeric() { c.conform_texel(result, ty) } else { result }))
+}
+
+/// AMD's fetches from a compressed multisampled image, whose handle is rebuilt already.
+pub(crate) fn fetch_fragment(c: &mut Cursor<'_>, inst: Value) -> Step {
+    let Some(image) = c.types.image(c.ty(c.arg(inst, 0))) else { return Step::Keep };
+    c.args_mut(inst)[1] = Lowering { image, target: image }.coordinate(c, c.arg(inst, 1), Scalar::I32);
+    if c.op(inst) == Op::FragmentFetchAMD {
+        c.args_mut(inst)[2] = c.with_sign(c.arg(inst, 2), false);
+    }
+    let native =
+        c.reissue(inst, if c.op(inst) == Op::FragmentFetchAMD { Type::vector(image.texel, 4) } else { Type::UINT });
+    Step::Replace(c.conform_texel(native, c.ty(inst)))
+}
+
+struct Lowering {
+    image: ImageType,
+    target: ImageType,
+}
+
+impl Lowering {
+    fn gains_y(&self) -> bool {
+        self.image.dim == Dim::Dim1D && self.target.dim == Dim::Dim2D
+    }
+
+    /// An offset or a gradient.
+    fn spatial(&self, c: &mut Cursor<'_>, value: Value, scalar: Scalar) -> Value {
+        let (value, lanes) = (c.resize(value, self.image.spatial_lanes()), self.target.spatial_lanes());
+        let value = c.convert(value, scalar);
+        c.resize(value, lanes)
+    }
+
+    fn coordinate(&self, c: &mut Cursor<'_>, value: Value, scalar: Scalar) -> Value {
+        let value = c.resize(value, self.image.coordinate_lanes());
+        if self.target.storage
+            && c.target.profile.image_calls != ImageCalls::Functions
+            && c.ty(value).scalar() == Scalar::U32
+        {
+            return value;
+        }
+        let value = c.convert(value, scalar);
+        if !self.gains_y() {
+            return value;
+        }
+        let mut lanes = c.lanes(value);
+        lanes.insert(1, if scalar.is_float() { c.operand(Type::FLOAT, 0.5) } else { c.int(0) });
+        c.vector(&lanes)
+    }
+
+    fn size(&self, c: &mut Cursor<'_>, inst: Value, handle: Value) -> Result<Value> {
+        let ty = Type::INT.with_lanes(self.target.size_lanes());
+        let size = if !c.can(Capabilities::TEXEL_FETCH) {
+            let size = self.supplied_size(c, handle, c.args(inst).get(1).copied())?;
+            let size = c.resize(size, ty.lanes());
+            c.convert(size, Scalar::I32)
+        } else if self.target.has_levels() {
+            let level = c.args(inst).get(1).copied().unwrap_or_else(|| c.int(0));
+            let level = c.convert(level, Scalar::I32);
+            c.emit(Op::ImageQuerySizeLod, ty, &[handle, level])
+        } else {
+            let size = c.emit(
+                Op::ImageQuerySize,
+                ty.with_sign(c.target.profile.image_calls == ImageCalls::Functions),
+                &[handle],
+            );
+            c.with_sign(size, true)
+        };
+        if self.image.dim == self.target.dim {
+            return Ok(size);
+        }
+        let mut lanes = c.lanes(size);
+        match self.image.dim {
+            Dim::Dim1D => drop(lanes.remove(1)),
+            Dim::DimCube => lanes[2] = c.binary(Op::SDiv, lanes[2], 6),
+            _ => {}
+        }
+        Ok(c.vector(&lanes))
+    }
+
+    /// The size of a level, as floats, from a uniform that the host sets to the size of the first.
+    fn supplied_size(&self, c: &mut Cursor<'_>, handle: Value, level: Option<Value>) -> Result<Value> {
+        let pointer = c.handle_sources(handle).0;
+        if c.op(pointer) != Op::Global || self.target.arrayed {
+            return Err(c.too_old("the target cannot tell the size of a layered image, or of one in an array"));
+        }
+        let size = c.image_size(pointer);
+        let size = c.resize(size, self.target.size_lanes());
+        let Some(level) = level.filter(|&level| c.bits(level) != Some(0)) else { return Ok(size) };
+        let (one, level) = (c.int(1), c.convert(level, Scalar::I32));
+        // No image has more levels. Saying so keeps the divisor within the integers of the oldest targets.
+        let level = if c.bits(level).is_some() { level } else { c.binary(Op::SMin, level, 16) };
+        let divisor = c.binary(Op::ShiftLeftLogical, one, level);
+        let divisor = c.convert(divisor, Scalar::F32);
+        // Half a texel more keeps an inexact division from landing below a whole number.
+        let (raised, divisors) = (c.binary(Op::FAdd, size, 0.5), c.splat(divisor, self.target.size_lanes()));
+        let scaled = c.binary(Op::FDiv, raised, divisors);
+        let whole = c.unary(Op::Floor, scaled);
+        Ok(c.binary(Op::FMax, whole, 1.0))
+    }
+
+    /// Turns a fetch into a sample at the texel's centre.
+    fn aim_at_texel(&self, c: &mut Cursor<'_>, access: &mut ImageAccess) -> Result<()> {
+        let (size, texel) =
+            (self.supplied_size(c, access.image, access.level)?, c.convert(access.coordinate, Scalar::F32));
+        let centre = c.binary(Op::FAdd, texel, 0.5);
+        access.coordinate = c.binary(Op::FDiv, centre, size);
+        access.level = access.level.map(|level| c.convert(level, Scalar::F32));
+        Ok(())
+    }
+
+    fn access(&self, c: &mut Cursor<'_>, inst: Value, mut access: ImageAccess) -> Result<Value> {
+        let mut op = c.op(inst);
+        let scalar = if op.samples() { Scalar::F32 } else { Scalar::I32 };
+        for (operand, scalar) in [
+            (&mut access.reference, Scalar::F32),
+            (&mut access.bias, Scalar::F32),
+            (&mut access.min_level, Scalar::F32),
+            (&mut access.level, scalar),
+            (&mut access.sample, Scalar::I32),
+            (&mut access.component, Scalar::I32),
+            (&mut access.texel, self.target.texel),
+        ] {
+            *operand = operand.map(|value| c.convert(value, scalar));
+        }
+        for (operand, scalar) in [
+            (&mut access.gradient_x, Scalar::F32),
+            (&mut access.gradient_y, Scalar::F32),
+            (&mut access.offset, Scalar::I32),
+        ] {
+            *operand = operand.map(|value| self.spatial(c, value, scalar));
+        }
+        if std::mem::take(&mut access.projective) {
+            let whole = c.convert(access.coordinate, Scalar::F32);
+            let lanes = self.image.coordinate_lanes();
+            let (coordinate, divisor) = (c.resize(whole, lanes), c.extract(whole, lanes));
+            let divisors = c.splat(divisor, lanes);
+            access.coordinate = c.binary(Op::FDiv, coordinate, divisors);
+            access.reference = access.reference.map(|reference| c.binary(Op::FDiv, reference, divisor));
+        }
+        access.coordinate = self.coordinate(c, access.coordinate, scalar);
+        if self.image.dim == Dim::DimSubpassData && self.target.dim != Dim::DimSubpassData {
+            let position = c.builtin_input(BuiltIn::FragCoord, Type::FLOAT.with_lanes(4));
+            let position = c.resize(position, 2);
+            (op, access.coordinate) = (Op::ImageFetch, c.convert(position, Scalar::I32));
+            if self.target.arrayed {
+                let view = c.builtin_input(BuiltIn::ViewIndex, Type::INT);
+                access.coordinate = c.vector(&[access.coordinate, view]);
+            }
+        }
+        let is_integer =
+            !self.target.texel.is_float() && matches!(op, Op::ImageSampleImplicit | Op::ImageSampleExplicit);
+        if is_integer
+            && c.target.profile.image_calls == ImageCalls::Methods
+            && !c.can(Capabilities::INTEGER_SAMPLING)
+            && !access.sparse
+        {
+            return integer_sampling::sample(c, op, access, self.target);
+        }
+        if !op.samples() {
+            self.address_texel(c, &mut access)?;
+            if op == Op::ImageFetch && !c.can(Capabilities::TEXEL_FETCH) && self.target.has_levels() {
+                self.aim_at_texel(c, &mut access)?;
+                op = Op::ImageSampleExplicit;
+            }
+        } else if access.reference.is_some()
+            && op != Op::ImageGather
+            && c.target.profile.image_calls == ImageCalls::Functions
+        {
+            if op == Op::ImageSampleImplicit
+                && self.target.arrayed
+                && access.offset.is_some()
+                && !c.can(Capabilities::SHADOW_ARRAY_OFFSETS)
+            {
+                self.take_gradients(c, &mut access);
+                op = Op::ImageSampleExplicit;
+            }
+            self.pack_reference(c, &mut access);
+        }
+        if c.target.profile.image_calls == ImageCalls::Model3 {
+            self.pack_modifier(c, &mut access);
+        }
+        let channels = if self.target.storage && c.target.profile.image_calls != ImageCalls::Functions {
+            self.target.channels()
+        } else {
+            4
+        };
+        access.texel = access.texel.map(|texel| c.resize(texel, channels));
+        let declared = c.types.members(c.ty(inst)).last().map_or(c.ty(inst), |texel| texel.ty);
+        let ty = match op {
+            Op::ImageWrite => Type::VOID,
+            Op::ImageSampleImplicit | Op::ImageSampleExplicit if declared.is_scalar() => Type::FLOAT,
+            _ => Type::vector(self.target.texel, channels),
+        };
+        if std::mem::take(&mut access.sparse) {
+            return Ok(with_residency(c, op, access, ty, c.ty(inst)));
+        }
+        let flags = c[inst].flags & (Flags::VOLATILE | Flags::RELAXED_PRECISION);
+        let emit = |c: &mut Cursor<'_>, access: ImageAccess| {
+            let (args, present) = access.encode();
+            let value = c.emit_with(op, ty, &args, &[present]);
+            c[value].flags = flags;
+            value
+        };
+        let Some(offsets) = access.offsets.take() else { return Ok(emit(c, access)) };
+        // Each of four offsets picks the texel at the base of its own footprint, which a gather puts last.
+        let texels = [0, 1, 2, 3].map(|index| {
+            let offset = c.extract(offsets, index);
+            let offset = Some(self.spatial(c, offset, Scalar::I32));
+            let footprint = emit(c, ImageAccess { offset, ..access });
+            c.extract(footprint, 3)
+        });
+        Ok(c.vector(&texels))
+    }
+
+    fn address_texel(&self, c: &mut Cursor<'_>, access: &mut ImageAccess) -> Result<()> {
+        if let Some(offset) = access.offset.take() {
+            let offset = c.resize(offset, self.target.coordinate_lanes());
+            access.coordinate = c.binary(Op::IAdd, access.coordinate, offset);
+        }
+        if !self.target.has_levels() {
+            if access.level.take().is_some_and(|level| self.target.storage && c.bits(level) != Some(0)) {
+                return Err(c.unsupported("the target cannot choose the level of a storage image"));
+            }
+            return Ok(());
+        }
+        let level = access.level.take().unwrap_or_else(|| c.int(0));
+        match c.target.profile.image_calls {
+            _ if self.target.dim == Dim::DimCube => {
+                return Err(c.unsupported("texels cannot be fetched from a cube image"));
+            }
+            ImageCalls::Methods => access.coordinate = c.vector(&[access.coordinate, level]),
+            _ => access.level = Some(level),
+        }
+        Ok(())
+    }
+
+    /// Gives the gradients that an implicit level comes from. A bias scales them.
+    fn take_gradients(&self, c: &mut Cursor<'_>, access: &mut ImageAccess) {
+        let (position, scale) = (
+            c.resize(access.coordinate, self.target.spatial_lanes()),
+            access.bias.take().map(|bias| c.unary(Op::Exp2, bias)),
+        );
+        [access.gradient_x, access.gradient_y] = [Op::DPdx, Op::DPdy].map(|op| {
+            let slope = c.unary(op, position);
+            Some(scale.map_or(slope, |scale| {
+                let scales = c.splat(scale, self.target.spatial_lanes());
+                c.binary(Op::FMul, slope, scales)
+            }))
+        });
+    }
+
+    /// Shader model 3 takes a reference in Z, and a level or a bias in W. Only projection compares without those.
+    fn pack_modifier(&self, c: &mut Cursor<'_>, access: &mut ImageAccess) {
+        let Some(w) = access.level.or(access.bias).or_else(|| access.reference.map(|_| c.operand(Type::FLOAT, 1.0)))
+        else {
+            return;
+        };
+        let position = c.resize(access.coordinate, if access.reference.is_some() { 2 } else { 3 });
+        let w = c.convert(w, c.ty(position).scalar());
+        let parts: spvx_ir::Path = [position].into_iter().chain(access.reference).chain([w]).collect();
+        access.coordinate = c.vector(&parts);
+    }
+
+    /// GLSL takes the reference as the last lane of the coordinate, and never as one of the first two.
+    fn pack_reference(&self, c: &mut Cursor<'_>, access: &mut ImageAccess) {
+        let lanes = self.target.coordinate_lanes();
+        if let Some(reference) = access.reference.take_if(|_| lanes < 4) {
+            let coordinate = c.resize(access.coordinate, lanes.max(2));
+            access.coordinate = c.vector(&[coordinate, reference]);
+        }
+        // These have no `textureLod` without an extension, and gradients of zero choose level 0 as well.
+        if lanes == 3 && access.level.take_if(|level| c.bits(*level) == Some(0)).is_some() {
+            let zero = Some(c.zero(Type::FLOAT.with_lanes(self.target.spatial_lanes())));
+            (access.gradient_x, access.gradient_y) = (zero, zero);
+        }
+    }
+}
+
+/// Gives a `result`, which is a struct of the residency code and the texel.
+fn with_residency(c: &mut Cursor<'_>, op: Op, access: ImageAccess, texel: Type, result: Type) -> Value {
+    let variable = c.temporary(texel);
+    let (args, present) = ImageAccess { texel: Some(variable), ..access }.encode();
+    let kind = SPARSE_KINDS.iter().position(|&kind| kind == op).unwrap_or(0);
+    let (code, texel) = (
+        c.emit_with(
+            Op::ImageSparse,
+            Type::INT.with_sign(c.target.profile.image_calls == ImageCalls::Functions),
+            &args,
+            &[present, kind as u32],
+        ),
+        c.load(variable),
+    );
+    let parts = [(0, code), (1, texel)].map(|(index, part)| c.conform_texel(part, c.types.members(result)[index].ty));
+    c.emit(Op::CompositeConstruct, result, &parts)
+}
+
+/// The kind of image that stands for `image` on the target.
+pub(super) fn target_image(c: &Cursor<'_>, image: ImageType) -> ImageType {
+    let texel = match image.texel.bits() {
+        32 | 64 => image.texel,
+        _ if image.texel.is_float() => Scalar::F32,
+        _ => Scalar::int(32, image.texel.is_signed()),
+    };
+    let image = ImageType { texel, ..image };
+    match image.dim {
+        Dim::DimSubpassData if !c.can(Capabilities::SUBPASS_INPUTS) => {
+            // With several views, each reads its own layer of the attachment.
+            let arrayed = c.target.options.view_count.is_some() || c.binary.declares(spirv::Capability::MultiView);
+            ImageType { dim: Dim::Dim2D, storage: false, arrayed, ..image }
+        }
+        Dim::Dim1D if !c.can(Capabilities::IMAGES_1D) => ImageType { dim: Dim::Dim2D, ..image },
+        Dim::DimCube if image.storage && !c.can(Capabilities::STORAGE_CUBES) => {
+            ImageType { dim: Dim::Dim2D, arrayed: true, ..image }
+        }
+        _ => image,
+    }
+}

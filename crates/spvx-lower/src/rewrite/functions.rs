@@ -1,0 +1,152 @@
+//! Adds, copies and inlines functions.
+
+use std::mem;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use spvx_analysis::calls::CallGraph;
+use spvx_ir::{Flags, Function, FunctionDef, Op, Result, Type, Value};
+
+use super::{Cursor, Step};
+
+impl Cursor<'_> {
+    /// Brings `calls` up to date, and `functions` into its order, if functions have come or gone.
+    pub fn update_calls(&mut self) -> Result<()> {
+        if self.calls.order() == self.functions {
+            return Ok(());
+        }
+        let mut support: SmallVec<[Function; 8]> = self.support.values().copied().collect();
+        support.sort_unstable();
+        if !self.functions.iter().filter(|function| support.binary_search(function).is_err()).eq(self.calls.order()) {
+            return self.summarize_calls();
+        }
+        self.calls.add_helpers(self.module, &support)?;
+        self.functions.clear();
+        self.functions.extend(self.calls.order());
+        Ok(())
+    }
+
+    pub fn summarize_calls(&mut self) -> Result<()> {
+        self.calls =
+            CallGraph::of_roots(self.module, self.interface.patch_function.into_iter().chain([self.entry.function]))?;
+        self.functions.clear();
+        self.functions.extend(self.calls.order());
+        Ok(())
+    }
+
+    /// Builds a list of instructions apart from the body in hand.
+    pub fn aside(&mut self, build: impl FnOnce(&mut Self) -> Result<()>) -> Result<Vec<Value>> {
+        let start = self.out.len();
+        build(self)?;
+        Ok(self.out.drain(start..).collect())
+    }
+
+    /// Puts new instructions at the start of the entry function, and counts them.
+    pub fn prologue(&mut self, build: impl FnOnce(&mut Self) -> Result<()>) -> Result<usize> {
+        let code = self.aside(build)?;
+        if !code.is_empty() {
+            self.module.functions[self.entry.function].body.splice(..0, code.iter().copied());
+        }
+        Ok(code.len())
+    }
+
+    pub fn add_function(&mut self, def: FunctionDef) -> Function {
+        let function = self.module.functions.push(def);
+        self.functions.push(function);
+        function
+    }
+
+    /// Adds a function with no parameters and no result.
+    pub fn add_procedure(&mut self, name: &str, build: impl FnOnce(&mut Self) -> Result<()>) -> Result<Function> {
+        let (name, offset, body) = (self.add_name(name), self.origin, self.aside(build)?);
+        Ok(self.add_function(FunctionDef { body, ..FunctionDef::new(name, Type::VOID, offset) }))
+    }
+
+    /// Makes a new entry function, whose body calls the old one.
+    pub fn wrap_entry(&mut self, name: &str, body: impl FnOnce(&mut Self, Function) -> Result<()>) -> Result<()> {
+        let inner = self.entry.function;
+        self.origin = self.entry.offset;
+        self.module.functions[inner].name = self.add_name(name);
+        self.entry.function = self.add_procedure("", |c| body(c, inner))?;
+        self.calls.add_entry(self.module, self.entry.function);
+        Ok(())
+    }
+
+    /// Calls a support function, which is built on first use for each type of its first argument.
+    pub fn support<const N: usize>(
+        &mut self,
+        name: &'static str,
+        parameter_names: [&str; N],
+        args: [Value; N],
+        body: impl FnOnce(&mut Self, [Value; N]) -> Value,
+    ) -> Value {
+        if self.inherited.contains(Flags::SPECIALIZED) {
+            return body(self, args);
+        }
+        let key = (name, self.ty(args[0]));
+        if let Some(&function) = self.support.get(&key) {
+            return self.call(function, &args);
+        }
+        let inherited = mem::take(&mut self.inherited);
+        let parameters: [Value; N] = std::array::from_fn(|index| {
+            let name = self.add_name(parameter_names[index]);
+            self.floating(Op::Parameter, self.ty(args[index]), name)
+        });
+        let outer = mem::take(&mut self.out);
+        let result = body(self, parameters);
+        self.statement(Op::ReturnValue, &[result], &[]);
+        let mut def = FunctionDef::new(self.add_name(name), self.ty(result), self.origin);
+        (def.parameters, def.body) = (parameters[..].into(), mem::replace(&mut self.out, outer));
+        self.inherited = inherited;
+        let function = self.add_function(def);
+        self.support.insert(key, function);
+        self.call(function, &args)
+    }
+
+    /// Emits a copy of `body` with variables of its own. `copies` says what stands for each value, and learns the new ones.
+    pub fn copy_body(&mut self, body: &[Value], copies: &mut FxHashMap<Value, Value>) {
+        for &inst in body {
+            let copy = self.duplicate(inst);
+            for position in 0..self.args(copy).len() {
+                let arg = self.arg(copy, position);
+                self.args_mut(copy)[position] = match copies.get(&arg) {
+                    Some(&known) => known,
+                    None if self.op(arg) == Op::Local => *copies.entry(arg).or_insert(self.duplicate(arg)),
+                    None => arg,
+                };
+            }
+            copies.insert(inst, copy);
+            self.out.push(copy);
+        }
+    }
+
+    /// Puts the body of the old entry function in its wrapper, and shows `visit` each instruction.
+    pub fn inline_entry(&mut self, entry: Function, visit: impl FnMut(&mut Self, Value) -> Result<Step>) -> Result<()> {
+        self.functions.retain(|&function| function != entry);
+        let body = std::mem::take(&mut self.module.functions[entry].body);
+        self.splice(body, None, visit)
+    }
+
+    /// Emits a function's body, whose returns then go to its end.
+    pub fn splice(
+        &mut self,
+        body: Vec<Value>,
+        result: Option<Value>,
+        mut visit: impl FnMut(&mut Self, Value) -> Result<Step>,
+    ) -> Result<()> {
+        let returns = |c: &Self, inst: Value| matches!(c.op(inst), Op::Return | Op::ReturnValue);
+        let returns_early = body.iter().rev().skip(1).any(|&inst| returns(self, inst));
+        let label = returns_early.then(|| self.open(Op::Once, &[]));
+        let mut visit = |c: &mut Self, inst: Value| {
+            if !returns(c, inst) {
+                return visit(c, inst);
+            }
+            result.inspect(|&result| c.store(result, c.arg(inst, 0)));
+            label.map(|label| c.statement(Op::Exit, &[], &[label]));
+            Ok(Step::Remove)
+        };
+        body.into_iter().try_for_each(|inst| self.step(inst, &mut visit))?;
+        label.inspect(|_| self.mark(Op::End));
+        self.check_growth()
+    }
+}

@@ -1,0 +1,244 @@
+//! The walk that rewrites a body.
+
+use std::mem;
+
+use spvx_ir::{Flags, Function, Inst, Name, Op, Result, Value, ValueRange};
+
+use super::Cursor;
+
+/// What becomes of the instruction that a pass has looked at. What the pass emitted comes before it.
+#[derive(Clone, Copy, Debug)]
+pub enum Step {
+    Keep,
+    Remove,
+    Replace(Value),
+}
+
+/// Where among the values those lie that the pass in hand has replaced, and that operands may still name. Between
+/// passes none does.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Aliases {
+    all: ValueRange,
+    /// Those that a later body than the one in hand may name.
+    lasting: ValueRange,
+}
+
+impl Cursor<'_> {
+    /// Rewrites every function, also those that are added on the way.
+    #[inline]
+    pub fn rewrite_all(&mut self, visit: impl FnMut(&mut Self, Value) -> Result<Step>) -> Result<()> {
+        self.rewrite_all_where(&|_, _| true, visit)
+    }
+
+    /// The same, but visits only what the pass `concerns`. Passing over the rest is several times quicker.
+    #[inline]
+    pub fn rewrite_all_where(
+        &mut self,
+        concerns: &impl Fn(&Self, Value) -> bool,
+        mut visit: impl FnMut(&mut Self, Value) -> Result<Step>,
+    ) -> Result<()> {
+        let mut index = 0;
+        while let Some(&function) = self.functions.get(index) {
+            self.rewrite_where(function, concerns, &mut visit)?;
+            index += 1;
+        }
+        Ok(())
+    }
+
+    /// Shows `visit` each instruction of a body, with its operands up to date.
+    #[inline]
+    pub fn rewrite(&mut self, function: Function, visit: impl FnMut(&mut Self, Value) -> Result<Step>) -> Result<()> {
+        self.rewrite_where(function, &|_, _| true, visit)
+    }
+
+    #[inline]
+    pub fn rewrite_where(
+        &mut self,
+        function: Function,
+        concerns: &impl Fn(&Self, Value) -> bool,
+        visit: impl FnMut(&mut Self, Value) -> Result<Step>,
+    ) -> Result<()> {
+        let body = mem::take(&mut self.module.functions[function].body);
+        self.module.functions[function].body = self.rewrite_list(body, concerns, visit)?;
+        Ok(())
+    }
+
+    #[inline]
+    pub fn rewrite_list(
+        &mut self,
+        list: Vec<Value>,
+        concerns: &impl Fn(&Self, Value) -> bool,
+        mut visit: impl FnMut(&mut Self, Value) -> Result<Step>,
+    ) -> Result<Vec<Value>> {
+        // What has been passed over goes out in one piece.
+        let (mut kept, mut position) = (0, 0);
+        self.out.clear();
+        while let Some(passed) = self.find_concern(&list[position..], concerns) {
+            let inst = list[position + passed];
+            position += passed + 1;
+            if kept == 0 {
+                self.out.reserve(list.len() + list.len() / 4 + 8);
+            }
+            (self.position, self.origin) = (position - 1, self.module[inst].offset);
+            match list[kept..self.position] {
+                [] => {}
+                [only] => self.out.push(only),
+                ref several => self.out.extend_from_slice(several),
+            }
+            kept = position;
+            let step = visit(self, inst)?;
+            self.apply(inst, step);
+        }
+        self.aliases.all = self.aliases.lasting;
+        if kept == 0 {
+            return Ok(list);
+        }
+        self.out.extend_from_slice(&list[kept..]);
+        self.check_growth()?;
+        Ok(mem::replace(&mut self.out, list))
+    }
+
+    /// The first instruction of `code` that the pass `concerns`. Those up to it have their operands brought up to date.
+    #[inline(never)]
+    fn find_concern(&mut self, code: &[Value], concerns: &impl Fn(&Self, Value) -> bool) -> Option<usize> {
+        let aliases = self.aliases.all;
+        code.iter().position(|&inst| {
+            if !aliases.is_empty() && self.may_use(inst, aliases) {
+                self.module.resolve_args(inst);
+            }
+            concerns(self, inst)
+        })
+    }
+
+    /// Rewrites the operations on specialisation constants as if they were a function's body.
+    pub fn rewrite_specialized(&mut self, visit: impl FnMut(&mut Self, Value) -> Result<Step>) -> Result<()> {
+        if !self.specialized.is_empty() {
+            self.inherited = Flags::SPECIALIZED;
+            let list = mem::take(&mut self.module.specialized);
+            self.module.specialized = self.rewrite_list(list, &|_, _| true, visit)?;
+            self.inherited = Flags::empty();
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn step(&mut self, inst: Value, visit: &mut impl FnMut(&mut Self, Value) -> Result<Step>) -> Result<()> {
+        if !self.aliases.all.is_empty() {
+            self.module.resolve_args(inst);
+        }
+        self.origin = self.module[inst].offset;
+        let step = visit(self, inst)?;
+        self.apply(inst, step);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn apply(&mut self, inst: Value, step: Step) {
+        match step {
+            Step::Keep => self.out.push(inst),
+            Step::Remove => {}
+            Step::Replace(new) => self.replace_in_body(inst, new),
+        }
+    }
+
+    fn replace_in_body(&mut self, old: Value, new: Value) {
+        let lasting = self.aliases.lasting;
+        let is_local = !self.floats(old);
+        self.replace(old, new);
+        if is_local {
+            self.aliases.lasting = lasting;
+        }
+    }
+
+    /// Makes `new` stand for `old`, and gives it the name and the flags that still apply.
+    pub fn replace(&mut self, old: Value, new: Value) {
+        self.aliases = Aliases { all: self.aliases.all.with(old), lasting: self.aliases.lasting.with(old) };
+        self.hand_down(old, new);
+        self.module.redefine(old, Op::Alias, &[new], &[]);
+    }
+
+    /// Runs a `rule` that keeps no note of what it emits. If that ends in what replaces `inst`, `inst` becomes that, so
+    /// that no operand has to change.
+    #[inline(always)]
+    pub fn in_place(&mut self, inst: Value, rule: impl FnOnce(&mut Self) -> Result<Step>) -> Result<Step> {
+        let known = self.value_count();
+        match rule(self)? {
+            Step::Replace(new)
+                if new.as_u32() as usize >= known && self.out.last() == Some(&new) && !self.floats(new) =>
+            {
+                self.hand_down(inst, new);
+                self.module[inst] = self.module[new];
+                self.out.pop();
+                self.out.push(inst);
+                Ok(Step::Remove)
+            }
+            step => Ok(step),
+        }
+    }
+
+    #[inline]
+    fn hand_down(&mut self, old: Value, new: Value) {
+        let Inst { name, flags, .. } = self.module[old];
+        let is_floating = self.op(new).has(spvx_ir::Effects::FLOATING);
+        let inst = &mut self.module[new];
+        if !is_floating || inst.op == Op::Parameter {
+            inst.flags |= flags & Flags::NON_UNIFORM;
+        }
+        // Of what a rule has just made, only the final result may be relaxed.
+        if !is_floating && new > old && self.out.last() == Some(&new) && inst.op != Op::Load && inst.op != Op::Bitcast {
+            inst.flags |= flags & Flags::RELAXED_PRECISION;
+        }
+        if !is_floating && inst.name == Name::NONE {
+            inst.name = name;
+        }
+    }
+
+    /// Like `visit`, but also shown what it emits, until it emits nothing more. So it must leave legal code alone.
+    #[inline(always)]
+    pub fn until_legal(
+        &mut self,
+        inst: Value,
+        concerns: &impl Fn(&Self, Value) -> bool,
+        visit: &mut impl FnMut(&mut Self, Value) -> Result<Step>,
+    ) -> Result<Step> {
+        let start = self.out.len();
+        let step = visit(self, inst)?;
+        if self.out.len() <= start {
+            return Ok(step);
+        }
+        self.apply(inst, step);
+        self.revisit(start, concerns, visit).map(|()| Step::Remove)
+    }
+
+    #[inline(never)]
+    fn revisit(
+        &mut self,
+        start: usize,
+        concerns: &impl Fn(&Self, Value) -> bool,
+        visit: &mut impl FnMut(&mut Self, Value) -> Result<Step>,
+    ) -> Result<()> {
+        let mut pending = mem::take(&mut self.pending);
+        let mut emitted = Some(start);
+        loop {
+            if let Some(start) = emitted {
+                self.check_growth()?;
+                let out = mem::take(&mut self.out);
+                let found = self.find_concern(&out[start..], concerns);
+                self.out = out;
+                if let Some(passed) = found {
+                    while self.out.len() > start + passed {
+                        pending.extend(self.out.pop());
+                    }
+                }
+            }
+            let Some(next) = pending.pop() else {
+                self.pending = pending;
+                return Ok(());
+            };
+            let start = self.out.len();
+            let step = if self.find_concern(&[next], concerns).is_some() { visit(self, next)? } else { Step::Keep };
+            emitted = (self.out.len() > start).then_some(start);
+            self.apply(next, step);
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! Turns the branch and the phi that a producer made of `a && b` or `a || b` back into that expression.
+
+use spvx_analysis::calls::Behaviour;
+use spvx_ir::{Effects, Flags, Name, Op, Result, Type, Value};
+
+use crate::rewrite::{Cursor, Step};
+use crate::target::{Capabilities, has_low_precision, has_out_argument, opposite};
+
+/// The right side becomes one expression, so it has to be short.
+const MAX_ARM: usize = 48;
+
+pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
+    if !c.ops.contains(Op::Phi) {
+        return Ok(());
+    }
+    let is_phi = |c: &Cursor<'_>, inst| {
+        c.ty(inst) == Type::BOOL && c.op(inst) == Op::Load && c.has(c.arg(inst, 0), Flags::TEMPORARY)
+    };
+    c.rewrite_all_where(&is_phi, |c, inst| Ok(recover(c, c.arg(inst, 0)).map_or(Step::Keep, Step::Replace)))
+}
+
+/// Looks for `variable = skipped; if (condition) { ...; variable = right; }` at the end of what has been built.
+fn recover(c: &mut Cursor<'_>, variable: Value) -> Option<Value> {
+    let stored = |inst: Value| (c.op(inst) == Op::Store && c.arg(inst, 0) == variable).then(|| c.arg(inst, 1));
+    let [ref before @ .., store, end] = c.out[..] else { return None };
+    let right = stored(store).filter(|_| c.op(end) == Op::End)?;
+    let length = before.iter().rev().take(MAX_ARM).position(|&inst| c.op(inst).has(Effects::CONTROL))?;
+    let (branch, arm) = (before.len() - length - 1, &before[before.len() - length..]);
+    let condition = (c.op(before[branch]) == Op::If).then(|| c.arg(before[branch], 0))?;
+    let first_store =
+        (branch.saturating_sub(2)..branch).rfind(|&position| c.op(before[position]).effects() != Effects::empty())?;
+    let skipped = stored(before[first_store])?;
+    if !arm.iter().all(|&inst| can_be_guarded(c, inst, arm)) || c[variable].name != Name::NONE {
+        return None;
+    }
+    let is_negation = |of: Value, value: Value| match c.op(value) {
+        Op::LogicalNot => c.arg(value, 0) == of,
+        op => opposite(op) == Some(c.op(of)) && c.args(value) == c.args(of),
+    };
+    let is_or = match c.bits(skipped) {
+        _ if skipped == condition => false,
+        Some(bits) => bits != 0,
+        None if is_negation(skipped, condition) || is_negation(condition, skipped) => true,
+        None => return None,
+    };
+    c.out.truncate(c.out.len() - 2);
+
+    let arm: Vec<_> = c.out.drain(branch..).skip(1).collect();
+    c.out.remove(first_store);
+    let left = match (is_or, c.bits(skipped)) {
+        (false, _) => condition,
+        (true, None) => skipped,
+        (true, Some(_)) => c.not(condition),
+    };
+    c.mark(Op::RightSide);
+    c.out.extend(arm);
+    Some(c.binary(if is_or { Op::OrElse } else { Op::AndThen }, left, right))
+}
+
+/// Whether `inst` can be printed inside an expression, once, with nothing lost if it is evaluated or if it is not.
+fn can_be_guarded(c: &Cursor<'_>, inst: Value, arm: &[Value]) -> bool {
+    let op = c.op(inst);
+    let behaviour = c.calls.of_instruction(c, inst);
+    let may_misbehave = match op {
+        Op::AccessChain => c.args(inst)[1..].iter().any(|&index| c.bits(index).is_none()),
+        Op::Call | Op::Words | Op::SDiv | Op::UDiv | Op::SRem | Op::UMod => true,
+        _ => false,
+    };
+    let is_repeatable = matches!(op, Op::Load | Op::AccessChain | Op::CompositeExtract | Op::Swizzle);
+    (op.effects() - Effects::READ).is_empty()
+        && behaviour.is_pure()
+        && !behaviour.contains(Behaviour::LANES)
+        && !c.has(inst, Flags::PRECISE)
+        && op != Op::Pin
+        && !has_out_argument(op)
+        && !has_low_precision(c, inst, !c.can(Capabilities::FULL_PRECISION) && !c.can(Capabilities::TRUE_INTEGERS))
+        && (op == Op::Load || !c.types.is_aggregate(c.ty(inst)))
+        && (!may_misbehave || c.can(Capabilities::SHORT_CIRCUIT))
+        && (!may_misbehave || op != Op::AccessChain || c.can(Capabilities::GENERAL_LOOPS))
+        && (is_repeatable || arm.iter().flat_map(|&user| c.args(user)).filter(|&&arg| arg == inst).count() <= 1)
+}

@@ -1,0 +1,134 @@
+//! The slots that a caller fixes. Each item has a number, by which an error points back at it.
+
+use std::fmt;
+
+use spvx_ir::{ResourceKind, Result, Stage};
+
+use super::shape::ImageShape;
+use crate::interface::{Pairing, Resource, Supplied};
+use crate::target::SlotClass;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct BindingMap {
+    pub entries: Vec<Entry>,
+    pub rules: Vec<Rule>,
+    pub limits: Vec<Limit>,
+}
+
+/// What a slot is for, in the terms of a Vulkan host.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Owner {
+    Descriptor { set: u32, binding: u32 },
+    PushConstants,
+    ShaderRecord,
+    Supplied(Supplied),
+}
+
+/// One resource's slot. What is `None` matches anything.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub item: u32,
+    pub owner: Owner,
+    pub class: Option<SlotClass>,
+    pub pairing: Option<Pairing>,
+    pub compares: Option<bool>,
+    pub shape: Option<ImageShape>,
+    pub space: Option<u32>,
+    pub slot: u32,
+    /// A manifest lists a descriptor once for each of its aliases, whereas a person who does so has made a mistake.
+    pub may_repeat: bool,
+}
+
+/// Gives descriptors the slot `binding + shift`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rule {
+    pub item: u32,
+    pub set: Option<u32>,
+    pub class: Option<SlotClass>,
+    pub space: Option<u32>,
+    pub shift: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limit {
+    pub item: u32,
+    pub class: SlotClass,
+    pub count: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct SlotError {
+    pub message: String,
+    /// The items of the map that are at fault. Without any, the target is.
+    pub items: Vec<u32>,
+    /// The resources concerned, by stage and word offset.
+    pub resources: Vec<(Stage, u32)>,
+}
+
+impl Owner {
+    pub(super) fn of(resource: &Resource) -> Option<Self> {
+        match (resource.supplied, resource.descriptor) {
+            (Some(what), _) => Some(Self::Supplied(what)),
+            (None, Some((set, binding))) => Some(Self::Descriptor { set, binding }),
+            (None, None) if resource.kind == ResourceKind::ShaderRecord => Some(Self::ShaderRecord),
+            (None, None) => (resource.kind == ResourceKind::PushConstants).then_some(Self::PushConstants),
+        }
+    }
+
+    pub(super) fn descriptor(self) -> Option<(u32, u32)> {
+        if let Self::Descriptor { set, binding } = self { Some((set, binding)) } else { None }
+    }
+}
+
+impl fmt::Display for Owner {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Descriptor { set, binding } => write!(f, "set {set} binding {binding}"),
+            Self::PushConstants => f.write_str("the push constants"),
+            Self::ShaderRecord => f.write_str("the shader record"),
+            Self::Supplied(what) => write!(f, "the buffer {what:?}"),
+        }
+    }
+}
+
+impl Pairing {
+    /// Whether the sampler is part of the same descriptor as its image.
+    pub(super) fn is_own(self, descriptor: Option<(u32, u32)>) -> bool {
+        self.element.is_none() && descriptor == Some((self.set, self.binding))
+    }
+}
+
+impl Entry {
+    /// An entry that says more about its resource chooses first.
+    pub(super) fn vagueness(&self) -> impl Ord + use<> {
+        (self.shape.is_none(), self.pairing.is_none(), self.compares.is_none(), self.class.is_none())
+    }
+}
+
+impl BindingMap {
+    /// The rule that names the most: a set and a class, a set, a class, or neither.
+    pub(super) fn rule_for(&self, set: u32, class: SlotClass) -> Option<&Rule> {
+        let applies = |rule: &&Rule| rule.set.is_none_or(|own| own == set) && rule.class.is_none_or(|own| own == class);
+        self.rules.iter().filter(applies).max_by_key(|rule| (rule.set.is_some(), rule.class.is_some()))
+    }
+
+    /// Refuses two items that are about the same thing.
+    pub(super) fn check_repeats(&self) -> Result<(), SlotError> {
+        let entries = self.entries.iter().filter(|entry| !entry.may_repeat);
+        let entries =
+            entries.map(|entry| (entry.item, (entry.owner, entry.class, entry.pairing, entry.compares, entry.shape)));
+        refuse_repeats(entries, "two slots are given to one resource")?;
+        let rules = self.rules.iter().map(|rule| (rule.item, (rule.set, rule.class)));
+        refuse_repeats(rules, "two rules are for the same set and class")?;
+        refuse_repeats(self.limits.iter().map(|limit| (limit.item, limit.class)), "one class has two limits")
+    }
+}
+
+fn refuse_repeats<T: PartialEq>(all: impl Iterator<Item = (u32, T)> + Clone, message: &str) -> Result<(), SlotError> {
+    for (position, (item, subject)) in all.clone().enumerate() {
+        if let Some((earlier, _)) = all.clone().take(position).find(|(_, other)| *other == subject) {
+            return Err(SlotError { message: message.into(), items: vec![item, earlier], resources: Vec::new() });
+        }
+    }
+    Ok(())
+}

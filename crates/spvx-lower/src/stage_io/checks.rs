@@ -1,0 +1,73 @@
+//! What the target's stage variables cannot do, and no rewrite can mend: each gives a refusal or a remark.
+
+use spirv::{BuiltIn, ExecutionMode, StorageClass};
+use spvx_ir::{Op, Qualifiers, Result, Stage, Value};
+
+use super::points;
+use crate::rewrite::Cursor;
+use crate::target::{Capabilities, Policies, Topology};
+
+pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
+    check_flat_inputs(c);
+    points::check_size(c);
+    check_pixel_position(c)?;
+    note_stream_output(c);
+    Ok(())
+}
+
+/// The oldest targets interpolate every varying. That cannot matter for a point, or for an input that is not read.
+fn check_flat_inputs(c: &mut Cursor<'_>) {
+    if c.entry.stage != Stage::Fragment
+        || c.can(Capabilities::INTEGER_PORTS)
+        || c.target.options.topology == Some(Topology::Points)
+    {
+        return;
+    }
+    let is_flat = |&variable: &Value| {
+        c.global(variable)
+            .is_some_and(|port| port.class == StorageClass::Input && port.attributes.has(Qualifiers::FLAT))
+    };
+    let read = c.instructions().flat_map(|inst| c.args(inst)).copied().find(is_flat);
+    if let Some(port) = read {
+        c.origin = c[port].offset;
+        let message = "the target interpolates every varying, so this one is right only if all vertices agree on it";
+        c.approximate("flat-interpolated", message, c.newer_target());
+    }
+}
+
+fn note_stream_output(c: &mut Cursor<'_>) {
+    let captures = c.entry.modes.iter().find(|mode| mode.mode == ExecutionMode::Xfb);
+    if let Some(mode) = captures.filter(|_| c.follows(Policies::PORTS_IN_SIGNATURE)) {
+        c.origin = mode.offset;
+        c.note(
+            "stream-output",
+            "Direct3D captures outputs by a declaration that the host gives: the manifest's `stream_output` has it",
+        );
+    }
+}
+
+/// The pixel position of shader model 3 has only X and Y.
+fn check_pixel_position(c: &mut Cursor<'_>) -> Result<()> {
+    let is_position =
+        |pointer: Value| c.global(pointer).is_some_and(|port| port.attributes.builtin == Some(BuiltIn::FragCoord));
+    let is_whole = |&value: &Value| c.op(value) == Op::Load && is_position(c.arg(value, 0));
+    let takes_depth = |&&inst: &&Value| match (c.op(inst), c.args(inst), c.literals(inst)) {
+        (Op::AccessChain, &[base, lane], _) => is_position(base) && c.index(lane).is_none_or(|lane| lane > 1),
+        (Op::CompositeExtract | Op::Swizzle | Op::VectorShuffle, args, lanes) => {
+            let first_lanes = c.ty(args[0]).lanes();
+            let source = |&lane: &u32| {
+                if lane < first_lanes { (args[0], lane) } else { (args[args.len() - 1], lane - first_lanes) }
+            };
+            lanes.iter().map(source).any(|(vector, lane)| is_whole(&vector) && (2..4).contains(&lane))
+        }
+        (_, args, _) => args.iter().any(is_whole),
+    };
+    let mut instructions = c
+        .functions
+        .iter()
+        .filter(|_| c.follows(Policies::MODEL3_PORTS))
+        .flat_map(|&function| &c.module.functions[function].body);
+    let Some(&inst) = instructions.find(takes_depth) else { return Ok(()) };
+    c.origin = c[inst].offset;
+    Err(c.too_old("the target's pixel position has no Z and no W"))
+}

@@ -1,0 +1,36 @@
+use spirv::{BuiltIn, StorageClass};
+use spvx_ir::{Attributes, Qualifiers, Result};
+
+use crate::rewrite::Cursor;
+use crate::target::Policies;
+
+const ANY: Policies = Policies::of(&[
+    Policies::PRIVATE_POSITION,
+    Policies::PRIVATE_POINT_SIZE,
+    Policies::PRIVATE_CLIP_DISTANCE,
+    Policies::PRIVATE_CULL_DISTANCE,
+]);
+
+pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
+    if !c.target.options.policies.intersects(ANY) {
+        return Ok(());
+    }
+    for port in c.interface.ports.clone() {
+        let global = *c.declaration(port);
+        let (mask, name) = match global.attributes.builtin {
+            _ if global.class != StorageClass::Output || global.attributes.has(Qualifiers::ARRAYED) => continue,
+            Some(BuiltIn::Position) => (Policies::PRIVATE_POSITION, "position"),
+            Some(BuiltIn::PointSize) => (Policies::PRIVATE_POINT_SIZE, "point_size"),
+            Some(BuiltIn::ClipDistance) => (Policies::PRIVATE_CLIP_DISTANCE, "clip_distance"),
+            Some(BuiltIn::CullDistance) => (Policies::PRIVATE_CULL_DISTANCE, "cull_distance"),
+            _ => continue,
+        };
+        if c.follows(mask) {
+            c[port].name = c.add_name(name);
+            c.declaration(port).attributes = Attributes::default();
+            c.interface.ports.retain(|&other| other != port);
+            c.interface.variables.push(port);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,126 @@
+//! What a target's language can express.
+
+use super::flags::flags;
+
+flags! {
+    /// Lowering emulates or refuses whatever the target has no flag for.
+    Capabilities: u128 {
+        // Control flow
+        SWITCH,
+        SWITCH_FALLTHROUGH,
+        /// `&&` and `||` leave their right side unevaluated.
+        SHORT_CIRCUIT,
+        /// A loop may have no exit.
+        ENDLESS_LOOPS,
+        /// Loops and indices may have any form, and not only those of GLSL ES 1.00's Appendix A.
+        GENERAL_LOOPS,
+        /// Even without general loops, every index into a vertex shader's uniform may be computed, and not only the first.
+        ANY_UNIFORM_INDEX,
+        /// `discard` ends the invocation.
+        TERMINATING_DISCARD,
+        DEMOTE,
+
+        // Types
+        /// Arrays can be constructed and assigned.
+        ARRAY_VALUES,
+        /// A function may return an array.
+        ARRAY_RESULTS,
+        NESTED_ARRAYS,
+        /// An array whose length is a specialisation constant can be assigned.
+        SPECIALIZED_COPIES,
+        NON_SQUARE_MATRICES,
+        /// Integers have 32 bits, and may be unsigned.
+        TRUE_INTEGERS,
+
+        // Operations
+        BIT_CASTS,
+        /// Signed arithmetic wraps.
+        SIGNED_WRAP,
+        /// No operation takes its precision from its operands, as those of GLSL ES do.
+        FULL_PRECISION,
+        PRECISE,
+        /// The API specifies rounding and subnormals, as Direct3D 10 does.
+        SPECIFIED_FLOATS,
+        /// A flag of the compiler keeps subnormal 32-bit floats.
+        SUBNORMAL_FLAG,
+        /// `fma` of doubles rounds once.
+        FUSED_DOUBLES,
+        /// `&&` and `||` take vectors.
+        VECTOR_LOGIC,
+        /// A vector of booleans selects between vectors of floats.
+        FLOAT_SELECT,
+        /// A vector of booleans selects between vectors of integers or of booleans.
+        INTEGER_SELECT,
+        /// Atomics add floats, and find their extrema.
+        FLOAT_ATOMICS,
+        /// A compare-exchange takes the bits of a float.
+        FLOAT_EXCHANGE,
+        /// A loop around a compare-exchange also ends in a helper lane.
+        HELPER_LANE_ATOMICS,
+        /// A function tells whether this is a helper lane.
+        HELPER_LANE_TEST,
+        INTERLOCKS,
+        PRINTF,
+        /// Source can spell out any execution mode or instruction of SPIR-V.
+        SPIRV_INTRINSICS,
+
+        // Images
+        IMAGES_1D,
+        /// A storage image may be a cube.
+        STORAGE_CUBES,
+        SUBPASS_INPUTS,
+        /// An option may redirect a subpass input to the framebuffer or to a variable.
+        FRAMEBUFFER_READS,
+        /// Texels can be fetched, and an image tells its size.
+        TEXEL_FETCH,
+        /// A storage image can be read without saying whether its texels are normalised.
+        FORMATLESS_READS,
+        /// A comparison on a layered image takes an offset without gradients.
+        SHADOW_ARRAY_OFFSETS,
+        /// An integer texture can be sampled with a separate sampler.
+        INTEGER_SAMPLING,
+        /// A gather takes any channel.
+        CHANNEL_GATHERS,
+
+        // Resources
+        /// An index into an array of resources may differ between lanes.
+        NON_UNIFORM_INDICES,
+        UNBOUNDED_ARRAYS,
+        /// Descriptor sets are kept, as sets or as register spaces.
+        SPACES,
+        DESCRIPTOR_HEAPS,
+        BUFFER_ADDRESSES,
+        /// A number may be a uniform by itself, outside any block.
+        PLAIN_UNIFORMS,
+        /// The members of a block can be given offsets.
+        MEMBER_OFFSETS,
+        /// A struct inside a block can say how each of its matrices lies.
+        INNER_MATRIX_ORDER,
+        /// Members keep their offsets when a specialisation constant resizes an array before them.
+        FIXED_OFFSETS,
+
+        // Stage inputs and outputs
+        /// A stage variable may be an integer or flat, and a colour may be narrower than four floats.
+        INTEGER_PORTS,
+        /// Stage variables may share a location.
+        PACKED_INTERFACE,
+        /// Attributes may be arrays, and varyings may be arrays of structs.
+        NESTED_INTERFACE,
+        /// Varyings may be arrays of arrays of numbers.
+        NESTED_VARYINGS,
+        IO_BLOCKS,
+        /// A varying may be invariant on one side alone.
+        INVARIANT_VARYINGS,
+        /// There are 32 registers between two stages, and not 16.
+        LARGE_SIGNATURES,
+        POINT_SIZE,
+        VERTEX_INDEX,
+        INSTANCE_INDEX,
+        /// The instance index includes the base instance.
+        BASED_INSTANCE_INDEX,
+        /// The base vertex, the base instance and the number of the draw are built-ins.
+        DRAW_PARAMETERS,
+        /// The base vertex and the base instance are system values, which [`Policies::DRIVER_BASES`](super::Policies) uses.
+        START_LOCATIONS,
+    }
+}

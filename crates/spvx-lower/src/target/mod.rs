@@ -1,0 +1,105 @@
+//! What lowering knows of its target. All of it is read-only.
+//!
+//! A back end describes each of its versions with a [`Profile`], which has three kinds of flag:
+//!
+//! | | Says | Ask with |
+//! |---|---|---|
+//! | [`Capabilities`] | What the language can express | `can` |
+//! | [`Workarounds`] | Which valid source a compiler gets wrong | `avoids` |
+//! | [`Policies`] | Which of several right ways the API or the host expects | `follows` |
+
+mod capabilities;
+mod choices;
+mod flags;
+mod naming;
+mod neighbours;
+mod operations;
+mod options;
+mod policies;
+mod profile;
+pub mod tessellation;
+mod workarounds;
+
+use spvx_ir::{Error, ResourceKind, Result, Traits, Type, Types};
+
+pub use self::capabilities::Capabilities;
+pub use self::choices::{AddressMode, Attachment, Fixups, PixelLocal, Precision, TexelKind, Topology, UniformBlocks};
+pub use self::naming::{Naming, OwnNames};
+pub use self::neighbours::{Neighbours, PointLocations};
+pub use self::operations::{
+    INTERPOLATIONS, SPARSE_KINDS, has_low_precision, has_out_argument, is_float_control, opposite,
+};
+pub use self::options::Options;
+pub use self::policies::Policies;
+pub use self::profile::{Api, ImageCalls, NewerTargets, Profile, Samplers, SlotClass, SlotLimits, Subgroups};
+pub use self::workarounds::Workarounds;
+
+#[derive(Clone, Copy)]
+pub struct Target<'a> {
+    pub profile: &'a Profile,
+    pub options: &'a Options,
+    pub naming: &'a dyn Naming,
+}
+
+impl Target<'_> {
+    /// Whether the target has all of these.
+    #[inline]
+    pub fn can(&self, capabilities: Capabilities) -> bool {
+        self.profile.capabilities.contains(capabilities)
+    }
+
+    #[inline]
+    pub fn avoids(&self, fault: Workarounds) -> bool {
+        self.profile.workarounds.contains(fault)
+    }
+
+    /// Whether the back end or an option asks for this policy.
+    #[inline]
+    pub fn follows(&self, policy: Policies) -> bool {
+        (self.profile.policies | self.options.policies).contains(policy)
+    }
+
+    /// Refuses the instruction at `offset` if the target has no types with these traits.
+    pub fn check_types(&self, traits: Traits, offset: u32) -> Result<()> {
+        if traits.contains(Traits::UNKNOWN) {
+            return Err(Error::unsupported(offset, "the instruction uses a type that spvx cannot translate yet"));
+        }
+        let lacking = match traits & self.profile.lacking {
+            all if all.contains(Traits::COOPERATIVE) => "cooperative matrices and vectors",
+            all if all.contains(Traits::QUERY) => "ray queries",
+            all if all.contains(Traits::OPAQUE) => "acceleration structures and tensors",
+            _ => return Ok(()),
+        };
+        Err(Error::unsupported(offset, format!("the target lacks {lacking}")).with_help("needs vulkan"))
+    }
+
+    /// The types whose values cannot be assigned as a whole have one of these traits.
+    #[inline]
+    pub fn unassignable(&self) -> Traits {
+        let mut traits = Traits::empty();
+        traits.set(Traits::SPECIALIZED, !self.can(Capabilities::SPECIALIZED_COPIES));
+        traits.set(Traits::ARRAY, !self.can(Capabilities::ARRAY_VALUES));
+        traits
+    }
+
+    pub fn keeps_nested_arrays(&self) -> bool {
+        self.can(Capabilities::NESTED_ARRAYS) && !self.options.flattened_arrays
+    }
+
+    /// How a buffer of this kind is declared.
+    #[inline]
+    pub fn buffer_style(&self, kind: ResourceKind) -> UniformBlocks {
+        match kind {
+            ResourceKind::PushConstants => self.profile.push_constants,
+            ResourceKind::UniformBuffer => self.profile.uniform_blocks,
+            _ => UniformBlocks::Blocks,
+        }
+    }
+
+    /// Whether a separate image or sampler of type `ty` is declared only as part of a combined sampler.
+    pub fn is_only_paired(&self, types: &Types, kind: ResourceKind, ty: Type) -> bool {
+        let is_texel_buffer = types.image(types.innermost(ty)).is_none_or(|image| image.dim == spirv::Dim::DimBuffer);
+        self.profile.samplers == Samplers::Combined
+            && (kind == ResourceKind::Sampler || (kind == ResourceKind::Texture && !is_texel_buffer))
+    }
+}

@@ -1,0 +1,24 @@
+//! What the other stages of a linked program ask of this one's varyings.
+//!
+//! Vulkan matches varyings by location, but GLSL wants the same declaration on both sides. Where the two sides declare
+//! a location differently, both pass it as one vector of an agreed type, through a shadow.
+
+use spvx_ir::Type;
+
+/// The locations that are passed one by one, each with its type.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Neighbours {
+    pub inputs: Vec<(u32, Type)>,
+    pub outputs: Vec<(u32, Type)>,
+    /// The next stage is a geometry shader that hands the position on without reading it.
+    pub position_passes_through: bool,
+    pub points: Option<PointLocations>,
+}
+
+/// The varyings that carry what Direct3D has no system values for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PointLocations {
+    pub size: u32,
+    /// Only if the geometry shader makes a sprite of each point.
+    pub coordinate: Option<u32>,
+}

@@ -1,0 +1,108 @@
+//! The valid source that a compiler rejects or miscompiles.
+//!
+//! Each flag names the symptom and the test shader that shows it. A workaround that is a pass of its own has a file in the
+//! `workarounds` folder. The others are a rule in the pass that would write the bad form, which asks `avoids`.
+
+use spvx_ir::Op;
+
+use super::flags::flags;
+
+flags! {
+    Workarounds: u64 {
+        // FXC, in every shader model
+        /// `continue` inside a switch is rejected. Test: `switch-fallthrough-and-continue.comp`.
+        FXC_CONTINUE_IN_SWITCH,
+        /// Some switches with a loop or a switch inside are an internal error. Test: `exits-across-constructs.comp`.
+        FXC_NESTED_SWITCHES,
+        /// A switch with one case is miscompiled, and a case whose top bit is set may be dropped. Test:
+        /// `large-case-labels.comp`.
+        FXC_ODD_SWITCHES,
+        /// A `return` is dropped from a switch or a `do { } while (false)` inside a loop. Test:
+        /// `return-in-switch-in-loop.frag`.
+        FXC_NESTED_RETURNS,
+        /// A loop that takes derivatives is unrolled, or rejected if it cannot be (X3511). Test:
+        /// `derivatives-stay-in-place.frag`.
+        FXC_UNROLLED_DERIVATIVES,
+        /// A store by a run-time index into a vector, a matrix or an array in a struct is rejected (X3500). Test:
+        /// `dynamic-indexing.comp`.
+        FXC_DYNAMIC_STORES,
+        /// A load by a run-time index from a vector or a matrix masks the other parts wrongly, and one from a pixel
+        /// shader's inputs is rejected (X4576). Test: `dynamic-indexing.comp`.
+        FXC_DYNAMIC_LOADS,
+        /// An array of attributes that are narrower than a register cannot be indexed (X8000). Test:
+        /// `attribute-arrays.vert`.
+        FXC_NARROW_ATTRIBUTES,
+        /// Comparisons are rewritten into ones that differ for NaN or for equal operands. Test:
+        /// `nested-boolean-selects.comp`.
+        FXC_COMPARISONS,
+        /// A constant -0 becomes +0. Test: `negative-zero-preserved.comp`.
+        FXC_NEGATIVE_ZERO,
+        /// `?:` is no constant expression in the length of an array. Test: `specialized-expressions.comp`.
+        FXC_SELECT_IN_LENGTH,
+        /// Workgroup memory that no plain store writes is rejected. Test: `atomics.comp`.
+        FXC_UNWRITTEN_SHARED_MEMORY,
+        /// A derivative that depends on an unordered-access view is rejected (X3662). Test: `gradients-of-storage.frag`.
+        FXC_STORAGE_GRADIENTS,
+
+        // FXC, from shader model 4
+        /// Constant integer expressions do not wrap. Test: `fxc-folds-constant-vectors.comp`.
+        FXC_FOLDING,
+        /// A load from a byte-address buffer moves down past a store to it. Test: `load-before-store.comp`.
+        FXC_LOAD_ORDER,
+        /// A store that overwrites part of another makes others vanish. Test: `fxc-drops-stores-after-overwrite.comp`.
+        FXC_OVERWRITES,
+        /// One of many stores that alternate between runs of words vanishes. Test: `fxc-drops-interleaved-store.comp`.
+        FXC_INTERLEAVED_STORES,
+        /// A store before the first exit of a loop vanishes. Test: `fxc-drops-array-store-before-break.comp`.
+        FXC_STORE_BEFORE_EXIT,
+        /// Stores vanish from a loop that can never go round. Test: `fxc-drops-buffer-store-before-exit.comp`.
+        FXC_SINGLE_TRIPS,
+        /// The second of two equal stores that each stand before a jump vanishes. Test:
+        /// `fxc-drops-twin-store-before-break.comp`.
+        FXC_TWIN_JUMPS,
+
+        // FXC, in shader model 3
+        /// `break`, `continue` and early `return` are miscompiled in many shapes. Test: `fxc-counted-loop-with-break.frag`.
+        FXC_MODEL3_JUMPS,
+        /// A boolean that a loop assigns is rejected (X3548). Test: `flag-leaves-nested-loops.frag`.
+        FXC_LOOP_BOOLEANS,
+        /// Without optimisation, a dot product of two lanes may overwrite a live register. Test: `pairs-after-loop.frag`.
+        FXC_PAIRS,
+        /// `floor` of a sum is not whole. Test: `float-to-int-held-in-floats.frag`.
+        FXC_FLOOR,
+        /// No value is taken to be NaN. Test: `nan-test-without-builtin.frag`.
+        FXC_NO_NAN,
+
+        // DXC
+        /// The least integer, shifted right, is divided by as an unsigned number. Test: `divide-by-shifted-minimum.comp`.
+        DXC_SHIFTED_DIVISORS,
+        /// `!=` is false for NaN in SPIR-V output, and true in DXIL. Test: `nan-comparisons.comp`.
+        DXC_ORDERED_NOT_EQUAL,
+        /// A run-time index into a transposed matrix of a constant buffer fails, unless the matrix is square. Test:
+        /// `matrix-majorness.comp`.
+        DXC_TRANSPOSED_INDEX,
+        /// A geometry shader that never emits its position is rejected. Test: `second-stream-only.geom`.
+        DXC_UNEMITTED_POSITION,
+
+        // Mesa
+        /// `continue` inside two switches is miscompiled. Test: `exits-across-constructs.comp`.
+        MESA_CONTINUE_IN_SWITCHES,
+        /// `!(a >= b)` becomes `a < b`, and `a < b || a > b` becomes `a != b`. Test: `nan-comparisons.comp`.
+        MESA_COMPARISONS,
+        /// In ES, a constant that is shifted gets the precision of the count. Test: `constant-shifted-by-relaxed-count.frag`.
+        MESA_SHIFT_PRECISION,
+        /// In ES, a bit field whose base is made of constants is `mediump`. Test: `constant-bit-field-base.comp`.
+        MESA_BIT_FIELD_PRECISION,
+        /// An array with no length takes no `offset`. Test: `arbitrary-layout.comp`.
+        MESA_RUNTIME_ARRAY_OFFSET,
+    }
+}
+
+impl Workarounds {
+    /// Whether the compiler may get a constant expression with this operation wrong.
+    pub fn misfolds(self, op: Op) -> bool {
+        use Op::*;
+        self.contains(Self::FXC_FOLDING)
+            && matches!(op, IAdd | ISub | IMul | SNegate | SDiv | UDiv | SRem | SMod | UMod | Round | RoundEven)
+    }
+}

@@ -1,0 +1,3 @@
+//! The faults of DXC, which compiles shader model 6.
+
+pub(super) mod shifted_divisors;

@@ -1,0 +1,12 @@
+//! The barrier with which several workarounds keep FXC's optimiser away from a buffer.
+
+use spirv::{MemorySemantics, Scope};
+use spvx_ir::Op;
+
+use crate::rewrite::Cursor;
+
+/// A memory barrier, across which FXC moves and merges no access to a buffer.
+pub(super) fn order_buffer_accesses(c: &mut Cursor<'_>) {
+    let semantics = MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::UNIFORM_MEMORY;
+    c.statement(Op::Barrier, &[], &[Scope::Invocation as u32, Scope::Device as u32, semantics.bits()]);
+}

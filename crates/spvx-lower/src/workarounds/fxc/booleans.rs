@@ -1,0 +1,73 @@
+//! In shader model 3, FXC loses track of a boolean that a loop assigns, and rejects it as an unsigned integer that may be
+//! negative (X3548). It does the same to any variable that is only ever 0 or 1. So in a shader with loops, variables and
+//! aggregates hold a boolean as a float that is positive for true. Test: `flag-leaves-nested-loops.frag`.
+
+use spvx_ir::{Op, Path, Result, Scalar, Traits, Type, Value};
+
+use crate::rewrite::{Cursor, Retyper, Step};
+use crate::target::Workarounds;
+
+pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
+    if !c.avoids(Workarounds::FXC_LOOP_BOOLEANS) || !c.instructions().any(|inst| c.op(inst) == Op::Loop) {
+        return Ok(());
+    }
+    let results: Vec<_> = c.functions.iter().map(|&function| (function, c.module.functions[function].result)).collect();
+    let as_float = |_: &mut Cursor<'_>, ty: Type| if ty.is_bool() { ty.with_scalar(Scalar::F32) } else { ty };
+    Retyper::new(Traits::BOOLEAN, as_float).apply(c, |c, value| c.ty(value).is_numeric());
+    for (function, result) in results.into_iter().filter(|(_, result)| result.is_numeric()) {
+        c.module.functions[function].result = result;
+    }
+    for value in c.values() {
+        if c.op(value) == Op::ConstantComposite && !c.ty(value).is_numeric() {
+            encode_operands(c, value, 0);
+        }
+    }
+    for index in 0..c.globals.len() {
+        c.globals[index].initializer = c.globals[index].initializer.map(|constant| encode(c, constant));
+    }
+    c.rewrite_specialized(visit)?;
+    c.rewrite_all(visit)
+}
+
+fn visit(c: &mut Cursor<'_>, inst: Value) -> Result<Step> {
+    let ty = c.ty(inst);
+    match c.op(inst) {
+        Op::Store | Op::StoreLanes => encode_operands(c, inst, 1),
+        Op::CompositeConstruct if !ty.is_numeric() => encode_operands(c, inst, 0),
+        Op::Call => {
+            // A parameter that is a variable may be given a value.
+            for (position, parameter) in c.module.functions[c.callee(inst)].parameters.clone().into_iter().enumerate() {
+                if c.is_pointer(parameter) {
+                    c.args_mut(inst)[position] = encode(c, c.arg(inst, position));
+                }
+            }
+        }
+        Op::Load | Op::CompositeExtract if ty.is_bool() && !c.ty(c.arg(inst, 0)).is_numeric() => {
+            let number = c.reissue(inst, ty.with_scalar(Scalar::F32));
+            return Ok(Step::Replace(c.compare(Op::FOrdGreaterThan, number, 0.0)));
+        }
+        _ => {}
+    }
+    Ok(Step::Keep)
+}
+
+fn encode_operands(c: &mut Cursor<'_>, inst: Value, first: usize) {
+    for position in first..c.args(inst).len() {
+        c.args_mut(inst)[position] = encode(c, c.arg(inst, position));
+    }
+}
+
+/// A constant gives a constant, and emits nothing.
+fn encode(c: &mut Cursor<'_>, value: Value) -> Value {
+    let ty = c.ty(value).with_scalar(Scalar::F32);
+    if !c.ty(value).is_bool() {
+        return value;
+    }
+    if c.op(value).is_constant() {
+        let lane = |lane| c.operand(Type::FLOAT, if c.lane_bits(value, lane) == Some(0) { -1.0 } else { 1.0 });
+        let lanes: Path = (0..ty.lanes()).map(lane).collect();
+        return if ty.is_scalar() { lanes[0] } else { c.constant_composite(ty, &lanes) };
+    }
+    let yes = c.operand(ty, 1.0);
+    c.select(value, yes, -1.0)
+}

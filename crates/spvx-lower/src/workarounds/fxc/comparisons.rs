@@ -1,0 +1,185 @@
+//! FXC rewrites comparisons in two wrong ways. It leaves one alone whose result is compared with `false`.
+//!
+//! - It turns `!(a < b)` into `a >= b`, which differs on NaN, also through a variable and where it negates a loop's
+//!   condition itself. Tests: `negated-comparison-with-nan.comp` and `loop-condition-with-nan-limit.frag`.
+//! - It takes `a >= b` and `a > b` for one test where they meet, and `a >= a && a < b` for true. Tests:
+//!   `nested-boolean-selects.comp` and `lane-compared-with-itself.comp`.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use spvx_ir::{Effects, Op, Result, Value};
+
+use crate::rewrite::{Cursor, Step};
+use crate::target::Workarounds;
+
+/// How deeply a loop's condition is looked into.
+const MAX_DEPTH: u32 = 4;
+
+/// A comparison as the test of whether one operand is less than the other, or as the opposite of that.
+struct Order {
+    lesser: Value,
+    greater: Value,
+    is_negated: bool,
+    /// The `<` of the same kind of number.
+    less_than: Op,
+}
+
+fn order(c: &Cursor<'_>, inst: Value) -> Option<Order> {
+    use Op::*;
+    let kinds = [
+        [SLessThan, SGreaterThanEqual, SGreaterThan, SLessThanEqual],
+        [ULessThan, UGreaterThanEqual, UGreaterThan, ULessThanEqual],
+        [FOrdLessThan, FOrdGreaterThanEqual, FOrdGreaterThan, FOrdLessThanEqual],
+    ];
+    let (kind, form) = kinds.iter().find_map(|kind| Some((kind, kind.iter().position(|&op| op == c.op(inst))?)))?;
+    let (lesser, greater) = (c.arg(inst, form / 2), c.arg(inst, 1 - form / 2));
+    Some(Order { lesser, greater, is_negated: form % 2 == 1, less_than: kind[0] })
+}
+
+pub(crate) fn is_float_order(c: &Cursor<'_>, inst: Value) -> bool {
+    order(c, inst).is_some_and(|order| order.less_than == Op::FOrdLessThan)
+}
+
+pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
+    if !c.avoids(Workarounds::FXC_COMPARISONS) {
+        return Ok(());
+    }
+    let (rivals, mut negated) = (rivals(c), FxHashSet::default());
+    let float_tests = if c.avoids(Workarounds::FXC_NO_NAN) { FxHashSet::default() } else { made_of_float_tests(c) };
+    for inst in c.instructions() {
+        match (c.op(inst), c.args(inst)) {
+            (Op::LogicalNot, &[test]) if is_float_order(c, test) || float_tests.contains(&test) => {
+                negated.insert(inst);
+            }
+            // Shader model 3 has no NaN, and needs to recognise its counted loops.
+            (Op::While, &[condition]) if !c.avoids(Workarounds::FXC_NO_NAN) => {
+                find_float_tests(c, condition, 0, &mut negated)
+            }
+            _ => {}
+        }
+    }
+    c.rewrite_all_where(&|_, inst| rivals.contains(&inst) || negated.contains(&inst), |c, inst| {
+        let no = c.splat_bits(c.ty(inst), 0);
+        let replacement = match order(c, inst) {
+            None => c.binary(Op::LogicalEqual, c.arg(inst, 0), no),
+            Some(Order { lesser, greater, is_negated: true, less_than }) if rivals.contains(&inst) => {
+                if less_than == Op::FOrdLessThan {
+                    let (is_more, is_same) =
+                        (c.compare(less_than, greater, lesser), c.compare(Op::FOrdEqual, lesser, greater));
+                    c.binary(Op::LogicalNotEqual, is_more, is_same)
+                } else {
+                    let is_less = c.compare(less_than, lesser, greater);
+                    c.binary(Op::LogicalEqual, is_less, no)
+                }
+            }
+            Some(Order { less_than: Op::SLessThan | Op::ULessThan, .. }) => {
+                let test = c.reissue(inst, c.ty(inst));
+                let opposite = c.binary(Op::LogicalEqual, test, no);
+                c.binary(Op::LogicalEqual, opposite, no)
+            }
+            Some(_) => {
+                let test = c.reissue(inst, c.ty(inst));
+                c.binary(Op::LogicalNotEqual, test, no)
+            }
+        };
+        Ok(Step::Replace(replacement))
+    })
+}
+
+/// The booleans that may come from an ordering of floats. Once such a boolean is stored, passed or returned, that is all
+/// those that are loaded, received or taken from an aggregate.
+fn made_of_float_tests(c: &Cursor<'_>) -> FxHashSet<Value> {
+    let direct = booleans_from(c, |value| is_float_order(c, value));
+    let is_followed = |inst: Value| {
+        matches!(c.op(inst), Op::If | Op::While | Op::Select) || (c.op(inst).is_arithmetic() && c.ty(inst).is_bool())
+    };
+    if c.instructions().all(|inst| is_followed(inst) || !c.args(inst).iter().any(|arg| direct.contains(arg))) {
+        return direct;
+    }
+    let is_unknown = |value: Value| matches!(c.op(value), Op::Load | Op::Call | Op::Parameter | Op::CompositeExtract);
+    booleans_from(c, |value| is_float_order(c, value) || is_unknown(value))
+}
+
+/// The booleans that are sources, and those that are computed from them.
+fn booleans_from(c: &Cursor<'_>, is_source: impl Fn(Value) -> bool) -> FxHashSet<Value> {
+    let mut found = FxHashSet::default();
+    for inst in c.instructions() {
+        found.extend(c.args(inst).iter().filter(|&&arg| c.ty(arg).is_bool() && is_source(arg)));
+        if c.ty(inst).is_bool() && c.args(inst).iter().any(|arg| found.contains(arg)) {
+            found.insert(inst);
+        }
+    }
+    found
+}
+
+fn find_float_tests(c: &Cursor<'_>, condition: Value, depth: u32, found: &mut FxHashSet<Value>) {
+    if matches!(c.op(condition), Op::LogicalAnd | Op::LogicalOr | Op::AndThen | Op::OrElse) && depth < MAX_DEPTH {
+        c.args(condition).iter().for_each(|&side| find_float_tests(c, side, depth + 1, found));
+    } else if is_float_order(c, condition) {
+        found.insert(condition);
+    }
+}
+
+/// The comparisons of a number with itself, and those whose operands another has in the opposite order. A loop's own test
+/// never meets another.
+fn rivals(c: &Cursor<'_>) -> FxHashSet<Value> {
+    let tests_loop = |inst: Value| (c.op(inst) == Op::While).then(|| c.arg(inst, 0));
+    let mut comparisons = c.instructions().filter(|&inst| c.ty(inst).is_bool() && order(c, inst).is_some());
+    if comparisons.nth(1).is_none() {
+        return FxHashSet::default();
+    }
+    let of_loops: FxHashSet<Value> = c.instructions().filter_map(tests_loop).collect();
+    let mut fingerprints = Fingerprints(vec![None; c.value_count()]);
+    let mut by_operands = FxHashMap::<(u64, u64), Vec<Value>>::default();
+    for inst in c.instructions() {
+        if let Some(Order { lesser, greater, .. }) = order(c, inst).filter(|_| !of_loops.contains(&inst)) {
+            for lane in 0..c.ty(inst).lanes() {
+                let operands = (fingerprints.of(c, lesser, lane), fingerprints.of(c, greater, lane));
+                by_operands.entry(operands).or_default().push(inst);
+            }
+        }
+        fingerprints.record(c, inst);
+    }
+    let has_rival = |(lesser, greater): (u64, u64)| by_operands.contains_key(&(greater, lesser));
+    by_operands.iter().filter(|&(&operands, _)| has_rival(operands)).flat_map(|(_, all)| all).copied().collect()
+}
+
+/// A hash for each lane of each value. Two lanes with one hash may be the same number to FXC. A variable has the hashes of
+/// what was last stored in it.
+struct Fingerprints(Vec<Option<[u64; 4]>>);
+
+impl Fingerprints {
+    fn of(&self, c: &Cursor<'_>, value: Value, lane: u32) -> u64 {
+        let lane = if c.ty(value).is_scalar() { 0 } else { lane };
+        match self.0[value.as_u32() as usize] {
+            Some(lanes) => lanes[lane as usize % 4],
+            None if let Some(bits) = c.lane_bits(value, lane) => FxBuildHasher.hash_one(bits),
+            None => FxBuildHasher.hash_one((value, lane)),
+        }
+    }
+
+    fn record(&mut self, c: &Cursor<'_>, inst: Value) {
+        let (op, args) = (c.op(inst), c.args(inst));
+        let lane = |lane: u32| match op {
+            Op::Store => self.of(c, args[1], lane),
+            Op::Load | Op::Bitcast | Op::Splat => self.of(c, args[0], lane),
+            Op::CompositeExtract | Op::Swizzle if c.ty(args[0]).is_vector() => {
+                self.of(c, args[0], c.literals(inst).get(lane as usize).copied().unwrap_or(0))
+            }
+            Op::CompositeConstruct if c.ty(inst).is_vector() => {
+                let mut lanes = args.iter().flat_map(|&part| (0..c.ty(part).lanes()).map(move |lane| (part, lane)));
+                lanes.nth(lane as usize).map_or(0, |(part, lane)| self.of(c, part, lane))
+            }
+            _ => args.iter().fold(FxBuildHasher.hash_one((op, c.literals(inst))), |all, &arg| {
+                FxBuildHasher.hash_one((all, self.of(c, arg, lane)))
+            }),
+        };
+        let subject = match op {
+            Op::Store if c.floats(args[0]) => args[0],
+            _ if op.has(Effects::CONTROL | Effects::WRITE) => return,
+            _ => inst,
+        };
+        self.0[subject.as_u32() as usize] = Some([0, 1, 2, 3].map(lane));
+    }
+}

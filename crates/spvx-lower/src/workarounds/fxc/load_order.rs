@@ -1,0 +1,153 @@
+//! FXC takes a load from a byte-address buffer for pure, and moves it down to its first use, even past a store to the
+//! same address. A memory barrier stops it, so a store gets one if what was loaded before it is used after it.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use spirv::StorageClass;
+use spvx_analysis::calls::Behaviour;
+use spvx_ir::{Flags, Function, Memory, Op, Qualifiers, Result, Value};
+
+use super::barrier::order_buffer_accesses;
+use crate::rewrite::{Cursor, Step};
+use crate::target::Workarounds;
+
+/// The loads that a value is computed from.
+#[derive(Clone, Copy)]
+struct Loads {
+    first: usize,
+    last: usize,
+    /// `None` is any.
+    buffer: Option<Value>,
+}
+
+impl Loads {
+    fn join(self, other: Self) -> Self {
+        let buffer = self.buffer.filter(|_| self.buffer == other.buffer);
+        Self { first: self.first.min(other.first), last: self.last.max(other.last), buffer }
+    }
+}
+
+#[derive(Default)]
+struct Walk {
+    /// By value or by variable. `None` stands for all private memory.
+    sources: FxHashMap<Option<Value>, Loads>,
+    /// The position of each store since the last barrier, and its buffer.
+    stores: Vec<(usize, Option<Value>)>,
+    barriers: Vec<usize>,
+    /// Where each variable is first assigned.
+    assigned: FxHashMap<Option<Value>, usize>,
+    /// For each open construct: if it is a loop, its position and the older variables that it assigns.
+    open: Vec<Option<(usize, Vec<Option<Value>>)>>,
+}
+
+/// After so many stores, one barrier costs less than looking through them.
+const MAX_STORES: usize = 256;
+
+pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
+    if !c.avoids(Workarounds::FXC_LOAD_ORDER) || !c.ops.contains(Op::Words) {
+        return Ok(());
+    }
+    let mut loaders = FxHashSet::<Function>::default();
+    for function in c.functions.clone() {
+        let (def, mut walk) = (&c.module.functions[function], Walk::default());
+        for (position, &inst) in def.body.iter().enumerate() {
+            let buffer = writable_buffer(c, inst, Op::Load);
+            let loads = buffer.is_some() || (c.op(inst) == Op::Call && loaders.contains(&c.callee(inst)));
+            loaders.extend(loads.then_some(function));
+            walk.visit(c, position, inst, loads.then_some(Loads { first: position, last: position, buffer }));
+        }
+        let results = def.parameters.iter().filter(|&&parameter| c.has(parameter, Flags::COPY_OUT));
+        for kept in results.map(|&parameter| Some(parameter)).chain([None]) {
+            walk.note_use(kept);
+        }
+
+        let (mut barriers, mut positions) = (walk.barriers.into_iter().peekable(), 0..);
+        c.rewrite(function, |c, _| {
+            if positions.next().and_then(|position| barriers.next_if_eq(&position)).is_some() {
+                order_buffer_accesses(c);
+            }
+            Ok(Step::Keep)
+        })?;
+    }
+    Ok(())
+}
+
+/// The byte-address buffer that `inst` reaches, if it is an `op` and the buffer can be written.
+fn writable_buffer(c: &Cursor<'_>, inst: Value, op: Op) -> Option<Value> {
+    let pointer = (c.op(inst) == op).then(|| c.arg(inst, 0)).filter(|&pointer| c.op(pointer) == Op::Words)?;
+    let buffer = c.global(c.root(pointer))?;
+    (!buffer.attributes.has(Qualifiers::NON_WRITABLE)).then_some(buffer.value)
+}
+
+fn key(c: &Cursor<'_>, value: Value) -> Option<Value> {
+    Some(value).filter(|&value| {
+        c.global(value).is_none_or(|global| !matches!(global.class, StorageClass::Private | StorageClass::Output))
+    })
+}
+
+impl Walk {
+    fn visit(&mut self, c: &Cursor<'_>, position: usize, inst: Value, own: Option<Loads>) {
+        let (op, args) = (c.op(inst), c.args(inst));
+        if op == Op::Call && c.calls.behaviour(c.callee(inst)).contains(Behaviour::WRITES_SHARED) {
+            self.stores.push((position, None));
+        }
+        let overwrites = op == Op::Store && c.op(args[0]) == Op::Local && self.open.is_empty();
+        let operands = args[usize::from(op == Op::Store && c.floats(args[0]))..].iter().map(|&arg| key(c, arg));
+        let used = operands.chain((op == Op::Call).then_some(None)).filter_map(|operand| self.note_use(operand));
+        let loads = used.chain(own).reduce(Loads::join);
+        self.sources.extend(loads.map(|loads| (Some(inst), loads)));
+
+        match op {
+            Op::Store if let Some(buffer) = writable_buffer(c, inst, op) => self.stores.push((position, Some(buffer))),
+            Op::Store | Op::StoreLanes if c.memory(args[0]) != Memory::Shared => {
+                if overwrites {
+                    self.sources.remove(&Some(args[0]));
+                }
+                self.assign(key(c, c.root(args[0])), position, loads);
+            }
+            Op::Call => {
+                let variables = args.iter().filter(|&&arg| c.is_pointer(arg)).map(|&arg| key(c, c.root(arg)));
+                variables.chain([None]).for_each(|variable| self.assign(variable, position, loads));
+            }
+            // FXC may unroll the loop, and then its next trip follows.
+            Op::End => {
+                for kept in self.open.pop().flatten().into_iter().flat_map(|(_, kept)| kept) {
+                    self.note_use(kept);
+                }
+            }
+            _ if op.opens_construct() => self.open.push((op == Op::Loop).then(|| (position, Vec::new()))),
+            _ => {}
+        }
+        if self.stores.len() > MAX_STORES {
+            self.put_barrier(position);
+        }
+    }
+
+    fn assign(&mut self, variable: Option<Value>, position: usize, loads: Option<Loads>) {
+        let first = *self.assigned.entry(variable).or_insert(position);
+        let Some(loads) = loads else { return };
+        self.sources.entry(variable).and_modify(|known| *known = known.join(loads)).or_insert(loads);
+        if let Some((_, kept)) = self.open.iter_mut().flatten().next_back().filter(|(start, _)| first < *start) {
+            kept.push(variable);
+        }
+    }
+
+    /// Gives the loads behind `operand` that no barrier has settled.
+    fn note_use(&mut self, operand: Option<Value>) -> Option<Loads> {
+        loop {
+            let settled = self.barriers.last().copied().unwrap_or(0);
+            let loads = self.sources.get(&operand).copied().filter(|loads| loads.last >= settled)?;
+            let is_passed = |&&(at, buffer): &&(usize, Option<Value>)| {
+                at > loads.first && (buffer.is_none() || loads.buffer.is_none() || buffer == loads.buffer)
+            };
+            match self.stores.iter().find(is_passed) {
+                Some(&(at, _)) => self.put_barrier(at),
+                None => return Some(loads),
+            }
+        }
+    }
+
+    fn put_barrier(&mut self, position: usize) {
+        self.barriers.push(position);
+        self.stores.retain(|&(at, _)| at > position);
+    }
+}

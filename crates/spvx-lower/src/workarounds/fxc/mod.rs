@@ -1,0 +1,14 @@
+//! The faults of FXC, which compiles shader models 3.0 to 5.1.
+
+mod barrier;
+pub(super) mod booleans;
+pub(super) mod breaks;
+pub(super) mod comparisons;
+pub(super) mod folding;
+pub(super) mod gradient_sources;
+pub(super) mod interleaving;
+pub(super) mod load_order;
+pub(super) mod overwrites;
+pub(super) mod pairs;
+pub(super) mod single_trips;
+pub(super) mod twin_jumps;
