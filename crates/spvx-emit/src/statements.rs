@@ -11,7 +11,7 @@ use crate::{Dialect, Form, Precedence, Printer};
 
 impl<D: Dialect> Printer<'_, D> {
     pub(crate) fn body(&mut self, body: &[Value]) {
-        self.schedule.compute(&self.dialect, self.module, &self.program, body);
+        self.schedule.compute(&self.dialect, self.module, self.program, body);
         let mut open = SmallVec::<[Closing; 16]>::new();
         let mut initializer = None;
         let mut position = 0;

@@ -50,6 +50,10 @@ fn copy_of(c: &mut Cursor<'_>, index: Value) -> Value {
 
 /// How many indices at the start of a path from `root` may be anything.
 fn free_indices(c: &Cursor<'_>, root: Value) -> usize {
+    // Direct3D 9 keeps a table in the same registers as the uniforms.
+    if c.entry.stage == Stage::Vertex && c.can(Capabilities::ANY_UNIFORM_INDEX) && c.has(root, Flags::TABLE) {
+        return 1;
+    }
     let resource = c.interface.resources.iter().find(|resource| resource.variable == root);
     match resource.filter(|_| c.entry.stage == Stage::Vertex) {
         // The target has no shared memory either, which is the refusal to give.

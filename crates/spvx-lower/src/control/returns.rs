@@ -19,19 +19,25 @@ pub(super) fn finish_body(c: &mut Cursor<'_>, function: Function) -> Result<()> 
     Ok(())
 }
 
-/// Whether a `return` stands in a `Once` or a switch that stands in a loop.
+/// Whether a `return` stands in a `Once`, a switch or a loop that itself stands in a loop.
 pub(super) fn has_nested_return(c: &Cursor<'_>, body: &[Value]) -> bool {
-    // For each open construct: whether it is in a loop, and whether in such a `Once` or switch.
-    let mut open = vec![(false, false)];
+    #[derive(Clone, Copy, PartialEq)]
+    enum Depth {
+        Outside,
+        InLoop,
+        Nested,
+    }
+    let mut open = vec![Depth::Outside];
     body.iter().any(|&inst| {
-        let (op, (is_in_loop, is_nested)) = (c.op(inst), open[open.len() - 1]);
+        let (op, depth) = (c.op(inst), open[open.len() - 1]);
         match op {
-            Op::End => drop(open.pop()),
-            _ if op.opens_construct() => open
-                .push((is_in_loop || op == Op::Loop, is_nested || (is_in_loop && matches!(op, Op::Once | Op::Switch)))),
+            Op::End => _ = open.pop(),
+            Op::Loop | Op::Once | Op::Switch if depth != Depth::Outside => open.push(Depth::Nested),
+            Op::Loop => open.push(Depth::InLoop),
+            _ if op.opens_construct() => open.push(depth),
             _ => {}
         }
-        is_nested && matches!(op, Op::Return | Op::ReturnValue)
+        depth == Depth::Nested && matches!(op, Op::Return | Op::ReturnValue)
     })
 }
 

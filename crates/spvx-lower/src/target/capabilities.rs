@@ -15,6 +15,7 @@ flags! {
         /// Loops and indices may have any form, and not only those of GLSL ES 1.00's Appendix A.
         GENERAL_LOOPS,
         /// Even without general loops, every index into a vertex shader's uniform may be computed, and not only the first.
+        /// So may the index into one of its constant tables.
         ANY_UNIFORM_INDEX,
         /// `discard` ends the invocation.
         TERMINATING_DISCARD,

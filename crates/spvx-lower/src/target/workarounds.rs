@@ -17,7 +17,7 @@ flags! {
         /// A switch with one case is miscompiled, and a case whose top bit is set may be dropped. Test:
         /// `large-case-labels.comp`.
         FXC_ODD_SWITCHES,
-        /// A `return` is dropped from a switch or a `do { } while (false)` inside a loop. Test:
+        /// A `return` is dropped from a switch, a `do { } while (false)` or an unrolled loop inside a loop. Test:
         /// `return-in-switch-in-loop.frag`.
         FXC_NESTED_RETURNS,
         /// A loop that takes derivatives is unrolled, or rejected if it cannot be (X3511). Test:
