@@ -24,7 +24,9 @@ pub fn split_variant(name: &str) -> (&str, Option<&str>) {
 #[derive(Clone, Debug)]
 pub struct Directives {
     pub targets: Vec<String>,
-    /// The targets that must refuse the shader, each with the reason.
+    /// Whether the snapshot has every target, and not only the oldest of each language.
+    pub shows_all: bool,
+    /// The targets that must refuse the shader, each with the code of the error.
     pub refusals: BTreeMap<String, String>,
     /// The targets that are compiled but not run, each with the reason.
     skips: BTreeMap<String, String>,
@@ -78,6 +80,7 @@ impl Default for Directives {
     fn default() -> Self {
         Self {
             targets: DEFAULT_TARGETS.map(String::from).into(),
+            shows_all: false,
             refusals: BTreeMap::new(),
             skips: BTreeMap::new(),
             uncompiled: BTreeMap::new(),
@@ -135,7 +138,12 @@ impl Directives {
                 self.variants.insert(variant.into(), shlex::split(reason).context("a quotation is not closed")?);
             }
             ["flags"] => self.flags = shlex::split(reason).context("a quotation is not closed")?,
-            ["refuse", ref targets @ ..] => self.refusals.extend(with_reason(targets)?),
+            ["show-all"] => self.shows_all = true,
+            ["refuse", ref targets @ ..] => {
+                let code = reason.split_whitespace().next().context("the error's code must follow, after a colon")?;
+                ensure!(code != "internal", "a fault in spvx is no refusal");
+                self.refusals.extend(owned(targets).into_iter().map(|target| (target, code.into())));
+            }
             ["skip", ref targets @ ..] => self.skips.extend(with_reason(targets)?),
             ["uncompiled", ref targets @ ..] => self.uncompiled.extend(with_reason(targets)?),
             ["entry", name] => self.entry = Some(name.into()),
@@ -230,7 +238,13 @@ mod tests {
 
     #[test]
     fn mistakes_are_errors() {
-        for source in ["// @optimise", "// @skip essl310", "// @refuse essl100: no such target", "// @input 0 u32 1"] {
+        for source in [
+            "// @optimise",
+            "// @refuse vulkan: internal",
+            "// @skip essl310",
+            "// @refuse essl100: no such target",
+            "// @input 0 u32 1",
+        ] {
             assert!(Directives::parse(source).is_err(), "{source}");
         }
     }

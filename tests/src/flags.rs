@@ -1,22 +1,32 @@
-//! Reads the flags of a `@with` directive with the command's own parser.
+//! Reads the flags of a directive with the command's own parser.
 
-#[path = "../../crates/spvx-cli/src/target_flags/mod.rs"]
+#[path = "../../crates/spvx-cli/src/target_flags.rs"]
 mod target_flags;
 
 use anyhow::Result;
 use clap::Parser;
+use spvx_foreign::Topic;
+
+use self::target_flags::{OptionFlags, TargetFlags, Topics};
 
 #[derive(Parser)]
 #[command(no_binary_name = true)]
 struct Command {
     #[command(flatten)]
-    flags: target_flags::TargetFlags,
-    #[arg(long, value_delimiter = ',')]
-    fixup: Vec<spvx::Fixup>,
+    flags: TargetFlags,
+    #[command(flatten)]
+    others: OptionFlags<Others>,
+}
+
+/// A test may also give the options that the command has no flag for.
+struct Others;
+
+impl Topics for Others {
+    const ALL: &[Topic] = &[Topic::Coordinates, Topic::Cross];
 }
 
 pub fn options(target: &str, flags: &[String]) -> Result<spvx::Options> {
     let arguments = ["--target", target].into_iter().chain(flags.iter().map(String::as_str));
-    let Command { flags, fixup } = Command::try_parse_from(arguments)?;
-    Ok(fixup.into_iter().fold(flags.options(), spvx::Options::with_fixup))
+    let Command { flags, others } = Command::try_parse_from(arguments)?;
+    Ok(others.apply(flags.options()))
 }

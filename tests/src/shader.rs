@@ -4,12 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use spvx::{Approximation, ErrorKind};
 
 use crate::{Directives, flags, split_variant};
-
-const SNAPSHOT_FOLDER: &str = "shaders";
-const RUN_FOLDER: &str = "run";
 
 pub fn repository_root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the package is a folder of the repository")
@@ -23,7 +19,8 @@ pub struct Shader {
     pub stage: String,
     pub source: PathBuf,
     pub directives: Directives,
-    folder: &'static str,
+    /// The name of the folder.
+    pub topic: String,
 }
 
 /// What spvx made of a shader, in agreement with the shader's directives.
@@ -33,37 +30,29 @@ pub enum Verdict {
 }
 
 impl Shader {
-    /// Every test shader, in order of name.
+    /// Every test shader, in order of topic and name.
     pub fn all() -> Result<Vec<Self>> {
-        let mut shaders = Vec::new();
-        for folder in [SNAPSHOT_FOLDER, RUN_FOLDER] {
-            for entry in fs::read_dir(repository_root().join("tests").join(folder))? {
-                let path = entry?.path();
-                if path.extension().is_some_and(|extension| extension != "spv") {
-                    shaders.push(Self::read(folder, &path).with_context(|| path.display().to_string())?);
-                }
-            }
-        }
-        shaders.sort_by_key(Self::title);
-        Ok(shaders)
+        let read = |source: PathBuf| Self::read(&source).with_context(|| source.display().to_string());
+        spvx_testkit::shaders::files().filter(|path| !spvx_testkit::shaders::is_module(path)).map(read).collect()
     }
 
-    /// `folder` is what the names of its tests start with.
-    pub fn read(folder: &'static str, path: &Path) -> Result<Self> {
+    pub fn read(path: &Path) -> Result<Self> {
+        let topic = path.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy().into();
         let file_name = path.file_name().unwrap_or_default().to_string_lossy();
         let name = file_name.trim_end_matches(".spvasm");
         let (_, stage) = name.rsplit_once('.').context("the file is not named NAME.STAGE")?;
         let directives = Directives::parse(&fs::read_to_string(path)?)?;
-        Ok(Self { name: name.into(), stage: stage.into(), source: path.into(), directives, folder })
+        Ok(Self { name: name.into(), stage: stage.into(), source: path.into(), directives, topic })
     }
 
-    /// `FOLDER/NAME.STAGE`, with which the name of each of the shader's tests starts.
+    /// `TOPIC/NAME.STAGE`, with which the name of each of the shader's tests starts.
     pub fn title(&self) -> String {
-        format!("{}/{}", self.folder, self.name)
+        format!("{}/{}", self.topic, self.name)
     }
 
-    pub fn has_snapshots(&self) -> bool {
-        self.folder == SNAPSHOT_FOLDER
+    /// The pass of lowering that a shader named `pass-NAME.STAGE` shows.
+    pub fn pass(&self) -> Option<&str> {
+        self.name.strip_prefix("pass-")?.split('.').next()
     }
 
     pub fn module_name(&self) -> String {
@@ -79,28 +68,28 @@ impl Shader {
         fs::read(self.module_path()).with_context(|| format!("`cargo xtask bless` builds {}", self.module_name()))
     }
 
+    /// The flags of the command that `target` is translated with.
+    pub fn flags(&self, target: &str) -> Vec<String> {
+        let of_variant = split_variant(target).1.map_or(&[][..], |variant| &self.directives.variants[variant]);
+        [&self.directives.flags[..], of_variant].concat()
+    }
+
+    pub fn options(&self, target: &str) -> Result<spvx::Options> {
+        let options = flags::options(split_variant(target).0, &self.flags(target))?;
+        Ok(self.directives.entry.iter().fold(options, spvx::Options::with_entry_point))
+    }
+
     /// Fails if spvx refuses `module` where no directive says it would, or the other way round.
     pub fn translate(&self, module: &[u8], target: &str) -> Result<Verdict> {
-        let (language, variant) = split_variant(target);
-        let of_variant = variant.map_or(&[][..], |variant| &self.directives.variants[variant]);
-        let mut options = flags::options(language, &[&self.directives.flags[..], of_variant].concat())?;
-        if let Some(entry) = &self.directives.entry {
-            options = options.with_entry_point(entry.as_str());
-        }
+        let options = self.options(target)?;
         match (spvx::translate(module, &options), self.directives.refusals.get(target)) {
             (Ok(translation), None) => Ok(Verdict::Translated(Box::new(translation))),
-            (Err(error), Some(reason)) if error.kind() == ErrorKind::Internal || !has_code(&error, reason) => {
-                bail!("refused for another reason than: {reason}\n{}", error.diagnostic().render(&self.module_name()))
+            (Err(error), Some(code)) if error.diagnostic().code() != code => {
+                bail!("refused with another code than `{code}`\n{}", error.diagnostic().render(&self.module_name()))
             }
             (Err(error), Some(_)) => Ok(Verdict::Refused(error)),
-            (Ok(_), Some(reason)) => bail!("translated, though a directive expects a refusal: {reason}"),
+            (Ok(_), Some(code)) => bail!("translated, though a directive expects the refusal `{code}`"),
             (Err(error), None) => bail!("unexpected refusal\n{}", error.diagnostic().render(&self.module_name())),
         }
     }
-}
-
-/// The reason for refusing an approximation has to be its code.
-fn has_code(error: &spvx::Error, reason: &str) -> bool {
-    let code = error.diagnostic().code();
-    code == reason || [code, reason].iter().all(|text| text.parse::<Approximation>().is_err())
 }

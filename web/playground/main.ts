@@ -11,7 +11,7 @@ import {
   type Target,
   targets,
 } from "spvx";
-import exampleUrl from "../../tests/shaders/lighting.frag.spv?url&no-inline";
+import exampleUrl from "../../tests/shaders/samples/lighting.frag.spv?url&no-inline";
 import { byId, element, replaceUrl } from "./dom.js";
 import { highlight } from "./highlight.js";
 import { showReflection } from "./reflection.js";

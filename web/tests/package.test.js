@@ -8,7 +8,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { repository, shader, snapshot, transcript } from "./shaders.js";
+import { repository, shader, shaderNames, snapshot, transcripts } from "./shaders.js";
 
 const project = mkdtempSync(join(tmpdir(), "spvx-"));
 after(() => rmSync(project, { recursive: true }));
@@ -44,19 +44,19 @@ test("both modules write what the native library writes", () => {
   };
   let compared = 0;
   // Those that need no option, and no choice of an entry point.
-  for (const file of readdirSync(new URL("snapshots", repository)).filter((file) => !file.includes("+"))) {
-    const [, name, target] = file.match(/^(.+)\.(\w+)\.snap$/);
+  for (const name of shaderNames) {
     const input = { bytes: shader(name), name: `${name}.spv` };
     if (spvx.reflect(input).entry_points.length > 1) continue;
-    assert.equal(written(compared++ % 2 ? spvx : small, input, target).trimEnd(), transcript(name, target), file);
+    for (const { target, text } of transcripts(name).filter(({ flags }) => !flags)) {
+      assert.equal(written(compared++ % 2 ? spvx : small, input, target).trimEnd(), text, `${name} on ${target}`);
+    }
   }
   assert.ok(compared > 100, `only ${compared}`);
 });
 
 test("the installed types describe what is returned", () => {
-  const names = readdirSync(new URL("tests/shaders", repository)).filter((file) => file.endsWith(".spv"));
   const results = {
-    Reflection: names.map((file) => spvx.reflect(shader(file.slice(0, -4)))),
+    Reflection: shaderNames.map((name) => spvx.reflect(shader(name))),
     Program: ["essl100", "hlsl50"].map((target) => spvx.link([textured, shader("textured.vert")], { target })),
     Translation: [spvx.translate(shader("specialization.comp"), { target: "glsl450" })],
   };

@@ -43,7 +43,7 @@ pub fn test(shell: &Shell) -> Result<()> {
     let (flags, source) = (flags.split_whitespace(), repository.join(API_TEST));
     cmd!(shell, "cc -std=c99 -g -pthread {WARNINGS...} {source} {flags...} -Wl,-rpath,{prefix}/lib -o api").run()?;
 
-    let _shaders = shell.push_dir(repository.join("tests/shaders"));
+    let _shaders = shell.push_dir(repository.join("tests/shaders/samples"));
     let tables = library.join("tests/valgrind.supp");
     let run = |name: &str, arguments: &[&str]| {
         let program = outside.path().join(name);
@@ -55,7 +55,7 @@ pub fn test(shell: &Shell) -> Result<()> {
     };
     run("api", &[])?;
     let source = run("translate", &["lighting.frag.spv", "glsl450"])?;
-    let snapshot = shell.read_file(repository.join("snapshots/lighting.frag.glsl450.snap"))?;
+    let snapshot = shell.read_file(repository.join("snapshots/samples/lighting.frag.snap"))?;
     ensure!(source.starts_with("#version 450") && snapshot.contains(&source), "translate.c wrote\n{source}");
     let report = run("port", &["essl300", "textured.frag.spv", "textured.vert.spv"])?;
     let parts = ["// vert\n#version 300 es", "// frag\n#version 300 es", "// bind Material at 7"];

@@ -13,7 +13,8 @@ pub fn run(shell: &Shell, only: Option<&str>, seconds: u32) -> Result<()> {
     let known = cmd!(shell, "cargo fuzz list").read()?;
     let targets: Vec<_> = known.lines().filter(|&target| only.is_none_or(|only| only == target)).collect();
     ensure!(!targets.is_empty(), "the fuzz targets are {}", known.replace('\n', ", "));
-    let mut seeds = shell.read_dir(SEEDS)?;
+    let topics = shell.read_dir(SEEDS)?.into_iter().map(|topic| shell.read_dir(topic));
+    let mut seeds = topics.collect::<Result<Vec<_>, _>>()?.concat();
     seeds.retain(|path| path.extension().is_some_and(|found| found == "spv"));
     let seconds = seconds.to_string();
     for target in targets {

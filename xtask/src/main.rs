@@ -37,7 +37,7 @@ enum Task {
     TestC,
     /// Runs only the tests of the npm package and the playground
     TestWeb,
-    /// Rebuilds the test shaders' .spv files and rewrites their snapshots, docs/targets.md and the C header
+    /// Rebuilds the test shaders' .spv files and rewrites their snapshots, docs/targets.md, the C header and the TypeScript options
     Bless {
         /// Only the shaders whose names contain this
         filter: Option<String>,
@@ -149,10 +149,11 @@ fn bless(shell: &Shell, filter: Option<&str>) -> Result<()> {
     }
     // The doc tests have copies, since a packaged crate cannot reach outside its folder.
     for sample in shell.read_dir("crates/spvx/samples")? {
-        shell.copy_file(Path::new("tests/shaders").join(sample.file_name().unwrap_or_default()), &sample)?;
+        shell.copy_file(Path::new("tests/shaders/samples").join(sample.file_name().unwrap_or_default()), &sample)?;
     }
-    cmd!(shell, "cargo test --quiet --package spvx-tests --test targets_page").env("SPVX_BLESS", "1").run()?;
-    let translate = cmd!(shell, "cargo test --package spvx-tests --test translate -- --quiet {filter...}");
+    cmd!(shell, "cargo test --quiet --package spvx-tests --test generated").env("SPVX_BLESS", "1").run()?;
+    let translate =
+        cmd!(shell, "cargo test --package spvx-tests --test translate --test lowering -- --quiet {filter...}");
     Ok(translate.envs([("INSTA_UPDATE", "always"), ("INSTA_OUTPUT", "none")]).run()?)
 }
 

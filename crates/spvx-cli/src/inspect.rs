@@ -6,7 +6,7 @@ use crate::edit_flags::EditFlags;
 use crate::entry_flags::EntryFlags;
 use crate::input::Input;
 use crate::limit_flags::LimitFlags;
-use crate::messages::{Failure, MessageFlags, guarded, refused};
+use crate::messages::{Failure, MessageFlags, guarded, misuse, refused};
 use crate::output::Output;
 use crate::target_flags::TargetFlags;
 use crate::target_parser::TargetParser;
@@ -29,6 +29,10 @@ pub struct Arguments {
     /// By default, what the output's extension says, and otherwise text
     #[arg(short, long)]
     format: Option<Format>,
+
+    /// Show the IR after this phase or pass of lowering, or with `all` after each one that changes it
+    #[arg(long, value_name = "STEP", conflicts_with = "format")]
+    after: Option<String>,
 
     /// Write to FILE instead of standard output
     #[arg(short, long, value_name = "FILE")]
@@ -63,7 +67,12 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     guarded(input, || {
         let module = input.read_module(arguments.limits.get())?;
         let (module, entry) = arguments.edits.apply(&module, input, &arguments.entry)?;
-        let inspection = module.inspect(&entry.apply(arguments.flags.options())).map_err(refused(input))?;
+        let options = entry.apply(arguments.flags.options());
+        if let Some(step) = &arguments.after {
+            let trace = module.trace(&options).map_err(refused(input))?;
+            return output.write(ir_after(step, &trace, input)?.as_bytes());
+        }
+        let inspection = module.inspect(&options).map_err(refused(input))?;
         let text = match format {
             Format::Text => inspection.to_text(),
             Format::Dot => inspection.to_dot(),
@@ -71,4 +80,20 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         };
         output.write(text.as_bytes())
     })
+}
+
+fn ir_after(step: &str, trace: &spvx::Trace, input: &Input) -> Result<String, Failure> {
+    if step == "all" {
+        let changes = trace.changes().map(|(step, ir)| format!("==== after {step} ====\n{ir}"));
+        let refusal = trace.refusal().map(|error| error.diagnostic().render(&input.to_string()));
+        return Ok(changes.chain(refusal).collect::<Vec<_>>().join("\n"));
+    }
+    match (trace.after(step), trace.refusal()) {
+        (Some(ir), _) => Ok(ir.into()),
+        (None, Some(error)) => Err(refused(input)(error.clone())),
+        (None, None) => {
+            let steps = trace.steps().collect::<Vec<_>>().join(", ");
+            Err(misuse(&format!("lowering has no step `{step}`: expected `all` or one of {steps}")))
+        }
+    }
 }

@@ -2,31 +2,38 @@
 
 use std::path::{Path, PathBuf};
 
-use spvx::{Binding, BindingMap, Fixup, Options, Surface};
+use spvx::{Binding, BindingMap, Options};
+use spvx_foreign::Topic;
 
 use crate::input::Input;
 use crate::messages::{Failure, refused};
-use crate::target_flags::pair;
+use crate::target_flags::{OptionFlags, Topics, heading};
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Slots and coordinates")]
+#[command(next_help_heading = heading(Topic::Coordinates))]
 pub struct PortFlags {
     /// Take slots from this binding map or earlier manifest: TOML if its name ends in .toml, and otherwise JSON
     #[arg(long, value_name = "FILE")]
     bindings: Option<PathBuf>,
 
     /// Put the push constants at this `b` register, where the root signature has its root constants
-    #[arg(long, value_name = "REGISTER:SPACE", value_parser = pair::<u32, u32>)]
+    #[arg(long, value_name = "REGISTER:SPACE", value_parser = register_and_space)]
     root_constants: Option<(u32, u32)>,
 
-    /// Draw what Vulkan draws: upright in a `window`, or with the same rows in a `texture`
-    #[arg(long, value_name = "SURFACE", num_args = 0..=1, require_equals = true, default_missing_value = "window")]
-    match_vulkan: Option<Surface>,
+    #[command(flatten)]
+    coordinates: OptionFlags<OfCoordinates>,
+}
 
-    /// Change coordinates: flip-y, signed-depth, unsigned-depth, flip-fragment-y, flip-point-coord, flip-facing or
-    /// flip-tessellation
-    #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
-    fixup: Vec<Fixup>,
+struct OfCoordinates;
+
+impl Topics for OfCoordinates {
+    const ALL: &[Topic] = &[Topic::Coordinates];
+}
+
+fn register_and_space(text: &str) -> Result<(u32, u32), String> {
+    let (register, space) = text.split_once(':').ok_or("a colon is missing")?;
+    let number = |text: &str| text.parse::<u32>().map_err(|error| error.to_string());
+    Ok((number(register)?, number(space)?))
 }
 
 impl PortFlags {
@@ -42,9 +49,8 @@ impl PortFlags {
         read(&input.read_text()?, &input.to_string()).map_err(refused(&input))
     }
 
-    pub fn apply(&self, mut options: Options, map: BindingMap) -> Options {
-        options = self.match_vulkan.into_iter().fold(options, Options::with_vulkan_coordinates);
-        options = self.fixup.iter().copied().fold(options, Options::with_fixup);
+    pub fn apply(&self, options: Options, map: BindingMap) -> Options {
+        let options = self.coordinates.apply(options);
         let root = self.root_constants.map(|(register, space)| Binding::push_constants(register).in_space(space));
         options.with_binding_map(root.into_iter().fold(map, BindingMap::with_binding))
     }

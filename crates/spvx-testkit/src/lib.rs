@@ -3,6 +3,7 @@
 mod assembler;
 pub mod faulty;
 mod fixture;
+pub mod shaders;
 mod structured;
 mod syntax;
 

@@ -67,7 +67,7 @@ impl Request {
         let target = self.target.as_ref().ok_or_else(|| Failure::argument("the options need a `target`"))?;
         let mut options = Options::new(target.parse()?);
         for (name, value) in &self.options {
-            spvx_foreign::set_option(&mut options, name, value, camel_case)?;
+            spvx_foreign::set_option(&mut options, name, value, spvx_foreign::camel_case)?;
         }
         let Some(map) = &self.bindings else { return Ok(options) };
         Ok(options.with_binding_map(BindingMap::from_json(map, "bindings").map_err(Failure::in_module("bindings"))?))
@@ -102,19 +102,5 @@ impl Input {
         return spvx_foreign::edit(&module, &self.name, &self.edits);
         #[cfg(not(feature = "tools"))]
         Err(Failure::argument("`spvx/translate` makes no edits: import `spvx`"))
-    }
-}
-
-fn camel_case(name: &str) -> String {
-    let mut words = name.split('-');
-    let first = words.next().unwrap_or_default().to_owned();
-    words.fold(first, |name, word| name + &word[..1].to_ascii_uppercase() + &word[1..])
-}
-
-#[test]
-fn typescript_declares_every_option() {
-    let declarations = include_str!("../../../web/spvx/src/options.ts");
-    for (name, _) in spvx_foreign::OPTIONS {
-        assert!(declarations.contains(&format!("  {}?: ", camel_case(name))), "options.ts lacks `{name}`");
     }
 }

@@ -63,6 +63,7 @@ pub use edit::{Edits, Item};
 pub use entry_point::EntryPoint;
 pub use error::{Error, ErrorKind, ParseError};
 pub use inspect::Inspection;
+pub use inspect::trace::Trace;
 pub use limits::{Limit, Limits};
 pub use link::{Program, link};
 pub use manifest::*;

@@ -7,7 +7,8 @@ use spvx_ir::Binary;
 
 use crate::reflect::{EntryPointId, Reflection, reflect};
 use crate::{
-    Edits, EntryPoint, Error, Inspection, Limits, Options, Stage, Translation, back_end, edit, entry_point, inspect,
+    Edits, EntryPoint, Error, Inspection, Limits, Options, Stage, Trace, Translation, back_end, edit, entry_point,
+    inspect,
 };
 
 /// A module that has been read and checked, and can be translated any number of times, from any thread.
@@ -98,6 +99,15 @@ impl Module {
     /// If `options` choose an entry point, but match none or several.
     pub fn inspect(&self, options: &Options) -> Result<Inspection, Error> {
         inspect::inspect(&self.0, options)
+    }
+
+    /// The IR of one entry point after each step of lowering.
+    ///
+    /// # Errors
+    ///
+    /// If `options` do not single out an entry point.
+    pub fn trace(&self, options: &Options) -> Result<Trace, Error> {
+        inspect::trace::trace(&self.0, options)
     }
 
     /// A copy of the module with `edits` made. Its handles are those of this one, but its word offsets are its own.

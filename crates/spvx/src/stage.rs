@@ -15,6 +15,16 @@ macro_rules! stages {
         }
 
         impl Stage {
+            /// Every stage.
+            pub const ALL: &[Self] = &[$(Self::$stage),*];
+
+            /// The name that it is parsed from.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$stage => $name,)*
+                }
+            }
+
             pub(crate) fn from_ir(stage: spvx_ir::Stage) -> Self {
                 match stage {
                     $(spvx_ir::Stage::$stage => Self::$stage,)*
@@ -35,9 +45,7 @@ macro_rules! stages {
 
         impl fmt::Display for Stage {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.pad(match self {
-                    $(Self::$stage => $name,)*
-                })
+                f.pad(self.name())
             }
         }
     };
@@ -58,6 +66,18 @@ stages! {
     ClosestHit "rchit"
     Miss "rmiss"
     Callable "rcall"
+}
+
+impl Stage {
+    /// The stage as one that reads varyings. Any that reads none counts as the fragment stage.
+    pub(crate) fn as_reader(self) -> spvx_ir::Stage {
+        match self {
+            Self::TessellationControl => spvx_ir::Stage::TessellationControl,
+            Self::TessellationEvaluation => spvx_ir::Stage::TessellationEvaluation,
+            Self::Geometry => spvx_ir::Stage::Geometry,
+            _ => spvx_ir::Stage::Fragment,
+        }
+    }
 }
 
 #[cfg(feature = "serde")]

@@ -16,8 +16,10 @@ const TARGETS: [&str; 14] = [
 
 /// Something for any other stage to be linked with.
 static PARTNERS: LazyLock<[Module; 2]> = LazyLock::new(|| {
-    let shaders: [&[u8]; 2] =
-        [include_bytes!("../../shaders/textured.vert.spv"), include_bytes!("../../shaders/lighting.frag.spv")];
+    let shaders: [&[u8]; 2] = [
+        include_bytes!("../../shaders/samples/textured.vert.spv"),
+        include_bytes!("../../shaders/samples/lighting.frag.spv"),
+    ];
     shaders.map(|bytes| Module::parse(bytes).expect("the test shaders are valid"))
 });
 

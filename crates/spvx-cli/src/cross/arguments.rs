@@ -6,14 +6,14 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use clap::error::{ContextKind, ErrorKind};
-use spvx::{Approximation, CrossOption, Options, Topology};
+use spvx::{CrossOption, Options};
 
 use super::edits::EditFlags;
 use super::glsl::GlslFlags;
 use super::hlsl::HlslFlags;
 use crate::limit_flags::LimitFlags;
 use crate::messages::{Failure, misuse};
-use crate::target_flags::hlsl::FactFlags;
+use crate::target_flags::{OptionFlags, Topics};
 
 pub const PROGRAM: &str = "spirv-cross";
 
@@ -108,16 +108,8 @@ pub struct Arguments {
     #[arg(long, aliases = ["help-common", "help-glsl", "help-hlsl", "help-obscure"], action = clap::ArgAction::Help)]
     help_all: Option<bool>,
 
-    /// Accept source that has these approximations, or `all`. `spvx explain` lists their codes
-    #[arg(long, value_name = "CODE,...", value_delimiter = ',')]
-    allow: Vec<Approximation>,
-
-    /// What reaches the rasteriser: points, lines or triangles
-    #[arg(long, value_name = "KIND")]
-    topology: Option<Topology>,
-
     #[command(flatten)]
-    facts: FactFlags,
+    facts: OptionFlags<OfFacts>,
 
     #[command(flatten)]
     pub limits: LimitFlags,
@@ -132,13 +124,18 @@ pub struct Arguments {
     pub hlsl_flags: HlslFlags,
 }
 
+struct OfFacts;
+
+impl Topics for OfFacts {
+    const ALL: &[spvx_foreign::Topic] = &[spvx_foreign::Topic::Facts];
+}
+
 impl Arguments {
     pub fn apply(&self, mut options: Options) -> Options {
         use spvx::Fixup::{FlipY, SignedDepth, UnsignedDepth};
         let depth = if self.hlsl { UnsignedDepth } else { SignedDepth };
         options = chosen([(self.fixup_clipspace, depth), (self.flip_vert_y, FlipY)]).fold(options, Options::with_fixup);
-        options = self.allow.iter().copied().fold(self.facts.apply(options), Options::with_allowed);
-        options = self.topology.into_iter().fold(options, Options::with_topology);
+        options = self.facts.apply(options);
         if self.flatten_ubo {
             options = options.with_uniform_blocks(spvx::UniformBlocks::Flat);
         }

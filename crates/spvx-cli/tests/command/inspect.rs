@@ -23,3 +23,14 @@ fn the_source_is_the_targets() {
         assert!(run.stdout.ends_with(&folder.expected("lighting.frag.spv", target)), "{}", run.stdout);
     }
 }
+
+#[test]
+fn the_ir_is_shown_after_any_step() {
+    let folder = Folder::new();
+    let after = |step: &str| folder.run(&format!("inspect lighting.frag.spv --target hlsl50 --after {step}"));
+    let (first, last, all) = (after("structure").stdout, after("workarounds").stdout, after("all").stdout);
+    assert!(first.contains("entry fn main()") && first != last, "{first}");
+    assert!(all.starts_with(&format!("==== after linearize ====\n{first}")) && all.ends_with(&last), "{all}");
+    let unknown = after("parsing");
+    assert!(unknown.status == 2 && unknown.stderr.contains("linearize, structure, "), "{}", unknown.stderr);
+}

@@ -58,9 +58,8 @@ impl Run {
 impl Folder {
     fn new() -> Self {
         let folder = Self(TempDir::new().unwrap());
-        let shaders = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/shaders");
-        for name in SHADERS.map(|name| format!("{name}.spv")) {
-            fs::copy(shaders.join(&name), folder.path(&name)).unwrap();
+        for name in SHADERS {
+            fs::write(folder.path(&format!("{name}.spv")), spvx_testkit::shaders::module(name)).unwrap();
         }
         fs::write(folder.path("bad.spv"), "not a module").unwrap();
         fs::write(folder.path("old.txt"), "old").unwrap();

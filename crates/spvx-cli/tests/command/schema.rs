@@ -25,9 +25,8 @@ fn every_manifest_fits_the_schema() {
     let index = compiler.compile("urn:manifest", &mut schemas).unwrap();
 
     let mut manifests = Vec::new();
-    let paths = fs::read_dir(root.join("tests/shaders")).unwrap().map(|entry| entry.unwrap().path());
-    for path in paths.filter(|path| path.extension().is_some_and(|extension| extension == "spv")) {
-        let module = Module::parse(&fs::read(path).unwrap()).unwrap();
+    for (_, bytes) in spvx_testkit::shaders::modules() {
+        let module = Module::parse(&bytes).unwrap();
         for target in ["vulkan", "glsl450", "essl100", "hlsl30", "hlsl68"] {
             let options = Options::new(target.parse().unwrap()).with_vulkan_coordinates(Surface::Window);
             if let Ok(program) = spvx::link(module.entry_points(), &options) {

@@ -1,4 +1,9 @@
 //! Gives resources, ports and their structs the names that SPIRV-Cross gives them.
+//!
+//! ```text
+//! before:  out vec4 texture;
+//! after:   out vec4 _texture;
+//! ```
 
 use rustc_hash::FxHashSet;
 use spvx_ir::{Module, Name, Qualifiers, ResourceKind, Result, Type, Value};

@@ -1,7 +1,8 @@
 //! Under the policy `PINNED_RESULTS`, gives each result of the module a variable.
 //!
 //! ```text
-//! o = a * b + d;    =>    float _1 = a * b;  float _2 = _1 + d;  o = _2;
+//! before:  o = a * b + d;
+//! after:   float _1 = a * b;  float _2 = _1 + d;  o = _2;
 //! ```
 
 use rustc_hash::FxHashSet;

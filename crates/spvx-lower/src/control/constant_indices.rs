@@ -1,5 +1,10 @@
 //! Leaves only the indices of GLSL ES 1.00's Appendix A: expressions of constants and loop indices, and any index
 //! straight into a vertex shader's uniform. For another, a loop finds the element.
+//!
+//! ```text
+//! before:  x = colours[a];
+//! after:   for (int i = 0; i < 3; i++) { if (i == a) x = colours[i]; }
+//! ```
 
 use spvx_ir::{Effects, Flags, Name, Op, Place, Result, Stage, Value};
 

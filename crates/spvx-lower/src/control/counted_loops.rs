@@ -1,7 +1,12 @@
-//! Gives every loop the one form of GLSL ES 1.00's Appendix A, which WebGL 1 enforces:
-//! `for (int i = constant; i < constant; i += constant)`, where nothing else writes `i`.
+//! Gives every loop the one form of GLSL ES 1.00's Appendix A, which WebGL 1 enforces: `for (int i = constant; i <
+//! constant; i += constant)`, where nothing else writes `i`.
 //!
 //! A loop that has no such index gets one that only bounds it, and its own condition becomes a `break`.
+//!
+//! ```text
+//! before:  for (int i = 0; i < min(a, 4); i++) { .. }
+//! after:   for (int i = 0; i < 5; i++) { if (i >= min(a, 4)) break;  .. }
+//! ```
 
 use spvx_analysis::loops::{self, Counter};
 use spvx_ir::{Op, Result, Value};

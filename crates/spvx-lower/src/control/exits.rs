@@ -1,3 +1,11 @@
+//! Leaves only the jumps that `break` and `continue` can make, and only continuing sections that fit a loop's header.
+//! The steps are in [`headers`], [`returns`] and [`jumps`].
+//!
+//! ```text
+//! before:  switch (i) { case 0: continue; }  x();
+//! after:   switch (i) { case 0: continues = true; break; }  if (continues) continue;  x();
+//! ```
+
 use spvx_ir::{Op, Result};
 
 use super::{headers, jumps, returns};

@@ -1,5 +1,10 @@
-//! GLSL ES 1.00 has only counted loops. One whose trips nothing bounds goes inside another, which starts it again whenever
-//! it has run out. The two make four billion trips, which no GPU finishes.
+//! GLSL ES 1.00 has only counted loops. One whose trips nothing bounds goes inside another, which starts it again
+//! whenever it has run out. The two make four billion trips, which no GPU finishes.
+//!
+//! ```text
+//! before:  while (c) { x(); }
+//! after:   for (i < 65535) { for (j < 65535) { if (!c) { leaves = true; break; }  x(); }  if (leaves) break; }
+//! ```
 
 use rustc_hash::FxHashMap;
 use spvx_analysis::loops;

@@ -1,8 +1,14 @@
 //! Removes every jump for shader model 3, where FXC miscompiles `break`, `continue` and early `return` in many shapes.
 //!
-//! A jump sets the function's `skip` variable to the number of its target, and whatever lies between the two runs only if
-//! `skip` is zero. The target clears it. A short loop makes all its trips, the last ones idle. A long one tests `skip` in
-//! its header, which FXC gets right. `tests/run/fxc-*.frag` have the shapes that fail otherwise.
+//! A jump sets the function's `skip` variable to the number of its target, and whatever lies between the two runs only
+//! if `skip` is zero. The target clears it. A short loop makes all its trips, the last ones idle. A long one tests
+//! `skip` in its header, which FXC gets right. `tests/shaders/compiler-faults/fxc-*.frag` have the shapes that fail
+//! otherwise.
+//!
+//! ```text
+//! before:  if (c) return;  o = v;
+//! after:   if (c) skip = 1;  if (skip == 0) { o = v; }
+//! ```
 
 use smallvec::SmallVec;
 use spvx_ir::{ControlHint, Function, Op, Result, Type, Value};

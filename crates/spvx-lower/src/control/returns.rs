@@ -1,4 +1,4 @@
-//! Leaves only the jumps that `break` and `continue` can make, and only continuing sections that fit a loop's header.
+//! How a function ends: the last `return` of its body, and those that FXC would drop from nested constructs.
 
 use spvx_ir::{Function, Op, Result, Type, Value};
 

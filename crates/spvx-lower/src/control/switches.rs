@@ -2,6 +2,11 @@
 //!
 //! A target without `switch` needs that for all. FXC needs it for those around a loop or another switch, on some of
 //! which it fails internally.
+//!
+//! ```text
+//! before:  switch (a) { case 1: x(); break;  default: y(); }
+//! after:   if (a == 1) { x(); } else { y(); }
+//! ```
 
 use rustc_hash::FxHashSet;
 use spvx_ir::{Op, Result, Type, Value};

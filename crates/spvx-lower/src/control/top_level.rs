@@ -1,3 +1,11 @@
+//! GLSL takes an interlock, and the barrier of a tessellation control shader, only outside all control flow. This pass
+//! moves them out of the constructs that do not really make them conditional.
+//!
+//! ```text
+//! before:  do { beginInterlock();  x();  endInterlock();  if (c) break;  y(); } while (false);
+//! after:   beginInterlock();  x();  endInterlock();  do { if (c) break;  y(); } while (false);
+//! ```
+
 use spvx_ir::Result;
 
 use crate::rewrite::{Cursor, entry_only};

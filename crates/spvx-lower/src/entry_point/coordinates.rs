@@ -2,6 +2,11 @@
 //!
 //! They run before any pass that reads a built-in for its own ends: a subpass input, for one, has to be fetched at the
 //! target's own fragment position.
+//!
+//! ```text
+//! before:  gl_Position = p;
+//! after:   gl_Position = p;  gl_Position.y = -gl_Position.y;
+//! ```
 
 use spirv::{BuiltIn, ExecutionMode, StorageClass};
 use spvx_analysis::layout::location_count;

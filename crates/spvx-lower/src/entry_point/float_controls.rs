@@ -1,6 +1,12 @@
-//! The execution modes that say how to round, and what becomes of subnormals, signed zeros, infinities and NaN.
+//! Handles the execution modes that say how to round, and what becomes of subnormals, signed zeros, infinities and NaN.
 //!
-//! Afterwards the entry point has only those of them that the back end has to ask for.
+//! A mode is dropped if the target behaves so anyway, or if no operation of its width is reached. It stays if the back
+//! end can ask for it. Otherwise dropping it is an approximation.
+//!
+//! ```text
+//! before:  mode DenormPreserve 64    (and no operation on doubles)
+//! after:   (no mode)
+//! ```
 
 use spirv::ExecutionMode::*;
 use spirv::FPFastMathMode as Freedoms;

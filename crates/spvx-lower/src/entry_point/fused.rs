@@ -1,4 +1,9 @@
 //! A multiply-add that rounds once. GLSL's `fma` and HLSL's `mad` may round twice, so it is computed with integers.
+//!
+//! ```text
+//! before:  x = OpFmaKHR a, b, c
+//! after:   x = fused_multiply_add(a, b, c);    (a support function)
+//! ```
 
 use spvx_ir::{Op, Result, Scalar, Type, Value};
 

@@ -1,4 +1,9 @@
-//! The switches that change code.
+//! Under the policy `IGNORE_NAN`, replaces each operation that treats NaN specially with the plain one.
+//!
+//! ```text
+//! before:  isnan(a) ? b : isnan(b) ? a : min(a, b)
+//! after:   min(a, b)
+//! ```
 
 use spvx_ir::{Op, Result};
 

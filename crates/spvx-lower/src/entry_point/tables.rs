@@ -1,3 +1,10 @@
+//! Makes a constant *table* of each array that only ever holds one constant.
+//!
+//! ```text
+//! before:  uint primes[4];  primes = uint[](2, 3, 5, 7);  a = primes[i];
+//! after:   const uint primes[4] = uint[](2, 3, 5, 7);   a = primes[i];
+//! ```
+
 use spirv::StorageClass;
 use spvx_analysis::tables::{self, Contents};
 use spvx_ir::{Attributes, Flags, Global, Op, Result, Traits};

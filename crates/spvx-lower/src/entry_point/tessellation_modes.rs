@@ -1,3 +1,12 @@
+//! Gives a tessellation stage the modes that it needs and lacks. Vulkan lets either stage state them, but HLSL wants
+//! them in the hull shader and GLSL in the evaluation shader. They come from the options, or else from the module's
+//! other tessellation stage, if it has exactly one.
+//!
+//! ```text
+//! before:  layout(vertices = 3) out;
+//! after:   layout(vertices = 3, triangles, equal_spacing, ccw) out;
+//! ```
+
 use spirv::ExecutionMode::OutputVertices;
 use spvx_ir::{Result, Stage};
 

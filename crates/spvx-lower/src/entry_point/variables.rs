@@ -1,5 +1,10 @@
-//! Sorts the module-scope variables that the entry point uses into resources, ports and the rest. Lookup tables
-//! become constants, and initialisers that no declaration can carry become stores.
+//! Sorts the module-scope variables that the entry point uses into the lists of the interface: resources, ports and the
+//! rest. An initialiser that no declaration can carry becomes a store.
+//!
+//! ```text
+//! before:  (no lists)   out vec4 o = vec4(1);
+//! after:   ports: o     void main() { o = vec4(1); .. }
+//! ```
 
 use spirv::StorageClass;
 use spvx_analysis::interface::{Access, Interface, Usage};

@@ -1,4 +1,9 @@
 //! On request, gives zero to each local variable that may be read before it is assigned.
+//!
+//! ```text
+//! before:  uint x;  if (c) x = a;  b = x;
+//! after:   uint x = 0u;  if (c) x = a;  b = x;
+//! ```
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;

@@ -1,5 +1,12 @@
-//! In a helper lane of a pixel shader, and after `discard`, an atomic writes nothing and returns anything. So a loop that
-//! waits for a compare-exchange to succeed might never end there, and such lanes have to skip it.
+//! In a helper lane of a pixel shader, and after `discard`, an atomic writes nothing and returns anything. So a loop
+//! that waits for a compare-exchange to succeed might never end there, and such lanes have to skip it.
+//!
+//! `operations` has put such loops under a flag. This pass sets the flag, at the start and at each `discard`.
+//!
+//! ```text
+//! before:  if (!is_helper) { while (..) { compare_exchange(..); } }
+//! after:   is_helper = coverage == 0;  if (!is_helper) { while (..) { compare_exchange(..); } }
+//! ```
 
 use spirv::BuiltIn;
 use spvx_ir::{Effects, Op, Result, Type};

@@ -1,9 +1,14 @@
 //! The oldest targets have no unsigned integers, and may hold the signed ones in floats. Nothing wraps there, and only
 //! magnitudes below 2^24 are exact.
 //!
-//! This pass finds the greatest limit on the host's values under which every integer of the shader stays that small, for
-//! the manifest. A shader that leaves the range by design has no such limit. An unsigned integer that wraps below zero
-//! is held as a negative one, so what reads it as unsigned is rewritten.
+//! This pass finds the greatest limit on the host's values under which every integer of the shader stays that small,
+//! for the manifest. A shader that leaves the range by design has no such limit. An unsigned integer that wraps below
+//! zero is held as a negative one, so what reads it as unsigned is rewritten.
+//!
+//! ```text
+//! before:  a - 4u < 8u
+//! after:   unsigned_less(a - 4, 8)
+//! ```
 
 use spvx_analysis::ranges::{Interval, Ranges};
 use spvx_ir::{Op, Result, Scalar, Sign, Type, Value};

@@ -1,7 +1,12 @@
 //! Holds 8- and 16-bit values in 32 bits, on targets that lack those types.
 //!
-//! An integer is kept extended by the signedness of its type, and a float as the single that equals it. Each
-//! operation is done in 32 bits, and its result is brought back to that form.
+//! An integer is kept extended by the signedness of its type, and a float as the single that equals it. Each operation
+//! is done in 32 bits, and its result is brought back to that form.
+//!
+//! ```text
+//! before:  int16_t y = x + 1s;
+//! after:   int y = ((x + 1) << 16) >> 16;
+//! ```
 
 use super::operations::{expand_wide, regroup, round_to_half};
 use spvx_ir::{Effects, Op, Result, Rule, Scalar, Sign, Type, Value};

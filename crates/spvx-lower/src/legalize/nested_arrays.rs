@@ -1,4 +1,9 @@
 //! Flattens arrays of arrays into one dimension. Stage variables have been dealt with already.
+//!
+//! ```text
+//! before:  float grid[2][3];  grid[i][j]
+//! after:   float grid[6];     grid[i * 3 + j]
+//! ```
 
 use smallvec::SmallVec;
 use spvx_ir::{Length, Op, Path, Result, Scalar, Traits, Type, TypeDef, Value};

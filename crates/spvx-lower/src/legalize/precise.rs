@@ -2,6 +2,11 @@
 //!
 //! Without `precise`, each operand and each result passes through a function that the compiler cannot see through.
 //! Without `invariant`, all that a varying depends on is precise, so that every program computes it alike.
+//!
+//! ```text
+//! before:  precise float x = a * b + c;
+//! after:   float x = rounded(rounded(a * b) + c);
+//! ```
 
 use rustc_hash::FxHashSet;
 use spirv::StorageClass;

@@ -3,6 +3,11 @@
 //!
 //! What is decorated `RelaxedPrecision` is declared `mediump`. If an operation that is not has only such operands and
 //! constants, one operand is copied into a `highp` variable first. That copy is a `Pin`.
+//!
+//! ```text
+//! before:  mediump float a;  highp float b = a * a;
+//! after:   mediump float a;  highp float wide = a;  highp float b = wide * a;
+//! ```
 
 use spvx_ir::{Effects, Flags, Op, Qualifiers, Result, Scalar, Type, Value};
 

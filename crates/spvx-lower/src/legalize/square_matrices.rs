@@ -1,4 +1,9 @@
 //! Holds a matrix that is not square in the least square one that fits it, with zeros in the rest.
+//!
+//! ```text
+//! before:  mat2x4(a, b) * v
+//! after:   mat4(a, b, vec4(0), vec4(0)) * vec4(v, 0, 0)
+//! ```
 
 use spvx_ir::{Op, Path, Result, Traits, Type, Value};
 

@@ -1,7 +1,13 @@
-//! Holds physical buffer pointers as integers.
+//! Holds buffer addresses as integers.
 //!
-//! All the blocks of one type become one array of buffers, which is indexed by address. An access goes through that
-//! array, and from there on is like any other. A pointer into a block that is used as data gets its address computed.
+//! Each type of block that an address can point at gets an imaginary array of buffers, whose index is the address. An
+//! access goes through that array, so later passes treat it like any other buffer. Where a pointer into a block is
+//! itself used as data, its address is computed.
+//!
+//! ```text
+//! before:  Cell cell = push.cell;  x = cell.value;
+//! after:   uvec2 cell = push.cell;  x = cells[cell].value;    (printed as `Cell(cell).value`)
+//! ```
 
 use rustc_hash::FxHashMap;
 use spirv::{MemoryAccess, Op as Spv, StorageClass};

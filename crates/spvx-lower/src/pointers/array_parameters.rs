@@ -1,5 +1,10 @@
 //! Where an array cannot be assigned, it cannot be an `out` parameter either. A private variable takes the place of
 //! such a parameter, and each caller copies to and from it. There is no recursion, so one variable is enough.
+//!
+//! ```text
+//! before:  void fill(out float pair[2]) { .. }   fill(own);
+//! after:   float pair[2];  void fill() { .. }   pair = own;  fill();  own = pair;
+//! ```
 
 use rustc_hash::FxHashMap;
 use spirv::StorageClass;

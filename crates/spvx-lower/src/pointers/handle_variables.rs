@@ -1,6 +1,11 @@
 //! Removes variables that hold images, samplers or acceleration structures, which no target can assign.
 //!
 //! That is possible where each load can only see one store: the variable's only one, or one just before it.
+//!
+//! ```text
+//! before:  sampler2D copy = picture;  o = texture(copy, uv);
+//! after:   o = texture(picture, uv);
+//! ```
 
 use rustc_hash::FxHashMap;
 use spvx_ir::{Effects, Memory, Op, Result, Traits, Value};

@@ -1,3 +1,11 @@
+//! Inlines each function that has an instruction which the target takes only in the entry function. [`entry_only`] says
+//! which those are.
+//!
+//! ```text
+//! before:  void emit() { EmitVertex(); }   void main() { emit(); }
+//! after:   void main() { EmitVertex(); }
+//! ```
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use spvx_ir::{Function, Op, Result, Type, Value};
 

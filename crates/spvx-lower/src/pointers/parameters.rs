@@ -1,4 +1,9 @@
 //! Gives pointer parameters their direction, and removes the temporaries that producers pass arguments through.
+//!
+//! ```text
+//! before:  void twice(uint *x, uint *y) { *y = *x * 2; }   uint param = a;  twice(&param, &b);
+//! after:   void twice(uint x, out uint y) { y = x * 2; }   twice(a, b);
+//! ```
 
 use cranelift_entity::SecondaryMap;
 use spirv::StorageClass;

@@ -1,8 +1,14 @@
-//! Specialises a function on the arguments that `inout` cannot stand for.
+//! Copies a function for each of its arguments that `inout` cannot stand for.
 //!
 //! Those are images and samplers, pointers to anything but local variables, and local variables that are passed twice.
-//! Each such argument is written down as a recipe. The callee is copied once for each distinct list of recipes, and
-//! the copy rebuilds those arguments itself. Only their run-time indices are still passed.
+//! Each such argument is described by a *recipe*: the variable that it starts from, and the steps that lead from there.
+//! The callee is copied once for each distinct list of recipes, and the copy follows the recipes itself. Only the
+//! indices that are computed at run time are still passed.
+//!
+//! ```text
+//! before:  vec4 corner(sampler2D s) { .. s .. }   corner(day) + corner(night)
+//! after:   vec4 corner() { .. day .. }   vec4 corner_1() { .. night .. }   corner() + corner_1()
+//! ```
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;

@@ -3,6 +3,11 @@
 //! A *shape* is a global variable and a path into it, with every array, matrix and vector index left open. A variable
 //! pointer becomes a list of integers: the number of its shape, then its open indices, last first. With that order,
 //! extending a path or stepping to another element is the same for every shape. An access switches on the number.
+//!
+//! ```text
+//! before:  p = c ? &data.a : &data.b;  *p = 0;
+//! after:   p = c ? 1 : 2;  switch (p) { case 1: data.a = 0; break;  default: data.b = 0; }
+//! ```
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};

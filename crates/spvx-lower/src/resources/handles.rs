@@ -2,6 +2,11 @@
 //!
 //! OpenGL gets one combined sampler for each pair. Direct3D gets a texture and a sampler for each combined one.
 //! Comparison is part of a type on every target, so what is used both with and without it is declared twice.
+//!
+//! ```text
+//! before:  texture2D picture;  sampler nearest;  texture(sampler2D(picture, nearest), uv)
+//! after:   sampler2D picture;  texture(picture, uv)
+//! ```
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;

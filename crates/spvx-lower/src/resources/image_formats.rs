@@ -1,5 +1,13 @@
-//! Direct3D reads normalised texels from an unordered-access view only if the declaration says that they are normalised.
-//! A storage image of floats that has no format might hold either kind.
+//! Direct3D reads normalised texels from an unordered-access view only if the declaration says that they are
+//! normalised. A storage image of floats that has no format might hold either kind.
+//!
+//! If it is only read, it becomes a shader resource view, which needs no such declaration. Otherwise an option has to
+//! say.
+//!
+//! ```text
+//! before:  readonly uniform image2D picture;
+//! after:   Texture2D<float4> picture;
+//! ```
 
 use spirv::ImageFormat;
 use spvx_analysis::interface::{Access, Interface};

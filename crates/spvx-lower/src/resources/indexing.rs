@@ -1,5 +1,10 @@
-//! Replaces a run-time index into an array of resources, where the target takes only constants, with a branch
-//! around each use. Where the target takes any index, marks those that it has to be told may vary.
+//! Replaces a run-time index into an array of resources, where the target takes only constants, with a branch around
+//! each use. Where the target takes any index, marks those that it has to be told may vary.
+//!
+//! ```text
+//! before:  o = fetch(pictures[i]);
+//! after:   switch (i) { case 0: o = fetch(pictures[0]); break;  default: o = fetch(pictures[1]); }
+//! ```
 
 use spirv::StorageClass;
 use spvx_analysis::dependence::Dependence;

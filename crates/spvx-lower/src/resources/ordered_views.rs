@@ -1,4 +1,9 @@
 //! Direct3D has no interlock. What is written or read inside one is declared as a rasteriser-ordered view instead.
+//!
+//! ```text
+//! before:  buffer Data { .. };  beginInvocationInterlock();  a = 7;  endInvocationInterlock();
+//! after:   RasterizerOrderedByteAddressBuffer Data;  a = 7;
+//! ```
 
 use rustc_hash::FxHashSet;
 use spvx_ir::{Op, Qualifiers, ResourceKind, Result, Value};

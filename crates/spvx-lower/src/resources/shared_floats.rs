@@ -1,5 +1,10 @@
 //! Before shader model 6.6, Direct3D has atomics only on integers. Floats in workgroup memory that an atomic reaches
 //! are therefore kept as their bits.
+//!
+//! ```text
+//! before:  shared float total;  x = atomicExchange(total, 1.0);
+//! after:   shared uint total;   x = asfloat(atomicExchange(total, asuint(1.0)));
+//! ```
 
 use smallvec::SmallVec;
 use spirv::StorageClass;

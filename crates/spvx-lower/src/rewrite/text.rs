@@ -30,6 +30,7 @@ impl Cursor<'_> {
             labels: IndexSet::new(),
             structs: IndexSet::new(),
             numbered: 0,
+            function_names: function_names(self),
         };
         let interface = writer.interface();
         let specialized: String = self.specialized.iter().map(|&value| writer.instruction(value) + "\n").collect();
@@ -43,6 +44,7 @@ struct Writer<'a, 'm> {
     c: &'a Cursor<'m>,
     names: FxHashMap<Value, String>,
     taken: FxHashSet<String>,
+    function_names: FxHashMap<Function, String>,
     /// How many values have been given a number for lack of a name.
     numbered: u32,
     labels: IndexSet<u32>,
@@ -51,12 +53,6 @@ struct Writer<'a, 'm> {
 }
 
 impl Writer<'_, '_> {
-    /// A name from the module, with nothing in it that could be taken for the syntax or that a terminal would act on.
-    fn identifier(&self, name: Name) -> String {
-        let own = self.c.text(name).split('(').next().unwrap_or_default();
-        own.replace(|character: char| !character.is_ascii_alphanumeric(), "_")
-    }
-
     fn interface(&mut self) -> String {
         let (c, mut text) = (self.c, String::new());
         for mode in &c.entry.modes {
@@ -94,20 +90,12 @@ impl Writer<'_, '_> {
             let Some(&ty) = self.structs.get_index(index) else { break };
             _ = writeln!(text, "struct {} {{", self.ty(ty));
             for member in c.types.members(ty) {
-                let (name, ty) = (self.identifier(member.name), self.ty(member.ty));
+                let (name, ty) = (identifier(self.c, member.name), self.ty(member.ty));
                 _ = writeln!(text, "    {name}: {ty}{}", attributes(&member.attributes));
             }
             text += "}\n";
         }
         text
-    }
-
-    fn function_name(&self, function: Function) -> String {
-        let position = self.c.functions.iter().position(|&other| other == function).unwrap_or(usize::MAX);
-        let name = self.identifier(self.c.module.functions[function].name);
-        let is_namesake =
-            |&other: &Function| other != function && self.identifier(self.c.module.functions[other].name) == name;
-        if name.is_empty() || self.c.functions.iter().any(is_namesake) { format!("{name}.{position}") } else { name }
     }
 
     fn function(&mut self, function: Function) -> String {
@@ -119,7 +107,7 @@ impl Writer<'_, '_> {
             .collect();
         let result = if def.result == Type::VOID { String::new() } else { format!(" -> {}", self.ty(def.result)) };
         let entry = if function == c.entry.function { "entry " } else { "" };
-        let mut text = format!("{entry}fn {}({}){result} {{\n", self.function_name(function), parameters.join(", "));
+        let mut text = format!("{entry}fn {}({}){result} {{\n", self.function_names[&function], parameters.join(", "));
         let mut depth = 1;
         for &inst in &def.body {
             let op = c.op(inst);
@@ -141,7 +129,7 @@ impl Writer<'_, '_> {
             if c.ty(inst) == Type::VOID { format!("{op:?}") } else { format!("{} = {op:?}", self.typed(inst)) };
         let mut rest = c.literals(inst);
         if op == Op::Call {
-            (text, rest) = (format!("{text} {}", self.function_name(c.callee(inst))), &[]);
+            (text, rest) = (format!("{text} {}", self.function_names[&c.callee(inst)]), &[]);
         } else if op.opens_construct() || matches!(op, Op::Exit | Op::Continue | Op::While) {
             _ = write!(text, " #{}", self.labels.insert_full(rest[0]).0 + 1);
             text.extend(c.control_hint(inst).map(|hint| format!(" {hint:?}")));
@@ -175,7 +163,7 @@ impl Writer<'_, '_> {
         }
         let builtin =
             c.global(value).and_then(|global| global.attributes.builtin).map(|builtin| format!("{builtin:?}"));
-        let wish = builtin.unwrap_or_else(|| self.identifier(c[value].name));
+        let wish = builtin.unwrap_or_else(|| identifier(self.c, c[value].name));
         let mut name = format!("{sigil}{wish}");
         if wish.is_empty() || self.taken.contains(&name) {
             self.numbered += 1;
@@ -210,7 +198,7 @@ impl Writer<'_, '_> {
             TypeDef::Array { element, .. } => format!("[{}]", self.ty(element)),
             TypeDef::Pointer { pointee, .. } => format!("&{}", self.ty(pointee)),
             TypeDef::Struct(_) => {
-                let name = self.identifier(c.types.struct_def(ty).map_or(Name::NONE, |def| def.name));
+                let name = identifier(self.c, c.types.struct_def(ty).map_or(Name::NONE, |def| def.name));
                 format!("{name}.{}", self.structs.insert_full(ty).0 + 1)
             }
             TypeDef::Image(own) => format!("image<{}>", image(own)),
@@ -219,6 +207,23 @@ impl Writer<'_, '_> {
             other => format!("{other:?}"),
         }
     }
+}
+
+/// A name from the module, with nothing in it that could be taken for the syntax or that a terminal would act on.
+fn identifier(c: &Cursor<'_>, name: Name) -> String {
+    let own = c.text(name).split('(').next().unwrap_or_default();
+    own.replace(|character: char| !character.is_ascii_alphanumeric(), "_")
+}
+
+/// A function gets a number if it has no name, or if an earlier one has the same.
+fn function_names(c: &Cursor<'_>) -> FxHashMap<Function, String> {
+    let mut taken = FxHashSet::default();
+    let name = |(position, &function): (usize, &Function)| {
+        let name = identifier(c, c.module.functions[function].name);
+        let is_first = !name.is_empty() && taken.insert(name.clone());
+        (function, if is_first { name } else { format!("{name}.{position}") })
+    };
+    c.functions.iter().enumerate().map(name).collect()
 }
 
 fn number(scalar: Scalar, bits: u64) -> String {

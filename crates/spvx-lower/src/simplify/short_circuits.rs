@@ -1,4 +1,9 @@
 //! Turns the branch and the phi that a producer made of `a && b` or `a || b` back into that expression.
+//!
+//! ```text
+//! before:  r = a > 1;  if (r) { r = b > 2; }
+//! after:   r = a > 1 && b > 2;
+//! ```
 
 use spvx_analysis::calls::Behaviour;
 use spvx_ir::{Effects, Flags, Name, Op, Result, Type, Value};

@@ -1,3 +1,11 @@
+//! Gives a port to each subpass input that an option reads from elsewhere. `resources` has already made it a plain
+//! variable.
+//!
+//! ```text
+//! before:  subpassInput last;   o = subpassLoad(last) * 0.5;
+//! after:   inout vec4 o;  vec4 last;   last = o;  o = last * 0.5;
+//! ```
+
 use spirv::StorageClass;
 use spvx_ir::{Attributes, Name, Qualifiers, Result};
 

@@ -1,5 +1,12 @@
-//! Splits structs, and some arrays, into a variable for each part, and copies by parts what cannot be copied whole: a block that is
-//! kept, and an array whose length the target decides.
+//! Splits stage variables that are structs, and some arrays, into a variable for each part.
+//!
+//! Two kinds of variable stay whole but cannot be copied whole: a block that an option keeps, and an array whose length
+//! the target decides. Those are copied part by part.
+//!
+//! ```text
+//! before:  in Surface { vec4 colour; float shade; } surface;
+//! after:   in vec4 surface_colour;  in float surface_shade;
+//! ```
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;

@@ -1,4 +1,9 @@
-//! Built-in inputs, with the types and the meanings that they have on Vulkan.
+//! Gives built-in inputs the types and the meanings that they have on Vulkan.
+//!
+//! ```text
+//! before:  gl_InstanceIndex
+//! after:   gl_InstanceID + gl_BaseInstance
+//! ```
 
 use spirv::{BuiltIn, ExecutionMode, StorageClass};
 use spvx_ir::{Attributes, Flags, Op, Result, Scalar, Type, Value};

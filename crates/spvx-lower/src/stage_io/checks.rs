@@ -1,4 +1,9 @@
-//! What the target's stage variables cannot do, and no rewrite can mend: each gives a refusal or a remark.
+//! Looks for what the target's stage variables cannot do, and no rewrite can mend. Each gives a refusal or a remark.
+//!
+//! ```text
+//! before:  flat in vec4 v;
+//! after:   varying vec4 v;    (and the approximation `flat-interpolated`)
+//! ```
 
 use spirv::{BuiltIn, ExecutionMode, StorageClass};
 use spvx_ir::{Op, Qualifiers, Result, Stage, Value};

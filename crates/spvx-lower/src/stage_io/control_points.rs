@@ -1,5 +1,10 @@
-//! A tessellation control shader may write only its own control point, and GLSL wants to see that: the index has to
-//! be `gl_InvocationID` itself, and no copy of it.
+//! A tessellation control shader may write only its own control point, and GLSL wants to see that: the index has to be
+//! `gl_InvocationID` itself, and no copy of it.
+//!
+//! ```text
+//! before:  int own = gl_InvocationID;  o[own] = x;
+//! after:   o[gl_InvocationID] = x;
+//! ```
 
 use rustc_hash::FxHashSet;
 use spirv::{BuiltIn, StorageClass};

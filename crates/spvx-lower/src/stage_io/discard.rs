@@ -1,4 +1,10 @@
-//! Gives `Kill` and demotion their exact meaning on targets that have only the other one, or leave it open.
+//! SPIR-V has two ways to discard a fragment. `Kill` ends the invocation, and a demotion lets it run on as a helper
+//! lane. A target's `discard` is one of the two, or may be either. This pass builds the other one from it.
+//!
+//! ```text
+//! before:  if (c) discard;  while (..) { .. }
+//! after:   if (c) { discard; return; }  while (..) { .. }
+//! ```
 
 use spvx_analysis::calls::Behaviour;
 use spvx_ir::{Effects, Memory, Op, Result, Type};

@@ -1,4 +1,9 @@
-//! Interpolation at a chosen point, which works only on a whole, real input.
+//! The targets interpolate at a chosen point only a whole input, and Direct3D only at whole sixteenths of a pixel.
+//!
+//! ```text
+//! before:  interpolateAtCentroid(v.y)
+//! after:   interpolateAtCentroid(v).y
+//! ```
 
 use spvx_ir::{Op, Path, Result, Scalar, Value};
 

@@ -1,3 +1,10 @@
+//! Makes a built-in output a private variable, where one of the `PRIVATE_` policies asks for that.
+//!
+//! ```text
+//! before:  gl_PointSize = 1.0;
+//! after:   float point_size;  point_size = 1.0;
+//! ```
+
 use spirv::{BuiltIn, StorageClass};
 use spvx_ir::{Attributes, Qualifiers, Result};
 

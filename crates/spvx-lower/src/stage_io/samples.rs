@@ -1,4 +1,9 @@
 //! Gives a fragment shader the samples and the coverage that it has on Vulkan.
+//!
+//! ```text
+//! before:  int unused = gl_SampleID;
+//! after:   if (gl_SampleID > 255) discard;  int unused = gl_SampleID;
+//! ```
 
 use spirv::{BuiltIn, ExecutionMode, StorageClass};
 use spvx_analysis::dependence::Dependence;

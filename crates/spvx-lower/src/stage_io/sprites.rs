@@ -1,5 +1,10 @@
-//! Points of any size on Direct3D, in a linked program. The size travels between the stages as a varying, and the geometry
-//! shader emits a square for each point, with the coordinate within it as another varying.
+//! Points of any size on Direct3D, in a linked program. The size travels between the stages as a varying, and the
+//! geometry shader emits a square for each point, with the coordinate within it as another varying.
+//!
+//! ```text
+//! before:  gl_PointSize = s;  ..  uv = gl_PointCoord;
+//! after:   point_size = s;    ..  uv = point_coord;     (both are varyings)
+//! ```
 
 use spirv::{BuiltIn, ExecutionMode, StorageClass};
 use spvx_ir::{Attributes, Global, Op, Result, Stage, Type, Value};

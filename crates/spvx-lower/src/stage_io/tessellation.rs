@@ -1,5 +1,10 @@
-//! What a tessellation stage has to state although its module may leave that to the other stage or to the pipeline:
-//! the tessellator's modes, and on Direct3D the size of the patch.
+//! Settles what a tessellation stage has to state although its module may leave that to the other stage or to the
+//! pipeline: the tessellator's modes, and on Direct3D the size of the patch. A guess is an approximation.
+//!
+//! ```text
+//! before:  in vec4 v[32];
+//! after:   in vec4 v[3];    (with `--patch-size 3`)
+//! ```
 
 use spirv::ExecutionMode::*;
 use spirv::{BuiltIn, StorageClass};

@@ -7,58 +7,23 @@ use super::{
     AddressMode, Attachment, Fixups, Neighbours, PixelLocal, Policies, Precision, TexelKind, Topology, UniformBlocks,
 };
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Options {
-    /// `None` leaves the choice to the target.
-    pub allowed_extensions: Option<Vec<String>>,
-    pub next_stage: Option<Stage>,
-    pub uniform_blocks: UniformBlocks,
-    pub io_blocks: bool,
-    pub flattened_arrays: bool,
-    pub separate_shader_objects: bool,
-    pub zeroed_variables: bool,
-    pub line_directives: bool,
-    pub header_lines: Vec<String>,
-    pub float_precision: Precision,
-    pub int_precision: Precision,
-    /// Sets and bindings.
-    pub external_samplers: Vec<(u32, u32)>,
-    /// By input attachment index.
-    pub attachments: Vec<(u32, Attachment)>,
-    pub pixel_local: Vec<PixelLocal>,
-    pub view_count: Option<u32>,
-    pub compact: bool,
-    /// For the kinds of mode that a tessellation stage lacks.
-    pub tessellation_modes: Vec<ExecutionMode>,
-    /// How many control points a tessellation stage reads.
-    pub patch_size: Option<u32>,
-    /// What reaches the rasteriser, where the stage itself does not say.
-    pub topology: Option<Topology>,
-    /// The bytes of the payload of a ray-tracing shader that declares none.
-    pub payload_size: Option<u32>,
-    /// What the storage images of floats hold that have no format.
-    pub image_format: Option<TexelKind>,
-    /// How the samplers of integer textures address them.
-    pub address_mode: Option<AddressMode>,
-    pub export_name: Option<String>,
-    /// Varyings keep their types on Direct3D, and so may share registers.
-    pub packed_varyings: bool,
-    pub structured_buffers: bool,
-    pub read_only_buffer_uavs: bool,
-    pub read_only_image_srvs: bool,
-    /// By location.
-    pub vertex_semantics: Vec<(u32, String)>,
-    pub module_semantics: bool,
-    pub fixups: Fixups,
-    pub policies: Policies,
-    /// Each by the name that the source has for the variable.
-    pub variable_types: Vec<(String, String)>,
-    pub substitutes: Vec<(String, String)>,
-    /// The set and the binding that stand for the descriptor heaps.
-    pub heap_binding: Option<(u32, u32)>,
-    /// Only in a linked program, where the linker also chooses every name that stages share.
-    pub neighbours: Option<Neighbours>,
+macro_rules! fields {
+    ($(
+        $(#[$doc:meta])* $method:ident $parameters:tt {
+            named: $named:tt, help: $help:literal, $(field: $field:ident: $ty:ty,)? set: $set:expr,
+        }
+    )*) => {
+        /// The table in `spvx-options` declares and describes the fields.
+        #[derive(Clone, Debug, Default, PartialEq, Eq)]
+        pub struct Options {
+            $($(pub $field: $ty,)?)*
+            /// Only in a linked program, where the linker also chooses every name that stages share.
+            pub neighbours: Option<Neighbours>,
+        }
+    };
 }
+
+spvx_options::each_option!(fields);
 
 impl Options {
     #[inline]

@@ -10,9 +10,9 @@ use super::flags::flags;
 flags! {
     Workarounds: u64 {
         // FXC, in every shader model
-        /// `continue` inside a switch is rejected. Test: `switch-fallthrough-and-continue.comp`.
+        /// `continue` inside a switch is rejected. Test: `continue-in-two-switches.comp`.
         FXC_CONTINUE_IN_SWITCH,
-        /// Some switches with a loop or a switch inside are an internal error. Test: `exits-across-constructs.comp`.
+        /// Some switches with a loop or a switch inside are an internal error. Test: `continue-in-two-switches.comp`.
         FXC_NESTED_SWITCHES,
         /// A switch with one case is miscompiled, and a case whose top bit is set may be dropped. Test:
         /// `large-case-labels.comp`.
@@ -21,7 +21,7 @@ flags! {
         /// `return-in-switch-in-loop.frag`.
         FXC_NESTED_RETURNS,
         /// A loop that takes derivatives is unrolled, or rejected if it cannot be (X3511). Test:
-        /// `derivatives-stay-in-place.frag`.
+        /// `gradients-of-storage.frag`.
         FXC_UNROLLED_DERIVATIVES,
         /// A store by a run-time index into a vector, a matrix or an array in a struct is rejected (X3500). Test:
         /// `dynamic-indexing.comp`.
@@ -39,7 +39,7 @@ flags! {
         FXC_NEGATIVE_ZERO,
         /// `?:` is no constant expression in the length of an array. Test: `specialized-expressions.comp`.
         FXC_SELECT_IN_LENGTH,
-        /// Workgroup memory that no plain store writes is rejected. Test: `atomics.comp`.
+        /// Workgroup memory that no plain store writes is rejected. Test: `atomics-without-a-name.comp`.
         FXC_UNWRITTEN_SHARED_MEMORY,
         /// A derivative that depends on an unordered-access view is rejected (X3662). Test: `gradients-of-storage.frag`.
         FXC_STORAGE_GRADIENTS,
@@ -64,7 +64,7 @@ flags! {
         // FXC, in shader model 3
         /// `break`, `continue` and early `return` are miscompiled in many shapes. Test: `fxc-counted-loop-with-break.frag`.
         FXC_MODEL3_JUMPS,
-        /// A boolean that a loop assigns is rejected (X3548). Test: `flag-leaves-nested-loops.frag`.
+        /// A boolean that a loop assigns is rejected (X3548). Test: `pass-booleans.frag`.
         FXC_LOOP_BOOLEANS,
         /// Without optimisation, a dot product of two lanes may overwrite a live register. Test: `pairs-after-loop.frag`.
         FXC_PAIRS,
@@ -85,7 +85,7 @@ flags! {
         DXC_UNEMITTED_POSITION,
 
         // Mesa
-        /// `continue` inside two switches is miscompiled. Test: `exits-across-constructs.comp`.
+        /// `continue` inside two switches is miscompiled. Test: `continue-in-two-switches.comp`.
         MESA_CONTINUE_IN_SWITCHES,
         /// `!(a >= b)` becomes `a < b`, and `a < b || a > b` becomes `a != b`. Test: `nan-comparisons.comp`.
         MESA_COMPARISONS,
@@ -93,7 +93,7 @@ flags! {
         MESA_SHIFT_PRECISION,
         /// In ES, a bit field whose base is made of constants is `mediump`. Test: `constant-bit-field-base.comp`.
         MESA_BIT_FIELD_PRECISION,
-        /// An array with no length takes no `offset`. Test: `arbitrary-layout.comp`.
+        /// An array with no length takes no `offset`. Test: `pointer-phis.comp`.
         MESA_RUNTIME_ARRAY_OFFSET,
     }
 }

@@ -10,6 +10,7 @@ mod functions;
 mod html;
 mod loops;
 mod text;
+pub(crate) mod trace;
 
 use std::ops::Range;
 

@@ -1,12 +1,18 @@
 //! The approximations that a caller may accept.
 
-use super::Options;
 use super::choices::choices;
 
 choices! {
     /// A way in which source may give other results than its module. spvx refuses to write such source unless the
-    /// approximation is [allowed](Options::with_allowed). Its name is also the [code](crate::Diagnostic::code) of that
+    /// approximation is [allowed](super::Options::with_allowed). Its name is also the [code](crate::Diagnostic::code) of that
     /// refusal, and of the note that the translation gets when it is allowed.
+    ///
+    /// ```
+    /// # let bytes = std::fs::read("samples/textured.frag.spv")?;
+    /// let options = spvx::Options::new("hlsl30".parse()?).with_allowed(spvx::Approximation::FlatInterpolated);
+    /// # spvx::translate(&bytes, &options)?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     Approximation "approximation" {
         /// stands for every one, also those that later releases add.
         All "all",
@@ -48,25 +54,5 @@ choices! {
         WebglStructDepth "webgl-struct-depth",
         /// gives resources of different sets one binding on OpenGL, as SPIRV-Cross does.
         SharedBinding "shared-binding",
-    }
-}
-
-impl Options {
-    /// Accepts source that has this approximation. What can be translated exactly still is.
-    ///
-    /// ```
-    /// # let bytes = std::fs::read("samples/textured.frag.spv")?;
-    /// let options = spvx::Options::new("hlsl30".parse()?).with_allowed(spvx::Approximation::FlatInterpolated);
-    /// # spvx::translate(&bytes, &options)?;
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn with_allowed(mut self, approximation: Approximation) -> Self {
-        self.allowed.push(approximation);
-        self
-    }
-
-    pub(crate) fn allows(&self, code: &str) -> bool {
-        debug_assert!(code.parse::<Approximation>().is_ok(), "`{code}` is no approximation");
-        self.allowed.iter().any(|&allowed| allowed == Approximation::All || allowed.name() == code)
     }
 }

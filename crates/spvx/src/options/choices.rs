@@ -2,9 +2,7 @@
 
 use spirv::ExecutionMode;
 use spvx_ir::{Scalar, Type};
-use spvx_lower::target::PixelLocal;
-
-use crate::Stage;
+use spvx_lower::target::{Attachment, PixelLocal};
 
 /// An enumeration that is parsed from the given names.
 macro_rules! choices {
@@ -15,6 +13,9 @@ macro_rules! choices {
         pub enum $name { $(#[doc = concat!("`", $text, "`")] $(#[$variant_doc])* $variant,)* }
 
         impl $name {
+            /// Every one.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
             /// The name that it is parsed from.
             pub fn name(self) -> &'static str {
                 match self { $(Self::$variant => $text,)* }
@@ -224,14 +225,12 @@ impl PixelLocalFormat {
         };
         PixelLocal { is_output: false, location, format: self.name(), ty: Type::vector(scalar, lanes) }
     }
-}
 
-/// Only these stages read varyings.
-pub(super) fn ir_stage(stage: Stage) -> spvx_ir::Stage {
-    match stage {
-        Stage::TessellationControl => spvx_ir::Stage::TessellationControl,
-        Stage::TessellationEvaluation => spvx_ir::Stage::TessellationEvaluation,
-        Stage::Geometry => spvx_ir::Stage::Geometry,
-        _ => spvx_ir::Stage::Fragment,
+    /// Has the subpass input with this attachment index read from pixel local storage of this format.
+    pub(super) fn hold_attachment(self, attachment: u32, options: &mut spvx_lower::target::Options) {
+        // The top bit keeps the location apart from those of real inputs.
+        let stored = self.at(attachment | 1 << 31);
+        options.pixel_local.push(stored);
+        options.attachments.push((attachment, Attachment::PixelLocal { location: stored.location, ty: stored.ty }));
     }
 }

@@ -1,19 +1,18 @@
 //! The options for hosts that were written against SPIRV-Cross.
 
-use spvx_lower::target::{Attachment, PixelLocal, Policies};
+use spvx_lower::target::Policies;
 
 use super::choices::choices;
-use super::{Options, PixelLocalFormat};
 
 macro_rules! cross_options {
     ($($(#[$doc:meta])* $variant:ident $text:literal => $policies:expr,)*) => {
         choices! {
-            /// A convention or a switch of SPIRV-Cross, for [`Options::with_cross_option`].
+            /// A convention or a switch of SPIRV-Cross, for [`with_cross_option`](super::Options::with_cross_option).
             CrossOption "option of SPIRV-Cross" { $($(#[$doc])* $variant $text,)* }
         }
 
         impl CrossOption {
-            fn lowered(self) -> Policies {
+            pub(super) fn lowered(self) -> Policies {
                 match self { $(Self::$variant => $policies,)* }
             }
         }
@@ -50,7 +49,7 @@ cross_options! {
     DummySampler "dummy-sampler" => Policies::DUMMY_SAMPLER,
     /// takes a storage image for read-only or write-only by its decorations, and not by its use.
     DeclaredImageAccess "declared-image-access" => Policies::DECLARED_IMAGE_ACCESS,
-    /// makes a [framebuffer fetch](Options::with_framebuffer_fetch) `noncoherent`.
+    /// makes a [framebuffer fetch](super::Options::with_framebuffer_fetch) `noncoherent`.
     NoncoherentFetch "noncoherent-fetch" => Policies::NONCOHERENT_FETCH,
     /// lets comparisons, `min`, `max` and `clamp` give anything for NaN.
     RelaxedNan "relaxed-nan" => Policies::IGNORE_NAN,
@@ -66,41 +65,4 @@ cross_options! {
     NoClipDistance "no-clip-distance" => Policies::PRIVATE_CLIP_DISTANCE,
     /// does so for `CullDistance`.
     NoCullDistance "no-cull-distance" => Policies::PRIVATE_CULL_DISTANCE,
-}
-
-impl Options {
-    /// Follows SPIRV-Cross in one more way.
-    pub fn with_cross_option(mut self, option: CrossOption) -> Self {
-        self.source.policies |= option.lowered();
-        self
-    }
-
-    /// In GLSL, declares the plain uniform, image, input or output that the source calls `variable` with another type.
-    /// That is written as it is.
-    pub fn with_variable_type(mut self, variable: impl Into<String>, ty: impl Into<String>) -> Self {
-        self.source.variable_types.push((variable.into(), ty.into()));
-        self
-    }
-
-    /// In GLSL, does not declare such a variable, and writes `substitute` for it, which the driver or a header line
-    /// declares.
-    pub fn with_substitute(mut self, variable: impl Into<String>, substitute: impl Into<String>) -> Self {
-        self.source.substitutes.push((variable.into(), substitute.into()));
-        self
-    }
-
-    /// Reads the subpass input with this attachment index from pixel local storage, in GLSL ES.
-    pub fn with_pixel_local_attachment(mut self, attachment: u32, format: PixelLocalFormat) -> Self {
-        // No input has such a location.
-        let stored @ PixelLocal { location, ty, .. } = format.at(attachment | 1 << 31);
-        self.source.pixel_local.push(stored);
-        self.source.attachments.push((attachment, Attachment::PixelLocal { location, ty }));
-        self
-    }
-
-    /// On `vulkan`, declares what lies in a descriptor heap at this set and binding.
-    pub fn with_heap_binding(mut self, set: u32, binding: u32) -> Self {
-        self.source.heap_binding = Some((set, binding));
-        self
-    }
 }

@@ -22,7 +22,7 @@ fn a_refusal_has_the_code_that_allows_it() {
 
 #[test]
 fn the_help_names_all_that_has_to_be_allowed() {
-    let error = parsed("../run/canary.tesc").translate(&options("hlsl50")).unwrap_err();
+    let error = parsed("canary.tesc").translate(&options("hlsl50")).unwrap_err();
     assert_has(error.diagnostic().help().unwrap(), &["`--allow tessellation-assumed,patch-size-assumed`"], &[]);
 }
 
@@ -42,7 +42,7 @@ fn allowing_is_offered_only_if_it_helps_and_changes_nothing_that_is_exact() {
 
 #[test]
 fn linking_refuses_too_and_makes_sprites_when_it_is_told_of_points() {
-    let modules = [parsed("point-size.vert"), parsed("../run/point-coordinate.frag")];
+    let modules = [parsed("point-size.vert"), parsed("point-coordinate.frag")];
     let link = |options| spvx::link(modules.iter().flat_map(Module::entry_points), &options);
     assert_has(&link(options("hlsl50")).unwrap_err().to_string(), &["--allow point-size,point-coord"], &[]);
     assert_eq!(link(options("hlsl50").with_topology(Topology::Lines)).unwrap().stages().len(), 2);
@@ -57,7 +57,7 @@ fn the_manifest_bounds_the_integers_of_the_oldest_targets() {
     assert_eq!(limit("unsigned-range-check.frag", "essl100"), Some(1 << 23));
     assert_eq!(limit("unsigned-range-check.frag", "essl300"), None);
     // The product of two of the host's integers has to stay below 2^24.
-    let product = translated("../run/integer-division-held-in-floats.frag", "essl100");
+    let product = translated("integer-division-held-in-floats.frag", "essl100");
     assert_eq!(product.manifest().integer_limit(), Some(2048));
     assert_eq!(product.diagnostics().iter().map(spvx::Diagnostic::code).collect::<Vec<_>>(), ["integer-limit"]);
 }
@@ -66,8 +66,5 @@ fn the_manifest_bounds_the_integers_of_the_oldest_targets() {
 fn a_float_control_asks_for_the_flag_that_gives_it() {
     assert_eq!(translated("signed-zero-preserved.comp", "hlsl50").manifest().compiler_flags(), ["/Gis"]);
     assert_eq!(translated("signed-zero-preserved.comp", "hlsl60").manifest().compiler_flags(), ["-Gis"]);
-    assert_eq!(
-        translated("../run/subnormals-preserved.comp", "hlsl62").manifest().compiler_flags(),
-        ["-denorm", "preserve"]
-    );
+    assert_eq!(translated("subnormals-preserved.comp", "hlsl62").manifest().compiler_flags(), ["-denorm", "preserve"]);
 }

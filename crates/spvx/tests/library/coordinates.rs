@@ -12,7 +12,7 @@ fn fixed(name: &str, fixup: Fixup) -> String {
 fn a_fix_up_is_written_only_on_request() {
     for (name, fixup, change) in [
         ("textured.vert", Fixup::UnsignedDepth, "gl_Position.z = (gl_Position.z + gl_Position.w) * 0.5;"),
-        ("../run/fragment-built-ins.frag", Fixup::FlipFacing, "!gl_FrontFacing"),
+        ("fragment-built-ins.frag", Fixup::FlipFacing, "!gl_FrontFacing"),
         ("displace.tese", Fixup::FlipTessellation, ", ccw)"),
     ] {
         assert_has(&fixed(name, fixup), &[change], &[]);
@@ -22,7 +22,7 @@ fn a_fix_up_is_written_only_on_request() {
 
 #[test]
 fn y_is_flipped_at_each_emitted_vertex() {
-    let name = "../run/position-at-each-emitted-vertex.geom";
+    let name = "position-at-each-emitted-vertex.geom";
     let (plain, flipped) = (translated(name, "glsl450"), fixed(name, Fixup::FlipY));
     assert_has(plain.source(), &[], &["-gl_Position.y"]);
     assert_eq!(flipped.matches("-gl_Position.y").count(), plain.source().matches("EmitVertex()").count());

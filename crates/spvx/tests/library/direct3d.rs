@@ -25,11 +25,8 @@ fn the_manifest_gives_the_profile_and_the_flags() {
         assert_eq!(with(name, &options(target).with_allowed(Approximation::All)).manifest().profile(), Some(profile));
     }
     assert_eq!(translated("textured.frag", "glsl450").manifest().profile(), None);
-    assert_eq!(
-        translated("../run/half-arithmetic.comp", "hlsl62").manifest().compiler_flags(),
-        ["-enable-16bit-types"]
-    );
-    assert!(translated("../run/half-arithmetic.comp", "hlsl61").manifest().compiler_flags().is_empty());
+    assert_eq!(translated("half-arithmetic.comp", "hlsl62").manifest().compiler_flags(), ["-enable-16bit-types"]);
+    assert!(translated("half-arithmetic.comp", "hlsl61").manifest().compiler_flags().is_empty());
 }
 
 #[test]

@@ -10,7 +10,7 @@ fn asks_for(translation: &spvx::Translation, state: HostState) -> bool {
 
 #[test]
 fn opengl_has_to_enable_each_clip_distance() {
-    let name = "../run/two-clip-distances.vert";
+    let name = "two-clip-distances.vert";
     let [opengl, direct3d] = ["glsl450", "hlsl50"].map(|target| translated(name, target));
     assert!(asks_for(&opengl, HostState::ClipDistances) && !asks_for(&direct3d, HostState::ClipDistances));
     assert_eq!((opengl.manifest().clip_distances(), direct3d.manifest().clip_distances()), (2, 0));
@@ -18,13 +18,13 @@ fn opengl_has_to_enable_each_clip_distance() {
 
 #[test]
 fn only_the_compatibility_profile_has_to_enable_sprites() {
-    assert!(asks_for(&translated("../run/point-coordinate.frag", "glsl120"), HostState::PointSprites));
-    assert!(!asks_for(&translated("../run/point-coordinate.frag", "glsl330"), HostState::PointSprites));
+    assert!(asks_for(&translated("point-coordinate.frag", "glsl120"), HostState::PointSprites));
+    assert!(!asks_for(&translated("point-coordinate.frag", "glsl330"), HostState::PointSprites));
 }
 
 #[test]
 fn a_flat_member_of_a_block_needs_the_first_vertex() {
-    let module = parsed("../run/flat-member-of-input-block.frag");
+    let module = parsed("flat-member-of-input-block.frag");
     let translation = module.translate(&options("glsl450").with_io_blocks(true)).unwrap();
     assert!(asks_for(&translation, HostState::FirstProvokingVertex));
 }
@@ -47,7 +47,7 @@ fn only_the_last_stage_fixes_the_position_up() {
 
 #[test]
 fn a_position_that_passes_through_is_fixed_up_before() {
-    let modules = [parsed("textured.vert"), parsed("../run/position-passes-through.geom")];
+    let modules = [parsed("textured.vert"), parsed("position-passes-through.geom")];
     let options = options("glsl450").with_vulkan_coordinates(Surface::Window);
     let program = spvx::link(modules.iter().flat_map(Module::entry_points), &options).unwrap();
     assert_has(program.stage(Stage::Vertex).unwrap().source(), &["-gl_Position.y"], &[]);
@@ -55,7 +55,7 @@ fn a_position_that_passes_through_is_fixed_up_before() {
 
 #[test]
 fn the_manifest_counts_the_slots_that_the_device_needs() {
-    let translation = translated("../run/storage-bindings-beyond-guaranteed-slots.comp", "essl310");
+    let translation = translated("storage-bindings-beyond-guaranteed-slots.comp", "essl310");
     let counts = [SlotClass::Storage, SlotClass::Image, SlotClass::Texture]
         .map(|class| translation.manifest().slot_count(class));
     assert_eq!(counts, [10, 11, 0]);
@@ -77,7 +77,7 @@ fn stages_that_are_translated_apart_share_no_name_between_descriptors() {
         [("samplers", "glsl330"), ("samplers", "essl310"), ("blocks", "glsl450"), ("blocks", "essl100")]
     {
         let [vertex, fragment] = ["vert", "frag"].map(|stage| {
-            let translation = translated(&format!("../run/different-{name}-with-one-name.{stage}"), target);
+            let translation = translated(&format!("different-{name}-with-one-name.{stage}"), target);
             let resource = translation.manifest().resources()[0].clone();
             resource.uniforms().first().map_or(resource.name(), |uniform| uniform.name()).to_owned()
         });
@@ -87,7 +87,7 @@ fn stages_that_are_translated_apart_share_no_name_between_descriptors() {
 
 #[test]
 fn a_binding_map_has_to_tell_aliases_apart() {
-    let module = parsed("../run/aliased-images.frag");
+    let module = parsed("aliased-images.frag");
     let spaces = |map: BindingMap| {
         let translation = module.translate(&options("hlsl66").with_binding_map(map))?;
         let of = |name| translation.manifest().resources().iter().find(|own| own.image_type() == Some(name)).cloned();

@@ -30,8 +30,11 @@ fn link(modules: &[Module], options: &Options) -> Result<Program, spvx::Error> {
 }
 
 fn scene(options: &Options) -> Program {
-    link(&["frag", "vert"].map(|stage| parsed(&format!("../../examples/renderer/shaders/scene.{stage}"))), options)
-        .unwrap()
+    let modules: [&[u8]; 2] = [
+        include_bytes!("../../../../examples/renderer/shaders/scene.frag.spv"),
+        include_bytes!("../../../../examples/renderer/shaders/scene.vert.spv"),
+    ];
+    link(&modules.map(|bytes| spvx::Module::parse(bytes).unwrap()), options).unwrap()
 }
 
 #[test]
@@ -107,6 +110,6 @@ fn the_manifest_says_what_the_host_sets() {
 
 #[test]
 fn a_buffer_of_bytes_declares_no_block_type() {
-    let program = link(&[parsed("../run/buffer-length.frag")], &options("hlsl50")).unwrap();
+    let program = link(&[parsed("buffer-length.frag")], &options("hlsl50")).unwrap();
     assert_has(program.stages()[0].source(), &["ByteAddressBuffer"], &["struct Colors"]);
 }

@@ -20,23 +20,10 @@ use std::path::{Path, PathBuf};
 
 use spvx::reflect::{Reflection, Variable};
 use spvx::{Module, Options, Translation};
+use spvx_testkit::shaders::{module as shader, modules as shaders};
 
 /// One target of each family.
 const TARGETS: [&str; 5] = ["vulkan", "glsl450", "essl310", "hlsl50", "hlsl60"];
-
-fn shader_folder() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/shaders")
-}
-
-fn shader(name: &str) -> Vec<u8> {
-    std::fs::read(shader_folder().join(format!("{name}.spv"))).unwrap()
-}
-
-/// The name and the bytes of each.
-fn shaders() -> impl Iterator<Item = (String, Vec<u8>)> {
-    let names = std::fs::read_dir(shader_folder()).unwrap().map(|entry| entry.unwrap().file_name());
-    names.filter_map(|name| name.to_str()?.strip_suffix(".spv").map(|name| (name.to_owned(), shader(name))))
-}
 
 fn parsed(name: &str) -> Module {
     Module::parse(&shader(name)).unwrap()

@@ -83,7 +83,7 @@ pub fn shaders(seeds: Range<u64>) -> Result<Vec<Shader>> {
     let shader = |(seed, stage)| {
         let path = folder.join(format!("seed-{seed}.{stage}"));
         fs::write(&path, program(seed, stage == "comp"))?;
-        let shader = Shader::read("random", &path)?;
+        let shader = Shader::read(&path)?;
         modules::rebuild(&shader).map(|()| shader)
     };
     seeds.flat_map(|seed| [(seed, "frag"), (seed, "comp")]).map(shader).collect()

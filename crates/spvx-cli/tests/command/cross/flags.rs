@@ -87,7 +87,7 @@ fn images() {
     check("awkward", "", "--disable-storage-image-qualifier-deduction", "!readonly");
     check("video.frag", ES, "--remap-variable-type frame samplerExternalOES", "samplerExternalOES frame;");
     check("video.frag", ES, "--extension GL_OES_EGL_image_external", "#extension GL_OES_EGL_image_external : require");
-    let heaps = "../run/descriptor-heaps.frag";
+    let heaps = "descriptor-heaps.frag";
     check(heaps, "-V", "--glsl-descriptor-heap-set-binding 1 2", "layout(set = 1, binding = 2");
     check(heaps, "-V", "--glsl-descriptor-heap-set-binding 1 2", "!layout(descriptor_heap");
 }
@@ -153,7 +153,7 @@ fn an_approximation_needs_a_flag_that_settles_or_accepts_it() {
         ("patch.tesc", 50, "tessellation-assumed", "--tessellation quads,equal,cw --patch-size 4"),
         ("payload-left-out.rmiss", 63, "payload-assumed", "--payload-size 16"),
         ("load-without-format.comp", 50, "image-format", "--image-format unorm"),
-        ("../run/sample-integer-texture.frag", 50, "integer-sampling", "--address-mode clamp"),
+        ("sample-integer-texture.frag", 50, "integer-sampling", "--address-mode clamp"),
     ] {
         let base = format!("--hlsl --shader-model {model}");
         let refused = run(shader, &base);

@@ -88,7 +88,7 @@ fn varyings_have_their_own_types_and_come_before_the_position() {
 #[test]
 fn arrays_of_arrays_keep_their_shape_only_where_a_host_sees_them() {
     const EXTENSION: &str = "#extension GL_ARB_arrays_of_arrays : require";
-    let (shader, nested) = ("../run/arrays-of-structs.tesc", "out vec2 pairs[][2];");
+    let (shader, nested) = ("arrays-of-structs.tesc", "out vec2 pairs[][2];");
     assert_has(shader, "--version 330", &[EXTENSION, nested]);
     assert_has(shader, "--version 430", &[nested]);
     assert!(!source(shader, "--version 430").contains(EXTENSION));

@@ -59,9 +59,11 @@ fn awkward() -> Assembly {
 /// `shader` is `awkward`, or one of the project's test shaders.
 fn run(shader: &str, flags: &str) -> Run {
     let folder = Folder::new();
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../tests/shaders/{shader}.spv"));
-    fs::write(folder.path("m.spv"), if shader == "awkward" { awkward().bytes() } else { fs::read(path).unwrap() })
-        .unwrap();
+    fs::write(
+        folder.path("m.spv"),
+        if shader == "awkward" { awkward().bytes() } else { spvx_testkit::shaders::module(shader) },
+    )
+    .unwrap();
     folder.run(&format!("cross m.spv {flags}"))
 }
 

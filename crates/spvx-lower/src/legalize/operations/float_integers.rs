@@ -1,5 +1,5 @@
 //! Shader model 3 holds integers in floats. Its division multiplies by a reciprocal, which is inexact, and its loops are
-//! too few to spend on bits. These rules are exact for the magnitudes that `legacy::integers` lets through.
+//! too few to spend on bits. These rules are exact for the magnitudes that `integer_ranges` lets through.
 
 use spvx_ir::{Flags, Memory, Op, Path, Scalar, Type, Value};
 

@@ -1,7 +1,7 @@
 //! What GLSL 1.10, 1.20 and ES 1.00 lack: integer operations beyond the four of arithmetic, and some functions.
 //!
 //! An unsigned integer is held in a signed one there, so these work on signed values, as two's complement has them.
-//! `legacy::integers` has seen to the unsigned ones that wrap.
+//! `integer_ranges` has seen to the unsigned ones that wrap.
 
 use spvx_ir::{Op, Path, Type, Value};
 

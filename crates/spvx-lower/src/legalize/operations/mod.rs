@@ -1,6 +1,12 @@
-//! Makes each operation one that the target has, with operands of the types that it wants. All in one walk.
+//! Makes each operation one that the target has, with operands of the types that it wants.
 //!
-//! What a rule emits is looked at again, so a rule may use any operation, and must leave legal code alone.
+//! The other files here are *rules*, which one walk applies. What a rule emits is shown to the rules again, so a rule
+//! may use any operation, and has to leave legal code alone.
+//!
+//! ```text
+//! before:  x = OpSMod a, b
+//! after:   r = a - b * (a / b);  x = r != 0 && (r ^ b) < 0 ? r + b : r;
+//! ```
 
 mod atomics;
 mod bits;

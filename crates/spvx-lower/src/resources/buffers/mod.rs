@@ -2,6 +2,11 @@
 //!
 //! A block is declared as it is where one of the target's packings gives its offsets, and with padding where that is
 //! enough ([`fit`]). Otherwise it is an array of words, and each access works out its own address ([`raw`]).
+//!
+//! ```text
+//! before:  buffer Data { uint a; uint b; };   b = a;
+//! after:   RWByteAddressBuffer Data;          Data.Store(4, Data.Load(0));
+//! ```
 
 mod aliases;
 mod fit;

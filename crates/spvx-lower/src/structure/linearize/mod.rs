@@ -2,6 +2,11 @@
 //!
 //! A phi becomes a variable: each edge stores to it, and the phi itself is a load. A load is a snapshot, so the copies
 //! of one edge are parallel with no further care, and the scheduler adds a temporary only where a cycle needs one.
+//!
+//! ```text
+//! before:  start: branch c ? add : join;   add: s = a + b; branch join;   join: r = phi(add: s, start: a)
+//! after:   r = a;  if (c) { r = a + b; }
+//! ```
 
 mod code;
 mod switches;

@@ -1,5 +1,10 @@
-//! DXC takes the least integer, shifted right, for a power of two, and so divides by it as by an unsigned number. A signed
-//! shift that a divisor depends on is written with an unsigned one. Test: `divide-by-shifted-minimum.comp`.
+//! DXC takes the least integer, shifted right, for a power of two, and so divides by it as by an unsigned number. A
+//! signed shift that a divisor depends on is written with an unsigned one. Test: `divide-by-shifted-minimum.comp`.
+//!
+//! ```text
+//! before:  a / (x >> n)
+//! after:   a / (int(uint(x ^ sign) >> n) ^ sign)    (`sign` is -1 if x is negative, and otherwise 0)
+//! ```
 
 use rustc_hash::FxHashSet;
 use spvx_analysis::dependence::Dependence;

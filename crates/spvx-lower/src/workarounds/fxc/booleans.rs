@@ -1,6 +1,11 @@
-//! In shader model 3, FXC loses track of a boolean that a loop assigns, and rejects it as an unsigned integer that may be
-//! negative (X3548). It does the same to any variable that is only ever 0 or 1. So in a shader with loops, variables and
-//! aggregates hold a boolean as a float that is positive for true. Test: `flag-leaves-nested-loops.frag`.
+//! In shader model 3, FXC loses track of a boolean that a loop assigns, and rejects it as an unsigned integer that may
+//! be negative (X3548). It does the same to any variable that is only ever 0 or 1. So in a shader with loops, variables
+//! and aggregates hold a boolean as a float that is positive for true. Test: `pass-booleans.frag`.
+//!
+//! ```text
+//! before:  bool found = x > y;  ..  if (found)
+//! after:   float found = x > y ? 1.0 : -1.0;  ..  if (found > 0.0)
+//! ```
 
 use spvx_ir::{Op, Path, Result, Scalar, Traits, Type, Value};
 

@@ -1,6 +1,11 @@
-//! FXC drops a store to an array or to shared memory that stands before the first exit of a loop, if another exit follows.
-//! Such a loop gets a first exit at its head, which is never taken. Tests: `fxc-drops-array-store-before-break.comp` and
-//! `fxc-drops-buffer-store-before-exit.comp`.
+//! FXC drops a store to an array or to shared memory that stands before the first exit of a loop, if another exit
+//! follows. Such a loop gets a first exit at its head, which is never taken. Tests:
+//! `fxc-drops-array-store-before-break.comp` and `fxc-drops-buffer-store-before-exit.comp`.
+//!
+//! ```text
+//! before:  for (;;) { a[i] = x;  if (c) break;  if (d) break; }
+//! after:   while (trip != 0xffffffff) { trip++;  a[i] = x;  if (c) break;  if (d) break; }
+//! ```
 
 use rustc_hash::FxHashSet;
 use spvx_analysis::calls::Behaviour;

@@ -4,6 +4,11 @@
 //!   condition itself. Tests: `negated-comparison-with-nan.comp` and `loop-condition-with-nan-limit.frag`.
 //! - It takes `a >= b` and `a > b` for one test where they meet, and `a >= a && a < b` for true. Tests:
 //!   `nested-boolean-selects.comp` and `lane-compared-with-itself.comp`.
+//!
+//! ```text
+//! before:  !(a < b)
+//! after:   (a < b) == false
+//! ```
 
 use std::hash::BuildHasher;
 

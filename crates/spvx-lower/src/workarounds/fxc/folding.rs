@@ -1,6 +1,11 @@
-//! FXC folds a constant expression in arithmetic of its own, which does not wrap, and rounds halves otherwise than a GPU.
-//! It is right about variables, so one operand goes through one. Tests: `fxc-folds-specialization-constants.comp` and
-//! `fxc-folds-constant-vectors.comp`.
+//! FXC folds a constant expression in arithmetic of its own, which does not wrap, and rounds halves otherwise than a
+//! GPU. It is right about variables, so one operand goes through one. Tests: `fxc-folds-specialization-constants.comp`
+//! and `fxc-folds-constant-vectors.comp`.
+//!
+//! ```text
+//! before:  x = BIG * 3;
+//! after:   int big = BIG;  x = big * 3;
+//! ```
 
 use rustc_hash::FxHashSet;
 use spvx_ir::{Flags, Op, Result, Value};

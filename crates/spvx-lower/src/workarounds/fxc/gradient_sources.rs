@@ -1,5 +1,10 @@
-//! FXC takes no derivative of what depends on a load from an unordered-access view (X3662), not even through a branch or
-//! a `discard`. A resource that such a derivative needs becomes a shader resource view, if the shader only reads it.
+//! FXC takes no derivative of what depends on a load from an unordered-access view (X3662), not even through a branch
+//! or a `discard`. A resource that such a derivative needs becomes a shader resource view, if the shader only reads it.
+//!
+//! ```text
+//! before:  RWTexture2D heights;  ddx(heights[at])
+//! after:   Texture2D heights;    ddx(heights.Load(at))
+//! ```
 
 use spvx_analysis::calls::Behaviour;
 use spvx_analysis::dependence::Dependence;

@@ -1,6 +1,11 @@
 //! FXC merges stores to neighbouring words of a byte-address buffer. Where the stores alternate between several runs of
 //! words, and the buffer is also read, it may lose one of them. That takes five returns to an earlier run, so a memory
 //! barrier stands before every fourth. Test: `fxc-drops-interleaved-store.comp`.
+//!
+//! ```text
+//! before:  a[0] = x;  b[0] = x;  a[1] = x;  b[1] = x;  a[2] = x;  b[2] = x;
+//! after:   a[0] = x;  b[0] = x;  a[1] = x;  b[1] = x;  a[2] = x;  barrier;  b[2] = x;
+//! ```
 
 use rustc_hash::FxHashSet;
 use spvx_ir::{Op, Result, Value};

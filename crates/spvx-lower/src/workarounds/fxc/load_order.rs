@@ -1,5 +1,10 @@
 //! FXC takes a load from a byte-address buffer for pure, and moves it down to its first use, even past a store to the
 //! same address. A memory barrier stops it, so a store gets one if what was loaded before it is used after it.
+//!
+//! ```text
+//! before:  old = data.a;  data.a = 1;  data.b = old;
+//! after:   old = data.a;  barrier;  data.a = 1;  data.b = old;
+//! ```
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::StorageClass;

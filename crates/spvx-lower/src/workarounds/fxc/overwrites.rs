@@ -1,5 +1,10 @@
-//! Where a store to a byte-address buffer overwrites part of an earlier one, and FXC knows both addresses, it drops other
-//! stores. A memory barrier between the two stops it. Test: `fxc-drops-stores-after-overwrite.comp`.
+//! Where a store to a byte-address buffer overwrites part of an earlier one, and FXC knows both addresses, it drops
+//! other stores. A memory barrier between the two stops it. Test: `fxc-drops-stores-after-overwrite.comp`.
+//!
+//! ```text
+//! before:  data.v = uint4(1, 2, 3, 4);  data.v.y = 5;
+//! after:   data.v = uint4(1, 2, 3, 4);  barrier;  data.v.y = 5;
+//! ```
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spvx_ir::{Effects, Function, Memory, Op, Result, Value};

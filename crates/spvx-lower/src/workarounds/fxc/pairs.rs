@@ -1,6 +1,11 @@
-//! In shader model 3, FXC expands a dot product of two lanes after it has allocated the registers. In a shader with loops,
-//! its unoptimised code may take a register that is still in use for that. So there, every operation that contains such a
-//! product is written out. Test: `pairs-after-loop.frag`.
+//! In shader model 3, FXC expands a dot product of two lanes after it has allocated the registers. In a shader with
+//! loops, its unoptimised code may take a register that is still in use for that. So there, every operation that
+//! contains such a product is written out. Test: `pairs-after-loop.frag`.
+//!
+//! ```text
+//! before:  dot(a.xy, b.xy)
+//! after:   p = a.xy * b.xy;  p.x + p.y
+//! ```
 
 use spvx_ir::{Op, Path, Result, Value};
 

@@ -1,5 +1,10 @@
-//! FXC drops stores from a loop that can never go round, or fails to compile it. It is right about `do { } while (false)`,
-//! so such a loop becomes a `Once`. Test: `fxc-drops-buffer-store-before-exit.comp`.
+//! FXC drops stores from a loop that can never go round, or fails to compile it. It is right about `do { } while
+//! (false)`, so such a loop becomes a `Once`. Test: `fxc-drops-buffer-store-before-exit.comp`.
+//!
+//! ```text
+//! before:  while (c) { x();  break; }
+//! after:   do { if (!c) break;  x();  break; } while (false);
+//! ```
 
 use rustc_hash::FxHashSet;
 use spvx_ir::{Op, Result, Value};

@@ -1,8 +1,9 @@
-//! Where two arms store the same thing and then jump to the same place of a loop, FXC drops the second store. So from the
-//! second such arm on, the jump moves into an `if` of its own. Test: `fxc-drops-twin-store-before-break.comp`.
+//! Where two arms store the same thing and then jump to the same place of a loop, FXC drops the second store. So from
+//! the second such arm on, the jump moves into an `if` of its own. Test: `fxc-drops-twin-store-before-break.comp`.
 //!
 //! ```text
-//! if (c) { a[0] = x; break; }    =>    [branch] if (c) { a[0] = x; }  if (c) { break; }
+//! before:  if (d) { a[0] = x; break; }
+//! after:   [branch] if (d) { a[0] = x; }  if (d) { break; }
 //! ```
 
 use rustc_hash::{FxHashMap, FxHashSet};

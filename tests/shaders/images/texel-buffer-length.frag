@@ -1,0 +1,10 @@
+#version 450
+// Shader model 4 reads texel buffers, but cannot ask for their size.
+// @also hlsl41
+// @refuse hlsl41: unsupported (lacks queries of a buffer's size)
+layout(binding = 0) uniform samplerBuffer colors;
+layout(location = 0) out vec4 color;
+
+void main() {
+    color = texelFetch(colors, textureSize(colors) - 1);
+}
