@@ -1,6 +1,6 @@
 //! Module scope: functions, variables, constants and structs. Only what has been referred to is written.
 
-use spvx_ir::{Flags, Function, Member, Op, Qualifiers, Traits, Value};
+use spvx_ir::{Flags, Function, Member, Op, OrFault, Qualifiers, Traits, Value};
 
 use crate::names::Scope;
 use crate::{Dialect, Precedence, Printer, Span, Symbol};
@@ -190,7 +190,7 @@ impl<D: Dialect> Printer<'_, D> {
     fn specialization_constant(&mut self, value: Value) {
         let (module, ty) = (self.module, self.module.ty(value));
         let default =
-            |p: &mut Self| D::literal(p, ty.scalar(), module.default_bits(value).unwrap_or(0), Precedence::Any);
+            |p: &mut Self| D::literal(p, ty.scalar(), module.default_bits(value).or_fault(p.module), Precedence::Any);
         if !self.dialect.has_constant_ids() {
             self.define_macro(value, default);
             self.constant(value);

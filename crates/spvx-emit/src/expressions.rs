@@ -1,6 +1,6 @@
 //! Expressions that both languages write alike, with no more parentheses than a reader needs.
 
-use spvx_ir::{Flags, Op, Scalar, Type, Value};
+use spvx_ir::{Flags, Op, OrFault, Scalar, Type, Value};
 
 use crate::names::Scope;
 use crate::schedule::Role;
@@ -143,7 +143,7 @@ impl<D: Dialect> Printer<'_, D> {
     #[inline(never)]
     fn constant_scalar(&mut self, value: Value, outer: Precedence) {
         let (scalar, start) = (self.module.ty(value).scalar(), self.out.len());
-        D::literal(self, scalar, self.module.bits(value).unwrap_or(0), outer);
+        D::literal(self, scalar, self.module.bits(value).or_fault(self.module), outer);
         if scalar == Scalar::F32 && self.out.as_bytes().get(start).is_some_and(u8::is_ascii_digit) {
             let symbol = self.names.verbatim(self.out.get(start..self.out.len()), Symbol::default());
             self.set_symbol(value, symbol);
@@ -194,7 +194,7 @@ impl<D: Dialect> Printer<'_, D> {
             Op::Bitcast if !self.dialect.has_unsigned() && ty.is_int() && module.ty(args[0]).is_int() => {
                 self.expression(args[0], outer)
             }
-            Op::Constant => D::literal(self, ty.scalar(), module.bits(value).unwrap_or(0), outer),
+            Op::Constant => D::literal(self, ty.scalar(), module.bits(value).or_fault(self.module), outer),
             Op::Null | Op::Undef if ty.is_scalar() => D::literal(self, ty.scalar(), 0, outer),
             Op::Null | Op::Undef => D::filled(self, ty, None, outer),
             Op::Splat => D::filled(self, ty, Some(args[0]), outer),
@@ -275,7 +275,7 @@ impl<D: Dialect> Printer<'_, D> {
             && !ty.is_numeric()
             && let Some(&first) = self.flattened.get(&base)
         {
-            let member = module.index(indices[0]).unwrap_or(0);
+            let member = module.index(indices[0]).or_fault(self.module);
             self.symbol(self.members[first + member as usize]);
             (ty, indices) = (module.types.members(ty)[member as usize].ty, &indices[1..]);
         } else if is_global && module.is_indexed_by_address(base) {
@@ -307,7 +307,7 @@ impl<D: Dialect> Printer<'_, D> {
                 self.expression(index, Precedence::Any);
                 self.out.push(b']');
             }
-            ty = module.types.part(ty, 0).unwrap_or(Type::VOID);
+            ty = module.types.part(ty, 0).or_fault(self.module);
         }
     }
 
@@ -338,7 +338,7 @@ impl<D: Dialect> Printer<'_, D> {
         self.out.push(b'[');
         self.number(index);
         self.out.push(b']');
-        self.module.types.part(ty, index).unwrap_or(Type::VOID)
+        self.module.types.part(ty, index).or_fault(self.module)
     }
 
     #[inline]

@@ -18,7 +18,6 @@ mod statements;
 mod structs;
 mod text;
 mod types;
-mod vocabulary;
 
 use spvx_ir::{Function, Global, Member, Module, Result, Scalar, SourceLocation, Type, Value};
 use spvx_lower::interface::Program;
@@ -29,7 +28,6 @@ pub use crate::expressions::{Precedence, comparison, shared_function};
 pub use crate::host::{INDEX_ATTRIBUTES, PlainUniform, Port};
 pub use crate::names::{Namer, Scope, Symbol};
 pub use crate::printer::{Buffers, Printer};
-pub use crate::vocabulary::Vocabulary;
 
 pub type Span = std::ops::Range<usize>;
 
@@ -78,7 +76,7 @@ pub trait Dialect: Sized {
     /// Whether a parameter that is a ray query needs a direction, like any other.
     const COPIES_QUERIES: bool;
 
-    fn vocabulary() -> &'static Vocabulary;
+    fn vocabulary() -> &'static spvx_words::Vocabulary;
     fn form(&self, module: &Module, value: Value) -> Form;
 
     /// If not, the unsigned types are written as the signed ones, and a cast between the two as nothing.
@@ -151,6 +149,7 @@ pub fn print<D: Dialect>(
 
     let resource_names = p.resource_names.iter().copied().map(Symbol::span).collect();
     let names = p.finish(buffers)?;
+    module.check_invariants()?;
     drop(p);
     let text = buffers.out.get(0..buffers.out.len());
     let mut source = String::with_capacity(text.len() + 8);

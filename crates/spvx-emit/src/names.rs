@@ -4,7 +4,7 @@
 
 use hashbrown::HashTable;
 
-use crate::vocabulary::{Vocabulary, hash};
+use spvx_words::{Kind, Vocabulary};
 
 /// WebGL allows 256 characters, and a suffix may follow.
 const MAX_LENGTH: usize = 240;
@@ -84,8 +84,8 @@ struct Entry {
     symbol: Symbol,
     claims: [Claim; 3],
     is_type: bool,
-    /// See [`Vocabulary::bar`].
-    bar: Option<bool>,
+    /// What the language keeps the name for.
+    reserved_as: Option<Kind>,
 }
 
 impl Entry {
@@ -225,7 +225,7 @@ impl Namer {
             Some(level) => level,
             None => {
                 let level = entry.claim(scope, owners);
-                if !entry.bar.is_some_and(|always| always || scope != Scope::Member) {
+                if entry.reserved_as.is_none_or(|kind| kind == Kind::Function && scope == Scope::Member) {
                     return symbol;
                 }
                 level
@@ -269,7 +269,7 @@ impl Namer {
                 symbol,
                 claims: Default::default(),
                 is_type: false,
-                bar: self.vocabulary.bar(name, own),
+                reserved_as: self.vocabulary.kind(&self.text[symbol.span()]),
             })
             .into_mut()
     }
@@ -300,6 +300,13 @@ impl Namer {
             }
         }
     }
+}
+
+#[inline]
+fn hash(name: &[u8]) -> u64 {
+    let mut hasher = rustc_hash::FxHasher::default();
+    std::hash::Hasher::write(&mut hasher, name);
+    std::hash::Hasher::finish(&hasher)
 }
 
 /// The number in a name such as `_12`.

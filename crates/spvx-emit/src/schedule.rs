@@ -7,7 +7,7 @@
 use smallvec::SmallVec;
 use spvx_analysis::calls::{Behaviour, CallGraph};
 use spvx_analysis::scope::{Placement, Scopes};
-use spvx_ir::{Effects, Flags, Inst, Memory, Module, Name, Op, Value};
+use spvx_ir::{Effects, Flags, Inst, Memory, Module, Name, Op, OrFault, Value};
 use spvx_lower::interface::Program;
 
 use crate::{Dialect, Form};
@@ -263,7 +263,7 @@ impl Schedule {
                     Op::End => ends.push((position, position)),
                     Op::Else | Op::Continuing => ends.last_mut().into_iter().for_each(|end| end.0 = position),
                     _ if op.opens_construct() => {
-                        (self.plan_mut(inst).first, self.plan_mut(inst).last) = ends.pop().unwrap_or_default()
+                        (self.plan_mut(inst).first, self.plan_mut(inst).last) = ends.pop().or_fault(module)
                     }
                     _ => {}
                 }

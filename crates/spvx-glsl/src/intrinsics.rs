@@ -19,7 +19,10 @@ macro_rules! intrinsics {
             }
         }
 
-        pub(crate) const NAMES: &str = concat!($($($name, " ",)*)*);
+        #[test]
+        fn no_variable_gets_the_name_of_an_intrinsic() {
+            $($(assert!(spvx_words::GLSL.kind($name).is_some(), "`{}` belongs in spvx-words", $name);)*)*
+        }
     };
 }
 

@@ -18,10 +18,9 @@ mod spirv_intrinsics;
 mod subgroups;
 mod target;
 mod types;
-mod words;
 
 use spirv::StorageClass;
-use spvx_emit::{Dialect, Form, Output, Precedence, Symbol, Vocabulary};
+use spvx_emit::{Dialect, Form, Output, Precedence, Symbol};
 use spvx_ir::{EntryPoint, Global, Member, Module, Result, Scalar, SourceLocation, Type, Value};
 use spvx_lower::BackEnd;
 use spvx_lower::interface::Program;
@@ -73,11 +72,6 @@ pub fn print(
     spvx_emit::print(module, program, options, dialect, buffers)
 }
 
-/// The words that no version lets a name be.
-pub fn vocabulary() -> &'static Vocabulary {
-    &words::VOCABULARY
-}
-
 /// How `version` spells a scalar, vector or matrix type.
 pub fn type_name(ty: Type, version: Version) -> String {
     types::spelling(ty, version.has_in_core(Feature::TrueIntegers)).concat()
@@ -123,8 +117,8 @@ impl Dialect for Glsl {
     const CONVERTS_SIGNS: bool = false;
     const COPIES_QUERIES: bool = false;
 
-    fn vocabulary() -> &'static Vocabulary {
-        vocabulary()
+    fn vocabulary() -> &'static spvx_words::Vocabulary {
+        &spvx_words::GLSL
     }
 
     #[inline(always)]

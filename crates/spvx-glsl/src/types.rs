@@ -2,7 +2,7 @@
 
 use spirv::{Dim, Op as Spv};
 use spvx_emit::Precedence;
-use spvx_ir::{ImageType, Scalar, Type, Value};
+use spvx_ir::{ImageType, OrFault, Scalar, Type, Value};
 
 use crate::features::Feature;
 use crate::target::{is_available, require};
@@ -134,7 +134,7 @@ pub(crate) fn filled(p: &mut Printer<'_>, ty: Type, scalar: Option<Value>) {
         (_, Some(count)) => {
             for index in 0..count {
                 p.put(if index == 0 { "" } else { ", " });
-                p.zero(types.part(ty, index).unwrap_or(Type::INT));
+                p.zero(types.part(ty, index).or_fault(p.module));
             }
         }
     }

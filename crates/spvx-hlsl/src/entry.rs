@@ -7,6 +7,7 @@ use spvx_emit::Precedence;
 use spvx_ir::{Function, Op, Stage, Value};
 
 use crate::features::{Feature, require};
+use crate::signature::parameter;
 use crate::signature::{self, Group, has_group};
 use crate::{Printer, payloads};
 
@@ -199,12 +200,6 @@ fn workgroup(p: &mut Printer<'_>) {
         p.put(separator);
     }
     p.put(")]\n");
-}
-
-/// Starts a parameter.
-pub(crate) fn parameter(p: &mut Printer<'_>, words: &[&str]) {
-    p.put(if p.ends_with("(") { "" } else { ", " });
-    p.put_all(words);
 }
 
 fn array_parameter(p: &mut Printer<'_>, words: &[&str], length: u32) {

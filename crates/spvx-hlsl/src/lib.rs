@@ -3,6 +3,7 @@
 //! Every matrix is written as its transpose, so that `m[i]` stays a column of the SPIR-V matrix: C columns of R become
 //! `floatCxR`, `mul` takes its operands in the other order, and column-major becomes `row_major`.
 
+mod calls;
 mod entry;
 mod features;
 mod images;
@@ -18,11 +19,10 @@ mod synchronization;
 mod system_values;
 mod types;
 mod waves;
-mod words;
 mod wrappers;
 
 use spirv::{ExecutionMode, StorageClass};
-use spvx_emit::{Dialect, Form, Output, Precedence, Symbol, Vocabulary};
+use spvx_emit::{Dialect, Form, Output, Precedence, Symbol};
 use spvx_ir::{
     ControlHint, EntryPoint, Error, Function, Global, Member, Module, Op, Qualifiers, Result, Scalar, SourceLocation,
     Type, Value,
@@ -95,8 +95,8 @@ impl Dialect for Hlsl {
     const CONVERTS_SIGNS: bool = true;
     const COPIES_QUERIES: bool = true;
 
-    fn vocabulary() -> &'static Vocabulary {
-        &words::VOCABULARY
+    fn vocabulary() -> &'static spvx_words::Vocabulary {
+        &spvx_words::HLSL
     }
 
     #[inline(always)]

@@ -1,8 +1,9 @@
 //! The operations that HLSL writes in its own way.
 
 use spvx_emit::{Barrier, Precedence, Symbol, comparison, shared_function};
-use spvx_ir::{Op, Scalar, Type, Value};
+use spvx_ir::{Op, Scalar, Value};
 
+use crate::calls::intrinsic;
 use crate::features::{Feature, require};
 use crate::support::{self, Function};
 use crate::{Printer, entry, images, payloads, rays, synchronization, types, waves};
@@ -140,19 +141,6 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value, result: Option<Symbol>, o
         _ if op.is_image_access() || op.is_image_query() => images::write(p, value, result),
         _ => p.refuse("HLSL has nothing like this instruction", None),
     }
-}
-
-/// With nothing but literals to go by, DXC would pick a 64-bit overload.
-pub(crate) fn intrinsic(p: &mut Printer<'_>, name: &str, args: &[Value]) {
-    if !args.iter().any(|&arg| p.module.ty(arg) == Type::INT)
-        || !args.iter().all(|&arg| p.module.op(arg).is_constant() || p.module.ty(arg) != Type::INT)
-    {
-        return p.call(name, args);
-    }
-    p.put(name);
-    p.put("(");
-    p.list(args, |p, &arg| p.typed(arg, Precedence::Any));
-    p.put(")");
 }
 
 /// For an intrinsic whose result has another type than its operand.

@@ -4,8 +4,9 @@ use spirv::StorageClass::*;
 use spvx_emit::Symbol;
 use spvx_ir::{Global, Stage, Type, Value};
 
+use crate::Printer;
 use crate::features::{Feature, has};
-use crate::{Printer, entry};
+use crate::signature::parameter;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Payload {
@@ -68,7 +69,7 @@ fn declarator(p: &mut Printer<'_>, payload: &Payload) {
 pub(crate) fn parameters(p: &mut Printer<'_>) {
     for payload in p.dialect.payloads.clone() {
         if let Some(direction) = direction(p, &payload) {
-            entry::parameter(p, &[direction]);
+            parameter(p, &[direction]);
             declarator(p, &payload);
         }
     }

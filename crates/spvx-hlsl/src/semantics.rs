@@ -6,7 +6,6 @@ use spvx_ir::{Global, Qualifiers, Stage};
 use spvx_lower::target::Policies;
 
 use crate::features::{Feature, has, require};
-use crate::signature::Element;
 use crate::{Printer, system_values};
 
 pub(crate) fn of(p: &mut Printer<'_>, port: &Global) -> Symbol {
@@ -122,39 +121,4 @@ pub(crate) fn check_unique(p: &mut Printer<'_>, semantic: Symbol, earlier: &mut 
         p.refuse(format!("two attributes would have the semantic {}", p.text(semantic)), None);
     }
     earlier.push(semantic);
-}
-
-/// Refuses a struct that no packing fits into the registers.
-pub(crate) fn check_registers(p: &mut Printer<'_>, elements: &[Element]) {
-    let (stage, class) = (p.program.entry.stage, elements[0].port.class);
-    let types = &p.module.types;
-    let passed = elements.iter().map(|element| &element.port).filter(|port| {
-        let is_distance = matches!(port.attributes.builtin, Some(BuiltIn::ClipDistance | BuiltIn::CullDistance));
-        port.attributes.location.is_some() || is_distance || port.attributes.builtin == Some(BuiltIn::Position)
-    });
-    let lanes = passed.clone().map(|port| types.innermost(port.ty).lanes());
-    let is_unpacked = (stage, class) == (Stage::Vertex, StorageClass::Input) || !has(p, Feature::SystemValues);
-    let used = if is_unpacked {
-        lanes.count() as u32
-    } else {
-        lanes.map(|lanes| if lanes > 2 { 4 } else { lanes }).sum::<u32>().div_ceil(4)
-    };
-    let distances = passed.filter(|port| port.attributes.builtin.is_some_and(|builtin| builtin != BuiltIn::Position));
-    let distances: u32 =
-        distances.filter(|port| port.attributes.location.is_none()).map(|port| types.innermost(port.ty).lanes()).sum();
-    let limit = match (stage, class) {
-        _ if has(p, Feature::LargeSignatures) => 32,
-        (Stage::Vertex, StorageClass::Input) => 16,
-        (Stage::Vertex, _) if !has(p, Feature::SystemValues) => 12,
-        _ if !has(p, Feature::SystemValues) => 10,
-        (Stage::Vertex, _) | (Stage::Geometry, StorageClass::Input) => 16,
-        _ => 32,
-    };
-    p.origin = p.module[elements[elements.len() - 1].port.value].offset;
-    if used > limit {
-        let help = (used <= 32).then(|| Feature::LargeSignatures.refusal().1);
-        p.refuse(format!("the stage needs {used} registers here, and the target has {limit}"), help);
-    } else if distances > 8 {
-        p.refuse("Direct3D has 8 clip and cull distances in all", None);
-    }
 }

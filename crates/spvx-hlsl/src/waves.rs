@@ -4,8 +4,8 @@ use spirv::GroupOperation;
 use spvx_ir::{Op, Value};
 
 use crate::Printer;
+use crate::calls::intrinsic;
 use crate::features::{Feature, require};
-use crate::operations::intrinsic;
 
 pub(crate) fn write(p: &mut Printer<'_>, value: Value) {
     let module = p.module;

@@ -13,9 +13,21 @@ const TOP_BITS: u32 = 0x8080_8080;
 pub struct Binary {
     words: Vec<u32>,
     pub limits: Limits,
+    has_fast_paths: bool,
 }
 
 impl Binary {
+    /// In debug builds, has every instruction take the general code, so that a test can compare the two.
+    pub fn without_fast_paths(self) -> Self {
+        Self { has_fast_paths: false, ..self }
+    }
+
+    /// Whether the commonest instructions may skip the general code. That must never change the result.
+    #[inline(always)]
+    pub fn has_fast_paths(&self) -> bool {
+        !cfg!(debug_assertions) || self.has_fast_paths
+    }
+
     /// Reads a module of either byte order and checks its header.
     pub fn from_bytes(bytes: &[u8], limits: Limits) -> Result<Self> {
         let (chunks, rest) = bytes.as_chunks::<4>();
@@ -35,7 +47,7 @@ impl Binary {
         if rest.iter().any(|&byte| byte != 0) {
             return Err(Error::invalid(words.len() as u32, "the module is truncated inside a word"));
         }
-        let binary = Self { words, limits };
+        let binary = Self { words, limits, has_fast_paths: true };
         match binary.version() {
             (1, 0..=6) => Ok(binary),
             (major, minor) => Err(Error::unsupported(1, format!("SPIR-V {major}.{minor} is not a known version"))
@@ -46,7 +58,7 @@ impl Binary {
     /// `words` are a changed copy of this module's.
     pub(crate) fn with_words(&self, words: Vec<u32>) -> Result<Self> {
         check_size(4 * words.len(), self.limits)?;
-        Ok(Self { words, limits: self.limits })
+        Ok(Self { words, ..*self })
     }
 
     pub fn words(&self) -> &[u32] {
@@ -193,5 +205,39 @@ impl<'a> RawInstruction<'a> {
     /// The string at operand `index`, if there is one.
     pub fn text(&self, index: usize) -> Option<String> {
         self.string(index).ok().map(|(text, _)| text)
+    }
+}
+
+/// A module counts as this many words larger than it is, so that a small one has room to grow too.
+const HEAD_START: usize = 1 << 13;
+
+impl Binary {
+    /// How many values a rewritten form of the module may have. A typical instruction has four words.
+    pub fn max_values(&self) -> usize {
+        ((self.words().len() + HEAD_START) / 4).saturating_mul(self.limits.growth as usize).min(1 << 30)
+    }
+
+    /// How many bytes its source may have.
+    pub fn max_source_size(&self) -> usize {
+        self.max_values().saturating_mul(32).min(1 << 31)
+    }
+
+    #[cold]
+    pub fn too_much_growth(&self, offset: u32) -> Error {
+        Limits::refusal(
+            offset,
+            "the module grows too much when what it shares is spelled out",
+            "growth",
+            self.limits.growth,
+        )
+    }
+
+    /// Refuses to spell out a constant of `parts` parts, if they are too many.
+    pub fn check_constant_size(&self, parts: u64, offset: u32) -> Result<(), Error> {
+        if parts <= u64::from(self.limits.constant_size) + self.words().len() as u64 {
+            return Ok(());
+        }
+        let fact = format!("a constant of {parts} parts would have to be spelled out");
+        Err(Limits::refusal(offset, &fact, "constant-size", self.limits.constant_size))
     }
 }

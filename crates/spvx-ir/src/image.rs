@@ -1,58 +1,8 @@
 //! Image types, and one shape for the operands of every instruction that samples, fetches, reads or writes.
 
 use smallvec::SmallVec;
-use spirv::{Dim, ImageFormat};
 
-use crate::{Module, Scalar, Value};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ImageType {
-    pub texel: Scalar,
-    pub dim: Dim,
-    /// Only a hint in a decoded module. After lowering, it says that the image is sampled with comparison.
-    pub depth: bool,
-    pub arrayed: bool,
-    pub multisampled: bool,
-    /// Read and written with no sampler.
-    pub storage: bool,
-    pub format: ImageFormat,
-}
-
-impl ImageType {
-    /// The lanes of a sampling coordinate without the layer, which are also those of an offset or a gradient.
-    pub fn spatial_lanes(&self) -> u32 {
-        match self.dim {
-            Dim::Dim1D | Dim::DimBuffer => 1,
-            Dim::Dim3D | Dim::DimCube => 3,
-            _ => 2,
-        }
-    }
-
-    /// The lanes of a whole coordinate. A storage cube array folds its layer into the face.
-    pub fn coordinate_lanes(&self) -> u32 {
-        self.spatial_lanes() + u32::from(self.arrayed && !(self.storage && self.dim == Dim::DimCube))
-    }
-
-    /// The lanes that a size query gives.
-    pub fn size_lanes(&self) -> u32 {
-        self.spatial_lanes() - u32::from(self.dim == Dim::DimCube) + u32::from(self.arrayed)
-    }
-
-    pub fn has_levels(&self) -> bool {
-        !self.storage && !self.multisampled && matches!(self.dim, Dim::Dim1D | Dim::Dim2D | Dim::Dim3D | Dim::DimCube)
-    }
-
-    /// How many channels the format has: 4 if it is unknown.
-    pub fn channels(&self) -> u32 {
-        use ImageFormat::*;
-        match self.format {
-            R32f | R16f | R16 | R8 | R16Snorm | R8Snorm | R32i | R16i | R8i | R32ui | R16ui | R8ui | R64ui | R64i => 1,
-            Rg32f | Rg16f | Rg16 | Rg8 | Rg16Snorm | Rg8Snorm | Rg32i | Rg16i | Rg8i | Rg32ui | Rg16ui | Rg8ui => 2,
-            R11fG11fB10f => 3,
-            _ => 4,
-        }
-    }
-}
+use crate::{Module, Value};
 
 /// The operands of an image instruction. They are stored as its arguments, with one literal that says which are there.
 #[derive(Clone, Copy, Debug)]

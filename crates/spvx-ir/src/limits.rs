@@ -23,9 +23,6 @@ pub struct Limits {
 /// Keeps every word offset and pool index well inside 32 bits.
 pub const MAX_MODULE_SIZE: u32 = 1 << 30;
 
-/// A module counts as this many words larger than it is, so that a small one has room to grow too.
-const HEAD_START: usize = 1 << 13;
-
 impl Limits {
     pub const DEFAULT: Self = Self {
         module_size: 1 << 27,
@@ -44,57 +41,5 @@ impl Limits {
         Error::limit(offset, format!("{fact}, which passes the limit `{name}` of {value}")).with_help(format!(
             "if you trust the module, raise the limit: --limit {name}=N, or `Limits` in the library"
         ))
-    }
-}
-
-impl crate::Binary {
-    /// How many values a rewritten form of the module may have. A typical instruction has four words.
-    pub fn max_values(&self) -> usize {
-        ((self.words().len() + HEAD_START) / 4).saturating_mul(self.limits.growth as usize).min(1 << 30)
-    }
-
-    /// How many bytes its source may have.
-    pub fn max_source_size(&self) -> usize {
-        self.max_values().saturating_mul(32).min(1 << 31)
-    }
-
-    #[cold]
-    pub fn too_much_growth(&self, offset: u32) -> Error {
-        Limits::refusal(
-            offset,
-            "the module grows too much when what it shares is spelled out",
-            "growth",
-            self.limits.growth,
-        )
-    }
-
-    /// Refuses to spell out a constant of `parts` parts, if they are too many.
-    pub fn check_constant_size(&self, parts: u64, offset: u32) -> Result<(), Error> {
-        if parts <= u64::from(self.limits.constant_size) + self.words().len() as u64 {
-            return Ok(());
-        }
-        let fact = format!("a constant of {parts} parts would have to be spelled out");
-        Err(Limits::refusal(offset, &fact, "constant-size", self.limits.constant_size))
-    }
-}
-
-impl crate::Module {
-    /// A translation walks over each type as a tree, however its parts are shared, and once for each variable.
-    pub fn check_type_sizes(&self) -> Result<(), Error> {
-        let limit = self.binary.limits.type_size;
-        if let Some(offset) = self.types.first_larger_than(limit) {
-            return Err(Limits::refusal(
-                offset,
-                "the type has too many members, with those of its members",
-                "type-size",
-                limit,
-            ));
-        }
-        let mut total = 0;
-        let too_many = self.globals.iter().find(|global| {
-            total += self.types.unfolded_size(global.ty) as usize;
-            total > self.binary.max_values()
-        });
-        too_many.map_or(Ok(()), |global| Err(self.binary.too_much_growth(self[global.value].offset)))
     }
 }

@@ -7,47 +7,14 @@
 use std::ops::{Index, IndexMut, Range};
 use std::sync::Arc;
 
-use cranelift_entity::{PrimaryMap, entity_impl};
+use cranelift_entity::PrimaryMap;
 use smallvec::SmallVec;
 use spirv::StorageClass;
 
+use crate::handles::{Block, Function, Path, Value, ValueRange};
 use crate::list::List;
 use crate::names::Names;
 use crate::{Attributes, Binary, Decoration, Effects, EntryPoint, Name, Op, OpSet, Traits, Type, Types};
-
-/// An instruction, and its result if it has one. Constants, variables and parameters are instructions too.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Value(u32);
-entity_impl!(Value, "v");
-
-/// Some values and all that lie between them.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct ValueRange {
-    first: u32,
-    count: u32,
-}
-
-impl ValueRange {
-    #[inline]
-    pub fn is_empty(self) -> bool {
-        self.count == 0
-    }
-
-    #[inline]
-    pub fn with(self, value: Value) -> Self {
-        let first = if self.count == 0 { value.0 } else { self.first.min(value.0) };
-        Self { first, count: (self.first + self.count).max(value.0 + 1) - first }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Function(u32);
-entity_impl!(Function, "function");
-
-/// A basic block, numbered within its function. The first is the entry.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Block(u32);
-entity_impl!(Block, "block");
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -206,6 +173,7 @@ pub struct Module {
     /// See [`Self::uncommon`].
     pub(crate) uncommon: Vec<Value>,
     pub(crate) names: Names,
+    pub(crate) first_fault: std::sync::OnceLock<&'static std::panic::Location<'static>>,
 }
 
 impl Module {
@@ -341,7 +309,7 @@ impl Module {
     }
 
     pub fn set_control_hint(&mut self, start: Value, hint: ControlHint) {
-        let args: crate::Path = self.args(start).into();
+        let args: Path = self.args(start).into();
         self.redefine(start, self.op(start), &args, &[self.literal(start, 0), hint as u32]);
     }
 
@@ -416,5 +384,26 @@ impl IndexMut<Value> for Module {
     #[inline]
     fn index_mut(&mut self, value: Value) -> &mut Inst {
         &mut self.insts[value]
+    }
+}
+
+impl Module {
+    /// A translation walks over each type as a tree, however its parts are shared, and once for each variable.
+    pub fn check_type_sizes(&self) -> crate::Result<()> {
+        let limit = self.binary.limits.type_size;
+        if let Some(offset) = self.types.first_larger_than(limit) {
+            return Err(crate::Limits::refusal(
+                offset,
+                "the type has too many members, with those of its members",
+                "type-size",
+                limit,
+            ));
+        }
+        let mut total = 0;
+        let too_many = self.globals.iter().find(|global| {
+            total += self.types.unfolded_size(global.ty) as usize;
+            total > self.binary.max_values()
+        });
+        too_many.map_or(Ok(()), |global| Err(self.binary.too_much_growth(self[global.value].offset)))
     }
 }

@@ -1,11 +1,8 @@
 //! What a pointer or a handle refers to.
 
-use smallvec::SmallVec;
 use spirv::{Dim, StorageClass};
 
-use crate::{Global, Module, Op, Qualifiers, Type, TypeDef, Value};
-
-pub type Path = SmallVec<[Value; 6]>;
+use crate::{Global, Module, Op, Path, Qualifiers, Type, TypeDef, Value};
 
 /// A variable or parameter, and the indices that lead from it to one of its parts.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 use spirv::StorageClass;
-use spvx_emit::{Namer, Scope, Symbol, Vocabulary};
+use spvx_emit::{Namer, Scope, Symbol};
 use spvx_ir::{Flags, Name, Qualifiers, Stage, Value};
 use spvx_lower::interface::BufferForm;
 
@@ -25,8 +25,9 @@ struct Linker<'a> {
     flattened: FxHashMap<StageType, Symbol>,
 }
 
-pub fn name_program(stages: &mut [Lowered], varyings: &[Varying], vocabulary: &'static Vocabulary) {
-    let namer = Namer::new(vocabulary, stages.iter().flat_map(|stage| stage.module.texts_starting_with("_")), 0, false);
+pub fn name_program(stages: &mut [Lowered], varyings: &[Varying]) {
+    let namer =
+        Namer::new(&spvx_words::GLSL, stages.iter().flat_map(|stage| stage.module.texts_starting_with("_")), 0, false);
     let mut linker = Linker { stages, namer, classes: Classes::default(), flattened: FxHashMap::default() };
     linker.reserve_fixed_names();
     for group in uniforms::group(linker.stages) {

@@ -69,6 +69,8 @@ pub fn lower(
     workarounds::run(c)?;
     c.pass("pinned-results", |c| compat::pin_results(c, decoded))?;
 
+    c.check_invariants()?;
+
     let slots = slots::describe(c);
     Ok(c.finish(slots))
 }

@@ -109,7 +109,7 @@ fn link_all(stages: &[EntryPoint<'_>], options: &Options, carries_points: bool) 
     }
     #[cfg(feature = "glsl")]
     if lowered[0].program.slots.api == spvx_lower::target::Api::OpenGl {
-        spvx_link::name_program(&mut lowered, &varyings, spvx_glsl::vocabulary());
+        spvx_link::name_program(&mut lowered, &varyings);
     }
 
     let print = |(Lowered { module, program }, (origin, own))| {

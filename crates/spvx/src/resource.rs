@@ -4,9 +4,8 @@ use spvx_ir::ResourceKind as Declared;
 use spvx_lower::interface::Supplied;
 use spvx_lower::slots::ImageShape;
 
-use crate::binding_map::Listed;
 use crate::record::Record;
-use crate::{Binding, PlainUniform, SlotClass, Target};
+use crate::{PlainUniform, SlotClass, Target};
 
 /// What a host binds to a [`Resource`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -185,21 +184,6 @@ impl Resource {
     /// The uniforms that stand for a uniform buffer or the push constants, if those are not declared as a block.
     pub fn uniforms(&self) -> &[PlainUniform] {
         &self.uniforms
-    }
-
-    /// What keeps its slots in a binding map.
-    pub(crate) fn bindings(&self) -> impl Iterator<Item = Binding> {
-        let listed = self.slot.zip(self.class).and_then(|(slot, class)| {
-            let own = self.descriptor().map(|(set, binding)| Binding::descriptor(set, binding, slot));
-            let mut binding = Binding::of_kind(self.kind, slot).or(own)?;
-            if let Some((set, own)) = self.sampler_descriptor() {
-                binding = binding.with_sampler(set, own, self.sampler_element);
-            }
-            binding = self.image_type().and_then(|name| binding.with_image_type(name).ok()).unwrap_or(binding);
-            let sampler_half = self.sampler_space.zip(self.sampler_slot);
-            Some(Listed { binding, class, space: self.space, compares: self.is_comparison, sampler_half })
-        });
-        listed.into_iter().flat_map(Listed::bindings)
     }
 }
 

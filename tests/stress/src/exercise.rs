@@ -27,9 +27,24 @@ static PARTNERS: LazyLock<[Module; 2]> = LazyLock::new(|| {
 pub const GENERATOR: std::ops::Range<usize> = 8..12;
 
 /// Takes its choices from the bytes themselves, so that a fuzzer can steer them and repeat them.
+pub fn choices_of(bytes: &[u8]) -> Rng {
+    Rng::with_seed(bytes.get(GENERATOR).unwrap_or_default().iter().fold(0, |seed, &byte| seed << 8 | u64::from(byte)))
+}
+
 pub fn by_generator(bytes: &[u8]) {
-    let seed = bytes.get(GENERATOR).unwrap_or_default().iter().fold(0, |seed, &byte| seed << 8 | u64::from(byte));
-    everything(bytes, &mut Rng::with_seed(seed));
+    everything(bytes, &mut choices_of(bytes));
+}
+
+/// For libFuzzer: changes the operands of the first `size` bytes, and now and then the choices. Gives the new size.
+pub fn mutate(bytes: &mut [u8], size: usize, max_size: usize, seed: u32) -> usize {
+    let mut random = Rng::with_seed(seed.into());
+    let changed = crate::damage::operands(&bytes[..size], &mut random).filter(|changed| changed.len() <= max_size);
+    let Some(mut changed) = changed else { return size };
+    if random.u8(..4) == 0 {
+        random.fill(&mut changed[GENERATOR]);
+    }
+    bytes[..changed.len()].copy_from_slice(&changed);
+    changed.len()
 }
 
 pub fn everything(bytes: &[u8], random: &mut Rng) {
@@ -71,6 +86,11 @@ fn translate(module: &Module, random: &mut Rng) {
 
 fn inspect(module: &Module, random: &mut Rng) {
     let inspection = module.inspect(&options(random)).expect("no entry point is chosen");
+    if random.u8(..8) == 0
+        && let Some(trace) = accept(module.trace(&options(random)))
+    {
+        assert!(trace.changes().all(|(step, ir)| trace.after(step) == Some(ir)));
+    }
     assert!(inspection.to_text().starts_with("Disassembly") && inspection.to_dot().starts_with("digraph"));
     if random.u8(..16) == 0 {
         assert!(inspection.to_html("damaged.spv").contains("damaged.spv"));

@@ -2,6 +2,7 @@
 
 pub mod damage;
 pub mod exercise;
+pub mod fast_paths;
 pub mod shapes;
 
 use std::path::Path;

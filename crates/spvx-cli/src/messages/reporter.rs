@@ -10,7 +10,6 @@ use spvx::Target;
 
 use super::{Failure, Message, Severity, colour, printable};
 use crate::input::Input;
-use crate::output::Output;
 
 const JSON_VERSION: u32 = 1;
 
@@ -90,7 +89,13 @@ impl Reporter {
         }
     }
 
-    pub fn translated(&mut self, input: &Input, target: Target, entry_point: Option<&str>, output: &Output) {
+    pub fn translated(
+        &mut self,
+        input: &Input,
+        target: Target,
+        entry_point: Option<&str>,
+        output: impl std::fmt::Display,
+    ) {
         self.counts.translated += 1;
         if self.flags.message_format == Format::Json && !self.flags.quiet {
             self.write_json(Event::Output { file: input.to_string(), target, entry_point, path: output.to_string() });

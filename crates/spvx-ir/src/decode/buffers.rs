@@ -59,6 +59,7 @@ impl Buffers {
             literals: emptied(&mut self.literals, words.saturating_sub(1024) / 10),
             uncommon: emptied(&mut self.uncommon, words / 16 + 16),
             names: Names::default(),
+            first_fault: Default::default(),
         }
     }
 

@@ -38,7 +38,7 @@ impl Decoder<'_> {
         let mut def = FunctionDef::new(self.ids.get(id).name, self.ty(raw, result)?, raw.offset);
         def.uncommon.start = self.module.uncommon.len() as u32;
         self.vicinity.begin_function(&self.module);
-        self.vicinity.is_notable = self.has_untyped_pointers;
+        self.vicinity.is_notable = self.has_untyped_pointers || !self.binary.has_fast_paths();
         self.function = Some(OpenFunction { handle, def, first_label: raw.offset });
         Ok(())
     }
@@ -152,7 +152,7 @@ impl Decoder<'_> {
 
     #[cold]
     fn note_position(&mut self) {
-        self.vicinity.is_notable = self.has_untyped_pointers;
+        self.vicinity.is_notable = self.has_untyped_pointers || !self.binary.has_fast_paths();
         self.function.iter_mut().for_each(|function| function.def.notable.push(self.body.len() as u32));
     }
 

@@ -69,7 +69,7 @@ impl Module {
                 continue;
             }
             decoder.function_instruction(raw)?;
-            if decoder.block.is_some() {
+            if decoder.block.is_some() && binary.has_fast_paths() {
                 offset = decoder.plain_instructions(offset);
             }
         }
@@ -231,7 +231,7 @@ impl<'a> Decoder<'a> {
     #[inline(always)]
     fn add(&mut self, inst: Inst) -> Value {
         let value = self.module.push(inst);
-        if !is_plainly_typed(&self.module, value, &inst) {
+        if !(self.binary.has_fast_paths() && is_plainly_typed(&self.module, value, &inst)) {
             self.defer(value);
         }
         value

@@ -9,6 +9,12 @@ use super::Scalar;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Type(pub(super) u32);
 
+impl Default for Type {
+    fn default() -> Self {
+        Self::VOID
+    }
+}
+
 /// Handles below this are `scalar << 4 | (columns - 1) << 2 | (lanes - 1)`.
 const NUMERIC_END: u32 = (Scalar::ALL.len() as u32) << 4;
 pub(super) const FIRST_INTERNED: u32 = NUMERIC_END + 1;

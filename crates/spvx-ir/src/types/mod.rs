@@ -3,6 +3,7 @@
 //! Equal handles mean equal types. Array strides are part of the type, and two structs are never merged.
 
 mod handle;
+mod image;
 mod scalar;
 use std::ops::Range;
 
@@ -12,8 +13,9 @@ use spirv::StorageClass;
 
 use self::handle::FIRST_INTERNED;
 pub use self::handle::Type;
+pub use self::image::ImageType;
 pub use self::scalar::Scalar;
-use crate::{Attributes, ImageType, Name, Qualifiers, Value};
+use crate::{Attributes, Name, Qualifiers, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Length {

@@ -194,6 +194,7 @@ impl Predicator<'_> {
         let is_target = |region: &Region| {
             region.marker.is_some_and(|marker| c.literals(marker).first() == c.literals(inst).first())
         };
+        // A return has no label, and leaves the outermost region.
         let depth = self.open.iter().rposition(is_target).unwrap_or(0) as u32;
         let target = 2 * depth + 1 + u32::from(op == Op::Continue);
         match op {

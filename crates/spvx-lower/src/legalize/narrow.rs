@@ -9,7 +9,7 @@
 //! ```
 
 use super::operations::{expand_wide, regroup, round_to_half};
-use spvx_ir::{Effects, Op, Result, Rule, Scalar, Sign, Type, Value};
+use spvx_ir::{Effects, Op, OrFault, Result, Rule, Scalar, Sign, Type, Value};
 
 use crate::rewrite::{Cursor, Retyper, Step};
 
@@ -48,7 +48,7 @@ fn widen_constants(c: &mut Cursor<'_>) {
     for value in c.values() {
         let ty = c.ty(value);
         if matches!(c.op(value), Op::Constant | Op::SpecConstant) && is_narrow(c, ty) {
-            let (scalar, bits) = (ty.scalar(), c.default_bits(value).unwrap_or(0));
+            let (scalar, bits) = (ty.scalar(), c.default_bits(value).or_fault(c));
             let mut literals = c.literals(value).to_vec();
             literals[0] = match scalar {
                 Scalar::F16 => (scalar.float_value(bits) as f32).to_bits(),

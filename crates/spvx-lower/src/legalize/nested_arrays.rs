@@ -6,7 +6,7 @@
 //! ```
 
 use smallvec::SmallVec;
-use spvx_ir::{Length, Op, Path, Result, Scalar, Traits, Type, TypeDef, Value};
+use spvx_ir::{Length, Op, OrFault, Path, Result, Scalar, Traits, Type, TypeDef, Value};
 
 use crate::rewrite::{Cursor, Originals, Retyper, Step};
 
@@ -90,7 +90,7 @@ fn select_part(c: &mut Cursor<'_>, inst: Value, originals: &Originals) {
     let (op, args) = (c.op(inst), Path::from(c.args(inst)));
     let (mut ty, mut path, mut start) = (originals.of(args[args.len() - 1]), SmallVec::<[u32; 4]>::new(), None);
     for &index in c.literals(inst) {
-        let part = c.types.part(ty, index).unwrap_or(Type::VOID);
+        let part = c.types.part(ty, index).or_fault(c);
         let flat = start.take().unwrap_or(0) + index * if c.types.is_array(ty) { size(c, part) } else { 1 };
         if c.types.is_array(ty) && c.types.is_array(part) {
             start = Some(flat)
@@ -116,8 +116,7 @@ fn select_part(c: &mut Cursor<'_>, inst: Value, originals: &Originals) {
 /// The pointer into flat memory, and where a row starts in it if that is what `pointer` pointed at.
 fn locate(c: &mut Cursor<'_>, pointer: Value, originals: &Originals) -> (Value, Option<Value>) {
     let place = c.place(pointer);
-    let (mut ty, mut path, mut start) =
-        (c.types.pointee(originals.of(place.root)).unwrap_or(Type::VOID), Path::new(), None);
+    let (mut ty, mut path, mut start) = (c.types.pointee(originals.of(place.root)).or_fault(c), Path::new(), None);
     for mut index in place.path {
         let part = c.part_type(ty, index);
         let is_row = c.types.is_array(ty) && c.types.is_array(part);

@@ -9,7 +9,7 @@
 //! after:   mediump float a;  highp float wide = a;  highp float b = wide * a;
 //! ```
 
-use spvx_ir::{Effects, Flags, Op, Qualifiers, Result, Scalar, Type, Value};
+use spvx_ir::{Effects, Flags, Op, OrFault, Qualifiers, Result, Scalar, Type, Value};
 
 use crate::rewrite::{Cursor, Step};
 use crate::target::{Capabilities, Precision, Workarounds};
@@ -113,7 +113,7 @@ fn is_relaxed_place(c: &Cursor<'_>, pointer: Value) -> bool {
 fn has_relaxed_member(c: &Cursor<'_>, mut ty: Type, mut path: impl Iterator<Item = u32>) -> bool {
     path.any(|index| {
         let member = c.types.members(ty).get(index as usize);
-        ty = c.types.part(ty, index).unwrap_or(Type::VOID);
+        ty = c.types.part(ty, index).or_fault(c);
         member.is_some_and(|member| member.attributes.has(Qualifiers::RELAXED_PRECISION))
     })
 }

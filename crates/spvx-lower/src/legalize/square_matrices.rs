@@ -5,7 +5,7 @@
 //! after:   mat4(a, b, vec4(0), vec4(0)) * vec4(v, 0, 0)
 //! ```
 
-use spvx_ir::{Op, Path, Result, Traits, Type, Value};
+use spvx_ir::{Op, OrFault, Path, Result, Traits, Type, Value};
 
 use crate::rewrite::{Cursor, Retyper, Step};
 use crate::target::Capabilities;
@@ -59,7 +59,7 @@ fn from_columns(c: &mut Cursor<'_>, ty: Type, given: &[Value]) -> Value {
 fn visit(c: &mut Cursor<'_>, inst: Value) -> Result<Step> {
     let (op, ty, args) = (c.op(inst), c.ty(inst), Path::from(c.args(inst)));
     let part_at = |c: &Cursor<'_>, whole: Value| {
-        c.literals(inst).iter().fold(c.ty(whole), |ty, &index| c.types.part(ty, index).unwrap_or(Type::VOID))
+        c.literals(inst).iter().fold(c.ty(whole), |ty, &index| c.types.part(ty, index).or_fault(c))
     };
     let padded = match op {
         Op::AccessChain => return Ok(Step::Replace(c.chain(args[0], &args[1..]))),

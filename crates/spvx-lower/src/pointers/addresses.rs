@@ -12,7 +12,7 @@
 use rustc_hash::FxHashMap;
 use spirv::{MemoryAccess, Op as Spv, StorageClass};
 use spvx_ir::{
-    Attributes, Length, Member, Name, Op, Path, Qualifiers, Result, Rule, Scalar, Traits, Type, TypeDef, Value,
+    Attributes, Length, Member, Name, Op, OrFault, Path, Qualifiers, Result, Rule, Scalar, Traits, Type, TypeDef, Value,
 };
 
 use crate::rewrite::{Cursor, Originals, Position, Retyper, Step};
@@ -93,7 +93,7 @@ impl<F: Fn(&mut Cursor<'_>, Type) -> Type> Addresses<F> {
     }
 
     fn pointee(&mut self, c: &mut Cursor<'_>, pointer: Value) -> Type {
-        self.retyper.map(c, c.types.pointee(self.originals.of(pointer)).unwrap_or(Type::VOID))
+        self.retyper.map(c, c.types.pointee(self.originals.of(pointer)).or_fault(c))
     }
 
     /// Gives the address, which is dropped later unless something needs it as a number.

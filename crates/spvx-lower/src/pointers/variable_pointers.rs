@@ -14,7 +14,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 use spirv::StorageClass;
 use spvx_ir::{
-    Effects, Error, Length, Memory, Op, Path, Qualifiers, Result, Rule, Scalar, Traits, Type, TypeDef, Value,
+    Effects, Error, Length, Memory, Op, OrFault, Path, Qualifiers, Result, Rule, Scalar, Traits, Type, TypeDef, Value,
 };
 
 use crate::rewrite::{Census, Cursor, Step};
@@ -102,7 +102,7 @@ impl Encoding {
         let links: Path =
             std::iter::successors(Some(pointer), |&link| is_chain(link).then(|| c.arg(link, 0))).collect();
         let origin = links[links.len() - 1];
-        let mut ty = c.types.pointee(self.original_type(c, origin)).unwrap_or(Type::VOID);
+        let mut ty = c.types.pointee(self.original_type(c, origin)).or_fault(c);
         let mut moves = SmallVec::new();
         for &link in links.iter().rev().skip(1) {
             let (along, indices) = c.args(link)[1..].split_at(usize::from(c.op(link) == Op::PtrAccessChain));
@@ -224,7 +224,7 @@ impl Encoding {
         }
         let mut parts = self.indices(c, origin, &moves);
         parts.insert(0, number.unwrap_or_else(|| c.uint(0)));
-        parts.truncate(c.types.part_count(self.list).unwrap_or(0) as usize);
+        parts.truncate(c.types.part_count(self.list).or_fault(c) as usize);
         c.emit(Op::CompositeConstruct, self.list, &parts)
     }
 
@@ -259,7 +259,7 @@ impl Encoding {
             return c.convert(difference, c.ty(inst).scalar());
         }
         let mut equal = None;
-        for slot in 0..c.types.part_count(self.list).unwrap_or(0) {
+        for slot in 0..c.types.part_count(self.list).or_fault(c) {
             let (left, right) = (c.extract(left, slot), c.extract(right, slot));
             let same = c.compare(Op::IEqual, left, right);
             equal = Some(equal.map_or(same, |others| c.binary(Op::LogicalAnd, others, same)));

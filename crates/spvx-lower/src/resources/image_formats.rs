@@ -11,7 +11,7 @@
 
 use spirv::ImageFormat;
 use spvx_analysis::interface::{Access, Interface};
-use spvx_ir::{Qualifiers, ResourceKind, Result};
+use spvx_ir::{OrFault, Qualifiers, ResourceKind, Result};
 
 use crate::interface::Resource;
 use crate::rewrite::Cursor;
@@ -26,7 +26,7 @@ pub(super) fn run(c: &mut Cursor<'_>, interface: &Interface) -> Result<()> {
             continue;
         };
         let image = c.types.image(c.types.innermost(c.pointee(variable)));
-        let usage = interface.usage(c.global_index(variable).unwrap_or(usize::MAX));
+        let usage = interface.usage(c.global_index(variable).or_fault(c));
         let is_ambiguous = image.is_some_and(|image| image.format == ImageFormat::Unknown && image.texel.is_float());
         let is_read_only = c.declaration(variable).attributes.has(Qualifiers::NON_WRITABLE);
         if !is_ambiguous || !usage.has(Access::READ) || (is_read_only && c.is_read_only_view(variable)) {

@@ -1,7 +1,7 @@
 //! Works out where a part of a buffer lies, from the offsets and strides that the module declares.
 
 use spvx_analysis::layout::MatrixLayout;
-use spvx_ir::{Error, Op, Result, Scalar, Type, TypeDef, Value};
+use spvx_ir::{Error, Op, OrFault, Result, Scalar, Type, TypeDef, Value};
 
 use super::Cursor;
 
@@ -87,7 +87,7 @@ impl Position {
         let component = self.ty.bits() / 8;
         let stride = match c.types.get(self.ty) {
             TypeDef::Struct(_) => {
-                let member = c.types.members(self.ty)[c.index(index).unwrap_or(0) as usize];
+                let member = c.types.members(self.ty)[c.index(index).or_fault(c) as usize];
                 let offset = member
                     .attributes
                     .offset

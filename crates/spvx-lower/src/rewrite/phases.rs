@@ -48,6 +48,7 @@ impl Cursor<'_> {
             observer(step, self);
             self.observer = Some(observer);
         }
+        self.check_invariants()?;
         for &(phase, promise) in self.promises.iter().filter(|_| cfg!(debug_assertions)) {
             if let Err(Breach(culprit, fault)) = promise(self) {
                 let (op, offset) = (self.op(culprit), self[culprit].offset);

@@ -13,8 +13,8 @@ use smallvec::SmallVec;
 use spirv::{BuiltIn, StorageClass};
 use spvx_analysis::layout::{captured_size, location_count};
 use spvx_ir::{
-    Attributes, Flags, Global, Length, Member, Name, Op, Path, Qualifiers, Result, Scalar, Stage, Traits, Type,
-    TypeDef, Value,
+    Attributes, Flags, Global, Length, Member, Name, Op, OrFault, Path, Qualifiers, Result, Scalar, Stage, Traits,
+    Type, TypeDef, Value,
 };
 
 use super::leaves::MAX_LOCATIONS;
@@ -156,7 +156,7 @@ fn split(c: &mut Cursor<'_>, port: Value, members: &mut Members) -> Result<()> {
     let Attributes { mut location, mut offset, .. } = global.attributes;
     let mut parts = SmallVec::new();
     for index in 0..c.types.part_count(ty).unwrap_or(0) {
-        let element = || Member::new(c.types.part(ty, index).unwrap_or(ty), Name::NONE);
+        let element = || Member::new(c.types.part(ty, index).or_fault(c), Name::NONE);
         let (member, outer) =
             (c.types.members(ty).get(index as usize).copied().unwrap_or_else(element), global.attributes);
         let mut attributes = Attributes {

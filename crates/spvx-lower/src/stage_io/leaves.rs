@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 use spirv::{BuiltIn, StorageClass};
 use spvx_analysis::layout::{captured_size, location_count};
-use spvx_ir::{Attributes, Error, Global, Qualifiers, Result, Stage, Traits, Type, Value};
+use spvx_ir::{Attributes, Error, Global, OrFault, Qualifiers, Result, Stage, Traits, Type, Value};
 
 use super::tessellation;
 use crate::rewrite::Cursor;
@@ -94,7 +94,7 @@ fn of_varying(c: &Cursor<'_>, leaf: Leaf, leaves: &mut Vec<Leaf>) -> Result<()> 
         .ok_or_else(|| Error::invalid(c.origin, "a stage variable must be made of numbers"))?;
     let mut attributes = leaf.attributes;
     for index in 0..count {
-        let ty = c.types.part(leaf.ty, index).unwrap_or(Type::VOID);
+        let ty = c.types.part(leaf.ty, index).or_fault(c);
         let own =
             c.types.members(leaf.ty).get(index as usize).map(|member| member.attributes.qualifiers).unwrap_or_default();
         of_varying(

@@ -112,3 +112,20 @@ impl BindingMap {
         Some(Diagnostic::new(Severity::Note, "unused-binding", &message).in_map(self.positions(&[first.item])))
     }
 }
+
+impl Resource {
+    /// What keeps its slots in a binding map.
+    fn bindings(&self) -> impl Iterator<Item = Binding> {
+        let listed = self.slot().zip(self.class()).and_then(|(slot, class)| {
+            let own = self.descriptor().map(|(set, binding)| Binding::descriptor(set, binding, slot));
+            let mut binding = Binding::of_kind(self.kind(), slot).or(own)?;
+            if let Some((set, own)) = self.sampler_descriptor() {
+                binding = binding.with_sampler(set, own, self.sampler_element());
+            }
+            binding = self.image_type().and_then(|name| binding.with_image_type(name).ok()).unwrap_or(binding);
+            let sampler_half = self.sampler_space().zip(self.sampler_slot());
+            Some(Listed { binding, class, space: self.space(), compares: self.is_comparison(), sampler_half })
+        });
+        listed.into_iter().flat_map(Listed::bindings)
+    }
+}

@@ -16,8 +16,6 @@ mod reflect;
 mod repair;
 mod translation;
 
-use std::path::{Path, PathBuf};
-
 use spvx::reflect::{Reflection, Variable};
 use spvx::{Module, Options, Translation};
 use spvx_testkit::shaders::{module as shader, modules as shaders};

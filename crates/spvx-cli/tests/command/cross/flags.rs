@@ -37,7 +37,7 @@ fn code() {
     check("source-lines.frag", "", "--emit-line-directives", "#line");
     check("zeroed.comp", "", "--force-zero-initialized-variables", "int total = 0;");
     check("zeroed.comp", "", "--flatten-multidimensional-arrays", "grid[6]");
-    check("textured.vert", "", "--force-temporary", "vec4 _1 = ");
+    check("textured.vert", "", "--force-temporary", " = vec4(position, 1.0);");
     check("textured.vert", "", "--flip-vert-y", "gl_Position.y = -gl_Position.y");
     check("textured.vert", "", "--fixup-clipspace", "gl_Position.z * 2.0");
     check("textured.vert", HLSL, "--fixup-clipspace", "* 0.5");

@@ -5,7 +5,6 @@ mod interface;
 mod reflection;
 
 use std::fs;
-use std::path::Path;
 
 use spvx_testkit::Assembly;
 

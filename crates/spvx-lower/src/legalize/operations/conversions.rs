@@ -1,6 +1,6 @@
 //! Bit casts and packing. The low lane always has the low bits.
 
-use spvx_ir::{Op, Path, Scalar, Type, Value};
+use spvx_ir::{Op, OrFault, Path, Scalar, Type, Value};
 
 use super::operands;
 use crate::rewrite::Cursor;
@@ -15,7 +15,7 @@ pub(super) fn bitcast(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
         _ if from == ty => Some(source),
         op if op.is_constant() => {
             let lanes: Path = (0..ty.lanes())
-                .map(|lane| c.splat_bits(ty.component(), c.lane_bits(source, lane).unwrap_or(0)))
+                .map(|lane| c.splat_bits(ty.component(), c.lane_bits(source, lane).or_fault(c)))
                 .collect();
             Some(c.vector(&lanes))
         }

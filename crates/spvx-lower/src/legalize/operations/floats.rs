@@ -1,6 +1,6 @@
 //! Floats: comparisons with NaN, and the functions that a target lacks or gets wrong.
 
-use spvx_ir::{Op, Path, Scalar, Type, Value};
+use spvx_ir::{Op, OrFault, Path, Scalar, Type, Value};
 
 use super::{convert_operand, convert_result, operands};
 use crate::rewrite::Cursor;
@@ -79,7 +79,7 @@ pub(super) fn lower(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
         Op::RoundEven | Op::Trunc if ty.scalar() == Scalar::F32 && c.op(c.arg(inst, 0)).is_constant() => {
             let round = if op == Op::Trunc { f64::trunc } else { f64::round_ties_even };
             let folded = |lane| {
-                c.operand(Type::FLOAT, round(Scalar::F32.float_value(c.lane_bits(c.arg(inst, 0), lane).unwrap_or(0))))
+                c.operand(Type::FLOAT, round(Scalar::F32.float_value(c.lane_bits(c.arg(inst, 0), lane).or_fault(c))))
             };
             let lanes: Path = (0..ty.lanes()).map(folded).collect();
             c.vector(&lanes)

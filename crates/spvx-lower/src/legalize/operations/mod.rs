@@ -80,7 +80,7 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     }
     let concerns = |c: &Cursor<'_>, inst| {
         let is_plain_float = on_floats.contains(c.op(inst)) & (c.ty(inst).component() == Type::FLOAT);
-        c.has(inst, Flags::PRECISE) || !(is_plain_float || is_plainly_legal(c, inst))
+        c.has(inst, Flags::PRECISE) || !c.binary.has_fast_paths() || !(is_plain_float || is_plainly_legal(c, inst))
     };
     c.rewrite_all_where(&concerns, |c, inst| {
         c.inherited = c[inst].flags & Flags::PRECISE;

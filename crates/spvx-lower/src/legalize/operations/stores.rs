@@ -1,7 +1,7 @@
 //! Stores: those that a target cannot do as they are, and those that read better as one swizzled assignment.
 
 use arrayvec::ArrayVec;
-use spvx_ir::{Flags, Memory, Op, Result, Traits, Type, TypeDef, Value};
+use spvx_ir::{Flags, Memory, Op, OrFault, Result, Traits, Type, TypeDef, Value};
 
 use super::composites::{Lanes, from_lanes, is_fresh, lanes_of, source_of};
 use super::operands;
@@ -185,7 +185,7 @@ fn avoid_dynamic_part(c: &mut Cursor<'_>, pointer: Value, value: Value) -> bool 
     let (mut ty, mut is_in_struct) = (c.pointee(place.root), false);
     for (depth, &index) in place.path.iter().enumerate() {
         if c.index(index).is_none() && ty.is_numeric() {
-            for part in 0..c.types.part_count(ty).unwrap_or(0) {
+            for part in 0..c.types.part_count(ty).or_fault(c) {
                 let mut path = place.path.clone();
                 path[depth] = c.int(part);
                 let (is_chosen, pointer) = (c.compare(Op::IEqual, index, i64::from(part)), c.chain(place.root, &path));

@@ -16,7 +16,9 @@ use rustc_hash::FxHashMap;
 use spirv::{Decoration, StorageClass};
 use spvx_analysis::interface::{Access, Interface};
 use spvx_analysis::layout::{MatrixLayout, Packing, declared_size};
-use spvx_ir::{Effects, Flags, Length, Op, Qualifiers, ResourceKind, Result, Rule, Scalar, Type, TypeDef, Value};
+use spvx_ir::{
+    Effects, Flags, Length, Op, OrFault, Qualifiers, ResourceKind, Result, Rule, Scalar, Type, TypeDef, Value,
+};
 
 use self::aliases::Aliases;
 use self::fit::{Fitter, Positions};
@@ -100,7 +102,7 @@ pub(super) fn run(c: &mut Cursor<'_>, interface: &Interface) -> Result<()> {
         }
         (c.interface.resources[index].form, c.interface.resources[index].contents) =
             (Some(form), c.types.with_innermost(logical, physical));
-        let usage = interface.usage(c.global_index(variable).unwrap_or(usize::MAX));
+        let usage = interface.usage(c.global_index(variable).or_fault(c));
         if physical != block || usage.has(Access::AGGREGATE) {
             let physical = c.types.with_innermost(logical, physical);
             c.retype_global(variable, physical);

@@ -1,0 +1,59 @@
+//! Compares the fast paths of decoding and lowering with the general code. Only debug builds can turn them off.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+use spvx_glsl::Version;
+use spvx_ir::{Binary, Limits, Module, Result};
+use spvx_lower::target::Options;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Target {
+    Glsl(Version),
+    Hlsl(u8),
+}
+
+pub const TARGETS: [Target; 7] = [
+    Target::Glsl(Version::Vulkan),
+    Target::Glsl(Version::Desktop(330)),
+    Target::Glsl(Version::Es(310)),
+    Target::Glsl(Version::Es(100)),
+    Target::Hlsl(68),
+    Target::Hlsl(50),
+    Target::Hlsl(30),
+];
+
+/// The source of the first entry point, if there is one and its slots can be assigned.
+fn translate(binary: Binary, target: Target) -> Result<Option<String>> {
+    let module = &mut Module::decode(&Arc::new(binary))?;
+    let Some(entry) = module.entry_points.first().cloned() else { return Ok(None) };
+    let (options, buffers) = (&Options::default(), &mut Default::default());
+    let mut program = match target {
+        Target::Glsl(version) => spvx_glsl::lower(module, entry, version, options, None)?,
+        Target::Hlsl(model) => spvx_hlsl::lower(module, entry, model, options, None)?,
+    };
+    if spvx_lower::slots::assign(&mut [&mut program], &Default::default()).is_err() {
+        return Ok(None);
+    }
+    let output = match target {
+        Target::Glsl(version) => spvx_glsl::print(module, program, version, options, buffers)?,
+        Target::Hlsl(model) => spvx_hlsl::print(module, program, model, options, buffers)?,
+    };
+    Ok(Some(output.source))
+}
+
+/// Both ways have to give the same source, or both to refuse. Of several faults, they may name different ones.
+pub fn difference(bytes: &[u8], target: Target) -> Option<String> {
+    let read = || Binary::from_bytes(bytes, Limits::DEFAULT).ok();
+    let [fast, slow] = [read()?, read()?.without_fast_paths()].map(|binary| translate(binary, target));
+    let differs = fast.as_ref().ok() != slow.as_ref().ok();
+    let show =
+        |result: Result<Option<String>>| result.map_or_else(|error| error.to_string(), Option::unwrap_or_default);
+    differs.then(|| format!("on {target:?}, the fast paths give\n{}\nand the general code\n{}", show(fast), show(slow)))
+}
+
+pub fn check(bytes: &[u8], random: &mut Rng) {
+    if let Some(difference) = difference(bytes, TARGETS[random.usize(..TARGETS.len())]) {
+        panic!("{difference}");
+    }
+}
