@@ -1,10 +1,11 @@
 //! Rewrites a module into what one target can express. Internal to `spvx`: nothing here is stable.
 //!
-//! [`lower`] runs the phases in order. Each phase is a folder, whose `mod.rs` lists its passes and states what it leaves.
-//! In debug builds that promise is checked after every later pass.
+//! [`lower`] runs the phases in order. Each phase is a folder, whose `mod.rs` lists its passes and states what it
+//! leaves. In debug builds that promise is checked after every later pass.
 //!
-//! A phase imports no other phase. What they share is in three folders: [`target`] describes the target, [`interface`] is
-//! what gets collected for the host and the printer, and [`rewrite`] has the cursor that passes walk and build with.
+//! A phase imports no other phase. What the phases share is in three folders: [`target`] describes the target,
+//! [`interface`] is what gets collected for the host and the printer, and [`rewrite`] has the cursor that passes walk
+//! and build with.
 
 pub mod compat;
 mod control;

@@ -1,4 +1,4 @@
-//! What a host that was written against SPIRV-Cross expects, as running that tool shows it.
+//! What a host that was written against SPIRV-Cross expects, as found by running that tool.
 //!
 //! The rest of spvx sees only ordinary [`Policies`], and a [`Naming`](crate::target::Naming).
 
@@ -10,7 +10,8 @@ pub(crate) use self::names::{CrossNames, rename};
 pub(crate) use self::pins::pin_results;
 use crate::target::Policies;
 
-/// The names, slots, semantics and signatures of that tool. A linked program keeps its own instead.
+/// The policies that give SPIRV-Cross's names, slots, semantics and signatures. A linked program keeps spvx's own
+/// instead.
 pub const INTERFACE: Policies = Policies::of(&[
     Policies::MODULE_NAMES,
     Policies::CROSS_NAMES,

@@ -21,7 +21,8 @@ struct Names {
     structs: FxHashSet<Type>,
 }
 
-/// Where two want one name, structs come first, then buffers, other resources and ports, each in the module's order.
+/// Renames the interface. Where two things want one name, structs come first, then buffers, other resources and ports,
+/// each in the module's order.
 pub(crate) fn rename(c: &mut Cursor<'_>) -> Result<()> {
     if !c.follows(Policies::CROSS_NAMES) {
         return Ok(());
@@ -41,7 +42,8 @@ pub(crate) fn rename(c: &mut Cursor<'_>) -> Result<()> {
         names.variable(c, resource.variable);
     }
     for resource in resources.iter().filter(|resource| !resource.kind.is_buffer()) {
-        // An image or a sampler that is only part of a pair lends that its name as it is.
+        // An image or a sampler that is declared only in a pair keeps its name, from which the pair's name is made
+        // later.
         if resource.supplied.is_none()
             && !c.target.is_only_paired(&c.types, resource.kind, c.pointee(resource.variable))
         {
@@ -85,7 +87,8 @@ impl Names {
         }
     }
 
-    /// A block has its type's name. If there is none or it is taken, it has its instance's.
+    /// Claims a name for a buffer's block. That is the name of its type or, if that is missing or taken, the name of
+    /// its instance.
     fn block(&mut self, c: &Cursor<'_>, resource: &Resource, is_named: bool) -> Option<String> {
         let ty = c.types.innermost(c.pointee(resource.variable));
         let own = c.text(c.types.struct_def(ty)?.name).to_owned();
@@ -149,7 +152,7 @@ fn free(wish: String, is_taken: impl Fn(&str) -> bool) -> String {
     [wish].into_iter().chain(numbered).find(|name| !is_taken(name)).expect("the numbers do not end")
 }
 
-/// `None` if there is no name.
+/// `name` as SPIRV-Cross would make it legal, or `None` if it is empty.
 fn legal(c: &Cursor<'_>, name: Name, is_reserved: fn(&str) -> bool) -> Option<String> {
     let name = sanitized(c.text(name));
     match () {
@@ -160,7 +163,8 @@ fn legal(c: &Cursor<'_>, name: Name, is_reserved: fn(&str) -> bool) -> Option<St
     }
 }
 
-/// Up to any parenthesis, with one underscore for each run of what cannot stand in its place.
+/// Cuts `name` at its first parenthesis, and replaces each run of underscores and illegal characters with one
+/// underscore.
 fn sanitized(name: &str) -> String {
     let mut text = String::new();
     for character in name.chars().take_while(|&character| character != '(') {

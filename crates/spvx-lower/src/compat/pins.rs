@@ -12,7 +12,8 @@ use spvx_ir::{Function, Op, Result};
 use crate::rewrite::{Cursor, Step};
 use crate::target::Policies;
 
-/// The values below `decoded` are the module's own. What lowering has added may have to stay one expression.
+/// Pins only the module's own values, which are numbered below `decoded`. What lowering has added may have to stay one
+/// expression.
 pub(crate) fn pin_results(c: &mut Cursor<'_>, decoded: usize) -> Result<()> {
     if !c.follows(Policies::PINNED_RESULTS) {
         return Ok(());

@@ -1,4 +1,4 @@
-//! The names that SPIRV-Cross puts an underscore before. It does so to GLSL's in HLSL too.
+//! The names that SPIRV-Cross puts an underscore before. It treats GLSL's words that way in HLSL output too.
 
 const GLSL: &str = "\
     EmitStreamVertex EmitVertex EndPrimitive EndStreamPrimitive abs acos acosh active all any asin asinh asm atan atanh
@@ -24,7 +24,7 @@ const GLSL: &str = "\
     uint16BitsToFloat16 uintBitsToFloat umulExtended uniform union unpackDouble2x32 unpackHalf2x16 unpackSnorm2x16
     unpackSnorm4x8 unpackUnorm2x16 unpackUnorm4x8 unsigned using usubBorrow varying void volatile while writeonly";
 
-/// Each may follow a letter for its scalar type.
+/// GLSL's type names. Each is also reserved after a letter for its scalar type, as in `ivec2`.
 const GLSL_TYPES: &str = "\
     image1D image1DArray image2D image2DArray image2DMS image2DMSArray image2DRect image3D imageBuffer imageCube
     imageCubeArray mat2 mat2x2 mat2x3 mat2x4 mat3 mat3x2 mat3x3 mat3x4 mat4 mat4x2 mat4x3 mat4x4 sampler1D

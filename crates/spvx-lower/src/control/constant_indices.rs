@@ -1,5 +1,5 @@
 //! Leaves only the indices of GLSL ES 1.00's Appendix A: expressions of constants and loop indices, and any index
-//! straight into a vertex shader's uniform. For another, a loop finds the element.
+//! straight into a vertex shader's uniform. For any other index, a loop finds the element.
 //!
 //! ```text
 //! before:  x = colours[a];
@@ -53,7 +53,7 @@ fn copy_of(c: &mut Cursor<'_>, index: Value) -> Value {
     copy
 }
 
-/// How many indices at the start of a path from `root` may be anything.
+/// How many indices at the start of a path from `root` may be any expression.
 fn free_indices(c: &Cursor<'_>, root: Value) -> usize {
     // Direct3D 9 keeps a table in the same registers as the uniforms.
     if c.entry.stage == Stage::Vertex && c.can(Capabilities::ANY_UNIFORM_INDEX) && c.has(root, Flags::TABLE) {
@@ -61,7 +61,8 @@ fn free_indices(c: &Cursor<'_>, root: Value) -> usize {
     }
     let resource = c.interface.resources.iter().find(|resource| resource.variable == root);
     match resource.filter(|_| c.entry.stage == Stage::Vertex) {
-        // The target has no shared memory either, which is the refusal to give.
+        // The target has no shared memory at all. Leave the access alone, so that the shader is refused for that
+        // reason.
         _ if c.memory(root) == spvx_ir::Memory::Shared => usize::MAX,
         Some(_) if c.can(Capabilities::ANY_UNIFORM_INDEX) => usize::MAX,
         // Each member of a block is a uniform of its own.
@@ -121,7 +122,7 @@ fn search(c: &mut Cursor<'_>, access: Value, mut place: Place, depth: usize) -> 
     Ok(result.map_or(Step::Remove, |result| Step::Replace(c.load(result))))
 }
 
-/// For an argument of a call.
+/// Passes an argument through a temporary, so that the forbidden index is used only by loads and stores.
 fn through_copy(c: &mut Cursor<'_>, call: Value, position: usize) -> Result<Step> {
     let pointer = c.arg(call, position);
     let variable = c.temporary(c.pointee(pointer));

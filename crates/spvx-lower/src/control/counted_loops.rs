@@ -15,10 +15,10 @@ use super::counters::{MAX_INDEX, begin_indexed, step_counter};
 use crate::rewrite::{Cursor, LoopBounds, Step};
 use crate::target::{Capabilities, Workarounds};
 
-/// Of each of the two loops that `long_loops` makes of one.
+/// The trips of each of the two nested loops that `long_loops` makes from an unbounded one.
 const NESTED_TRIPS: u32 = 65535;
 
-/// What ends a construct.
+/// An open construct, with what has to be emitted at its end.
 #[derive(Clone, Copy)]
 enum Open {
     Other,
@@ -30,7 +30,7 @@ enum Open {
     },
 }
 
-/// Runs after `headers`, which has left a continuing section only where it steps an index.
+/// Runs after `exits`, which has left a continuing section only where it steps an index.
 pub(super) fn run(c: &mut Cursor<'_>, bounds: &LoopBounds) -> Result<()> {
     if c.can(Capabilities::GENERAL_LOOPS) || c.avoids(Workarounds::FXC_MODEL3_JUMPS) {
         return Ok(());

@@ -21,7 +21,7 @@ impl Spans {
         Self(spans)
     }
 
-    /// The loop's counter, if it can be the index.
+    /// The loop's counter, if it can be the index of a loop in the form of GLSL ES 1.00's Appendix A.
     pub fn index(&self, c: &Cursor<'_>, body: &[Value], shape: &Loop) -> Option<Counter> {
         let counter = shape.counter?;
         let &(first, last) = self.0.get(&counter.variable)?;
@@ -41,7 +41,8 @@ fn is_constant(c: &Cursor<'_>, value: Value) -> bool {
     c.op(value).is_constant() || c.has(value, Flags::SPECIALIZED)
 }
 
-/// A comparison that lets an integer counter make all the trips of a loop that goes round `repeats` times, or any number.
+/// The comparison and the limit for a header that lets an integer counter run through a loop which goes round `repeats`
+/// times. `None` for `repeats` means any number of times.
 fn bound(c: &Cursor<'_>, start: Value, counter: Counter, repeats: Option<u32>) -> Option<(Op, i64)> {
     let signed =
         |value: Value| c.bits(value).filter(|_| c.ty(value).is_int()).map(|bits| Scalar::I32.sign_extend(bits));
@@ -51,7 +52,8 @@ fn bound(c: &Cursor<'_>, start: Value, counter: Counter, repeats: Option<u32>) -
         .then_some((if amount > 0 { Op::SLessThan } else { Op::SGreaterThan }, end.clamp(-MAX_INDEX, MAX_INDEX)))
 }
 
-/// Emits the header of a loop that has an index. Gives the position of the loop's own test, if the header stands for it.
+/// Emits the header of a loop that has an index. Gives the position of the loop's own test, if the header replaces that
+/// test.
 pub(super) fn begin_indexed(
     c: &mut Cursor<'_>,
     body: &[Value],
@@ -76,7 +78,7 @@ pub(super) fn begin_indexed(
     test.and(shape.guard)
 }
 
-/// No index is exact beyond this, so `legalize` lets none get there.
+/// Beyond this, a float no longer holds every integer. `integer_ranges` keeps each index within it.
 pub(super) const MAX_INDEX: i64 = 1 << 24;
 
 /// Whether nothing in the loop looks at the counter after its step.

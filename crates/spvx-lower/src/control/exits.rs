@@ -3,7 +3,7 @@
 //!
 //! ```text
 //! before:  switch (i) { case 0: continue; }  x();
-//! after:   switch (i) { case 0: continues = true; break; }  if (continues) continue;  x();
+//! after:   switch (i) { case 0: continues = true; break; }  if (continues) continue;  x();    (for FXC)
 //! ```
 
 use spvx_ir::{Op, Result};

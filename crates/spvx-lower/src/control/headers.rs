@@ -1,5 +1,5 @@
-//! What of a loop's continuing section goes in its header. One that does not fit joins the body, which a `Once` then
-//! wraps if anything continues.
+//! Decides how much of a loop's continuing section goes in its header. A section that does not fit moves to the end of
+//! the body. If the loop has a `continue`, a `Once` then wraps the rest of the body, and the `continue` leaves that.
 
 use super::counters::{Spans, step_counter, steps_last};
 use crate::rewrite::{Cursor, Step};
@@ -15,10 +15,10 @@ const MAX_HEADER_STORES: usize = 3;
 enum Form {
     /// The continuing section goes in the header.
     Kept,
-    /// It joins the body, but for the step of the counter.
+    /// The continuing section joins the body, except for the step of the counter.
     Counted,
     Joined,
-    /// It joins the body, and `continue` leaves the `Once` with this label.
+    /// The continuing section joins the body, and `continue` leaves the `Once` with this label.
     Wrapped(u32),
 }
 
@@ -137,7 +137,7 @@ pub(super) fn shape_loops(c: &mut Cursor<'_>, function: Function) -> Result<()> 
     Ok(())
 }
 
-/// Moves the counter's store to the end of the stores before its loop, from where it can go into the header.
+/// Moves the store that initialises the counter to just before its loop, from where it can go into the header.
 fn initialize_last(module: &spvx_ir::Module, before: &mut [Value], counter: Value) {
     let stores_local = |&&inst: &&Value| module.op(inst) == Op::Store && module.op(module.arg(inst, 0)) == Op::Local;
     if let Some(back) =

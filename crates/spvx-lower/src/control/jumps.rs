@@ -18,7 +18,7 @@ struct Escape {
 struct Breakable {
     op: Op,
     label: u32,
-    /// Where its marker is in the new body.
+    /// The position of the construct's opening instruction in the new body.
     position: usize,
     escapes: SmallVec<[Escape; 2]>,
 }

@@ -1,5 +1,5 @@
-//! GLSL ES 1.00 has only counted loops. One whose trips nothing bounds goes inside another, which starts it again
-//! whenever it has run out. The two make four billion trips, which no GPU finishes.
+//! GLSL ES 1.00 has only counted loops. A loop with no known bound goes inside a second loop, which restarts it
+//! whenever its count runs out. Together they make four billion trips, which no GPU finishes.
 //!
 //! ```text
 //! before:  while (c) { x(); }
@@ -21,7 +21,7 @@ pub(super) fn run(c: &mut Cursor<'_>, bounds: &LoopBounds) -> Result<()> {
     for function in c.functions.clone() {
         let body = c.module.functions[function].body.clone();
         let spans = Spans::of(c, &body);
-        // By the label and by the end of each such loop, the label of the outer one.
+        // Both maps give the label of the new outer loop: `outer` by the inner loop's label, and `ends` by its `End`.
         let (mut outer, mut ends) = (FxHashMap::default(), FxHashMap::default());
         for shape in loops::find(c, &body) {
             if !bounds.contains_key(&body[shape.start]) && spans.index(c, &body, &shape).is_none() {

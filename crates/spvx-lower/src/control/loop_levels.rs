@@ -1,5 +1,6 @@
-//! Plans the loops of shader model 3. Each makes at most 255 trips, and they nest four deep, through calls too. A loop that
-//! needs more trips becomes several, one inside the other. Four make four billion trips, which no GPU finishes.
+//! Plans the loops of shader model 3. Each makes at most 255 trips, and they nest four deep, through calls too. A loop
+//! that needs more trips becomes several, one inside the other. Four levels make four billion trips, which no GPU
+//! finishes.
 
 use rustc_hash::FxHashMap;
 use spvx_analysis::calls::Behaviour;
@@ -11,17 +12,17 @@ use crate::rewrite::{Cursor, LoopBounds};
 
 pub(super) const MAX_TRIPS: u32 = 255;
 const MAX_LEVELS: u32 = 4;
-/// A loop of so few trips is unrolled, if its level is needed for another.
+/// A loop with at most this many trips is unrolled if some nest is too deep, which frees its level.
 const MAX_UNROLLED_TRIPS: u32 = 32;
 
 #[derive(Clone, Copy)]
 pub(super) struct Plan {
     pub shape: Loop,
-    /// The loop's own index, if that goes from one constant to another within one level.
+    /// The loop's own index, if it goes from one constant to another in few enough trips for one level.
     pub index: Option<Counter>,
-    /// `None` is any number.
+    /// The most trips that the loop makes, or `None` if there is no known bound.
     pub trips: Option<u32>,
-    /// How many loops stand for it.
+    /// How many nested loops are written for this one.
     pub levels: u32,
     pub is_unrolled: bool,
 }
@@ -32,7 +33,7 @@ impl Plan {
     }
 }
 
-/// By the marker that starts each loop.
+/// The plan of each loop, by its `Op::Loop`.
 pub(super) type Plans = FxHashMap<Value, Plan>;
 
 pub(super) fn plan(c: &mut Cursor<'_>, bounds: &LoopBounds) -> Result<Plans> {
@@ -48,7 +49,7 @@ pub(super) fn plan(c: &mut Cursor<'_>, bounds: &LoopBounds) -> Result<Plans> {
         return Ok(plans);
     }
     plans.values_mut().for_each(|plan| plan.is_unrolled = plan.is_short());
-    // Each round takes a level from the loop that has most, in a nest that is too deep.
+    // While a nest is too deep, its loop with the most levels loses one, and so does every loop that has as many.
     while let Some(greediest) = deepest(c, &plans).filter(|start| plans[start].levels > 1) {
         c.origin = c[greediest].offset;
         let message = "the target nests too few loops to give this one all the trips that it may need";
@@ -81,7 +82,7 @@ fn plan_loop(c: &mut Cursor<'_>, body: &[Value], spans: &Spans, shape: Loop, bou
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Nest {
     levels: u32,
-    /// The loop that has most of them, with their number.
+    /// The loop that takes the most levels: its number of levels, and its `Op::Loop`.
     greediest: Option<(u32, Value)>,
 }
 
@@ -91,7 +92,7 @@ impl Nest {
     }
 }
 
-/// If some nest has too many levels, the loop that has most of them.
+/// If some nest has too many levels, gives the loop that takes the most levels in the deepest nest.
 fn deepest(c: &Cursor<'_>, plans: &Plans) -> Option<Value> {
     let mut inside = FxHashMap::<Function, Nest>::default();
     for &function in &c.functions {

@@ -1,9 +1,9 @@
 //! Removes every jump for shader model 3, where FXC miscompiles `break`, `continue` and early `return` in many shapes.
 //!
-//! A jump sets the function's `skip` variable to the number of its target, and whatever lies between the two runs only
-//! if `skip` is zero. The target clears it. A short loop makes all its trips, the last ones idle. A long one tests
-//! `skip` in its header, which FXC gets right. `tests/shaders/compiler-faults/fxc-*.frag` have the shapes that fail
-//! otherwise.
+//! A jump sets the function's `skip` variable to the number of its target, and the code between the jump and its target
+//! runs only if `skip` is zero. At the target, `skip` is cleared. A short loop makes all its trips, and those after an
+//! exit do nothing. A long loop tests `skip` in its header, which FXC gets right.
+//! `tests/shaders/compiler-faults/fxc-*.frag` have the shapes that fail otherwise.
 //!
 //! ```text
 //! before:  if (c) return;  o = v;
@@ -18,18 +18,20 @@ use super::loop_levels::{self, MAX_TRIPS, Plan, Plans};
 use crate::rewrite::{Cursor, LoopBounds, Step};
 use crate::target::Workarounds;
 
-/// The function's body, or a construct in it. The number of its end is twice its depth plus one, and that of a loop's
-/// continuing section is the next.
+/// The function's body, or a construct in it. As a target for `skip`, its end has the number `2 * depth + 1`, and a
+/// loop's continuing section has `2 * depth + 2`.
 struct Region {
     marker: Option<Value>,
-    /// The numbers of the targets that jumps have been made for, in the arm in hand and in the earlier arms.
+    /// The targets of the jumps in the arm in hand. `earlier_jumps` holds those of an `If`'s first arm, once `Else` is
+    /// reached.
     jumps: SmallVec<[u32; 4]>,
     earlier_jumps: SmallVec<[u32; 4]>,
-    /// Whether what comes next has to be guarded, and whether a guard is open.
+    /// Whether the next instruction needs a new `if (skip == 0)`. `is_guarded` says that such a guard is open.
     needs_guard: bool,
     is_guarded: bool,
-    /// For a loop: the counters of those that stand for it, and the position of the test that its header has taken over.
+    /// The counters of the nested loops that are written for this loop.
     counters: SmallVec<[Value; 4]>,
+    /// The position of the loop's own test, if the header has replaced it.
     test: Option<usize>,
 }
 
@@ -103,7 +105,7 @@ impl Predicator<'_> {
         self.open.last_mut().expect("the function's body stays open")
     }
 
-    /// The number of the end of the region in hand.
+    /// The number that `skip` gets for a jump to the end of the region in hand.
     fn own_end(&self) -> u32 {
         2 * self.open.len() as u32 - 1
     }
@@ -138,7 +140,8 @@ impl Predicator<'_> {
         }
     }
 
-    /// Ends the jumps to `target`. `jumps` are all that may be under way.
+    /// Clears `skip` if it holds `target`, and removes `target` from `jumps`, which lists every value that `skip` may
+    /// hold.
     fn land(&self, c: &mut Cursor<'_>, jumps: &mut SmallVec<[u32; 4]>, target: u32) {
         match jumps[..] {
             _ if !jumps.contains(&target) => {}
@@ -252,7 +255,7 @@ impl Predicator<'_> {
         let (mut jumps, target) = (std::mem::take(&mut self.region().jumps), self.own_end() + 1);
         if jumps.contains(&target) {
             self.close_guard(c);
-            // In an idle trip, an earlier trip's jump is still under way.
+            // In a trip after an exit, `skip` still holds the target of that exit, and must not be cleared.
             let is_idle_possible =
                 self.plan(c).is_some_and(|plan| self.may_be_left(c, &plan, self.open[self.open.len() - 1].test));
             let mut all: SmallVec<[u32; 4]> = jumps.iter().copied().chain(is_idle_possible.then_some(0)).collect();

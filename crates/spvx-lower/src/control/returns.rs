@@ -41,7 +41,7 @@ pub(super) fn has_nested_return(c: &Cursor<'_>, body: &[Value]) -> bool {
     })
 }
 
-/// Leaves one `return`, at the end.
+/// Rewrites the function so that its only `return` is at the end.
 pub(super) fn merge_returns(c: &mut Cursor<'_>, function: Function) -> Result<()> {
     let def = &mut c.module.functions[function];
     let (ty, body) = (def.result, std::mem::take(&mut def.body));

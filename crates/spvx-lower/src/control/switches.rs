@@ -1,7 +1,7 @@
 //! Turns switches into chains of `if` and `else if`. No case falls through by now.
 //!
-//! A target without `switch` needs that for all. FXC needs it for those around a loop or another switch, on some of
-//! which it fails internally.
+//! A target without `switch` needs this for every switch. FXC needs it for a switch that contains a loop or another
+//! switch, since some of those give an internal error.
 //!
 //! ```text
 //! before:  switch (a) { case 1: x(); break;  default: y(); }
@@ -17,9 +17,9 @@ use crate::target::{Capabilities, Workarounds};
 struct Chain {
     selector: Value,
     label: u32,
-    /// Where its `Once` is in the new body.
+    /// The position in the new body of the `Once` that replaces the switch.
     start: usize,
-    /// How many `If`s it has opened.
+    /// How many `If`s the chain has opened.
     depth: usize,
 }
 
@@ -49,7 +49,7 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     })
 }
 
-/// Every construct that has one inside it that `break` can leave.
+/// The constructs that contain a loop, a switch or a `Once`, at any depth.
 fn around_breakables(c: &Cursor<'_>) -> FxHashSet<Value> {
     let (mut found, mut open) = (FxHashSet::default(), Vec::new());
     for &inst in c.functions.iter().flat_map(|&function| &c.module.functions[function].body) {
@@ -75,7 +75,7 @@ impl Chain {
         }
     }
 
-    /// The default comes last.
+    /// Starts the arm for `case`. The default has to be the last case, since it becomes the final `else`.
     fn begin_case(&mut self, c: &mut Cursor<'_>, case: Value) {
         self.end_case(c);
         if self.depth > 0 {

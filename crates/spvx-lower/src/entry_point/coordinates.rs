@@ -1,7 +1,7 @@
 //! Fix-ups between the coordinate conventions of Vulkan, OpenGL and Direct3D.
 //!
-//! They run before any pass that reads a built-in for its own ends: a subpass input, for one, has to be fetched at the
-//! target's own fragment position.
+//! This pass runs before the passes that read a built-in for their own purposes, since those need the unfixed value. A
+//! subpass input, for example, has to be fetched at the target's own fragment position.
 //!
 //! ```text
 //! before:  gl_Position = p;
@@ -41,7 +41,8 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     Ok(())
 }
 
-/// A varying for transform feedback to capture in place of the position, after the last location.
+/// Declares a varying, after the last location in use, for transform feedback to capture in place of the fixed
+/// position. `own` are the position's attributes, and `outer` those of its block.
 fn declare_captured_position(c: &mut Cursor<'_>, outer: Attributes, own: Attributes) -> Value {
     let end = |port: &Global| {
         let members = c.types.members(c.types.innermost(port.ty)).iter().map(|member| (member.attributes, member.ty));
@@ -63,7 +64,7 @@ fn declare_captured_position(c: &mut Cursor<'_>, outer: Attributes, own: Attribu
     c.new_port(name, StorageClass::Output, Type::FLOAT.with_lanes(4), attributes)
 }
 
-/// The port that holds a built-in, and which member it is of that.
+/// The port that holds a built-in, and the index of the member if that port is a block.
 fn find(c: &Cursor<'_>, class: StorageClass, builtin: BuiltIn) -> Option<(Global, Option<u32>)> {
     c.interface.ports.iter().filter_map(|&port| c.global(port)).filter(|port| port.class == class).find_map(|&port| {
         let members = c.types.members(c.types.innermost(port.ty));
@@ -137,12 +138,13 @@ fn fix_in_place(c: &mut Cursor<'_>, position: Value) {
     }
 }
 
-/// The two conversions undo each other.
+/// Whether exactly one depth conversion is asked for. Together, the two undo each other.
 fn changes_depth(c: &Cursor<'_>) -> bool {
     c.target.options.fixups.contains(Fixups::SIGNED_DEPTH) != c.target.options.fixups.contains(Fixups::UNSIGNED_DEPTH)
 }
 
-/// Both forms scale by a power of two, so they give the same whether or not a compiler fuses them.
+/// Converts `z` to the other depth range. Both formulas multiply only by a power of two, so fusing does not change
+/// their results.
 fn depth(c: &mut Cursor<'_>, z: Value, w: Value) -> Value {
     if c.target.options.fixups.contains(Fixups::SIGNED_DEPTH) {
         let doubled = c.binary(Op::FMul, z, 2.0);
@@ -153,7 +155,7 @@ fn depth(c: &mut Cursor<'_>, z: Value, w: Value) -> Value {
     }
 }
 
-/// A mesh shader cannot read its outputs, so each value is fixed on its way in.
+/// Fixes the value that `inst` stores to the position. A mesh shader cannot read its outputs back to fix them later.
 fn fix_mesh_store(c: &mut Cursor<'_>, inst: Value, port: Value, member: Option<u32>) -> Result<Step> {
     let writes = |c: &Cursor<'_>, arg: Value| c.is_pointer(arg) && c.root(arg) == port;
     if c.op(inst) == Op::AccessChain || !c.args(inst).iter().any(|&arg| writes(c, arg)) {
@@ -244,7 +246,7 @@ fn with_y(c: &mut Cursor<'_>, vector: Value, change: impl FnOnce(&mut Cursor<'_>
     c.vector(&lanes)
 }
 
-/// Turns round what measures along the framebuffer's Y axis.
+/// Negates the derivatives and the interpolation offsets that run along the framebuffer's Y axis.
 fn mirror(c: &mut Cursor<'_>, inst: Value) -> Step {
     match c.op(inst) {
         Op::DPdy | Op::DPdyFine | Op::DPdyCoarse => {

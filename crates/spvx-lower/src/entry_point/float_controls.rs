@@ -31,7 +31,8 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     Ok(())
 }
 
-/// No source can state this mode. What it forbids is `precise`, or `SignedZeroInfNanPreserve`, which is returned.
+/// Restates `FPFastMathDefault`, which no target can spell. If the mode forbids fusing or reordering, the arithmetic is
+/// marked as precise. If it preserves special values, this gives a `SignedZeroInfNanPreserve` mode.
 fn restate_fast_math(c: &mut Cursor<'_>, mode: &Mode) -> Option<Mode> {
     let definitions = Definitions::new(&c.binary);
     let word = |operand: usize, index| definitions.get(*mode.literals.get(operand)?)?.word(index).ok();
@@ -72,7 +73,7 @@ fn has_to_be_asked_for(c: &mut Cursor<'_>, mode: &Mode) -> bool {
     false
 }
 
-/// Whether `inst` does more with a float of that width than to move it.
+/// Whether `inst` computes with floats of `width` bits, rather than only moving them.
 fn computes_in(c: &Cursor<'_>, inst: Value, width: u32) -> bool {
     use Op::*;
     let op = c.op(inst);

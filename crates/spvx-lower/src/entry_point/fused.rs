@@ -60,7 +60,8 @@ impl Wide {
         Self::select(c, condition, negated, self)
     }
 
-    /// If any bit that is shifted out is set, so is the lowest bit of the result. Rounding needs no more of them.
+    /// Shifts right, and sets the lowest bit of the result if any set bit is shifted out. Rounding needs to know no
+    /// more about the lost bits.
     fn shift_right(self, c: &mut Cursor<'_>, count: Value) -> Self {
         let (count, zero) = (c.binary(Op::UMin, count, 63), c.uint(0));
         let skips_word = c.compare(Op::UGreaterThan, count, 31);
@@ -73,7 +74,7 @@ impl Wide {
     }
 }
 
-/// `word` shifted by 32 less `count`, in two steps since a shift by 32 is undefined.
+/// `word` shifted by `32 - count`. That takes two steps, since a shift by 32 is undefined.
 fn shifted_out(c: &mut Cursor<'_>, word: Value, count: Value, shift: Op) -> Value {
     let (once, rest) = (c.binary(shift, word, 1), c.binary(Op::BitwiseXor, count, 31));
     c.binary(shift, once, rest)
@@ -84,7 +85,7 @@ fn with_sticky_bit(c: &mut Cursor<'_>, word: Value, lost: Value) -> Value {
     c.binary(Op::BitwiseOr, word, sticky)
 }
 
-/// Subnormal operands and results count as zero, as Vulkan allows.
+/// Computes `a * b + c` with one rounding. Subnormal operands and results count as zero, as Vulkan allows.
 fn exact(c: &mut Cursor<'_>, operands: [Value; 3]) -> Value {
     let bits = operands.map(|operand| c.bitcast(operand, Type::UINT));
     let exponents = bits.map(|bits| c.ternary(Op::BitFieldUExtract, bits, 23, 8));
@@ -97,7 +98,7 @@ fn exact(c: &mut Cursor<'_>, operands: [Value; 3]) -> Value {
         [(0, 8), (1, 6), (2, 6)].map(|(index, count)| c.binary(Op::ShiftLeftLogical, mantissas[index], count));
     let product = Wide { high: high_product(c, left, right), low: c.binary(Op::IMul, left, right) };
     let addend = Wide { high, low: c.uint(0) };
-    // A term is its magnitude times two to the power of its scale less 314.
+    // The value of a term is `magnitude * 2^(scale - 314)`.
     let scales = [c.binary(Op::IAdd, exponents[0], exponents[1]), c.binary(Op::IAdd, exponents[2], 126)];
     let scale = c.binary(Op::UMax, scales[0], scales[1]);
     let [product, addend] = [(product, scales[0]), (addend, scales[1])].map(|(term, own)| {
@@ -112,7 +113,7 @@ fn exact(c: &mut Cursor<'_>, operands: [Value; 3]) -> Value {
     let (magnitude, sign) = (sum.negate_if(c, is_turned), c.binary(Op::BitwiseXor, product_sign, sum.high));
     let regular = round(c, magnitude, scale, sign);
 
-    // With a zero, an infinity or NaN among the operands, at most one step rounds.
+    // With a zero, an infinity or NaN among the operands, at most one step rounds, so the plain `fma` is exact.
     let [is_first_odd, is_second_odd, is_addend_odd] = exponents.map(|exponent| {
         let lowered = c.binary(Op::ISub, exponent, 1);
         c.compare(Op::UGreaterThan, lowered, 253)
@@ -126,7 +127,7 @@ fn exact(c: &mut Cursor<'_>, operands: [Value; 3]) -> Value {
     c.select(is_product_odd, plain, with_ordinary_product)
 }
 
-/// The nearest float, with ties to even. Only the top bit of `sign` counts.
+/// Rounds `magnitude * 2^(scale - 314)` to the nearest float, with ties to even. Only the top bit of `sign` counts.
 fn round(c: &mut Cursor<'_>, magnitude: Wide, scale: Value, sign: Value) -> Value {
     let (is_short, zero) = (c.compare(Op::IEqual, magnitude.high, 0), c.uint(0));
     let Wide { high, low } = Wide::select(c, is_short, Wide { high: magnitude.low, low: zero }, magnitude);

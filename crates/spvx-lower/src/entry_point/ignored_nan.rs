@@ -1,7 +1,7 @@
 //! Under the policy `IGNORE_NAN`, replaces each operation that treats NaN specially with the plain one.
 //!
 //! ```text
-//! before:  isnan(a) ? b : isnan(b) ? a : min(a, b)
+//! before:  NMin a, b    (which gives the other operand if one is NaN)
 //! after:   min(a, b)
 //! ```
 
@@ -22,7 +22,7 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     })
 }
 
-/// The operation that differs only on NaN, and that the languages have as it is.
+/// The operation that differs from `op` only on NaN, and that both languages have built in.
 fn ignoring_nan(op: Op) -> Option<Op> {
     Some(match op {
         Op::NMin => Op::FMin,

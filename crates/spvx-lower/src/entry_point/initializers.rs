@@ -7,9 +7,9 @@ use spvx_ir::{Flags, Global, Op, Result, Stage, Traits, Type};
 use crate::rewrite::Cursor;
 use crate::target::{Capabilities, Policies, Workarounds};
 
-/// Gives the number of instructions that it has added.
+/// Emits the stores, and gives the number of instructions that were added to the entry function.
 pub(super) fn move_to_entry(c: &mut Cursor<'_>, interface: &Interface) -> Result<usize> {
-    // A hull shader runs several invocations one after another.
+    // A hull shader runs several invocations one after another, so each has to reset the private variables itself.
     let is_hull = c.follows(Policies::PORTS_IN_SIGNATURE) && c.entry.stage == Stage::TessellationControl;
     c.prologue(|c| {
         let (mut shared, mut has_shared_outputs) = (Vec::new(), false);
@@ -31,7 +31,7 @@ pub(super) fn move_to_entry(c: &mut Cursor<'_>, interface: &Interface) -> Result
                 continue;
             }
             c.origin = c[value].offset;
-            // Zeros for a whole array would have to be spelled out.
+            // A declaration would have to spell out every zero of a null array, so such an array gets a store instead.
             let is_declarable = (c.op(initializer) != Op::Null && c.can(Capabilities::ARRAY_VALUES))
                 || !c.types.traits(ty).contains(Traits::ARRAY);
             match class {
@@ -70,7 +70,8 @@ pub(super) fn move_to_entry(c: &mut Cursor<'_>, interface: &Interface) -> Result
     })
 }
 
-/// Each invocation initialises its own control point, and all of them the patch. A barrier follows.
+/// Each invocation initialises its own control point, and every invocation initialises the outputs of the patch. The
+/// caller adds a barrier.
 fn initialize_control_output(c: &mut Cursor<'_>, output: spvx_ir::Value, initializer: spvx_ir::Value) -> Result<()> {
     let global = *c.declaration(output);
     if !c.is_arrayed(&global) {

@@ -17,7 +17,7 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
         return Ok(());
     }
     let mut found = tables::find(c, &c.functions);
-    // A private variable is about to get zeros, which a read before its one assignment has to see.
+    // A private variable that is about to be zeroed is not a table: a read before its one assignment has to see zeros.
     let starts_as_zero = |global: &Global| c.target.options.zeroed_variables && global.initializer.is_none();
     found.retain(|&(variable, _)| !c.global(variable).is_some_and(starts_as_zero));
     if found.is_empty() {

@@ -4,7 +4,7 @@
 //!
 //! ```text
 //! before:  layout(vertices = 3) out;
-//! after:   layout(vertices = 3, triangles, equal_spacing, ccw) out;
+//! after:   layout(vertices = 3, triangles, equal_spacing, ccw) out;    (for HLSL, with `--tessellation`)
 //! ```
 
 use spirv::ExecutionMode::OutputVertices;

@@ -64,7 +64,7 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<Interface> {
 /// Whether an option declares this variable although it is not used.
 fn is_kept(c: &Cursor<'_>, global: &Global, is_listed: bool) -> bool {
     c.follows(Policies::UNUSED_RESOURCES)
-        // Only from 1.4 does an entry point list its resources.
+        // Before SPIR-V 1.4, an entry point does not list its resources.
         && (is_listed || c.binary.version() < (1, 4))
         && global.attributes.builtin.is_none()
         && !global.attributes.has(Qualifiers::HEAP)
@@ -116,7 +116,7 @@ fn add_resource(c: &mut Cursor<'_>, mut global: Global, kind: ResourceKind, usag
             return Err(c.unsupported("an array of resources may have only one dimension"));
         }
     }
-    // Whatever says that memory is coherent or read-only, the printers find it on the variable.
+    // The printers look only at the variable, so it gathers the qualifiers of its members and of its accesses.
     let members = c.types.members(block).iter().map(|member| member.attributes.qualifiers);
     let mut qualifiers = members.clone().collect::<Qualifiers>() & (Qualifiers::COHERENT | Qualifiers::VOLATILE);
     qualifiers |=

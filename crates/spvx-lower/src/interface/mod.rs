@@ -22,10 +22,12 @@ pub struct Interface {
     pub input_vertices: u32,
     pub remarks: Vec<Remark>,
     pub facts: HostFacts,
-    /// By attachment index, the variable that a redirected subpass input is read from. `stage_io` makes it a port.
+    /// The variable that each redirected subpass input is read from, with its attachment index. `stage_io` gives it a
+    /// port.
     pub attachments: Vec<(u32, Value)>,
     /// The storage resources that have to be shader resource views, whatever the options say.
     pub read_only_views: Vec<Value>,
-    /// The variable that says whether this is a helper lane, once an emulation has asked and the target cannot tell.
+    /// The variable that says whether this is a helper lane. It is made on first use, and only if the target has no
+    /// test of its own.
     pub helper_flag: Option<Value>,
 }

@@ -24,8 +24,8 @@ pub fn is_patch(types: &Types, global: &Global) -> bool {
     global.attributes.has(Qualifiers::PATCH) || members.iter().any(|member| member.attributes.has(Qualifiers::PATCH))
 }
 
-/// Direct3D makes quads of four consecutive invocations only in a workgroup of one dimension. So with linear derivative
-/// groups the workgroup is declared so, and the module's own ids are worked out from the index.
+/// Whether Direct3D has to declare the workgroup with one dimension, and work out the module's ids from the index.
+/// Linear derivative groups need that: only then does Direct3D make a quad of four consecutive invocations.
 pub fn is_declared_flat(module: &spvx_ir::Module, entry: &spvx_ir::EntryPoint) -> bool {
     let is_flat = |sizes: [Value; 3]| sizes[1..].iter().all(|&size| module.bits(module.resolve(size)) == Some(1));
     entry.has_mode(ExecutionMode::DerivativeGroupLinearKHR) && !entry.workgroup_size.is_none_or(is_flat)

@@ -13,11 +13,11 @@ pub struct Program {
     pub patch_function: Option<Function>,
     /// How many vertices a hull, domain or geometry shader reads.
     pub input_vertices: u32,
-    /// As Direct3D does, from shader model 4 on.
+    /// Whether stages are linked by register, as Direct3D does from shader model 4 on.
     pub links_by_register: bool,
-    /// Whether arrays of arrays may be left.
+    /// Whether the lowered module may still contain arrays of arrays.
     pub has_nested_arrays: bool,
-    /// A type with one of these traits cannot be assigned, so a load of it is read at its uses.
+    /// The traits that mark a type which cannot be assigned. A load of such a type is repeated at each use.
     pub unassignable: Traits,
     pub calls: CallGraph,
     pub resources: Vec<Resource>,
@@ -59,9 +59,9 @@ pub struct Slots {
     pub api: Api,
     pub(crate) has_spaces: bool,
     pub(crate) limits: SlotLimits,
-    /// Direct3D 9 has fewer samplers in a vertex shader.
+    /// How many samplers a vertex shader may have. Direct3D 9 allows fewer there than in a pixel shader.
     pub(crate) vertex_samplers: u32,
-    /// Direct3D 11 numbers render targets and unordered-access views together.
+    /// How many `u` registers the render targets take, since Direct3D 11 numbers them with the unordered-access views.
     pub(crate) render_targets: u32,
     pub(crate) policies: Policies,
 }

@@ -14,7 +14,7 @@ pub enum BufferForm {
     },
     /// Each member is a uniform of its own.
     Loose,
-    /// Reached only through `Words` and `ByteLength`.
+    /// An array of bytes, which is reached only through `Op::Words` and `Op::ByteLength`.
     Bytes,
     /// The block's only member is an array, which Direct3D declares as a structured buffer.
     Structured {
@@ -34,9 +34,9 @@ pub enum Supplied {
     /// The size of an image's first level.
     ImageSize,
     FramebufferHeight,
-    /// What moves a position by half a pixel, where Direct3D 9 has its centres.
+    /// The offset that moves a position by half a pixel, to make up for Direct3D 9's pixel centres.
     HalfPixel,
-    /// Two floats, in pixels.
+    /// The width and the height of the viewport in pixels, as floats.
     ViewportSize,
     /// A zero that the compiler cannot fold. A uniform starts as zero, so the host leaves it alone.
     Zero,
@@ -46,29 +46,30 @@ pub enum Supplied {
 pub struct Resource {
     pub variable: Value,
     pub kind: ResourceKind,
-    /// The variable of the module that it stands for.
+    /// The module's own variable, which `variable` stands for.
     pub origin: Value,
     /// The name of a buffer's block.
     pub block_name: Name,
     pub supplied: Option<Supplied>,
     /// The set and binding on Vulkan.
     pub descriptor: Option<(u32, u32)>,
-    /// The separate sampler that has been combined with it, and which element of that if it is an array.
+    /// The separate sampler that this image is combined with, and the element if that sampler is an array.
     pub sampler: Option<(Value, Option<u32>)>,
-    /// Another declaration of the same descriptor has first claim on the slot.
+    /// Whether this is a second or later declaration of its descriptor. The first declaration has first claim on the
+    /// slot.
     pub is_further: bool,
-    /// Only an option has it declared.
+    /// Whether the shader does not use the resource, which is declared only because an option asks for that.
     pub is_unused: bool,
     pub form: Option<BufferForm>,
-    /// The type of a buffer as the host lays it out, before any older target's types replace those in it.
+    /// The type of a buffer as the host lays it out, before `legalize` replaces the types that the target lacks.
     pub contents: Type,
     pub class: Option<SlotClass>,
-    /// How many slots it takes, or 0 for an unbounded array.
+    /// How many slots the resource takes, or 0 for an unbounded array.
     pub count: u32,
     /// The word offset of `origin`.
     pub offset: u32,
     pub image: Option<ImageType>,
-    /// Whether its sampler compares.
+    /// Whether the resource is used for depth comparisons.
     pub compares: bool,
     /// The descriptor of `sampler`.
     pub pairing: Option<Pairing>,
@@ -76,7 +77,7 @@ pub struct Resource {
     pub size: u64,
     pub slot: Option<u32>,
     pub space: u32,
-    /// Whether spvx chose the slot, and neither the module nor a binding map.
+    /// Whether spvx chose the slot, rather than taking it from the module or from a binding map.
     pub is_assigned: bool,
 }
 

@@ -1,7 +1,8 @@
 //! In a helper lane of a pixel shader, and after `discard`, an atomic writes nothing and returns anything. So a loop
 //! that waits for a compare-exchange to succeed might never end there, and such lanes have to skip it.
 //!
-//! `operations` has put such loops under a flag. This pass sets the flag, at the start and at each `discard`.
+//! Earlier passes have put each such loop under a test of a flag. This pass sets the flag, at the start of the shader
+//! and at each `discard`.
 //!
 //! ```text
 //! before:  if (!is_helper) { while (..) { compare_exchange(..); } }
@@ -13,7 +14,7 @@ use spvx_ir::{Effects, Op, Result, Type};
 
 use crate::rewrite::{Cursor, Step};
 
-/// Keeps the flag of [`Cursor::is_live_lane`] up to date.
+/// Emits the stores to `Interface::helper_flag`, if any loop tests it.
 pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     let Some(flag) = c.interface.helper_flag else { return Ok(()) };
     c.rewrite_all_where(&|c, inst| c.op(inst).has(Effects::DISCARD), |c, _| {

@@ -2,8 +2,8 @@
 //! magnitudes below 2^24 are exact.
 //!
 //! This pass finds the greatest limit on the host's values under which every integer of the shader stays that small,
-//! for the manifest. A shader that leaves the range by design has no such limit. An unsigned integer that wraps below
-//! zero is held as a negative one, so what reads it as unsigned is rewritten.
+//! and records it for the manifest. A shader that leaves the range by design has no such limit. An unsigned integer
+//! that wraps below zero is held as a negative one, so the operations that read it as unsigned are rewritten.
 //!
 //! ```text
 //! before:  a - 4u < 8u
@@ -17,11 +17,11 @@ use crate::rewrite::{Cursor, LoopBounds, Operand, Step};
 use crate::target::{Capabilities, Policies};
 
 const EXACT: Interval = Interval::new(-16_777_216.0, 16_777_215.0);
-/// Leaves room for the sum of two of the host's values.
+/// The greatest limit that is tried. It leaves room for the sum of two of the host's values.
 const MAX_LIMIT: u32 = 1 << 23;
-/// Below this, the limit would not cover the coordinates of a screen.
+/// The least limit that is of use. A lower one would not cover the coordinates of a screen.
 const MIN_LIMIT: u32 = 1 << 11;
-/// Below this, a host may well pass the limit by accident.
+/// A limit below this gets a note, since a host may well exceed it by accident.
 const QUIET_LIMIT: u32 = 1 << 16;
 
 pub(super) fn run(c: &mut Cursor<'_>) -> Result<LoopBounds> {
@@ -67,7 +67,7 @@ fn approximate(c: &mut Cursor<'_>, inst: Value, message: &'static str) {
 
 fn find_limit(c: &mut Cursor<'_>, widest: &Ranges) {
     let Some(mut culprit) = first_excess(c, widest) else { return };
-    // The exponents of a limit that is known to work, or to be too small to use, and of one that is known not to.
+    // A binary search over powers of two. The limit `2^good` works or is too small to use, and `2^bad` does not work.
     let (mut good, mut bad) = (MIN_LIMIT.ilog2() - 1, MAX_LIMIT.ilog2());
     while good + 1 < bad {
         let middle = good.midpoint(bad);
@@ -129,7 +129,7 @@ fn unsigned_operands<'a>(c: &'a Cursor<'_>, inst: Value) -> impl Iterator<Item =
     c.args(inst).iter().copied().take(count).filter(|&arg| c.ty(arg).is_int())
 }
 
-/// An unsigned operation in signed ones, where a negative operand stands for itself plus 2^32.
+/// Rewrites an unsigned operation with signed ones, taking a negative operand to stand for itself plus 2^32.
 fn with_wrapped_operands(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
     let (op, ty, constant) = (c.op(inst), c.ty(inst), c.args(inst).get(1).and_then(|&right| c.common_bits(right)));
     let args: spvx_ir::Path = spvx_ir::Path::from(c.args(inst)).into_iter().map(|arg| c.with_sign(arg, true)).collect();
@@ -178,7 +178,7 @@ fn is_below(c: &mut Cursor<'_>, x: Value, y: Value) -> Value {
     })
 }
 
-/// The first of `choices` if the first operand is the lesser, and otherwise the second.
+/// Gives `choices[0]` if `x` is less than `y` as an unsigned number, and otherwise `choices[1]`.
 fn choose(c: &mut Cursor<'_>, [x, y]: [Value; 2], choices: [Value; 2]) -> Value {
     let is_less = is_below(c, x, y);
     c.select(is_less, choices[0], choices[1])

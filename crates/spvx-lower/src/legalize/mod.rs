@@ -1,7 +1,8 @@
 //! Replaces the types and the operations that the target lacks. The phases before it use both freely.
 //!
-//! **Leaves** only the target's types, and none of the operations that SPIR-V has in a shape of its own, such as shuffles,
-//! insertions and unordered comparisons. The operands of an integer operation have the sign that it reads them by.
+//! **Leaves** only the target's types, and none of the operations that SPIR-V has in a shape of its own, such as
+//! shuffles, insertions and unordered comparisons. The operands of an integer operation have the sign that it reads
+//! them by.
 
 mod helper_lanes;
 mod integer_ranges;
@@ -17,7 +18,7 @@ use spvx_ir::{OpSet, Result, Sign, Traits, Value};
 use crate::rewrite::{Breach, Cursor, LoopBounds, ensure};
 use crate::target::Capabilities;
 
-/// What no target has.
+/// The operations that no target has.
 const FOREIGN: OpSet = {
     use spvx_ir::Op::*;
     OpSet::of(&[VectorShuffle, CompositeInsert, VectorInsertDynamic, CopyObject, ModfStruct, FrexpStruct, FOrdNotEqual])

@@ -1,7 +1,7 @@
 //! Holds 8- and 16-bit values in 32 bits, on targets that lack those types.
 //!
-//! An integer is kept extended by the signedness of its type, and a float as the single that equals it. Each operation
-//! is done in 32 bits, and its result is brought back to that form.
+//! A narrow integer is kept extended to 32 bits by the signedness of its type, and a half as the 32-bit float that
+//! equals it. Each operation is done in 32 bits, and its result is brought back to that form.
 //!
 //! ```text
 //! before:  int16_t y = x + 1s;
@@ -17,7 +17,8 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     if !c.traits.intersects(c.target.profile.widened) {
         return Ok(());
     }
-    // These depend on the width in ways that are simplest to spell out while the types still say it.
+    // Regrouping bit casts, carries, wide products and dot products depend on the width, so they are expanded while the
+    // types still give it.
     let mut expand = |c: &mut Cursor<'_>, inst| {
         let expanded = if c.op(inst) == Op::Bitcast { regroup(c, inst) } else { expand_wide(c, inst) };
         Ok(expanded.map_or(Step::Keep, Step::Replace))
@@ -32,7 +33,7 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     };
     let originals = Retyper::new(c.target.profile.widened, widen).apply(c, |_, _| false);
     let mut visit = |c: &mut Cursor<'_>, inst: Value| {
-        // A value that replaces another is in 32 bits from the start, so each instruction is changed in place.
+        // Each instruction is changed in place, since `originals` would not know the narrow type of a replacement.
         widen_instruction(c, inst, &|value| originals.of(value));
         Ok(Step::Keep)
     };
@@ -129,7 +130,8 @@ fn widen_instruction(c: &mut Cursor<'_>, inst: Value, original: &dyn Fn(Value) -
             if op == Op::BitReverse {
                 bits = c.binary(Op::ShiftRightLogical, bits, i64::from(32 - narrow.bits()));
             }
-            // The first lane of an exclusive scan gets the end of the 32-bit range.
+            // The first lane of an exclusive scan gets the least or the greatest 32-bit integer, which has to become
+            // the narrow one.
             let highest = (narrow.scalar().mask() >> 1) as i64;
             if matches!(op, Op::GroupSMin | Op::GroupSMax) {
                 bits = c.ternary(Op::SClamp, bits, !highest, highest);

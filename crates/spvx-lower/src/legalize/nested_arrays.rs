@@ -10,7 +10,7 @@ use spvx_ir::{Length, Op, OrFault, Path, Result, Scalar, Traits, Type, TypeDef, 
 
 use crate::rewrite::{Cursor, Originals, Retyper, Step};
 
-/// An array whose element is flat already.
+/// Merges the two outer dimensions of `ty`, whose element has been flattened already.
 fn flatten(c: &mut Cursor<'_>, ty: Type) -> Type {
     let TypeDef::Array { element: row, length: rows, .. } = c.types.get(ty) else { return ty };
     let TypeDef::Array { element, length: Length::Fixed(columns), stride } = c.types.get(row) else { return ty };
@@ -113,7 +113,8 @@ fn select_part(c: &mut Cursor<'_>, inst: Value, originals: &Originals) {
     c.redefine(inst, Op::CopyObject, &[whole], &[]);
 }
 
-/// The pointer into flat memory, and where a row starts in it if that is what `pointer` pointed at.
+/// Rebuilds `pointer` for the flattened variable. If it pointed at a row, gives a pointer to the whole array, and the
+/// index at which the row starts.
 fn locate(c: &mut Cursor<'_>, pointer: Value, originals: &Originals) -> (Value, Option<Value>) {
     let place = c.place(pointer);
     let (mut ty, mut path, mut start) = (c.types.pointee(originals.of(place.root)).or_fault(c), Path::new(), None);
@@ -137,7 +138,8 @@ fn locate(c: &mut Cursor<'_>, pointer: Value, originals: &Originals) -> (Value, 
     (c.chain(place.root, &path), start)
 }
 
-/// A row is copied into a variable of its own before the instruction, and back if it may have been written.
+/// Rewrites the operands of `inst` that point into flattened arrays. A row is copied into a variable of its own before
+/// the instruction, and back if it may have been written.
 fn through_pointers(
     c: &mut Cursor<'_>,
     inst: Value,

@@ -5,7 +5,7 @@
 //!
 //! ```text
 //! before:  precise float x = a * b + c;
-//! after:   float x = rounded(rounded(a * b) + c);
+//! after:   float x = rounded(rounded(a * b) + c);    (where a, b and c are inputs or uniforms)
 //! ```
 
 use rustc_hash::FxHashSet;
@@ -54,7 +54,7 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     })
 }
 
-/// The same value, of which the compiler knows nothing.
+/// Gives `value` unchanged, but through a function that the compiler cannot see through.
 fn hide(c: &mut Cursor<'_>, value: Value) -> Value {
     let ty = c.ty(value);
     if ty.is_matrix() {
@@ -68,7 +68,7 @@ fn hide(c: &mut Cursor<'_>, value: Value) -> Value {
     c.support("rounded", ["x"], [value], |c, [x]| {
         let zero = supplied::uniform(c, Supplied::Zero, "spvx_zero");
         let (bits, zeros) = (c.bitcast(x, Type::INT.with_lanes(ty.lanes())), c.splat(zero, ty.lanes()));
-        // A value may pass through here twice, and two exclusive ors would cancel.
+        // This uses `|` and not `^`: a value may pass through here twice, and a compiler could cancel two `^`.
         let same = c.binary(Op::BitwiseOr, bits, zeros);
         c.bitcast(same, ty)
     })

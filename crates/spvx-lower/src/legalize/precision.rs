@@ -1,8 +1,8 @@
 //! Keeps full-precision operations from being narrowed in GLSL ES, where an operation takes its precision from its
 //! operands.
 //!
-//! What is decorated `RelaxedPrecision` is declared `mediump`. If an operation that is not has only such operands and
-//! constants, one operand is copied into a `highp` variable first. That copy is a `Pin`.
+//! A value that is decorated `RelaxedPrecision` is declared `mediump`. If a full-precision operation has only `mediump`
+//! operands and constants, one operand is first copied into a `highp` variable. That copy is an `Op::Pin`.
 //!
 //! ```text
 //! before:  mediump float a;  highp float b = a * a;
@@ -60,7 +60,8 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
                         c.args_mut(inst)[0] = c.unary(Op::Pin, c.arg(inst, 0));
                         false
                     }
-                    // With no such operand it has no precision of its own, and takes that of whatever it meets.
+                    // The result is `mediump` if all the deciding operands are. With no deciding operand, it may take
+                    // that precision from its user.
                     _ => all_medium,
                 }
             }
@@ -85,7 +86,8 @@ fn gives_precision(c: &Cursor<'_>, op: Op, position: usize, operand: Value) -> b
     position < deciding && c.ty(operand).bits() != 0 && !c.op(operand).is_constant()
 }
 
-/// Whether it gives the same at any precision, since it only moves or compares what `mediump` holds.
+/// Whether `inst` gives the same result at any precision, since it only moves or compares values that `mediump` holds
+/// exactly.
 fn is_exact(c: &Cursor<'_>, inst: Value) -> bool {
     let only_moves = c.ty(inst).is_bool()
         || matches!(

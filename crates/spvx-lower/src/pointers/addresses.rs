@@ -20,7 +20,7 @@ use crate::target::Capabilities;
 
 const LONG: Type = Type::of(Scalar::U64);
 
-/// A part of what lies at an address.
+/// A place in memory: an address, the type that lies there, and a path into that type.
 #[derive(Clone)]
 struct Route {
     address: Value,
@@ -29,13 +29,13 @@ struct Route {
 }
 
 struct Addresses<F> {
-    /// How an address is held.
+    /// The integer type that holds an address.
     ty: Type,
     retyper: Retyper<F>,
     originals: Originals,
-    /// By access chain.
+    /// The place that each access chain leads to.
     routes: FxHashMap<Value, Route>,
-    /// The array for each pointee.
+    /// The imaginary array of buffers for each type that is pointed at.
     arrays: FxHashMap<Type, Value>,
 }
 
@@ -96,7 +96,8 @@ impl<F: Fn(&mut Cursor<'_>, Type) -> Type> Addresses<F> {
         self.retyper.map(c, c.types.pointee(self.originals.of(pointer)).or_fault(c))
     }
 
-    /// Gives the address, which is dropped later unless something needs it as a number.
+    /// Records the route of an access chain, and gives its address. The scheduler drops that computation unless the
+    /// address is used as a number.
     fn chain(&mut self, c: &mut Cursor<'_>, inst: Value) -> Result<Value> {
         let (base, mut indices) = (c.arg(inst, 0), Path::from(&c.args(inst)[1..]));
         let mut route = self.route(c, base);
@@ -148,7 +149,8 @@ impl<F: Fn(&mut Cursor<'_>, Type) -> Type> Addresses<F> {
     }
 }
 
-/// The array's `stride` attribute is the alignment that every access to it can count on.
+/// Declares the imaginary array of buffers for `ty`. Its `stride` attribute holds the alignment that every access can
+/// count on.
 fn declare(c: &mut Cursor<'_>, mut ty: Type) -> Value {
     if !c.types.is_struct(ty) {
         let (name, mut member) = (c.add_name("Pointer"), Member::new(ty, c.add_name("value")));

@@ -2,8 +2,8 @@
 //! such a parameter, and each caller copies to and from it. There is no recursion, so one variable is enough.
 //!
 //! ```text
-//! before:  void fill(out float pair[2]) { .. }   fill(own);
-//! after:   float pair[2];  void fill() { .. }   pair = own;  fill();  own = pair;
+//! before:  void fill(inout float pair[2]) { .. }   fill(own);
+//! after:   float pair[2];  void fill() { .. }   pair = own;  fill();  own = pair;    (element by element)
 //! ```
 
 use rustc_hash::FxHashMap;

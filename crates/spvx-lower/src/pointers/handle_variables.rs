@@ -1,6 +1,7 @@
 //! Removes variables that hold images, samplers or acceleration structures, which no target can assign.
 //!
-//! That is possible where each load can only see one store: the variable's only one, or one just before it.
+//! That is possible where each load can only see one store: the variable's only store, or an earlier store in the same
+//! stretch of straight code.
 //!
 //! ```text
 //! before:  sampler2D copy = picture;  o = texture(copy, uv);
@@ -23,7 +24,7 @@ pub(super) fn run(c: &mut Cursor<'_>, census: Census) -> Result<()> {
             && c.types.traits(ty).intersects(Traits::HANDLE | Traits::OPAQUE)
     };
     let holds_handle = |c: &Cursor<'_>, variable: Value| c.op(variable) == Op::Local && points_at_handle(c, variable);
-    // Callees come first, so a caller finds the parameters already taking the handle itself.
+    // Callees come first, so by the time a call is rewritten, the callee takes the handle itself and not a pointer.
     for function in c.functions.clone() {
         let def = &c.module.functions[function];
         let mut stores = FxHashMap::<Value, u32>::default();

@@ -1,7 +1,8 @@
 //! Removes the pointers that neither GLSL nor HLSL has.
 //!
 //! **Leaves** only pointers that lead, by access chains, to a variable or to a parameter. Such a parameter points at a
-//! caller's local variable, and if it is written, nothing else in the call reaches that variable. So `inout` can stand for it.
+//! caller's local variable, and if it is written, nothing else in the call reaches that variable. So `inout` can stand
+//! for it.
 
 mod addresses;
 mod array_parameters;

@@ -13,7 +13,7 @@ use spvx_ir::{Effects, Flags, Function, Op, Result, Type, Value};
 use crate::rewrite::{Cursor, Step};
 use crate::target::Capabilities;
 
-/// How far before a call its arguments are looked for.
+/// How many instructions before a call are searched for the stores to its arguments.
 const MAX_ARGUMENT_CODE: usize = 64;
 
 pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
@@ -54,7 +54,8 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     Ok(())
 }
 
-/// glslang and DXC name their temporaries so.
+/// Whether `variable` looks like a temporary that passes an argument. glslang and DXC call those `param` or `param.*`,
+/// unless the names are stripped.
 fn is_argument_copy(c: &Cursor<'_>, variable: Value) -> bool {
     let is_unnamed = |name: &str| matches!(name.strip_prefix("param").unwrap_or(name).as_bytes(), [] | [b'.', ..]);
     c.op(variable) == Op::Local && is_unnamed(c.text(c[variable].name))
@@ -95,7 +96,8 @@ fn pass_variables_directly(c: &mut Cursor<'_>, function: Function, uses: &mut Se
     c.module.functions[function].body = body;
 }
 
-/// The variable that gets `copy` right after the call that `code` starts with, and the load and store that do it.
+/// `code` starts with a call. Gives the variable that `copy` is copied back to right after the call, with the load and
+/// the store that do so.
 fn copied_back(c: &Cursor<'_>, code: &[Value], copy: Value) -> Option<(Value, [Value; 2])> {
     let args = c.args(code[0]);
     let pairs = code[1..].as_chunks().0.iter().take(args.len()).take_while(|&&[load, store]| {
@@ -111,7 +113,7 @@ fn copied_back(c: &Cursor<'_>, code: &[Value], copy: Value) -> Option<(Value, [V
     (matches!(c.op(variable), Op::Local | Op::Parameter) && is_alone).then_some((variable, [load, store]))
 }
 
-/// The store near the end of `code` that gives `copy` the value that `variable` still has.
+/// The store near the end of `code` that copies `variable` to `copy`, provided that `variable` has not changed since.
 fn copied_in(c: &Cursor<'_>, code: &[Value], copy: Value, variable: Value) -> Option<Value> {
     let spares_it = |&&[_, inst]: &&[Value; 2]| match c.op(inst) {
         Op::Store => c.root(c.arg(inst, 0)) != variable,
@@ -122,7 +124,7 @@ fn copied_in(c: &Cursor<'_>, code: &[Value], copy: Value, variable: Value) -> Op
     (c.arg(store, 1) == load && c.op(load) == Op::Load && c.arg(load, 0) == variable).then_some(store)
 }
 
-/// What is known of a variable that may be only a way to hand one value over.
+/// What is known of a variable that may do nothing but hand one value over, so that the value can replace it.
 #[derive(Clone, Copy, Default)]
 enum Handover {
     #[default]
@@ -132,7 +134,8 @@ enum Handover {
     Kept,
 }
 
-/// Says whether the function has a call or such a variable at all. A parameter that may be written is marked as kept.
+/// Fills in `found` for the function's variables, and marks each parameter that may be written as `Kept`. Gives whether
+/// the function has a call or a handover to rewrite.
 fn find_forwarded(c: &Cursor<'_>, function: Function, found: &mut SecondaryMap<Value, Handover>) -> bool {
     let (mut stretch, mut has_work) = (0, false);
     for &inst in &c.module.functions[function].body {
@@ -181,7 +184,7 @@ fn pass_result_out(c: &mut Cursor<'_>, function: Function) -> Option<Value> {
     }
     let (pointer, name) = (c.types.pointer(StorageClass::Function, ty), c.add_name("result"));
     let parameter = c.floating(Op::Parameter, pointer, name);
-    // Also copied in, since a path that ends in `discard` assigns nothing.
+    // The parameter is copied in too, since a path that ends in `discard` assigns nothing.
     c[parameter].flags = Flags::COPY_IN | Flags::COPY_OUT;
     let def = &mut c.module.functions[function];
     def.parameters.push(parameter);

@@ -1,9 +1,9 @@
 //! Copies a function for each of its arguments that `inout` cannot stand for.
 //!
-//! Those are images and samplers, pointers to anything but local variables, and local variables that are passed twice.
-//! Each such argument is described by a *recipe*: the variable that it starts from, and the steps that lead from there.
-//! The callee is copied once for each distinct list of recipes, and the copy follows the recipes itself. Only the
-//! indices that are computed at run time are still passed.
+//! Those arguments are images and samplers, pointers to anything but local variables, and local variables that are
+//! passed twice. Each such argument is described by a *recipe*: the variable that it starts from, and the steps that
+//! lead from there. The callee is copied once for each distinct list of recipes, and the copy follows the recipes
+//! itself. Only the indices that are computed at run time are still passed.
 //!
 //! ```text
 //! before:  vec4 corner(sampler2D s) { .. s .. }   corner(day) + corner(night)
@@ -26,14 +26,14 @@ enum Token {
     Constant(Type, u64),
     /// A new parameter.
     Passed(Type),
-    /// The same variable as the new parameter with this number.
+    /// The variable that is already passed as the new parameter with this index.
     Again(usize),
     Apply {
         op: Op,
         ty: Type,
         operands: usize,
     },
-    /// What has been built is the next original parameter.
+    /// Ends a recipe: the value that was built replaces the next original parameter.
     Bind,
 }
 
@@ -50,13 +50,14 @@ pub(super) fn run(c: &mut Cursor<'_>, census: Census) -> Result<()> {
         return Ok(());
     }
     let mut instances = FxHashMap::<(Function, Tokens), Function>::default();
-    // The call graph knows only the functions of the module.
+    // Maps each copy to its original, since the call graph knows only the module's own functions.
     let mut originals = FxHashMap::<Function, Function>::default();
     let before = std::mem::replace(&mut c.functions, vec![c.entry.function]);
     let mut index = 0;
     while let Some(&function) = c.functions.get(index) {
         index += 1;
-        // A callee is copied from here, so it must not be the body in hand. No function calls itself.
+        // The walk takes the body in hand out of the module. Callees can still be copied, since no function calls
+        // itself.
         c.rewrite_where(function, &|c, inst| c.op(inst) == Op::Call, |c, inst| {
             let original = originals.get(&c.callee(inst)).copied().unwrap_or(c.callee(inst));
             let Recipes { tokens, args } = Recipes::of(c, inst, c.calls.behaviour(original));
@@ -137,6 +138,7 @@ impl Recipes {
     }
 }
 
+/// Gives the copy of `template` that follows the recipes in `tokens`, or `template` itself if nothing changes.
 /// `may_diverge` says that an index which is passed may differ between lanes.
 fn instantiate(c: &mut Cursor<'_>, template: Function, tokens: &[Token], may_diverge: bool) -> Result<Function> {
     if tokens.iter().all(|&token| token == Token::Unchanged) {

@@ -6,7 +6,7 @@
 //!
 //! ```text
 //! before:  p = c ? &data.a : &data.b;  *p = 0;
-//! after:   p = c ? 1 : 2;  switch (p) { case 1: data.a = 0; break;  default: data.b = 0; }
+//! after:   p = c ? uvec2(1, 0) : uvec2(2, 0);  switch (p.x) { case 1: data.a = 0; break;  default: data.b = 0; }
 //! ```
 
 use indexmap::IndexSet;
@@ -22,7 +22,7 @@ use crate::rewrite::{Census, Cursor, Step};
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Shape {
     root: Value,
-    /// A member of a struct, or an open index.
+    /// The path from `root`. Each step is the index of a struct's member, or `None` for an open index.
     steps: SmallVec<[Option<u32>; 6]>,
     /// The type of a pointer that has this shape.
     ty: Type,
@@ -47,12 +47,12 @@ impl Shape {
 enum Move {
     Member(u32),
     Index(Value),
-    /// To another element of the array that the pointer is in.
+    /// A step to another element of the array that the pointer is in, as `PtrAccessChain` makes.
     Along(Value),
 }
 
 struct Encoding {
-    /// A shape's number is its index plus 1. A null pointer has 0.
+    /// Every shape that a variable pointer may have. A shape's number is its index plus 1, and a null pointer has 0.
     shapes: IndexSet<Shape, FxBuildHasher>,
     /// The original type of each value that has become a list.
     encoded: FxHashMap<Value, Type>,
@@ -96,7 +96,7 @@ impl Encoding {
         positions.filter(|&position| may_vary(c, self.original_type(c, c.arg(inst, position)))).collect()
     }
 
-    /// Where a pointer starts, and how it goes on from there.
+    /// The value that a pointer's access chains start from, and the moves that they make.
     fn route(&self, c: &Cursor<'_>, pointer: Value) -> (Value, SmallVec<[Move; 8]>) {
         let is_chain = |value: Value| matches!(c.op(value), Op::AccessChain | Op::PtrAccessChain);
         let links: Path =

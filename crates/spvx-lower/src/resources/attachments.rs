@@ -13,7 +13,7 @@ pub(crate) fn is_redirected(c: &Cursor<'_>, image: Value) -> bool {
         && c.global(image).is_some_and(|global| c.target.options.attachment(global.attributes.index).is_some())
 }
 
-/// The texel of `image` at this fragment, if it is such an input.
+/// Loads the texel of `image` at this fragment, if `image` is a subpass input that an option redirects.
 pub(crate) fn read(c: &mut Cursor<'_>, image: Value) -> Option<Value> {
     let global = c.global(image).filter(|_| c.can(Capabilities::FRAMEBUFFER_READS))?;
     let texel = c.types.image(global.ty).filter(|image| image.dim == Dim::DimSubpassData)?.texel;

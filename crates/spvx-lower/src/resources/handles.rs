@@ -1,7 +1,8 @@
 //! Declares images and samplers as the target has them, and rebuilds each handle right where it is used.
 //!
-//! OpenGL gets one combined sampler for each pair. Direct3D gets a texture and a sampler for each combined one.
-//! Comparison is part of a type on every target, so what is used both with and without it is declared twice.
+//! OpenGL gets one combined sampler for each pair. Direct3D gets a texture and a sampler for each combined one. Every
+//! target makes depth comparison part of a type, so an image or a sampler that is used both with and without comparison
+//! may be declared twice.
 //!
 //! ```text
 //! before:  texture2D picture;  sampler nearest;  texture(sampler2D(picture, nearest), uv)
@@ -26,21 +27,23 @@ pub(crate) fn find_sampler_pairs(c: &Cursor<'_>) -> Pairs {
     if c.traits.contains(Traits::HANDLE) { samplers::pairs(c, &c.functions) } else { Pairs::default() }
 }
 
-/// The sampler that a policy adds, for images that are used without one. Only SPIRV-Cross's hosts ask for it.
+/// The name of the sampler that a policy adds for images that are used without one. Only SPIRV-Cross's hosts ask for
+/// it.
 const DUMMY_SAMPLER: &str = "SPIRV_Cross_DummySampler";
 
 /// One declaration of a variable of the module.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Variant {
     origin: Value,
-    /// The sampler half of a combined image, or a separate sampler.
+    /// Whether this declares a sampler: a separate one, or the sampler half of a combined image.
     is_sampler: bool,
-    /// The separate sampler that is built in.
+    /// The separate sampler that this image is combined with.
     sampler: Option<Sampler>,
     compares: bool,
 }
 
-/// The first variants of one variable: of its image, and of its image without comparison.
+/// What has been declared for one variable so far: its first image, its first image without comparison, and whether it
+/// has a sampler.
 #[derive(Clone, Copy, Default)]
 struct Firsts {
     image: Option<Variant>,
@@ -52,7 +55,7 @@ struct Handles {
     /// The resources of the module that are images or samplers, with their types as they were.
     originals: IndexMap<Value, (Resource, Type), FxBuildHasher>,
     variants: rustc_hash::FxHashMap<Variant, Value>,
-    /// Parallel to `originals`.
+    /// One entry for each of `originals`, in the same order.
     firsts: smallvec::SmallVec<[Firsts; 8]>,
     /// The sampler that an option adds, for images that are used without one.
     dummy: Option<Value>,
@@ -78,7 +81,7 @@ pub(super) fn run(c: &mut Cursor<'_>, pairs: &Pairs) -> Result<()> {
     handles.firsts.resize(handles.originals.len(), Firsts::default());
     handles.variants.reserve(2 * handles.originals.len());
     c.interface.resources.reserve(2 * handles.originals.len());
-    // Sampling decides what is declared. Fetches and queries then make do with that where they can.
+    // Sampling instructions get their declarations first. Fetches and queries then reuse those where they can.
     for pair in pairs.iter().filter(|pair| matches!(pair.purpose, Purpose::Sample | Purpose::Compare)) {
         if handles.knows(*pair) {
             handles.variables(c, *pair)?;
@@ -101,7 +104,8 @@ impl Handles {
             && pair.sampler.is_none_or(|sampler| self.originals.contains_key(&sampler.variable))
     }
 
-    /// The declared image for a pair, and the declared sampler if it needs one that is apart.
+    /// Declares what `pair` needs. Gives the variant of the image, its variable, and the sampler's variable if that is
+    /// declared apart.
     fn variables(&mut self, c: &mut Cursor<'_>, pair: Pair) -> Result<(Variant, Value, Option<Value>)> {
         let is_combined = self.originals[&pair.image].0.kind == ResourceKind::CombinedSampler;
         let compares = pair.purpose == Purpose::Compare;
@@ -147,7 +151,7 @@ impl Handles {
         Ok(())
     }
 
-    /// The sampler that an option wants for a fetch or a query, which needs none.
+    /// The sampler to pair with a fetch or a query. Neither needs one, so there is one only if a policy asks for it.
     #[cold]
     fn idle_sampler(&mut self, c: &mut Cursor<'_>, pair: Pair) -> Option<Sampler> {
         let &(image, ty) = self.originals.get(&pair.image)?;
@@ -175,7 +179,7 @@ impl Handles {
         Some(Sampler { variable, element: None })
     }
 
-    /// A declaration that already serves where `wanted` would.
+    /// An existing declaration that can serve in place of `wanted`.
     fn existing(&self, wanted: Variant, purpose: Purpose) -> Option<Variant> {
         let whole_array =
             Variant { sampler: wanted.sampler.map(|sampler| Sampler { element: None, ..sampler }), ..wanted };

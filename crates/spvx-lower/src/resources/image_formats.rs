@@ -1,8 +1,8 @@
 //! Direct3D reads normalised texels from an unordered-access view only if the declaration says that they are
 //! normalised. A storage image of floats that has no format might hold either kind.
 //!
-//! If it is only read, it becomes a shader resource view, which needs no such declaration. Otherwise an option has to
-//! say.
+//! If such an image is only read, it becomes a shader resource view, which needs no such declaration. Otherwise
+//! `--image-format` has to say which kind it holds.
 //!
 //! ```text
 //! before:  readonly uniform image2D picture;

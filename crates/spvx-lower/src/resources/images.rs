@@ -7,7 +7,8 @@ use super::integer_sampling;
 use crate::rewrite::{Cursor, Step};
 use crate::target::{Capabilities, ImageCalls, SPARSE_KINDS};
 
-/// `handle` is the new first operand of `inst`, and `image` what the module declared.
+/// Rewrites the image instruction `inst`. `handle` is its new first operand, and `image` is the type that the module
+/// declared.
 pub(crate) fn lower(c: &mut Cursor<'_>, inst: Value, handle: Value, image: ImageType) -> Result<Step> {
     let (op, ty) = (c.op(inst), c.ty(inst));
     if image.texel == Scalar::F64 {
@@ -36,7 +37,7 @@ pub(crate) fn lower(c: &mut Cursor<'_>, inst: Value, handle: Value, image: Image
     Ok(Step::Replace(if ty.is_numeric() { c.conform_texel(result, ty) } else { result }))
 }
 
-/// AMD's fetches from a compressed multisampled image, whose handle is rebuilt already.
+/// Rewrites one of AMD's fetches from a compressed multisampled image. Its handle has been rebuilt already.
 pub(crate) fn fetch_fragment(c: &mut Cursor<'_>, inst: Value) -> Step {
     let Some(image) = c.types.image(c.ty(c.arg(inst, 0))) else { return Step::Keep };
     c.args_mut(inst)[1] = Lowering { image, target: image }.coordinate(c, c.arg(inst, 1), Scalar::I32);
@@ -58,7 +59,8 @@ impl Lowering {
         self.image.dim == Dim::Dim1D && self.target.dim == Dim::Dim2D
     }
 
-    /// An offset or a gradient.
+    /// Converts an operand with one lane for each spatial dimension, such as an offset or a gradient, to the target's
+    /// lanes and to `scalar`.
     fn spatial(&self, c: &mut Cursor<'_>, value: Value, scalar: Scalar) -> Value {
         let (value, lanes) = (c.resize(value, self.image.spatial_lanes()), self.target.spatial_lanes());
         let value = c.convert(value, scalar);
@@ -112,7 +114,7 @@ impl Lowering {
         Ok(c.vector(&lanes))
     }
 
-    /// The size of a level, as floats, from a uniform that the host sets to the size of the first.
+    /// The size of a level, as floats, from a uniform that the host sets to the size of level 0.
     fn supplied_size(&self, c: &mut Cursor<'_>, handle: Value, level: Option<Value>) -> Result<Value> {
         let pointer = c.handle_sources(handle).0;
         if c.op(pointer) != Op::Global || self.target.arrayed {
@@ -122,7 +124,7 @@ impl Lowering {
         let size = c.resize(size, self.target.size_lanes());
         let Some(level) = level.filter(|&level| c.bits(level) != Some(0)) else { return Ok(size) };
         let (one, level) = (c.int(1), c.convert(level, Scalar::I32));
-        // No image has more levels. Saying so keeps the divisor within the integers of the oldest targets.
+        // No image has more than 16 further levels. The clamp shows `integer_ranges` that the divisor stays small.
         let level = if c.bits(level).is_some() { level } else { c.binary(Op::SMin, level, 16) };
         let divisor = c.binary(Op::ShiftLeftLogical, one, level);
         let divisor = c.convert(divisor, Scalar::F32);
@@ -269,7 +271,7 @@ impl Lowering {
         Ok(())
     }
 
-    /// Gives the gradients that an implicit level comes from. A bias scales them.
+    /// Replaces the implicit level of `access` with explicit gradients. A bias scales them.
     fn take_gradients(&self, c: &mut Cursor<'_>, access: &mut ImageAccess) {
         let (position, scale) = (
             c.resize(access.coordinate, self.target.spatial_lanes()),
@@ -284,7 +286,8 @@ impl Lowering {
         });
     }
 
-    /// Shader model 3 takes a reference in Z, and a level or a bias in W. Only projection compares without those.
+    /// Shader model 3 takes a reference in Z, and a level or a bias in W. A comparison with neither has to be a
+    /// projective sample, so it gets 1 in W.
     fn pack_modifier(&self, c: &mut Cursor<'_>, access: &mut ImageAccess) {
         let Some(w) = access.level.or(access.bias).or_else(|| access.reference.map(|_| c.operand(Type::FLOAT, 1.0)))
         else {
@@ -303,7 +306,8 @@ impl Lowering {
             let coordinate = c.resize(access.coordinate, lanes.max(2));
             access.coordinate = c.vector(&[coordinate, reference]);
         }
-        // These have no `textureLod` without an extension, and gradients of zero choose level 0 as well.
+        // Layered 2D and cube shadow samplers have no `textureLod` without an extension. Gradients of zero choose level
+        // 0 too.
         if lanes == 3 && access.level.take_if(|level| c.bits(*level) == Some(0)).is_some() {
             let zero = Some(c.zero(Type::FLOAT.with_lanes(self.target.spatial_lanes())));
             (access.gradient_x, access.gradient_y) = (zero, zero);
@@ -311,7 +315,7 @@ impl Lowering {
     }
 }
 
-/// Gives a `result`, which is a struct of the residency code and the texel.
+/// Emits a sparse access. Gives a value of the type `result`, which is a struct of the residency code and the texel.
 fn with_residency(c: &mut Cursor<'_>, op: Op, access: ImageAccess, texel: Type, result: Type) -> Value {
     let variable = c.temporary(texel);
     let (args, present) = ImageAccess { texel: Some(variable), ..access }.encode();

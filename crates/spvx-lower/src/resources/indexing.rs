@@ -1,5 +1,5 @@
 //! Replaces a run-time index into an array of resources, where the target takes only constants, with a branch around
-//! each use. Where the target takes any index, marks those that it has to be told may vary.
+//! each use. Where the target takes any index, marks the indices that may vary as non-uniform.
 //!
 //! ```text
 //! before:  o = fetch(pictures[i]);
@@ -57,7 +57,7 @@ fn is_reference(c: &Cursor<'_>, value: Value) -> bool {
     c.types.traits(c.ty(value)).intersects(Traits::REFERENCE)
 }
 
-/// An access chain under `reference` whose first index has to become constant.
+/// The access chain that `reference` is built from, if its index into an array of resources has to become constant.
 fn offending_chain(c: &Cursor<'_>, reference: Value) -> Option<Value> {
     if !is_reference(c, reference) {
         return None;
@@ -72,7 +72,8 @@ fn offending_chain(c: &Cursor<'_>, reference: Value) -> Option<Value> {
     c.args(reference).iter().find_map(|&arg| offending_chain(c, arg))
 }
 
-/// A copy of `value` that reaches element `element` in place of going through `chain`.
+/// Emits a copy of `value` and of the references that it is built from, in which `chain` has the constant index
+/// `element`.
 fn with_element(c: &mut Cursor<'_>, value: Value, chain: Value, element: u32) -> Value {
     let copy = c.duplicate(value);
     c[copy].name = spvx_ir::Name::NONE;

@@ -46,7 +46,7 @@ pub(crate) fn sample(c: &mut Cursor<'_>, op: Op, access: ImageAccess, image: Ima
 
 struct Texture {
     image: ImageType,
-    /// Without its sampler.
+    /// The image, without its sampler.
     handle: Value,
     lanes: u32,
     access: ImageAccess,
@@ -94,7 +94,8 @@ impl Texture {
         c.emit_with(op, Type::vector(self.image.texel, 4), &args, &[present])
     }
 
-    /// Unless an option says otherwise, the texture repeats, as it does by default in Vulkan and in OpenGL.
+    /// Fetches `texel`, after applying the address mode. Unless an option says otherwise, the texture repeats, as it
+    /// does by default in Vulkan and in OpenGL.
     fn fetch(&self, c: &mut Cursor<'_>, texel: Value, size: Value, layer: Option<Value>, level: Value) -> Value {
         // From the texel's centre, no rounding in the division reaches another texel.
         let (centre, extent) = (c.binary(Op::FAdd, texel, 0.5), c.resize(size, self.lanes));

@@ -1,7 +1,7 @@
 //! Declares images, samplers and buffers as the target has them, and rewrites each access to match.
 //!
-//! **Leaves** a form on every buffer, and only images that the target can declare. An image is never a value of its own:
-//! each access loads its handle straight from a resource.
+//! **Leaves** a `BufferForm` on every buffer, and only images that the target can declare. An image is never a value of
+//! its own: each access loads its handle straight from a resource.
 
 mod attachments;
 mod buffers;

@@ -5,7 +5,7 @@ use spvx_ir::{Error, Op, OrFault, Result, Scalar, Type, TypeDef, Value};
 
 use super::Cursor;
 
-/// `dynamic * unit + constant` bytes.
+/// An offset into a buffer, of `dynamic * unit + constant` bytes.
 #[derive(Clone, Copy)]
 pub struct Address {
     dynamic: Option<Value>,
@@ -46,12 +46,12 @@ impl Address {
         if unit == size { sum } else { c.binary(Op::ShiftRightLogical, sum, i64::from((size / unit).ilog2())) }
     }
 
-    /// Which part of `part` bytes it is, within its piece of `whole` bytes.
     /// The start of the word that holds this address, whose dynamic part has to be whole words.
     pub fn word_start(self) -> Self {
         Self { constant: self.constant & !3, ..self }
     }
 
+    /// The index of the `part`-byte piece that holds this address, within its aligned piece of `whole` bytes.
     pub fn position(self, c: &mut Cursor<'_>, part: u32, whole: u32) -> Value {
         if self.alignment >= whole {
             return c.uint(self.constant % whole / part);
@@ -108,7 +108,7 @@ impl Position {
         Ok(Self { address: self.address.indexed(c, index, stride), ..part })
     }
 
-    /// A value of type `ty`, after `index` steps of `stride` bytes.
+    /// The position of a value of type `ty` that lies `index` steps of `stride` bytes further on.
     pub fn stepped(self, c: &mut Cursor<'_>, ty: Type, index: Value, stride: u32) -> Self {
         Self { ty, address: self.address.indexed(c, index, stride), ..self }
     }

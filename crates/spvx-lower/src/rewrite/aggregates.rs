@@ -23,7 +23,7 @@ impl Cursor<'_> {
         }
     }
 
-    /// A value of type `ty`, whose part at each index `part` gives.
+    /// Builds a value of type `ty`, calling `part` for the part at each index.
     pub fn assemble(&mut self, ty: Type, part: &mut dyn FnMut(&mut Self, Value) -> Result<Value>) -> Result<Value> {
         match self.parts(ty)? {
             Parts::Each(count) => {
@@ -46,7 +46,7 @@ impl Cursor<'_> {
         }
     }
 
-    /// Shows `part` each index of `value` with what is there.
+    /// Calls `part` with each index of `value` and the part at that index.
     pub fn disassemble(
         &mut self,
         value: Value,
@@ -76,7 +76,8 @@ impl Cursor<'_> {
         })
     }
 
-    /// What `part_of` can index at run time: a variable that holds `value`, unless all its parts are zero.
+    /// Gives a source that `part_of` can index at run time: a variable that holds `value`, or `value` itself if it is
+    /// null or undefined.
     pub fn indexable(&mut self, value: Value) -> Value {
         if matches!(self.op(value), Op::Null | Op::Undef) { value } else { self.spill(value) }
     }
@@ -116,7 +117,7 @@ impl Cursor<'_> {
         }
     }
 
-    /// `value` as a type that has the same parts in another layout.
+    /// Converts `value` to `ty`, a type that has the same parts in another layout.
     pub fn copy_logical(&mut self, value: Value, ty: Type) -> Result<Value> {
         if self.ty(value) == ty {
             return Ok(value);

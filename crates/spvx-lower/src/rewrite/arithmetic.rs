@@ -10,7 +10,7 @@ impl Cursor<'_> {
         self.emit(op, self.ty(value), &[value])
     }
 
-    /// The result has the type of `left`.
+    /// Emits an operation whose result has the type of `left`.
     pub fn binary(&mut self, op: Op, left: Value, right: impl Into<Operand>) -> Value {
         let ty = self.ty(left);
         let right = self.operand(ty, right);
@@ -71,7 +71,7 @@ impl Cursor<'_> {
         self.emit(op, ty, &[value])
     }
 
-    /// Lane 0 of a scalar is the scalar.
+    /// The part of `composite` at `index`. A scalar gives itself.
     pub fn extract(&mut self, composite: Value, index: u32) -> Value {
         match self.types.part(self.ty(composite), index) {
             Some(ty) => self.emit_with(Op::CompositeExtract, ty, &[composite], &[index]),
@@ -112,7 +112,7 @@ impl Cursor<'_> {
         self.vector(&[scalar; 4][..lanes as usize])
     }
 
-    /// The first lanes of `value`, or all of them and then zeros.
+    /// Cuts `value` down to `lanes` lanes, or pads it with zeros.
     pub fn resize(&mut self, value: Value, lanes: u32) -> Value {
         let ty = self.ty(value);
         if ty.lanes() == lanes {
@@ -123,13 +123,13 @@ impl Cursor<'_> {
         self.vector(&parts)
     }
 
-    /// A texel, or the answer to a query, in the type that the module asks for.
+    /// Converts a texel, or the answer to a query, to the type that the module asks for.
     pub fn conform_texel(&mut self, result: Value, ty: Type) -> Value {
         let result = self.fill_channels(result, ty.lanes());
         self.convert(result, ty.scalar())
     }
 
-    /// Missing channels read as 0, and alpha as 1.
+    /// Resizes a texel to `lanes` channels. A missing colour channel is 0, and a missing alpha is 1.
     fn fill_channels(&mut self, texel: Value, lanes: u32) -> Value {
         let ty = self.ty(texel);
         if lanes < 4 || ty.lanes() == 4 {

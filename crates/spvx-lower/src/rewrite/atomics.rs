@@ -5,7 +5,7 @@ use spvx_ir::{Op, Scalar, Stage, Type, Value};
 use super::Cursor;
 use crate::target::Capabilities;
 
-/// What an atomic on floats does to them.
+/// The plain operation that an atomic on floats applies to the old value and the operand.
 pub(crate) fn float_combination(op: Op) -> Option<Op> {
     match op {
         Op::AtomicFAdd => Some(Op::FAdd),
@@ -16,7 +16,7 @@ pub(crate) fn float_combination(op: Op) -> Option<Op> {
 }
 
 impl Cursor<'_> {
-    /// Combines `operand` with the float whose bits `pointer` points at, and gives what they were.
+    /// Atomically combines `operand` with the float whose bits `pointer` points at, and gives the old bits.
     pub(crate) fn update_bits_atomically(
         &mut self,
         pointer: Value,
@@ -31,7 +31,7 @@ impl Cursor<'_> {
         })
     }
 
-    /// Replaces a number with `update` of it in a compare-exchange loop, and gives what it was.
+    /// Atomically replaces the number at `pointer` with what `update` makes of it, and gives the old number.
     pub(crate) fn update_atomically(
         &mut self,
         pointer: Value,
@@ -57,7 +57,8 @@ impl Cursor<'_> {
         self.load(seen)
     }
 
-    /// Whether this lane's atomics take effect, if the target leaves that in doubt.
+    /// Emits a test that this is not a helper lane, in which a compare-exchange might never succeed. Gives `None` if
+    /// the target or the stage needs no such test.
     fn is_live_lane(&mut self) -> Option<Value> {
         if self.can(Capabilities::HELPER_LANE_ATOMICS) || self.entry.stage != Stage::Fragment {
             return None;

@@ -5,7 +5,7 @@ use spvx_ir::{Flags, Op, Result, Type, Value};
 use super::{Cursor, Step};
 
 impl Cursor<'_> {
-    /// The first of `count` labels that no construct has.
+    /// Reserves `count` new labels, and gives the first.
     pub fn new_labels(&mut self, count: u32) -> u32 {
         self.labels += count;
         self.labels - count
@@ -37,7 +37,7 @@ impl Cursor<'_> {
         result
     }
 
-    /// Gives the loop's counter, and its value.
+    /// Starts a loop from 0 up to `count`. Gives the counter variable, and its value in the current trip.
     pub fn begin_repeat(&mut self, count: Value, label: u32) -> (Value, Value) {
         let zero = self.zero(self.ty(count));
         let counter = self.spill(zero);
@@ -70,7 +70,8 @@ impl Cursor<'_> {
         self.when(condition, |c| c.statement(Op::Exit, &[], &[label]));
     }
 
-    /// Runs the arm of the case that equals `selector`, and gives that arm's result. The last is also the default.
+    /// Emits a switch on `selector`, with the code from `arm` for each of `cases`, and gives the step that replaces the
+    /// instruction in hand with the chosen arm's result. The last case is written as the default.
     pub fn dispatch(
         &mut self,
         selector: Value,

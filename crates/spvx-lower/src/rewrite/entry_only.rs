@@ -1,6 +1,6 @@
 //! Instructions that a target allows only in `main`.
 //!
-//! In GLSL those are interlocks and the barrier of a tessellation control shader, which also have to stand outside any
+//! In GLSL these are interlocks and the barrier of a tessellation control shader, which also have to stand outside any
 //! construct and before any `return`. In HLSL they include whatever needs a parameter of `main`.
 
 use spirv::{Scope, StorageClass};
@@ -9,7 +9,7 @@ use spvx_ir::{Error, Op, Result, Stage, Value};
 use super::{Cursor, Step};
 use crate::target::{INTERPOLATIONS, Policies};
 
-/// Whether the shader may have such an instruction at all.
+/// Whether the shader may have any entry-only instruction. This is a quick test that reads no body.
 pub fn may_occur(c: &Cursor<'_>) -> bool {
     let needs_main = || {
         matches!(c.entry.stage, Stage::Geometry | Stage::Task | Stage::Mesh | Stage::AnyHit)
@@ -32,8 +32,8 @@ pub fn is_entry_only(c: &Cursor<'_>, inst: Value) -> bool {
     }
 }
 
-/// Opens each outermost `Once` only after the last entry-only instruction in it, if nothing leaves it before. Optimisers wrap a whole
-/// function in one to get rid of its returns.
+/// Moves the start of each outermost `Once` down past the entry-only instructions in it, as long as no jump leaves the
+/// `Once` before them. Optimisers wrap a whole function in a `Once` to get rid of its returns.
 fn uncover(c: &mut Cursor<'_>) {
     let mut body = std::mem::take(&mut c.module.functions[c.entry.function].body);
     let (mut depth, mut once) = (0, None);
@@ -66,7 +66,8 @@ fn misplaced(c: &Cursor<'_>) -> Option<Value> {
     })
 }
 
-/// An interlock that stays misplaced grows to cover the whole shader. A barrier that does is refused.
+/// Moves entry-only instructions out of all constructs. Where that fails, an interlock grows to cover the whole shader,
+/// and a barrier is refused.
 pub fn bring_to_top_level(c: &mut Cursor<'_>) -> Result<()> {
     uncover(c);
     let Some(inst) = misplaced(c) else { return Ok(()) };

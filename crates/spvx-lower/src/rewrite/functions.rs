@@ -34,14 +34,14 @@ impl Cursor<'_> {
         Ok(())
     }
 
-    /// Builds a list of instructions apart from the body in hand.
+    /// Gives the instructions that `build` emits, and leaves the body in hand as it was.
     pub fn aside(&mut self, build: impl FnOnce(&mut Self) -> Result<()>) -> Result<Vec<Value>> {
         let start = self.out.len();
         build(self)?;
         Ok(self.out.drain(start..).collect())
     }
 
-    /// Puts new instructions at the start of the entry function, and counts them.
+    /// Puts what `build` emits at the start of the entry function, and gives the number of instructions.
     pub fn prologue(&mut self, build: impl FnOnce(&mut Self) -> Result<()>) -> Result<usize> {
         let code = self.aside(build)?;
         if !code.is_empty() {
@@ -103,7 +103,8 @@ impl Cursor<'_> {
         self.call(function, &args)
     }
 
-    /// Emits a copy of `body` with variables of its own. `copies` says what stands for each value, and learns the new ones.
+    /// Emits a copy of `body` with local variables of its own. `copies` maps each original value to its replacement,
+    /// and gains an entry for each value that is copied here.
     pub fn copy_body(&mut self, body: &[Value], copies: &mut FxHashMap<Value, Value>) {
         for &inst in body {
             let copy = self.duplicate(inst);
@@ -127,7 +128,7 @@ impl Cursor<'_> {
         self.splice(body, None, visit)
     }
 
-    /// Emits a function's body, whose returns then go to its end.
+    /// Emits a function's body in place. Each `return` stores its value in `result` and jumps to the end of that body.
     pub fn splice(
         &mut self,
         body: Vec<Value>,

@@ -1,7 +1,7 @@
 //! The cursor that passes walk and build with. It knows no pass.
 //!
-//! A pass asks the cursor to [rewrite](Cursor::rewrite_all) the function bodies. The cursor shows it one instruction at a
-//! time; the pass emits whatever should come first, and answers with a [`Step`]: keep it, remove it or replace it.
+//! A pass asks the cursor to [rewrite](Cursor::rewrite_all) the function bodies. The cursor shows it one instruction at
+//! a time; the pass emits whatever should come first, and answers with a [`Step`]: keep it, remove it or replace it.
 //!
 //! The other files add ways to emit: single instructions, control flow, support functions, and the emulations that more
 //! than one phase needs.
@@ -52,10 +52,11 @@ pub struct Census {
     pub has_non_uniform: bool,
 }
 
-/// By the marker that starts a loop, how often the loop goes round at most, where that is known.
+/// The most times that each loop goes round, where that is known. The key is the loop's `Op::Loop`.
 pub type LoopBounds = FxHashMap<Value, u32>;
 
-/// It dereferences to the module.
+/// The shader that is being lowered, and the place in it where instructions are emitted. A cursor dereferences to the
+/// module.
 pub struct Cursor<'a> {
     pub target: Target<'a>,
     pub interface: Interface,
@@ -67,7 +68,7 @@ pub struct Cursor<'a> {
     /// Every function that is reached, callees first. Those that a pass adds go at the end until `update_calls`.
     pub functions: Vec<Function>,
 
-    // Where it is in the shader.
+    // The cursor's place in the shader.
     /// The body being built. Emitting appends to it.
     pub out: Vec<Value>,
     /// Where the instruction in hand stood in the body that is being rewritten.
@@ -78,7 +79,7 @@ pub struct Cursor<'a> {
     pub inherited: Flags,
 
     aliases: Aliases,
-    /// The instructions that a rule has emitted, and that `until_legal` still has to show it, last first.
+    /// A stack of the instructions that a rule has emitted, and that `until_legal` has yet to run the rule on.
     pending: SmallVec<[Value; 8]>,
     /// The support functions, by their name and the type of their first parameter.
     support: FxHashMap<(&'static str, Type), Function>,

@@ -7,7 +7,7 @@ use spvx_ir::{Error, Result, Value};
 use super::Cursor;
 use super::walk::Aliases;
 
-/// Is called with the name of each pass and of each phase, after it has run.
+/// A callback that gets the name of each pass and of each phase, after that has run.
 pub type Observer<'a> = dyn FnMut(&'static str, &mut Cursor<'_>) + 'a;
 
 /// What breaks a promise: an instruction or a variable, and what is wrong with it.

@@ -8,7 +8,7 @@ use crate::interface::has_vertex_dimension;
 use crate::target::Policies;
 
 impl Cursor<'_> {
-    /// A port that only lowering knows of.
+    /// Declares a port that the module does not have.
     pub fn new_port(&mut self, name: Name, class: StorageClass, ty: Type, attributes: Attributes) -> Value {
         let port = self.new_global(name, class, ty, attributes);
         self.interface.ports.push(port);
@@ -29,7 +29,7 @@ impl Cursor<'_> {
         known.unwrap_or_else(|| self.new_port(Name::NONE, StorageClass::Input, ty, attributes))
     }
 
-    /// Whether the first dimension of a stage variable picks what is copied in or out one at a time.
+    /// Whether the first dimension of a stage variable picks a vertex or a primitive, which are copied one at a time.
     pub fn is_arrayed(&self, global: &Global) -> bool {
         // Direct3D copies a mesh's indices out like its other outputs.
         let is_mesh_output = self.follows(Policies::PORTS_IN_SIGNATURE)
@@ -57,7 +57,7 @@ impl Cursor<'_> {
         self.builtin_input(BuiltIn::SubgroupLocalInvocationId, Type::UINT)
     }
 
-    /// The bits of all lanes below `count`.
+    /// A ballot with a bit set for each lane below `count`.
     pub fn lanes_below(&mut self, count: Value) -> Value {
         self.support("lanes_below", ["count"], [count], |c, [count]| {
             let words = [0, 32, 64, 96].map(|first| {

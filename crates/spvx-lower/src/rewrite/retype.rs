@@ -1,4 +1,4 @@
-//! Replaces a kind of type everywhere. The pass that asks for it then rewrites the instructions that notice.
+//! Replaces a kind of type everywhere. The calling pass then rewrites the instructions that the change affects.
 
 use rustc_hash::FxHashMap;
 use spvx_ir::{Op, Path, Result, Traits, Type, TypeDef, Value};
@@ -6,15 +6,17 @@ use spvx_ir::{Op, Path, Result, Traits, Type, TypeDef, Value};
 use super::Cursor;
 
 pub(crate) struct Retyper<F> {
-    /// Types with none of these stay as they are.
+    /// The traits of the types to replace. A type with none of them stays as it is.
     traits: Traits,
-    /// Gets each type that is neither a struct nor a logical pointer, with its parts already replaced.
+    /// Gives the replacement for a type whose parts are already replaced. It is never called for a struct or a logical
+    /// pointer.
     change: F,
     known: FxHashMap<Type, Type>,
 }
 
 impl Cursor<'_> {
-    /// Repeats an access chain, a load or a store for a variable whose numbers have become others of the same size.
+    /// Emits an access chain, a load or a store again, with bit casts, after the scalars of its variable have been
+    /// given another type of the same size.
     pub fn access_retyped(&mut self, inst: Value) -> Result<Value> {
         let args: Path = self.args(inst).into();
         Ok(match self.op(inst) {
@@ -42,11 +44,11 @@ impl Cursor<'_> {
     }
 }
 
-/// The type that each value had.
+/// The type that each value had before [`Retyper::apply`].
 pub(crate) struct Originals(Vec<Type>);
 
 impl Originals {
-    /// Void for a value that is newer.
+    /// The original type of `value`, or void if the value was made after the retyping.
     pub fn of(&self, value: Value) -> Type {
         self.0.get(value.as_u32() as usize).copied().unwrap_or(Type::VOID)
     }
@@ -57,7 +59,7 @@ impl<F: Fn(&mut Cursor<'_>, Type) -> Type> Retyper<F> {
         Self { traits, change, known: FxHashMap::default() }
     }
 
-    /// Changes every value but for those that `is_exempt`, and every function's result.
+    /// Retypes every function's result, and every value for which `is_exempt` is false.
     pub fn apply(&mut self, c: &mut Cursor<'_>, is_exempt: impl Fn(&Cursor<'_>, Value) -> bool) -> Originals {
         let originals = Originals(c.values().map(|value| c.ty(value)).collect());
         for value in c.values() {

@@ -35,7 +35,8 @@ pub(crate) fn typed_uniform(c: &mut Cursor<'_>, what: Supplied, name: &str, ty: 
     c.load(variable)
 }
 
-/// Loads member `index` of a uniform buffer with these `members`, of four bytes each.
+/// Loads member `index` of a uniform buffer that the host supplies. The buffer is declared on first use, with its
+/// `members` four bytes apart.
 pub(crate) fn member(c: &mut Cursor<'_>, what: Supplied, name: &str, members: &[(&str, Type)], index: u32) -> Value {
     let variable = find_or_declare(c, what, |c| {
         let member = |(position, &(name, ty)): (u32, &(&str, Type))| Member {
@@ -55,7 +56,7 @@ pub(crate) fn member(c: &mut Cursor<'_>, what: Supplied, name: &str, members: &[
 }
 
 impl Cursor<'_> {
-    /// The width, height and depth of a declared image, as floats.
+    /// Loads the width, height and depth of a declared image, as floats, from a uniform that the host supplies.
     pub(crate) fn image_size(&mut self, image: Value) -> Value {
         let of_image = *self
             .interface

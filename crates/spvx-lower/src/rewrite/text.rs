@@ -10,8 +10,8 @@
 //! }
 //! ```
 //!
-//! `@` marks a module-scope variable, `$` a local one, `%` any other value, and `#` the label of a construct. Literals are
-//! in square brackets, and flags in braces. Values and labels are numbered as they first appear.
+//! `@` marks a module-scope variable, `$` a local one, `%` any other value, and `#` the label of a construct. Literals
+//! are in square brackets, and flags in braces. Values and labels are numbered as they first appear.
 
 use std::fmt::Write;
 
@@ -48,7 +48,7 @@ struct Writer<'a, 'm> {
     /// How many values have been given a number for lack of a name.
     numbered: u32,
     labels: IndexSet<u32>,
-    /// Those that the text has mentioned so far.
+    /// The structs that the text has mentioned so far.
     structs: IndexSet<Type>,
 }
 
@@ -215,7 +215,8 @@ fn identifier(c: &Cursor<'_>, name: Name) -> String {
     own.replace(|character: char| !character.is_ascii_alphanumeric(), "_")
 }
 
-/// A function gets a number if it has no name, or if an earlier one has the same.
+/// The name to print for each function. A number is added if the function has no name, or shares it with an earlier
+/// one.
 fn function_names(c: &Cursor<'_>) -> FxHashMap<Function, String> {
     let mut taken = FxHashSet::default();
     let name = |(position, &function): (usize, &Function)| {

@@ -6,7 +6,7 @@ use spvx_ir::{Attributes, Flags, Function, Inst, Name, Op, Scalar, Type, Value};
 use super::Cursor;
 use crate::target::Policies;
 
-/// An operand, or a number that takes its type from its neighbours.
+/// A value, or a number that becomes a constant of the same type as the other operands.
 #[derive(Clone, Copy)]
 pub enum Operand {
     Value(Value),
@@ -123,7 +123,7 @@ impl Cursor<'_> {
         self.module.add_global(inst, class, ty, attributes)
     }
 
-    /// A module-scope variable that only lowering knows of, in private or workgroup memory.
+    /// Declares a module-scope variable that the module does not have, in private or workgroup memory.
     pub fn new_variable(&mut self, name: &str, class: StorageClass, ty: Type) -> Value {
         let name = self.add_name(name);
         let variable = self.new_global(name, class, ty, Attributes::default());
@@ -180,7 +180,7 @@ impl Cursor<'_> {
         self.emit_with(Op::Call, self.module.functions[function].result, args, &[function.as_u32()])
     }
 
-    /// Returns from a function with the given result type, with no value that matters.
+    /// Emits a return whose value does not matter, from a function whose result has the type `result`.
     pub fn return_anything(&mut self, result: Type) {
         if result == Type::VOID {
             self.statement(Op::Return, &[], &[]);

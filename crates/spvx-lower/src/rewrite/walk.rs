@@ -14,23 +14,24 @@ pub enum Step {
     Replace(Value),
 }
 
-/// Where among the values those lie that the pass in hand has replaced, and that operands may still name. Between
-/// passes none does.
+/// The ranges of values in which the current pass has replaced some with aliases. An operand outside these ranges needs
+/// no resolving. Both ranges are empty between passes.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Aliases {
     all: ValueRange,
-    /// Those that a later body than the one in hand may name.
+    /// The part of `all` that a later function may use too, and that so outlasts the body in hand.
     lasting: ValueRange,
 }
 
 impl Cursor<'_> {
-    /// Rewrites every function, also those that are added on the way.
+    /// Rewrites every function, including those that are added on the way.
     #[inline]
     pub fn rewrite_all(&mut self, visit: impl FnMut(&mut Self, Value) -> Result<Step>) -> Result<()> {
         self.rewrite_all_where(&|_, _| true, visit)
     }
 
-    /// The same, but visits only what the pass `concerns`. Passing over the rest is several times quicker.
+    /// Like `rewrite_all`, but visits only the instructions for which `concerns` is true. Skipping is several times
+    /// quicker than visiting.
     #[inline]
     pub fn rewrite_all_where(
         &mut self,
@@ -70,7 +71,7 @@ impl Cursor<'_> {
         concerns: &impl Fn(&Self, Value) -> bool,
         mut visit: impl FnMut(&mut Self, Value) -> Result<Step>,
     ) -> Result<Vec<Value>> {
-        // What has been passed over goes out in one piece.
+        // The instructions that are skipped are copied to the new body in one piece.
         let (mut kept, mut position) = (0, 0);
         self.out.clear();
         while let Some(passed) = self.find_concern(&list[position..], concerns) {
@@ -98,7 +99,8 @@ impl Cursor<'_> {
         Ok(mem::replace(&mut self.out, list))
     }
 
-    /// The first instruction of `code` that the pass `concerns`. Those up to it have their operands brought up to date.
+    /// The position of the first instruction of `code` for which `concerns` is true. Resolves the aliases among the
+    /// operands of each instruction up to there.
     #[inline(never)]
     fn find_concern(&mut self, code: &[Value], concerns: &impl Fn(&Self, Value) -> bool) -> Option<usize> {
         let aliases = self.aliases.all;
@@ -157,8 +159,8 @@ impl Cursor<'_> {
         self.module.redefine(old, Op::Alias, &[new], &[]);
     }
 
-    /// Runs a `rule` that keeps no note of what it emits. If that ends in what replaces `inst`, `inst` becomes that, so
-    /// that no operand has to change.
+    /// Runs `rule` on `inst`. If the last instruction that it emits is the replacement, `inst` is overwritten with that
+    /// instruction, so that no operand has to change. So the rule must not remember the values that it emits.
     #[inline(always)]
     pub fn in_place(&mut self, inst: Value, rule: impl FnOnce(&mut Self) -> Result<Step>) -> Result<Step> {
         let known = self.value_count();
@@ -184,7 +186,8 @@ impl Cursor<'_> {
         if !is_floating || inst.op == Op::Parameter {
             inst.flags |= flags & Flags::NON_UNIFORM;
         }
-        // Of what a rule has just made, only the final result may be relaxed.
+        // Only the last instruction that a rule has emitted inherits relaxed precision. The steps before it keep full
+        // precision.
         if !is_floating && new > old && self.out.last() == Some(&new) && inst.op != Op::Load && inst.op != Op::Bitcast {
             inst.flags |= flags & Flags::RELAXED_PRECISION;
         }
@@ -193,7 +196,8 @@ impl Cursor<'_> {
         }
     }
 
-    /// Like `visit`, but also shown what it emits, until it emits nothing more. So it must leave legal code alone.
+    /// Calls `visit` on `inst`, and then on whatever `visit` emits, until it emits nothing more. `visit` must leave
+    /// legal code alone, or this never ends.
     #[inline(always)]
     pub fn until_legal(
         &mut self,

@@ -4,7 +4,7 @@ use spvx_ir::{Op, Value};
 
 use super::Cursor;
 
-/// The factors are read by the signedness of their type.
+/// The upper half of `x * y`. The factors are signed if their type is.
 pub(crate) fn high_product(c: &mut Cursor<'_>, x: Value, y: Value) -> Value {
     let (ty, name) = (c.ty(x), if c.ty(x).is_signed() { "signed_mul_high" } else { "mul_high" });
     c.support(name, ["a", "b"], [x, y], |c, [x, y]| {

@@ -1,6 +1,7 @@
-//! Says the same in fewer words.
+//! Makes the source shorter and easier to read, without changing what it does.
 //!
-//! **Leaves** short circuits whose right side can be one expression: it has no effects, and nothing else uses its values.
+//! **Leaves** short circuits whose right side can be one expression: it has no effects, and nothing else uses its
+//! values.
 
 mod short_circuits;
 

@@ -11,7 +11,7 @@ use spvx_ir::{Effects, Flags, Name, Op, Result, Type, Value};
 use crate::rewrite::{Cursor, Step};
 use crate::target::{Capabilities, has_low_precision, has_out_argument, opposite};
 
-/// The right side becomes one expression, so it has to be short.
+/// The most instructions in a right side, which has to fit in one expression.
 const MAX_ARM: usize = 48;
 
 pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
@@ -62,7 +62,8 @@ fn recover(c: &mut Cursor<'_>, variable: Value) -> Option<Value> {
     Some(c.binary(if is_or { Op::OrElse } else { Op::AndThen }, left, right))
 }
 
-/// Whether `inst` can be printed inside an expression, once, with nothing lost if it is evaluated or if it is not.
+/// Whether `inst` can be part of a right side. It has to print as one expression, have no effect that skipping would
+/// lose, and be safe to evaluate on a target that does not skip it.
 fn can_be_guarded(c: &Cursor<'_>, inst: Value, arm: &[Value]) -> bool {
     let op = c.op(inst);
     let behaviour = c.calls.of_instruction(c, inst);

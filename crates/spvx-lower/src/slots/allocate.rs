@@ -8,7 +8,7 @@ use super::{BindingMap, Claim, Entry, Owner, SlotError, order};
 use crate::interface::{Pairing, Slots};
 use crate::target::{Api, Policies, SlotClass};
 
-/// glslang takes no binding from here on, and no driver has so many.
+/// glslang rejects a binding of this number or above, and no driver has so many.
 const GLSL_BINDINGS: u32 = 65535;
 const GLSL_SETS: u32 = 63;
 /// Direct3D keeps the register spaces from here on for itself.
@@ -17,10 +17,10 @@ const REGISTER_SPACES: u32 = 0xFFFF_FFF0;
 pub(super) struct Allocator<'a> {
     slots: Slots,
     claims: &'a mut [Claim],
-    /// Indices into `claims`, by set and binding.
+    /// Indices into `claims`, sorted by set and binding.
     order: SmallVec<[usize; 16]>,
     taken: Taken,
-    /// The highest that a claim has or may get as its own.
+    /// The highest space that is in use, or that is the set of some claim. An unbounded array may go in the next one.
     last_space: u32,
 }
 
@@ -33,7 +33,7 @@ impl<'a> Allocator<'a> {
         Self { slots, claims, order: indices, taken, last_space }
     }
 
-    /// Gives the items of the entries that fit no resource.
+    /// Grants every claim its slots. Gives the item numbers of the entries of `map` that fit no resource.
     pub fn run(&mut self, map: &BindingMap) -> Result<Vec<u32>, SlotError> {
         if self.slots.render_targets > 0 {
             let (class, end) = (SlotClass::Storage, self.slots.render_targets);
@@ -86,7 +86,7 @@ impl<'a> Allocator<'a> {
         Ok(unused)
     }
 
-    /// Says whether the entry fits a resource.
+    /// Grants the entry's slot to the claims that it fits, and gives whether there were any.
     fn follow_entry(&mut self, entry: &Entry) -> Result<bool, SlotError> {
         let space = entry.space.unwrap_or_else(|| self.own_space(Some(entry.owner)));
         let mut served = SmallVec::<[usize; 2]>::new();
@@ -146,7 +146,7 @@ impl<'a> Allocator<'a> {
             let Some(rule) = map.rule_for(set, key.class) else { continue };
             let space = rule.space.unwrap_or_else(|| self.own_space(key.owner));
             let slot = binding.saturating_add(rule.shift);
-            // A further pairing of the descriptor has to go elsewhere.
+            // If another declaration of the same descriptor has the slot already, this one has to go elsewhere.
             if self.overlap(&self.range(index, space, slot)).is_none_or(|other| other.owner != key.owner) {
                 self.demand(index, space, slot, Some(rule.item))?;
             } else if let Some(holder) = self.claims.iter().position(|claim| {
@@ -171,7 +171,7 @@ impl<'a> Allocator<'a> {
     }
 
     fn keep_bindings(&mut self) {
-        // An array that spans other bindings is the one to move.
+        // Single resources choose before arrays, so that an array which spans other bindings is the one to move.
         for arrays in [false, true] {
             for position in 0..self.order.len() {
                 let index = self.order[position];
@@ -184,7 +184,7 @@ impl<'a> Allocator<'a> {
                 }
             }
         }
-        // What is declared but not used has the last choice.
+        // Under `DECLARED_SLOTS`, further and unused declarations try their binding numbers too, after all the others.
         for index in 0..if !self.slots.policies.contains(Policies::DECLARED_SLOTS) { 0 } else { self.claims.len() } {
             let Claim { key, granted: None, .. } = self.claims[index] else { continue };
             if let Some((_, binding)) = key.owner.and_then(Owner::descriptor) {
@@ -263,7 +263,7 @@ impl<'a> Allocator<'a> {
         self.check(&range).map(|()| self.grant(index, range))
     }
 
-    /// Says why the map cannot have `range`.
+    /// Gives an error if `range` overlaps another, or if the map has put it beyond the target's limits.
     fn check(&self, range: &Range) -> Result<(), SlotError> {
         let (class, owner) = (range.class.name(), range.owner.map(|owner| owner.to_string()).unwrap_or_default());
         let own_limit = self.limit(range);

@@ -32,7 +32,7 @@ fn is_automatic(resource: &Resource, slots: &Slots) -> bool {
         _ if resource.kind == ResourceKind::PushConstants => Policies::AUTO_PUSH,
         Some(SlotClass::Uniform) => Policies::AUTO_CBV,
         Some(SlotClass::Texture) => Policies::AUTO_SRV,
-        // A combined sampler of shader model 3.
+        // The compiler always picks the register of a combined sampler in shader model 3.
         Some(SlotClass::Sampler) if resource.image.is_some() => return true,
         Some(SlotClass::Sampler) => Policies::AUTO_SAMPLER,
         _ => Policies::AUTO_UAV,

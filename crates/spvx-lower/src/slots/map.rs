@@ -24,7 +24,7 @@ pub enum Owner {
     Supplied(Supplied),
 }
 
-/// One resource's slot. What is `None` matches anything.
+/// Fixes one resource's slot. Where `class`, `pairing`, `compares` or `shape` is `None`, it matches anything.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Entry {
     pub item: u32,
@@ -35,7 +35,8 @@ pub struct Entry {
     pub shape: Option<ImageShape>,
     pub space: Option<u32>,
     pub slot: u32,
-    /// A manifest lists a descriptor once for each of its aliases, whereas a person who does so has made a mistake.
+    /// Whether another entry may name the same resource. A manifest lists a descriptor once for each of its aliases,
+    /// whereas in a hand-written map that is a mistake.
     pub may_repeat: bool,
 }
 
@@ -59,7 +60,7 @@ pub struct Limit {
 #[derive(Clone, Debug)]
 pub struct SlotError {
     pub message: String,
-    /// The items of the map that are at fault. Without any, the target is.
+    /// The items of the map that are at fault. If there are none, the target has too few slots.
     pub items: Vec<u32>,
     /// The resources concerned, by stage and word offset.
     pub resources: Vec<(Stage, u32)>,
@@ -99,14 +100,15 @@ impl Pairing {
 }
 
 impl Entry {
-    /// An entry that says more about its resource chooses first.
+    /// The key by which entries are sorted, so that an entry which says more about its resource chooses first.
     pub(super) fn vagueness(&self) -> impl Ord + use<> {
         (self.shape.is_none(), self.pairing.is_none(), self.compares.is_none(), self.class.is_none())
     }
 }
 
 impl BindingMap {
-    /// The rule that names the most: a set and a class, a set, a class, or neither.
+    /// The most specific rule that applies. From most to least specific, a rule names a set and a class, a set, a
+    /// class, or neither.
     pub(super) fn rule_for(&self, set: u32, class: SlotClass) -> Option<&Rule> {
         let applies = |rule: &&Rule| rule.set.is_none_or(|own| own == set) && rule.class.is_none_or(|own| own == class);
         self.rules.iter().filter(applies).max_by_key(|rule| (rule.set.is_some(), rule.class.is_some()))

@@ -29,7 +29,7 @@ struct Key {
     owner: Option<Owner>,
     pairing: Option<Pairing>,
     compares: bool,
-    /// OpenGL lets only samplers of one type use a texture unit.
+    /// The image's type, on OpenGL only, where samplers of different types cannot share a texture unit.
     image: Option<ImageType>,
 }
 
@@ -42,9 +42,9 @@ struct Claim {
     /// The first declaration: its stage and its word offset.
     place: (Stage, u32),
     last_stage: Stage,
-    /// The space and the first slot.
+    /// The space and the first slot that the claim has been granted.
     granted: Option<(u32, u32)>,
-    /// The item of the map that chose them.
+    /// The item of the binding map that chose the slots, if any did.
     item: Option<u32>,
 }
 
@@ -87,7 +87,8 @@ pub(crate) fn describe(c: &mut Cursor<'_>) -> Slots {
     }
 }
 
-/// Push constants come first, which keeps their slot the same in more stages that are translated apart.
+/// The key by which resources are sorted. Push constants come first, so that stages which are translated apart more
+/// often agree on their slot.
 fn order(owner: Option<Owner>, is_further: bool) -> impl Ord {
     (matches!(owner, Some(Owner::Supplied(_))), owner.and_then(Owner::descriptor), is_further)
 }
@@ -127,7 +128,8 @@ fn class_of(c: &Cursor<'_>, resource: &Resource) -> Option<SlotClass> {
     })
 }
 
-/// `programs` are of one target and of different stages. Gives the items of the entries of `map` that fit no resource.
+/// Gives each resource of `programs` its slot. The programs are different stages for one target. Gives the item numbers
+/// of the entries of `map` that fit no resource.
 pub fn assign(programs: &mut [&mut Program], map: &BindingMap) -> Result<Vec<u32>, SlotError> {
     let Some(mut slots) = programs.first().map(|program| program.slots) else { return Ok(Vec::new()) };
     let (mut claims, mut claim_of) = (SmallVec::<[Claim; 16]>::new(), SmallVec::<[usize; 16]>::new());
@@ -154,10 +156,11 @@ pub fn assign(programs: &mut [&mut Program], map: &BindingMap) -> Result<Vec<u32
     Ok(unused)
 }
 
-/// Indices of claims.
+/// The indices of the claims that each owner has.
 type ByOwner = FxHashMap<Option<Owner>, SmallVec<[usize; 2]>>;
 
-/// Joins one of the `earlier` claims, which are those of other stages, or makes a new one.
+/// Gives the index of the claim for `resource`: one of the `earlier` claims, which other stages made, or else a new
+/// one. Gives `None` if the resource takes no slot.
 fn claim(
     claims: &mut SmallVec<[Claim; 16]>,
     earlier: &ByOwner,

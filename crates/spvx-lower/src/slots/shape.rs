@@ -15,7 +15,8 @@ const DIMENSIONS: [(Dim, &str); 7] = [
     (Dim::DimSubpassData, "subpass"),
 ];
 
-/// It is written as a dimension, followed by what applies of `_ms`, `_array`, and `_int` or `_uint`.
+/// The kind of an image. As text it is a dimension, followed by whichever apply of `_ms`, `_array`, and `_int` or
+/// `_uint`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ImageShape {
     pub dimension: &'static str,

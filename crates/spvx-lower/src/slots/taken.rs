@@ -14,7 +14,7 @@ pub(super) struct Range {
     pub first: u32,
     pub end: u32,
     pub owner: Option<Owner>,
-    /// The item of the map that asked for it.
+    /// The item of the binding map that asked for the range.
     pub item: Option<u32>,
     pub place: Option<(Stage, u32)>,
 }
@@ -24,9 +24,9 @@ type Pool = (u8, u32);
 
 pub(super) struct Taken {
     classes_share_slots: bool,
-    /// By first slot. No two overlap.
+    /// The ranges, by pool and first slot. No two overlap.
     ranges: BTreeMap<(Pool, u32), Range>,
-    /// By a number of slots: the slot before which no gap has that many. So no search starts from the beginning again.
+    /// For a pool and a number of slots, a slot below which no gap is that large. A later search can start there.
     searched: BTreeMap<(Pool, u32), u32>,
 }
 
@@ -43,7 +43,7 @@ impl Taken {
         (if self.classes_share_slots { 0 } else { range.class as u8 }, range.space)
     }
 
-    /// `range` is free, or has been taken just so before.
+    /// Takes `range`, which has to be free or equal to a range that is taken already.
     pub fn insert(&mut self, range: Range) {
         self.ranges.entry((self.pool(&range), range.first)).or_insert(range);
     }
@@ -55,7 +55,7 @@ impl Taken {
         (range.first < last.end).then_some(last)
     }
 
-    /// The lowest slot from which as many are free as `wanted` has.
+    /// The start of the lowest gap that has room for as many slots as `wanted` spans.
     pub fn first_gap(&mut self, wanted: &Range) -> u32 {
         let (pool, count) = (self.pool(wanted), wanted.end - wanted.first);
         let known = self.searched.range((pool, 0)..=(pool, count)).next_back();

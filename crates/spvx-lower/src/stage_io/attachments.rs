@@ -1,5 +1,5 @@
-//! Gives a port to each subpass input that an option reads from elsewhere. `resources` has already made it a plain
-//! variable.
+//! Gives a port to each subpass input that an option reads from elsewhere. The `resources` phase has already replaced
+//! the input with a plain variable.
 //!
 //! ```text
 //! before:  subpassInput last;   o = subpassLoad(last) * 0.5;

@@ -32,8 +32,8 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     Ok(())
 }
 
-/// Transform feedback captures a copy of a position that has fix-ups. Now that the position is a port of its own, it can
-/// lose its offset.
+/// Stops transform feedback from capturing a position that has fix-ups, since `coordinates` has given it an unfixed
+/// copy to capture. The offset can be removed only now that the position is a port of its own.
 fn release_captured_position(c: &mut Cursor<'_>) {
     let is_position = |&port: &Value| {
         c.global(port).is_some_and(|port| {
@@ -79,7 +79,7 @@ fn split_all(c: &mut Cursor<'_>) -> Result<()> {
     c.rewrite_all_where(&concerns, |c, inst| c.until_legal(inst, &concerns, &mut |c, inst| redirect(c, inst, &members)))
 }
 
-/// GLSL gives it no length.
+/// Whether `global` is the array of the sample mask. GLSL gives that array no length, so it cannot be copied whole.
 fn is_sample_mask(c: &Cursor<'_>, global: &Global) -> bool {
     global.attributes.builtin == Some(spirv::BuiltIn::SampleMask) && c.types.is_array(global.ty)
 }
@@ -123,8 +123,8 @@ pub(super) fn is_kept(c: &Cursor<'_>, global: &Global) -> bool {
         && c.types.members(ty).iter().all(is_plain)
 }
 
-/// Whether `ty`, which is a variable without its dimension of vertices, is an array that the tessellation stages cannot
-/// pass. Invocations share it, so no shadow can stand for it either.
+/// Whether `ty` is an array too deeply nested to pass between the tessellation stages. `ty` is the type of `global`
+/// without its dimension of vertices. Invocations share such a variable, so it is split and gets no shadow.
 fn is_too_deep(c: &Cursor<'_>, global: &Global, ty: Type) -> bool {
     let TypeDef::Array { element, length: Length::Fixed(..=MAX_LOCATIONS), .. } = c.types.get(ty) else { return false };
     let is_nested = c.types.is_aggregate(element) || global.attributes.has(Qualifiers::ARRAYED);
@@ -179,7 +179,7 @@ fn split(c: &mut Cursor<'_>, port: Value, members: &mut Members) -> Result<()> {
         let ty = vertices.map_or(member.ty, |length| c.types.array(member.ty, length));
         let part = c.new_global(name, global.class, ty, attributes);
         c[part].flags.set(Flags::RELAXED_PRECISION, attributes.has(Qualifiers::RELAXED_PRECISION));
-        // Any other built-in becomes a port when it is first used.
+        // A built-in member becomes a port only when it is first used, unless it is passed through.
         if attributes.builtin.is_none() || attributes.has(Qualifiers::PASSTHROUGH) {
             split(c, part, members)?;
         }

@@ -22,7 +22,7 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     Ok(())
 }
 
-/// Whether the value cannot be had by just naming a built-in of the target.
+/// Whether `builtin` has to be computed, because the target has no built-in with the same value.
 fn is_computed(c: &Cursor<'_>, builtin: BuiltIn) -> bool {
     match builtin {
         BuiltIn::HelperInvocation => true,
@@ -34,7 +34,7 @@ fn is_computed(c: &Cursor<'_>, builtin: BuiltIn) -> bool {
     }
 }
 
-/// Whether Direct3D gives it through a function, which can be called anywhere.
+/// Whether Direct3D gives `builtin` through a function, which can be called anywhere.
 pub(super) fn is_intrinsic(c: &Cursor<'_>, builtin: Option<BuiltIn>) -> bool {
     c.entry.stage.traces_rays() || matches!(builtin, Some(BuiltIn::SubgroupSize | BuiltIn::SubgroupLocalInvocationId))
 }
@@ -43,7 +43,7 @@ fn is_subgroup_mask(builtin: BuiltIn) -> bool {
     (BuiltIn::SubgroupEqMask..=BuiltIn::SubgroupLtMask).contains(&builtin)
 }
 
-/// Computes a built-in at each load, where that is all it takes to do without a shadow.
+/// Replaces each load of a built-in with the code that computes it, where the built-in then needs no shadow.
 fn compute_at_loads(c: &mut Cursor<'_>) -> Result<()> {
     let mut computed = smallvec::SmallVec::<[Value; 4]>::new();
     for &port in &c.interface.ports {
@@ -86,7 +86,7 @@ fn compute_at_loads(c: &mut Cursor<'_>) -> Result<()> {
     })
 }
 
-/// Gives the other integer built-ins the sign that the target has for them, and casts at each access.
+/// Gives the remaining integer built-ins the sign that the target has for them, and casts at each access.
 fn convert_signs(c: &mut Cursor<'_>) -> Result<()> {
     let mut converted = smallvec::SmallVec::<[Value; 4]>::new();
     for index in 0..c.interface.ports.len() {
@@ -116,7 +116,8 @@ fn convert_signs(c: &mut Cursor<'_>) -> Result<()> {
     })
 }
 
-/// Tracing a ray may move the invocation to another subgroup, and reporting a hit shortens the ray.
+/// Marks the loads of built-ins that can change while a ray-tracing shader runs. Tracing a ray may move the invocation
+/// to another subgroup, and reporting a hit shortens the ray.
 fn mark_volatile(c: &mut Cursor<'_>) {
     for index in 0..if c.entry.stage.traces_rays() { c.functions.len() } else { 0 } {
         for inst in c.module.functions[c.functions[index]].body.clone() {
@@ -152,7 +153,7 @@ pub fn conform(c: &mut Cursor<'_>, value: Value, ty: Type) -> Result<Value> {
     }
     if from.is_float() && ty.is_int() && !c.can(Capabilities::INTEGER_PORTS) && c.entry.stage != spvx_ir::Stage::Vertex
     {
-        // Interpolation may leave it a little off.
+        // The integer travelled as a float, and interpolation may have left it a little off, so it is rounded.
         let raised = c.binary(Op::FAdd, value, 0.5);
         let whole = c.unary(Op::Floor, raised);
         return Ok(c.convert(whole, ty.scalar()));
@@ -207,7 +208,7 @@ fn native(c: &mut Cursor<'_>, attributes: Attributes, declared: Type) -> Value {
             if !c.can(Capabilities::DRAW_PARAMETERS) {
                 return given;
             }
-            // OpenGL's own is zero in a draw without indices, where Vulkan's is the first vertex.
+            // In a draw without indices, OpenGL's base vertex is zero, whereas Vulkan's is the first vertex.
             let own = named(c);
             let is_indexed = c.compare(Op::INotEqual, own, 0);
             c.select(is_indexed, own, given)
@@ -237,7 +238,8 @@ fn native(c: &mut Cursor<'_>, attributes: Attributes, declared: Type) -> Value {
             c.resize(location, 3)
         }
         BuiltIn::SamplePosition => {
-            // A shader that asks for the sample's index runs for each sample, with the position of that sample.
+            // Declaring the sample's index makes the shader run for each sample, and `FragCoord` then lies at that
+            // sample.
             c.builtin_input(BuiltIn::SampleId, Type::UINT);
             let position = c.builtin_input(BuiltIn::FragCoord, Type::FLOAT.with_lanes(4));
             let position = c.resize(position, 2);

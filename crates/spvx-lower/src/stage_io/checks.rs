@@ -1,4 +1,5 @@
-//! Looks for what the target's stage variables cannot do, and no rewrite can mend. Each gives a refusal or a remark.
+//! Looks for uses of stage variables that the target lacks and that no rewrite can mend. Each gives a refusal or a
+//! remark.
 //!
 //! ```text
 //! before:  flat in vec4 v;

@@ -17,7 +17,7 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     if c.entry.stage != Stage::TessellationControl || c.follows(Policies::PORTS_IN_SIGNATURE) {
         return Ok(());
     }
-    // Linking has handed them to the evaluation shader.
+    // In a linked program the evaluation shader has been given these modes, so no note is needed.
     let own = c.entry.modes.iter().find(|mode| crate::target::tessellation::is_mode(mode.mode));
     if let Some(mode) = own.filter(|_| c.target.options.neighbours.is_none()) {
         c.origin = mode.offset;
@@ -44,7 +44,8 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     })
 }
 
-/// `others` are the variables and parameters that may hold something else.
+/// Whether `value` is sure to be the invocation's own index. `others` are the variables and parameters that may hold
+/// something else.
 fn is_own_index(c: &Cursor<'_>, mut value: Value, others: &FxHashSet<Value>) -> bool {
     while matches!(c.op(value), Op::Bitcast | Op::SConvert | Op::UConvert | Op::Load) {
         value = c.arg(value, 0);

@@ -18,7 +18,7 @@ pub struct Copies {
 }
 
 impl Copies {
-    /// Declares the ports.
+    /// Declares the ports for the `shadows` of one storage class, and records what has to be copied.
     pub(super) fn plan(c: &mut Cursor<'_>, shadows: &[Global], class: StorageClass) -> Result<Self> {
         let (mut found, mut computed) =
             (Vec::with_capacity(shadows.iter().filter(|global| global.class == class).count()), SmallVec::new());
@@ -57,7 +57,7 @@ impl Copies {
         c.repeat(count, |c, vertex| self.copy_vertex(c, vertex, |_| true))
     }
 
-    /// Copies what does not belong to one vertex of several.
+    /// Copies the variables that have no dimension of vertices.
     pub fn copy_plain(&self, c: &mut Cursor<'_>) -> Result<()> {
         for &shadow in &self.computed {
             let value = builtins::read(c, shadow)?;
@@ -75,7 +75,7 @@ impl Copies {
     fn copy_leaf(&self, c: &mut Cursor<'_>, leaf: &Leaf, vertex: Option<Value>) -> Result<()> {
         let mut port = leaf.port;
         c.origin = c[leaf.shadow].offset;
-        // Most ports are just like their shadows.
+        // Most ports have the type of their shadows, and need only a load and a store.
         if vertex.is_none()
             && leaf.path.is_empty()
             && c.pointee(port) == leaf.ty
@@ -92,7 +92,7 @@ impl Copies {
         if let Some(vertex) = vertex.filter(|_| c.types.is_array(c.pointee(port))) {
             port = c.chain(port, &[vertex]);
         }
-        // The words of a sample mask, or the tessellation factors.
+        // A port that is still an array holds the words of a sample mask, or the tessellation factors.
         if c.types.is_array(c.pointee(port)) {
             let element = c.int(std::mem::take(&mut first));
             port = c.chain(port, &[element]);
@@ -129,7 +129,8 @@ impl Copies {
     }
 }
 
-/// `rest` are the `leaves` from this one on.
+/// Declares the port for `leaf`, and for the later leaves that share its location. `rest` is the part of `leaves` from
+/// `leaf` on.
 fn port_for(
     c: &mut Cursor<'_>,
     leaf: &Leaf,

@@ -1,5 +1,6 @@
 //! SPIR-V has two ways to discard a fragment. `Kill` ends the invocation, and a demotion lets it run on as a helper
-//! lane. A target's `discard` is one of the two, or may be either. This pass builds the other one from it.
+//! lane. A target's `discard` is one of the two, or may be either. This pass builds the kind that the module needs from
+//! the kind that the target has.
 //!
 //! ```text
 //! before:  if (c) discard;  while (..) { .. }

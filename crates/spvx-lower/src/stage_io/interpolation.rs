@@ -1,4 +1,5 @@
-//! The targets interpolate at a chosen point only a whole input, and Direct3D only at whole sixteenths of a pixel.
+//! The targets can interpolate only a whole input at a chosen point, and not one of its lanes. Direct3D also takes the
+//! offset of that point only in whole sixteenths of a pixel.
 //!
 //! ```text
 //! before:  interpolateAtCentroid(v.y)

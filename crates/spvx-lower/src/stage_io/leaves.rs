@@ -9,16 +9,16 @@ use super::tessellation;
 use crate::rewrite::Cursor;
 use crate::target::{Capabilities, Policies};
 
-/// More than any API has, so that a huge array is refused before it is spelled out.
+/// More locations than any API has. The limit refuses a huge array before it is taken apart.
 pub(super) const MAX_LOCATIONS: u32 = 256;
 
 /// A scalar or vector in a shadow, and where it lies in the interface.
 #[derive(Clone)]
 pub struct Leaf {
     pub shadow: Value,
-    /// The shadow itself, until the ports are declared.
+    /// The port that carries the leaf. Until the ports are declared, this is the shadow.
     pub port: Value,
-    /// It does not include the index of a vertex.
+    /// The indices that lead from the shadow to the leaf, without the index of a vertex.
     pub path: SmallVec<[u32; 4]>,
     pub ty: Type,
     pub attributes: Attributes,
@@ -31,7 +31,7 @@ impl Leaf {
         key(self) == key(other)
     }
 
-    /// The type that it is passed as. Direct3D passes a 64-bit number as its two words.
+    /// The type that the leaf is passed as. Direct3D passes a 64-bit number as its two words.
     #[inline]
     pub fn passed(&self, c: &Cursor<'_>) -> Type {
         if self.ty.bits() == 64 && c.follows(Policies::PORTS_IN_SIGNATURE) { Type::UINT.with_lanes(2) } else { self.ty }
@@ -48,7 +48,7 @@ impl Leaf {
     }
 }
 
-/// Adds the leaves of `global`. Says whether it is a built-in input that is computed instead.
+/// Adds the leaves of `global`. Gives true if `global` is a built-in input that is computed instead, and has no leaves.
 pub(super) fn find(c: &mut Cursor<'_>, global: &Global, leaves: &mut Vec<Leaf>) -> Result<bool> {
     c.origin = c[global.value].offset;
     let is_arrayed = global.attributes.has(Qualifiers::ARRAYED);
@@ -121,7 +121,7 @@ fn of_builtin(
         whole.attributes.qualifiers |= Qualifiers::PER_PRIMITIVE;
     }
     match (builtin, c.types.part_count(whole.ty).filter(|_| c.types.is_array(whole.ty))) {
-        // `points` has seen to what that means.
+        // The size gets no port. `points::check_size` has recorded an approximation if that matters.
         (PointSize, _) if !c.can(Capabilities::POINT_SIZE) => {}
         // Direct3D packs the distances into vectors, and has only the first word of a sample mask.
         (ClipDistance | CullDistance | SampleMask, Some(count)) if element.is_scalar() => {
@@ -153,10 +153,10 @@ fn of_builtin(
     Ok(false)
 }
 
-/// Every component of every location, in both directions.
+/// Enough ports for every component of every location, as both inputs and outputs.
 const MAX_PORTS: usize = 8 * MAX_LOCATIONS as usize;
 
-/// Ports are compared in pairs, so far too many are refused first.
+/// Refuses a stage with far too many ports. Later steps compare every pair of ports, which would take too long.
 pub(super) fn check_count(c: &Cursor<'_>, ports: usize) -> Result<()> {
     if ports > MAX_PORTS {
         return Err(c.unsupported(format!("no target has room for more than {MAX_PORTS} inputs and outputs")));

@@ -1,10 +1,10 @@
 //! Declares the stage's inputs and outputs, its *ports*, as the target has them.
 //!
-//! A variable that the target cannot declare as it is becomes a private *shadow*, which is copied from and to ports that
-//! the target can declare. In HLSL that is every variable, since ports exist only in the signature of `main`.
+//! A variable that the target cannot declare as it is becomes a private *shadow*, which is copied from and to ports
+//! that the target can declare. In HLSL that is every variable, since ports exist only in the signature of `main`.
 //!
 //! **Leaves** only ports that the target can declare: no struct unless an option keeps it, and on the oldest targets no
-//! integer. A demotion is left only where the target has one.
+//! integer. `DemoteToHelperInvocation` is left only where the target can demote.
 
 mod attachments;
 mod blocks;

@@ -50,7 +50,7 @@ pub(super) fn check_size(c: &mut Cursor<'_>) {
     }
 }
 
-/// What stands for `PointCoord`.
+/// The value that replaces `PointCoord`: the centre of the point.
 pub(super) fn coordinate(c: &mut Cursor<'_>) -> Value {
     if may_draw_points(c) {
         c.approximate("point-coord", "Direct3D draws each point as one pixel, and has no `PointCoord`", REMEDY);

@@ -14,7 +14,7 @@ use crate::target::{Capabilities, Policies};
 /// The code of the warning that a stage could not spread its varyings.
 pub const PACKED_VARYINGS: &str = "packed-varyings";
 
-/// What a geometry shader may emit in all.
+/// How many scalars one invocation of a geometry shader may emit, over all its vertices.
 const MAX_EMITTED_SCALARS: u32 = 1024;
 const MAX_MESH_SCALARS: u32 = 8192;
 
@@ -62,7 +62,7 @@ pub(super) fn can_spread(c: &mut Cursor<'_>, class: StorageClass, leaves: &[Leaf
     fits
 }
 
-/// Adds the ports that Direct3D or the neighbouring stage needs, although this one has no use for them.
+/// Adds the ports that Direct3D or the neighbouring stage needs, although this stage has no use for them.
 pub(super) fn complete(c: &mut Cursor<'_>, class: StorageClass, is_spread: bool) {
     if !c.follows(Policies::PORTS_IN_SIGNATURE) {
         return;
@@ -73,7 +73,7 @@ pub(super) fn complete(c: &mut Cursor<'_>, class: StorageClass, is_spread: bool)
         || (class == StorageClass::Input && stage != Stage::Fragment);
     let qualifiers = if is_arrayed { Qualifiers::ARRAYED } else { Qualifiers::empty() };
     if c.follows(Policies::MODEL3_PORTS) && (stage, class) == (Stage::Fragment, StorageClass::Output) {
-        // The colours have no gaps, and there is always one.
+        // Shader model 3 needs at least one colour output, and allows no gaps between them.
         let count = locations_in_use(c, class, false).max(1);
         return pad(c, class, count, Qualifiers::empty());
     }

@@ -12,7 +12,7 @@ use spvx_ir::{Effects, Global, Memory, Op, Qualifiers, Result, Stage, Type, Valu
 use crate::rewrite::{Cursor, Step};
 use crate::target::Policies;
 
-/// More than any device has.
+/// More samples than any device has.
 const MAX_SAMPLES: i64 = 255;
 
 fn inputs<'a>(c: &'a Cursor<'_>) -> impl Iterator<Item = &'a Global> {
@@ -32,7 +32,7 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
 }
 
 /// A shader that mentions the sample's number or position runs for each sample. A compiler drops a load whose value has
-/// no effect, and with it that rate, so such a value gets a use: a `discard` that never happens.
+/// no effect, and the shader then runs once for each pixel. So such a value gets a use: a `discard` that never happens.
 fn keep_sample_rate(c: &mut Cursor<'_>) -> Result<()> {
     if !inputs(c).any(asks_for_sample) {
         return Ok(());
@@ -61,7 +61,8 @@ fn keep_sample_rate(c: &mut Cursor<'_>) -> Result<()> {
     Ok(())
 }
 
-/// `SV_Coverage` is that of the whole pixel, before the depth and stencil tests.
+/// Narrows the sample mask to the current sample, in a shader that runs for each sample. `SV_Coverage` covers the whole
+/// pixel, and is taken before the depth and stencil tests.
 fn conform_coverage(c: &mut Cursor<'_>) -> Result<()> {
     let is_mask = |input: &&Global| input.attributes.builtin == Some(BuiltIn::SampleMask);
     let Some(mask) = inputs(c).find(is_mask).map(|input| input.value) else { return Ok(()) };

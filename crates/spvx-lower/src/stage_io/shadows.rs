@@ -17,8 +17,8 @@ use crate::interface::Capture;
 use crate::rewrite::{Cursor, Step};
 use crate::target::{Capabilities, INTERPOLATIONS, Policies, Workarounds};
 
-/// A back end's own entry function for a stage, which copies the inputs, runs the shader and copies the outputs. It gives
-/// `false` for a stage that needs only the ordinary one.
+/// Builds a back end's own entry function for a stage, which copies the inputs, runs the shader and copies the outputs.
+/// Gives `false` if the stage needs only the ordinary entry function.
 pub type EntryWrapper = fn(&mut Cursor<'_>, &mut Copies, &Copies) -> Result<bool>;
 
 const INTERPOLATION: Qualifiers =
@@ -85,7 +85,8 @@ fn copy_around(c: &mut Cursor<'_>, inputs: &Copies, outputs: &Copies) -> Result<
     c.wrap_entry(name, |c, inner| {
         inputs.copy_all(c)?;
         if interpolates {
-            // Only there can it interpolate ports, and not their shadows.
+            // An interpolation needs the port and not its shadow. Only the wrapper can name a port, so the shader is
+            // inlined.
             c.inline_entry(inner, |c, inst| interpolation::through_ports(c, inst, inputs))?;
         } else {
             c.call(inner, &[]);
@@ -142,7 +143,7 @@ fn needs_shadow(c: &Cursor<'_>, global: &Global, is_packed: bool) -> bool {
     let is_attribute = (c.entry.stage, global.class) == (Stage::Vertex, StorageClass::Input);
     let is_target = (c.entry.stage, global.class) == (Stage::Fragment, StorageClass::Output);
     let (element, dimensions) = (types.innermost(ty), types.lengths(ty).count());
-    // What a control shader has to keep whole, an evaluation shader has to as well.
+    // A control shader's outputs get no shadows, so the evaluation shader has to declare its inputs in the same shape.
     let follows_control = (c.entry.stage, global.class) == (Stage::TessellationEvaluation, StorageClass::Input);
     let is_too_deep = match (is_attribute, is_target) {
         (true, _) | (_, true) => {
@@ -161,8 +162,8 @@ fn needs_shadow(c: &Cursor<'_>, global: &Global, is_packed: bool) -> bool {
         || (!c.can(Capabilities::INTEGER_PORTS) && (element.is_int() || (is_target && element.lanes() != 4)))
 }
 
-/// Whether a colour output needs a private copy. ES takes only constant indices into one, and its first version
-/// declares it `mediump`, which would narrow whatever is read back.
+/// Whether a colour output needs a private copy. GLSL ES takes only constant indices into a colour output. ES 1.00 also
+/// declares the output `mediump`, which would narrow whatever is read back.
 fn colour_needs_shadow(c: &Cursor<'_>, colour: Value) -> bool {
     let is_narrowed = !c.can(Capabilities::INTEGER_PORTS) && !c.has(colour, Flags::RELAXED_PRECISION);
     let is_hindered = |&inst: &Value| match (c.op(inst), c.args(inst)) {

@@ -1,5 +1,5 @@
-//! Points of any size on Direct3D, in a linked program. The size travels between the stages as a varying, and the
-//! geometry shader emits a square for each point, with the coordinate within it as another varying.
+//! Draws points of any size on Direct3D, in a linked program. The size travels between the stages as a varying. The
+//! geometry shader emits a square for each point, and passes `PointCoord` as another varying.
 //!
 //! ```text
 //! before:  gl_PointSize = s;  ..  uv = gl_PointCoord;
@@ -14,7 +14,7 @@ use crate::rewrite::{Cursor, Step, supplied};
 use crate::target::PointLocations;
 
 const FLOAT2: Type = Type::FLOAT.with_lanes(2);
-/// In the order of a triangle strip.
+/// The corners of a sprite as values of `PointCoord`, in the order of a triangle strip.
 const CORNERS: [[f64; 2]; 4] = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]];
 
 pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
@@ -70,7 +70,7 @@ fn pass_default_size(c: &mut Cursor<'_>, location: u32) -> Result<()> {
     c.prologue(store).map(drop)
 }
 
-/// A point faces the front, whichever way the host has triangles wind.
+/// Replaces `FrontFacing` with true. A point always faces the front, whichever winding the host sets for triangles.
 fn face_front(c: &mut Cursor<'_>) -> Result<()> {
     let Some(input) = find(c, StorageClass::Input, BuiltIn::FrontFacing) else { return Ok(()) };
     c.interface.ports.retain(|&port| port != input);

@@ -10,7 +10,7 @@ use crate::interface::Supplied;
 use crate::rewrite::{Cursor, supplied};
 use crate::target::Policies;
 
-/// An attribute for the vertex or instance index, at the location after the last.
+/// Reads the vertex or instance index from an attribute that the host supplies, after the last location in use.
 pub(super) fn attribute(c: &mut Cursor<'_>, builtin: BuiltIn) -> Value {
     let inputs = c
         .interface

@@ -14,7 +14,8 @@ use crate::rewrite::Cursor;
 use crate::target::Policies;
 use crate::target::tessellation::{DOMAINS, SPACINGS, WINDINGS, add_mode, mode_of};
 
-/// Also the length that GLSL gives an array of control points when it does not know theirs.
+/// The most control points in a patch. GLSL also gives this length to an array of control points whose length is not
+/// stated.
 const MAX_PATCH_SIZE: u32 = 32;
 
 pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
@@ -25,7 +26,7 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     Ok(())
 }
 
-/// Afterwards a hull or a domain shader has every mode that it needs, and the number of input vertices is known.
+/// Gives a hull or a domain shader every mode that it needs, and works out the number of input vertices.
 fn settle(c: &mut Cursor<'_>) -> Result<()> {
     c.origin = c.entry.offset;
     let stage = c.entry.stage;
@@ -119,7 +120,8 @@ fn patch_size(c: &mut Cursor<'_>, inputs: &[Global], reached: u32) -> Result<u32
     Ok(size)
 }
 
-/// How many elements of some arrays the shader is seen to reach: with a constant index, or by copying one whole.
+/// How many elements the shader is seen to reach in the arrays that `is_wanted` picks, with a constant index or by
+/// copying a whole array.
 fn elements_reached(c: &Cursor<'_>, is_wanted: impl Fn(&Global) -> bool) -> u32 {
     let instructions = c.functions.iter().flat_map(|&function| &c.module.functions[function].body);
     let reached = instructions.filter_map(|&inst| {

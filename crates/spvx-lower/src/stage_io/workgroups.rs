@@ -6,10 +6,10 @@ use spvx_ir::{Length, Op, Scalar, Type, Value};
 use crate::rewrite::Cursor;
 
 const UINT3: Type = Type::vector(Scalar::U32, 3);
-/// Enough for a bit for each of the 1,024 invocations that a workgroup can have.
+/// Enough words to hold a bit for each of the 1,024 invocations that a workgroup can have.
 const MAX_WORDS: u32 = 32;
 
-/// `LocalInvocationId` or `GlobalInvocationId`, in a workgroup that is declared flat.
+/// Computes `LocalInvocationId` or `GlobalInvocationId`, in a workgroup that is declared with one dimension.
 pub(super) fn invocation_id(c: &mut Cursor<'_>, builtin: BuiltIn) -> Value {
     let (index, sizes) = (c.builtin_input(BuiltIn::LocalInvocationIndex, Type::UINT), c.workgroup_sizes());
     let (x, row) = (c.binary(Op::UMod, index, sizes[0]), c.binary(Op::UDiv, index, sizes[0]));
@@ -23,8 +23,9 @@ pub(super) fn invocation_id(c: &mut Cursor<'_>, builtin: BuiltIn) -> Value {
     c.binary(Op::IAdd, first, local)
 }
 
-/// `SubgroupId` or `NumSubgroups`. Direct3D does not say which invocations share a wave, so each wave sets the bit of its
-/// first invocation in workgroup memory, and the bits are counted. All invocations have to get here together.
+/// Computes `SubgroupId` or `NumSubgroups`. Direct3D does not say which invocations share a wave, so each wave sets the
+/// bit of its first invocation in workgroup memory, and the bits are counted. All invocations have to get here
+/// together.
 pub(super) fn count_subgroups(c: &mut Cursor<'_>, builtin: BuiltIn) -> Value {
     let barrier = |c: &mut Cursor<'_>| {
         let semantics = MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::WORKGROUP_MEMORY;

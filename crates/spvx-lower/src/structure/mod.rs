@@ -1,6 +1,7 @@
 //! Turns each function's basic blocks into one structured body.
 //!
-//! **Leaves** well-typed bodies with no phi and no branch, in which constructs nest and each value comes before its uses.
+//! **Leaves** well-typed bodies with no phi and no branch, in which constructs nest and each value comes before its
+//! uses.
 
 mod linearize;
 

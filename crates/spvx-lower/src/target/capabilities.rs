@@ -14,8 +14,8 @@ flags! {
         ENDLESS_LOOPS,
         /// Loops and indices may have any form, and not only those of GLSL ES 1.00's Appendix A.
         GENERAL_LOOPS,
-        /// Even without general loops, every index into a vertex shader's uniform may be computed, and not only the first.
-        /// So may the index into one of its constant tables.
+        /// Even without `GENERAL_LOOPS`, a vertex shader may compute every index of a path into a uniform, and not only
+        /// the outermost. It may also compute the index into a constant table.
         ANY_UNIFORM_INDEX,
         /// `discard` ends the invocation.
         TERMINATING_DISCARD,
@@ -42,7 +42,7 @@ flags! {
         PRECISE,
         /// The API specifies rounding and subnormals, as Direct3D 10 does.
         SPECIFIED_FLOATS,
-        /// A flag of the compiler keeps subnormal 32-bit floats.
+        /// The compiler has a flag that preserves subnormal 32-bit floats.
         SUBNORMAL_FLAG,
         /// `fma` of doubles rounds once.
         FUSED_DOUBLES,
@@ -52,11 +52,11 @@ flags! {
         FLOAT_SELECT,
         /// A vector of booleans selects between vectors of integers or of booleans.
         INTEGER_SELECT,
-        /// Atomics add floats, and find their extrema.
+        /// There are atomics that add floats, and that take their minimum and maximum.
         FLOAT_ATOMICS,
-        /// A compare-exchange takes the bits of a float.
+        /// A compare-exchange works on a float, by comparing its bits.
         FLOAT_EXCHANGE,
-        /// A loop around a compare-exchange also ends in a helper lane.
+        /// A loop that waits for a compare-exchange to succeed ends even in a helper lane.
         HELPER_LANE_ATOMICS,
         /// A function tells whether this is a helper lane.
         HELPER_LANE_TEST,
@@ -76,11 +76,11 @@ flags! {
         TEXEL_FETCH,
         /// A storage image can be read without saying whether its texels are normalised.
         FORMATLESS_READS,
-        /// A comparison on a layered image takes an offset without gradients.
+        /// A depth comparison on a layered image can take an offset without also taking explicit gradients.
         SHADOW_ARRAY_OFFSETS,
         /// An integer texture can be sampled with a separate sampler.
         INTEGER_SAMPLING,
-        /// A gather takes any channel.
+        /// A gather can read any channel, and not only red.
         CHANNEL_GATHERS,
 
         // Resources
@@ -95,7 +95,7 @@ flags! {
         PLAIN_UNIFORMS,
         /// The members of a block can be given offsets.
         MEMBER_OFFSETS,
-        /// A struct inside a block can say how each of its matrices lies.
+        /// A struct inside a block can declare each of its matrices as row-major or column-major.
         INNER_MATRIX_ORDER,
         /// Members keep their offsets when a specialisation constant resizes an array before them.
         FIXED_OFFSETS,
@@ -110,7 +110,7 @@ flags! {
         /// Varyings may be arrays of arrays of numbers.
         NESTED_VARYINGS,
         IO_BLOCKS,
-        /// A varying may be invariant on one side alone.
+        /// A varying may be invariant in one stage without being declared so in the neighbouring stage.
         INVARIANT_VARYINGS,
         /// There are 32 registers between two stages, and not 16.
         LARGE_SIGNATURES,
@@ -121,7 +121,8 @@ flags! {
         BASED_INSTANCE_INDEX,
         /// The base vertex, the base instance and the number of the draw are built-ins.
         DRAW_PARAMETERS,
-        /// The base vertex and the base instance are system values, which [`Policies::DRIVER_BASES`](super::Policies) uses.
+        /// The base vertex and the base instance are system values, which [`Policies::DRIVER_BASES`](super::Policies)
+        /// uses.
         START_LOCATIONS,
     }
 }

@@ -58,9 +58,9 @@ bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Fixups: u8 {
         const FLIP_Y = 1 << 0;
-        /// From 0..1 to -1..1.
+        /// Converts depth from the range 0..1 to -1..1.
         const SIGNED_DEPTH = 1 << 1;
-        /// From -1..1 to 0..1.
+        /// Converts depth from the range -1..1 to 0..1.
         const UNSIGNED_DEPTH = 1 << 2;
         const FLIP_FRAGMENT_Y = 1 << 3;
         const FLIP_POINT_COORD = 1 << 4;

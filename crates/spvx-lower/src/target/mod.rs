@@ -42,7 +42,7 @@ pub struct Target<'a> {
 }
 
 impl Target<'_> {
-    /// Whether the target has all of these.
+    /// Whether the target has all of `capabilities`.
     #[inline]
     pub fn can(&self, capabilities: Capabilities) -> bool {
         self.profile.capabilities.contains(capabilities)
@@ -73,7 +73,7 @@ impl Target<'_> {
         Err(Error::unsupported(offset, format!("the target lacks {lacking}")).with_help("needs vulkan"))
     }
 
-    /// The types whose values cannot be assigned as a whole have one of these traits.
+    /// The traits that mark a type whose values the target cannot assign as a whole.
     #[inline]
     pub fn unassignable(&self) -> Traits {
         let mut traits = Traits::empty();

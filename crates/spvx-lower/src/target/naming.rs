@@ -3,10 +3,10 @@
 use spvx_ir::{Module, Name, Value};
 
 pub trait Naming {
-    /// The sampler half of a combined image, where the two are declared apart.
+    /// Names the sampler half of a combined image, where the image and the sampler are declared apart.
     fn sampler_half(&self, module: &mut Module, image: Name) -> Name;
-    /// An image that is combined with a separate sampler. `others` are the resources that are declared already, and
-    /// `is_further` says that the image is in one of them.
+    /// Names the combination of an image and a separate sampler, whose own names are `names`. `others` are the
+    /// resources that are declared already, and `is_further` says that one of them already declares this image.
     fn pair(
         &self,
         module: &mut Module,
@@ -14,13 +14,13 @@ pub trait Naming {
         is_further: bool,
         others: &mut dyn Iterator<Item = Value>,
     ) -> Name;
-    /// What a member adds to the name of a varying that is split.
+    /// The suffix that a member adds to the name of a varying, when the varying is split into its members.
     fn split_member(&self, module: &mut Module, member: Name) -> Name;
-    /// A value that the host supplies, given spvx's own name for it.
+    /// Names a value that the host supplies. `own` is spvx's default name for the value.
     fn supplied<'a>(&self, own: &'a str) -> &'a str;
 }
 
-/// The default.
+/// spvx's own names, which are the default.
 pub struct OwnNames;
 
 impl Naming for OwnNames {

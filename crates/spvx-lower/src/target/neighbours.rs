@@ -5,7 +5,7 @@
 
 use spvx_ir::Type;
 
-/// The locations that are passed one by one, each with its type.
+/// `inputs` and `outputs` list the locations that are passed as one vector each, with the agreed type.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Neighbours {
     pub inputs: Vec<(u32, Type)>,
@@ -15,10 +15,10 @@ pub struct Neighbours {
     pub points: Option<PointLocations>,
 }
 
-/// The varyings that carry what Direct3D has no system values for.
+/// The locations of the varyings that carry a point's size and coordinate. Direct3D has no system values for them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PointLocations {
     pub size: u32,
-    /// Only if the geometry shader makes a sprite of each point.
+    /// The location of `PointCoord`, if the geometry shader makes a sprite of each point.
     pub coordinate: Option<u32>,
 }

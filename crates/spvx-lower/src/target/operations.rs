@@ -16,7 +16,7 @@ pub fn is_float_control(mode: spirv::ExecutionMode) -> bool {
     )
 }
 
-/// Whether HLSL gives this pure result through an `out` argument, so that it is no expression there.
+/// Whether `op` is pure, but HLSL gives its result through an `out` argument, so that it cannot be an expression.
 pub fn has_out_argument(op: Op) -> bool {
     matches!(op, Op::ByteLength | Op::ArrayLength | Op::ImageQuerySize)
 }
@@ -39,11 +39,11 @@ pub fn has_low_precision(module: &Module, value: Value, is_es100: bool) -> bool 
     }
 }
 
-/// The operations that interpolate an input at a point of their own.
+/// The operations that interpolate an input at a chosen point.
 pub const INTERPOLATIONS: [Op; 4] =
     [Op::InterpolateAtVertexAMD, Op::InterpolateAtCentroid, Op::InterpolateAtSample, Op::InterpolateAtOffset];
 
-/// What the second literal of `ImageSparse` stands for.
+/// The accesses that an `ImageSparse` can stand for. Its second literal is an index into this list.
 pub const SPARSE_KINDS: [Op; 5] =
     [Op::ImageSampleImplicit, Op::ImageSampleExplicit, Op::ImageGather, Op::ImageFetch, Op::ImageRead];
 

@@ -17,7 +17,8 @@ macro_rules! fields {
         #[derive(Clone, Debug, Default, PartialEq, Eq)]
         pub struct Options {
             $($(pub $field: $ty,)?)*
-            /// Only in a linked program, where the linker also chooses every name that stages share.
+            /// What the other stages ask of this one. It is set only in a linked program, where the linker also chooses
+            /// every name that stages share.
             pub neighbours: Option<Neighbours>,
         }
     };
@@ -42,7 +43,7 @@ impl Options {
             && self.places_vertices(stage)
     }
 
-    /// What the macro of a specialisation constant has before its id.
+    /// The prefix of the macro that sets a specialisation constant. The constant's id follows the prefix.
     pub fn macro_prefix(&self) -> &'static str {
         if self.follows(Policies::CROSS_NAMES) { "SPIRV_CROSS_CONSTANT_ID_" } else { "SPVX_CONSTANT_" }
     }

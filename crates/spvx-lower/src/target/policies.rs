@@ -5,9 +5,10 @@ use super::flags::flags;
 flags! {
     Policies: u64 {
         // The conventions of an API, which a back end sets.
-        /// Stage variables are the parameters and the result of the entry function, and no other function can name them.
+        /// Stage variables are the parameters and the result of the entry function, and no other function can name
+        /// them.
         PORTS_IN_SIGNATURE,
-        /// Stages meet by register and built-ins are system values, as from Direct3D 10 on.
+        /// Stages are linked by register and built-ins are system values, as from Direct3D 10 on.
         LINK_BY_REGISTER,
         /// The built-ins and the colours are those of Direct3D 9.
         MODEL3_PORTS,
@@ -29,7 +30,7 @@ flags! {
         FLOAT_INTEGERS,
 
         // What a host binds by. Options set these, and `compat` has the set that SPIRV-Cross's hosts expect.
-        /// Resources and varyings keep the module's names, and get none that spvx makes up so that stages meet.
+        /// Resources and varyings keep the module's names. spvx makes up none to get the stages to link.
         MODULE_NAMES,
         /// Whatever needs a new name gets the one that SPIRV-Cross gives it.
         CROSS_NAMES,
@@ -47,7 +48,8 @@ flags! {
         AUTO_UAV,
         /// Under `DECLARED_SLOTS`, the compiler picks the `s` registers.
         AUTO_SAMPLER,
-        /// A view, or a structured buffer, is of the kind that the module declares, even where another would be better.
+        /// A resource gets the kind of view, or the structured buffer, that the module declares, even where another
+        /// kind would be better.
         DECLARED_VIEWS,
         /// A storage image is read-only or write-only by its decorations, and not by its use.
         DECLARED_IMAGE_ACCESS,
@@ -56,9 +58,10 @@ flags! {
         /// On OpenGL, the push constants are a plain uniform, unless `PUSH_CONSTANT_BLOCK` is set too.
         LOOSE_PUSH_CONSTANTS,
         PUSH_CONSTANT_BLOCK,
-        /// A buffer that is no block is one uniform struct, and not a uniform for each member.
+        /// A buffer that is not declared as a block is one uniform struct, and not a uniform for each member.
         UNIFORM_STRUCTS,
-        /// A flat buffer is an array of floats unless all its members are integers of one sign, and HLSL has such buffers.
+        /// A flat buffer is an array of floats, unless all its members are integers of one sign. This policy also
+        /// allows flat buffers in HLSL.
         TYPED_FLAT_BLOCKS,
         /// On OpenGL, an image that is only fetched from is still combined with a sampler, which may be a dummy.
         PAIRED_FETCHES,
@@ -75,11 +78,12 @@ flags! {
         DRIVER_BASES,
         /// No base vertex and no base instance is added to the target's own indices.
         ZERO_BASES,
-        /// The host gives the size of half a pixel, and not the way to move by it.
+        /// The host gives the size of half a pixel as positive numbers, and not as the signed offset to add to a
+        /// position.
         UNSIGNED_HALF_PIXEL,
         /// Pixel local storage is declared in the order of the options, and not of the locations.
         LISTED_PIXEL_LOCAL_ORDER,
-        /// Any extension is used that a driver may have, and not only the portable ones.
+        /// The source may use any extension that a driver might have, and not only the portable ones.
         EAGER_EXTENSIONS,
         /// Under `EAGER_EXTENSIONS`, there is still no `binding` where that needs an extension.
         NO_BINDING_EXTENSION,

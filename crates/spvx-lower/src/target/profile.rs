@@ -6,7 +6,8 @@ use spvx_ir::{OpSet, ResourceKind, Traits, Type};
 
 use super::{Capabilities, Policies, UniformBlocks, Workarounds};
 
-/// How a host binds resources: by descriptor, by unit or by register. Only slots and the manifest go by it.
+/// How a host binds resources: by descriptor, by unit or by register. Passes do not test this, but ask for a flag. Only
+/// `slots`, `compat` and the manifest depend on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Api {
     Vulkan,
@@ -20,7 +21,8 @@ pub enum Subgroups {
     All,
     /// Direct3D's wave and quad intrinsics.
     Waves,
-    /// A ballot, and a read from a lane that all lanes agree on. Some also have shuffles, and some sums and extrema.
+    /// A ballot, and a read from one lane whose number all lanes agree on. The fields say whether the target also has
+    /// shuffles, and whether it has sums, minima and maxima.
     Ballots {
         shuffles: bool,
         sums: bool,
@@ -34,22 +36,23 @@ pub enum Samplers {
     AsDeclared,
     /// One combined sampler for each pair.
     Combined,
-    /// A texture and a sampler, also for what the module combines.
+    /// A separate texture and sampler, even where the module combines them.
     Separate,
 }
 
 /// How the operands of an image access are passed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ImageCalls {
-    /// To GLSL's functions, whose coordinate includes the reference of a comparison.
+    /// As to GLSL's functions, whose coordinate includes the reference of a comparison.
     Functions,
-    /// To the methods of HLSL's texture objects, whose coordinate includes the level of a fetch.
+    /// As to the methods of HLSL's texture objects, whose coordinate includes the level of a fetch.
     Methods,
-    /// To the functions of shader model 3, whose coordinate includes the reference, and the level or the bias.
+    /// As to the functions of shader model 3, whose coordinate includes the reference, and the level or the bias.
     Model3,
 }
 
-/// The help for what only the oldest versions of a language lack.
+/// The advice to give when only the oldest versions of a language lack a feature. `refusal` goes with an error, and
+/// `remedy` with an approximation.
 #[derive(Clone, Copy, Debug)]
 pub struct NewerTargets {
     pub refusal: &'static str,
@@ -91,7 +94,7 @@ pub struct Profile {
     pub subgroups: Subgroups,
     pub uniform_blocks: UniformBlocks,
     pub push_constants: UniformBlocks,
-    /// A larger uniform block becomes a read-only storage buffer.
+    /// The size limit of a uniform block. A larger block becomes a read-only storage buffer.
     pub max_uniform_bytes: u64,
     /// Operations that are built from others.
     pub emulated: OpSet,
@@ -101,7 +104,8 @@ pub struct Profile {
     pub widened: Traits,
     /// Which of `COOPERATIVE`, `QUERY` and `OPAQUE` are refused.
     pub lacking: Traits,
-    /// The packings to try for a block, best first. Without any, its words are addressed directly.
+    /// The packings to try for a uniform block, best first. The next two fields do the same for storage buffers and
+    /// push constants. If a list is empty, the buffer's words are addressed directly.
     pub uniform_packings: &'static [Packing],
     pub storage_packings: &'static [Packing],
     pub push_packings: &'static [Packing],
@@ -111,6 +115,6 @@ pub struct Profile {
     /// How many samplers a vertex shader may have.
     pub vertex_samplers: u32,
     pub newer_targets: NewerTargets,
-    /// The type of a built-in, where it is a scalar or a vector.
+    /// Gives the type that the target has for a built-in, if that is a scalar or a vector.
     pub builtin_type: fn(BuiltIn) -> Option<Type>,
 }

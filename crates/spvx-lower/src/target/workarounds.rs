@@ -1,7 +1,7 @@
 //! The valid source that a compiler rejects or miscompiles.
 //!
-//! Each flag names the symptom and the test shader that shows it. A workaround that is a pass of its own has a file in the
-//! `workarounds` folder. The others are a rule in the pass that would write the bad form, which asks `avoids`.
+//! Each flag names the symptom and the test shader that shows it. A workaround that is a pass of its own has a file in
+//! the `workarounds` folder. The others are a rule in the pass that would write the bad form, which asks `avoids`.
 
 use spvx_ir::Op;
 

@@ -3,7 +3,8 @@
 //! A workaround runs as late as it can, so that no other pass brings the bad form back. One that emits what an earlier
 //! phase has to lower, or that depends on what a later one would hide, runs between those phases.
 //!
-//! **Leaves** no negated ordering of floats for FXC, and in shader model 3 no boolean variable beside a loop.
+//! **Leaves** no negated ordering of floats for FXC, and in shader model 3 no boolean variable in a shader that has a
+//! loop.
 
 mod dxc;
 mod fxc;
@@ -22,13 +23,14 @@ pub(crate) fn before_legalize(c: &mut Cursor<'_>) -> Result<()> {
     c.pass("shifted-divisors", dxc::shifted_divisors::run)
 }
 
-/// These may emit statements, which cannot stand in the right side of a short circuit.
+/// Runs the workarounds that may emit statements, which cannot stand in the right side of a short circuit.
 pub(crate) fn before_simplify(c: &mut Cursor<'_>) -> Result<()> {
     c.pass("pairs", fxc::pairs::run)?;
     c.pass("folding", fxc::folding::run)
 }
 
-/// These emit statements and jumps, which `control` has to see before it decides what fits in a loop's header.
+/// Runs the workarounds that emit statements and jumps, which `control` has to see before it decides what fits in a
+/// loop's header.
 pub(crate) fn before_control(c: &mut Cursor<'_>) -> Result<()> {
     c.pass("overwrites", fxc::overwrites::run)?;
     c.pass("interleaving", fxc::interleaving::run)?;

@@ -1,4 +1,4 @@
-//! Atomics and barriers. The targets' atomics are relaxed, so ordering becomes barriers of its own.
+//! Atomics and barriers. The targets' atomics are relaxed, so an ordered atomic gets separate barriers.
 
 use spirv::{MemorySemantics as Semantics, Scope};
 use spvx_ir::{Flags, Op, Qualifiers, Result, Sign, Value};

@@ -23,7 +23,7 @@ pub(super) fn emulate(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
     Some(c.convert(result, ty.scalar()))
 }
 
-/// Of fields of 1, 2, 4, 8 and 16 bits, every other one.
+/// Pairs of a width and a mask. Each mask selects every other field of that many bits.
 const FIELDS: [(i64, i64); 5] = [(1, 0x5555_5555), (2, 0x3333_3333), (4, 0x0F0F_0F0F), (8, 0x00FF_00FF), (16, 0xFFFF)];
 
 fn field_pairs(c: &mut Cursor<'_>, x: Value, (width, mask): (i64, i64)) -> (Value, Value) {
@@ -67,7 +67,7 @@ fn highest_unlike_sign(c: &mut Cursor<'_>, x: Value) -> Value {
     c.unary(Op::FindUMsb, magnitude)
 }
 
-/// The difference between the exponent biases of a float and a half, in a float's place.
+/// The difference between the exponent biases of a float and a half, shifted to a float's exponent field.
 const REBIAS: i64 = 0x3800_0000;
 
 fn half_bits(c: &mut Cursor<'_>, x: Value) -> Value {
@@ -120,7 +120,8 @@ pub(crate) fn round_to_half(c: &mut Cursor<'_>, value: Value) -> Value {
             let columns = columns.into_iter().map(|column| round_to_half(c, column)).collect::<Vec<_>>();
             return c.emit(Op::CompositeConstruct, ty, &columns);
         }
-        // By bits: drivers fold a round trip through the packed form away, and Direct3D's rounds towards zero.
+        // This rounds the bits itself. Drivers fold away a round trip through a packed half, and Direct3D's packing
+        // rounds towards zero.
         let bits = c.with_sign(x, false);
         let (magnitude, kept) =
             (c.binary(Op::BitwiseAnd, bits, 0x7FFF_FFFF), c.binary(Op::ShiftRightLogical, bits, 13));

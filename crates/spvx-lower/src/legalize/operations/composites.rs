@@ -33,7 +33,7 @@ pub(super) fn is_whole(op: Op) -> bool {
     !OTHERS.contains(op)
 }
 
-/// Where a scalar really comes from.
+/// The lane of a vector that `scalar` was extracted from, or else `scalar` itself.
 #[inline]
 pub(super) fn source_of(c: &Cursor<'_>, scalar: Value) -> Lane {
     let is_lane =
@@ -41,7 +41,8 @@ pub(super) fn source_of(c: &Cursor<'_>, scalar: Value) -> Lane {
     if is_lane { (c.arg(scalar, 0), c.literal(scalar, 0)) } else { (scalar, 0) }
 }
 
-/// Where a lane of a scalar or vector really comes from. Its operands are simplified already, so one step is enough.
+/// Follows a lane of `value` back through a swizzle or a constructor to its source. The operands of `value` are
+/// simplified already, so one step is enough.
 #[inline(always)]
 fn trace(c: &Cursor<'_>, value: Value, lane: u32) -> Lane {
     if is_whole(c.op(value)) { (value, lane) } else { trace_assembled(c, value, lane) }
@@ -72,7 +73,7 @@ pub(super) fn lanes_of(c: &Cursor<'_>, value: Value) -> Lanes {
     (0..c.ty(value).lanes()).map(|lane| trace(c, value, lane)).collect()
 }
 
-/// As many of the first lanes as one swizzle can give.
+/// The longest run at the start of `lanes` that one swizzle can give.
 #[inline(always)]
 fn first_run<'l>(c: &Cursor<'_>, lanes: &'l [Lane]) -> &'l [Lane] {
     let source = lanes[0].0;
@@ -119,7 +120,8 @@ pub(super) fn reads_alike(c: &Cursor<'_>, from: Type, to: Type) -> bool {
     shape(to).is_some_and(|(element, _)| element.columns() == 1) && shape(from) == shape(to) && c.can_copy(to)
 }
 
-/// If `construct` lists the elements of another array in order: what holds that array, the path to it, and its type.
+/// If `construct` lists the elements of another array in order, gives the value that contains that array, the path to
+/// the array, and the array's type.
 fn copied_array(c: &Cursor<'_>, construct: Value) -> Option<(Value, SmallVec<[u32; 4]>, Type)> {
     let &first = c
         .args(construct)
@@ -151,7 +153,7 @@ pub(super) fn shuffle(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
     }
     let pick = |&index: &u32| match index.checked_sub(c.ty(first).lanes()) {
         None => trace(c, first, index),
-        // An undefined lane may as well be the first.
+        // An undefined lane may have any value, so it takes lane 0 of the first operand.
         Some(4..) => trace(c, first, 0),
         Some(lane) => trace(c, last, lane),
     };
@@ -224,7 +226,8 @@ pub(super) fn extract(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
 /// The result of the last insertion into an aggregate, and the variable that it was made in.
 pub(super) type LastInsert = Option<(Value, Value)>;
 
-/// An aggregate goes through a variable. A run of insertions shares one, which is safe because a load is a snapshot.
+/// Rewrites a `CompositeInsert`. An insertion into an aggregate becomes a store to a variable. A run of insertions
+/// shares one variable, which is safe because a load is a snapshot.
 pub(super) fn insert(c: &mut Cursor<'_>, inst: Value, last_insert: &mut LastInsert) -> Value {
     let ([part, composite], ty) = (operands(c, inst), c.ty(inst));
     let indices: SmallVec<[u32; 4]> = c.literals(inst).into();
@@ -323,7 +326,8 @@ pub(super) fn has_legal_indices(c: &Cursor<'_>, chain: Value) -> bool {
     indices.iter().try_fold(c.pointee(base), step).is_some()
 }
 
-/// Indices have 32 bits. A constant that is out of range is undefined in SPIR-V and an error in both languages.
+/// Converts run-time indices to 32 bits, and brings constant ones into range. A constant that is out of range is
+/// undefined in SPIR-V, but an error in both languages.
 pub(super) fn legalize_indices(c: &mut Cursor<'_>, chain: Value) -> Option<Value> {
     let mut ty = c.pointee(c.arg(chain, 0));
     for position in 1..c.args(chain).len() {
@@ -354,7 +358,7 @@ pub(super) fn select_part(c: &mut Cursor<'_>, load: Value) -> Option<Value> {
     let may_be_transposed =
         c.types.traits(c.pointee(root)).contains(Traits::ROW_MAJOR) && c.memory(pointer) == Memory::Constant;
     let place = (pointer != root && (misreads_parts || may_be_transposed)).then(|| c.place(pointer))?;
-    // A shadow does not hide a pixel shader's input registers from the compiler.
+    // FXC sees through a shadow to the pixel shader's input registers, which it cannot index at run time.
     let is_varying =
         c.entry.stage == Stage::Fragment && c.global(root).is_some_and(|port| port.class == StorageClass::Input);
     let is_unsafe = |ty: Type| {
@@ -376,7 +380,7 @@ pub(super) fn select_part(c: &mut Cursor<'_>, load: Value) -> Option<Value> {
     })
 }
 
-/// Whether nothing can have written memory since `load`, which is one of the last few instructions.
+/// Whether `load` is among the last few instructions emitted, and nothing can have written memory since.
 pub(super) fn is_fresh(c: &Cursor<'_>, load: Value) -> bool {
     let stops = |&&inst: &&Value| {
         inst == load

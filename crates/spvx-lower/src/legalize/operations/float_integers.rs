@@ -1,5 +1,5 @@
-//! Shader model 3 holds integers in floats. Its division multiplies by a reciprocal, which is inexact, and its loops are
-//! too few to spend on bits. These rules are exact for the magnitudes that `integer_ranges` lets through.
+//! Shader model 3 holds integers in floats. Its division multiplies by a reciprocal, which is inexact, and its loops
+//! are too few to spend on bits. These rules are exact for the magnitudes that `integer_ranges` lets through.
 
 use spvx_ir::{Flags, Memory, Op, Path, Scalar, Type, Value};
 
@@ -8,7 +8,8 @@ use crate::rewrite::Cursor;
 /// A float holds this many bits of an integer, apart from its sign.
 const BITS: i32 = 24;
 
-/// `x` and `y` are the operands as signed integers, and `constant` is what all lanes of `y` are.
+/// Emulates `op` with floats, or gives `None` to leave it to `legacy`. `x` and `y` are the operands as signed integers,
+/// and `constant` is the value of `y` if that is the same constant in every lane.
 pub(super) fn emulate(c: &mut Cursor<'_>, op: Op, [x, y]: [Value; 2], constant: Option<u64>) -> Option<Value> {
     let is_power = constant.is_some_and(|bits| bits.is_power_of_two() && bits >> 31 == 0);
     Some(match op {
@@ -87,8 +88,8 @@ fn power(c: &mut Cursor<'_>, mut count: Value, base: f64) -> Value {
     product
 }
 
-/// Four bits at a time. A bit is set if the fraction of the number over twice its weight is a half or more, which holds for
-/// a negative number too.
+/// Computes `a & b`, four bits at a time. Bit `n` of `x` is set if `fract(x / 2^(n + 1)) >= 0.5`, which holds for a
+/// negative number too.
 fn common_bits(c: &mut Cursor<'_>, pair: [Value; 2]) -> Value {
     let float4 = Type::FLOAT.with_lanes(4);
     let [x, y] = pair.map(|operand| c.convert(operand, Scalar::F32));
@@ -112,8 +113,9 @@ fn common_bits(c: &mut Cursor<'_>, pair: [Value; 2]) -> Value {
     to_integer(c, sum)
 }
 
-/// FXC rounds down by subtracting the fraction, and takes the fraction of `x + 4` from `x`. The sum has been rounded, so
-/// the difference is not whole. Halving and doubling the operand, precisely, hides that it is a sum.
+/// Makes sure that FXC rounds the operand of `inst` to a whole number. FXC computes `floor(y)` as `y - frac(y)`, and
+/// simplifies `frac(x + 4)` to `frac(x)`. But the sum has been rounded, so the difference is not whole. Halving and
+/// doubling the operand, precisely, hides that it is a sum.
 pub(super) fn keep_whole(c: &mut Cursor<'_>, inst: Value) {
     let operand = c.arg(inst, 0);
     let is_given = c.op(operand) == Op::Load && c.memory(c.arg(operand, 0)) == Memory::Constant;

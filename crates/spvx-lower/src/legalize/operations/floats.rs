@@ -6,7 +6,8 @@ use super::{convert_operand, convert_result, operands};
 use crate::rewrite::Cursor;
 use crate::target::{Capabilities, Workarounds};
 
-/// What every target needs. Its `==` and `<` are ordered, and its `!=` is unordered.
+/// The rewrites of float operations that do not depend on `Profile::emulated`. In every target, `==` and `<` are
+/// ordered, and `!=` is unordered.
 pub(super) fn lower(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
     let (op, ty) = (c.op(inst), c.ty(inst));
     let negated = |c: &mut Cursor<'_>, opposite: Op| {
@@ -75,7 +76,7 @@ pub(super) fn lower(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
         Op::Reflect if ty.is_scalar() => on_plane(c, inst),
         Op::Normalize if ty.is_scalar() => c.unary(Op::FSign, c.arg(inst, 0)),
         Op::Length if c.ty(c.arg(inst, 0)).is_scalar() => c.unary(Op::FAbs, c.arg(inst, 0)),
-        // FXC rounds a literal otherwise than a variable.
+        // FXC rounds a literal differently from a variable, so a constant is rounded here.
         Op::RoundEven | Op::Trunc if ty.scalar() == Scalar::F32 && c.op(c.arg(inst, 0)).is_constant() => {
             let round = if op == Op::Trunc { f64::trunc } else { f64::round_ties_even };
             let folded = |lane| {
@@ -188,7 +189,7 @@ pub(super) fn emulate(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
             let logarithm = c.unary(Op::Log, ratio);
             c.binary(Op::FMul, logarithm, 0.5)
         }),
-        // HLSL's gives zero where the dot product is.
+        // HLSL's `faceforward` returns zero when the dot product is zero; SPIR-V's returns `-n`.
         Op::FaceForward => {
             c.support("face_forward", ["n", "i", "reference"], operands(c, inst), |c, [n, i, reference]| {
                 let dot = if ty.is_scalar() {
@@ -309,7 +310,7 @@ fn words(c: &mut Cursor<'_>, x: Value) -> [Value; 2] {
     })
 }
 
-/// By bits, which no compiler folds away.
+/// Tests for NaN or infinity by looking at the bits, which no compiler folds away.
 fn classify(c: &mut Cursor<'_>, op: Op, x: Value) -> Value {
     let (bits, infinity) = if c.ty(x).bits() == 64 {
         let [low, high] = words(c, x);
@@ -322,7 +323,8 @@ fn classify(c: &mut Cursor<'_>, op: Op, x: Value) -> Value {
     c.compare(if op == Op::IsNan { Op::UGreaterThan } else { Op::IEqual }, magnitude, infinity)
 }
 
-/// In two steps, since one power of two cannot span the range between the least and the greatest float.
+/// Multiplies `x` by `2^exponent` in two steps, since one power of two cannot span the range between the least and the
+/// greatest float.
 fn ldexp(c: &mut Cursor<'_>, x: Value, exponent: Value) -> Value {
     let exponent = c.ternary(Op::SClamp, exponent, -252, 254);
     let first = c.binary(Op::ShiftRightArithmetic, exponent, 1);
@@ -350,7 +352,7 @@ fn frexp(c: &mut Cursor<'_>, inst: Value) -> Value {
     c.bitcast(mantissa, c.ty(x))
 }
 
-/// Newton's method, from a guess that halves the exponent and so is within 7%.
+/// The square root of a double, by Newton's method. The first guess halves the exponent, and so is within 7%.
 fn square_root(c: &mut Cursor<'_>, x: Value) -> Value {
     let ([_, high], zero) = (words(c, x), c.uint(0));
     let halved = c.binary(Op::ShiftRightLogical, high, 1);
@@ -371,7 +373,8 @@ fn square_root(c: &mut Cursor<'_>, x: Value) -> Value {
     c.select(is_regular, root, x)
 }
 
-/// HLSL would round a double as a float, and the oldest GLSL cannot round to nearest at all.
+/// Emulates a rounding operation, or `Fract`. HLSL would round a double as a float, and the oldest GLSL cannot round
+/// even a float to nearest.
 fn round_double(c: &mut Cursor<'_>, op: Op, x: Value) -> Value {
     let step_if = |c: &mut Cursor<'_>, x: Value, test: Op, step: f64| {
         let whole = c.unary(Op::Trunc, x);
@@ -412,12 +415,12 @@ fn round_double(c: &mut Cursor<'_>, op: Op, x: Value) -> Value {
                 (c.binary(Op::FSub, x, below), c.binary(Op::FAdd, below, 1.0), c.binary(Op::FMul, below, 0.5));
             let whole_half = c.unary(Op::Floor, half);
             let is_even = c.compare(Op::FOrdEqual, half, whole_half);
-            let (on_tie, is_tie, is_low) = (
+            let (on_tie, is_tie, rounds_up) = (
                 c.select(is_even, below, above),
                 c.compare(Op::FOrdEqual, excess, 0.5),
                 c.compare(Op::FOrdGreaterThan, excess, 0.5),
             );
-            let nearest = c.select(is_low, above, below);
+            let nearest = c.select(rounds_up, above, below);
             c.select(is_tie, on_tie, nearest)
         }),
     }

@@ -6,7 +6,8 @@ use super::{convert_operand, convert_result, operands};
 use crate::rewrite::{Cursor, high_product};
 use crate::target::{Capabilities, Policies, Workarounds};
 
-/// Casts the operands in place, and gives the cast result if it needs one.
+/// Casts the operands in place to the sign that the operation reads them by. Gives a replacement for the result if that
+/// needs a cast too.
 pub(super) fn match_signs(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
     let (op, ty) = (c.op(inst), c.ty(inst));
     let may_overflow = matches!(op, Op::IAdd | Op::ISub | Op::IMul | Op::SNegate | Op::ShiftLeftLogical)
@@ -29,7 +30,7 @@ pub(super) fn match_signs(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
     convert_result(c, inst, if has_result_sign { ty.with_sign(signed).scalar() } else { ty.scalar() })
 }
 
-/// What every target needs.
+/// The rewrites of integer operations that do not depend on `Profile::emulated`.
 pub(super) fn lower(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
     let (op, ty) = (c.op(inst), c.ty(inst));
     let counts_unsigned = c.follows(Policies::UNSIGNED_BIT_COUNTS);
@@ -48,7 +49,7 @@ pub(super) fn lower(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
         {
             convert_operand(c, inst, 1, ty.scalar());
         }
-        // Undefined in SPIR-V, and an error in HLSL.
+        // Division by a constant zero is undefined in SPIR-V but an error in HLSL, so each zero becomes 1.
         Op::SDiv | Op::UDiv | Op::SRem | Op::SMod | Op::UMod => {
             let divisor = c.arg(inst, 1);
             let lanes: Option<arrayvec::ArrayVec<u64, 4>> =
@@ -64,7 +65,8 @@ pub(super) fn lower(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
         Op::BitFieldInsert | Op::BitFieldSExtract | Op::BitFieldUExtract => {
             let count = c.args(inst).len();
             (count - 2..count).for_each(|index| convert_operand(c, inst, index, Scalar::I32));
-            // Only the base gives the result its precision.
+            // Only the base gives the result its precision, so a base that is made of constants goes through a
+            // variable.
             if c.avoids(Workarounds::MESA_BIT_FIELD_PRECISION) && !has_variable(c, c.arg(inst, 0)) {
                 let variable = c.spill(c.arg(inst, 0));
                 c.args_mut(inst)[0] = c.load(variable);
@@ -98,7 +100,7 @@ fn has_variable(c: &Cursor<'_>, value: Value) -> bool {
         .is_some_and(|found| c.ty(found).is_int())
 }
 
-/// Carries, wide products and dot products, which no target has in SPIR-V's shape.
+/// Expands carries, wide products and dot products, which no target has in SPIR-V's shape.
 pub(crate) fn expand_wide(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
     let op = c.op(inst);
     if matches!(op, Op::SDot | Op::UDot | Op::SUDot) {
@@ -144,7 +146,8 @@ fn dot(c: &mut Cursor<'_>, inst: Value) -> Value {
     products[1..].iter().fold(products[0], |sum, &product| c.binary(Op::IAdd, sum, product))
 }
 
-/// The low `count` bits set, for any count up to the width. A shift by the whole width would be undefined.
+/// A mask of the low `count` bits, for any count up to the width. The whole width is a special case, since a shift by
+/// it is undefined.
 fn low_bits(c: &mut Cursor<'_>, ty: Type, count: Value) -> Value {
     let one = c.operand(ty, 1);
     let bit = c.binary(Op::ShiftLeftLogical, one, count);

@@ -1,7 +1,7 @@
 //! What GLSL 1.10, 1.20 and ES 1.00 lack: integer operations beyond the four of arithmetic, and some functions.
 //!
-//! An unsigned integer is held in a signed one there, so these work on signed values, as two's complement has them.
-//! `integer_ranges` has seen to the unsigned ones that wrap.
+//! An unsigned integer is held in a signed one there, so these rules work on signed values in two's complement.
+//! `integer_ranges` has already rewritten the operations on unsigned values that wrap.
 
 use spvx_ir::{Op, Path, Type, Value};
 
@@ -89,7 +89,7 @@ fn integer(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
         }
         (Op::BitwiseAnd, _) => c.by_lane([x, y], |c, pair| c.support("bit_and", ["a", "b"], pair, common_bits)),
         (Op::BitwiseOr | Op::BitwiseXor, _) => {
-            // The sum of the operands could leave the exact range, so the common bits go first.
+            // `x + y` could leave the exact range, so the common bits are subtracted before the sum.
             let common = c.binary(Op::BitwiseAnd, x, y);
             let only_x = c.binary(Op::ISub, x, common);
             let rest = if op == Op::BitwiseXor { c.binary(Op::ISub, y, common) } else { y };
@@ -125,7 +125,7 @@ fn low_part(c: &mut Cursor<'_>, x: Value, modulus: i64) -> Value {
     })
 }
 
-/// One place at a time. No shift is longer than 31.
+/// Shifts by a run-time count, one place in each trip of a loop. No shift is longer than 31.
 fn shift(c: &mut Cursor<'_>, [x, count]: [Value; 2], op: Op) -> Value {
     let (result, places) = (c.spill(x), c.int(31));
     c.repeat(places, |c, place| {
@@ -138,7 +138,7 @@ fn shift(c: &mut Cursor<'_>, [x, count]: [Value; 2], op: Op) -> Value {
     c.load(result)
 }
 
-/// Halves both numbers until one has only sign bits left.
+/// Computes `a & b`. A loop halves both numbers until one has only sign bits left.
 fn common_bits(c: &mut Cursor<'_>, pair: [Value; 2]) -> Value {
     let (zero, one, places) = (c.int(0), c.int(1), c.int(32));
     let ([x, y], sum, weight) = (pair.map(|value| c.spill(value)), c.spill(zero), c.spill(one));
@@ -162,7 +162,7 @@ fn common_bits(c: &mut Cursor<'_>, pair: [Value; 2]) -> Value {
             c.store(variable, half);
         }
     });
-    // With one of them 0 or -1, the rest is minus their product.
+    // One of the numbers is now 0 or -1, so their `&` is minus their product.
     let [x, y, sum, weight] = [x, y, sum, weight].map(|variable| c.load(variable));
     let product = c.binary(Op::IMul, x, y);
     let rest = c.binary(Op::IMul, product, weight);
@@ -193,7 +193,7 @@ fn float(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
         Op::Sinh => hyperbolic(c, "sine_hyperbolic", Op::FSub),
         Op::Cosh => hyperbolic(c, "cosine_hyperbolic", Op::FAdd),
         Op::Tanh => {
-            // Beyond this it is 1 to the last bit, and the two parts would overflow.
+            // Beyond ±10, `tanh` is ±1 to the last bit, and further out `sinh` and `cosh` would overflow.
             let near = c.ternary(Op::FClamp, x, -10.0, 10.0);
             let (sine, cosine) = (c.unary(Op::Sinh, near), c.unary(Op::Cosh, near));
             c.binary(Op::FDiv, sine, cosine)
@@ -206,7 +206,8 @@ fn float(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
             if c.avoids(Workarounds::FXC_NO_NAN) {
                 c.approximate("nan-test", "FXC assumes that shader model 3 has no NaN", c.newer_target());
             }
-            // A compiler may rewrite either test into one that NaN fails, but Mesa and ANGLE each leave one alone.
+            // This tests both `x != x` and `!(abs(x) >= 0)`. A compiler may optimise either test so that it misses NaN,
+            // but Mesa and ANGLE each leave one of the two alone.
             c.support("is_nan", ["x", "same"], [x, x], |c, [x, same]| {
                 let (differs, magnitude) = (c.compare(Op::FUnordNotEqual, x, same), c.unary(Op::FAbs, x));
                 let is_number = c.compare(Op::FOrdGreaterThanEqual, magnitude, 0.0);

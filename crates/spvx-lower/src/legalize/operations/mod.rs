@@ -5,7 +5,8 @@
 //!
 //! ```text
 //! before:  x = OpSMod a, b
-//! after:   r = a - b * (a / b);  x = r != 0 && (r ^ b) < 0 ? r + b : r;
+//! after:   int signed_mod(int a, int b) { r = signed_rem(a, b);  return r != 0 && (r ^ b) < 0 ? r + b : r; }
+//!          x = signed_mod(a, b);
 //! ```
 
 mod atomics;
@@ -38,7 +39,7 @@ const PLAIN_ON_FLOATS: OpSet = {
         .with(&[Dot, Cross, VectorTimesScalar, MatrixTimesVector, VectorTimesMatrix, MatrixTimesMatrix])
 };
 
-/// The same on `uint`.
+/// Common operations that no rule changes on `uint`, under the conditions in `is_plainly_legal`.
 const PLAIN_ON_UINTS: OpSet = {
     use Op::*;
     OpSet::of(&[IAdd, ISub, IMul, IEqual, INotEqual, ULessThan, UGreaterThan]).with(&[
@@ -60,7 +61,8 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     };
     c.rewrite_specialized(|c, inst| c.until_legal(inst, &|_, _| true, &mut rule))?;
     for index in 0..c.specialized.len() {
-        // It is refused if it is used: a constant can be nothing but an expression.
+        // A constant has to be a pure expression. One that needs a statement becomes `Unknown`, and is refused if it is
+        // used.
         let value = c.specialized[index];
         if c.op(value) != Op::SpecConstant && !c.op(value).effects().is_empty() {
             c.redefine(value, Op::Unknown, &[], &[]);
@@ -84,7 +86,8 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     };
     c.rewrite_all_where(&concerns, |c, inst| {
         c.inherited = c[inst].flags & Flags::PRECISE;
-        // Floats are put together from pieces that need no second look. A lane of integers may still pass a cast.
+        // For floats, what these rules emit is legal already. For integers, a lane of a cast still has to be
+        // simplified.
         if matches!(c.op(inst), Op::VectorShuffle | Op::CompositeConstruct) && c.ty(inst).is_float() {
             return rule(c, inst);
         }
@@ -103,7 +106,7 @@ fn mark_bounded_counters(c: &mut Cursor<'_>) {
     }
 }
 
-/// Passes the commonest instructions without a look at the rules.
+/// A quick test of whether `inst` is sure to be legal, so that the commonest instructions skip the rules.
 #[inline(always)]
 fn is_plainly_legal(c: &Cursor<'_>, inst: Value) -> bool {
     let (op, ty, operand) = (c.op(inst), c.ty(inst), |index: usize| c.op(c.arg(inst, index)));
@@ -135,7 +138,7 @@ fn is_plainly_legal(c: &Cursor<'_>, inst: Value) -> bool {
         Op::Normalize | Op::Reflect => {
             ty.is_vector() && ty.component() == Type::FLOAT && !c.target.profile.emulated.contains(op)
         }
-        // All that control flow does is to end a run of insertions.
+        // The rules need to see control flow only because it ends a run of insertions.
         _ if !PLAIN_ON_UINTS.contains(op) => op.has(Effects::CONTROL) && !c.ops.contains(Op::CompositeInsert),
         _ => {
             let [left, right] = operands(c, inst);

@@ -5,7 +5,8 @@ use spvx_ir::{Op, Value};
 use super::operands;
 use crate::rewrite::Cursor;
 
-/// The signs of the operands match the operation's already, but for the extrema.
+/// Builds one of these operations from plain ones. The operands already have the operation's sign, except for those of
+/// the extrema of three.
 pub(super) fn lower(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
     let (op, ty) = (c.op(inst), c.ty(inst));
     let (top, mask) = (i64::from(ty.bits()) - 1, ty.scalar().mask());
@@ -54,7 +55,8 @@ pub(super) fn lower(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
         Op::IAddSatINTEL | Op::ISubSatINTEL => {
             let ([x, y], adds) = (operands(c, inst), op == Op::IAddSatINTEL);
             let wrapped = c.binary(if adds { Op::IAdd } else { Op::ISub }, x, y);
-            // It overflows where the result's sign differs from the first operand's, and the second made it grow.
+            // The result overflows if `y` moves `x` further from zero, and yet the result's sign differs from that of
+            // `x`.
             let (changed, other) =
                 (c.binary(Op::BitwiseXor, x, wrapped), c.binary(Op::BitwiseXor, y, if adds { wrapped } else { x }));
             let (both, sign) = (c.binary(Op::BitwiseAnd, changed, other), c.binary(shift_right, x, top));

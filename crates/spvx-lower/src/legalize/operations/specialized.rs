@@ -6,8 +6,9 @@ use spvx_ir::{Flags, Op, Path, Result, Scalar, Value};
 use crate::rewrite::{Cursor, Step};
 use crate::target::Workarounds;
 
-/// `QuantizeToF16` is no constant expression in any target, and FXC gets some constant expressions wrong. So each function
-/// computes those that it uses, and what depends on them. The length of an array still takes the constant expression.
+/// `QuantizeToF16` is no constant expression in any target, and FXC gets some constant expressions wrong. So each
+/// function computes for itself the affected constants that it uses, and the constants that depend on them. The length
+/// of an array still takes the constant expression.
 pub(super) fn move_into_functions(c: &mut Cursor<'_>) -> Result<()> {
     let (mut moved, mut impossible) = (FxHashMap::default(), FxHashSet::default());
     for (position, &value) in c.specialized.iter().enumerate() {
@@ -74,7 +75,7 @@ pub(super) fn simplify(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
     }
 }
 
-/// An aggregate is listed again with one part changed, since a constant cannot go through a variable.
+/// Rewrites an insertion as a constructor with one part changed, since a constant cannot go through a variable.
 fn insert(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
     let (ty, composite) = (c.ty(inst), c.arg(inst, 1));
     let count = c.types.part_count(ty).filter(|&count| !ty.is_vector() && count <= 1 << 16)?;

@@ -70,7 +70,7 @@ pub(super) fn snapshot(c: &mut Cursor<'_>, load: Value) -> Result<Option<Value>>
     Ok(Some(copy))
 }
 
-/// An argument that holds an array has to be a variable, where arrays cannot be constructed.
+/// Puts each argument that holds an array into a variable, for a target that cannot construct arrays.
 pub(super) fn pass_arrays(c: &mut Cursor<'_>, call: Value) -> Option<Value> {
     for position in 0..c.args(call).len() {
         let arg = c.arg(call, position);
@@ -91,7 +91,7 @@ fn has_place(c: &Cursor<'_>, mut value: Value) -> bool {
     c.op(value) == Op::Load
 }
 
-/// Where a value that cannot be assigned lies.
+/// A pointer to the memory that holds `value`, which cannot be assigned as a whole.
 fn place_of(c: &mut Cursor<'_>, value: Value) -> Result<Value> {
     match c.op(value) {
         Op::Load => Ok(c.arg(value, 0)),
@@ -138,7 +138,7 @@ fn store_changed_lanes(c: &mut Cursor<'_>, pointer: Value, value: Value) -> Opti
     (!targets.is_empty() && targets.len() < lanes.len()).then(|| store_lanes(c, pointer, &targets, &sources))
 }
 
-/// The vector that `pointer` is a constant lane of, as the arguments of an access chain, and that lane.
+/// If `pointer` is a constant lane of a vector, gives the operands of an access chain to that vector, and the lane.
 fn lane_target<'c>(c: &'c Cursor<'_>, pointer: Value) -> Option<(&'c [Value], u32)> {
     let (&last, vector) = (c.op(pointer) == Op::AccessChain).then(|| c.args(pointer).split_last())??;
     let ty = vector[1..].iter().fold(c.pointee(vector[0]), |ty, &index| c.part_type(ty, index));
@@ -172,14 +172,15 @@ fn join_previous(c: &mut Cursor<'_>, pointer: Value, value: Value) -> Option<()>
     targets.push(lane);
     sources.push(source);
     let vector: spvx_ir::Path = vector.into();
-    // What is emitted here is legal, so it does not matter that the walk sees it move up by one.
+    // The removal shifts `out`, so `until_legal` may miss an instruction emitted below. Those are legal already.
     c.out.remove(position);
     let vector = c.chain(vector[0], &vector[1..]);
     store_lanes(c, vector, &targets, &sources);
     Some(())
 }
 
-/// Replaces a store by a run-time index into a vector, a matrix, or an array in a struct. Says whether it was one.
+/// Replaces a store by a run-time index into a vector, a matrix, or an array in a struct. Gives false, and emits
+/// nothing, for any other store.
 fn avoid_dynamic_part(c: &mut Cursor<'_>, pointer: Value, value: Value) -> bool {
     let place = c.place(pointer);
     let (mut ty, mut is_in_struct) = (c.pointee(place.root), false);

@@ -94,7 +94,7 @@ pub(super) fn lower(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
     })
 }
 
-/// What HLSL has, and OpenGL's older extensions do not.
+/// Builds the operations that HLSL has but OpenGL's older extensions lack.
 fn from_ballots(c: &mut Cursor<'_>, inst: Value, has_shuffles: bool) -> Option<Value> {
     let (op, ty, args) = (c.op(inst), c.ty(inst), Path::from(c.args(inst)));
     let first_lane = |c: &mut Cursor<'_>| {
@@ -191,7 +191,7 @@ fn search_ballot(c: &mut Cursor<'_>, op: Op, ballot: Value, operation: Option<Gr
     };
     let mut words = c.emit(each, BALLOT, &[ballot]);
     if op != Op::GroupBallotBitCount {
-        // An empty word gives all ones, which stays so.
+        // An empty word gives all ones, which the `|` below leaves unchanged.
         let firsts = [0, 32, 64, 96].map(|first| c.uint(first));
         let firsts = c.vector(&firsts);
         words = c.binary(Op::BitwiseOr, words, firsts);
@@ -200,7 +200,7 @@ fn search_ballot(c: &mut Cursor<'_>, op: Op, ballot: Value, operation: Option<Gr
     lanes[1..].iter().fold(lanes[0], |all, &word| c.binary(combine, all, word))
 }
 
-/// How two values combine, and the value that changes nothing.
+/// The operation that combines two values for the subgroup operation `op`, and its identity.
 fn monoid(op: Op, ty: Type) -> (Op, Operand) {
     let (mask, highest) = (ty.scalar().mask() as i64, (ty.scalar().mask() >> 1) as i64);
     match op {

@@ -1,7 +1,7 @@
 //! On Direct3D, all the views that a module has of one storage buffer become one buffer of bytes.
 //!
-//! The compilers take two resources for different memory, and reorder their accesses. Nor can a host bind one buffer
-//! both to be read and to be written.
+//! The compilers assume that two resources are different memory, and reorder their accesses. Nor can a host bind one
+//! buffer both as a read-only and as a writable view.
 
 use rustc_hash::FxHashMap;
 use spvx_ir::{Qualifiers, ResourceKind, Value};
@@ -9,7 +9,7 @@ use spvx_ir::{Qualifiers, ResourceKind, Value};
 use crate::rewrite::Cursor;
 use crate::target::Policies;
 
-/// Each variable that shares its descriptor, with the one that stands for them all.
+/// Maps each variable that shares its descriptor to the one variable that is declared for that descriptor.
 #[derive(Default)]
 pub(super) struct Aliases(FxHashMap<Value, Value>);
 

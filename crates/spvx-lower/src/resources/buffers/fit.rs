@@ -17,14 +17,16 @@ pub(super) struct Fitter<'a, 'm> {
     positions: &'a mut Positions,
     packing: Packing,
     explicit_offsets: bool,
-    /// By struct and least size.
+    /// The result of fitting each struct, by the struct and the least size that was asked for.
     known: FxHashMap<(Type, u64), Option<(Type, Extent)>>,
-    /// Those of every struct that is being fitted, the innermost last. Types nest deeply, so they are not on the stack.
+    /// The members of every struct that is being fitted, the innermost last. Types can nest deeply, so these are kept
+    /// off the stack.
     members: SmallVec<[Member; 16]>,
 }
 
 impl Fitter<'_, '_> {
-    /// A declaration that needs no change if there is one, or else the first that fits.
+    /// Fits `block` to one of `packings`. Prefers a packing that takes the block unchanged, and otherwise the first
+    /// that fits.
     pub fn best(
         c: &mut Cursor<'_>,
         positions: &mut Positions,
@@ -107,7 +109,8 @@ impl Fitter<'_, '_> {
             if next.is_some() && self.is_resizable(fitted) {
                 return None;
             }
-            // In GLSL only the members of a block can say how the matrices in them lie.
+            // In GLSL only a block's own members can be declared row-major or column-major, so one member cannot mix
+            // both.
             let is_mixed = self.c.types.matrix_order(&member) == Traits::ROW_MAJOR | Traits::COLUMN_MAJOR;
             let follows_open_end = self.members[first..]
                 .last()
@@ -158,7 +161,8 @@ impl Fitter<'_, '_> {
         !self.c.can(Capabilities::FIXED_OFFSETS) && self.c.types.traits(ty).contains(Traits::SPECIALIZED)
     }
 
-    /// For an array of resizable length, the longest one that fits in `room` bytes.
+    /// Replaces an array whose length a specialisation constant sets with the longest fixed array that fits in `room`
+    /// bytes. Any other type stays as it is.
     fn filling(&mut self, ty: Type, room: u64) -> Type {
         match self.c.types.get(ty) {
             TypeDef::Array { element, length: length @ Length::Specialized(_), stride } if self.is_resizable(ty) => {
@@ -170,7 +174,8 @@ impl Fitter<'_, '_> {
         }
     }
 
-    /// An array of constant buffers is declared through a struct, whose members cannot be given offsets.
+    /// Whether `block` is the element of an array of buffers. HLSL declares such an array through a struct, whose
+    /// members cannot be given offsets.
     fn is_arrayed(&self, block: Type) -> bool {
         let types = &self.c.types;
         self.c

@@ -32,9 +32,9 @@ const MAX_STRUCTURE_BYTES: u32 = 2048;
 /// A buffer whose accesses have to be rewritten.
 #[derive(Clone, Copy)]
 struct Buffer {
-    /// The variable that is declared for it.
+    /// The variable that the source declares. Aliases of one descriptor share it.
     variable: Value,
-    /// What the module declared.
+    /// The type that the module declared.
     logical: Type,
     words: Option<Words>,
 }
@@ -143,8 +143,9 @@ pub(super) fn run(c: &mut Cursor<'_>, interface: &Interface) -> Result<()> {
     })
 }
 
-/// What the vectors of a flat block hold. The bits of an integer may be those of a subnormal float, which a driver may
-/// flush, so only a block of floats is passed as floats.
+/// The scalar type of the vectors that a flat block is made of. The bits of an integer may be those of a subnormal
+/// float, which a driver may flush. So floats are used only for a block of floats, unless a policy or a lack of bit
+/// casts forces them.
 fn flat_scalar(c: &Cursor<'_>, block: Type) -> Scalar {
     let has_only = |scalar: &Scalar| has_only(c, block, &|ty| ty.scalar() == *scalar);
     if c.follows(Policies::TYPED_FLAT_BLOCKS) {
@@ -166,7 +167,8 @@ fn was_structured(c: &Cursor<'_>, variable: Value) -> bool {
     texts.any(|text| text.contains("structuredbuffer"))
 }
 
-/// On request, a block that is one array of tightly packed elements.
+/// The declaration of `variable` as a structured buffer, if an option asks for that and the block is one array of
+/// tightly packed elements.
 fn structured(c: &mut Cursor<'_>, positions: &mut Positions, variable: Value) -> Option<(Type, BufferForm)> {
     // Only a byte-address buffer can exchange floats by their bits on every model.
     if !c.target.options.structured_buffers || c.ops.contains_any(&[Op::AtomicFAdd, Op::AtomicFMin, Op::AtomicFMax]) {
@@ -178,7 +180,8 @@ fn structured(c: &mut Cursor<'_>, positions: &mut Positions, variable: Value) ->
     let block = c.pointee(variable);
     let &[member] = c.types.members(block) else { return None };
     let TypeDef::Array { element, length: Length::Runtime, stride } = c.types.get(member.ty) else { return None };
-    // Only a member can say how its matrices lie, and the compilers pad a struct by its widest number.
+    // An element cannot be a bare matrix, since only a member can be declared row-major. It has only 32-bit numbers,
+    // since the compilers pad a struct by its widest number.
     let is_plain =
         (element.columns() == 1 || c.types.is_struct(element)) && has_only(c, element, &|ty| ty.bits() == 32);
     if member.attributes.offset != Some(0) || !is_plain || stride > MAX_STRUCTURE_BYTES {
@@ -196,7 +199,8 @@ fn has_only(c: &Cursor<'_>, ty: Type, is_wanted: &impl Fn(Type) -> bool) -> bool
     }
 }
 
-/// Without bit casts, an array of words cannot hold floats.
+/// Whether a block that fits no packing has to become plain uniforms. Without bit casts, an array of words cannot hold
+/// its floats.
 fn has_to_be_loose(c: &Cursor<'_>, block: Type) -> bool {
     c.can(Capabilities::PLAIN_UNIFORMS)
         && !c.can(Capabilities::BIT_CASTS)
@@ -224,7 +228,7 @@ fn outgrow_cbuffer(c: &mut Cursor<'_>, index: usize) {
     }
 }
 
-/// `position` is that of the operand which points into the buffer.
+/// Rewrites an access to a buffer. `position` is the index of the operand that points into the buffer.
 fn access(c: &mut Cursor<'_>, inst: Value, position: usize, buffer: Buffer, positions: &Positions) -> Result<Step> {
     let inner = c.place(c.arg(inst, position));
     let by_byte = (c.op(inner.root) == Op::RawAccessChainNV).then_some(inner.root);
@@ -255,7 +259,7 @@ fn access(c: &mut Cursor<'_>, inst: Value, position: usize, buffer: Buffer, posi
 trait Locator: Copy {
     fn ty(&self) -> Type;
     fn part(&self, c: &mut Cursor<'_>, index: Value) -> Result<Self>;
-    /// Whether `load` and `store` can take it in one piece.
+    /// Whether `load` and `store` can move the value at this place in one piece.
     fn is_direct(&self, c: &Cursor<'_>) -> bool;
     fn load(&self, c: &mut Cursor<'_>) -> Value;
     fn store(&self, c: &mut Cursor<'_>, value: Value);
@@ -302,7 +306,7 @@ fn store(c: &mut Cursor<'_>, place: impl Locator, value: Value) -> Result<()> {
 struct Typed<'a> {
     pointer: Value,
     ty: Type,
-    /// A block is no value in either language.
+    /// Whether the place is the whole block, which neither language can load or store as one value.
     is_block: bool,
     positions: &'a Positions,
 }

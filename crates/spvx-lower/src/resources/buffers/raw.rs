@@ -15,7 +15,7 @@ pub(super) enum Words {
     Single,
     /// An array of `uvec4`, since a uniform block pads anything smaller.
     Rows,
-    /// The same as an array of `vec4`, which is a uniform by itself.
+    /// Like `Rows`, but the array is a plain uniform outside any block. `flat_scalar` chooses the type of its lanes.
     FloatRows,
 }
 

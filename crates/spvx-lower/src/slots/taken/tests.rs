@@ -1,4 +1,4 @@
-//! Beside a search through every slot.
+//! Checks `Taken` against a plain search through every slot.
 
 use proptest::collection::vec;
 use proptest::prelude::*;

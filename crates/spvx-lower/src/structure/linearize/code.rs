@@ -1,4 +1,4 @@
-//! The instructions of a block.
+//! Emits the instructions of a block.
 //!
 //! This walk is the first to see only what is reached. So it also checks that definitions dominate their uses, and
 //! refuses what spvx does not know.
@@ -33,7 +33,7 @@ impl Linearizer<'_, '_> {
 
     pub(super) fn code(&mut self, block: Block) -> Result<()> {
         let (def, here) = (self.def, self.first_block + block.as_u32());
-        // The regions stand for the branches.
+        // The block's branch is left out, since the region tree already stands for it.
         let is_branch =
             matches!(self.c.op(def.terminator(block)), Op::Branch | Op::BranchConditional | Op::BranchTable);
         let (mut start, end) = (def.blocks[block].range.start, def.blocks[block].range.end - u32::from(is_branch));
@@ -70,7 +70,7 @@ impl Linearizer<'_, '_> {
         }
         for index in 0..self.c.args(inst).len() {
             let arg = self.c.arg(inst, index);
-            // The variable of a phi is newer than the table.
+            // A phi's variable was made after `defined_in` was sized, and needs no check.
             if (arg.as_u32() as usize) < self.defined_in.len() {
                 let arg = self.operand(block, arg)?;
                 self.c.args_mut(inst)[index] = arg;
@@ -88,7 +88,7 @@ impl Linearizer<'_, '_> {
             Op::CopyObject | Op::AccessChain if self.c.args(inst).len() == 1 => {
                 self.c.replace(inst, self.c.arg(inst, 0))
             }
-            // Later passes then meet stores only, wherever the pointer leads.
+            // The second result goes through a temporary, so that later passes see only a plain store to the pointer.
             Op::Modf | Op::Frexp if self.c.op(self.c.arg(inst, 1)) != Op::Local => {
                 let target = self.c.arg(inst, 1);
                 let variable = self.c.temporary(self.c.pointee(target));

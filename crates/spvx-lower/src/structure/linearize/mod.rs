@@ -36,7 +36,7 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<Census> {
             && def.notable.is_empty()
             && def.body.last().is_some_and(|&last| c.op(last).is_jump());
         let def = &mut c.module.functions[function];
-        // It is structured as it stands.
+        // A single block of ordinary instructions is structured already.
         if is_straight && !looks_at_all {
             def.blocks.clear();
             continue;
@@ -56,7 +56,7 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<Census> {
         let dominators = Dominators::compute(&cfg);
         let regions = Regions::compute(c, &def, &cfg, &dominators)?;
         c.out.clear();
-        // With room for what later passes add.
+        // The extra room is for the instructions that later passes add.
         c.out.reserve(def.body.len() + def.body.len() / 4 + regions.nodes.len() + 32);
         let mut linearizer = Linearizer {
             first_label: c.new_labels(regions.label_count()),
@@ -96,10 +96,10 @@ struct PhiCopy {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Open {
-    /// A construct that nothing leaves, so that it needs no trace.
+    /// A `Once` that no jump leaves, so that nothing is emitted for it.
     Elided,
     Once,
-    /// `is_wrapped`: it stands in a `Once`, because an `If` cannot be left.
+    /// `is_wrapped` says that a `Once` surrounds the `If`, because a jump has to leave it and an `If` cannot be left.
     If {
         is_wrapped: bool,
         negated: bool,
@@ -123,15 +123,16 @@ struct Linearizer<'a, 'm> {
     dominators: &'a Dominators,
     post_dominators: Option<PostDominators>,
     regions: &'a Regions,
-    /// The block of each value that has been placed, numbered through the module from 1.
+    /// The block that defines each value emitted so far. Blocks are numbered from 1 across the whole module.
     defined_in: &'a mut [u32],
     first_block: u32,
     first_label: u32,
     has_foreign_types: bool,
-    /// Whether the module is so unusual that `FunctionDef::notable` does not list all that matters.
+    /// Whether every instruction has to be checked, because the module has unusual types or operations that
+    /// `FunctionDef::notable` does not list.
     looks_at_all: bool,
     max_depth: u32,
-    /// Sorted by edge.
+    /// The stores that the phis need, sorted by edge.
     copies: Vec<PhiCopy>,
     open: SmallVec<[Open; 16]>,
     switches: Vec<OpenSwitch>,
@@ -167,7 +168,7 @@ impl Linearizer<'_, '_> {
                 self.c.redefine(phi, Op::Load, &[variable], &[]);
             }
         }
-        // A counter steps last, so that the other copies can still read it.
+        // A counter's step is stored last, so that the other copies can still read its old value.
         let c = &*self.c;
         let steps = |copy: &PhiCopy| match (c.op(copy.value), c.args(copy.value)) {
             (Op::IAdd | Op::ISub, &[first, amount]) => first == copy.phi && c.floats(amount),
@@ -317,7 +318,7 @@ impl Linearizer<'_, '_> {
             self.c.out.pop();
             return;
         }
-        // A test that does nothing but end the loop around it may become that loop's condition.
+        // An `If` that does nothing but leave the enclosing loop may become that loop's condition.
         if let (Some(marker), Some(exit)) = (self.recent(1, Op::If), self.recent(0, Op::Exit))
             && let Some(&Open::Loop { label, is_continuing, .. }) =
                 self.open.iter().rfind(|&&open| open != Open::Elided)

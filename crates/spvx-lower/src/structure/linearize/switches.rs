@@ -1,4 +1,4 @@
-//! A switch, or the chain of `If`s that stands for one which the target cannot take.
+//! Emits a switch, or a chain of `If`s where the target cannot take that switch.
 
 use super::{Linearizer, Open};
 use crate::target::{Capabilities, Workarounds};
@@ -10,7 +10,8 @@ pub(super) struct OpenSwitch {
     selector: Value,
     default: Block,
     cases: FxHashMap<Block, SmallVec<[u64; 2]>>,
-    /// As a chain of `If`s: the condition of the case in hand.
+    /// `Some` if the switch is written as a chain of `If`s. Inside is the condition of the case in hand, once one has
+    /// begun.
     pub chain: Option<Option<Value>>,
     table: Value,
 }

@@ -1,5 +1,5 @@
-//! DXC takes the least integer, shifted right, for a power of two, and so divides by it as by an unsigned number. A
-//! signed shift that a divisor depends on is written with an unsigned one. Test: `divide-by-shifted-minimum.comp`.
+//! DXC assumes that `INT_MIN >> n` is a power of two, and so divides by it as by an unsigned number. A signed shift
+//! that a divisor depends on is therefore built from an unsigned shift. Test: `divide-by-shifted-minimum.comp`.
 //!
 //! ```text
 //! before:  a / (x >> n)

@@ -5,7 +5,7 @@ use spvx_ir::Op;
 
 use crate::rewrite::Cursor;
 
-/// A memory barrier, across which FXC moves and merges no access to a buffer.
+/// Emits a memory barrier. FXC does not move or merge accesses to a buffer across one.
 pub(super) fn order_buffer_accesses(c: &mut Cursor<'_>) {
     let semantics = MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::UNIFORM_MEMORY;
     c.statement(Op::Barrier, &[], &[Scope::Invocation as u32, Scope::Device as u32, semantics.bits()]);

@@ -40,7 +40,7 @@ fn visit(c: &mut Cursor<'_>, inst: Value) -> Result<Step> {
         Op::Store | Op::StoreLanes => encode_operands(c, inst, 1),
         Op::CompositeConstruct if !ty.is_numeric() => encode_operands(c, inst, 0),
         Op::Call => {
-            // A parameter that is a variable may be given a value.
+            // A pointer parameter now holds floats, but its argument may be a plain boolean value.
             for (position, parameter) in c.module.functions[c.callee(inst)].parameters.clone().into_iter().enumerate() {
                 if c.is_pointer(parameter) {
                     c.args_mut(inst)[position] = encode(c, c.arg(inst, position));
@@ -62,7 +62,7 @@ fn encode_operands(c: &mut Cursor<'_>, inst: Value, first: usize) {
     }
 }
 
-/// A constant gives a constant, and emits nothing.
+/// Turns a boolean into 1.0 or -1.0, and leaves any other value alone. A constant gives a constant, and emits nothing.
 fn encode(c: &mut Cursor<'_>, value: Value) -> Value {
     let ty = c.ty(value).with_scalar(Scalar::F32);
     if !c.ty(value).is_bool() {

@@ -1,8 +1,8 @@
-//! FXC rewrites comparisons in two wrong ways. It leaves one alone whose result is compared with `false`.
+//! FXC rewrites comparisons in two wrong ways. It leaves a comparison alone if the result is compared with `false`.
 //!
-//! - It turns `!(a < b)` into `a >= b`, which differs on NaN, also through a variable and where it negates a loop's
-//!   condition itself. Tests: `negated-comparison-with-nan.comp` and `loop-condition-with-nan-limit.frag`.
-//! - It takes `a >= b` and `a > b` for one test where they meet, and `a >= a && a < b` for true. Tests:
+//! - It turns `!(a < b)` into `a >= b`, which differs on NaN. It does so through a variable too, and where it negates a
+//!   loop's condition itself. Tests: `negated-comparison-with-nan.comp` and `loop-condition-with-nan-limit.frag`.
+//! - It treats `a >= b` and `a > b` as the same test where they meet, and `a >= a && a < b` as true. Tests:
 //!   `nested-boolean-selects.comp` and `lane-compared-with-itself.comp`.
 //!
 //! ```text
@@ -18,10 +18,10 @@ use spvx_ir::{Effects, Op, Result, Value};
 use crate::rewrite::{Cursor, Step};
 use crate::target::Workarounds;
 
-/// How deeply a loop's condition is looked into.
+/// How many levels of `&&` and `||` in a loop's condition are searched for comparisons.
 const MAX_DEPTH: u32 = 4;
 
-/// A comparison as the test of whether one operand is less than the other, or as the opposite of that.
+/// A comparison in the form `lesser < greater`, or the negation of that.
 struct Order {
     lesser: Value,
     greater: Value,
@@ -92,8 +92,8 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
     })
 }
 
-/// The booleans that may come from an ordering of floats. Once such a boolean is stored, passed or returned, that is all
-/// those that are loaded, received or taken from an aggregate.
+/// The booleans that may come from an ordering of floats. If any such boolean is stored, passed or returned, the set
+/// also includes every boolean that is loaded, received or taken from an aggregate.
 fn made_of_float_tests(c: &Cursor<'_>) -> FxHashSet<Value> {
     let direct = booleans_from(c, |value| is_float_order(c, value));
     let is_followed = |inst: Value| {
@@ -126,8 +126,8 @@ fn find_float_tests(c: &Cursor<'_>, condition: Value, depth: u32, found: &mut Fx
     }
 }
 
-/// The comparisons of a number with itself, and those whose operands another has in the opposite order. A loop's own test
-/// never meets another.
+/// The comparisons that FXC may confuse: those of a number with itself, and those whose operands another comparison has
+/// in the opposite order. A loop's own test is left out, since it never meets another.
 fn rivals(c: &Cursor<'_>) -> FxHashSet<Value> {
     let tests_loop = |inst: Value| (c.op(inst) == Op::While).then(|| c.arg(inst, 0));
     let mut comparisons = c.instructions().filter(|&inst| c.ty(inst).is_bool() && order(c, inst).is_some());
@@ -150,8 +150,8 @@ fn rivals(c: &Cursor<'_>) -> FxHashSet<Value> {
     by_operands.iter().filter(|&(&operands, _)| has_rival(operands)).flat_map(|(_, all)| all).copied().collect()
 }
 
-/// A hash for each lane of each value. Two lanes with one hash may be the same number to FXC. A variable has the hashes of
-/// what was last stored in it.
+/// A hash for each lane of each value. Two lanes with one hash may be the same number to FXC. A variable has the hashes
+/// of what was last stored in it.
 struct Fingerprints(Vec<Option<[u64; 4]>>);
 
 impl Fingerprints {

@@ -1,6 +1,6 @@
-//! FXC folds a constant expression in arithmetic of its own, which does not wrap, and rounds halves otherwise than a
-//! GPU. It is right about variables, so one operand goes through one. Tests: `fxc-folds-specialization-constants.comp`
-//! and `fxc-folds-constant-vectors.comp`.
+//! FXC folds a constant expression in arithmetic of its own, which does not wrap, and rounds halves differently from a
+//! GPU. It gets variables right, so one operand goes through a variable. Tests:
+//! `fxc-folds-specialization-constants.comp` and `fxc-folds-constant-vectors.comp`.
 //!
 //! ```text
 //! before:  x = BIG * 3;

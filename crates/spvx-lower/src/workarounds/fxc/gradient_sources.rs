@@ -59,7 +59,7 @@ fn is_unordered(c: &Cursor<'_>, resource: &Resource) -> bool {
     !(is_read_only && (resource.kind.is_buffer() || c.is_read_only_view(resource.variable)))
 }
 
-/// Each read, with the variable that it reads.
+/// Each read of memory that a derivative depends on, with the variable that it reads.
 fn reads_behind_derivatives(c: &Cursor<'_>) -> Vec<(Value, Value)> {
     let instructions = c.functions.iter().flat_map(|&function| &c.module.functions[function].body);
     let derivatives = instructions.filter(|&&inst| c.op(inst).has(Effects::DERIVATIVE));

@@ -1,6 +1,6 @@
 //! FXC merges stores to neighbouring words of a byte-address buffer. Where the stores alternate between several runs of
-//! words, and the buffer is also read, it may lose one of them. That takes five returns to an earlier run, so a memory
-//! barrier stands before every fourth. Test: `fxc-drops-interleaved-store.comp`.
+//! words, and the buffer is also read, it may lose one of them. The fault needs five stores that each go back to an
+//! earlier run, so every fourth such store gets a memory barrier before it. Test: `fxc-drops-interleaved-store.comp`.
 //!
 //! ```text
 //! before:  a[0] = x;  b[0] = x;  a[1] = x;  b[1] = x;  a[2] = x;  b[2] = x;
@@ -23,7 +23,8 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
     let accesses = |c: &Cursor<'_>, inst: Value, op: Op| c.op(inst) == op && c.op(c.arg(inst, 0)) == Op::Words;
     let loads = c.instructions().filter(|&inst| accesses(c, inst, Op::Load));
     let read: FxHashSet<Value> = loads.map(|load| c.root(c.arg(load, 0))).collect();
-    // Each end is a buffer with the offset after a store to it.
+    // `ends` holds the buffer and the offset at which each run stops. `returns` counts the stores that resume an
+    // earlier run.
     let (mut ends, mut latest, mut returns) = (FxHashSet::default(), None, 0);
     let concerns = |c: &Cursor<'_>, inst| accesses(c, inst, Op::Store) && read.contains(&c.root(c.arg(inst, 0)));
     c.rewrite_all_where(&concerns, |c, store| {
@@ -40,7 +41,7 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
     })
 }
 
-/// The constant part of an address. The rest is taken to be the same in all.
+/// The constant part of an address. The run-time part is assumed to be the same in every store.
 fn constant_offset(c: &Cursor<'_>, address: Value) -> u32 {
     let constant = if c.op(address) == Op::IAdd { c.arg(address, 1) } else { address };
     c.index(constant).unwrap_or(0)

@@ -1,5 +1,6 @@
-//! FXC takes a load from a byte-address buffer for pure, and moves it down to its first use, even past a store to the
-//! same address. A memory barrier stops it, so a store gets one if what was loaded before it is used after it.
+//! FXC treats a load from a byte-address buffer as pure, and moves it down to its first use, even past a store to the
+//! same address. A memory barrier prevents that. So a store gets a barrier before it if a value that was loaded before
+//! the store is used after the store.
 //!
 //! ```text
 //! before:  old = data.a;  data.a = 1;  data.b = old;
@@ -20,7 +21,7 @@ use crate::target::Workarounds;
 struct Loads {
     first: usize,
     last: usize,
-    /// `None` is any.
+    /// The buffer that the loads read, or `None` if it may be any.
     buffer: Option<Value>,
 }
 
@@ -33,7 +34,7 @@ impl Loads {
 
 #[derive(Default)]
 struct Walk {
-    /// By value or by variable. `None` stands for all private memory.
+    /// The loads behind each value or variable. The key `None` stands for all private memory.
     sources: FxHashMap<Option<Value>, Loads>,
     /// The position of each store since the last barrier, and its buffer.
     stores: Vec<(usize, Option<Value>)>,
@@ -44,7 +45,7 @@ struct Walk {
     open: Vec<Option<(usize, Vec<Option<Value>>)>>,
 }
 
-/// After so many stores, one barrier costs less than looking through them.
+/// After this many stores, adding a barrier costs less than searching through them.
 const MAX_STORES: usize = 256;
 
 pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
@@ -113,7 +114,7 @@ impl Walk {
                 let variables = args.iter().filter(|&&arg| c.is_pointer(arg)).map(|&arg| key(c, c.root(arg)));
                 variables.chain([None]).for_each(|variable| self.assign(variable, position, loads));
             }
-            // FXC may unroll the loop, and then its next trip follows.
+            // FXC may unroll the loop, so a value that is kept for the next trip counts as used here.
             Op::End => {
                 for kept in self.open.pop().flatten().into_iter().flat_map(|(_, kept)| kept) {
                     self.note_use(kept);
@@ -136,7 +137,8 @@ impl Walk {
         }
     }
 
-    /// Gives the loads behind `operand` that no barrier has settled.
+    /// Adds a barrier before each store that a load behind `operand` could be moved past. Gives those loads, unless a
+    /// barrier already follows them.
     fn note_use(&mut self, operand: Option<Value>) -> Option<Loads> {
         loop {
             let settled = self.barriers.last().copied().unwrap_or(0);

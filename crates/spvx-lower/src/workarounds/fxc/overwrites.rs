@@ -1,5 +1,5 @@
 //! Where a store to a byte-address buffer overwrites part of an earlier one, and FXC knows both addresses, it drops
-//! other stores. A memory barrier between the two stops it. Test: `fxc-drops-stores-after-overwrite.comp`.
+//! other stores. A memory barrier between the two stores prevents that. Test: `fxc-drops-stores-after-overwrite.comp`.
 //!
 //! ```text
 //! before:  data.v = uint4(1, 2, 3, 4);  data.v.y = 5;
@@ -13,14 +13,14 @@ use super::barrier::order_buffer_accesses;
 use crate::rewrite::{Cursor, Step};
 use crate::target::Workarounds;
 
-/// After so many wide stores, one barrier costs less than looking through them.
+/// After this many stores of vectors, adding a barrier costs less than searching through them.
 const MAX_STORES: usize = 256;
 
 /// A store whose address FXC may know.
 #[derive(Clone, Copy, PartialEq)]
 struct Store {
     buffer: Value,
-    /// `None` if it takes folding, inlining or unrolling to find.
+    /// The byte offset, or `None` if FXC could find it only by folding, inlining or unrolling.
     address: Option<u32>,
     words: u32,
 }
@@ -40,7 +40,7 @@ impl Store {
     }
 }
 
-/// The values that are sure to be computed from what only the running shader knows, and the variables that only get such.
+/// The values that FXC cannot fold, since they depend on run-time data, and the variables that hold only such values.
 fn run_time_values(c: &Cursor<'_>) -> FxHashSet<Value> {
     let (mut unknown, mut foldable) = (FxHashSet::default(), FxHashSet::default());
     // Callers come first, as they set the private variables and the parameters.

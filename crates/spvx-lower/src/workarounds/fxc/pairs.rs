@@ -1,10 +1,10 @@
 //! In shader model 3, FXC expands a dot product of two lanes after it has allocated the registers. In a shader with
-//! loops, its unoptimised code may take a register that is still in use for that. So there, every operation that
-//! contains such a product is written out. Test: `pairs-after-loop.frag`.
+//! loops, its unoptimised code may overwrite a live register in that expansion. So in such a shader, every operation
+//! that contains such a product is written out. Test: `pairs-after-loop.frag`.
 //!
 //! ```text
 //! before:  dot(a.xy, b.xy)
-//! after:   p = a.xy * b.xy;  p.x + p.y
+//! after:   dot_of_pairs(a.xy, b.xy)    (a support function: p = x * y;  return p.x + p.y;)
 //! ```
 
 use spvx_ir::{Op, Path, Result, Value};
@@ -53,7 +53,8 @@ fn write_out(c: &mut Cursor<'_>, inst: Value) -> Value {
             let step = scale(c, y, twice);
             c.binary(Op::FSub, x, step)
         }
-        // A third lane of zeros changes nothing, and the product of three is an instruction of its own.
+        // A third lane of zeros changes nothing, and a dot product of three lanes is one instruction, which FXC does
+        // not expand.
         Op::Refract => {
             let zero = c.operand(ty.component(), 0.0);
             let [incident, normal] = [x, y].map(|pair| c.emit(Op::CompositeConstruct, ty.with_lanes(3), &[pair, zero]));

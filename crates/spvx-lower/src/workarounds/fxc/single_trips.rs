@@ -1,5 +1,5 @@
-//! FXC drops stores from a loop that can never go round, or fails to compile it. It is right about `do { } while
-//! (false)`, so such a loop becomes a `Once`. Test: `fxc-drops-buffer-store-before-exit.comp`.
+//! FXC drops stores from a loop that can never go round, or fails to compile it. It compiles `do { } while (false)`
+//! correctly, so such a loop becomes a `Once`. Test: `fxc-drops-buffer-store-before-exit.comp`.
 //!
 //! ```text
 //! before:  while (c) { x();  break; }
@@ -34,7 +34,7 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
 /// What has been seen of an open construct.
 struct Open {
     marker: Value,
-    /// Control can get past the construct otherwise than from the end of the code in hand.
+    /// Whether control can reach the code after the construct by a way other than the end of the arm in hand.
     is_passed: bool,
     /// The construct is a loop with a `continue` or a continuing section.
     continues: bool,
@@ -42,7 +42,7 @@ struct Open {
 }
 
 fn loops_that_never_repeat(c: &Cursor<'_>) -> FxHashSet<u32> {
-    // The code at the start of each arm counts as reached, which can only hide a loop.
+    // The start of each arm counts as reached. At worst, that makes this search miss a loop.
     let (mut labels, mut open, mut is_reached) = (FxHashSet::default(), Vec::<Open>::new(), true);
     for inst in c.instructions() {
         match c.op(inst) {

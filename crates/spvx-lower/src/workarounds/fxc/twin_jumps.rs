@@ -2,8 +2,8 @@
 //! the second such arm on, the jump moves into an `if` of its own. Test: `fxc-drops-twin-store-before-break.comp`.
 //!
 //! ```text
-//! before:  if (d) { a[0] = x; break; }
-//! after:   [branch] if (d) { a[0] = x; }  if (d) { break; }
+//! before:  if (c) { a[0] = x; break; }  if (d) { a[0] = x; break; }
+//! after:   if (c) { a[0] = x; break; }  [branch] if (d) { a[0] = x; }  if (d) { break; }
 //! ```
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -35,7 +35,7 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
     let jumps: FxHashSet<Value> = by_end.values().flat_map(|open| &open.twins).map(|twin| twin.jump).collect();
     c.rewrite_all_where(&|_, inst| jumps.contains(&inst) || by_end.contains_key(&inst), |c, inst| {
         if let Some(Open { marker, twins, .. }) = by_end.get(&inst) {
-            // Flattened, the two stores would meet, and FXC would keep only the later one.
+            // If FXC flattened the `If`, the two stores would meet, and it would keep only the later one.
             c.set_control_hint(*marker, ControlHint::Keep);
             c.out.push(inst);
             for twin in twins {
@@ -47,7 +47,7 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
     })
 }
 
-/// Each `If` that has jumps to give up, by its `End`.
+/// Each `If` whose jumps have to move out of it, by its `End`.
 fn find_twins(c: &Cursor<'_>) -> FxHashMap<Value, Open> {
     let (mut found, mut open) = (FxHashMap::default(), Vec::<Open>::new());
     let (mut loops, mut seen, mut previous) = (FxHashSet::default(), FxHashSet::default(), None::<Value>);
