@@ -32,17 +32,18 @@ pub fn direction(module: &Module, function: Function, parameter: Value) -> Direc
     }
 }
 
-/// Whether the variable is assigned on every path so far to each point of a construct.
+/// An open construct. Each `at_` field says whether every path so far to that point of it assigns the variable.
 struct Frame {
     opener: Value,
     at_start: bool,
     at_end: bool,
     at_continuing: bool,
-    /// An `If` with an `Else`, or a `Switch` with a default.
+    /// Whether one of its arms is always taken, as in an `If` with an `Else`, or a `Switch` with a default.
     is_exhaustive: bool,
 }
 
-/// `code` starts at a statement and stays inside that statement's construct. A jump out of it ends a path.
+/// What `code` does to `variable`. `code` has to start at a statement, and stay inside the construct around that
+/// statement. A jump out of `code` ends a path.
 pub fn trace(module: &Module, code: &[Value], variable: Value) -> Assignment {
     let mut found = Assignment::default();
     let mut frames: Table<Frame> = Table::new();

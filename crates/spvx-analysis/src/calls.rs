@@ -46,7 +46,7 @@ enum Progress {
 #[derive(Clone, Debug, Default)]
 pub struct CallGraph {
     order: SmallVec<[Function; 4]>,
-    /// By function. One that lowering has added since has none.
+    /// The behaviour of each function, by its number. A function that lowering has added since may have no entry.
     behaviours: SmallVec<[Behaviour; 8]>,
 }
 
@@ -55,12 +55,13 @@ impl CallGraph {
         Self::of_roots(module, [entry].into_iter())
     }
 
-    /// The same for a module as it was decoded, but quicker: the entry point is taken to read and write all memory.
+    /// Like `compute`, but quicker, and only for a module as it was decoded. It assumes that the entry point reads and
+    /// writes all memory, so as to skip the entry function's loads and stores.
     pub fn of_entry(module: &Module, entry: Function) -> Result<Self> {
         Self::summarize(module, [entry].into_iter(), Some(entry))
     }
 
-    /// For all that several functions reach.
+    /// The graph of all the functions that any of `roots` reaches.
     pub fn of_roots(module: &Module, roots: impl DoubleEndedIterator<Item = Function>) -> Result<Self> {
         Self::summarize(module, roots, None)
     }
@@ -118,7 +119,7 @@ impl CallGraph {
 
     /// Adds a function that calls only known ones, as the new entry point.
     pub fn add_entry(&mut self, module: &Module, entry: Function) {
-        // The old one may have been given initialisers to store since it was summarised.
+        // The old entry function may have gained stores of initialisers since it was summarised.
         if let Some(&old) = self.order.last() {
             self.behaviours[old.as_u32() as usize] |= Behaviour::WRITES_PRIVATE;
         }
@@ -149,7 +150,7 @@ impl CallGraph {
     /// What `inst` does that is visible outside its function.
     #[inline(always)]
     pub fn of_instruction(&self, module: &Module, inst: Value) -> Behaviour {
-        // The commonest instructions first.
+        // The commonest instructions are handled here, so that they skip the general code.
         match module.op(inst) {
             Op::Load if !module.has(inst, Flags::VOLATILE) => of_read(module, module.arg(inst, 0)),
             Op::Store => of_write(module, module.arg(inst, 0)),

@@ -13,7 +13,7 @@ pub struct Graph {
 }
 
 impl Graph {
-    /// Each node keeps its edges in the order given.
+    /// A graph of `nodes` nodes, each of which keeps its edges in the order given.
     pub fn new(nodes: usize, edges: &[(Block, Block)]) -> Self {
         let mut this = Self { starts: smallvec![0; nodes + 1], targets: smallvec![Block::default(); edges.len()] };
         let (starts, targets) = (&mut this.starts[..], &mut this.targets[..]);
@@ -42,7 +42,8 @@ impl Graph {
         &self.targets[bounds[0] as usize..bounds[1] as usize]
     }
 
-    /// The nodes that `root` reaches. Earlier edges lead to earlier nodes, wherever there is a choice.
+    /// The nodes that `root` reaches, in reverse postorder. Where there is a choice, an earlier edge's target comes
+    /// first.
     fn reverse_postorder(&self, root: Block) -> Table<Block> {
         let seen = &mut Table::from_elem(false, self.node_count())[..];
         let (mut stack, mut order) = (Table::new(), Table::with_capacity(self.node_count()));
@@ -71,7 +72,7 @@ pub(crate) fn index(block: Block) -> usize {
     block.as_u32() as usize
 }
 
-/// A graph as seen from its root. What the root does not reach is nobody's predecessor.
+/// A graph as seen from its root. A block that the root does not reach is not listed as a predecessor.
 #[derive(Clone, Debug)]
 pub struct Cfg {
     successors: Graph,
@@ -80,7 +81,7 @@ pub struct Cfg {
 }
 
 impl Cfg {
-    /// `function` has at least one block.
+    /// The graph of `function`, which has to have at least one block.
     pub fn compute(module: &Module, function: &FunctionDef) -> Self {
         // Most small shaders are one block.
         if function.blocks.len() == 1 && module.targets(function.terminator(Block::default())).next().is_none() {
@@ -128,13 +129,13 @@ impl Cfg {
         &self.order
     }
 
-    /// Each once.
+    /// The blocks that `block` branches to, each once.
     #[inline]
     pub fn successors(&self, block: Block) -> &[Block] {
         self.successors.edges(block)
     }
 
-    /// Each once, in reverse postorder.
+    /// The reachable blocks that branch to `block`, each once, in reverse postorder.
     #[inline]
     pub fn predecessors(&self, block: Block) -> &[Block] {
         self.predecessors.edges(block)

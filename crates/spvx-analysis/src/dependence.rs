@@ -1,7 +1,7 @@
 //! What a value may depend on, through operands, private memory, calls and the conditions under which it is computed.
 //!
-//! A variable counts as a whole and at every time, and a function with effects counts for all its calls together. So
-//! the answer may be too large, and is never too small. What is loaded from shared memory depends only on its address.
+//! The answer may be too large, but is never too small: all the parts of a variable and all its writes count as one,
+//! and so do all the calls of a function that has effects. A load from shared memory depends only on its address.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -11,7 +11,7 @@ use crate::calls::{Behaviour, CallGraph};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Node {
-    /// For a variable its contents, and for a construct whether control is inside it.
+    /// A value. For a variable this means its contents, and for a construct whether control is inside it.
     Value(Value),
     /// Whether control gets past a construct or a call.
     After(Value),
@@ -23,7 +23,7 @@ enum Node {
 struct Construct {
     opening: Value,
     outer: Node,
-    /// How many constructs stay open, at the fewest, after a jump from inside it.
+    /// The fewest constructs that any jump from inside this one leaves open.
     kept: usize,
 }
 
@@ -74,7 +74,7 @@ struct Walk<'a> {
     calls: &'a CallGraph,
     graph: &'a mut Dependence,
     function: Function,
-    /// Whether control gets to the instruction in hand.
+    /// The node that decides whether control gets to the instruction in hand.
     control: Node,
     open: Vec<Construct>,
     /// Each label's place in `open`.
@@ -154,7 +154,7 @@ impl Walk<'_> {
         if behaviour.contains(Behaviour::WRITES_ARGUMENTS) {
             module.args(inst).iter().for_each(|&arg| self.assign(arg, own));
         }
-        // Such a function is an operation on its arguments, so its calls do not mix.
+        // A function that touches only its arguments is like any other operation, so its calls are kept apart.
         if (behaviour - Behaviour::LOOPS - Behaviour::WRITES_ARGUMENTS).is_empty() {
             return;
         }
@@ -174,7 +174,7 @@ impl Walk<'_> {
     }
 }
 
-/// Nothing is computed, so it does not matter where the instruction stands.
+/// Whether `op` only selects or names a value. It computes nothing, so it does not depend on control flow.
 fn only_names_a_value(op: Op) -> bool {
     matches!(
         op,

@@ -41,12 +41,12 @@ impl Dominators {
         self.nodes[index(block)]
     }
 
-    /// Says whether anything changed.
+    /// Recomputes each block's immediate dominator from its predecessors, and says whether any has changed.
     fn refine(&mut self, cfg: &Cfg) -> bool {
         let mut changed = false;
         for &block in &cfg.order()[1..] {
             let is_placed = |&from: &Block| self.node(from).parent.is_some() || self.node(from).rank == 0;
-            // Latest first, so that a long run of exits to one block climbs the tree once.
+            // Latest predecessor first, so that many exits to one block climb the tree only once in all.
             let placed = cfg.predecessors(block).iter().rev().copied().filter(is_placed);
             let parent = placed.reduce(|a, b| self.common_ancestor(a, b));
             changed |= std::mem::replace(&mut self.nodes[index(block)].parent, parent) != parent;
@@ -63,7 +63,7 @@ impl Dominators {
     }
 
     fn number(&mut self, cfg: &Cfg) {
-        // First each subtree's place among its siblings, then its place in the whole.
+        // The first loop places each subtree among its siblings, and the second places it in the whole tree.
         for &block in cfg.order().iter().rev() {
             if let Node { parent: Some(parent), size, .. } = self.node(block) {
                 self.nodes[index(block)].first = self.node(parent).size;

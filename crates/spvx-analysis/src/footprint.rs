@@ -1,6 +1,6 @@
 //! What functions, as decoded, do to each global variable: which members and bytes they read and write.
 //!
-//! [`crate::interface`] gives up where a pointer is passed on, since lowering has removed that by the time it asks.
+//! [`crate::interface`] gives up where a pointer is passed on, since it runs after lowering has removed such code.
 //! Here every pointer and handle gets the set of places that it may stand for, through calls, phis and variables. A
 //! variable that holds pointers or handles stands for whatever is stored in it.
 
@@ -17,13 +17,13 @@ use self::flows::{Flows, Step};
 use crate::interlock::critical_section;
 use crate::layout::{MatrixLayout, declared_size};
 
-/// A value that may stand for more places than this stands for their whole variables instead.
+/// Once a value may stand for this many places, each further place is widened to its whole variable.
 const MAX_PLACES: usize = 256;
 /// The end of a range that runs to the end of its buffer.
 pub const UNBOUNDED: u64 = u64::MAX;
 
 bitflags::bitflags! {
-    /// For an image, these are about its texels.
+    /// What is done to a variable. For an image, the flags are about its texels.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Touch: u8 {
         const READ = 1 << 0;
@@ -38,7 +38,8 @@ bitflags::bitflags! {
 #[derive(Clone, Debug, Default)]
 pub struct Footprint {
     pub touch: Touch,
-    /// Sorted, and apart from each other. An index that is known only at run time gives one range around all it reaches.
+    /// The bytes that are read, and those that are written, as sorted ranges that do not touch. An index that is known
+    /// only at run time gives one range around all that it can reach.
     pub read: Vec<Range<u64>>,
     pub written: Vec<Range<u64>>,
     members: FxHashMap<u32, Touch>,
@@ -112,7 +113,7 @@ impl Place {
         self
     }
 
-    /// The bytes of a value of type `ty` here. Without a type, an access may go on to the end.
+    /// The bytes that an access of type `ty` at this place may touch. With no type, they run to the end of the buffer.
     fn bytes(self, module: &Module, ty: Option<Type>) -> Range<u64> {
         let size = match ty {
             Some(ty) if self.is_scattered && ty.is_vector() => {
@@ -132,8 +133,9 @@ pub struct Footprints {
 }
 
 impl Footprints {
-    /// `functions` are all that is reached, each after all that it calls. `variables` has each value that is a
-    /// global variable, with the value to count it under: a descriptor heap is decoded as several.
+    /// Finds the footprint of each variable. `functions` are all that are reached, each after all that it calls.
+    /// `variables` pairs each global with the variable to count it under, since a descriptor heap is decoded as
+    /// several.
     pub fn compute(
         module: &Module,
         definitions: &Definitions<'_>,
@@ -218,7 +220,8 @@ fn touch_of(module: &Module, inst: Value, position: usize, operand: Value) -> To
                 Touch::WRITTEN
             }
         }
-        // Payloads come back changed. The matrices that cooperative vectors take from buffers do not.
+        // An instruction may write a payload that it is given, but only reads a cooperative vector's matrix in a
+        // buffer.
         _ if op.has(Effects::OUTPUTS) => match module.types.storage_class(module.ty(operand)) {
             None | Some(StorageClass::StorageBuffer | StorageClass::Uniform) => Touch::READ,
             Some(_) => both,
@@ -227,7 +230,7 @@ fn touch_of(module: &Module, inst: Value, position: usize, operand: Value) -> To
     }
 }
 
-/// For an instruction that spvx cannot translate, the specification's naming is all there is to go by.
+/// What an instruction that spvx cannot translate does to its operand at `position`, going by its name alone.
 fn touch_by_name(name: Option<&str>, position: usize) -> Touch {
     let has = |words: &[&str]| name.is_none_or(|name| words.iter().any(|word| name.contains(word)));
     if has(&["Atomic", "Accumulate"]) {

@@ -7,7 +7,7 @@ bitflags::bitflags! {
     pub struct Access: u8 {
         /// Some instruction names it.
         const NAMED = 1 << 0;
-        /// For an image, these three are about its texels.
+        /// For an image, `READ`, `WRITTEN` and `ATOMIC` are about its texels.
         const READ = 1 << 1;
         const WRITTEN = 1 << 2;
         const ATOMIC = 1 << 3;
@@ -23,7 +23,7 @@ bitflags::bitflags! {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Usage {
     pub access: Access,
-    /// Which of its first parts are named. The last bit stands for all further ones.
+    /// A bit for each member or element that an access chain names. The last bit stands for all from 31 on.
     parts: u32,
 }
 
@@ -48,19 +48,19 @@ fn part_bit(index: u32) -> u32 {
 
 #[derive(Clone, Debug, Default)]
 pub struct Interface {
-    /// Parallel to `Module::globals`.
+    /// The usage of each variable of `Module::globals`, in the same order.
     usages: Vec<Usage>,
 }
 
 impl Interface {
-    /// `functions` are all that the entry point reaches.
+    /// The usage of every global by `functions`, which are all that the entry point reaches.
     pub fn compute(module: &Module, functions: &[Function]) -> Self {
         let mut this = Self::default();
         functions.iter().for_each(|&function| this.add(module, &module.functions[function].body));
         this
     }
 
-    /// Takes in further code.
+    /// Adds the uses in `code` to those that are known.
     pub fn add(&mut self, module: &Module, code: &[Value]) {
         self.usages.resize(module.globals.len(), Usage::default());
         for &inst in code {
@@ -68,7 +68,7 @@ impl Interface {
         }
     }
 
-    /// `index` counts in `Module::globals`.
+    /// The usage of the variable at `index` in `Module::globals`.
     pub fn usage(&self, index: usize) -> Usage {
         self.usages.get(index).copied().unwrap_or_default()
     }
@@ -129,7 +129,7 @@ impl Interface {
         }
     }
 
-    /// The pointers that `inst` takes may be used in any way.
+    /// Records that the pointers which `inst` takes may be used in any way.
     fn escape(&mut self, module: &Module, inst: Value) {
         for &arg in module.args(inst).iter().filter(|&&arg| module.is_pointer(arg)) {
             self.touch(module, arg, Access::READ | Access::WRITTEN | Access::AGGREGATE);

@@ -4,10 +4,10 @@ use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashSet;
 use spvx_ir::{Block, Function, Module, Op, Value};
 
-/// For a function that is entered outside the interlock, and for one that is entered inside: may it return inside?
+/// Whether each function may return inside the interlock: at index 0 if it is entered outside, and at 1 if inside.
 type Exits = SecondaryMap<Function, [bool; 2]>;
 
-/// `functions` are as decoded, each after all that it calls.
+/// The instructions that may run inside an interlock. `functions` are as decoded, each after all that it calls.
 pub fn critical_section(module: &Module, functions: &[Function]) -> FxHashSet<Value> {
     let mut inside = FxHashSet::default();
     if !module.ops.contains(Op::BeginInvocationInterlockEXT) {
@@ -29,7 +29,7 @@ pub fn critical_section(module: &Module, functions: &[Function]) -> FxHashSet<Va
     inside
 }
 
-/// Visits what may run inside, and says whether the function may return inside.
+/// Visits each instruction that may run inside the interlock, and says whether the function may return inside it.
 fn walk(module: &Module, function: Function, starts_inside: bool, exits: &Exits, mut visit: impl FnMut(Value)) -> bool {
     let def = &module.functions[function];
     let mut pending: Vec<(Block, bool)> = def.blocks.keys().take(1).map(|entry| (entry, starts_inside)).collect();

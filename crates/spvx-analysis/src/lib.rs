@@ -2,7 +2,8 @@
 //!
 //! No analysis changes the module or knows a target, and none recurses without a cap. [`cfg`](mod@cfg), [`dominators`],
 //! [`structure`], [`footprint`] and [`interlock`] read a function as decoded; [`scope`], [`assignment`], [`loops`],
-//! [`dependence`] and [`ranges`] read it once it is structured; [`references`] reads the words; the rest read either form.
+//! [`dependence`] and [`ranges`] read it once it is structured; [`references`] reads the words; the rest read either
+//! form.
 
 pub mod assignment;
 pub mod calls;
@@ -21,5 +22,5 @@ pub mod scope;
 pub mod structure;
 pub mod tables;
 
-/// A table for each block or construct. Most functions are small enough for it to stay off the heap.
+/// A list with an entry for each block or construct. Most functions are small enough for it to stay off the heap.
 type Table<T> = smallvec::SmallVec<[T; 16]>;

@@ -7,9 +7,9 @@ use spvx_ir::{Effects, Flags, Module, Op, Scalar, Value};
 
 use crate::Table;
 
-/// Each takes a walk over the loop.
+/// How many variables are tried as a loop's counter. Each try takes a walk over the loop.
 const MAX_CANDIDATES: usize = 8;
-/// How far before its loop a counter's first value is looked for.
+/// How many instructions before a loop are searched for its counter's first value.
 pub const MAX_PREAMBLE: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -153,7 +153,7 @@ fn finish(module: &Module, body: &[Value], shape: &mut Loop, end: usize) {
         };
         code.iter().rev().any(|&inst| inst == module.arg(counter.step, 0)) && code.iter().filter(writes).count() == 1
     };
-    // The one that the loop tests is the first choice.
+    // The variable that the loop's condition tests is the first choice of counter.
     let tested = steps.clone().find(|counter| test_of(counter.variable).is_some());
     shape.counter = tested.into_iter().chain(steps.take(MAX_CANDIDATES)).find(counts).map(|counter| Counter {
         is_bounded: test_of(counter.variable).is_some_and(|test| stays_in_range(module, test, counter.step)),

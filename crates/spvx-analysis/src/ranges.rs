@@ -1,9 +1,9 @@
 //! The range of every integer in a structured shader, and how often each loop goes round.
 //!
-//! The shader is interpreted over intervals, with each call followed into its function. A vector or an aggregate has one
-//! range for all its integers. The results hold as long as no integer wraps, and as long as three things stay within a
-//! given *limit*: each integer from the host, each float of unknown range where it is converted to one, and the trips of each
-//! loop that nothing else bounds.
+//! The shader is interpreted over intervals, with each call followed into its function. A vector or an aggregate has
+//! one range for all its integers. The results hold as long as no integer wraps, and as long as three things stay
+//! within a given *limit*: each integer from the host, each float of unknown range where it is converted to one, and
+//! the trips of each loop that nothing else bounds.
 
 mod floats;
 mod interval;
@@ -19,9 +19,10 @@ use self::floats::FloatUses;
 pub use self::interval::Interval;
 use self::state::{Fact, State};
 
-/// Of loops and calls together.
+/// How deeply loops and calls together may nest before the analysis gives up.
 const MAX_DEPTH: u32 = 48;
-/// The steps that any shader gets, and those for each of its instructions. Nested loops and calls multiply the work.
+/// The budget of steps: `BASE_STEPS` for any shader, and `STEPS_PER_VALUE` more for each of its instructions. Nested
+/// loops and calls multiply the work, so it has to be capped.
 const BASE_STEPS: usize = 8 << 20;
 const STEPS_PER_VALUE: usize = 64;
 
@@ -32,7 +33,7 @@ pub struct Ranges {
 }
 
 impl Ranges {
-    /// `None` if the shader is too involved.
+    /// The ranges in `entry` and all that it calls, or `None` if finding them would take too long.
     pub fn compute(module: &Module, entry: Function, limit: u32) -> Option<Self> {
         let mut interpreter = Interpreter {
             module,
@@ -53,7 +54,7 @@ impl Ranges {
         (!interpreter.has_given_up()).then_some(interpreter.found)
     }
 
-    /// All that an instruction can give. It is empty if the instruction is never reached.
+    /// The range of all that an instruction can give. It is empty if the instruction is never reached.
     pub fn of(&self, value: Value) -> Interval {
         self.ranges.get(value.as_u32() as usize).copied().unwrap_or(Interval::ANY)
     }
@@ -77,7 +78,7 @@ enum Target {
 /// An open construct other than a loop.
 struct Open {
     marker: Value,
-    /// What the arms that have not begun start from.
+    /// The state that the remaining arms start from: that of an `If`'s false side, or that before a `Switch`.
     undecided: Option<State>,
 }
 
@@ -85,15 +86,15 @@ struct Interpreter<'a> {
     module: &'a Module,
     limit: f64,
     found: Ranges,
-    /// False while a loop is tried out.
+    /// Whether ranges go into `found`. They do not during the trial trips of a loop.
     is_recording: bool,
-    /// The latest of each value.
+    /// What is known of each value, as of the last time that it was computed.
     facts: Vec<Fact>,
     constants: FxHashMap<Value, Interval>,
     floats: FloatUses,
-    /// Where each variable is in a state. Those of a function are added when it is called.
+    /// The index of each variable in `State::variables`. A function's own variables are added when it is called.
     slots: FxHashMap<Value, usize>,
-    /// What has jumped to each place that lies ahead.
+    /// For each target that lies ahead, the joined state of all the jumps to it so far.
     targets: FxHashMap<Target, State>,
     identities: u32,
     steps_left: usize,
@@ -147,7 +148,8 @@ impl Interpreter<'_> {
         self.join(state, waiting)
     }
 
-    /// `state` has the function's parameters. Gives the state at its end, where the last variable is its result.
+    /// Interprets a function whose parameters are already defined. Gives the state at its end, in which the last
+    /// variable is its result.
     fn run_function(&mut self, function: Function, mut state: State) -> Option<State> {
         let (module, first) = (self.module, state.variables.len());
         let body = &module.functions[function].body;
@@ -219,7 +221,7 @@ impl Interpreter<'_> {
         }
     }
 
-    /// An instruction that is no call and no control flow.
+    /// Interprets an instruction that is neither a call nor control flow.
     fn compute(&mut self, inst: Value, state: &mut State) {
         let (module, op, args) = (self.module, self.module.op(inst), self.module.args(inst));
         if self.is_recording {
@@ -250,7 +252,7 @@ impl Interpreter<'_> {
         }
     }
 
-    /// One trip of the loop `code`. Gives the state at its end, and the state after the loop.
+    /// Interprets one trip of the loop `code`. Gives the state at the end of the trip, and the state after the loop.
     fn trip(&mut self, code: &[Value], start: State) -> (Option<State>, Option<State>) {
         let label = self.module.literal(code[0], 0);
         let mut depth = 0;
@@ -269,7 +271,8 @@ impl Interpreter<'_> {
         i32::from(self.module.op(inst).opens_construct()) - i32::from(self.module.op(inst) == Op::End)
     }
 
-    /// `code` has whole constructs. A state of `None` means that control does not get there.
+    /// Interprets `code`, which holds only whole constructs, and gives the state at its end. A state of `None` means
+    /// that control does not get there.
     fn run(&mut self, code: &[Value], mut state: Option<State>) -> Option<State> {
         self.depth += 1;
         self.spend(if self.depth > MAX_DEPTH { usize::MAX } else { code.len() });
@@ -327,7 +330,7 @@ impl Interpreter<'_> {
                 return state;
             }
             Op::End => {
-                // A switch with a default is taken to have none, which only makes the ranges wider.
+                // Control is taken to be able to skip every case, even with a default. That only widens the ranges.
                 let Open { marker, undecided } = open.pop()?;
                 let state = self.join(state, undecided);
                 return self.arrive(state, Target::End(label(marker)));
@@ -346,7 +349,7 @@ impl Interpreter<'_> {
                 }
                 self.jump(state, Target::Return);
             }
-            // What a discarded fragment goes on to compute does not matter.
+            // A discard ends the path: what the fragment goes on to compute does not matter.
             _ => {}
         }
         None

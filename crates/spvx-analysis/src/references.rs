@@ -8,7 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::Op;
 use spvx_ir::{Definitions, RawInstruction};
 
-/// What to make of the words of an instruction that is newer than the grammar, which may be ids or literals.
+/// Whether to count the words of an instruction that is newer than the grammar as references. They may be ids or
+/// literals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Doubt {
     Ignore,
@@ -17,7 +18,7 @@ pub enum Doubt {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
-    /// With its word offset.
+    /// A global variable, with the word offset of its declaration.
     Variable(u32),
     Function,
     /// Something else at module scope that leads to a variable.
@@ -26,7 +27,7 @@ enum Kind {
 
 struct Node {
     kind: Kind,
-    /// Each with whether it is sure to be a reference.
+    /// The ids that it refers to, each with whether it is surely an id, and not a word of an unknown instruction.
     references: Vec<(u32, bool)>,
 }
 
@@ -97,7 +98,7 @@ impl References {
     }
 }
 
-/// Both kinds have their storage class as their third operand.
+/// Whether `raw` declares a variable, typed or untyped. Either kind has its storage class as its third operand.
 pub fn is_variable(raw: RawInstruction<'_>) -> bool {
     raw.is(Op::Variable) || raw.is(Op::UntypedVariableKHR)
 }

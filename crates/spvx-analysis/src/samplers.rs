@@ -1,7 +1,8 @@
 //! Which image is used with which sampler, and how. An image's `Depth` operand is only a hint, so comparison is
 //! known from use alone.
 //!
-//! Each function is summarised once, in terms of globals and of its own parameters. A call puts its arguments in.
+//! Each function is summarised once, in terms of globals and of its own parameters. At a call, the arguments are
+//! substituted for the parameters.
 
 use cranelift_entity::SecondaryMap;
 use indexmap::IndexSet;
@@ -21,13 +22,13 @@ pub enum Purpose {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Sampler {
     pub variable: Value,
-    /// Which one of an array, if that is a constant.
+    /// The index into an array of samplers, if it is a constant.
     pub element: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Pair {
-    /// A separate image or a combined one, or an array of them.
+    /// The variable or parameter that holds the image: a separate image or a combined one, or an array of them.
     pub image: Value,
     pub sampler: Option<Sampler>,
     pub purpose: Purpose,
@@ -68,7 +69,7 @@ impl Pair {
         Self { image: module.root(image), sampler: sampler.map(|pointer| Sampler::at(module, pointer)), purpose }
     }
 
-    /// The same pair as the caller sees it.
+    /// This pair of a callee as its caller sees it, with the arguments of `call` in place of parameters.
     fn through(mut self, module: &Module, call: Value) -> Self {
         let parameters = &module.functions[module.callee(call)].parameters;
         let argument = |root: Value| {
@@ -89,7 +90,8 @@ impl Pair {
     }
 }
 
-/// The pairs of the last of `functions`, as decoded, in the order of first use. Callees come before their callers.
+/// The pairs that the last of `functions` uses, directly or through calls, in the order of first use. `functions` are
+/// as decoded, each after all that it calls.
 pub fn pairs(module: &Module, functions: &[Function]) -> Pairs {
     let mut summaries = SecondaryMap::<Function, Pairs>::new();
     let mut found = Pairs::default();

@@ -10,7 +10,7 @@ use crate::assignment;
 
 /// Past this distance between its first and last use, a variable is assumed to carry state, which is always safe.
 const MAX_TRACED: u32 = 2048;
-/// The instructions of a short continuing section.
+/// The most instructions that `passes_again` examines between a write and the end of its loop.
 const MAX_STEP: usize = 8;
 const NONE: u32 = u32::MAX;
 
@@ -18,12 +18,12 @@ const NONE: u32 = u32::MAX;
 #[derive(Clone, Copy, Debug)]
 struct Scope {
     parent: u32,
-    /// Where the construct that it belongs to opens.
+    /// The position of the instruction that opens the scope's construct.
     construct: u32,
     end: u32,
-    /// An index into `loops`.
+    /// The index in `Scopes::loops` of the innermost loop around the scope, or `NONE`.
     innermost_loop: u32,
-    /// It is printed in a loop's header, where nothing can be declared.
+    /// Whether it is a continuing section. That is printed in a loop's header, where nothing can be declared.
     is_continuing: bool,
 }
 
@@ -47,7 +47,7 @@ pub enum Placement {
     Before(u32),
 }
 
-/// Reusable from one function to the next.
+/// The scopes and loops of one function. Its memory is reused from one function to the next.
 #[derive(Clone, Debug, Default)]
 pub struct Scopes {
     scopes: Vec<Scope>,
@@ -140,7 +140,8 @@ impl Scopes {
         }
     }
 
-    /// Where to declare a variable. `assigned_first` says that its first use is a store to all of it, and no more.
+    /// Where to declare a variable that is first and last used at the positions `uses`. `assigned_first` says that the
+    /// first use does nothing but store to the whole variable.
     pub fn place_variable(
         &self,
         module: &Module,
@@ -163,14 +164,16 @@ impl Scopes {
         )
     }
 
-    /// Until where a value of position `first` must stay intact: a use inside a later loop lasts to that loop's end.
+    /// The position up to which a value defined at `first` must stay intact. If its last use is in a loop that starts
+    /// after `first`, that is the loop's end.
     #[inline]
     pub fn live_until(&self, first: u32, last_use: u32) -> u32 {
         self.loops_at(last_use).take_while(|span| span.start > first).last().map_or(last_use, |span| span.end)
     }
 
-    /// Whether every path from `write` to a use of `first` passes `first` again: they are in one loop, which after
-    /// the write only steps variables of its own accord, and the last use comes after that loop.
+    /// Whether every path from `write` to a use of the value defined at `first` computes that value again. It does if
+    /// both positions are in one loop, the last use is after that loop, and the rest of the trip after `write` is a few
+    /// straight instructions that use no earlier value.
     pub fn passes_again(&self, module: &Module, body: &[Value], first: u32, write: u32, last_use: u32) -> bool {
         let Some(span) = self.loops_at(write).next().filter(|span| span.start < first && span.end < last_use) else {
             return false;

@@ -22,8 +22,8 @@ pub type Label = u32;
 pub enum Node {
     /// A block's instructions. Its terminator is among them only if it leaves the function.
     Code(Block),
-    /// The copies into the phis of `to`. They may stand before the branch that decides on the edge, because
-    /// whichever edge is really taken into `to` has its copies later.
+    /// The copies into the phis of `to`, for the edge from `from`. They may stand before the branch that decides on the
+    /// edge: if control reaches `to` by another edge, that edge's copies come later and overwrite them.
     Copies {
         from: Block,
         to: Block,
@@ -47,7 +47,7 @@ pub enum Node {
     },
     /// The cases that lead to this block. Unless it ends in a jump, a case falls into the next.
     Case(Block),
-    /// A construct that only exists to be left.
+    /// A construct that runs once. It exists so that an `Exit` can jump to its end.
     Once(Label),
     End,
     /// Goes to the end of a construct.
@@ -97,8 +97,8 @@ impl Regions {
     }
 }
 
-/// From each block to those that it immediately dominates, that several forward edges lead to, and that no
-/// construct declares.
+/// A graph from each block to its joins: the blocks that it immediately dominates, that several forward edges lead to,
+/// and that no construct declares.
 fn undeclared_joins(module: &Module, function: &FunctionDef, cfg: &Cfg, dominators: &Dominators) -> Graph {
     let declared = &mut Table::from_elem(false, cfg.block_count())[..];
     for &block in cfg.order() {
@@ -135,7 +135,7 @@ enum Claim {
     Placed,
 }
 
-/// `next` is the block that control falls into after the task's last node.
+/// A step of the walk. `next` is the block that control falls into after the step's last node.
 #[derive(Clone, Copy, Debug)]
 enum Task {
     Emit(Node),
@@ -144,7 +144,7 @@ enum Task {
         block: Block,
         next: Option<Block>,
     },
-    /// Takes an edge whose copies are done.
+    /// Takes an edge whose phi copies have already been emitted.
     Goto {
         from: Block,
         to: Block,
@@ -162,7 +162,8 @@ struct Structurer<'a> {
     regions: Regions,
     /// A stack of what is left to do.
     tasks: Vec<Task>,
-    /// From here on, it has what the running task has asked for, in order.
+    /// The entries of `tasks` from this index on were added by the running task. They are reversed when it ends, so
+    /// that they run in the order in which they were added.
     queued_from: usize,
 }
 
@@ -216,7 +217,7 @@ impl Structurer<'_> {
         self.claims[index(block)] == Claim::Free && self.dominators.is_reachable(block)
     }
 
-    /// Gives the block back if it was there to be claimed.
+    /// Claims `block` and gives it back, unless it is unreachable or already claimed.
     fn claim(&mut self, block: Block, claim: Claim) -> Option<Block> {
         self.is_free(block).then(|| {
             self.claims[index(block)] = claim;
@@ -247,7 +248,7 @@ impl Structurer<'_> {
         Ok(())
     }
 
-    /// A block's code and branch, then the blocks where its successors meet again.
+    /// Emits a block's code and branch, and then the blocks where its successors meet again.
     fn contents(&mut self, block: Block, next: Option<Block>) -> Result<()> {
         self.emit(Node::Code(block));
         let declared = match self.function.blocks[block].merge {
@@ -287,7 +288,7 @@ impl Structurer<'_> {
         Ok(())
     }
 
-    /// An `If` whose arms both end by falling into `next`, unless they jump.
+    /// Emits an `If` whose arms both end by falling into `next`, unless they jump.
     fn selection(&mut self, header: Block, label: Label, accept: Block, reject: Block, next: Option<Block>) {
         let negated = next == Some(accept);
         let (first, second) = if negated { (reject, accept) } else { (accept, reject) };
@@ -304,7 +305,8 @@ impl Structurer<'_> {
         self.emit(Node::End);
     }
 
-    /// A conditional branch whose arms do not meet again here. Where one arm jumps away, the other need not nest.
+    /// Emits a conditional branch whose arms do not meet again here. If one arm jumps away, only that arm goes in the
+    /// `If`.
     fn open_branch(&mut self, header: Block, accept: Block, reject: Block, next: Option<Block>) {
         let label = self.new_label();
         let jumps = |to: Block| next != Some(to) && !self.is_free(to);
@@ -313,7 +315,7 @@ impl Structurer<'_> {
             (accept, reject) => reject && !accept,
         };
         let (guarded, rest) = if negated { (reject, accept) } else { (accept, reject) };
-        // The condition of a back edge stays last in its loop.
+        // The copies go before the `If`, so that the test of a back edge stays last in its loop.
         let copies_first = next == Some(rest);
         if copies_first {
             self.emit(Node::Copies { from: header, to: rest });
@@ -339,7 +341,7 @@ impl Structurer<'_> {
             falls_through: cases.iter().any(|(_, falls_into)| falls_into.is_some()),
         });
         for (case, falls_into) in cases {
-            // Cases that do nothing can be left to a default that does nothing.
+            // If the default goes straight to the merge block, the cases that do the same need no `Case`.
             if merge == Some(case) && case == targets[0] {
                 continue;
             }
@@ -360,7 +362,8 @@ impl Structurer<'_> {
         Ok(())
     }
 
-    /// The targets of a switch in operand order with the default last, but each right before the one it falls into.
+    /// The targets of a switch, each with the case that it falls into. They are in operand order with the default last,
+    /// except that a case stands right before the one that it falls into.
     fn ordered_cases(&self, header: Block) -> Result<Vec<(Block, Option<Block>)>> {
         let targets = self.cfg.successors(header);
         let falls: rustc_hash::FxHashMap<Block, Block> =
@@ -372,7 +375,7 @@ impl Structurer<'_> {
         if cases.len() == targets.len() { Ok(cases) } else { Err(self.unstructured(header)) }
     }
 
-    /// The other case from which an edge leads into `case`.
+    /// The case that falls into `case`, if there is one.
     fn case_before(&self, header: Block, case: Block) -> Option<Block> {
         let is_foreign = |&&from: &&Block| from != header && !self.dominators.dominates(case, from);
         let from = self.cfg.predecessors(case).iter().find(is_foreign).filter(|_| self.is_free(case))?;

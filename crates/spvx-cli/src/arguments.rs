@@ -83,7 +83,8 @@ pub fn parse() -> Command {
     command.unwrap_or_else(|error| error.exit())
 }
 
-/// A mistyped subcommand passes for an input, and then all that seems wrong is a missing target.
+/// Suggests a subcommand if the first argument is nearly one. A mistyped subcommand passes for an input, so clap would
+/// only say that the target is missing.
 fn with_subcommand_tip(mut error: clap::Error) -> clap::Error {
     let first = env::args_os().nth(1).unwrap_or_default();
     let is_near = |name: &&str| strsim::damerau_levenshtein(name, &first.to_string_lossy()) <= name.len() / 3;

@@ -34,7 +34,7 @@ impl Input {
         outcome.map(|_| bytes).map_err(cannot("read", self))
     }
 
-    /// Of a module that is too large, only enough for the library to say so.
+    /// The module's bytes. Of a module that is too large, it reads only enough for the library to refuse it.
     pub fn read(&self, limits: spvx::Limits) -> Result<Vec<u8>, Failure> {
         self.read_up_to(u64::from(limits.get(spvx::Limit::ModuleSize)) + 4)
     }
@@ -43,7 +43,7 @@ impl Input {
         spvx::Module::parse_with_limits(&self.read(limits)?, limits).map_err(refused(self))
     }
 
-    /// UTF-8, or what a byte-order mark says.
+    /// The input as text. It is read as UTF-8, unless a byte-order mark says otherwise.
     pub fn read_text(&self) -> Result<String, Failure> {
         Ok(encoding_rs::UTF_8.decode(&self.read_up_to(u64::MAX)?).0.into_owned())
     }

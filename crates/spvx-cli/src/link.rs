@@ -48,7 +48,7 @@ pub struct Arguments {
     warnings: WarningFlags,
 }
 
-/// Linking decides how stages meet, so the flags for that are usage errors.
+/// Hides the flags that say how stages meet, and makes them usage errors, since linking decides that itself.
 fn refuse_unneeded(flag: clap::Arg) -> clap::Arg {
     let is_unneeded = ["next_stage", "io_blocks"].contains(&flag.get_id().as_str());
     if is_unneeded { flag.hide(true).conflicts_with("inputs") } else { flag }
@@ -94,7 +94,8 @@ fn link(arguments: &Arguments, inputs: &[Input], name: &str, reporter: &mut Repo
     let json = output::json(program.manifest());
     let files: Vec<_> = sources.chain([(file("json", Seal::Json), json.as_str())]).collect();
     let map = arguments.port.binding_map();
-    // The claims let the map be an output only if it is a manifest, whose slots the new one keeps.
+    // An output may replace the binding map without a seal. The claims allow that only if the map is a manifest, whose
+    // slots the new manifest keeps.
     let is_map = |output| map.as_ref().is_some_and(|map| Claims::is_same_file(map, output));
     let mut claims = Claims::new(inputs).with_binding_map(arguments.port.binding_map());
     files.iter().try_for_each(|(output, _)| claims.claim(output, &format!("the output {output}")))?;
@@ -117,7 +118,7 @@ fn choose<'a>(
     };
     let chosen: Vec<_> =
         all.filter(|(_, entry)| choices.is_empty() || choices.iter().any(|choice| matches(choice, entry))).collect();
-    // Asking a module for what it lacks gives the error, with the entry points that it has.
+    // If a choice matches nothing, asking a module for it gives an error that lists the module's entry points.
     for choice in choices.iter().filter(|choice| !chosen.iter().any(|(_, entry)| matches(choice, entry))) {
         let nearest = modules.iter().position(|module| module.entry_points().any(|entry| entry.stage() == choice.0));
         let index = nearest.unwrap_or(0);

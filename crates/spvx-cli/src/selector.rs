@@ -3,16 +3,16 @@
 use spvx::Item;
 use spvx::reflect::{Constant, ConstantId, Reflection, Type, Variable, VariableId, VariableKind};
 
-/// What is being looked for, where a variable and its block have the same name.
+/// What a block's name stands for, since it may mean the block's type or its variable.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Wanted {
-    /// A block's name stands for the block.
+    /// The block's type.
     Name,
-    /// A block's name stands for its variable.
+    /// The block's variable.
     Variable,
 }
 
-/// Everything that `selector` names, which is at least one thing. Only copies of one struct give several.
+/// Everything that `selector` names, which is at least one thing. It is several only for copies of one struct.
 pub fn items(all: &Reflection, selector: &str, wanted: Wanted) -> Result<Vec<Item>, String> {
     let constants =
         all.specialization_constants().iter().filter(|found| names(selector, found.name(), found.id().number()));
@@ -37,7 +37,7 @@ pub fn variable(all: &Reflection, selector: &str) -> Result<VariableId, String> 
     }
 }
 
-/// By its `SpecId`, too.
+/// The specialisation constant that `selector` names: by its name, by `%ID` or by its `SpecId`.
 pub fn constant(all: &Reflection, selector: &str) -> Result<ConstantId, String> {
     let is_named = |found: &&Constant| {
         selector.parse() == Ok(found.spec_id()) || names(selector, found.name(), found.id().number())
@@ -83,7 +83,7 @@ fn structs<'a>(all: &'a Reflection, selector: &'a str) -> impl Iterator<Item = &
     all.types().iter().filter(|found| names(selector, found.name(), found.id().number()))
 }
 
-/// `OWNER.MEMBER`, where both may hold dots themselves. A member also goes by its index.
+/// The members that `OWNER.MEMBER` names. Both parts may hold dots themselves, and a member also goes by its index.
 fn members(all: &Reflection, selector: &str) -> Vec<Item> {
     let mut found = std::collections::BTreeSet::new();
     for (dot, _) in selector.match_indices('.') {

@@ -8,7 +8,7 @@ use spvx::reflect::{
 };
 use tabwriter::TabWriter;
 
-/// Through pointers, a type may contain itself with no struct in between.
+/// How deeply a type's name is spelled out. Through pointers, a type may contain itself with no struct in between.
 const MAX_TYPE_DEPTH: usize = 8;
 
 pub fn render(reflection: &Reflection) -> String {
@@ -28,7 +28,7 @@ struct Tables<'a> {
 }
 
 impl Tables<'_> {
-    /// A table with no rows is left out, and so is a column with nothing in it.
+    /// Adds a table. A table with no rows is left out, and so is a column with nothing in it.
     fn table<const N: usize>(&mut self, title: &str, heads: [&str; N], rows: impl Iterator<Item = [String; N]>) {
         let rows: Vec<_> = rows.collect();
         if rows.is_empty() {
@@ -190,7 +190,7 @@ impl Tables<'_> {
     }
 }
 
-/// With nothing that a terminal would act on.
+/// `text` with everything escaped that a terminal would act on.
 pub fn escaped(text: &str) -> String {
     text.escape_debug().to_string().replace("\\'", "'")
 }
@@ -208,7 +208,7 @@ fn flags<const N: usize>(flags: [(bool, &str); N], otherwise: &str) -> String {
     if set.is_empty() { otherwise.into() } else { set }
 }
 
-/// `UniformBuffer` as `uniform buffer`.
+/// A kind in plain words, such as `uniform buffer` for `UniformBuffer`.
 fn words(kind: VariableKind) -> String {
     let spaced = format!("{kind:?}")
         .chars()
@@ -243,7 +243,7 @@ fn word_offsets(variable: &Variable) -> String {
     )
 }
 
-/// Without those that have columns of their own.
+/// A list of annotations for one cell, without those that have columns of their own.
 fn annotations(all: &[Annotation], shown_elsewhere: &[&str]) -> String {
     let spelled = |one: &Annotation| {
         one.operands().iter().fold(one.name().to_owned(), |text, operand| format!("{text} {operand}"))

@@ -53,7 +53,7 @@ impl Topics for OfSource {
 
 /// A flag for each option of these topics.
 pub struct OptionFlags<T> {
-    /// Each value has been checked.
+    /// Each option that was given, with its value, which the parser has already checked.
     given: Vec<(&'static NamedOption, String)>,
     topics: PhantomData<T>,
 }

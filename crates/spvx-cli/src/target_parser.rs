@@ -21,7 +21,7 @@ const FAMILIES: [(&str, &str); 8] = [
 pub struct TargetParser;
 
 impl TargetParser {
-    /// For the flag of a command that takes one target.
+    /// Makes `flag` use this parser, for a command that takes one target.
     pub fn attach(flag: clap::Arg) -> clap::Arg {
         flag.value_parser(Self).hide_possible_values(true)
     }
@@ -50,7 +50,7 @@ impl TypedValueParser for TargetParser {
     }
 }
 
-/// All that the library accepts.
+/// The name of every target that the library accepts.
 fn names() -> impl Iterator<Item = String> {
     let versions = |family| (0..10).chain(30..100).chain((100..500).step_by(10)).map(move |n| format!("{family}{n}"));
     let numbered = ["glsl", "essl", "webgl", "hlsl"].into_iter().flat_map(versions);
@@ -66,7 +66,8 @@ fn nearest(typed: &str) -> Option<String> {
         // Versions compare as decimals, so that 4.5 is 450 and 5 is 50. With none, the newest is nearest.
         let value = |digits: &str| format!("{digits:0<3.3}").parse::<u32>().unwrap_or(0);
         let gap = value(if digits.is_empty() { "999" } else { &digits }).abs_diff(value(&own_digits));
-        // The families are a letter or two apart, so the initial decides; but `glsl300` is how ES calls itself.
+        // The families differ by only a letter or two, so the first letter has to match. But `glsl300` suggests
+        // `essl300`, since ES calls itself GLSL.
         let is_near = spelling <= 2 && family.get(..1) == own_family.get(..1);
         (is_near || (family, own_family.as_str(), gap) == ("glsl", "essl", 0)).then_some((gap > 0, spelling, gap))
     };

@@ -7,7 +7,7 @@ use spvx_ir::{Module, Value};
 pub struct Barrier {
     /// Which invocations wait for each other, if any do.
     pub waits: Option<Scope>,
-    /// Whose view of memory it orders.
+    /// Which invocations have to see the memory accesses in order.
     pub scope: Scope,
     pub workgroup_memory: bool,
     pub buffers: bool,

@@ -1,6 +1,7 @@
 //! Takes the layout out of printed text.
 
-/// Keeps each directive on a line of its own, and a space only where two tokens would run together.
+/// Appends `text` to `source`, keeping each directive on its own line, and a space only where tokens would run
+/// together.
 pub(crate) fn append(source: &mut String, text: &str) {
     for line in text.lines() {
         if line.starts_with('#') {
@@ -9,7 +10,7 @@ pub(crate) fn append(source: &mut String, text: &str) {
             source.push('\n');
             continue;
         }
-        // A quotation mark inside a string is always written as an octal escape.
+        // Every odd piece is a string, since a quotation mark inside a string is always written as an octal escape.
         for (index, piece) in line.split_inclusive('"').enumerate() {
             if index % 2 == 1 {
                 source.push_str(piece);

@@ -51,7 +51,7 @@ impl<D: Dialect> Printer<'_, D> {
                 open.push(Closing::Once);
             }
             Op::Loop => return self.begin_loop(body, position, open, initializer),
-            // The header has the continuing section already, or the end of the loop will.
+            // The continuing section is skipped: it is written in the header of a `for`, or in the test of a `do`.
             Op::Continuing => {
                 return (position..body.len())
                     .find(|&end| module.op(body[end]) == Op::End)
@@ -131,7 +131,7 @@ impl<D: Dialect> Printer<'_, D> {
         self.open_brace();
     }
 
-    /// The statements from `start` to `end`, with commas between.
+    /// Writes the statements between the positions `start` and `end` for a loop's header, with commas between them.
     fn header_statements(&mut self, body: &[Value], start: usize, end: usize) {
         let positions: SmallVec<[usize; 4]> =
             (start + 1..end).filter(|&position| self.is_statement(body[position])).collect();
@@ -193,7 +193,7 @@ impl<D: Dialect> Printer<'_, D> {
         self.put("\n");
     }
 
-    /// The next statement, if it is an `op` and nothing has to be declared before it.
+    /// The position of the next statement, if that is an `op` and nothing has to be declared before it.
     fn directly_after(&self, body: &[Value], after: usize, op: Op) -> Option<usize> {
         let is_clear =
             |position: usize| self.schedule.declarations.last().is_none_or(|&(at, _)| at as usize > position);

@@ -6,7 +6,7 @@ use crate::names::Scope;
 use crate::{Dialect, Precedence, Printer, Span, Symbol};
 
 impl<D: Dialect> Printer<'_, D> {
-    /// Comes before any local is named, so that the globals keep their names.
+    /// Names the variables and functions. It runs before any local is named, so that they keep the names they ask for.
     pub(crate) fn name_globals(&mut self) {
         let (module, program) = (self.module, self.program);
         for &variable in &program.variables {
@@ -91,7 +91,7 @@ impl<D: Dialect> Printer<'_, D> {
         self.put(" = ");
     }
 
-    /// Structs and arrays, which HLSL can only write in a declaration.
+    /// Declares the constant structs and arrays. They get names because HLSL can write them only in a declaration.
     pub(crate) fn constants(&mut self) {
         for value in std::mem::take(&mut self.named_constants) {
             self.constant(value);
@@ -126,14 +126,14 @@ impl<D: Dialect> Printer<'_, D> {
         self.depth += 1;
     }
 
-    /// The declarator of a member, with its qualifiers.
+    /// Writes the declarator of a member, with its qualifiers.
     pub fn member(&mut self, member: &Member, name: Symbol) {
         self.put(self.dialect.member_qualifiers(self.module, member));
         self.precision(member.ty, member.attributes.has(Qualifiers::RELAXED_PRECISION));
         self.declarator(member.ty, name);
     }
 
-    /// A plain uniform for each member of a block.
+    /// Declares a plain uniform for each member of a block.
     pub fn loose_members(&mut self, block: &spvx_ir::Global) {
         for (index, member) in self.module.types.members(block.ty).iter().enumerate() {
             let name = self.block_member(block.value, index);
@@ -143,7 +143,8 @@ impl<D: Dialect> Printer<'_, D> {
         }
     }
 
-    /// Written last to first, since each may refer to earlier ones. Gives the section, and each id with its name.
+    /// Declares the specialisation constants that are used. Gives the section, and each id with its name. They are
+    /// visited last to first, since writing one may use an earlier one.
     pub(crate) fn specialization_constants(&mut self) -> (Span, Vec<(u32, Span)>) {
         let module = self.module;
         let (mut lines, mut named) = (Vec::new(), Vec::new());
@@ -199,7 +200,7 @@ impl<D: Dialect> Printer<'_, D> {
             self.macro_name(value);
             return self.put(")");
         }
-        // An id can be given to one declaration only.
+        // Only one declaration may carry an id, so further constants with that id copy the first.
         let first = self.twins(value).iter().copied().find(|&twin| !self.binding_of(twin).is_built_in).unwrap_or(value);
         if first == value {
             D::constant_id(self, module.literal(value, 2));
@@ -222,7 +223,7 @@ impl<D: Dialect> Printer<'_, D> {
         &self.constants_by_id[&self.module.literal(constant, 2)]
     }
 
-    /// The macro that holds the value of a specialisation constant.
+    /// Writes the name of the macro that holds the value of a specialisation constant.
     pub fn macro_name(&mut self, constant: Value) {
         self.host_macro(constant);
         if let twins @ [_, _, ..] = self.twins(constant) {

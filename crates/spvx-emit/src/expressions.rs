@@ -139,7 +139,7 @@ impl<D: Dialect> Printer<'_, D> {
         }
     }
 
-    /// The digits of a float take long to find, so they stand for it from then on, like a name.
+    /// Writes a scalar constant. Finding a float's digits is slow, so they are kept as its symbol for later uses.
     #[inline(never)]
     fn constant_scalar(&mut self, value: Value, outer: Precedence) {
         let (scalar, start) = (self.module.ty(value).scalar(), self.out.len());
@@ -155,7 +155,7 @@ impl<D: Dialect> Printer<'_, D> {
         let inst = &self.module[value];
 
         let is_cast = matches!(inst.op, Op::Bitcast | Op::CompositeExtract | Op::Splat);
-        // glslang takes no aggregate of specialisation constants as a constant.
+        // glslang does not take an aggregate of specialisation constants as a constant, so it is written at each use.
         let is_spelled_out =
             inst.flags.contains(Flags::SPECIALIZED) && !inst.ty.is_numeric() && self.dialect.has_constant_ids();
         if !is_spelled_out
@@ -245,7 +245,7 @@ impl<D: Dialect> Printer<'_, D> {
         self.origin = origin;
     }
 
-    /// A struct or an array, with those in it spelled out too if they are constant.
+    /// Writes a struct or an array. Constant structs and arrays inside it are spelled out too, and not named.
     #[inline(never)]
     fn aggregate(&mut self, value: Value) {
         let module = self.module;
@@ -259,12 +259,12 @@ impl<D: Dialect> Printer<'_, D> {
                     && module.op(part) != Op::Parameter;
                 if is_nested { p.definition(part, Precedence::Any) } else { p.expression(part, Precedence::Any) }
             });
-            // An empty struct has been given a member.
+            // An empty struct is declared with a dummy member, which needs a value.
             p.put(if module.args(value).is_empty() { "0" } else { "" });
         });
     }
 
-    /// A base and its indices.
+    /// Writes an access chain, given its base and then its indices.
     #[inline(never)]
     pub fn access_chain(&mut self, args: &[Value]) {
         let module = self.module;
@@ -311,7 +311,7 @@ impl<D: Dialect> Printer<'_, D> {
         }
     }
 
-    /// A member of the block that `pointer` points at.
+    /// Writes a member of the block that `pointer` points at.
     pub fn block_part(&mut self, pointer: Value, member: u32) {
         match self.flattened.get(&pointer) {
             Some(&first) => self.symbol(self.members[first + member as usize]),
@@ -356,7 +356,7 @@ impl<D: Dialect> Printer<'_, D> {
         });
     }
 
-    /// Operations group to the left, and every grouping is kept, since floats are not associative.
+    /// Writes a binary operation. Parentheses keep every grouping of the IR, since float arithmetic is not associative.
     pub fn infix(&mut self, value: Value, operator: &str, own: Precedence, outer: Precedence) {
         let (op, left, right) = (self.module.op(value), self.module.arg(value, 0), self.module.arg(value, 1));
         let is_run = spelled(self.module.op(left)) == spelled(op)
@@ -390,7 +390,8 @@ impl<D: Dialect> Printer<'_, D> {
         });
     }
 
-    /// The scalar that fills every lane of `value`. Arithmetic in both languages spreads it by itself.
+    /// The scalar that fills every lane of `value`, if there is one. Both languages' arithmetic takes it for the
+    /// vector.
     #[inline(always)]
     pub(crate) fn unsplatted(&self, value: Value) -> Option<Value> {
         let is_splat = match self.module.op(value) {
@@ -431,7 +432,7 @@ impl<D: Dialect> Printer<'_, D> {
         });
     }
 
-    /// An index or an offset, whose literal needs no suffix.
+    /// Writes an index or an offset. A constant one needs no suffix.
     pub fn index(&mut self, value: Value) {
         match self.module.index(value).filter(|&number| number < 1 << 31) {
             Some(number) => self.number(number),
@@ -439,7 +440,7 @@ impl<D: Dialect> Printer<'_, D> {
         }
     }
 
-    /// An operand that has to bring its own type, even if it is a literal.
+    /// Writes an operand that has to have a type of its own, with a cast if it is an untyped literal.
     pub fn typed(&mut self, value: Value, outer: Precedence) {
         if D::UNTYPED_LITERALS && self.module.ty(value) == Type::of(Scalar::I32) && self.module.op(value).is_constant()
         {
@@ -461,7 +462,8 @@ impl<D: Dialect> Printer<'_, D> {
         self.arguments(args);
     }
 
-    /// Writes `text`, in which `$0` to `$f` stand for `args`, and `#0` for the same before a `.` or a `[`.
+    /// Writes `text`, in which `$0` to `$f` stand for `args`. `#0` to `#f` do too, with any parentheses that they need
+    /// before a `.` or a `[`.
     pub fn template(&mut self, mut text: &str, args: &[Value]) {
         while let Some(at) = text.bytes().position(|byte| byte == b'$' || byte == b'#') {
             let (marker, index) =

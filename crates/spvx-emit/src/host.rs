@@ -15,16 +15,16 @@ const MAX_UNIFORMS: usize = 1 << 16;
 #[derive(Clone, Debug)]
 pub struct Port {
     pub name: Span,
-    /// Only in HLSL.
+    /// The HLSL semantic. It is empty in GLSL.
     pub semantic: Span,
     pub is_output: bool,
     pub location: u32,
     pub index: u32,
     /// What an attribute stands for, if the host has to supply a built-in.
     pub builtin: Option<BuiltIn>,
-    /// Without any array dimensions.
+    /// The type, without any array dimensions.
     pub ty: Type,
-    /// Not counting the dimension of vertices.
+    /// How many elements it has if it is an array, not counting the dimension of vertices.
     pub length: Option<u32>,
     pub is_flat: bool,
 }
@@ -34,11 +34,11 @@ pub struct Port {
 pub struct PlainUniform {
     /// An index into the program's resources.
     pub resource: usize,
-    /// Which buffer of an array it comes from.
+    /// The index of its buffer, if the resource is an array of buffers.
     pub element: u32,
     pub name: String,
     pub offset: u32,
-    /// As declared, and as it lies in the buffer.
+    /// The type that the source declares. `stored` is the type in the buffer, which the target may lack.
     pub ty: Type,
     pub stored: Type,
     pub count: u32,
@@ -76,7 +76,7 @@ impl<'m, D: Dialect> Printer<'m, D> {
         self.binding_of(variable).is_built_in
     }
 
-    /// Tells the host of a port that has been declared by this name.
+    /// Lists a port for the host, under the name that it has been declared by.
     pub fn publish(&mut self, global: &spvx_ir::Global, is_flat: bool) {
         self.publish_as(global, self.symbol_of(global.value), Symbol::default(), is_flat);
     }
@@ -119,7 +119,8 @@ impl<'m, D: Dialect> Printer<'m, D> {
         found
     }
 
-    /// `names` is where a struct's members are named, if they are globals.
+    /// Adds the plain uniforms that `whole` consists of to `found`. If `whole` is a block whose members are globals,
+    /// `names` is the index in `Printer::members` of their names.
     fn find_uniforms(&mut self, whole: PlainUniform, names: Option<usize>, found: &mut Vec<PlainUniform>) {
         let (module, types) = (self.module, &self.module.types);
         if found.len() > MAX_UNIFORMS {
@@ -145,7 +146,7 @@ impl<'m, D: Dialect> Printer<'m, D> {
             }
             TypeDef::Array { element, length, stride } => {
                 let count = module.default_length(length).unwrap_or(0);
-                // Dimensions may have been flattened.
+                // The declared array may have been flattened, so the stored type can have more dimensions.
                 let stored = if types.is_array(element) {
                     types.part(whole.stored, 0).unwrap_or(element)
                 } else {
@@ -156,7 +157,7 @@ impl<'m, D: Dialect> Printer<'m, D> {
                 }
                 for index in 0..count.min(MAX_UNIFORMS as u32 + 2) {
                     let part = PlainUniform {
-                        // An array of buffers has no stride.
+                        // Only an array of buffers has no stride, and there the index picks the buffer.
                         element: if stride == 0 { index } else { whole.element },
                         name: format!("{}[{index}]", whole.name),
                         offset: whole.offset.saturating_add(index.saturating_mul(stride)),

@@ -42,7 +42,7 @@ pub struct Output {
     /// The inputs and outputs that a host or another stage may have to know by name.
     pub ports: Vec<Port>,
     pub uniforms: Vec<PlainUniform>,
-    /// The text of the spans above.
+    /// The text that the spans in the other fields refer to.
     pub names: String,
     /// GLSL extensions, or flags for an HLSL compiler.
     pub extensions: Vec<&'static str>,
@@ -56,7 +56,7 @@ pub enum Form {
     Variable,
     /// Only as a statement, which assigns the result if that is used.
     Statement,
-    /// The same, and it needs somewhere to put the result in any case.
+    /// Only as a statement, which needs a variable for the result even if that is not used.
     Assignment,
     /// A list in braces, which can only initialise a declaration.
     Initializer,
@@ -65,11 +65,11 @@ pub enum Form {
 pub trait Dialect: Sized {
     /// What stands before a constant at module scope.
     const CONSTANT: &str;
-    /// What marks an index that differs between lanes.
+    /// The function that marks an index as differing between lanes.
     const NON_UNIFORM: &str;
     /// Whether a variable that is declared without a value gets zero.
     const ZEROES_VARIABLES: bool;
-    /// Whether a signed literal takes its type from its neighbours, so that it needs a cast where it has none.
+    /// Whether a signed literal takes its type from the other operands, and so needs a cast where they give it none.
     const UNTYPED_LITERALS: bool;
     /// Whether an assignment converts between signed and unsigned integers by itself.
     const CONVERTS_SIGNS: bool;
@@ -79,11 +79,12 @@ pub trait Dialect: Sized {
     fn vocabulary() -> &'static spvx_words::Vocabulary;
     fn form(&self, module: &Module, value: Value) -> Form;
 
-    /// If not, the unsigned types are written as the signed ones, and a cast between the two as nothing.
+    /// Whether the target has unsigned integers. If not, they are written as signed ones, with no casts between the
+    /// two.
     fn has_unsigned(&self) -> bool;
 
     fn numeric_type(p: &mut Printer<'_, Self>, ty: Type);
-    /// See [`spvx_ir::ExtensionType`].
+    /// Writes the name of an [`spvx_ir::ExtensionType`].
     fn extension_type(p: &mut Printer<'_, Self>, ty: Type);
     /// What stands before `ty` in a declaration, to give it full or relaxed precision.
     fn precision(&self, ty: Type, is_relaxed: bool) -> &'static str;
@@ -92,11 +93,12 @@ pub trait Dialect: Sized {
     /// What follows `#line`.
     fn line_directive(p: &mut Printer<'_, Self>, location: SourceLocation<'_>);
     fn literal(p: &mut Printer<'_, Self>, scalar: Scalar, bits: u64, outer: Precedence);
-    /// A vector or an aggregate of zeros, or a vector with `scalar` in every lane.
+    /// Writes a value of type `ty`: a vector with `scalar` in every lane, or with no `scalar`, a composite of zeros.
     fn filled(p: &mut Printer<'_, Self>, ty: Type, scalar: Option<Value>, outer: Precedence);
-    /// The parts of a struct or an array, as the value of a declaration. `parts` writes them.
+    /// Writes a struct or an array as the value of a declaration. `parts` writes the list of its parts.
     fn aggregate(p: &mut Printer<'_, Self>, ty: Type, parts: impl FnOnce(&mut Printer<'_, Self>));
-    /// An operation that the languages do not write alike. `result` is there for a [`Form::Statement`] that has one.
+    /// Writes an operation that the languages do not write alike. `result` is the variable to assign, where the
+    /// operation's [`Form`] is a statement that has a result.
     fn operation(p: &mut Printer<'_, Self>, value: Value, result: Option<Symbol>, outer: Precedence);
     /// What stands before the type of a struct's member.
     fn member_qualifiers(&self, module: &Module, member: &Member) -> &'static str;
@@ -108,16 +110,17 @@ pub trait Dialect: Sized {
 
     /// Names the resources and the ports, and fills in [`Printer::resource_names`].
     fn name_interface(p: &mut Printer<'_, Self>);
-    /// Everything of an entry function up to its first statement, and after its last.
+    /// Writes an entry function up to its first statement. `end_entry` writes what follows its last.
     fn begin_entry(p: &mut Printer<'_, Self>, function: Function);
     fn end_entry(p: &mut Printer<'_, Self>, function: Function);
     fn declare_interface(p: &mut Printer<'_, Self>);
-    /// Whether specialisation constants carry their ids, which `constant_id` then writes. If not, they read macros.
+    /// Whether the target has ids for specialisation constants, which `constant_id` writes. If not, macros set them.
     fn has_constant_ids(&self) -> bool;
     fn constant_id(p: &mut Printer<'_, Self>, id: u32);
-    /// Support functions that the dialect writes itself.
+    /// Writes the support functions that the dialect's own operations have called.
     fn declare_support(p: &mut Printer<'_, Self>);
-    /// The very first lines. It is written last, and gives the extensions or the compiler flags that the source needs.
+    /// Writes the first lines of the source, and gives the extensions or compiler flags that it needs. It is called
+    /// last.
     fn preamble(p: &mut Printer<'_, Self>) -> Vec<&'static str>;
 }
 
@@ -135,7 +138,7 @@ pub fn print<D: Dialect>(
     }
     p.name_globals();
 
-    // Each section may ask for something from those that are written after it, which stand before it.
+    // Sections are written in the reverse of their final order, since each may add to those that stand before it.
     let functions = p.section(Printer::functions);
     let support = p.section(D::declare_support);
     let variables = p.section(Printer::variables);
@@ -155,7 +158,7 @@ pub fn print<D: Dialect>(
     let mut source = String::with_capacity(text.len() + 8);
     let sections = [preamble, specialization, structs, constants, interface, variables, support, functions];
     for (index, section) in sections.map(|span| text[span].trim_end_matches('\n')).into_iter().enumerate() {
-        // The preamble has the caller's own lines.
+        // The preamble is not compacted, since it holds the caller's own header lines.
         if options.compact && index > 0 {
             compact::append(&mut source, section);
         } else if !section.is_empty() {

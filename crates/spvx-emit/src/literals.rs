@@ -5,7 +5,8 @@ use spvx_ir::Scalar;
 use crate::{Dialect, Precedence, Printer};
 
 impl<D: Dialect> Printer<'_, D> {
-    /// An integer and its suffix. The least one is a difference, since its magnitude alone is out of range.
+    /// Writes an integer and its suffix. The most negative one is written as `-N - 1`, since its magnitude is out of
+    /// range.
     pub fn integer(&mut self, scalar: Scalar, bits: u64, suffix: &str, outer: Precedence) {
         let number = scalar.sign_extend(bits);
         if scalar.is_signed() && number < 0 {
@@ -16,7 +17,7 @@ impl<D: Dialect> Printer<'_, D> {
                 p.put(if is_least { " - 1" } else { "" });
             });
         }
-        // Large numbers whose bits come in runs are masks.
+        // A large number whose bits come in a few runs is probably a mask, which reads better in hexadecimal.
         if !scalar.is_signed() && bits > 0xFFFF && (bits ^ bits << 1).count_ones() <= 4 {
             self.hexadecimal(bits);
         } else {
@@ -25,7 +26,7 @@ impl<D: Dialect> Printer<'_, D> {
         self.put(suffix);
     }
 
-    /// A number of a type that has no literals, as a cast of a 32-bit one.
+    /// Writes a number of a type that has no literals, as a cast of a 32-bit literal.
     pub fn narrow_literal(&mut self, scalar: Scalar, bits: u64) {
         D::numeric_type(self, spvx_ir::Type::of(scalar));
         self.put("(");
@@ -37,7 +38,7 @@ impl<D: Dialect> Printer<'_, D> {
         self.put(")");
     }
 
-    /// Bits as an unsigned hexadecimal literal, between two pieces of text.
+    /// Writes `bits` as an unsigned hexadecimal literal, between `before` and `after`.
     pub fn bits_between(&mut self, before: &str, bits: u64, after: &str) {
         self.put(before);
         self.hexadecimal(bits);
@@ -52,8 +53,8 @@ impl<D: Dialect> Printer<'_, D> {
         }
     }
 
-    /// Writes the shortest digits that give exactly this float, and its suffix. Says false, and writes nothing, for
-    /// one that compilers cannot be trusted to read: an infinity, a NaN or a subnormal.
+    /// Writes the shortest digits that give exactly this float, and its suffix. Gives false, and writes nothing, for a
+    /// float that compilers cannot be trusted to read: an infinity, a NaN or a subnormal.
     pub fn float(&mut self, scalar: Scalar, bits: u64, suffix: &str, outer: Precedence) -> bool {
         let number = scalar.float_value(bits);
         let is_readable = if scalar == Scalar::F64 { number.is_normal() } else { (number as f32).is_normal() };
@@ -76,8 +77,8 @@ impl<D: Dialect> Printer<'_, D> {
 }
 
 fn digits(buffer: &mut ryu::Buffer, scalar: Scalar, number: f64) -> &str {
-    // Compilers read a float as a double and then round again, which very small numbers do not all survive.
-    // The shortest digits of the greatest float lie beyond it, and browsers read them as infinity.
+    // Two kinds of float get the digits of a double. Some very small ones would change when a compiler reads them as a
+    // double and rounds again. The shortest digits of the greatest float exceed it, and browsers read infinity.
     let survives = |single: f32| {
         single.abs() > 1e-20
             || ryu::Buffer::new().format_finite(single).parse().is_ok_and(|read: f64| read as f32 == single)

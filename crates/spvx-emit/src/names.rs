@@ -6,7 +6,7 @@ use hashbrown::HashTable;
 
 use spvx_words::{Kind, Vocabulary};
 
-/// WebGL allows 256 characters, and a suffix may follow.
+/// The most characters that are kept of a name. WebGL allows 256, and a suffix may follow.
 const MAX_LENGTH: usize = 240;
 
 const UNDERSCORE: u8 = 1;
@@ -44,7 +44,7 @@ impl Symbol {
         self.start == self.end
     }
 
-    /// Together with the one that was made right after it.
+    /// One symbol that spans this one and `next`, which has to have been made right after it.
     pub(crate) fn through(self, next: Self) -> Self {
         Self { start: self.start, end: next.end }
     }
@@ -60,7 +60,7 @@ pub enum Scope {
 }
 
 impl Scope {
-    /// Which of an entry's claims it makes.
+    /// The index into `Entry::claims` for this scope.
     fn level(self) -> usize {
         match self {
             Self::Global | Self::Type => 0,
@@ -72,9 +72,9 @@ impl Scope {
 
 #[derive(Clone, Copy, Default)]
 struct Claim {
-    /// The function or the struct that made it. It has lapsed if that is not the one in hand.
+    /// The number of the function or struct that made the claim. The claim lapses when another one begins.
     owner: u32,
-    /// The last suffix that was tried on it.
+    /// The last numeric suffix that was tried to make the name unique.
     suffix: u32,
 }
 
@@ -84,12 +84,12 @@ struct Entry {
     symbol: Symbol,
     claims: [Claim; 3],
     is_type: bool,
-    /// What the language keeps the name for.
+    /// What the language reserves the name for, if anything.
     reserved_as: Option<Kind>,
 }
 
 impl Entry {
-    /// The level of the claim that is in the way of one in `scope`.
+    /// The level of the claim that keeps `scope` from taking this name, or `None` if the name is free there.
     #[inline]
     fn holder(&self, scope: Scope, owners: [u32; 3]) -> Option<usize> {
         let own = scope.level().max(1);
@@ -110,15 +110,16 @@ pub struct Namer {
     pub(crate) text: String,
     vocabulary: &'static Vocabulary,
     entries: HashTable<Entry>,
-    /// The module, the function and the struct in hand, each numbered from 1.
+    /// The numbers of the module, the function and the struct in hand, which own new claims. Each counts from 1.
     owners: [u32; 3],
     last_number: u64,
-    /// How many short names the globals, and the function in hand, have tried. `None` unless names are to be short.
+    /// How many short names have been tried for globals, and for locals. It is `None` unless names are to be short.
     short: Option<[usize; 2]>,
 }
 
 impl Namer {
-    /// `debug_names` are those with a leading underscore that may be claimed, so that no number is handed out which one of them spells.
+    /// A namer with no claims. `debug_names` are the module's names that start with an underscore: numbered names such
+    /// as `_12` start above any number that those spell.
     pub fn new<'a>(
         vocabulary: &'static Vocabulary,
         debug_names: impl Iterator<Item = &'a str>,
@@ -156,7 +157,7 @@ impl Namer {
         Symbol { start: start as u32, end: self.text.len() as u32 }
     }
 
-    /// Text that is used as it is, such as the name of a built-in.
+    /// A symbol for `prefix` followed by `rest`, which is neither checked nor claimed. Built-ins are named this way.
     pub fn verbatim(&mut self, prefix: &str, rest: Symbol) -> Symbol {
         let start = self.text.len();
         self.text.push_str(prefix);
@@ -172,7 +173,7 @@ impl Namer {
         self.since(start)
     }
 
-    /// A name such as `_12`, which needs no table.
+    /// A new name such as `_12`. Its number makes it unique, so it needs no claim.
     #[inline]
     pub fn numbered(&mut self) -> Symbol {
         let start = self.text.len();
@@ -188,7 +189,7 @@ impl Namer {
         if wish.is_empty() && prefix.is_none() { self.numbered() } else { self.claim_wish(prefix, wish, scope) }
     }
 
-    /// Like `claim`, for what no host and no other stage refers to, and so may be as short as can be.
+    /// Like `claim`, for a name that no host and no other stage refers to. In compact source it is as short as can be.
     #[inline]
     pub fn claim_internal(&mut self, wish: &str, scope: Scope) -> Symbol {
         const LETTERS: &[u8; 52] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
@@ -274,7 +275,8 @@ impl Namer {
             .into_mut()
     }
 
-    /// `base` is held at `level`, where it remembers its last suffix, so that many equal names cost no more.
+    /// Claims `base` with the next free numeric suffix. The claim on `base` at `level` remembers the last suffix, so
+    /// that many equal names do not each search from 1.
     #[inline(never)]
     fn with_suffix(&mut self, base: Symbol, level: usize, scope: Scope) -> Symbol {
         let owners = self.owners;

@@ -11,7 +11,7 @@ use crate::structs::StructNames;
 use crate::text::Text;
 use crate::{Dialect, Port, Span, Symbol};
 
-/// Deeper code is not indented further, so that the text stays linear in the module's size.
+/// The most indentation that a line gets, so that the size of the text stays linear in that of the module.
 const INDENTATION: &str = "                                                                                ";
 
 #[derive(Clone, Copy, Default)]
@@ -45,15 +45,15 @@ pub struct Printer<'m, D> {
     pub(crate) bindings: Vec<Binding>,
     pub(crate) function_names: smallvec::SmallVec<[Symbol; 4]>,
     pub(crate) structs: FxHashMap<Type, StructNames>,
-    /// The structs that are used as types, each after those in it.
+    /// The structs that are used as types, each after the structs that it contains.
     pub(crate) declared_structs: Vec<Type>,
     pub(crate) members: Vec<Symbol>,
-    /// The blocks whose members are global names, and where in `members` those are.
+    /// The blocks whose members are global names, each with the index in `members` of its first member's name.
     pub(crate) flattened: FxHashMap<Value, usize>,
     /// What follows the first index of a variable, as `.gl_Position` does in `gl_in[i].gl_Position`.
     pub(crate) suffixes: FxHashMap<Value, Symbol>,
     pub(crate) ports: Vec<Port>,
-    /// Only if `#line` directives are wanted.
+    /// The module's source lines. They are read only if `#line` directives are wanted.
     pub(crate) debug: Option<DebugInfo>,
     pub(crate) named_constants: Vec<Value>,
     pub(crate) constants_by_id: FxHashMap<u32, Vec<Value>>,
@@ -103,7 +103,7 @@ impl<'m, D: Dialect> Printer<'m, D> {
         }
     }
 
-    /// Leaves the text in `buffers`, and gives that of the names.
+    /// Hands the memory back to `buffers`, with the source in it. Gives the text of the names, or the first error.
     pub(crate) fn finish(&mut self, buffers: &mut Buffers) -> Result<String> {
         std::mem::swap(&mut buffers.out, &mut self.out);
         std::mem::swap(&mut buffers.bindings, &mut self.bindings);
@@ -128,7 +128,8 @@ impl<'m, D: Dialect> Printer<'m, D> {
         self.error.get_or_insert(error);
     }
 
-    /// Refuses, if it says so. Then nothing more has to be written.
+    /// Whether the source has passed its size limit. If so, the translation is refused, and nothing more need be
+    /// written.
     #[inline]
     pub(crate) fn is_too_long(&mut self) -> bool {
         let is_too_long = self.out.len() > self.max_size;
@@ -143,7 +144,8 @@ impl<'m, D: Dialect> Printer<'m, D> {
         self.error.get_or_insert_with(|| self.module.binary.too_much_growth(self.origin));
     }
 
-    /// Constants share their parts, so a small module can hold one whose text is huge. Refuses, if it says no.
+    /// Whether a constant of type `ty` is small enough to write out. If not, the translation is refused. Constants
+    /// share their parts, so a small module can hold one whose text is huge.
     pub fn can_spell_out(&mut self, ty: Type) -> bool {
         let size = self.module.binary.check_constant_size(self.module.types.leaf_count(ty).into(), self.origin);
         size.map_err(|error| self.fail(error)).is_ok() && !self.is_too_long()
@@ -210,7 +212,7 @@ impl<'m, D: Dialect> Printer<'m, D> {
         }
     }
 
-    /// Refuses an execution mode that the dialect has no words for, unless it needs none.
+    /// Called for an execution mode that the dialect does not write. Refuses it, unless it needs nothing in the source.
     pub fn check_mode(&mut self, mode: spirv::ExecutionMode) {
         use spirv::ExecutionMode::*;
         let needs_nothing = matches!(
@@ -268,13 +270,13 @@ impl<'m, D: Dialect> Printer<'m, D> {
         self.names.verbatim(prefix, rest)
     }
 
-    /// `variable.member`
+    /// A symbol for `variable.member`.
     pub fn qualified(&mut self, variable: &str, member: Symbol) -> Symbol {
         let start = self.verbatim(variable, Symbol::default());
         start.through(self.verbatim(".", member))
     }
 
-    /// `text`, and then any number.
+    /// A symbol for `text`, followed by `number` if there is one.
     pub fn with_number(&mut self, text: &str, number: Option<u32>) -> Symbol {
         let start = self.verbatim(text, Symbol::default());
         number
@@ -293,7 +295,7 @@ impl<'m, D: Dialect> Printer<'m, D> {
         self.names.claim(Symbol::default(), wish, Scope::Global)
     }
 
-    /// Makes an array of vertices stand for one member of each element of `array`.
+    /// Has `variable[i]` written as `array[i].member`, for a variable that has an element for each vertex.
     pub fn name_by_member(&mut self, variable: Value, array: &str, member: Symbol) {
         let symbol = self.verbatim(array, Symbol::default());
         self.set_symbol(variable, symbol);
@@ -305,7 +307,7 @@ impl<'m, D: Dialect> Printer<'m, D> {
         self.names.get(symbol)
     }
 
-    /// A name as an identifier, to be the start of others. It is not claimed.
+    /// `name` made into a legal identifier, for use as the prefix of others. It is not claimed.
     pub fn legal(&mut self, name: Name) -> Symbol {
         self.names.legal(self.module.text(name))
     }

@@ -12,7 +12,8 @@ use spvx_lower::interface::Program;
 
 use crate::{Dialect, Form};
 
-/// Compilers parse expressions by recursion, as does the printer.
+/// How deeply values are inlined into each other. Compilers parse expressions by recursion, and the printer recurses
+/// too.
 const MAX_DEPTH: u8 = 24;
 /// How many later writes are looked at before a load is simply given a name.
 const MAX_WRITES_CHECKED: usize = 8;
@@ -37,22 +38,22 @@ bitflags::bitflags! {
     struct Manner: u8 {
         const USED = 1 << 0;
         const USED_AGAIN = 1 << 1;
-        /// It may not be evaluated, as on one side of `?:`.
+        /// Its use may go unevaluated, as on one side of `?:`.
         const CONDITIONAL = 1 << 2;
         /// It is part of an argument that a call writes through, so it must outlast that call.
         const OUTLASTS_USE = 1 << 3;
-/// It lies under an `AtUse`.
+/// It is part of the operand of an `AtUse`, and so is evaluated again at each use.
 const AT_USE = 1 << 4;
     }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Plan {
-    /// The positions of the first and the last statement that uses it. For the marker of a construct: the position of
-    /// its last divider, or else of its end, and that of its end.
+    /// The positions of the first and the last statement that uses the value. For an instruction that opens a
+    /// construct, `first` is the position of its `Else` or `Continuing` if it has one, and `last` is that of its `End`.
     pub first: u32,
     pub last: u32,
-    /// For a variable: one more than the index of its next write, or 0.
+    /// For a variable, one more than the index in `Schedule::writes` of its next write, or 0 if there is none.
     next_write: u32,
     depth: u8,
     manner: Manner,
@@ -89,12 +90,12 @@ struct Site {
     position: u32,
     plan: Plan,
     form: Form,
-    /// The IR says that it is evaluated inside its use, so there is nothing to decide.
+    /// Whether the IR requires it to be evaluated inside its use, so that there is nothing to decide.
     is_at_use: bool,
 }
 
 impl Site {
-    /// Whether it has one use, in the same stretch of straight code.
+    /// Whether the value has just one use, with no control flow in between, and would not nest too deeply there.
     #[inline(always)]
     fn is_near(self, next: &Next) -> bool {
         !self.plan.manner.contains(Manner::USED_AGAIN) && self.plan.last <= next.control && self.plan.depth < MAX_DEPTH
@@ -113,9 +114,9 @@ struct Next {
     control: u32,
     statement: u32,
     write: u32,
-    /// A call that writes private memory.
+    /// The next call that writes private memory, or that discards.
     private_write: u32,
-    /// Also a fence or a discard.
+    /// The next write of shared memory, fence or discard.
     shared_write: u32,
     /// How many right sides of short circuits the walk is inside.
     right_sides: u32,
@@ -125,10 +126,11 @@ struct Next {
 pub(crate) struct Schedule {
     plans: Vec<Plan>,
     scopes: Scopes,
-    /// A position, and one more than the index of the same variable's next write.
+    /// A linked list of writes for each variable. An entry is a write's position, and one more than the index of the
+    /// same variable's next write, or 0.
     writes: Vec<(u32, u32)>,
     variables: Vec<Value>,
-    /// What to declare before each position, sorted with the last first.
+    /// Each value that is declared on its own, with the position to declare it before. The last position comes first.
     pub declarations: Vec<(u32, Value)>,
 }
 
@@ -181,8 +183,8 @@ impl Schedule {
         self.place_variables(module, body);
     }
 
-    /// Places the last instructions of `code` as far as they are stores, or unnamed numbers that plainly move to their one
-    /// use. Nearly all are such. Gives the code that is left.
+    /// The fast path of `place`. It places instructions from the end of `code` while they are stores, or unnamed
+    /// numbers that plainly move to their one use, as nearly all are. Gives the code that is left.
     #[inline(never)]
     fn place_common<'a>(
         &mut self,
@@ -237,7 +239,7 @@ impl Schedule {
         code
     }
 
-    /// Whether a load's memory plainly has no write before its one use.
+    /// Whether it is plain that nothing writes a load's memory between the load and its one use.
     #[inline(always)]
     fn is_unwritten(&self, module: &Module, load: Site, next: &Next) -> bool {
         is_before(load.plan, load.plan.last, next.write) || {
@@ -311,20 +313,21 @@ impl Schedule {
     fn use_operand(&mut self, module: &Module, operand: Value, position: u32, user: Plan) {
         let plan = &mut self.plans[operand.as_u32() as usize];
         match module.op(operand) {
-            // It is declared whatever its uses are.
+            // A global's uses do not decide where it is declared.
             Op::Global => {}
             Op::Local => {
                 if !plan.is_used() {
                     self.variables.push(operand);
                 }
-                // A variable has to exist where it is read in the IR too, for its state to be traced rightly.
+                // The use counts from `position`, even if the instruction is inlined later on. Otherwise the trace of
+                // the variable's state could miss the read.
                 plan.add_use(position, user);
             }
             _ => plan.add_use(user.first, user),
         }
     }
 
-    /// The same for what is no variable.
+    /// A quicker `use_operand`, for an operand that is known not to be a variable.
     #[inline(always)]
     fn use_number(&mut self, operand: Value, user: Plan) {
         match self.plan_mut(operand) {
@@ -333,7 +336,7 @@ impl Schedule {
         }
     }
 
-    /// The role of a value that is used. `can_move` says whether it gives the same at its uses.
+    /// The role of a value that is used. `can_move` says whether evaluating it at its uses gives the same result.
     #[inline(always)]
     fn decide(&mut self, module: &Module, site: Site, can_move: impl FnOnce(&Self) -> bool) -> Role {
         let Inst { ty, flags, .. } = module[site.inst];
@@ -344,7 +347,7 @@ impl Schedule {
         if moves { Role::Inline } else { self.named(site.inst, site.position, site.plan.last.max(site.position)) }
     }
 
-    /// For a call, and whatever else has an effect or depends on one.
+    /// The role of a call, or of another instruction that has an effect or depends on one.
     fn decide_effect(
         &mut self,
         module: &Module,
@@ -357,10 +360,9 @@ impl Schedule {
         let (op, behaviour) = (module.op(inst), calls.of_instruction(module, inst));
         let writes = self.note_writes(module, inst, position, behaviour, next);
         if !plan.is_used() && (form != Form::Assignment || !writes) {
-            return match (
-                writes,
-                op.has(Effects::WRITE | Effects::OUTPUTS | Effects::FENCE | Effects::DISCARD) || op == Op::Call,
-            ) {
+            let can_stand_alone =
+                op.has(Effects::WRITE | Effects::OUTPUTS | Effects::FENCE | Effects::DISCARD) || op == Op::Call;
+            return match (writes, can_stand_alone) {
                 (true, true) => Role::Statement,
                 (true, false) => self.named(inst, position, position),
                 (false, _) => Role::Dead,
@@ -397,7 +399,7 @@ impl Schedule {
         let root = module.root(pointer);
         let later = std::mem::replace(&mut self.plans[root.as_u32() as usize].next_write, self.writes.len() as u32 + 1);
         self.writes.push((position, later));
-        // A global's writes are forgotten at the end of each function.
+        // The global is listed so that `place_variables` forgets its writes at the end of the function.
         if later == 0 && module.op(root) == Op::Global {
             self.variables.push(root);
         }
@@ -447,7 +449,7 @@ impl Schedule {
         has_effect
     }
 
-    /// Whether the memory still holds the same at every use.
+    /// Whether a load may be repeated at each of its uses, because its memory still holds the same value there.
     #[inline(always)]
     fn can_forward(&self, module: &Module, body: &[Value], site: Site, next: &Next) -> bool {
         let (Site { inst: load, position, plan, .. }, is_near) = (site, site.is_near(next));
@@ -515,20 +517,20 @@ fn may_skip_operands(op: Op) -> bool {
     matches!(op, Op::Select | Op::LogicalAnd | Op::LogicalOr | Op::AndThen | Op::OrElse)
 }
 
-/// For a value that depends on nothing but its operands.
+/// Whether a value that depends on nothing but its operands may be written inside its uses.
 #[inline(always)]
 fn can_move(module: &Module, body: &[Value], site: Site, next: &Next) -> bool {
     let Site { inst, plan, .. } = site;
     site.needs_no_name(module, body, next)
         && match module.op(inst) {
-            // Repeating these costs nothing: their operand is then used twice, and gets a name itself.
+            // Repeating these costs nothing: their operand then has several uses, and gets a name itself.
             Op::CompositeExtract | Op::Swizzle => true,
             Op::Bitcast
                 if module.ty(inst).is_int() && module.ty(module.arg(inst, 0)).is_int() && plan.depth < MAX_DEPTH =>
             {
                 true
             }
-            // The right side moves with it, and may load.
+            // The right side moves with the operator, and may hold loads, so it must not move past a write.
             Op::AndThen | Op::OrElse => site.is_near(next) && is_before(plan, plan.last, next.write),
             _ => site.is_near(next),
         }
@@ -563,7 +565,8 @@ fn takes_effect_first(module: &Module, statement: Value, value: Value) -> bool {
     }
 }
 
-/// Slang names each new value of a variable like the variable.
+/// Whether `statement` stores `value` in a variable of the same name. Slang names each new value of a variable after
+/// the variable, and such a name is not worth a declaration.
 fn is_stored_under_its_name(module: &Module, statement: Value, value: Value) -> bool {
     let (Op::Store, &[variable, stored]) = (module.op(statement), module.args(statement)) else { return false };
     stored == value && module.text(module[variable].name) == module.text(module[value].name)

@@ -59,7 +59,7 @@ impl<D: Dialect> Printer<'_, D> {
         self.debug = debug;
     }
 
-    /// A file's name as a directive takes it. Whatever could end the string or the line is replaced.
+    /// Writes a file's name for a `#line` directive. Whatever could end the string or the line is replaced.
     pub fn file_name(&mut self, name: &str) {
         let plain = |c: char| match c {
             '\\' => '/',
@@ -140,7 +140,8 @@ impl<D: Dialect> Printer<'_, D> {
         }
     }
 
-    /// Whether the statement declares a variable that only the stepped loop right after it uses.
+    /// Whether the statement can be the initialiser of a `for`: it declares a variable that the next statement, a loop,
+    /// steps, and that nothing uses after that loop.
     #[inline(never)]
     fn starts_for_loop(&self, body: &[Value], position: usize) -> bool {
         let store = body[position];
@@ -158,7 +159,7 @@ impl<D: Dialect> Printer<'_, D> {
         })
     }
 
-    /// A statement that could stand in a loop's header: no indentation and no semicolon.
+    /// Writes a statement with no indentation and no semicolon, so that it can also stand in a loop's header.
     pub(crate) fn simple_statement(&mut self, inst: Value, position: usize) {
         let module = self.module;
         let (op, args) = (module.op(inst), module.args(inst));
@@ -244,7 +245,7 @@ impl<D: Dialect> Printer<'_, D> {
         }
     }
 
-    /// Whether `value` is written as just these lanes of this place.
+    /// Whether `value` is written as a plain read of `pointer`, or of exactly these `lanes` of it if there are any.
     #[inline]
     fn reads(&self, mut value: Value, pointer: Value, lanes: &[u32]) -> bool {
         let module = self.module;

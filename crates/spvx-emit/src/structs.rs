@@ -5,14 +5,14 @@ use crate::{Dialect, Printer, Symbol};
 use spvx_ir::{Member, Qualifiers, Type, Value};
 use spvx_lower::interface::BufferForm;
 
-/// Keeps the search for a struct that reads alike from being quadratic.
+/// How many earlier structs are searched for one that is declared alike. It keeps the search from being quadratic.
 const MAX_TWINS_CHECKED: usize = 64;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct StructNames {
-    /// None until the struct is used as a type, rather than only as a block.
+    /// The struct's name. It has none until it is used as a type, rather than only as a block.
     pub name: Symbol,
-    /// An index into `Printer::members`.
+    /// The index in `Printer::members` of the name of its first member.
     pub first_member: usize,
 }
 
@@ -33,7 +33,7 @@ impl<D: Dialect> Printer<'_, D> {
         let members = self.module.types.members(ty);
         self.members.reserve(members.len().max(16));
         for (index, member) in members.iter().enumerate() {
-            // The stages of a program have to agree on the members of a block.
+            // An unnamed member is named by its index, since the stages of a program have to agree on a block's names.
             let symbol = match self.module.text(member.name) {
                 "" => self.names.claim(prefix, &format!("m{index}"), scope),
                 wish => self.names.claim(prefix, wish, scope),
@@ -42,7 +42,7 @@ impl<D: Dialect> Printer<'_, D> {
         }
     }
 
-    /// Makes a global stand for the one member of a block.
+    /// Has the only member of `block` written as the global `name`.
     pub fn name_only_member(&mut self, block: Value, name: Symbol) {
         self.flattened.insert(block, self.members.len());
         self.members.push(name);
@@ -67,7 +67,7 @@ impl<D: Dialect> Printer<'_, D> {
         let resources = program.resources.iter().map(|resource| (resource.variable, resource.form));
         for (variable, form) in resources.chain(program.ports.iter().map(|&port| (port, None))) {
             let ty = module.types.innermost(module.pointee(variable));
-            // Direct3D's storage buffers show no block type.
+            // HLSL declares a storage buffer without its block's type, so that needs no name.
             if !module.types.is_struct(ty) || matches!(form, Some(BufferForm::Bytes | BufferForm::Structured { .. })) {
                 continue;
             }
@@ -81,7 +81,7 @@ impl<D: Dialect> Printer<'_, D> {
 
     fn name_members(&mut self, ty: Type) -> StructNames {
         let types = &self.module.types;
-        // The types in it are named first, so that no member hides one.
+        // The structs among its members are named first, so that no member's name hides one.
         for inner in
             types.members(ty).iter().map(|member| types.innermost(member.ty)).filter(|&inner| types.is_struct(inner))
         {
@@ -111,7 +111,8 @@ impl<D: Dialect> Printer<'_, D> {
         names.name
     }
 
-    /// Whether two structs differ only in a layout that their declarations do not show. Those in them have names.
+    /// Whether two structs would be declared alike, whatever their layouts. The structs in them must have names
+    /// already.
     fn reads_alike(&self, a: Type, b: Type) -> bool {
         let (module, types) = (self.module, &self.module.types);
         let name = |ty| types.struct_def(ty).map(|def| module.text(def.name));

@@ -2,10 +2,10 @@
 
 use crate::Span;
 
-/// A copy of this many bytes takes two instructions, where one of unknown length is a call.
+/// How many bytes `push_start` copies at once. That takes two instructions, where a copy of unknown length is a call.
 const BLOCK: usize = 32;
 
-/// Holds bytes, but only ever whole characters.
+/// UTF-8 text, held as bytes so that appending needs no check. Only whole characters are ever written.
 #[derive(Default)]
 pub(crate) struct Text(Vec<u8>);
 
@@ -50,7 +50,7 @@ impl Text {
         self.0.extend_from_slice(&bytes);
     }
 
-    /// Appends the first `count` bytes of `source`. It is quicker if `source` goes on for a while.
+    /// Appends the first `count` bytes of `source`. It is quicker if `source` has at least `BLOCK` bytes.
     #[inline(always)]
     pub fn push_start(&mut self, source: &[u8], count: usize) {
         match source.first_chunk::<BLOCK>().filter(|_| count <= BLOCK) {

@@ -4,7 +4,7 @@ use crate::{Dialect, Precedence, Printer, Symbol};
 use spvx_ir::{Flags, Length, Type, TypeDef, Value};
 
 impl<D: Dialect> Printer<'_, D> {
-    /// A type without its array dimensions.
+    /// Writes a type without its array dimensions.
     #[inline]
     pub fn base_type(&mut self, ty: Type) {
         if ty.is_numeric() {
@@ -39,13 +39,13 @@ impl<D: Dialect> Printer<'_, D> {
         }
     }
 
-    /// `float[3]`
+    /// Writes a type with its array dimensions, as in `float[3]`.
     pub fn type_name(&mut self, ty: Type) {
         self.base_type(ty);
         self.dimensions(ty);
     }
 
-    /// `mediump `, or whatever else gives a declaration of type `ty` its precision.
+    /// Writes what gives a declaration of type `ty` its precision, such as `mediump `, if it needs anything.
     #[inline]
     pub fn precision(&mut self, ty: Type, is_relaxed: bool) {
         let word =
@@ -55,14 +55,14 @@ impl<D: Dialect> Printer<'_, D> {
         }
     }
 
-    /// The declarator of a value or a variable, with its precision.
+    /// Writes the declarator of a value or a variable, with its precision.
     #[inline]
     pub fn declarator_of(&mut self, value: Value, ty: Type) {
         self.precision(ty, self.module.has(value, Flags::RELAXED_PRECISION));
         self.declarator(ty, self.symbol_of(value));
     }
 
-    /// `float name[3]`
+    /// Writes a type and a name, as in `float name[3]`.
     #[inline]
     pub fn declarator(&mut self, ty: Type, name: Symbol) {
         self.base_type(ty);

@@ -10,11 +10,11 @@ use crate::target::require;
 use crate::{Printer, Version, rays};
 
 pub(crate) struct Description {
-    /// On Vulkan.
+    /// The name in Vulkan GLSL.
     pub name: &'static str,
-    /// Of the variable, or of an element if it is an array.
+    /// The type of the variable, or of an element if it is an array.
     pub ty: Type,
-    /// What it needs in every stage.
+    /// The feature that it needs in every stage. Some stages need more.
     feature: Option<Feature>,
 }
 
@@ -112,7 +112,7 @@ pub(crate) fn describe(builtin: BuiltIn) -> Option<Description> {
     Some(Description { name, ty, feature })
 }
 
-/// The block whose member an arrayed built-in is: its type's name, and the array's.
+/// The names of the block that holds an arrayed built-in: that of its type, and that of its array.
 pub(crate) fn block_of(stage: Stage, global: &Global) -> (&'static str, &'static str) {
     match (stage, global.class) {
         (Stage::Mesh, _) if is_per_vertex(global) => ("gl_MeshPerVertexEXT", "gl_MeshVerticesEXT"),
@@ -160,7 +160,7 @@ pub(crate) fn name(p: &mut Printer<'_>, global: &Global, builtin: BuiltIn) {
         (BuiltIn::SubgroupSize, _) => by_ballots("gl_WarpSizeNV", "gl_SubGroupSizeARB"),
         (BuiltIn::SubgroupLocalInvocationId, _) => by_ballots("gl_ThreadInWarpNV", "gl_SubGroupInvocationARB"),
         _ if version == Version::Vulkan => renamed(description.name),
-        // Lowering has added the base instance.
+        // `gl_InstanceID` leaves out the base instance, but lowering has added that.
         (BuiltIn::VertexIndex, _) => renamed("gl_VertexID"),
         (BuiltIn::InstanceIndex, _) => renamed("gl_InstanceID"),
         (BuiltIn::ViewIndex, _) => renamed("int(gl_ViewID_OVR)"),

@@ -1,7 +1,9 @@
-//! OpenGL takes uniforms of one name, in any stages of a program, for one uniform. A stage that is translated apart cannot
-//! know whether another has the same name for another descriptor. So each stage but the last puts the set and the
-//! binding in its names: `map_0_1` in the vertex stage cannot meet `map` in the fragment stage. Each stage may declare
-//! other push constants, so those get the stage's name.
+//! Keeps the names of different resources apart in stages that are translated separately for OpenGL.
+//!
+//! OpenGL treats uniforms of the same name in a program's stages as one uniform, and a stage cannot know which names
+//! the others use. So each stage but the last adds the set and the binding to its names: `map_0_1` in the vertex stage
+//! cannot clash with `map` in the fragment stage. Push constants may differ in each stage, so they get the stage's
+//! name.
 
 use spvx_ir::{Module, Name, ResourceKind, Stage};
 use spvx_lower::interface::{BufferForm, Program};

@@ -39,11 +39,13 @@ pub(crate) struct Row {
     pub description: &'static str,
     /// On Vulkan, on the desktop and on ES.
     pub support: [Support; 3],
-    /// Empty if a shader that needs it is refused.
+    /// What spvx does without the feature. It is empty if a shader that needs the feature is refused.
     pub emulation: &'static str,
 }
 
-/// `[..]` gives the three families. One extension alone is Vulkan's, and with a version it is the desktop's as well.
+/// Declares `Feature` and `TABLE`. A row's support is `[vulkan, desktop, es]`, or `{desktop, es}` if Vulkan always has
+/// the feature, or `(extension)` for an extension of Vulkan GLSL. Versions after that extension's name say from when
+/// the desktop, and then ES, have it too.
 macro_rules! features {
     ($($name:ident $description:literal $support:tt $($emulation:literal)?;)*) => {
         #[derive(Clone, Copy, PartialEq, Eq)]

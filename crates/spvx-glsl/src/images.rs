@@ -146,7 +146,7 @@ fn access(p: &mut Printer<'_>, op: Op, image: ImageType, access: ImageAccess) {
     p.put(if is_legacy && image.depth && !p.dialect.version.is_es() { ".x" } else { "" });
 }
 
-/// Before 130 and ES 300, the kind of image is part of the function's name.
+/// Writes the name of a sampling function before 130 and ES 300, where the kind of image is part of the name.
 fn legacy_name(p: &mut Printer<'_>, image: ImageType, access: ImageAccess) {
     let (is_es, is_fragment) = (p.dialect.version == Version::Es(100), p.program.entry.stage == Stage::Fragment);
     let (has_level, has_gradients) = (access.level.is_some(), access.gradient_x.is_some());
@@ -189,7 +189,7 @@ fn legacy_name(p: &mut Printer<'_>, image: ImageType, access: ImageAccess) {
     });
 }
 
-/// The overloads for shadow samplers have gaps.
+/// Refuses a comparison that GLSL's shadow samplers have no overload for, or asks for the extension that adds it.
 fn check_comparison(p: &mut Printer<'_>, image: ImageType, access: ImageAccess) {
     let (is_cube, is_2d_array) = (image.dim == Dim::DimCube, image.dim == Dim::Dim2D && image.arrayed);
     if is_cube && image.arrayed && access.gradient_x.is_some() {

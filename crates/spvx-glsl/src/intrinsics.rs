@@ -8,8 +8,8 @@ use crate::features::Feature;
 use crate::target::require;
 use crate::{Printer, rays};
 
-/// Each operation's function, then its arguments as a template if they are not just its operands. There `%` is the
-/// result, for a function that gives it through an argument.
+/// Lists each operation's function, and then a template of its arguments if they are not just its operands. In a
+/// template, `%` is the result of a function that gives it through an argument.
 macro_rules! intrinsics {
     ($($feature:ident { $($op:ident $name:literal $($arguments:literal)?,)* })*) => {
         fn describe(op: Op) -> Option<(&'static str, &'static str, Feature)> {
@@ -192,7 +192,7 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value, result: Option<Symbol>) {
     p.put(")");
 }
 
-/// `@` is the first operand as an array and an index into it.
+/// Writes a template of `intrinsics!`. In it, `@` is the first operand split into an array and an index.
 fn fill_in(p: &mut Printer<'_>, arguments: &str, args: &[Value], result: Option<Symbol>) {
     for piece in arguments.split_inclusive(['%', '@']) {
         p.template(piece.trim_end_matches(['%', '@']), args);
@@ -226,7 +226,7 @@ fn array_and_index(p: &mut Printer<'_>, pointer: Value) {
     }
 }
 
-/// GLSL takes the signs from the types, and only saturation as an argument.
+/// Writes the last argument of `coopMatMulAdd`. GLSL takes the signs from the types, so only saturation is left to say.
 fn matrix_operands(p: &mut Printer<'_>, product: Value) {
     const SATURATES: u32 = 0x10;
     let module = p.module;

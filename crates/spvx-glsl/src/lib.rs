@@ -80,12 +80,12 @@ pub fn type_name(ty: Type, version: Version) -> String {
 struct Glsl {
     version: Version,
     has_unsigned: bool,
-    /// What the stage itself needs.
+    /// The feature that the entry point's stage needs, if any.
     stage: Option<Feature>,
-    /// Whether any function may give its result through an argument.
+    /// Whether the module has types whose built-in functions may give their result through an argument.
     has_result_arguments: bool,
     subgroups: Subgroups,
-    /// Of floats and of integers.
+    /// The default precision of floats, and that of integers.
     default_precisions: [Precision; 2],
     extensions: Vec<&'static str>,
     /// The types that a fused multiply-add has to be declared for.
@@ -123,7 +123,7 @@ impl Dialect for Glsl {
 
     #[inline(always)]
     fn form(&self, module: &Module, value: Value) -> Form {
-        // An operation takes its precision from its operands, and a variable makes that `highp`.
+        // An operation takes its precision from its operands, so a result of low precision goes in a `highp` variable.
         if self.version.is_es() && spvx_lower::target::has_low_precision(module, value, !self.has_unsigned) {
             return Form::Variable;
         }
@@ -165,7 +165,7 @@ impl Dialect for Glsl {
     }
 
     fn line_directive(p: &mut Printer<'_>, location: SourceLocation<'_>) {
-        // Before 330, the number is that of the directive's own line.
+        // Before 330, `#line` gives the number of the directive's own line, and not that of the next.
         p.number(location.line - u32::from(matches!(p.dialect.version, Version::Desktop(..330))));
         if is_available(p, Feature::FileNames) {
             require(p, Feature::FileNames);
@@ -267,8 +267,8 @@ impl Dialect for Glsl {
         for extension in &extensions {
             p.put("#extension ");
             p.put(extension);
-            // glslang does not know the first, and wants the second where the specification does not. A compiler that lacks
-            // either rejects its use anyway.
+            // glslang does not know `GL_EXT_draw_buffers`, and wants `GL_ARB_shader_texture_lod` where the
+            // specification does not, so neither is required. A compiler that lacks one still rejects its use.
             let is_optional = matches!(*extension, "GL_EXT_draw_buffers" | "GL_ARB_shader_texture_lod")
                 || (p.options.follows(Policies::DRIVER_BASES) && *extension == "GL_ARB_shader_draw_parameters");
             p.put(if is_optional { " : enable\n" } else { " : require\n" });
@@ -282,7 +282,7 @@ impl Dialect for Glsl {
             }
         }
         if p.dialect.is_vulkan() {
-            // `gl_WorkGroupSize` may stand for a specialisation constant, and only after its layout.
+            // A specialisation constant may be written as `gl_WorkGroupSize`, which can be used only after this layout.
             modes::workgroup_size(p);
         }
         extensions

@@ -8,7 +8,7 @@ use crate::layout::Layout;
 use crate::target::{is_available, require};
 use crate::{Printer, Version};
 
-/// What the entry point's stage needs.
+/// The feature that the entry point's stage needs, if any.
 pub(crate) fn stage_feature(module: &Module, entry: &EntryPoint) -> Result<Option<Feature>> {
     let model = || ExecutionModel::from_u32(module.binary.instruction(entry.offset).ok()?.word(0).ok()?);
     Ok(Some(match entry.stage {
@@ -28,7 +28,8 @@ pub(crate) fn stage_feature(module: &Module, entry: &EntryPoint) -> Result<Optio
     }))
 }
 
-/// One id cannot be given to both the layout and a constant.
+/// Has the specialisation constants that give the workgroup size written as `gl_WorkGroupSize`. They cannot be
+/// declared, since the layout takes their ids.
 pub(crate) fn name_workgroup_size(p: &mut Printer<'_>) {
     let module = p.module;
     for (&size, axis) in p.program.entry.workgroup_size.iter().flatten().zip(["x", "y", "z"]) {
@@ -73,7 +74,7 @@ pub(crate) fn workgroup_size(p: &mut Printer<'_>) {
     p.put(") in;\n");
 }
 
-/// What stands between `void main()` and its body.
+/// Writes the attributes that stand between `void main()` and its body.
 pub(crate) fn entry_attributes(p: &mut Printer<'_>) {
     for (mode, feature, attribute) in [
         (ExecutionMode::MaximallyReconvergesKHR, Feature::MaximalReconvergence, " [[maximally_reconverges]]"),
@@ -118,7 +119,8 @@ pub(crate) fn declare(p: &mut Printer<'_>) {
     }
 }
 
-/// Vulkan takes a tessellation mode from either stage, and GLSL from just one.
+/// Refuses a stage that lacks a mode which GLSL requires of it. Vulkan takes a tessellation mode from either
+/// tessellation stage, but GLSL from one in particular.
 fn check_completeness(p: &mut Printer<'_>) {
     use ExecutionMode::*;
     let entry = &p.program.entry;
@@ -139,7 +141,7 @@ fn check_completeness(p: &mut Printer<'_>) {
     }
 }
 
-/// What the mode's layout qualifies, its word, and the feature that it needs.
+/// How a mode is written: the declaration whose layout takes it, its word there, and the feature that it needs.
 fn qualifier(p: &mut Printer<'_>, mode: ExecutionMode) -> Option<(&'static str, &'static str, Option<Feature>)> {
     use ExecutionMode::*;
     let entry = &p.program.entry;
@@ -154,7 +156,7 @@ fn qualifier(p: &mut Printer<'_>, mode: ExecutionMode) -> Option<(&'static str, 
     };
     match (mode, entry.stage) {
         (OutputVertices, Stage::TessellationControl) => output("vertices"),
-        // Only the evaluation shader can declare them.
+        // GLSL declares the tessellator's modes only in the evaluation shader.
         (_, Stage::TessellationControl) if spvx_lower::target::tessellation::is_mode(mode) => None,
         (OutputVertices, Stage::TessellationEvaluation) => None,
         (Triangles, _) => input("triangles", None),
@@ -193,7 +195,7 @@ fn qualifier(p: &mut Printer<'_>, mode: ExecutionMode) -> Option<(&'static str, 
         (DerivativeGroupLinearKHR, _) => input("derivative_group_linearNV", Some(Feature::ComputeDerivatives)),
         (QuadDerivativesKHR, _) => input("quad_derivatives", Some(Feature::QuadControl)),
         (RequireFullQuadsKHR, _) => input("full_quads", Some(Feature::QuadControl)),
-        // Only promises, which a target without them does not need.
+        // These modes are only promises about the depth, so a target that lacks them can leave them out.
         (DepthGreater | DepthLess | DepthUnchanged, _) if !is_available(p, Feature::ConservativeDepth) => None,
         (DepthGreater, _) => depth("depth_greater"),
         (DepthLess, _) => depth("depth_less"),

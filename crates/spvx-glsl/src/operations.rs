@@ -206,7 +206,7 @@ fn atomic(p: &mut Printer<'_>, value: Value) {
         }
         p.template(if image.is_some_and(|image| image.multisampled) { "$0, $1, $2" } else { "$0, $1" }, texel);
     } else {
-        // These functions came with storage buffers, even for workgroup memory.
+        // GLSL gained its atomic functions together with storage buffers, even those on workgroup memory.
         require(p, Feature::StorageBuffers);
         p.expression(args[0], Precedence::Any);
     }
@@ -233,7 +233,7 @@ fn barrier(p: &mut Printer<'_>, barrier: Barrier) {
         );
     }
     match (memory, waits) {
-        // The lanes of these subgroups run together, so they have nothing to wait for.
+        // With the older ballot extensions, a subgroup's lanes run together, so they have nothing to wait for.
         (_, Some(Scope::Subgroup)) if p.dialect.subgroups != spvx_lower::target::Subgroups::All => {
             p.put("memoryBarrier()")
         }

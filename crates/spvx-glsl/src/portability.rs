@@ -1,4 +1,4 @@
-//! What the source says rightly, but a browser or a host would not take as it is meant.
+//! Finds source that is valid GLSL, but that WebGL rejects or that a host cannot bind as the module means.
 
 use std::collections::HashMap;
 
@@ -11,7 +11,7 @@ use crate::features::Feature;
 
 const WEBGL_STRUCT_DEPTH: u32 = 4;
 
-/// The slots have to be assigned by now.
+/// Adds an approximation to the program's remarks for each such problem. The slots have to be assigned by now.
 pub(crate) fn check(module: &Module, program: &mut Program, version: Version, options: &Options) {
     let has_foreign_bindings = options.follows(Policies::DECLARED_SLOTS)
         && version != Version::Vulkan
@@ -57,7 +57,7 @@ fn deep_struct(module: &Module, program: &Program) -> Option<Value> {
         let ty = module.ty(value);
         depth(module, module.types.pointee(ty).unwrap_or(ty), &mut known)
     };
-    // A block is one level, unless its members are declared apart.
+    // A block counts as one level of nesting, unless its members are declared as plain uniforms.
     let resources = program.resources.iter().map(|resource| (resource.variable, resource.form));
     let code = program.calls.order().iter().flat_map(|&function| &module.functions[function].body);
     let operands = code.clone().flat_map(|&inst| module.args(inst)).filter(|&&arg| module.global(arg).is_none());

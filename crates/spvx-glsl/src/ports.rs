@@ -31,7 +31,8 @@ fn ports<'m>(p: &Printer<'m>) -> impl Iterator<Item = &'m Global> + use<'m> {
     p.program.ports.iter().filter_map(move |&port| module.global(port))
 }
 
-/// Where stages link by name: the name that both sides arrive at, from the location and the stage that reads it.
+/// The name of a varying on a target where stages link by name. It is made from the location and the stage that reads
+/// it, so that both sides arrive at the same name.
 fn linking_name(p: &Printer<'_>, global: &Global) -> Option<String> {
     if kind(p, global) != Kind::Varying
         || is_available(p, Feature::VaryingLocations)
@@ -62,7 +63,7 @@ fn first_location(p: &Printer<'_>, global: &Global) -> u32 {
 
 pub(crate) fn name(p: &mut Printer<'_>) {
     let (module, is_legacy) = (p.module, !is_available(p, Feature::InAndOut));
-    // These names are fixed, so they are claimed first.
+    // An external input has a fixed name, so it is claimed before any other port can take that name.
     for global in ports(p).filter(|global| global.attributes.has(Qualifiers::EXTERNAL)) {
         p.claim_global(module[global.value].name);
         let symbol = p.verbatim(module.text(module[global.value].name), Symbol::default());
@@ -82,7 +83,7 @@ pub(crate) fn name(p: &mut Printer<'_>) {
                 continue;
             }
             None if is_fetch && is_legacy => element(p, "gl_LastFragData"),
-            // The output that it reads comes before it.
+            // A fetch reads the output at its location, which comes earlier among the ports and so has a name.
             None if is_fetch => {
                 let output =
                     ports(p).find(|other| other.class == StorageClass::Output && other.attributes.location == location);
@@ -247,7 +248,7 @@ fn is_captured(p: &Printer<'_>, attributes: &Attributes) -> bool {
     attributes.capture_buffer.is_some() && p.program.entry.has_mode(ExecutionMode::Xfb)
 }
 
-/// Where a variable goes besides the next stage.
+/// Adds the qualifiers that say where else an output goes: transform feedback, a stream, or pass-through.
 fn routing(p: &mut Printer<'_>, layout: &mut Layout, attributes: &Attributes) {
     if is_captured(p, attributes) {
         require(p, Feature::TransformFeedback);
@@ -316,7 +317,7 @@ fn declare_port(p: &mut Printer<'_>, global: &Global) {
     }
     p.put(" ");
     p.symbol(p.symbol_of(global.value));
-    // The stage's layout gives the number of vertices.
+    // The dimension of vertices is left empty, since the stage's layout gives its length.
     let is_sized_by_stage = attributes.has(Qualifiers::ARRAYED) && p.program.entry.stage != Stage::Fragment;
     p.put(if is_sized_by_stage { "[]" } else { "" });
     p.dimensions(if is_sized_by_stage { module.types.part(global.ty, 0).unwrap_or(element) } else { global.ty });
@@ -334,7 +335,7 @@ fn block(p: &mut Printer<'_>, global: &Global) {
     let is_namesake = |other: &Global| {
         other.class != global.class && is_block(p, other) && module.text(name_of(other)) == module.text(name_of(global))
     };
-    // Stages link by this name, and an input block and an output block may share it.
+    // Stages link by a block's name, and an input block and an output block may have the same one.
     let repeats_input =
         p.options.follows(Policies::MODULE_NAMES) && global.class == StorageClass::Output && ports(p).any(is_namesake);
     let name = match linking_name(p, global) {
@@ -366,7 +367,7 @@ fn block(p: &mut Printer<'_>, global: &Global) {
 /// Writes the qualifiers of a varying, and says whether it is flat. A block leaves its interpolation to its members.
 fn qualifiers(p: &mut Printer<'_>, global: &Global, all: Qualifiers, element: Type) -> bool {
     let (is_input, is_fragment) = (global.class == StorageClass::Input, p.program.entry.stage == Stage::Fragment);
-    // The older versions want both sides of a varying to agree.
+    // An integer or a double is `flat` in a fragment shader, and in every stage where both sides have to agree.
     let has_to_agree = is_fragment || p.dialect.version.is_es() || !p.dialect.version.has_in_core(Feature::Components);
     let cannot_interpolate = (element.is_int() || element.bits() == 64) && has_to_agree;
     let whole = all & (Qualifiers::PATCH | Qualifiers::PER_PRIMITIVE | Qualifiers::PER_VERTEX);
@@ -382,12 +383,12 @@ fn qualifiers(p: &mut Printer<'_>, global: &Global, all: Qualifiers, element: Ty
         }
         _ => all,
     };
-    // Where both sides have to say so, only `link` can see to it.
+    // Old versions want `invariant` on both sides of a varying, which only `link` can ensure.
     let is_one_sided = is_available(p, Feature::InvariantVaryings);
     let may_be_invariant =
         element.is_numeric() && if is_one_sided { !is_input } else { p.options.neighbours.is_some() };
     own.set(Qualifiers::INVARIANT, all.contains(Qualifiers::INVARIANT) && may_be_invariant);
-    // Lowering has recorded that as an approximation.
+    // A target without `flat` interpolates, which lowering has recorded as the approximation `flat-interpolated`.
     own.set(Qualifiers::FLAT, own.contains(Qualifiers::FLAT) && is_available(p, Feature::Flat));
     for (qualifier, word, feature) in [
         (Qualifiers::INVARIANT, "invariant ", Feature::Invariant),

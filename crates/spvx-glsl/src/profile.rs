@@ -36,7 +36,7 @@ const ONLY_VULKAN: Capabilities = Capabilities::of(&[
     Capabilities::BASED_INSTANCE_INDEX,
 ]);
 
-/// Any GLSL may end up on Mesa, whose Vulkan and OpenGL drivers share their optimiser.
+/// The workarounds for Mesa. Any GLSL may end up there, and its Vulkan and OpenGL drivers share their optimiser.
 const OF_MESA: Workarounds =
     Workarounds::of(&[Workarounds::MESA_CONTINUE_IN_SWITCHES, Workarounds::MESA_RUNTIME_ARRAY_OFFSET]);
 const OF_MESA_ES: Workarounds =
@@ -72,13 +72,15 @@ const CAPABILITIES: &[(Feature, Capabilities)] = &[
     (Feature::InvariantVaryings, Capabilities::INVARIANT_VARYINGS),
 ];
 
-/// `%` is undefined for negative operands.
+/// The operations that every version builds from others. They include the signed remainders, since GLSL's `%` is
+/// undefined for negative operands.
 const EMULATED: OpSet = {
     use Op::*;
     OpSet::of(&[SRem, SMod, FRem, NMin, NMax, NClamp, QuantizeToF16, HalfBits, HalfValue])
 };
 
-/// The operations that are built from others where a feature is missing, if the second feature is there to build on.
+/// Each row is a feature, another that emulation builds on if it needs one, and the operations that are emulated where
+/// the first feature is missing.
 const EMULATIONS: &[(Feature, Option<Feature>, &[Op])] = {
     use Op::*;
     &[
@@ -129,7 +131,8 @@ pub(crate) fn subgroups(version: Version, options: &Options) -> Subgroups {
     }
 }
 
-/// Arrays of arrays through an extension. That is worth it only where flattening would change a name that a host sees.
+/// The capabilities for keeping arrays of arrays through an extension. The extension is worth using only where
+/// flattening would change a name that a host sees.
 fn for_nested_arrays(module: &Module, version: Version, options: &Options) -> Capabilities {
     let shows_one = |global: &Global| {
         !matches!(global.class, StorageClass::Private | StorageClass::Workgroup)

@@ -9,7 +9,8 @@ use crate::Printer;
 use crate::features::Feature;
 use crate::target::require;
 
-/// A name of `GL_EXT_ray_tracing`, or its twin in `GL_NV_ray_tracing` if the module was made for that.
+/// `name`, which is from `GL_EXT_ray_tracing`, or its counterpart in `GL_NV_ray_tracing` if the module was made for
+/// that.
 pub(crate) fn in_own_extension(p: &Printer<'_>, name: &'static str) -> Cow<'static, str> {
     match name.strip_suffix("EXT").filter(|_| p.dialect.has_nv_rays()) {
         Some("traceRay") => "traceNV".into(),
@@ -19,7 +20,8 @@ pub(crate) fn in_own_extension(p: &Printer<'_>, name: &'static str) -> Cow<'stat
     }
 }
 
-/// Ray queries bring acceleration structures to the other stages.
+/// Asks for the extensions that an acceleration structure needs. Outside the ray-tracing stages, ray queries provide
+/// it.
 pub(crate) fn require_acceleration_structures(p: &mut Printer<'_>) {
     if !p.program.entry.stage.traces_rays() {
         require(p, Feature::RayQuery);
@@ -47,7 +49,7 @@ pub(crate) fn location(p: &Printer<'_>, variable: Value) -> Option<usize> {
     p.program.variables.iter().filter(is_numbered).position(|&other| other == variable)
 }
 
-/// What stands before a variable of one of ray tracing's storage classes.
+/// Writes what stands before a variable of one of ray tracing's storage classes.
 pub(crate) fn storage(p: &mut Printer<'_>, global: &Global) {
     let word = match global.class {
         StorageClass::RayPayloadKHR => "rayPayloadEXT",

@@ -75,7 +75,7 @@ pub(crate) fn declare(p: &mut Printer<'_>) {
     }
 }
 
-/// The built-in where the driver has the extension, and otherwise a uniform.
+/// Declares a draw parameter as a macro for the built-in if the driver has the extension, and otherwise as a uniform.
 fn draw_parameter(p: &mut Printer<'_>, resource: &Resource, global: &Global) {
     const EXTENSION: &str = "GL_ARB_shader_draw_parameters";
     let (builtin, version) = match (resource.supplied, p.dialect.version) {
@@ -87,7 +87,8 @@ fn draw_parameter(p: &mut Printer<'_>, resource: &Resource, global: &Global) {
     if !p.dialect.extensions.contains(&EXTENSION) {
         p.dialect.extensions.push(EXTENSION);
     }
-    // glslang, which alone has the second macro, claims the extension in versions where it lacks the built-ins.
+    // Before 440, glslang claims the extension but lacks its built-ins. Only glslang defines
+    // `GL_GOOGLE_include_directive`, so that macro tells it apart.
     let unless_glslang = if version < 440 { " && !defined(GL_GOOGLE_include_directive)" } else { "" };
     p.put_all(&["#if defined(", EXTENSION, ")", unless_glslang, "\n#define "]);
     p.symbol(p.symbol_of(global.value));
@@ -174,7 +175,7 @@ fn declare_resource(p: &mut Printer<'_>, resource: &Resource, global: &Global, b
     }
     p.put(if is_buffer { "buffer " } else { "uniform " });
     let is_relaxed = module.has(global.value, Flags::RELAXED_PRECISION);
-    // ES gives most kinds of image no default precision, and the others a low one.
+    // ES gives most kinds of image no default precision, and the others a low one, so it is always written.
     if p.dialect.version.is_es() && module.types.traits(ty).contains(Traits::HANDLE) {
         p.put(if is_relaxed { "mediump " } else { "highp " });
     }
@@ -249,7 +250,7 @@ fn block(p: &mut Printer<'_>, global: &Global, name: Symbol, explicit_offsets: b
 
 fn format(p: &mut Printer<'_>, image: ImageType, qualifiers: Qualifiers) -> Option<&'static str> {
     use ImageFormat::*;
-    /// In the order of SPIR-V's enumeration.
+    /// GLSL's names for the formats, in the order of SPIR-V's enumeration.
     const NAMES: &str = "rgba32f rgba16f r32f rgba8 rgba8_snorm rg32f rg16f r11f_g11f_b10f r16f rgba16 rgb10_a2 rg16 \
         rg8 r16 r8 rgba16_snorm rg16_snorm rg8_snorm r16_snorm r8_snorm rgba32i rgba16i rgba8i r32i rg32i rg16i rg8i r16i \
         r8i rgba32ui rgba16ui rgba8ui r32ui rgb10_a2ui rg32ui rg16ui rg8ui r16ui r8ui r64ui r64i";

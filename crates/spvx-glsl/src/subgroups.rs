@@ -73,7 +73,7 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value) {
     p.call(name, args);
 }
 
-/// Lowering has left only these.
+/// Writes a subgroup operation with the ARB, NV or AMD functions. Lowering has built the other operations from these.
 fn by_older_extension(p: &mut Printer<'_>, op: Op, args: &[Value], operation: Option<GroupOperation>, is_nv: bool) {
     let (text, features): (_, &[Feature]) = match op {
         Op::GroupBallot if is_nv => ("uvec4(ballotThreadNV($0), 0u, 0u, 0u)", &[Feature::NvBallot]),

@@ -39,7 +39,7 @@ impl Version {
     /// The extension that would give the feature in this version.
     fn extension(self, feature: Feature, options: &Options) -> Option<&'static str> {
         let (support, number) = self.support(feature);
-        // Drivers take these extensions in 330, although glslang does not.
+        // Drivers take the extensions for compute shaders and image sizes in 330, although glslang does not.
         let is_early = || {
             options.follows(Policies::EAGER_EXTENSIONS)
                 && number >= 330
@@ -60,11 +60,11 @@ impl Version {
             None if feature == Feature::VaryingLocations => options.separate_shader_objects,
             None if options.follows(Policies::EAGER_EXTENSIONS) => match feature {
                 Feature::Bindings => !options.follows(Policies::NO_BINDING_EXTENSION),
-                // The source then asks the driver whether it has the extension.
+                // The source tests for this extension itself, with `#if`, and falls back on uniforms.
                 Feature::DrawParameters => false,
                 _ => true,
             },
-            // 4.1 is the version that macOS stops at, and it has none of these extensions.
+            // macOS stops at 4.1 and lacks the extensions for later features, so that version uses none unasked.
             None => !self.support(feature).0.is_opt_in && self != Self::Desktop(410),
         }
     }
@@ -108,7 +108,7 @@ pub(crate) fn refusal(version: Version, feature: Feature, offset: u32) -> Error 
         .with_help(help(version, feature))
 }
 
-/// The lowest version of each family that would do, or the extension that is not allowed.
+/// The help for a refused feature: the lowest versions that have it, or the extension that is not allowed.
 #[cold]
 pub(crate) fn help(version: Version, feature: Feature) -> String {
     if let Some(extension) = version.extension(feature, &Options::default()) {

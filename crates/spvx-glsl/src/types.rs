@@ -8,7 +8,7 @@ use crate::features::Feature;
 use crate::target::{is_available, require};
 use crate::{Printer, rays};
 
-/// The name of the scalar, the prefix of its vectors, and what it needs.
+/// The name of the scalar, the prefix of its vectors, and the feature that it needs.
 #[inline]
 fn describe(scalar: Scalar) -> (&'static str, &'static str, Option<Feature>) {
     match scalar {
@@ -141,7 +141,7 @@ pub(crate) fn filled(p: &mut Printer<'_>, ty: Type, scalar: Option<Value>) {
     p.put(")");
 }
 
-/// `kind` is `sampler`, `texture` or `image`.
+/// Writes the name of an image type. `kind` is `sampler`, `texture` or `image`.
 pub(crate) fn image(p: &mut Printer<'_>, image: ImageType, kind: &str) {
     p.put(describe(image.texel).1);
     if image.dim == Dim::DimSubpassData {

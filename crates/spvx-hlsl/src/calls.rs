@@ -5,11 +5,13 @@ use spvx_ir::{Type, Value};
 
 use crate::Printer;
 
-/// With nothing but literals to go by, DXC would pick a 64-bit overload.
+/// Writes a call of an intrinsic. If all its `int` arguments are literals they are cast, since DXC would otherwise pick
+/// a 64-bit overload.
 pub(crate) fn intrinsic(p: &mut Printer<'_>, name: &str, args: &[Value]) {
-    if !args.iter().any(|&arg| p.module.ty(arg) == Type::INT)
-        || !args.iter().all(|&arg| p.module.op(arg).is_constant() || p.module.ty(arg) != Type::INT)
-    {
+    let is_int = |arg: Value| p.module.ty(arg) == Type::INT;
+    let has_only_literal_ints =
+        args.iter().any(|&arg| is_int(arg)) && args.iter().all(|&arg| p.module.op(arg).is_constant() || !is_int(arg));
+    if !has_only_literal_ints {
         return p.call(name, args);
     }
     p.put(name);

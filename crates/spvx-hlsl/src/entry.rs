@@ -13,12 +13,12 @@ use crate::{Printer, payloads};
 
 const PATCH_FUNCTION: &str = "patch_main";
 
-/// What the compiler is told to make, such as `vs_5_0`.
+/// The profile to compile the source for, such as `vs_5_0`.
 pub fn profile(stage: Stage, model: u8) -> String {
     format!("{}_{}_{}", describe(stage).0, model / 10, model % 10)
 }
 
-/// The start of a stage's profile, or in a library its kind, and what the model needs to have it.
+/// The prefix of a stage's profile, its name in `[shader(...)]` if it goes in a library, and the feature that it needs.
 pub(crate) fn describe(stage: Stage) -> (&'static str, &'static str, Option<Feature>) {
     let in_library = |kind| ("lib", kind, Some(Feature::RayTracing));
     match stage {
@@ -39,7 +39,7 @@ pub(crate) fn describe(stage: Stage) -> (&'static str, &'static str, Option<Feat
     }
 }
 
-/// Keeps the name that an option gives the entry function from everything else.
+/// Claims the name that an option gives the entry function, so that nothing else takes it.
 pub(crate) fn reserve_name(p: &mut Printer<'_>) {
     if let Some(name) = p.options.export_name.as_deref().filter(|&name| name != "main") {
         let symbol = p.claim_text(name);
@@ -49,7 +49,7 @@ pub(crate) fn reserve_name(p: &mut Printer<'_>) {
     }
 }
 
-/// The struct that a function returns.
+/// The group whose struct an entry function returns, if it returns one.
 fn result(p: &Printer<'_>, function: Function) -> Option<Group> {
     let group = if p.program.patch_function == Some(function) { Group::Patch } else { Group::Output(0) };
     Some(group).filter(|&group| has_group(p, group) && !matches!(p.program.entry.stage, Stage::Geometry | Stage::Mesh))
@@ -268,12 +268,13 @@ fn streams(p: &mut Printer<'_>) {
 
 const STREAMS: [&str; 4] = ["stage_stream", "stage_stream1", "stage_stream2", "stage_stream3"];
 
-/// A stream with no outputs only holds its number.
+/// The names of a stream's struct and variable. A stream with no outputs is declared only so that later streams keep
+/// their numbers, and borrows the struct of stream 0.
 fn stream_type(p: &Printer<'_>, stream: u8) -> (&'static str, &'static str) {
     Group::Output(if has_group(p, Group::Output(stream)) { stream } else { 0 }).names()
 }
 
-/// A geometry shader builds its next vertex in a static, so that any function can fill that in.
+/// Declares the statics in which a geometry shader builds its next vertex, so that any function can write outputs.
 pub(crate) fn declare_vertices(p: &mut Printer<'_>) {
     for group in (0..4).map(Group::Output).filter(|_| p.program.entry.stage == Stage::Geometry) {
         if has_group(p, group) {

@@ -8,7 +8,7 @@ use crate::Printer;
 struct Row {
     description: &'static str,
     model: u8,
-    /// Empty if a shader that needs it is refused.
+    /// What spvx does without the feature. It is empty if a shader that needs the feature is refused.
     emulation: &'static str,
 }
 

@@ -54,7 +54,8 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value, result: Option<Symbol>) {
     }
 }
 
-/// The status can only be checked, so `result` gets the answer in its place.
+/// Writes a sparse access. HLSL's status is good only for `CheckAccessFullyMapped`, so `result` gets that function's
+/// answer in place of a residency code.
 pub(crate) fn sparse(p: &mut Printer<'_>, value: Value, result: Symbol) {
     let module = p.module;
     let (mut access, op) = (ImageAccess::of(module, value), SPARSE_KINDS[module.literal(value, 1) as usize]);
@@ -82,7 +83,7 @@ pub(crate) fn sparse(p: &mut Printer<'_>, value: Value, result: Symbol) {
     p.put(")");
 }
 
-/// The `tex2D` family of shader model 3. Lowering has put a reference, and a level or a bias, in the coordinate.
+/// Writes a call of shader model 3's `tex2D` family. Lowering has put any reference, level or bias in the coordinate.
 fn sample_combined(p: &mut Printer<'_>, value: Value, image: ImageType) {
     let op = p.module.op(value);
     if !matches!(op, Op::ImageSampleImplicit | Op::ImageSampleExplicit) {
@@ -174,7 +175,7 @@ fn sample(p: &mut Printer<'_>, op: Op, image: ImageType, mut access: ImageAccess
     p.put(")");
 }
 
-/// DXC's validation wants a constant offset spelled as a constructor.
+/// Writes a texel offset, or zero if there is none. DXC's validation wants a constant offset spelled as a constructor.
 fn offset(p: &mut Printer<'_>, op: Op, image: ImageType, offset: Option<Value>) {
     let (module, ty) = (p.module, spvx_ir::Type::INT.with_lanes(image.spatial_lanes()));
     if let Some(offset) = offset.filter(|&offset| !module.op(offset).is_constant()) {

@@ -37,7 +37,7 @@ use crate::features::Feature;
 pub use crate::features::manual_section;
 pub use crate::types::type_name;
 
-/// `model` is the shader model times ten.
+/// Rewrites what `entry` reaches for a shader model. `model` is the model's number times ten.
 pub fn lower(
     module: &mut Module,
     entry: EntryPoint,
@@ -70,7 +70,8 @@ struct Hlsl {
     signature: Vec<signature::Element>,
     payloads: Vec<payloads::Payload>,
     has_16_bit_types: bool,
-    /// A structured buffer tells its length only together with its stride.
+    /// Whether `spvx_stride` has to be declared. `GetDimensions` gives a structured buffer's length only together with
+    /// its stride, which goes in that variable.
     asks_for_strides: bool,
 }
 

@@ -16,7 +16,7 @@ fn function(op: Op) -> Option<&'static str> {
         Op::RoundEven => "round",
         Op::Atan2 => "atan2",
         Op::Fma => "mad",
-        // These prefer the number, as they do in Direct3D.
+        // Direct3D's `min` and `max` give the other operand if one is NaN, which is what these operations ask for.
         Op::NMin => "min",
         Op::NMax => "max",
         Op::BitReverse => "reversebits",
@@ -98,7 +98,7 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value, result: Option<Symbol>, o
         }
         _ if let Some(operator) = comparison(op) => p.infix(value, operator, Precedence::Comparison, outer),
         Op::LogicalNot => p.prefix("!", args[0], outer),
-        // HLSL 2021 has functions in place of these operators on vectors, and DXC has them in every version.
+        // HLSL 2021 replaces `&&`, `||` and `?:` on vectors with functions, which DXC has in every language version.
         Op::LogicalAnd | Op::LogicalOr if p.dialect.is_fxc() => p.logic(value, outer),
         Op::Select if p.dialect.is_fxc() => p.conditional(args, outer),
         Op::LogicalAnd => p.call("and", args),
@@ -143,7 +143,7 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value, result: Option<Symbol>, o
     }
 }
 
-/// For an intrinsic whose result has another type than its operand.
+/// Writes `inner` with a cast to the type of `value`, for an intrinsic whose result has another type.
 fn cast(p: &mut Printer<'_>, value: Value, inner: impl FnOnce(&mut Printer<'_>)) {
     types::numeric(p, p.module.ty(value));
     p.put("(");

@@ -11,7 +11,7 @@ use crate::signature::parameter;
 #[derive(Clone, Copy)]
 pub(crate) struct Payload {
     variable: Global,
-    /// Of the whole struct.
+    /// The name of the whole struct: the variable itself, or its wrapper.
     name: Symbol,
     wrapper: Option<Wrapper>,
 }
@@ -46,7 +46,7 @@ pub(crate) fn name(p: &mut Printer<'_>, variable: &Global) {
     p.dialect.payloads.push(Payload { variable: *variable, name, wrapper });
 }
 
-/// The direction of the parameter that it is, if it is one.
+/// The qualifier of the payload as a parameter of `main`, or `None` if it is a global.
 fn direction(p: &Printer<'_>, payload: &Payload) -> Option<&'static str> {
     match (payload.variable.class, p.program.entry.stage) {
         (IncomingRayPayloadKHR | IncomingCallableDataKHR, _) => Some("inout "),
@@ -98,7 +98,7 @@ pub(crate) fn declare(p: &mut Printer<'_>) {
     }
 }
 
-/// Writes the struct that `pointer` points into, or else the hit attributes.
+/// Writes the name of the payload struct for the variable `pointer`. With no `pointer`, it writes the hit attributes.
 pub(crate) fn argument(p: &mut Printer<'_>, pointer: Option<Value>) {
     let is_meant = |payload: &&Payload| {
         pointer.map_or(payload.variable.class == HitAttributeKHR, |pointer| payload.variable.value == pointer)

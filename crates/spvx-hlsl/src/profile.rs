@@ -26,14 +26,14 @@ const EMULATED: OpSet = {
         MatrixInverse,
         QuantizeToF16,
     ])
-    // Both compilers assume that the least integer is never negated.
+    // FXC and DXC both assume that the most negative integer is never negated, so their `abs` is not used.
     .with(&[SAbs])
     .with(&[BitFieldInsert, BitFieldSExtract, BitFieldUExtract, MulExtended, FwidthFine, FwidthCoarse, NClamp])
     .with(&[PackSnorm4x8, PackUnorm4x8, PackSnorm2x16, PackUnorm2x16, PackHalf2x16])
     .with(&[UnpackSnorm4x8, UnpackUnorm4x8, UnpackSnorm2x16, UnpackUnorm2x16, UnpackHalf2x16])
 };
 
-/// The intrinsics would narrow a double to a float.
+/// The operations that are built from others for doubles, since their intrinsics would narrow a double to a float.
 const EMULATED_FOR_DOUBLES: OpSet =
     OpSet::of(&[Op::IsNan, Op::IsInf, Op::Trunc, Op::Floor, Op::Ceil, Op::Fract, Op::Round, Op::RoundEven, Op::Dot])
         .with(&[Op::Sqrt, Op::InverseSqrt, Op::Length, Op::Distance, Op::Normalize, Op::FMix, Op::Step]);
@@ -65,14 +65,14 @@ const OF_DIRECT3D: Policies = Policies::of(&[
     Policies::UNSIGNED_BIT_COUNTS,
 ]);
 
-/// DXC can also compile the source for an older model, so every model gets these.
+/// The workarounds that every model gets. They are for DXC, which can also compile source meant for an older model.
 const OF_EITHER_COMPILER: Workarounds = Workarounds::of(&[
     Workarounds::DXC_ORDERED_NOT_EQUAL,
     Workarounds::DXC_TRANSPOSED_INDEX,
     Workarounds::DXC_UNEMITTED_POSITION,
 ]);
 
-/// DXC's output may also run on Mesa, through Vulkan.
+/// The workarounds for the models that only DXC compiles. Its output may also run on Mesa, through Vulkan.
 const OF_DXC: Workarounds =
     Workarounds::of(&[Workarounds::DXC_SHIFTED_DIVISORS, Workarounds::MESA_CONTINUE_IN_SWITCHES]);
 
@@ -130,7 +130,8 @@ const CAPABILITIES: &[(Feature, Capabilities)] = &[
     (Feature::IntegerSampling, Capabilities::INTEGER_SAMPLING),
 ];
 
-/// The operations that are built from others where a feature is missing, if the second feature is there to build on.
+/// Each row is a feature, another that emulation builds on if it needs one, and the operations that are emulated where
+/// the first feature is missing.
 const EMULATIONS: &[(Feature, Option<Feature>, &[Op])] = {
     use Op::*;
     &[
@@ -162,7 +163,7 @@ pub(crate) fn of(model: u8, options: &Options) -> Profile {
     of_compiler.set(Workarounds::FXC_STORAGE_GRADIENTS, !has(Feature::StorageGradients));
     let of_version =
         if is_direct3d9 { Policies::MODEL3_PORTS | Policies::FLOAT_INTEGERS } else { Policies::LINK_BY_REGISTER };
-    // FXC folds its own tests for these to false on inputs and uniforms.
+    // FXC folds `isnan` and `isinf` of an input or a uniform to false.
     let emulated = if is_fxc { EMULATED.with(&[Op::IsNan, Op::IsInf]) } else { EMULATED };
     let emulations = EMULATIONS.iter().filter(|&&(feature, basis, _)| !has(feature) && basis.is_none_or(has));
     let uniform_blocks = match options.uniform_blocks {

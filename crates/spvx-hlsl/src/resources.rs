@@ -29,7 +29,7 @@ pub(crate) fn name(p: &mut Printer<'_>) {
             return symbol;
         }
         if is_flattened(p, resource) {
-            // The one member of a flat block has the block's name.
+            // A flat block's one member has the block's name, so the block must not claim that name first.
             let is_flat = own == Name::NONE
                 && resource.form == Some(BufferForm::Loose)
                 && p.options.follows(Policies::MODULE_NAMES);
@@ -40,7 +40,7 @@ pub(crate) fn name(p: &mut Printer<'_>) {
         }
         let mut symbol = p.claim_global(wish);
         if p.options.follows(Policies::MODULE_NAMES) && module.text(wish).starts_with("__") {
-            // A claim leaves one underscore of the two.
+            // Claiming the name has merged its two leading underscores, so one is put back.
             symbol = p.verbatim("_", symbol);
         }
         p.set_symbol(resource.variable, symbol);
@@ -111,7 +111,8 @@ fn cbuffer(p: &mut Printer<'_>, resource: &Resource, global: &Global, name: Symb
     p.put(";\n\n");
 }
 
-/// An array of constant buffers as one for each element, and a table of them that the compiler sees through.
+/// Declares an array of constant buffers as one `cbuffer` for each element, and a static array of their contents, which
+/// the compiler optimises away.
 fn cbuffer_elements(p: &mut Printer<'_>, resource: &Resource, global: &Global, name: Symbol) {
     let (ty, stem) = (p.module.types.innermost(global.ty), p.text(name).to_owned());
     let mut elements = Vec::new();
@@ -136,7 +137,7 @@ fn object(p: &mut Printer<'_>, resource: &Resource, global: &Global, name: Symbo
     let (types, attributes) = (&p.module.types, global.attributes);
     let ty = types.innermost(global.ty);
     if resource.class == Some(SlotClass::Storage) {
-        // The compute shaders of shader model 4 have one raw or structured view.
+        // Shader model 4 has one unordered-access view: a raw or structured buffer at `u0`, in a compute shader.
         if p.program.entry.stage != Stage::Compute || resource.slot != Some(0) || resource.count != 1 {
             require(p, Feature::UnorderedAccess);
         }

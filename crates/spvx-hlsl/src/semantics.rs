@@ -42,8 +42,9 @@ pub(crate) fn of(p: &mut Printer<'_>, port: &Global) -> Symbol {
     p.with_number(text, index)
 }
 
-/// A bound is only a hint. With one, Direct3D wants the position at the centroid or the sample, where Vulkan has it at the
-/// pixel's centre, so a shader that reads the position goes without.
+/// The semantic for conservative depth, if the shader promises a bound and can use it. With that semantic Direct3D
+/// wants the position at the centroid or the sample, where Vulkan has it at the pixel's centre. The bound is only a
+/// hint, so a shader that reads the position goes without.
 pub(crate) fn bounded_depth(p: &Printer<'_>) -> Option<&'static str> {
     let bounds =
         [(ExecutionMode::DepthGreater, "SV_DepthGreaterEqual"), (ExecutionMode::DepthLess, "SV_DepthLessEqual")];
@@ -63,7 +64,7 @@ fn of_attribute(p: &mut Printer<'_>, port: &Global, location: u32) -> Option<Sym
     if !may_be_chosen && !options.follows(Policies::MATRIX_SEMANTICS) {
         return None;
     }
-    // Ports are made for the variable at this offset.
+    // The ports that lowering splits a variable into all keep that variable's word offset.
     let offset = p.module[port.value].offset;
     let siblings = p.dialect.signature.iter().filter(|other| p.module[other.port.value].offset == offset);
     let first = siblings.filter_map(|other| other.port.attributes.location).min().unwrap_or(location);
@@ -108,11 +109,12 @@ fn carried_by_module(p: &Printer<'_>, variable_offset: u32) -> Option<String> {
     let id = binary.instruction(variable_offset).ok()?.word(1).ok()?;
     let is_semantic =
         |found: &&spvx_ir::Decoration| (found.target, found.member, found.kind) == (id, None, Decoration::UserSemantic);
-    // The string follows the opcode, the target and the kind.
+    // The string is operand 2 of its instruction, which starts three words before it.
     binary.instruction(p.module.decorations.iter().find(is_semantic)?.offset - 3).ok()?.text(2)
 }
 
-/// Only a chosen semantic can be that of another attribute. Their case does not count.
+/// Refuses a semantic that is among the `earlier` ones, ignoring case, and then adds it to them. Only a semantic from
+/// an option or from the module can clash.
 pub(crate) fn check_unique(p: &mut Printer<'_>, semantic: Symbol, earlier: &mut smallvec::SmallVec<[Symbol; 16]>) {
     if p.options.vertex_semantics.is_empty() && !p.options.module_semantics {
         return;

@@ -15,10 +15,10 @@ use crate::{Printer, payloads, semantics, system_values};
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Group {
     Input,
-    /// The stages that read several vertices take each system value as a parameter of its own.
+    /// A system value that is a parameter of its own, as in the stages that read several vertices.
     Parameter,
     Patch,
-    /// Of the stream with this number.
+    /// The outputs of the geometry stream with this number. Every other stage has only stream 0.
     Output(u8),
     Primitive,
     Indices,
@@ -61,7 +61,8 @@ pub(crate) struct Element {
     member: Symbol,
 }
 
-/// Values that the rasteriser makes come after those that the previous stage writes.
+/// The key that orders the ports of a struct. Values that the rasteriser makes come after those that the previous stage
+/// writes.
 fn rank(port: &Global, is_position_last: bool) -> (u32, u32, u32) {
     use BuiltIn::*;
     let attributes = port.attributes;
@@ -166,7 +167,7 @@ pub(crate) fn declare(p: &mut Printer<'_>) {
     }
 }
 
-/// Gives its semantic.
+/// Writes an element's qualifiers, type, name and semantic, and gives the semantic.
 pub(crate) fn declare_element(p: &mut Printer<'_>, element: &Element) -> Symbol {
     let port = &element.port;
     p.origin = p.module[port.value].offset;
@@ -225,13 +226,13 @@ fn qualifiers(p: &mut Printer<'_>, port: &Global) {
     }
 }
 
-/// Starts a parameter.
+/// Starts a parameter with `words`, after a comma unless it is the first.
 pub(crate) fn parameter(p: &mut Printer<'_>, words: &[&str]) {
     p.put(if p.ends_with("(") { "" } else { ", " });
     p.put_all(words);
 }
 
-/// Refuses a struct that no packing fits into the registers.
+/// Refuses a struct that needs more registers than the target has, however it is packed.
 fn check_registers(p: &mut Printer<'_>, elements: &[Element]) {
     let (stage, class) = (p.program.entry.stage, elements[0].port.class);
     let types = &p.module.types;

@@ -8,7 +8,7 @@ use crate::{Printer, types};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Function {
     Size(ImageType),
-    /// Of levels, or of samples if it is multisampled.
+    /// Gives an image's number of levels, or of samples if it is multisampled.
     Count(ImageType),
     Level(ImageType),
     PackDouble,
@@ -30,7 +30,7 @@ impl Function {
     }
 }
 
-/// Each has a name of its own, since overloads cannot tell all image types apart.
+/// Writes the name of `functions[index]`. Each gets its own name, since overloads cannot tell all image types apart.
 fn write_name(p: &mut Printer<'_>, functions: &[Function], index: usize) {
     p.put(functions[index].name());
     let earlier = functions[..index].iter().filter(|other| other.name() == functions[index].name()).count();
@@ -98,7 +98,8 @@ pub(crate) fn declare(p: &mut Printer<'_>) {
     }
 }
 
-/// Gives the size if `size` is its type, or else the number that `GetDimensions` puts last.
+/// Writes the parameters and body of a function around `GetDimensions`. It returns the size if `size` gives a type for
+/// that, and otherwise the number of levels or samples.
 fn dimensions(p: &mut Printer<'_>, image: ImageType, size: Option<Type>) {
     let lanes = image.size_lanes() as usize;
     types::image(p, image);

@@ -60,23 +60,20 @@ pub(crate) fn atomic(p: &mut Printer<'_>, value: Value, result: Option<Symbol>) 
     p.put(")");
 }
 
-/// Rounds up where HLSL has nothing as narrow.
+/// Writes a barrier. Where HLSL has none as narrow as `barrier` asks for, it writes the next wider one.
 pub(crate) fn barrier(p: &mut Printer<'_>, barrier: Barrier) {
     let (stage, is_compute) = (p.program.entry.stage, p.program.entry.stage.has_workgroups());
     if !is_compute || barrier.images {
         require(p, Feature::FullCompute);
     }
-    // A mesh's outputs, and a task's payload, are in workgroup memory.
-    p.put(
-        match (
-            is_compute && (barrier.workgroup_memory || stage != Stage::Compute),
-            barrier.buffers || barrier.images || !is_compute,
-        ) {
-            (true, true) => "AllMemoryBarrier",
-            (false, true) => "DeviceMemoryBarrier",
-            (_, false) => "GroupMemoryBarrier",
-        },
-    );
+    // Task and mesh shaders always order workgroup memory, since the payload and the outputs are kept there.
+    let orders_group = is_compute && (barrier.workgroup_memory || stage != Stage::Compute);
+    let orders_device = barrier.buffers || barrier.images || !is_compute;
+    p.put(match (orders_group, orders_device) {
+        (true, true) => "AllMemoryBarrier",
+        (false, true) => "DeviceMemoryBarrier",
+        (_, false) => "GroupMemoryBarrier",
+    });
     // The lanes of a wave run together, so they have nothing to wait for.
     let waits = barrier.waits.is_some_and(|scope| scope != Scope::Subgroup);
     if waits && !is_compute {

@@ -13,7 +13,7 @@ const UINT3: Type = Type::vector(Scalar::U32, 3);
 #[derive(Clone, Copy)]
 pub(crate) struct SystemValue {
     pub text: &'static str,
-    /// Void if lowering chooses it.
+    /// The type that HLSL gives it, or void if that depends on the shader and lowering chooses it.
     pub ty: Type,
     pub feature: Option<Feature>,
 }
@@ -43,7 +43,7 @@ pub(crate) fn describe(p: &Printer<'_>, builtin: BuiltIn) -> Option<SystemValue>
     })
 }
 
-/// Those whose size depends on the shader.
+/// The system value for a built-in whose size depends on the shader.
 fn of_any_size(builtin: BuiltIn) -> Option<SystemValue> {
     let text = match builtin {
         ClipDistance => "SV_ClipDistance",

@@ -79,7 +79,7 @@ pub(crate) fn literal(p: &mut Printer<'_>, scalar: Scalar, bits: u64, outer: Pre
             p.integer(Scalar::I32, bits, "", outer)
         }
         Scalar::F64 if !has(p, Feature::Doubles) => require(p, Feature::Doubles),
-        // Both compilers read a negative zero as a subtraction from zero.
+        // FXC and DXC read `-0.0` as `0.0 - 0.0`, which loses the sign, so a negative zero is written by its bits.
         Scalar::F32 if bits != 1 << 31 && p.float(scalar, bits, "f", outer) => {}
         Scalar::F64 if bits != 1 << 63 && p.float(scalar, bits, "L", outer) => {}
         Scalar::F32 => p.bits_between("asfloat(", bits, ")"),
@@ -119,7 +119,7 @@ pub(crate) fn legacy_dimension(image: ImageType) -> &'static str {
     }
 }
 
-/// An image with its sampler, as shader model 3 has it.
+/// Writes the type of an image with its sampler, as shader model 3 has it.
 pub(crate) fn combined_sampler(p: &mut Printer<'_>, image: ImageType) {
     if image.arrayed
         || image.multisampled
@@ -136,7 +136,7 @@ pub(crate) fn image(p: &mut Printer<'_>, image: ImageType) {
     bare_image(p, image);
 }
 
-/// Without the prefix of an unordered-access view.
+/// Writes an image's type without the prefix of an unordered-access view, such as `RW`.
 pub(crate) fn bare_image(p: &mut Printer<'_>, image: ImageType) {
     use ImageFormat::*;
     for (is_needed, feature) in [

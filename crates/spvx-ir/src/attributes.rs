@@ -43,21 +43,21 @@ bitflags::bitflags! {
         const ROUND_TO_ZERO = 1 << 21;
         /// `ExplicitInterpAMD`
         const EXPLICIT_INTERPOLATION = 1 << 22;
-        /// Not in the module: on an array that stands for the descriptors of one type in a heap.
+        /// Set by the decoder, on an array that it makes for the descriptors of one type in a heap.
         const HEAP = 1 << 23;
 
         // Lowering sets the rest.
-        /// A sampler that compares.
+        /// A sampler that is used for depth comparison.
         const COMPARISON = 1 << 24;
         /// A stage variable whose first dimension picks a vertex or a primitive.
         const ARRAYED = 1 << 25;
         /// A fragment output that starts with the framebuffer's colour.
         const FETCHED = 1 << 26;
-        /// A sampler of a video frame.
+        /// A sampler of a video frame, or an input that the host's own code declares under a fixed name.
         const EXTERNAL = 1 << 27;
         /// A resource that overlapping fragments reach in the order of their primitives.
         const ORDERED = 1 << 30;
-        /// A stage variable that only holds a register.
+        /// A stage variable that the shader does not use. It only takes up a register, so that two stages line up.
         const PADDING = 1 << 31;
     }
 }
@@ -76,7 +76,7 @@ pub struct Attributes {
     /// The stride of an array type, or of the matrices in a member.
     pub stride: u32,
     pub spec_id: Option<u32>,
-    /// The transform feedback buffer of an output, which `offset` then counts in.
+    /// The transform feedback buffer that captures an output. `offset` is then the output's place in that buffer.
     pub capture_buffer: Option<u8>,
     pub capture_stride: u16,
     pub stream: u8,

@@ -17,7 +17,7 @@ pub struct Binary {
 }
 
 impl Binary {
-    /// In debug builds, has every instruction take the general code, so that a test can compare the two.
+    /// Turns the fast paths off, so that a test can compare them with the general code. Only debug builds obey this.
     pub fn without_fast_paths(self) -> Self {
         Self { has_fast_paths: false, ..self }
     }
@@ -55,7 +55,7 @@ impl Binary {
         }
     }
 
-    /// `words` are a changed copy of this module's.
+    /// A module made of `words`, which are a changed copy of this module's. It keeps the same limits.
     pub(crate) fn with_words(&self, words: Vec<u32>) -> Result<Self> {
         check_size(4 * words.len(), self.limits)?;
         Ok(Self { words, ..*self })
@@ -94,7 +94,7 @@ impl Binary {
         }
     }
 
-    /// Every instruction, ending after the first error. Zero padding at the end is no instruction.
+    /// Every instruction in order, up to and including the first error. Zero padding at the end is skipped.
     pub fn instructions(&self) -> impl Iterator<Item = Result<RawInstruction<'_>>> {
         self.instructions_in(self.code())
     }
@@ -105,7 +105,7 @@ impl Binary {
         HEADER_WORDS as u32..end as u32
     }
 
-    /// The same for the instructions that start in `range`, the first of them at its start.
+    /// The instructions that start in `range`, which has to begin at an instruction. It stops after the first error.
     pub fn instructions_in(&self, range: Range<u32>) -> impl Iterator<Item = Result<RawInstruction<'_>>> {
         let Range { start: mut at, end } = range;
         std::iter::from_fn(move || {
@@ -141,7 +141,7 @@ impl<'a> RawInstruction<'a> {
     }
     #[inline]
     pub fn op(&self) -> Option<spirv::Op> {
-        // `from_u32` tests one range after another.
+        // `from_u32` tests one range after another, so the common opcodes get a table.
         static CORE: LazyLock<[Option<spirv::Op>; 512]> =
             LazyLock::new(|| std::array::from_fn(|code| spirv::Op::from_u32(code as u32)));
         CORE.get(usize::from(self.opcode)).copied().unwrap_or_else(|| spirv::Op::from_u32(self.opcode.into()))
@@ -208,7 +208,7 @@ impl<'a> RawInstruction<'a> {
     }
 }
 
-/// A module counts as this many words larger than it is, so that a small one has room to grow too.
+/// Words that are added to a module's size when its growth is limited, so that a small module has room to grow too.
 const HEAD_START: usize = 1 << 13;
 
 impl Binary {
@@ -217,7 +217,7 @@ impl Binary {
         ((self.words().len() + HEAD_START) / 4).saturating_mul(self.limits.growth as usize).min(1 << 30)
     }
 
-    /// How many bytes its source may have.
+    /// How many bytes of source a translation of the module may have.
     pub fn max_source_size(&self) -> usize {
         self.max_values().saturating_mul(32).min(1 << 31)
     }
@@ -232,7 +232,7 @@ impl Binary {
         )
     }
 
-    /// Refuses to spell out a constant of `parts` parts, if they are too many.
+    /// Refuses a constant of `parts` parts if that is too many to spell out.
     pub fn check_constant_size(&self, parts: u64, offset: u32) -> Result<(), Error> {
         if parts <= u64::from(self.limits.constant_size) + self.words().len() as u64 {
             return Ok(());

@@ -13,7 +13,8 @@ pub(crate) fn check(module: &Module, value: Value) -> Result<(), String> {
         .or_else(|fault| if module.is_cooperative_arithmetic(value) { Ok(()) } else { Err(fault) })
 }
 
-/// Accepts the commonest instructions without the table. An operand that is not defined yet suits none.
+/// Whether `value` is one of the commonest instructions, and well typed. False only means that the table has to decide,
+/// as it does when an operand is not defined yet.
 #[inline(always)]
 pub(crate) fn is_plainly_typed(module: &Module, value: Value, inst: &Inst) -> bool {
     let (Inst { op, ty, .. }, type_of) = (*inst, |arg: Value| module.ty(arg));
@@ -23,7 +24,7 @@ pub(crate) fn is_plainly_typed(module: &Module, value: Value, inst: &Inst) -> bo
     match op {
         Op::Load => return accesses(ty),
         Op::Store => return accesses(type_of(arg(1))),
-        // The decoder makes one only if it `swizzles`.
+        // The decoder makes a `Swizzle` only after `swizzles` has accepted it.
         Op::Swizzle => return true,
         _ => {}
     }
@@ -90,7 +91,7 @@ fn leads_to(module: &Module, base: Value, indices: &[Value], pointer: Type) -> O
     Some(types.pointee(pointer)? == ty && types.storage_class(pointer) == types.storage_class(module.ty(base)))
 }
 
-/// Whether `lanes` of one vector make another, of type `ty`.
+/// Whether picking `lanes` from a vector of type `source` makes a vector of type `ty`.
 #[inline(always)]
 pub(crate) fn swizzles(ty: Type, source: Type, lanes: &[u32]) -> bool {
     source.is_vector()
@@ -186,7 +187,7 @@ impl Checker<'_> {
         self.module.ty(self.args[index])
     }
 
-    /// What the table cannot say. `None` means no, like `Some(false)`.
+    /// Whether the rules that the table cannot express hold for the instruction. `None` counts as false.
     #[inline]
     fn relations(&self, op: Op) -> Option<bool> {
         let Self { module, ty, args, first, .. } = *self;
@@ -375,7 +376,7 @@ impl Checker<'_> {
     }
 }
 
-/// Producers are loose about the depth hint.
+/// Whether `sampled` is the sampled image of `image`. The depth hint is ignored, since producers are loose about it.
 fn alike(image: TypeDef, sampled: TypeDef) -> bool {
     matches!((image, sampled), (TypeDef::Image(a), TypeDef::SampledImage(b)) if ImageType { depth: b.depth, ..a } == b)
 }

@@ -29,7 +29,7 @@ impl Module {
         }
     }
 
-    /// A constant index. One that is too large for any composite saturates.
+    /// The value of a constant index. An index that does not fit in 32 bits gives `u32::MAX`.
     #[inline(always)]
     pub fn index(&self, value: Value) -> Option<u32> {
         self.bits(value).map(|bits| u32::try_from(bits).unwrap_or(u32::MAX))

@@ -14,7 +14,7 @@ pub struct SourceLocation<'a> {
     /// The whole file, if the module carries it.
     pub text: Option<&'a str>,
     pub line: u32,
-    /// 0 if it is unknown.
+    /// The column, or 0 if it is unknown.
     pub column: u32,
 }
 
@@ -30,17 +30,17 @@ struct Line {
 pub struct DebugInfo {
     strings: FxHashMap<u32, String>,
     texts: FxHashMap<u32, String>,
-    /// From which word offset on each line holds.
+    /// Each word offset at which the source line changes, with the new line if there is one. Sorted by offset.
     lines: Vec<(u32, Option<Line>)>,
 }
 
-/// What is needed only while reading.
+/// The `DebugInfo` being built, and the tables that are needed only to build it.
 #[derive(Default)]
 struct Reader {
     info: DebugInfo,
     debug_set: Option<u32>,
     constants: FxHashMap<u32, u32>,
-    /// The file name of each `DebugSource`.
+    /// For the id of each `DebugSource`, the id of its file's name.
     sources: FxHashMap<u32, u32>,
     last_file: u32,
 }

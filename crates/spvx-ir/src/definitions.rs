@@ -8,7 +8,8 @@ use crate::{Binary, Operands, RawInstruction};
 
 pub struct Definitions<'a> {
     binary: &'a Binary,
-    /// Word offsets, or 0. Dense as far as the module's size justifies.
+    /// The word offset of each id's definition, or 0. It has at most one entry for each word of the module, and higher
+    /// ids go in `sparse`.
     dense: Vec<u32>,
     sparse: FxHashMap<u32, u32>,
     instruction_sets: FxHashMap<u32, &'static InstructionTable<ExtInstOp>>,

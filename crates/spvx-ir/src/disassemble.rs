@@ -7,13 +7,13 @@ use spirv::Op;
 
 use crate::{Binary, Definitions, Operand, OperandKind, RawInstruction, Scalar};
 
-/// Longer names are cut. So are longer strings and operand lists, in messages.
+/// Longer names are cut to this length. In messages, so are strings, and operand lists are cut to `MAX_OPERANDS`.
 const MAX_CHARACTERS: usize = 60;
 const MAX_OPERANDS: usize = 24;
 
 pub struct Disassembler<'a> {
     definitions: Definitions<'a>,
-    /// No two are the same.
+    /// The friendly name of each id that has one. No two are the same.
     names: FxHashMap<u32, String>,
 }
 
@@ -107,7 +107,7 @@ impl<'a> Disassembler<'a> {
         }
     }
 
-    /// A literal of a constant or of a switch, as its type has it.
+    /// Spells a literal of a constant or of a switch, as a number of the constant's or the selector's type.
     fn number(&self, raw: RawInstruction<'a>, words: &[u32]) -> String {
         let bits = match *words {
             [word] => word.into(),

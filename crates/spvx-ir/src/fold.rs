@@ -2,7 +2,7 @@
 
 use crate::{Flags, Inst, Module, Op, Scalar, Type, Value};
 
-/// A composite that is not spelled out is only taken apart up to this many parts.
+/// The most parts that a composite may have for an insertion into it to be folded, since that lists every part.
 const MAX_PARTS: u32 = 1 << 16;
 
 impl Scalar {
@@ -29,7 +29,8 @@ impl Scalar {
 }
 
 impl Module {
-    /// Gives the values that it has folded. Types keep their lengths, so a scalar that is one has to be decoded anew.
+    /// Folds what it can, and gives the values that have become constants. Array types are not updated: if a folded
+    /// scalar is an array's length, the caller has to decode the module again.
     pub fn fold_specialized(&mut self) -> Vec<Value> {
         let mut folded = Vec::new();
         for value in std::mem::take(&mut self.specialized) {
@@ -88,7 +89,7 @@ impl Module {
             }
             op => {
                 let operation = self.add(inst, args, &[]);
-                // The result of a division by zero or of too long a shift is undefined, but compilers refuse them.
+                // Dividing by zero or shifting too far is undefined, and compilers refuse it, so it folds to 0.
                 let divides = matches!(op, Op::UDiv | Op::UMod | Op::SDiv | Op::SRem | Op::SMod);
                 let shifts = matches!(op, Op::ShiftLeftLogical | Op::ShiftRightLogical | Op::ShiftRightArithmetic);
                 self.evaluate(operation).or((divides || shifts).then_some(0))?
@@ -109,7 +110,7 @@ impl Module {
         Some(self.add(Inst::new(Op::Null, ty, self[whole].offset), &[], &[]))
     }
 
-    /// It recurses no deeper than types nest.
+    /// A copy of the constant `whole`, with `new` as the part at `path`. It recurses no deeper than types nest.
     fn with_part(&mut self, whole: Value, path: &[u32], new: Value) -> Option<Value> {
         let Some((&changed, rest)) = path.split_first() else { return Some(new) };
         let count = self.types.part_count(self.ty(whole)).filter(|&count| count <= MAX_PARTS)?;

@@ -2,7 +2,7 @@
 
 use crate::Error;
 
-/// Enough to get past a licence at the top of a source file.
+/// How many bytes are searched for signs of another format: enough to get past a licence at the top of a source file.
 const MAX_EXAMINED: usize = 1 << 14;
 
 #[cold]
@@ -13,7 +13,7 @@ pub(crate) fn refusal(bytes: &[u8]) -> Error {
 
 fn identify(bytes: &[u8]) -> (&'static str, &'static str) {
     let magic = [spirv::MAGIC_NUMBER.to_le_bytes(), spirv::MAGIC_NUMBER.to_be_bytes()];
-    // Without its zeros and its byte-order mark, UTF-16 reads as well as ASCII does.
+    // Dropping zeros and bytes outside ASCII makes UTF-16 text searchable too.
     let text: String =
         bytes.iter().filter(|&&byte| byte != 0 && byte.is_ascii()).map(|&byte| char::from(byte)).collect();
     let is_text = text.chars().all(|c| !c.is_control() || c.is_whitespace());

@@ -21,7 +21,7 @@ fn row(opcode: u32) -> Option<&'static Instruction<'static>> {
 }
 
 impl RawInstruction<'_> {
-    /// Without `Op`. An instruction that is newer than the grammar has none.
+    /// The instruction's name without `Op`, or `None` if it is newer than the grammar.
     pub fn name(&self) -> Option<&'static str> {
         row(self.opcode.into()).map(|row| row.opname)
     }
@@ -43,14 +43,14 @@ impl RawInstruction<'_> {
 #[derive(Clone, Copy, Debug)]
 pub struct Operand<'a> {
     pub kind: OperandKind,
-    /// Where it starts among the instruction's operand words.
+    /// Where the operand starts among the instruction's operand words.
     pub index: usize,
-    /// At least one.
+    /// The operand's words, of which there is at least one.
     pub words: &'a [u32],
 }
 
 impl Operand<'_> {
-    /// The id that it refers to. A result is no reference.
+    /// The id that the operand refers to. A result id is a definition, so it gives `None`.
     pub fn id(&self) -> Option<u32> {
         use OperandKind::*;
         matches!(self.kind, IdRef | IdResultType | IdScope | IdMemorySemantics).then_some(self.words[0])
@@ -62,7 +62,7 @@ impl Operand<'_> {
             return row(self.words[0]).map(|row| row.opname.into());
         }
         let name = enumerant(self.kind, self.words[0])?.disassemble();
-        // The rarer masks have no spelling there but Rust's.
+        // rspirv spells the rarer masks only in Rust's debug form, which has parentheses.
         (!name.contains('(')).then_some(name)
     }
 }
@@ -72,9 +72,9 @@ pub struct Operands<'a> {
     words: &'a [u32],
     index: usize,
     expected: &'static [LogicalOperand],
-    /// What an enumerant or a pair has announced, with the next one last.
+    /// The kinds of the operands that an enumerant or the first half of a pair calls for, with the next one last.
     announced: SmallVec<[OperandKind; 4]>,
-    /// The words of each literal of an `OpSwitch`.
+    /// How many words each literal of an `OpSwitch` has.
     pub(crate) case_words: usize,
     /// The operands of an extended instruction, where they are not all ids.
     pub(crate) extended: Option<&'static [LogicalOperand]>,

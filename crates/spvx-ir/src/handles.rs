@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 pub struct Value(pub(crate) u32);
 entity_impl!(Value, "v");
 
-/// Some values and all that lie between them.
+/// A run of consecutive values: the smallest that holds every value added to it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ValueRange {
     pub(crate) first: u32,

@@ -6,8 +6,8 @@
 //! # When a value is evaluated
 //!
 //! **An instruction is evaluated once, where it stands, and its value never changes afterwards.** So a `Load` is a
-//! snapshot: a later store does not show in it. A `Store` and an argument of a `Call` copy the whole value. A printer may
-//! write a value inside its use only where that gives the same result, and a debug name is only a wish.
+//! snapshot: a later store does not show in it. A `Store` and an argument of a `Call` copy the whole value. A printer
+//! may write a value inside its use only where that gives the same result, and a debug name is only a wish.
 //!
 //! Four things differ, and each shows in the IR:
 //!
@@ -15,8 +15,8 @@
 //!   decide. They have no effects, and nothing outside uses them.
 //! - The operand of `AtUse` is evaluated at each use. Whoever emits it makes sure that this gives the same value.
 //! - A `Pin` is never written inside its use.
-//! - A pointer, a handle, and a load of a type that the target cannot assign have no storage. They are formed again at each
-//!   use, so lowering makes sure that nothing writes such a load's memory while the load is in use.
+//! - A pointer, a handle, and a load of a type that the target cannot assign have no storage. They are formed again at
+//!   each use, so lowering makes sure that nothing writes such a load's memory while the load is in use.
 
 mod attributes;
 mod binary;

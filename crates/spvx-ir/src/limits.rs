@@ -4,17 +4,17 @@ use crate::Error;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
-    /// In bytes.
+    /// The size of the module, in bytes.
     pub module_size: u32,
-    /// Every id that is used lies below it. The bound that a header declares costs nothing, and may be higher.
+    /// Every id that is used has to lie below this. The bound that a header declares costs nothing, and may be higher.
     pub id_bound: u32,
     pub nesting_depth: u32,
     pub type_depth: u32,
-    /// The members of one type, with those of its members.
+    /// How many members one type may have, counting the members of its members.
     pub type_size: u32,
-    /// Of one function.
+    /// How many parameters one function may have.
     pub parameters: u32,
-    /// The parts of one constant that may be spelled out, beyond one for each word of the module.
+    /// How many parts of one constant may be spelled out, beyond one for each word of the module.
     pub constant_size: u32,
     /// How many times larger than the module its rewritten form and its source may be.
     pub growth: u32,
@@ -35,7 +35,8 @@ impl Limits {
         growth: 32,
     };
 
-    /// `fact` says what is too much, and `name` which limit that passes.
+    /// The error for a module that passes the limit called `name`, which is set to `value`. `fact` says what is too
+    /// much.
     #[cold]
     pub fn refusal(offset: u32, fact: &str, name: &str, value: u32) -> Error {
         Error::limit(offset, format!("{fact}, which passes the limit `{name}` of {value}")).with_help(format!(

@@ -34,7 +34,7 @@ impl Item for Value {
     }
 }
 
-/// A longer one lies in a pool, and its first item says where.
+/// Up to `INLINE` items lie in the list itself. A longer list lies in a pool, and `items[0]` is then its start there.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct List<T> {
     len: u32,
@@ -66,7 +66,7 @@ impl<T: Item> List<T> {
         (len > INLINE).then_some(start..start + len)
     }
 
-    /// Whether an item may be one of the `count` from `first` on. It errs towards yes, and so needs no branch.
+    /// Whether an item may lie in `first..first + count`. It may wrongly say yes, which spares it any branch.
     #[inline(always)]
     pub fn may_hold(&self, first: u32, count: u32) -> bool {
         self.items
@@ -74,7 +74,7 @@ impl<T: Item> List<T> {
             .fold(self.len as usize > INLINE, |found, item| found | (item.word().wrapping_sub(first) < count))
     }
 
-    /// A list of the same items that shares none with this one.
+    /// A list of the same items, with its own copy of any that lie in the pool.
     pub fn duplicate(mut self, pool: &mut Vec<T>) -> Self {
         if let Some(range) = self.pooled_range() {
             self.items[0] = T::from_word(pool.len() as u32);
@@ -106,11 +106,11 @@ impl<T: Item> List<T> {
     }
 }
 
-/// Says where they start.
+/// Appends `items` to `pool`, and gives the index at which they start.
 #[inline(never)]
 fn append<T: Copy>(items: &[T], pool: &mut Vec<T>) -> u32 {
     match items.as_array::<4>() {
-        // A copy of unknown length is a call.
+        // Four items are common, and a copy of known length needs no call of `memcpy`.
         Some(lanes) => pool.extend_from_slice(lanes),
         None => pool.extend_from_slice(items),
     }

@@ -22,12 +22,12 @@ bitflags::bitflags! {
         const RELAXED_PRECISION = 1 << 0;
         /// Must not be fused or reassociated.
         const PRECISE = 1 << 1;
-        /// May differ between lanes although it picks a resource.
+        /// A value that picks a resource, and may differ between lanes.
         const NON_UNIFORM = 1 << 2;
         const NO_SIGNED_WRAP = 1 << 3;
         /// An access that is never merged, moved or dropped.
         const VOLATILE = 1 << 4;
-        /// An access that other invocations see, or that sees theirs.
+        /// An access that other invocations see, or that sees their writes.
         const COHERENT = 1 << 5;
         /// Depends only on specialisation constants, and is listed in `Module::specialized`.
         const SPECIALIZED = 1 << 6;
@@ -41,7 +41,7 @@ bitflags::bitflags! {
         const COPY_OUT = 1 << 10;
         /// A rule of lowering has dealt with this instruction, and leaves it alone when it meets it again.
         const SETTLED = 1 << 11;
-        /// A private variable that is only ever its initialiser.
+        /// A lookup table: a private variable that always holds its initialiser.
         const TABLE = 1 << 12;
         /// The index of a loop in the one form that GLSL ES 1.00 guarantees.
         const LOOP_INDEX = 1 << 13;
@@ -51,7 +51,7 @@ bitflags::bitflags! {
 /// What a compiler has to do with a `Loop` or an `If`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ControlHint {
-    /// Neither to unroll nor to flatten it.
+    /// Neither unroll the loop nor flatten the `If`.
     Keep,
     Unroll,
 }
@@ -69,7 +69,7 @@ pub struct Inst {
 }
 
 impl Inst {
-    /// With no operands yet.
+    /// An instruction that has no operands yet.
     #[inline]
     pub fn new(op: Op, ty: Type, offset: u32) -> Self {
         Self { op, flags: Flags::empty(), ty, name: Name::NONE, offset, args: List::of([]), literals: List::of([]) }
@@ -79,7 +79,7 @@ impl Inst {
 /// A module-scope variable.
 #[derive(Clone, Copy, Debug)]
 pub struct Global {
-    /// The pointer to it, which carries its name.
+    /// The pointer to the variable, which carries its name.
     pub value: Value,
     pub class: StorageClass,
     /// The type of its contents.
@@ -114,12 +114,13 @@ pub struct FunctionDef {
     pub result: Type,
     pub parameters: SmallVec<[Value; 4]>,
     pub body: Vec<Value>,
-    /// As decoded, the positions of the few instructions that need a closer look, in order. Any other has operands that
-    /// plainly dominate it, is no copy or phi, and makes no pointer except by an access chain.
+    /// The positions in the decoded body of the few instructions that lowering has to look at closely, in order. Every
+    /// other instruction has operands that plainly dominate it, is no copy or phi, and makes no pointer except by an
+    /// access chain.
     pub notable: Vec<u32>,
-    /// Its part of `Module::uncommon`.
+    /// The function's part of the list behind [`Module::uncommon`].
     pub uncommon: Range<u32>,
-    /// Empty once the body is structured.
+    /// The basic blocks as decoded. There are none once the body is structured.
     pub blocks: PrimaryMap<Block, BlockDef>,
     pub offset: u32,
 }
@@ -160,14 +161,14 @@ pub struct Module {
     pub specialized: Vec<Value>,
     /// Every operation that has been in the module, so that passes which have nothing to do can be skipped.
     pub ops: OpSet,
-    /// The traits of every type that was declared, for the same purpose.
+    /// The traits of every type that was declared, which also let passes be skipped.
     pub traits: Traits,
     /// Whether, in the stage in hand, something besides this invocation's stores can change an output.
     pub shares_outputs: bool,
-    /// What the specialised operations on scalars give by default.
+    /// The bits of each specialised scalar operation when no constant is specialised.
     pub(crate) defaults: rustc_hash::FxHashMap<Value, u64>,
     pub(crate) insts: PrimaryMap<Value, Inst>,
-    /// The lists that are too long for their instructions.
+    /// The pools for lists of arguments and of literals that are too long to lie in their instructions.
     pub(crate) args: Vec<Value>,
     pub(crate) literals: Vec<u32>,
     /// See [`Self::uncommon`].
@@ -214,7 +215,7 @@ impl Module {
         (inst.op, inst.args, inst.literals) = (op, args, literals);
     }
 
-    /// The same, but with the literals that it has.
+    /// Makes `value` another operation with other arguments, keeping its literals, type, name and flags.
     #[inline]
     pub fn redefine_args(&mut self, value: Value, op: Op, args: &[Value]) {
         self.ops.insert(op);
@@ -273,7 +274,7 @@ impl Module {
         self[value].literals.get(index, &self.literals)
     }
 
-    /// What stands for `value` now.
+    /// The value that stands for `value` now, at the end of any chain of `Alias`.
     #[inline]
     pub fn resolve(&self, mut value: Value) -> Value {
         while self.op(value) == Op::Alias {
@@ -282,7 +283,7 @@ impl Module {
         value
     }
 
-    /// False only if no argument of `value` lies in `range`.
+    /// Whether an argument of `value` may lie in `range`. It is quick, and may wrongly say yes.
     #[inline(always)]
     pub fn may_use(&self, value: Value, range: ValueRange) -> bool {
         self[value].args.may_hold(range.first, range.count)
@@ -388,7 +389,8 @@ impl IndexMut<Value> for Module {
 }
 
 impl Module {
-    /// A translation walks over each type as a tree, however its parts are shared, and once for each variable.
+    /// Refuses types that are too large as trees. A translation walks each type as a tree, however its parts are
+    /// shared, and does so once for each variable.
     pub fn check_type_sizes(&self) -> crate::Result<()> {
         let limit = self.binary.limits.type_size;
         if let Some(offset) = self.types.first_larger_than(limit) {

@@ -15,7 +15,7 @@ impl Name {
     pub const NONE: Self = Self(0);
 }
 
-/// The text is bytes while a module is decoded, so that it is checked as UTF-8 in one piece.
+/// All the names of a module. While it is decoded the text is held as bytes, so that it is checked as UTF-8 only once.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Names<Text = String> {
     text: Text,
@@ -43,7 +43,7 @@ impl<Text: AsRef<[u8]>> Names<Text> {
 }
 
 impl Names<Vec<u8>> {
-    /// Empty, in the memory of `old`.
+    /// An empty table that reuses the memory of `old`, with room for a module of `words` words.
     pub fn reusing(old: Names, words: usize) -> Self {
         let (mut text, mut bounds) = (old.text.into_bytes(), old.bounds);
         text.clear();
@@ -72,7 +72,7 @@ impl Module {
         self.names.finish_name()
     }
 
-    /// `first` and `second` with an underscore between, or whichever of them there is.
+    /// `first` and `second` with an underscore between. If one of them is empty, this gives the other.
     pub fn join_names(&mut self, first: Name, second: Name) -> Name {
         if first == Name::NONE || second == Name::NONE {
             return Name(first.0.max(second.0));

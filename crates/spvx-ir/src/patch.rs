@@ -16,7 +16,7 @@ pub struct Patch<'a> {
 struct Splice {
     inserted: Vec<u32>,
     replacement: Vec<u32>,
-    /// Where the words that are replaced end, or 0.
+    /// The word offset at which the replaced words end, or 0 if none are replaced.
     end: u32,
 }
 
@@ -36,7 +36,7 @@ impl<'a> Patch<'a> {
         Ok(())
     }
 
-    /// The last replacement of an instruction holds.
+    /// Replaces one instruction. If it is replaced several times, the last replacement holds.
     pub fn replace(&mut self, raw: RawInstruction<'_>, op: spirv::Op, operands: &[u32]) -> Result<()> {
         self.splice(raw.offset..raw.end(), encode(raw.offset, op, operands)?);
         Ok(())

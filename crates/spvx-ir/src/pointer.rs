@@ -14,13 +14,13 @@ pub struct Place {
 /// Who can change some memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Memory {
-    /// Nobody, while the shader runs.
+    /// Nobody can, while the shader runs.
     Constant,
-    /// One function, and those that it passes a pointer to.
+    /// One function can, and so can those that it passes a pointer to.
     Local,
-    /// Any function of this invocation.
+    /// Any function of this invocation can.
     Private,
-    /// Other invocations too.
+    /// Other invocations can too.
     Shared,
 }
 
@@ -95,8 +95,8 @@ impl Module {
         Place { root: pointer, path }
     }
 
-    /// The pointers from which a handle's image and its separate sampler were loaded. Where one was not loaded,
-    /// as with a parameter, this gives the handle itself.
+    /// The pointers from which a handle's image and its separate sampler were loaded. For an image or a sampler that
+    /// was not loaded, such as a parameter, this gives that value in place of a pointer.
     pub fn handle_sources(&self, mut handle: Value) -> (Value, Option<Value>) {
         let (mut sampler, mut stripped) = (None, false);
         loop {

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use crate::check::check;
 use crate::{Function, Module, Op, Result, Value};
 
-/// The error is the instruction that breaks an invariant, and what is wrong with it.
+/// Checks `function`. An error holds the instruction that breaks an invariant, and says what is wrong with it.
 pub fn verify(module: &Module, function: Function) -> Result<(), (Value, String)> {
     let (mut defined, mut open) = (FxHashSet::default(), Vec::new());
     for &value in &module.functions[function].body {

@@ -20,14 +20,14 @@ pub struct Boundary {
 }
 
 impl Boundary {
-    /// Between the stage at position `writer` and the next.
+    /// Checks and plans the boundary between the stage at position `writer` and the next.
     pub fn plan(shaders: &[Shader], writer: usize) -> Result<Self, Mismatch> {
         let (from, to) = (&shaders[writer], &shaders[writer + 1]);
         let (outputs, inputs) = (Side::of(from, StorageClass::Output), Side::of(to, StorageClass::Input));
         for leaf in inputs.leaves.iter().filter(|leaf| inputs.pieces[leaf.piece].is_used) {
             check_fed(shaders, writer, &outputs, &inputs.pieces[leaf.piece], leaf)?;
         }
-        // Invocations share the outputs of these stages, so those stay as they are.
+        // Invocations share the outputs of these stages, so packed outputs are not split there.
         let is_fixed = matches!(from.entry.stage, Stage::TessellationControl | Stage::Mesh);
         let is_packed = (outputs.is_packed || inputs.is_packed) && !is_fixed;
         let has_twin = |input: &Piece| {
@@ -39,7 +39,7 @@ impl Boundary {
         let used = || inputs.pieces.iter().filter(|input| input.is_used);
         let differing = used().filter(|input| is_packed || !has_twin(input));
         let mut split: BTreeSet<u32> = differing.flat_map(|input| input.locations.clone()).collect();
-        // A variable is split as a whole, which may draw in another on the other side.
+        // A variable is split at all of its locations or at none, which may draw in a variable on the other side.
         let is_partly_in = |split: &BTreeSet<u32>, piece: &Piece| {
             (1..piece.locations.len()).contains(&split.range(piece.locations.clone()).count())
         };
@@ -85,7 +85,7 @@ fn check_fed(shaders: &[Shader], writer: usize, outputs: &Side, input: &Piece, l
     Ok(())
 }
 
-/// Such as `3 x f32`.
+/// A type as messages spell it, such as `3 x f32`.
 fn describe(ty: Type) -> String {
     let scalar = format!("{:?}", ty.scalar()).to_lowercase();
     if ty.is_vector() { format!("{} x {scalar}", ty.lanes()) } else { scalar }

@@ -10,12 +10,12 @@ use spvx_ir::{Attributes, Module, Qualifiers, Type, TypeDef};
 
 use crate::Shader;
 
-/// More than any API has, so that a huge array is not spelled out.
+/// The most locations that a variable is taken apart into. No API has so many, and a huge array is not spelled out.
 const MAX_LOCATIONS: u32 = 256;
 
-/// What lowering makes a port of, unless it is told otherwise: a variable, or a member if that is a struct.
+/// A variable, or a member of one that is a struct. By default lowering makes one port of each.
 pub(crate) struct Piece {
-    /// Without the dimension of vertices.
+    /// The type, without the dimension of vertices.
     pub ty: Type,
     pub locations: Range<u32>,
     pub component: u32,
@@ -26,12 +26,12 @@ pub(crate) struct Piece {
     pub offset: u32,
 }
 
-/// A scalar or a vector.
+/// A scalar or a vector within a `Piece`.
 pub(crate) struct Leaf {
     pub piece: usize,
     pub ty: Type,
     pub location: u32,
-    /// Counted from location 0, four to a location.
+    /// The components that it takes, counted from location 0 with four to a location.
     pub components: Range<u64>,
 }
 
@@ -44,7 +44,7 @@ pub(crate) struct Side {
 }
 
 impl Side {
-    /// What is invalid about a stage is left out here, for lowering to report.
+    /// The inputs or the outputs of a stage. Whatever is invalid is left out here, for lowering to report.
     pub fn of(Shader { module, entry, .. }: &Shader, class: StorageClass) -> Self {
         let mut side = Self::default();
         let Ok(calls) = CallGraph::compute(module, entry.function) else { return side };

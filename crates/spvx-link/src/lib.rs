@@ -1,7 +1,7 @@
 //! Makes the stages of one program agree. Internal to `spvx`: nothing here is stable.
 //!
 //! Before lowering, the stages are put in order, share their tessellation modes, and plan each [`Boundary`]. After it,
-//! the ports on both sides of each boundary are joined, and for OpenGL all that a program links by name is named.
+//! the ports on both sides of each boundary are joined, and for OpenGL all that links by name gets one name.
 
 mod boundary;
 mod leaves;

@@ -14,14 +14,14 @@ use crate::structs::{Class, Classes, StageType};
 use crate::uniforms::{self, Declaration};
 use crate::{Lowered, Varying};
 
-/// Leaves room for a prefix and a suffix within what the printer keeps of a name.
+/// The most characters that are kept of a name. It leaves room for a prefix and a suffix within the printer's limit.
 const MAX_WISH: usize = 100;
 
 struct Linker<'a> {
     stages: &'a mut [Lowered],
     namer: Namer,
     classes: Classes,
-    /// The blocks whose members are global names, each with what those start with.
+    /// The blocks whose members are global names, each with the prefix of those names.
     flattened: FxHashMap<StageType, Symbol>,
 }
 
@@ -35,7 +35,7 @@ pub fn name_program(stages: &mut [Lowered], varyings: &[Varying]) {
     }
     linker.name_ports(varyings);
     let classes = std::mem::take(&mut linker.classes.all);
-    // No member may hide a struct, so those are named first.
+    // Structs are named before members, so that no member's name hides a struct.
     let names: Vec<_> = classes.iter().map(|class| linker.name_struct(class)).collect();
     for (class, name) in classes.iter().zip(names).filter(|(class, _)| !class.structs.is_empty()) {
         linker.name_members(class, name);
@@ -43,7 +43,7 @@ pub fn name_program(stages: &mut [Lowered], varyings: &[Varying]) {
 }
 
 impl Linker<'_> {
-    /// The first of the names that there is, or else `default`.
+    /// The text of the first of `names` that is not empty, or else `default`.
     fn wish(&self, names: impl IntoIterator<Item = (usize, Name)>, default: &str) -> String {
         let found = names.into_iter().find(|&(_, name)| name != Name::NONE);
         found.map_or(default, |(stage, name)| self.stages[stage].module.text(name)).chars().take(MAX_WISH).collect()
@@ -108,7 +108,8 @@ impl Linker<'_> {
         }
     }
 
-    /// Gives a block a struct of its own, since another block of the same type needs other global names.
+    /// Marks a block's members as global names that start with `prefix`. The block gets a struct of its own, since
+    /// another block of the same type needs other names.
     fn flatten(&mut self, (stage, variable): (usize, Value), prefix: Symbol) {
         let module = &mut self.stages[stage].module;
         let shared = module.pointee(variable);
@@ -127,7 +128,8 @@ impl Linker<'_> {
         variables[1..].iter().for_each(|other| self.classes.merge(self.stages, first, ty(other)));
     }
 
-    /// WebGL does not let an attribute be named like a uniform of any stage, so every port is named here.
+    /// Names every port of every stage, and not only the varyings: WebGL does not let an attribute have the name of a
+    /// uniform in any stage.
     fn name_ports(&mut self, varyings: &[Varying]) {
         let mut ports = Vec::new();
         for (stage, lowered) in self.stages.iter().enumerate() {
@@ -147,7 +149,7 @@ impl Linker<'_> {
                 ports.push((kind, port.attributes.location.unwrap_or(0), sides.collect::<Vec<_>>()));
             }
         }
-        // The names that a host sees come first.
+        // Attributes and colours are named before varyings, so that the names which a host sees get no suffix.
         ports.sort_by_key(|&(kind, ..)| kind == "varying");
         for (kind, location, sides) in ports {
             self.name_variables(&sides, &format!("{kind}_{location}"));

@@ -15,7 +15,7 @@ const PIPELINES: [&[Stage]; 4] = {
     ]
 };
 
-/// A stage, and another that it needs.
+/// Pairs of stages: a pipeline that has the first needs the second.
 const NEEDS: [(Stage, Stage); 5] = {
     use Stage::*;
     [
@@ -64,7 +64,8 @@ pub fn arrange(shaders: &mut [Shader]) -> Result<(), Mismatch> {
     if shaders.is_empty() { Err(Mismatch::new("there is no entry point to link", &[])) } else { Ok(()) }
 }
 
-/// Vulkan takes each mode from either tessellation stage, and each target from a particular one. So both get all.
+/// Gives both tessellation stages every tessellation mode that either has. Vulkan takes a mode from either stage, but
+/// each target takes it from one in particular.
 pub fn share_tessellation_modes(shaders: &mut [Shader]) -> Result<(), Mismatch> {
     let Some(control) = shaders.iter().position(|shader| shader.entry.stage == Stage::TessellationControl) else {
         return Ok(());

@@ -1,5 +1,5 @@
-//! Plans how a Direct3D program gets points of any size. Lowering makes the sprites in the geometry shader, so a program
-//! that has none gets one that hands each point on.
+//! Plans how a Direct3D program gets points of any size. Lowering makes the sprites in the geometry shader, so a
+//! program that has none gets one that hands each point on.
 
 use std::sync::Arc;
 
@@ -10,7 +10,8 @@ use spvx_lower::target::PointLocations;
 use crate::Shader;
 use crate::leaves::Side;
 
-/// `shaders` are in order, and a geometry shader may be added to them.
+/// Chooses the locations of the varyings that carry a point's size and coordinate. `shaders` are in pipeline order, and
+/// a geometry shader may be added to them.
 pub fn plan_points(shaders: &mut Vec<Shader>, draws_points: bool) -> PointLocations {
     let sides =
         shaders.iter().flat_map(|shader| [StorageClass::Input, StorageClass::Output].map(|class| (shader, class)));
@@ -23,15 +24,15 @@ pub fn plan_points(shaders: &mut Vec<Shader>, draws_points: bool) -> PointLocati
     let pieces = sides.filter(is_varying).flat_map(|(shader, class)| Side::of(shader, class).pieces);
     let size = pieces.map(|piece| piece.locations.end).max().unwrap_or(0);
     let has_sprites = draws_points && make_room_for_sprites(shaders);
-    // No boundary has both, so they can share a location.
+    // No boundary carries both the size and the coordinate, so they can share a location.
     PointLocations { size, coordinate: has_sprites.then_some(size) }
 }
 
-/// Says whether the program now has a geometry shader that emits points.
+/// Adds a geometry shader if sprites need one and can have one. Says whether the program now has one that emits points.
 fn make_room_for_sprites(shaders: &mut Vec<Shader>) -> bool {
     let [.., last, fragment] = &shaders[..] else { return false };
     let declares = |capability| last.module.binary.declares(capability);
-    // Transform feedback would capture the corners.
+    // Transform feedback would capture the corners of each sprite, and not the point.
     if fragment.entry.stage != Stage::Fragment || last.entry.has_mode(ExecutionMode::Xfb) {
         return false;
     }
@@ -56,7 +57,7 @@ fn builtin_type(module: &Module, class: StorageClass, builtin: BuiltIn) -> Optio
     })
 }
 
-/// A geometry shader that copies to its one vertex the position, the size, the distances and what `fragment` reads.
+/// A geometry shader that hands each point on: its position, size, clip and cull distances, and what `fragment` reads.
 fn forwarding_shader(last: &Shader, fragment: &Shader) -> Option<Shader> {
     let mut writer = Writer::new();
     let builtin = |builtin: BuiltIn| [[Decoration::BuiltIn as u32, builtin as u32]];
@@ -97,7 +98,7 @@ const VOID: u32 = 2;
 const PROCEDURE: u32 = 3;
 const LABEL: u32 = 4;
 
-/// The sections of a module.
+/// Builds a SPIR-V module, section by section.
 #[derive(Default)]
 struct Writer {
     last_id: u32,
@@ -105,7 +106,7 @@ struct Writer {
     decorations: Vec<u32>,
     declarations: Vec<u32>,
     code: Vec<u32>,
-    /// A type may be declared only once. Each is listed by its operation and its operands.
+    /// The operation, the operands and the id of each type so far, since a type may be declared only once.
     types: Vec<(Op, Vec<u32>, u32)>,
 }
 
@@ -164,7 +165,7 @@ impl Writer {
         id
     }
 
-    /// Declares an input and an output, and copies the one to the other.
+    /// Declares an input and an output of type `ty`, and copies the input to the output.
     fn forward(&mut self, ty: u32, decorations: &[[u32; 2]], is_per_vertex: bool) {
         let input_type = if is_per_vertex { self.array(ty, 1) } else { ty };
         let mut source = self.variable(StorageClass::Input, input_type, decorations);

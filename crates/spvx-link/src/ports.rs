@@ -43,7 +43,8 @@ impl Lowered {
     }
 }
 
-/// Between the stage at position `writer` and the next. An input that is neither fed nor read is dropped.
+/// Joins the outputs of the stage at position `writer` to the inputs of the next, and gives the pairs. An input that is
+/// not read is dropped unless an output matches it.
 pub fn join_ports(stages: &mut [Lowered], writer: usize, boundary: &Boundary) -> Result<Vec<Varying>, Mismatch> {
     let [from, to] = stages.get_disjoint_mut([writer, writer + 1]).expect("a boundary has a stage on each side");
     if to.program.links_by_register {
@@ -66,7 +67,7 @@ pub fn join_ports(stages: &mut [Lowered], writer: usize, boundary: &Boundary) ->
                 share_qualifiers(from, output, to, &input);
                 varyings.push(Varying { writer, output: output.value, input: input.value });
             }
-            // It keeps its register, whatever the output's type.
+            // The unread input gives way to padding of the output's type, so that later inputs keep their registers.
             Some(_) if to.program.links_by_register && !is_read => {
                 to.make_private(input.value);
                 signatures::mirror(from, to);
@@ -85,7 +86,8 @@ pub fn join_ports(stages: &mut [Lowered], writer: usize, boundary: &Boundary) ->
     Ok(varyings)
 }
 
-/// On Vulkan the reader decides how a varying is interpolated, and the writer whether it is invariant.
+/// Gives both sides of a varying the same qualifiers. As on Vulkan, the reader decides how it is interpolated, and the
+/// writer whether it is invariant.
 fn share_qualifiers(from: &mut Lowered, output: &Global, to: &mut Lowered, input: &Global) {
     let (written, read) = (output.attributes.qualifiers, input.attributes.qualifiers);
     from.attributes(output.value).qualifiers = (written - INTERPOLATION) | (read & INTERPOLATION);

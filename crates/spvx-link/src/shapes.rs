@@ -15,7 +15,8 @@ impl<'a> Shapes<'a> {
         Self { left, right, known: FxHashSet::default() }
     }
 
-    /// Whether the two are declared and laid out alike, apart from names and precision.
+    /// Whether a type of the left module and one of the right are declared and laid out alike, but for names and
+    /// precision.
     pub fn are_same(&mut self, left: Type, right: Type) -> bool {
         match (self.left.types.get(left), self.right.types.get(right)) {
             (TypeDef::Numeric, TypeDef::Numeric) => left == right,

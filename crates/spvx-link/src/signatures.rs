@@ -5,7 +5,8 @@ use spvx_ir::{Attributes, Global, Inst, Op, Qualifiers, Stage};
 
 use crate::Lowered;
 
-/// What identifies an element on both sides, unless it goes no further than its own stage.
+/// What identifies a port on both sides of a boundary. It is `None` for a port that is not mirrored: any other built-in
+/// than those listed here, and an output of any stream but 0.
 fn key(port: &Global) -> Option<(Option<BuiltIn>, Option<u32>, u32, bool)> {
     use BuiltIn::*;
     let Attributes { builtin, location, index, stream, .. } = port.attributes;
@@ -17,7 +18,7 @@ fn key(port: &Global) -> Option<(Option<BuiltIn>, Option<u32>, u32, bool)> {
     (stream == 0).then_some((builtin, location, index, port.attributes.has(Qualifiers::PATCH)))
 }
 
-/// Gives the reader an input for each output that it has none for, or only padding of another type.
+/// Gives the reader a padding input for each output that it has no real input for, in place of any earlier padding.
 pub(crate) fn mirror(from: &Lowered, to: &mut Lowered) {
     let stage = to.program.entry.stage;
     let outputs = from.program.ports.iter().filter_map(|&port| from.module.global(port));

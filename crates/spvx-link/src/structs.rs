@@ -1,7 +1,7 @@
 //! Sorts the structs of a program's interface into classes, each of which has to be declared in one way.
 //!
-//! One struct may lie in two blocks whose counterparts in another stage use two structs, so the classes are merged as in
-//! a disjoint-set forest.
+//! Two blocks may share a struct in one stage and use two structs in another. All three then have to be declared alike,
+//! so classes are merged as in a disjoint-set forest.
 
 use rustc_hash::FxHashMap;
 use spvx_ir::Type;
@@ -14,13 +14,13 @@ pub(crate) type StageType = (usize, Type);
 #[derive(Default)]
 pub(crate) struct Class {
     pub structs: Vec<StageType>,
-    /// Whether its name is written, as that of a block's own struct is not.
+    /// Whether the source writes the struct's name. It does not for a struct that is only a block.
     pub is_named: bool,
 }
 
 #[derive(Default)]
 pub(crate) struct Classes {
-    /// A class that has been merged into another is empty.
+    /// Every class. One that has been merged into another stays here, empty.
     pub all: Vec<Class>,
     class_of: FxHashMap<StageType, usize>,
 }
@@ -42,7 +42,7 @@ impl Classes {
         Some(class)
     }
 
-    /// The two types have the same shape.
+    /// Puts two types of the same shape in one class, and likewise each pair of their members.
     pub fn merge(&mut self, stages: &[Lowered], left: StageType, right: StageType) {
         let (Some(own), Some(other)) = (self.add(stages, left, false), self.add(stages, right, false)) else { return };
         if own == other {

@@ -9,7 +9,7 @@ use spvx_lower::interface::Resource;
 use crate::Lowered;
 use crate::shapes::Shapes;
 
-/// What a declaration shows besides its type.
+/// The qualifiers that show in a resource's declaration, and so have to agree between stages.
 const DECLARED: Qualifiers = Qualifiers::COHERENT
     .union(Qualifiers::VOLATILE)
     .union(Qualifiers::RESTRICT)

@@ -9,19 +9,19 @@ use spvx_ir::{Block, Definitions, Error, RawInstruction, Result};
 
 pub(crate) struct Body<'a> {
     pub function: u32,
-    /// In the module's order.
+    /// The blocks, in the module's order.
     pub blocks: PrimaryMap<Block, RawBlock<'a>>,
 }
 
 pub(crate) struct RawBlock<'a> {
     pub label: u32,
-    /// Up to its terminator, with any `OpLine` that stands before its label.
+    /// The block's words up to and including its terminator, with any `OpLine` that stands before its label.
     pub words: Range<u32>,
     pub merge_instruction: Option<RawInstruction<'a>>,
     pub terminator: RawInstruction<'a>,
     pub merge: Option<Block>,
     pub continuing: Option<Block>,
-    /// In operand order, with repeats.
+    /// The blocks that it branches to, in operand order and with repeats.
     pub targets: Vec<Block>,
 }
 
@@ -81,7 +81,7 @@ impl<'a> Body<'a> {
     }
 }
 
-/// How many of a branch's ids come before its labels.
+/// How many of a branch's ids come before its labels, or `None` if `raw` is no branch.
 fn first_target(raw: RawInstruction<'_>) -> Option<usize> {
     match raw.op()? {
         Op::Branch => Some(0),

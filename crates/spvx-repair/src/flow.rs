@@ -14,12 +14,12 @@ pub(crate) struct Flow {
 }
 
 impl Flow {
-    /// By the edges that can be taken.
+    /// The graph of the edges that can be taken.
     pub fn real(body: &Body<'_>) -> Self {
         Self::new(body, &edges(body, |_, block| block.targets.iter().copied()))
     }
 
-    /// With edges from each header to its continue target and its merge block too.
+    /// The graph that also has edges from each header to its continue target and its merge block.
     pub fn structural(body: &Body<'_>) -> Self {
         Self::new(body, &edges(body, |_, block| block.structural_successors()))
     }
@@ -37,7 +37,7 @@ pub(crate) fn edges<'a, Successors: Iterator<Item = Block>>(
     body.blocks.iter().flat_map(|(from, block)| successors(from, block).map(move |to| (from, to))).collect()
 }
 
-/// It has one node more than there are blocks, which may serve as a root.
+/// The graph of `edges` as seen from `root`. It has a spare node after the blocks, which may serve as the root.
 pub(crate) fn graph(body: &Body<'_>, edges: &Edges, root: Block) -> Cfg {
     Cfg::from_graph(Graph::new(body.blocks.len() + 1, edges), root)
 }

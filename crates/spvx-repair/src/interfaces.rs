@@ -15,7 +15,7 @@ pub(crate) fn repair(definitions: &Definitions<'_>, patch: &mut Patch<'_>, chang
         let ports = [StorageClass::Input as u32, StorageClass::Output as u32];
         binary.version() < (1, 4) && class.is_some_and(|class| !ports.contains(&class))
     };
-    // Each entry point is followed by itself, however much they share.
+    // Each entry point is searched separately, however much code they share, so the total work is capped.
     let (size, mut work) = (references.size(), 0);
     for raw in binary.instructions().flatten().filter(|raw| raw.is(Op::EntryPoint)) {
         let (function, list_start) = (raw.word(1)?, raw.string(2)?.1);
@@ -41,7 +41,7 @@ pub(crate) fn repair(definitions: &Definitions<'_>, patch: &mut Patch<'_>, chang
         if repeated.is_empty() && foreign.is_empty() && missing(Doubt::Ignore).is_empty() {
             continue;
         }
-        // A list that is known to be faulty is better too long than too short.
+        // The list is faulty anyway, so doubtful uses count too: too long a list is better than too short a one.
         let missing = missing(Doubt::Count);
         operands.extend(&missing);
         patch.replace(raw, Op::EntryPoint, &operands)?;

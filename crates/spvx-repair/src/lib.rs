@@ -21,12 +21,12 @@ pub enum Change {
         offset: u32,
         missing: Vec<u32>,
         repeated: Vec<u32>,
-        /// Listed, although a list of this version cannot hold them.
+        /// The variables that were listed, although before SPIR-V 1.4 a list may hold only inputs and outputs.
         foreign: Vec<u32>,
     },
-    /// A role of `block` has gone to a new one.
+    /// `new_block` has taken over from `block` as the merge block or the continue target of `header`.
     Split { block: u32, header: u32, role: Role, new_block: u32 },
-    /// `early` is a block that stood too early, and the one that it has to follow.
+    /// The blocks have been reordered. `early` is a block that stood too early, with the block that it has to follow.
     Order { function: u32, early: Option<(u32, u32)> },
 }
 
@@ -42,7 +42,7 @@ pub struct Outcome {
     pub changes: Vec<Change>,
 }
 
-/// With `reorder`, every function gets its blocks in structured order, and not only those that need it.
+/// Repairs a module. With `reorder`, every function gets its blocks in structured order, even if its order is valid.
 pub fn repair(binary: &Binary, reorder: bool) -> Result<Outcome> {
     let definitions = Definitions::new(binary);
     let functions = functions(&definitions)?;
@@ -51,7 +51,7 @@ pub fn repair(binary: &Binary, reorder: bool) -> Result<Outcome> {
     for (flow, body) in &functions {
         shared_blocks::split(binary, body, flow, &mut patch, &mut changes)?;
     }
-    // The new blocks need their places too.
+    // Ordering runs on the patched module, since the blocks that splitting has added need their places too.
     let binary = match patch.finish()? {
         None => order::repair(&definitions, &functions, reorder, &mut changes)?,
         Some(patched) => {
@@ -59,7 +59,7 @@ pub fn repair(binary: &Binary, reorder: bool) -> Result<Outcome> {
             order::repair(&definitions, &self::functions(&definitions)?, reorder, &mut changes)?.or(Some(patched))
         }
     };
-    // Only control flow that breaks the rules can have an order that is no fixed point.
+    // Ordering a second time should change nothing. If it does, the control flow breaks the rules.
     if let Some(repaired) = &binary {
         let definitions = Definitions::new(repaired);
         if order::repair(&definitions, &self::functions(&definitions)?, reorder, &mut Vec::new())?.is_some() {
@@ -73,7 +73,7 @@ pub fn repair(binary: &Binary, reorder: bool) -> Result<Outcome> {
     Ok(Outcome { binary, changes })
 }
 
-/// Those that have more than one block.
+/// The graph and the body of each function that has more than one block.
 fn functions<'a>(definitions: &Definitions<'a>) -> Result<Vec<(Flow, Body<'a>)>> {
     let bodies = body::read(definitions)?.into_iter().filter(|body| body.blocks.len() > 1);
     Ok(bodies.map(|body| (Flow::real(&body), body)).collect())

@@ -41,7 +41,8 @@ pub(crate) fn repair<'a>(
     patch.finish()
 }
 
-/// A later block that `block` has to follow. An unreachable one has no dominator, but may use another's values.
+/// A later block that `block` has to follow, if there is one. That is its dominator, or for an unreachable block, one
+/// whose values it uses.
 fn missed_dominator<'a>(definitions: &Definitions<'a>, body: &Body<'a>, flow: &Flow, block: Block) -> Option<Block> {
     if flow.dominators.is_reachable(block) {
         return flow.dominators.immediate(block).filter(|&dominator| dominator > block);
@@ -71,14 +72,15 @@ fn structured_order(body: &Body<'_>, flow: &Flow) -> Result<Vec<Block>> {
         }
     }
     let edges = edges(body, |from, block| {
-        // Of several edges to one block, the last decides its place.
+        // Of several edges to one block the last decides its place, so the ordered cases override the targets.
         let cases = if block.terminator.is(Op::Switch) { cases(body, &structural, from) } else { Vec::new() };
         block.targets.iter().copied().chain(cases).chain(block.continuing).chain(block.merge)
     });
     Ok(with_strays(body, flow, &edges, graph(body, &edges, Block::default()).order()))
 }
 
-/// The targets of a switch, each once: in operand order, but each right after the one that falls into it.
+/// The targets of a switch, each once. They are in operand order, except that a case follows the one that falls into
+/// it.
 fn cases(body: &Body<'_>, Flow { cfg, dominators }: &Flow, header: Block) -> Vec<Block> {
     let block = &body.blocks[header];
     let mut is_target = FxHashSet::default();
@@ -98,8 +100,9 @@ fn cases(body: &Body<'_>, Flow { cfg, dominators }: &Flow, header: Block) -> Vec
     heads.flat_map(|&head| std::iter::successors(Some(head), |case| falls.get(case).copied())).collect()
 }
 
-/// Adds the blocks that are not even a merge block or continue target of what is `placed`. They go last, unless they
-/// lead to an unreachable block that is placed: that may use their values, so they go right before it.
+/// `placed` with the strays added: the blocks that are not even a merge block or continue target of a placed one. A
+/// stray goes last, unless it leads to a placed block that is unreachable. That block may use the stray's values, so
+/// the stray goes right before it.
 fn with_strays(body: &Body<'_>, flow: &Flow, edges: &Edges, placed: &[Block]) -> Vec<Block> {
     let mut slots = SecondaryMap::<Block, usize>::with_default(placed.len());
     placed.iter().enumerate().for_each(|(rank, &block)| slots[block] = rank);
@@ -113,13 +116,14 @@ fn with_strays(body: &Body<'_>, flow: &Flow, edges: &Edges, placed: &[Block]) ->
     order
 }
 
-/// In reverse postorder, from those that nothing leads to, and then from the headers of loops that nothing enters.
+/// The stray blocks in reverse postorder. The search starts from those that nothing leads to, and then from the headers
+/// of loops that nothing enters.
 fn order_strays(body: &Body<'_>, edges: &Edges, is_stray: impl Fn(Block) -> bool) -> Vec<Block> {
     let mut strays: Vec<Block> = body.blocks.keys().filter(|&block| is_stray(block)).collect();
     strays.sort_by_key(|&block| (body.blocks[block].continuing.is_none(), body.blocks[block].label));
     let mut edges: Edges = edges.iter().copied().filter(|&(from, to)| is_stray(from) && is_stray(to)).collect();
     let is_entered: FxHashSet<Block> = edges.iter().map(|&(_, to)| to).collect();
-    // The search takes a node's last edge first.
+    // The search takes a node's last edge first, so the preferred starts come last.
     let (root, entries) = (body.blocks.next_key(), strays.iter().filter(|block| !is_entered.contains(block)));
     edges.extend(strays.iter().rev().chain(entries).map(|&block| (root, block)));
     graph(body, &edges, root).order()[1..].to_vec()

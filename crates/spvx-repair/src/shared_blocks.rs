@@ -48,7 +48,7 @@ pub(crate) fn split(
                 Role::Merge => patch.insert(place, Op::Unreachable, &[])?,
                 Role::Continue => {
                     patch.insert(place, Op::Branch, &[block.label])?;
-                    // No value ever arrives, so each phi may as well keep its own.
+                    // The new edge is never taken, so each phi may as well name itself as the value for it.
                     for phi in binary.instructions_in(block.words.clone()).flatten().filter(|raw| raw.is(Op::Phi)) {
                         patch.replace(phi, Op::Phi, &[phi.operands, &[phi.word(1)?, label]].concat())?;
                     }

@@ -30,7 +30,7 @@ pub struct Diagnostic {
     help: Option<String>,
     offset: Option<u32>,
     pub(crate) binary: Option<Arc<Binary>>,
-    /// Which of the stages that were given to be linked `offset` lies in.
+    /// In a linked program, the position of the stage that `offset` lies in, as the caller gave the stages.
     pub(crate) stage: usize,
     /// Further instructions, each by its word offset, its stage and its module.
     pub(crate) related: Vec<(u32, usize, Arc<Binary>)>,
@@ -45,7 +45,7 @@ pub(crate) struct MapPosition {
 }
 
 impl MapPosition {
-    /// Both count from 1.
+    /// The line and the column at which the bytes start, both counted from 1.
     pub fn line_and_column(&self) -> (usize, usize) {
         self.file.location((), self.span.start).map_or((1, 1), |found| (found.line_number, found.column_number))
     }
@@ -78,7 +78,8 @@ impl Diagnostic {
         Self { offset: Some(offset), binary: binary.cloned(), ..self }
     }
 
-    /// Each place is a word offset, and the stage with its module.
+    /// Points the diagnostic at the first of `places`, and relates it to the rest. Each place is a word offset, and its
+    /// stage's position and module.
     pub(crate) fn in_stages<'a>(mut self, mut places: impl Iterator<Item = (u32, (usize, &'a Arc<Binary>))>) -> Self {
         if let Some((offset, (stage, binary))) = places.next() {
             self = Self { stage, ..self.at(offset, Some(binary)) };

@@ -69,7 +69,7 @@ impl Error {
         Self { kind, diagnostic: Box::new(complete(Diagnostic::new(Severity::Error, kind.code(), message))) }
     }
 
-    /// Says which of the stages that were given to be linked it is about.
+    /// Records which stage of a linked program the error is about, by its position as the caller gave the stages.
     pub(crate) fn of(mut self, stage: usize) -> Self {
         self.diagnostic.stage = stage;
         self

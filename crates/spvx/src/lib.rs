@@ -31,7 +31,7 @@
 //!   `spvx --manifest`, `spvx link` and `spvx reflect --json` write.
 
 #![warn(missing_docs, clippy::exhaustive_enums, clippy::exhaustive_structs)]
-// No `Target` exists then, so all that leads to a back end is dead.
+// With neither language no `Target` exists, so all the code that leads to a back end is dead.
 #![cfg_attr(not(any(feature = "glsl", feature = "hlsl")), allow(unused))]
 
 mod back_end;

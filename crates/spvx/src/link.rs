@@ -66,7 +66,8 @@ pub fn link<'m>(stages: impl IntoIterator<Item = EntryPoint<'m>>, options: &Opti
     link_all(&stages.into_iter().collect::<Vec<_>>(), options, false)
 }
 
-/// With `carries_points`, varyings stand in for the built-ins of points that the target lacks.
+/// Links the stages, and starts again if lowering shows that varyings have to be packed or points carried. With
+/// `carries_points`, varyings stand in for the built-ins of points that the target lacks.
 fn link_all(stages: &[EntryPoint<'_>], options: &Options, carries_points: bool) -> Result<Program, Error> {
     let mut shaders: Vec<Shader> = stages.iter().zip(0..).map(|(entry, origin)| entry.to_shader(origin)).collect();
     for Shader { module, origin, .. } in &shaders {
@@ -144,7 +145,7 @@ impl Origin {
     }
 }
 
-/// In the order in which the stages run.
+/// The origin of each stage, in the order in which the stages run.
 struct Origins(Vec<Origin>);
 
 impl Origins {

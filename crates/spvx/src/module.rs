@@ -137,7 +137,8 @@ impl fmt::Debug for Module {
     }
 }
 
-/// Reflection follows each entry point by itself, however much code they share.
+/// Refuses a module that would take too long to reflect. Reflection follows each entry point separately, however much
+/// code they share.
 fn check_reach(module: &spvx_ir::Module) -> spvx_ir::Result<()> {
     let mut total = 0;
     for entry in module.entry_points.iter().skip(1) {

@@ -24,7 +24,7 @@ pub(crate) struct Record {
     pub resources: Vec<spvx_lower::interface::Resource>,
     resource_names: Vec<Span>,
     pub host_state: HostStates,
-    /// Its position among the stages that were given to be linked, if it was.
+    /// The stage's position as the caller gave the stages to `link`, or `None` if it was translated alone.
     pub linked_as: Option<usize>,
     pub map_note: Option<Box<Diagnostic>>,
     constants: Vec<(u32, Span)>,

@@ -11,10 +11,10 @@ use crate::diagnostic::MapPosition;
 use crate::text::{printable, printable_character};
 use crate::{Diagnostic, Severity};
 
-/// Minified shaders are one line long.
+/// The most characters that are shown of a source line, since a minified shader is one long line.
 const MAX_LINE_CHARACTERS: usize = 200;
 
-/// `file_name` gives the name of each stage's module.
+/// The full report of a diagnostic. `file_name` gives the name of each stage's module.
 pub(crate) fn render(diagnostic: &Diagnostic, file_name: &dyn Fn(usize) -> String) -> String {
     let severity = match diagnostic.severity() {
         Severity::Error => report::Severity::Error,
@@ -87,7 +87,7 @@ impl Page {
 /// The line that `location` names, and the part of it to underline.
 fn source_line(location: &SourceLocation<'_>) -> Option<(String, Range<usize>)> {
     let mut source = location.text?;
-    // For SPIR-V 1.0, glslang puts its options before the text that it numbered.
+    // For SPIR-V 1.0, glslang puts its options before the source, and its line numbers do not count them.
     if source.starts_with("// OpModuleProcessed") {
         source = source.split_once("#line 1\n").map_or(source, |(_, rest)| rest);
     }
@@ -100,7 +100,7 @@ fn source_line(location: &SourceLocation<'_>) -> Option<(String, Range<usize>)> 
     Some((text, range))
 }
 
-/// One line of a file. An instruction is numbered by its word offset.
+/// One line of a file, or one instruction, whose line number is then its word offset.
 struct Excerpt {
     file: String,
     number: usize,

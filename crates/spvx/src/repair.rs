@@ -118,7 +118,7 @@ pub fn repair(bytes: &[u8], options: &RepairOptions) -> Result<Repair, Error> {
     let changes = describe(&binary, &outcome.changes);
     let repaired = outcome.binary.map(Arc::new);
     if let Some(error) = other_fault(repaired.as_ref().unwrap_or(&binary)) {
-        // The input's offsets are the ones that the caller can look up.
+        // The fault is reported in the input if it shows there, since the caller can look up those offsets.
         let in_output = || Error::from_ir(&error, repaired.as_ref());
         return Err(other_fault(&binary).map_or_else(in_output, in_input));
     }
@@ -129,7 +129,8 @@ pub fn repair(bytes: &[u8], options: &RepairOptions) -> Result<Repair, Error> {
     Ok(Repair { bytes, changes })
 }
 
-/// An instruction that is newer than the grammar may define anything or end a block, so then there is no telling.
+/// The error that makes `binary` invalid, if there surely is one. With an instruction that is newer than the grammar
+/// there is no telling, since it may define anything or end a block.
 fn other_fault(binary: &Arc<Binary>) -> Option<spvx_ir::Error> {
     let error = spvx_ir::Module::decode(binary).err().filter(|error| error.kind() == spvx_ir::ErrorKind::Invalid)?;
     binary.instructions().flatten().all(|raw| raw.op().is_some()).then_some(error)

@@ -224,7 +224,7 @@ pub(crate) fn list(record: &Record) -> Vec<Resource> {
             uniforms: uniforms.map(|uniform| PlainUniform::new(uniform, record.target)).collect(),
         }
     };
-    // What lies at an address is not bound, and the zero is not set.
+    // The host binds nothing for memory that addresses reach, nor for the uniform that is meant to stay zero.
     record
         .named_resources()
         .enumerate()

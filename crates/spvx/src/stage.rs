@@ -69,7 +69,7 @@ stages! {
 }
 
 impl Stage {
-    /// The stage as one that reads varyings. Any that reads none counts as the fragment stage.
+    /// The IR's stage, for naming the reader of varyings. Any stage that reads none counts as the fragment stage.
     pub(crate) fn as_reader(self) -> spvx_ir::Stage {
         match self {
             Self::TessellationControl => spvx_ir::Stage::TessellationControl,

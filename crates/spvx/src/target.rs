@@ -57,7 +57,7 @@ impl Target {
         if self.is_hlsl() { "hlsl" } else { "glsl" }
     }
 
-    /// The one that can express most, of those that the crate was built with.
+    /// The target that can express most, of those that the crate was built with.
     pub(crate) fn broadest() -> Option<Self> {
         ["vulkan", "hlsl68"].into_iter().find_map(language).map(Self)
     }
@@ -92,7 +92,7 @@ impl Target {
         }
     }
 
-    /// The GLSL name of a scalar, vector or matrix type.
+    /// The name of a scalar, vector or matrix type in the target's language. Any other type gives `struct`.
     pub(crate) fn type_name(self, ty: spvx_ir::Type) -> String {
         match self.0 {
             #[cfg(feature = "glsl")]

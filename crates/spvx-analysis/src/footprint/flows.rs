@@ -7,19 +7,19 @@ use spvx_ir::{Definitions, Function, Module, Op, Traits, Type, TypeDef, Value};
 #[derive(Clone, Copy)]
 pub(super) enum Step {
     Same,
-    /// The other value is an access chain.
+    /// The receiving value is an access chain, whose indices narrow the place.
     Chain,
     DropSampler,
-    /// It may end up anywhere in its variable.
+    /// The receiving value may point anywhere in the place's variable.
     Anywhere,
 }
 
 #[derive(Default)]
 pub(super) struct Flows {
     pub edges: FxHashMap<Value, Vec<(Value, Step)>>,
-    /// An instruction, the position of one of its operands, and that operand.
+    /// Each use of a pointer or a handle: the instruction, the operand's position, and the operand.
     pub uses: Vec<(Value, usize, Value)>,
-    /// One `ReturnValue` of each function stands for all.
+    /// For each function, the one `ReturnValue` that stands for everything it returns.
     results: FxHashMap<Function, Value>,
 }
 
@@ -35,7 +35,8 @@ impl Flows {
                 if module.op(inst) != Op::Unknown {
                     this.instruction(module, function, inst, module.args(inst));
                 } else if let Ok(raw) = module.binary.instruction(module[inst].offset) {
-                    // The IR has dropped its operands. If it is newer than the grammar, any word may be one.
+                    // An `Unknown` has no operands in the IR, so they are read from the words. If the grammar lacks the
+                    // opcode, any word may be an id.
                     let ids =
                         if raw.op().is_some() { definitions.references(raw).collect() } else { raw.operands.to_vec() };
                     let args: Vec<Value> = ids.iter().filter_map(|id| values.get(id).copied()).collect();
@@ -95,7 +96,7 @@ impl Flows {
     }
 }
 
-/// Whether it is or holds a logical pointer or a handle.
+/// Whether `ty` is or holds a logical pointer or a handle.
 fn is_reference(module: &Module, ty: Type) -> bool {
     use spirv::Op::{TypeBufferEXT, TypeTensorARM, TypeUntypedPointerKHR};
     match module.types.get(module.types.innermost(ty)) {

@@ -1,4 +1,5 @@
-//! Floats are not interpreted. Where one becomes an integer or counts a loop, the operations behind it are looked at.
+//! Estimates of floats. The interpreter does not follow floats, so where one is converted to an integer or counts a
+//! loop, the operations behind it are examined instead.
 
 use rustc_hash::FxHashMap;
 use spvx_ir::{Module, Op, Path, Value};
@@ -18,7 +19,7 @@ const MAX_FLOAT_TRIPS: f64 = 65536.0;
 pub(super) struct FloatUses {
     /// What is stored in each variable.
     stored: FxHashMap<Value, Path>,
-    /// By its marker, how often a loop goes round whose counter is a float.
+    /// How often each loop with a float counter goes round, by its `Loop` instruction.
     repeats: FxHashMap<Value, f64>,
 }
 
@@ -33,7 +34,7 @@ impl FloatUses {
                 }
             }
             for shape in loops::find(module, body) {
-                // The host may give a specialisation constant another value than the one that would be counted with.
+                // Counting uses the defaults of specialisation constants, which the host may change.
                 let counts_floats = shape.counter.is_some_and(|counter| module.ty(counter.step).is_float());
                 let has_fixed_end = counts_floats && module.specialized.is_empty();
                 // Each step is rounded, which may add a few trips.
@@ -70,10 +71,11 @@ impl FloatUses {
     }
 }
 
-/// What a float can be. An end that only the host's values decide is infinite.
+/// The range of a float. An end that only the host's values decide is infinite. `integer` gives an integer's range.
 pub(super) fn range(module: &Module, value: Value, integer: &impl Fn(Value) -> Interval, depth: u32) -> Interval {
     let operand = |index| range(module, module.arg(value, index), integer, depth + 1);
-    // Languages whose conversions saturate clamp to the range of the integer first. That says nothing of the design.
+    // A huge bound is ignored. Languages whose conversions saturate clamp to the integer's whole range first, which
+    // says nothing about the values that the shader expects.
     let bound = |index| operand(index).map(|end| if end.abs() >= WORD / 4.0 { end * f64::INFINITY } else { end });
     let (op, ty) = (module.op(value), module.ty(value));
     match op {

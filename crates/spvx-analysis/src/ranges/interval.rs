@@ -1,6 +1,7 @@
 //! Ranges of numbers, and arithmetic on them.
 
-/// The ends are whole for integers, and may be infinite. Doubles hold every integer that matters exactly.
+/// The numbers from `low` to `high`. The ends may be infinite, and are whole for a range of integers. Doubles hold
+/// every integer that matters exactly.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Interval {
     pub low: f64,
@@ -50,7 +51,8 @@ impl Interval {
         if common.is_empty() { Self::EMPTY } else { common }
     }
 
-    /// Gives up each end that `other` passes. A range stays above zero if it can, since unsigned operations depend on that.
+    /// This range, with each end that `other` passes moved to infinity. The low end stops at zero if that is enough,
+    /// since unsigned operations need to know that a value is not negative.
     pub fn widened_to(self, other: Self) -> Self {
         if self.is_empty() {
             return other;
@@ -76,8 +78,8 @@ impl Interval {
         Self::new(self.low + other.low, self.high + other.high)
     }
 
-    /// For an operation that is monotonic in each operand. Where the ends give no number, as zero times infinity does,
-    /// zero stands in.
+    /// The range of an `operation` that is monotonic in each operand. Where two ends give NaN, as zero times infinity
+    /// does, zero stands in.
     pub fn combine(self, other: Self, operation: impl Fn(f64, f64) -> f64) -> Self {
         if self.is_empty() || other.is_empty() {
             return Self::EMPTY;
@@ -103,7 +105,7 @@ impl Interval {
         Self::new(self.low.max(-self.high).max(0.0), self.magnitude())
     }
 
-    /// For a function that never decreases.
+    /// The range of `function` over this one. `function` must never decrease.
     pub fn map(self, function: impl Fn(f64) -> f64) -> Self {
         Self::new(function(self.low), function(self.high))
     }

@@ -1,5 +1,5 @@
-//! The range of an operation's result, from those of its operands. An unsigned integer counts as the signed one with the
-//! same bits, and nothing wraps.
+//! The range of an operation's result, from those of its operands. An unsigned integer counts as the signed one with
+//! the same bits, and nothing wraps.
 
 use spirv::BuiltIn;
 use spvx_ir::{Module, Op, Value};
@@ -8,7 +8,7 @@ use super::Interval;
 
 pub(super) const WORD: f64 = 4_294_967_296.0;
 
-/// `None` if nothing is known of the operation.
+/// The range of an integer operation's result, or `None` if nothing is known of the operation.
 pub(super) fn integer(op: Op, operand: impl Fn(usize) -> Interval) -> Option<Interval> {
     let (x, y) = (operand(0), || operand(1));
     let power = || y().within(Interval::new(0.0, 31.0)).map(f64::exp2);
@@ -57,7 +57,7 @@ pub(super) fn integer(op: Op, operand: impl Fn(usize) -> Interval) -> Option<Int
     })
 }
 
-/// The same bits, read as unsigned.
+/// The range of the same bits, read as unsigned.
 pub(super) fn unsigned(range: Interval) -> Interval {
     match range {
         _ if !range.may_be_negative() => range,
@@ -66,14 +66,14 @@ pub(super) fn unsigned(range: Interval) -> Interval {
     }
 }
 
-/// A division by zero is undefined, so it does not count.
+/// The range of a truncating division. Dividing by zero is undefined, so a divisor of zero is left out.
 fn quotient(dividend: Interval, divisor: Interval) -> Interval {
     let signs = [Interval::new(f64::NEG_INFINITY, -1.0), Interval::new(1.0, f64::INFINITY)];
     let parts = signs.map(|sign| dividend.combine(divisor.within(sign), |x, y| (x / y).trunc()));
     parts[0].hull(parts[1])
 }
 
-/// All that has no more significant bits than either range.
+/// The range of all the numbers that need no more bits than those in `x` and `y` do.
 fn same_width(x: Interval, y: Interval) -> Interval {
     let both = x.hull(y);
     let size = (both.high + 1.0).max(-both.low).max(1.0).log2().ceil().exp2();

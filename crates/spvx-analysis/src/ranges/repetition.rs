@@ -1,19 +1,20 @@
 //! What holds at the start of every trip of a loop, and how many trips it makes.
 //!
-//! The body is first tried until the ranges stop growing, which leaves many without an end. Each trial also shows by how
-//! much a trip moves each variable. One that moves steadily towards an end bounds the trips, and the trips bound all the
-//! variables that move by bounded steps.
+//! The body is first tried until the ranges stop growing, which leaves many of them infinite. Each trial also shows how
+//! far a trip moves each variable. A variable that moves steadily towards a finite end bounds the number of trips, and
+//! that number in turn bounds every variable that moves by bounded steps.
 
 use spvx_ir::Value;
 
 use super::state::{Drift, Fact, State};
 use super::{Interpreter, Interval};
 
-/// After so many trials, every variable that changes is given up.
+/// After this many trials, a variable whose range still grows is taken to have any value.
 const MAX_WIDENINGS: usize = 4;
-/// Each round can bound the variables that are stepped by those of the round before.
+/// The most rounds of narrowing. Each round can bound the variables that are stepped by those bounded in the last.
 const MAX_NARROWINGS: usize = 3;
-/// A product that doubles in each trip has left the exact range by then.
+/// The most trips that are tried one by one. By then, a value that doubles in each is too large for a float to hold
+/// exactly.
 const MAX_TRIED_TRIPS: f64 = 24.0;
 
 /// The variables at the start and at the end of one trip.
@@ -23,12 +24,12 @@ struct Trial {
 }
 
 impl Trial {
-    /// How a variable has moved from its own value.
+    /// How the variable in `slot` at the end of the trip relates to its own value at the start, if it does.
     fn drift(&self, slot: usize) -> Option<Drift> {
         self.end.as_ref()?.variables[slot].drift.filter(|drift| drift.origin == self.start.variables[slot].identity)
     }
 
-    /// How often the loop can go round, by one variable.
+    /// How often the loop can go round, judging by the variable in `slot`, whose range on entering the loop is `entry`.
     fn repeats_by(&self, slot: usize, entry: Interval) -> Option<f64> {
         let (Drift { offset, otherwise, .. }, end) = (self.drift(slot)?, self.end.as_ref()?.variables[slot].range);
         let repeats = match offset {
@@ -42,7 +43,7 @@ impl Trial {
 }
 
 impl Interpreter<'_> {
-    /// `code` is the loop with its markers. Gives the state at the start of every trip.
+    /// Gives a state that holds at the start of every trip of the loop `code`, which runs from its `Loop` to its `End`.
     pub(super) fn settle_loop(&mut self, code: &[Value], entry: State) -> State {
         let was_recording = std::mem::replace(&mut self.is_recording, false);
         // The range of each variable that the loop changes.
@@ -75,7 +76,7 @@ impl Interpreter<'_> {
 
         let mut start = entry;
         for (slot, range) in changing.into_iter().enumerate().filter_map(|(slot, range)| Some((slot, range?))) {
-            // A loop around this one wants to know how far the variable has moved since its own trip began.
+            // An enclosing loop needs to know how far the variable has moved since that loop's trip began.
             let drift = trial.drift(slot).and_then(|own| {
                 let total = total(own, repeats.unwrap_or(self.limit));
                 let outer = start.variables[slot].moved(total)?;
@@ -86,9 +87,9 @@ impl Interpreter<'_> {
         start
     }
 
-    /// A variable keeps the open end that widening gave it if it is only copied back and forth, or if it grows otherwise
-    /// than by steps. Such ranges get another try, in which they grow only as far as each trial shows. That succeeds if
-    /// they stop growing, or if the loop is short enough to try all its trips.
+    /// Tries to bound the ranges that are still infinite. Narrowing misses a variable that is only copied back and
+    /// forth, or that grows other than by steps. Here such a range starts again, and grows only as far as each trial
+    /// shows. That succeeds if it stops growing, or if the loop is short enough to try all its trips.
     fn close_open_ends(
         &mut self,
         code: &[Value],
@@ -128,7 +129,7 @@ impl Interpreter<'_> {
                 });
             }
         }
-        // What leaves the loop in a trial goes nowhere.
+        // Jumps out of the loop during a trial must not reach the real targets, so those are set aside.
         let outer = std::mem::take(&mut self.targets);
         let end = self.trip(code, start.clone()).0.map(State::brought_up_to_date);
         self.targets = outer;
@@ -141,7 +142,7 @@ fn total(drift: Drift, repeats: f64) -> Interval {
     drift.offset.times(Interval::new(0.0, repeats))
 }
 
-/// Says whether anything has changed.
+/// Widens each range in `changing` that the trial has outgrown, and says whether there was one.
 fn widen(changing: &mut [Option<Interval>], trial: &Trial, gives_up: bool) -> bool {
     let mut has_grown = false;
     let ends = trial.end.iter().flat_map(|end| &end.variables);
@@ -154,7 +155,7 @@ fn widen(changing: &mut [Option<Interval>], trial: &Trial, gives_up: bool) -> bo
     has_grown
 }
 
-/// Says whether any range has gained an end.
+/// Narrows the ranges in `changing` by what the trial shows, and says whether an infinite end has become finite.
 fn narrow(changing: &mut [Option<Interval>], trial: &Trial, entry: &State, repeats: f64) -> bool {
     let mut has_gained = false;
     for (slot, range) in changing.iter_mut().enumerate().filter_map(|(slot, range)| Some((slot, range.as_mut()?))) {

@@ -14,16 +14,16 @@ const MAX_NARROWED: usize = 24;
 pub(super) struct Drift {
     /// The [`Fact::identity`] of the variable's value at that start.
     pub origin: u32,
-    /// The value is that one plus a number in this range,
+    /// The value is the variable's value at that start plus a number in this range, unless it lies in `otherwise`.
     pub offset: Interval,
-    /// or it lies in this one.
+    /// The range of the value on the paths where it does not derive from the variable. It is empty if there are none.
     pub otherwise: Interval,
 }
 
 /// What is known of a value: of all the integers in it, if it has several.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Fact {
-    /// Two facts with one identity are about the same value, so what a test shows of one holds for the other.
+    /// Facts with equal identities are about the same value, so what a test shows of one holds for all.
     pub identity: u32,
     pub range: Interval,
     pub drift: Option<Drift>,
@@ -39,7 +39,7 @@ impl Fact {
         Some(Drift { origin, offset: offset.plus(amount), otherwise: otherwise.plus(amount) })
     }
 
-    /// A value that is one of the two, under the identity of the first.
+    /// What is known of a value that is either `self` or `other`. It keeps the identity of `self`.
     pub fn or(self, other: Self) -> Self {
         Self { range: self.range.hull(other.range), drift: self.drift_with(other), ..self }
     }
@@ -56,7 +56,8 @@ impl Fact {
         }
     }
 
-    /// First the one whose drift is worth following: the other is well described by its range.
+    /// Both facts, with the one whose drift is worth following first: the one that has a drift, or else the larger
+    /// range.
     pub fn by_uncertainty(self, other: Self) -> (Self, Self) {
         let rank = |fact: Self| (fact.drift.is_some(), fact.range.magnitude());
         if rank(self) >= rank(other) { (self, other) } else { (other, self) }
@@ -67,17 +68,18 @@ impl Fact {
 pub(super) struct State {
     pub variables: Vec<Fact>,
     narrowed: SmallVec<[Fact; 4]>,
-    /// What the values that differ were on either side of the last join, under the identities that it gave them.
-    /// A test of one may show which side control came from: producers leave a loop by a flag that an `if` has set.
+    /// For each value that differed at the last join, what it was on either side, under the identity that the join gave
+    /// it. A later test of such a value may show which side control came from. That matters because producers leave a
+    /// loop by testing a flag that an `if` has set.
     sides: Option<Rc<[[Fact; 2]]>>,
 }
 
 impl State {
-    /// `fact` with what the tests on the way here have shown.
+    /// `fact`, narrowed by what the tests on the way here have shown.
     pub fn current(&self, fact: Fact) -> Fact {
         let known = |identity: u32| self.narrowed.iter().find(|known| known.identity == identity);
         let fact = known(fact.identity).map_or(fact, |known| Fact { range: fact.range.within(known.range), ..*known });
-        // A counter may be stepped before it is tested.
+        // A test of a counter's old value also bounds the value that has already been stepped from it.
         let by_origin =
             fact.drift.and_then(|drift| Some(known(drift.origin)?.range.plus(drift.offset).hull(drift.otherwise)));
         Fact { range: fact.range.within(by_origin.unwrap_or(Interval::ANY)), ..fact }
@@ -87,7 +89,8 @@ impl State {
         Self { variables: self.variables.iter().map(|&variable| self.current(variable)).collect(), ..self }
     }
 
-    /// Replaces what is known of a value.
+    /// Records a narrower range for a value. If that rules out one side of the last join, all that held on the other
+    /// side is recorded too.
     pub fn narrow(&mut self, fact: Fact) {
         let sides = self.sides.clone().unwrap_or_default();
         let own = sides.iter().find(|[one, _]| one.identity == fact.identity);
@@ -111,7 +114,7 @@ impl State {
         self.narrowed.push(fact);
     }
 
-    /// Becomes what holds if control may also come from `other`.
+    /// Widens this state so that it also holds when control comes from `other`.
     pub fn join(&mut self, other: &Self, mut new_identity: impl FnMut() -> u32) {
         let mut sides = Vec::new();
         let mut merge = |own: &mut Fact, other: Fact| {

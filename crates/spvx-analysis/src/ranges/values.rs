@@ -22,11 +22,12 @@ impl Interpreter<'_> {
     fn has_integers(&self, ty: Type, depth: u32) -> bool {
         let element = self.module.types.innermost(ty);
         let members = self.module.types.members(element);
-        // Structs may share their parts, so looking through deep ones could take very long.
+        // A deeply nested struct is assumed to have integers: structs may share parts, so a full search could be very
+        // slow.
         element.is_int() || members.iter().any(|member| depth == 2 || self.has_integers(member.ty, depth + 1))
     }
 
-    /// The integers in a constant.
+    /// The range of the integers in a constant.
     pub(super) fn constant(&mut self, value: Value) -> Interval {
         let (module, ty) = (self.module, self.module.ty(value));
         match module.op(value) {
@@ -55,12 +56,12 @@ impl Interpreter<'_> {
         }
     }
 
-    /// The range of an operand. One that is undefined may as well be zero.
+    /// The range of an operand. An undefined operand may as well be zero.
     fn range(&mut self, value: Value, state: &State) -> Interval {
         Some(self.fact(value, state).range).filter(|range| !range.is_empty()).unwrap_or(Interval::exactly(0.0))
     }
 
-    /// What the host may give.
+    /// The range of a value of type `ty` that comes from the host.
     pub(super) fn given(&self, ty: Type) -> Interval {
         match ty {
             Type::BOOL => Interval::BOOLEAN,
@@ -69,7 +70,7 @@ impl Interpreter<'_> {
         }
     }
 
-    /// Of an instruction whose type is tracked, and that is no call.
+    /// What is known of the result of `inst`, which is no call and has a tracked type.
     pub(super) fn evaluate(&mut self, inst: Value, state: &State) -> Fact {
         let module = self.module;
         let (op, ty, args) = (module.op(inst), module.ty(inst), module.args(inst));
@@ -144,7 +145,7 @@ impl Interpreter<'_> {
         self.either(accepted, rejected)
     }
 
-    /// A float that only the host bounds is taken to be within the limit.
+    /// The range of a conversion from a float. A float that only the host bounds is taken to be within the limit.
     fn converted(&mut self, inst: Value, state: &State) -> Interval {
         let (module, float) = (self.module, self.module.arg(inst, 0));
         let integer = |value: Value| match self.facts[value.as_u32() as usize] {
@@ -200,7 +201,7 @@ impl Interpreter<'_> {
         let is_swapped = is_less != outcome;
         let (mut lesser, greater) = if is_swapped { (right, left) } else { (left, right) };
         if op.sign() == spvx_ir::Sign::Unsigned {
-            // What is negative here is very large as an unsigned number.
+            // A negative number here is a very large unsigned one, so as the greater operand it bounds nothing.
             if greater.may_be_negative() {
                 return None;
             }
@@ -236,7 +237,7 @@ impl Interpreter<'_> {
         Some(state)
     }
 
-    /// Gives `None` if `value` cannot lie in `range`.
+    /// Records in `state` that `value` lies in `range`. Gives `None` if it cannot.
     pub(super) fn narrow(&mut self, state: &mut State, value: Value, range: Interval) -> Option<()> {
         let known = self.fact(value, state);
         if known.range.is_empty() {

@@ -32,7 +32,7 @@ enum BuiltIn {
 }
 
 /// Takes the command line of spirv-cross
-// As there, the last of a repeated flag holds.
+// As in spirv-cross, the last use of a repeated flag holds.
 #[derive(clap::Parser)]
 #[command(name = PROGRAM, args_override_self = true, arg_required_else_help = true)]
 pub struct Arguments {
@@ -162,17 +162,17 @@ pub fn chosen<T>(all: impl IntoIterator<Item = (bool, T)>) -> impl Iterator<Item
     all.into_iter().filter_map(|(is_on, value)| is_on.then_some(value))
 }
 
-/// The values of each use of a flag that takes `N`.
+/// Splits the values of a flag that takes `N` at a time into one array for each use of the flag.
 pub fn uses<const N: usize, T>(values: &[T]) -> &[[T; N]] {
     values.as_chunks().0
 }
 
-/// For a flag whose values are of several types, and so reach the program as text.
+/// Parses one value of a flag whose values are of several types, which clap therefore hands over as text.
 pub fn parsed<T: FromStr<Err: Display>>(flag: &str, text: &str) -> Result<T, Failure> {
     text.parse().map_err(|error| misuse(&format!("invalid value `{text}` for {flag}: {error}")))
 }
 
-/// Says why a flag for Metal or for C++ is unknown.
+/// Replaces the error for an unknown flag with one that says why, if the flag is for Metal or for C++.
 pub fn with_other_languages(error: clap::Error) -> clap::Error {
     let flag = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
     let language = match () {

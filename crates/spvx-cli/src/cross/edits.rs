@@ -59,7 +59,7 @@ impl Shader {
     }
 }
 
-/// The operand of a decoration that is 0 unless it is given.
+/// The number that a decoration of `variable` has, or 0 if it lacks the decoration.
 pub fn number(variable: &Variable, decoration: &str) -> u32 {
     match variable.decoration(decoration).map(|found| found.operands()) {
         Some(&[Operand::Number(number)]) => number,
@@ -72,7 +72,8 @@ impl EditFlags {
         !self.rename_entry_point.is_empty()
     }
 
-    /// Reflection lists every variable, so only `for_source` are any removed.
+    /// Edits the module, and chooses its entry point. Variables are removed only if `for_source` is set, since
+    /// reflection has to list them all.
     pub fn apply(&self, mut module: Module, input: &Input, for_source: bool) -> Result<Shader, Failure> {
         for [old, new, stage] in uses(&self.rename_entry_point) {
             let entry = module.entry_point(Some(old), Some(parsed("--rename-entry-point", stage)?));
@@ -127,7 +128,7 @@ impl EditFlags {
             let place = output.location().map(|location| [location, number(output, "Component")]);
             !is_shared && place.is_some_and(|place| uses(&self.mask_stage_output_location).contains(&place))
         };
-        // The next stage may still declare an output that this one does not write.
+        // Of the unused outputs only colours go, since the next stage may declare an input that this one never writes.
         let outputs = shader.variables(VariableKind::Output);
         let outputs = outputs.filter(|output| is_masked(output) || (stage == Stage::Fragment && is_unused(output)));
         for variable in shader.variables(VariableKind::Input).filter(|input| is_unused(input)).chain(outputs) {

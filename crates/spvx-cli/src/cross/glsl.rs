@@ -120,7 +120,8 @@ impl GlslFlags {
         self.with_named_variables(options, shader)
     }
 
-    /// A script gives the same flags for many shaders, so a name that this one lacks is no error.
+    /// Applies the flags that name a variable. A script gives the same flags for many shaders, so a name that this
+    /// shader lacks is no error.
     fn with_named_variables(&self, mut options: Options, shader: &Shader) -> Result<Options, Failure> {
         let location = |kind, name| shader.find(kind, name)?.location();
         let attachment = |name| Some(number(shader.find(VariableKind::SubpassInput, name)?, "InputAttachmentIndex"));

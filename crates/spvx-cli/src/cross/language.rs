@@ -39,7 +39,8 @@ impl LanguageFlags {
         self.es || self.version.is_some()
     }
 
-    /// No number is a version of both kinds, so one that is given decides between them.
+    /// The language that the flags and the module ask for. No version number exists in both desktop GLSL and ES, so a
+    /// number alone decides between them.
     pub fn choose(&self, module: &Reflection) -> Language {
         let inherited = module.source_version().filter(|_| matches!(module.source_language(), Some("GLSL" | "ESSL")));
         let number = self.version.or(inherited);
@@ -62,7 +63,8 @@ impl Language {
             .map(|target| if self.is_vulkan { "vulkan".parse().expect("it is a target") } else { target })
     }
 
-    /// The library's Vulkan GLSL says 460. Gives it as 450 where that is wanted, and means the same.
+    /// The source with `#version 450` in place of the library's 460, if an older version is wanted and nothing needs
+    /// 460.
     pub fn vulkan_450(self, translation: &Translation, module: &Reflection) -> Option<String> {
         let rest =
             translation.source().strip_prefix("#version 460").filter(|_| self.is_vulkan && self.version < 460)?;

@@ -28,7 +28,7 @@ pub fn run(arguments: &Arguments, reporter: &mut Reporter) -> Result<(), Failure
             tables::render(&shader.all).lines().for_each(|line| reporter.remark(line));
         }
         if arguments.reflect.is_some() {
-            // That tool reflects the first entry point, whichever is chosen.
+            // spirv-cross reflects the first entry point, whichever is chosen.
             let first = shader.module.entry_points().next().map_or(shader.entry, |entry| entry.id());
             return output.write(output::json(&reflection::Document::new(&shader.all, first)).as_bytes());
         }

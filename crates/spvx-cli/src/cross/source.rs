@@ -20,7 +20,7 @@ pub fn translate(arguments: &Arguments, shader: &Shader, input: &Input) -> Resul
     let once = || with_unused_resources(arguments, shader, &options).map_err(refused(input));
     let translation = (1..arguments.iterations.get()).try_fold(once()?, |_, _| once())?;
 
-    // The binding of SPIRV_Cross_VertexInfo is given for shaders that have none, too.
+    // Scripts give the binding of SPIRV_Cross_VertexInfo even for shaders that lack it, so that is worth no note.
     let diagnostics = translation.diagnostics().iter().filter(|found| found.code() != "unused-binding");
     let mut messages: Vec<_> = diagnostics.map(|found| Message::of(found, &[input])).collect();
     messages.extend(language.and_then(|language| glsl.version_note(language)).map(|note| note.within(input)));
@@ -28,7 +28,8 @@ pub fn translate(arguments: &Arguments, shader: &Shader, input: &Input) -> Resul
     Ok((older.unwrap_or_else(|| translation.into_source()), messages))
 }
 
-/// A resource that is not used is no reason to refuse a shader, so those are left out if the target cannot declare one.
+/// Translates with the unused resources declared too, unless a flag says otherwise. If the target cannot declare one of
+/// them, they are all left out, since an unused resource is no reason to refuse a shader.
 fn with_unused_resources(
     arguments: &Arguments,
     shader: &Shader,

@@ -3,7 +3,7 @@
 use crate::messages::{Failure, misuse};
 use crate::output;
 
-/// Each section is a heading with the code, a line that sums it up, and the rest.
+/// The explanations, in Markdown. Each section is a heading with the code, a line that sums it up, and the rest.
 const CODES: &str = include_str!("codes.md");
 
 #[derive(clap::Args)]

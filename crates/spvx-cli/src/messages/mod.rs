@@ -26,7 +26,7 @@ pub enum Severity {
     Note,
 }
 
-/// It is serialised for `--message-format json`.
+/// An error, a warning or a note. It is serialised for `--message-format json`.
 #[derive(Serialize)]
 pub struct Message {
     severity: Severity,
@@ -83,7 +83,8 @@ impl Message {
         }
     }
 
-    /// What `repair` changed, or with `is_mended` false, what it would have to.
+    /// The message for one repair: a note of what was changed, or with `is_mended` false, an error that names the
+    /// fault.
     pub fn of_change(change: &spvx::Change, input: &Input, is_mended: bool) -> Self {
         let (severity, verb, text) = match is_mended {
             true => (Severity::Note, "repaired", change.to_string()),
@@ -102,7 +103,7 @@ impl Message {
         self.code == "usage"
     }
 
-    /// For a message that names the file itself.
+    /// Records the file for JSON, but adds no line for people: the message's text names the file already.
     pub fn about(self, file: impl Display) -> Self {
         Self { file: Some(file.to_string()), ..self }
     }

@@ -82,7 +82,7 @@ impl Reporter {
         }
     }
 
-    /// Says what only a person wants to know.
+    /// Writes a line that is only for people. It is left out of JSON, and with `--quiet`.
     pub fn remark(&self, text: &str) {
         if self.is_talkative() {
             self.write(&(printable(text) + "\n"));
@@ -118,7 +118,7 @@ impl Reporter {
         self.bar.inc(1);
     }
 
-    /// Of all since the last summary.
+    /// Ends the progress bar, and reports the counts since the last summary.
     pub fn summarise(&mut self) {
         mem::replace(&mut self.bar, ProgressBar::hidden()).finish_and_clear();
         let counts @ Counts { translated, failed, warnings } = mem::take(&mut self.counts);
@@ -142,10 +142,10 @@ impl Reporter {
         let _ = io::stderr().write_all((line.expect("plain data can be serialised") + "\n").as_bytes());
     }
 
-    /// Unlike `eprint!`, this does not panic if nobody is reading.
+    /// Writes to standard error. Unlike `eprint!`, this does not panic if nobody is reading.
     fn write(&self, text: &str) {
         let mut stream = anstream::stderr();
-        // In one piece, so that the lines of commands that run side by side do not mix.
+        // Colours are stripped first so that the text takes one write, and does not mix with that of other commands.
         let text = match stream.current_choice() {
             anstream::ColorChoice::Never => &anstream::adapter::strip_str(text).to_string(),
             _ => text,

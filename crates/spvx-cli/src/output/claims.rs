@@ -24,7 +24,7 @@ impl Claims {
         Self { read: read.collect(), written: HashMap::new() }
     }
 
-    /// An earlier manifest is there to be replaced, but a map that somebody wrote is not.
+    /// Protects the binding map like an input, unless it is an earlier manifest, which is there to be replaced.
     pub fn with_binding_map(mut self, map: Option<Input>) -> Self {
         let is_manifest = |map: &Input| {
             let json = map.read_text().ok().and_then(|text| serde_json::from_str::<serde_json::Value>(&text).ok());
@@ -65,7 +65,7 @@ fn source(input: &Input) -> Option<FileId> {
     regular_file(input.path().unwrap_or(Path::new("/dev/stdin")))
 }
 
-/// The same for every link to a file, hard ones too.
+/// The identity of the regular file at `path`. Every link to a file gives the same, even a hard link.
 fn regular_file(path: &Path) -> Option<FileId> {
     fs::metadata(path).ok().filter(fs::Metadata::is_file).and_then(|_| file_id::get_file_id(path).ok())
 }

@@ -18,10 +18,10 @@ use crate::input::Input;
 use crate::messages::{Failure, Message, cannot};
 
 pub struct Output {
-    /// As it was typed.
+    /// The path as it was typed.
     path: PathBuf,
     place: Place,
-    /// Only where spvx picked the name, and so has to know its own file again.
+    /// How the file is sealed. Only a file whose name spvx picked is, so that spvx can know it as its own later.
     seal: Option<Seal>,
 }
 
@@ -40,7 +40,7 @@ pub fn print(bytes: &[u8]) -> Result<(), Failure> {
     Output::or_stdout(None).write(bytes)
 }
 
-/// Makes a write beyond the limit on the size of files fail, where it would kill the process and leave a temporary file.
+/// Makes a write beyond the limit on file sizes an error. By default it kills the process, leaving a temporary file.
 #[cfg(unix)]
 pub fn survive_size_limit() {
     let was_raised = std::sync::Arc::new(std::sync::atomic::AtomicBool::new(false));
@@ -67,8 +67,8 @@ impl Output {
         Self { seal: Some(seal), ..Self::new(path) }
     }
 
-    /// Refuses to replace, under a picked name, a file that spvx did not write. A file that has no seal may still be
-    /// replaced by the same text, so `replacement` is called to compare. It gives `None` if there is no such text.
+    /// Refuses to replace a file that spvx did not write, if spvx picked the name. A file with no seal may still be
+    /// replaced by the same text, so `replacement` gives the new text to compare, or `None` if it cannot.
     pub fn spare(&self, replacement: impl FnOnce() -> Option<String>, remedy: &str) -> Result<(), Failure> {
         let (Some(seal), Place::File(path)) = (self.seal, &self.place) else { return Ok(()) };
         let bytes = match fs::read(path) {
@@ -88,7 +88,7 @@ impl Output {
         Self::new(path.unwrap_or(Path::new("-")))
     }
 
-    /// For a command that reads one file and writes one, and must not lose the first.
+    /// The output at `path`, or standard output, for a command that has one input. It refuses to overwrite that input.
     pub fn apart_from(input: &Input, path: Option<&Path>) -> Result<Self, Failure> {
         let output = Self::or_stdout(path);
         Claims::new([input]).claim(&output, "the output").map(|()| output)
@@ -124,12 +124,13 @@ impl Staged<'_> {
             Self::Stream(mut file, bytes) => file.write_all(bytes),
             Self::File(file, path) => file.persist(path).map(drop).map_err(|failure| failure.error),
         };
-        // A reader such as `head` has seen all that it wants.
+        // A broken pipe is no error: a reader such as `head` has seen all that it wants.
         result.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
     }
 }
 
-/// A file with the permissions that `path` has, or that it would get if it were created in the ordinary way.
+/// A temporary file in the folder of `path`. It has the permissions of `path`, or those of any new file if there is
+/// none.
 fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
     let existing = fs::metadata(path).ok().map(|metadata| metadata.permissions());
     if existing.as_ref().is_some_and(fs::Permissions::readonly) {

@@ -8,8 +8,8 @@ const MAX_LINKS: usize = 40;
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Place {
     Stdout,
-    /// A device, a pipe or an inherited descriptor, which cannot be replaced. So is whatever cannot be a file, since
-    /// opening it tells why.
+    /// A device, a pipe or an inherited descriptor, which cannot be replaced. A path that cannot be a file counts as a
+    /// stream too, since opening it gives the error that says why.
     Stream,
     /// A regular file, existing or not, under the one name that all its spellings and symbolic links lead to.
     File(PathBuf),
@@ -39,7 +39,7 @@ impl Place {
     }
 }
 
-/// Where there is no such name, nothing is found under it.
+/// The path of standard output on Unix. On other systems it names no file, which does no harm.
 pub const STDOUT: &str = "/dev/stdout";
 
 /// What `canonicalize` will give once the missing folders have been made.

@@ -32,7 +32,8 @@ impl Seal {
         lines.join("\n") + "\n"
     }
 
-    /// Line endings do not count, since version control may change them.
+    /// Whether `text` has a seal that matches the rest. Line endings do not count, since version control may change
+    /// them.
     pub fn is_intact(self, text: &str) -> bool {
         let mut lines: Vec<_> = text.lines().collect();
         let Some(others) = lines.len().checked_sub(1) else { return false };

@@ -21,7 +21,7 @@ struct Outcome {
 
 pub struct Batch<'a> {
     pub arguments: &'a Arguments,
-    /// For each target, all but the choice of an entry point.
+    /// The options for each target, without the choice of an entry point.
     pub options: HashMap<spvx::Target, Options>,
 }
 
@@ -39,10 +39,10 @@ impl Batch<'_> {
         refusal.map_or(Ok(()), Err)
     }
 
-    /// One bad module does not stop the others.
+    /// Runs and reports every job. One bad module does not stop the others.
     pub fn run(&self, jobs: &[Job<'_>], reporter: &mut Reporter) {
         let queue = Mutex::new((reporter, 0, HashMap::new()));
-        // A bridge starts the jobs in order, so that few results wait for an earlier one.
+        // `par_bridge` starts the jobs in order, so that few results wait for an earlier one.
         jobs.iter().enumerate().par_bridge().for_each_init(Option::default, |translator, (index, job)| {
             let outcomes = guarded(job.input, || self.translate(job, translator));
             let (reporter, next, waiting) = &mut *queue.lock().expect("reporting does not panic");
@@ -64,7 +64,7 @@ impl Batch<'_> {
         let bytes = input.read(limits)?;
         // With one translation and nothing to edit, the module need not be kept, which saves a copy.
         if let ([part], true) = (&parts[..], edits.is_empty()) {
-            // Taken out, so that one which has panicked is not used again.
+            // The translator is taken out while it works, so that it is not used again after a panic.
             let mut translator = kept.take().unwrap_or_else(|| Translator::new().with_limits(limits));
             let translation = translator.translate(&bytes, &part.entry.apply(self.options[&part.target].clone()));
             *kept = Some(translator);

@@ -80,11 +80,11 @@ pub struct Arguments {
     edits: EditFlags,
 }
 
-/// As much as a main thread usually has.
+/// The stack size of each worker thread: as much as a main thread usually has.
 const STACK_BYTES: usize = 8 << 20;
 
 pub fn run(arguments: &Arguments, reporter: &mut Reporter) -> Result<(), Failure> {
-    // Zero is one for each core. Without a folder to write to there is one translation, which starts no thread.
+    // Zero threads means one for each core. Without `--out-dir` there is one translation, which starts no thread.
     let threads = if arguments.out_dir.is_some() { arguments.jobs.map_or(0, NonZeroUsize::get) } else { 1 };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).use_current_thread();
     pool.build_global().map_err(io::Error::other).map_err(cannot("start", "the threads"))?;
@@ -94,7 +94,7 @@ pub fn run(arguments: &Arguments, reporter: &mut Reporter) -> Result<(), Failure
     translate(arguments, &Search::new(&arguments.inputs), |_| true, reporter)
 }
 
-/// Fails only before anything is written.
+/// Translates the modules that are due. An error here means that nothing was written: later ones go to `reporter`.
 fn translate(
     arguments: &Arguments,
     search: &Search,

@@ -13,7 +13,7 @@ use crate::input::{Input, without_spv};
 use crate::messages::{Failure, guarded, misuse};
 use crate::output::{Claims, Output, Seal};
 
-/// Of an entry point's name, so that a file's name stays within what file systems take.
+/// The most characters that are kept of an entry point's name, so that a file's name is not too long.
 const MAX_NAME_CHARACTERS: usize = 100;
 
 /// All that is made of one module.
@@ -78,7 +78,7 @@ fn job<'a>(arguments: &Arguments, module: &'a Found, targets: &[Target]) -> Resu
     Ok(Job { input: &module.input, parts })
 }
 
-/// Each choice of an entry point, with what tells its file from the others.
+/// The flags that choose each entry point to translate, with the part of its file's name that tells it from the others.
 fn entry_points(arguments: &Arguments, input: &Input) -> Vec<(EntryFlags, String)> {
     let list = || {
         let module = input.read_module(arguments.limits.get())?;
@@ -93,7 +93,7 @@ fn entry_points(arguments: &Arguments, input: &Input) -> Vec<(EntryFlags, String
     listed.unwrap_or_else(|| vec![(arguments.entry.clone(), String::new())])
 }
 
-/// `NAME.STAGE.`, with nothing of the name that means something in a path, and unique even where case is ignored.
+/// The `NAME.STAGE.` in an entry point's file name. It is safe in a path, and unique even where case is ignored.
 fn infix(name: &str, stage: Stage, taken: &mut HashSet<String>) -> String {
     let plain = |character: char| if character.is_ascii_alphanumeric() { character } else { '_' };
     let name: String = name.chars().take(MAX_NAME_CHARACTERS).map(plain).collect();
@@ -104,7 +104,7 @@ fn infix(name: &str, stage: Stage, taken: &mut HashSet<String>) -> String {
     infix
 }
 
-/// Only `.spv` is dropped, so that `sky.vert` and `sky.frag` stay apart.
+/// `name` with `extension` in place of `.spv`. No other extension is dropped, so `sky.vert` and `sky.frag` stay apart.
 fn output_name(name: &Path, extension: &str) -> Option<PathBuf> {
     Some(name.with_file_name(without_spv(name)?).with_added_extension(extension))
 }

@@ -11,7 +11,7 @@ use crate::messages::{Failure, Message, cannot};
 
 pub struct Found {
     pub input: Input,
-    /// Its path below `--out-dir`, but for the extension.
+    /// The path that its output gets below `--out-dir`, before the extension is changed.
     pub name: PathBuf,
     pub is_from_folder: bool,
 }
@@ -42,7 +42,7 @@ impl Search {
 
     fn walk(&mut self, folder: &Path, prefix: &Path) {
         let before = (self.modules.len(), self.failures.len());
-        // Besides `.git`, this spares the `._NAME.spv` files that macOS leaves in archives.
+        // Skipping hidden files spares `.git`, and the `._NAME.spv` files that macOS leaves in archives.
         let is_hidden = |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
         let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
         for entry in entries.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.path())) {
@@ -54,7 +54,8 @@ impl Search {
                 Ok(_) => {}
                 Err(error) => {
                     let path = error.path().unwrap_or(folder).to_owned();
-                    // A link that leads back, or to nothing, hides no module unless it is named like one.
+                    // A link that loops is no error, and nor is one that leads to nothing, unless it is named like a
+                    // module.
                     let matters = |error: &io::Error| error.kind() != io::ErrorKind::NotFound || is_spv(&path);
                     self.failures.extend(error.into_io_error().filter(matters).map(cannot("read", path.display())));
                 }
@@ -72,7 +73,7 @@ fn folder(input: &Input) -> Option<&Path> {
     input.path().filter(|path| path.is_dir())
 }
 
-/// `.` and `..` have one too.
+/// The last part of a folder's path. For `.` and `..`, it is that of the folder which they stand for.
 fn own_name(folder: &Path) -> Option<PathBuf> {
     folder.file_name().map(PathBuf::from).or_else(|| folder.canonicalize().ok()?.file_name().map(PathBuf::from))
 }

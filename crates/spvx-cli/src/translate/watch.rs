@@ -15,7 +15,7 @@ use crate::messages::{Failure, Reporter, misuse};
 
 const INTERVAL: Duration = Duration::from_millis(200);
 
-/// What changes when a file is written. A missing file has none.
+/// A file's time of modification and its size, or `None` if the file is missing.
 type Stamp = Option<(SystemTime, u64)>;
 
 #[derive(PartialEq)]
@@ -25,27 +25,28 @@ struct Snapshot {
 }
 
 impl Snapshot {
-    /// Whether the translations of `input` may.
+    /// Whether `input` or the binding map differs between the two snapshots, so that `input` has to be translated
+    /// again.
     fn differs(&self, other: &Self, input: &Input) -> bool {
         let has_changed = |path: &Path| self.modules.get(path) != other.modules.get(path);
         self.binding_map != other.binding_map || input.path().is_some_and(has_changed)
     }
 }
 
-/// Returns only if the command line is wrong.
+/// Translates, and then again after each change. It returns only if the command line is wrong.
 pub fn run(arguments: &Arguments, reporter: &mut Reporter) -> Result<(), Failure> {
     let mut inputs = arguments.inputs.iter().map(|path| Input::new(path)).chain(arguments.port.binding_map());
     if inputs.any(|input| input.path().is_none()) {
         return Err(misuse("--watch cannot watch standard input"));
     }
     let (mut search, mut now) = look(arguments);
-    // What the outputs were made from. A round that could not start leaves none.
+    // The snapshot that the outputs were made from. After a round that could not start there is none, so all is due.
     let mut done = None::<Snapshot>;
     let mut is_first = true;
     loop {
         let is_due = |input: &Input| done.as_ref().is_none_or(|done| done.differs(&now, input));
         let outcome = match translate(arguments, &search, is_due, reporter) {
-            // The command line has to be right at the start, but later the files may mend what they break.
+            // Misuse ends the first round only. Later it comes from changed files, which another change may mend.
             Err(failure) if is_first && failure.is_misuse() => return Err(failure),
             outcome => outcome.map_err(|failure| reporter.report(&failure)),
         };
@@ -57,7 +58,7 @@ pub fn run(arguments: &Arguments, reporter: &mut Reporter) -> Result<(), Failure
     }
 }
 
-/// Waits further until the files are at rest, so that none is read half written.
+/// Waits until the files differ from `known` and have stopped changing, so that none is read half written.
 fn wait_for_change(arguments: &Arguments, known: &Snapshot) -> (Search, Snapshot) {
     let mut previous = None;
     loop {
@@ -74,7 +75,7 @@ fn look(arguments: &Arguments) -> (Search, Snapshot) {
     let search = Search::new(&arguments.inputs);
     let paths = search.modules.iter().filter_map(|module| module.input.path());
     let modules = paths.map(|path| (path.into(), stamp(path))).collect();
-    // A manifest that serves as its own map is rewritten by every round.
+    // A manifest that is also the binding map is not watched, since every round rewrites it.
     let map = arguments.port.binding_map().filter(|map| !is_own_manifest(arguments, map));
     (search, Snapshot { modules, binding_map: map.and_then(|map| stamp(map.path()?)) })
 }

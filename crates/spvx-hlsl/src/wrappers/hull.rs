@@ -1,8 +1,8 @@
 //! Makes the two functions of a hull shader out of a tessellation control shader.
 //!
 //! A hull shader has no barrier, and its functions share nothing. So the shader is cut at its barriers into *phases*,
-//! and each function runs the invocations that it depends on by itself, one phase after another: the patch function
-//! all of them, and the control-point function usually just its own. The compiler drops what a function does not need.
+//! and each function runs for itself the invocations that it depends on, one phase after another. The patch function
+//! runs all of them, and the control-point function usually just its own. The compiler drops what is not needed.
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -56,7 +56,7 @@ pub(super) fn wrap(c: &mut Cursor<'_>, inputs: &mut Copies, outputs: &Copies) ->
     c.summarize_calls()
 }
 
-/// Whether a phase does something that is up to the control-point function.
+/// Whether a phase writes a control point's outputs or a resource, which only the control-point function does.
 fn concerns_points(c: &Cursor<'_>, phase: Function, outputs: &Copies) -> bool {
     let Ok(calls) = CallGraph::compute(c, phase) else { return true };
     let interface = Interface::compute(c, calls.order());
@@ -81,8 +81,8 @@ impl Patch {
         c.repeat(count, |c, invocation| self.run(c, phase, invocation))
     }
 
-    /// An invocation may be run many times, but writes resources only for its own control point. Gives the variable
-    /// that says which that is.
+    /// Guards each write to a resource. An invocation is run many times, but may write only when its own control point
+    /// is being computed. Gives the variable that holds that point's number, or `None` if no resource is written.
     fn write_memory_once(&self, c: &mut Cursor<'_>) -> Result<Option<Value>> {
         let target = |c: &Cursor<'_>, inst: Value, effect: Effects| {
             let is_access = c.op(inst).has(effect) && c.memory(c.arg(inst, 0)) == Memory::Shared;
@@ -114,7 +114,8 @@ impl Patch {
         Ok(Some(writer))
     }
 
-    /// What outlives a phase waits for the next one in an array, with an element for each invocation.
+    /// Cuts the entry function at its barriers, and gives a function for each phase. A value or variable that outlives
+    /// its phase is saved in an array, with an element for each invocation.
     fn cut_at_barriers(&self, c: &mut Cursor<'_>, privates: Vec<Value>) -> Result<Vec<Function>> {
         let body = c.module.functions[c.entry.function].body.clone();
         body.iter().for_each(|&inst| c.resolve_args(inst));
@@ -183,7 +184,7 @@ impl Patch {
 struct Lives {
     first_phases: FxHashMap<Value, usize>,
     carried: IndexSet<Value, FxBuildHasher>,
-    /// Pointers and handles, which no variable can hold. They are formed again, each after its operands.
+    /// The pointers and handles, which no variable can hold. Each phase forms them again, each after its operands.
     repeated: IndexSet<Value, FxBuildHasher>,
 }
 

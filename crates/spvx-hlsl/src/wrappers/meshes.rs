@@ -9,7 +9,7 @@ use spvx_lower::stage_io::Copies;
 
 use super::rays;
 
-/// Gives the variable that gets the operands of each `op`.
+/// Replaces each `op` with a store of its first `lanes` operands, and gives the variable that they are stored in.
 fn note_counts(c: &mut Cursor<'_>, op: Op, name: &str, lanes: u32) -> Result<Value> {
     let counts = c.new_state(name, Type::UINT.with_lanes(lanes));
     c.rewrite_all(|c, inst| {
@@ -75,7 +75,7 @@ pub(super) fn wrap_mesh(c: &mut Cursor<'_>, inputs: &Copies, outputs: &Copies) -
     c.summarize_calls()
 }
 
-/// A loop in which the invocations of the workgroup take turns at the indices below `count`.
+/// Emits a loop in which the invocations of the workgroup share out the indices below `count`.
 fn share_out(
     c: &mut Cursor<'_>,
     invocation: Value,

@@ -1,5 +1,5 @@
-//! The entry functions of the stages that Direct3D shapes otherwise than Vulkan. Lowering calls [`wrap_entry`] once it has
-//! planned the copies between the shader's variables and its ports.
+//! The entry functions of the stages that Direct3D shapes otherwise than Vulkan. Lowering calls [`wrap_entry`] once it
+//! has planned the copies between the shader's variables and its ports.
 
 mod hull;
 mod meshes;

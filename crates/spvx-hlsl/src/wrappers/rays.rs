@@ -4,10 +4,11 @@ use spirv::StorageClass::{self, *};
 use spvx_ir::{Attributes, Length, Op, Result, Stage, Type, Value};
 use spvx_lower::rewrite::{Cursor, Step};
 
-/// Makes the shader's one variable of a class a port. An unused one counts too, since both sides have to agree on its size.
+/// Makes the shader's one variable of `class` a port, and gives it. An unused variable counts too, since the caller and
+/// the callee have to agree on its size.
 pub(super) fn take_payload(c: &mut Cursor<'_>, class: StorageClass) -> Option<Value> {
     let listed = c.interface.variables.iter().chain(&c.entry.interface).filter_map(|&variable| c.global(variable));
-    // Before SPIR-V 1.4 an entry point does not list them.
+    // Before SPIR-V 1.4 an entry point does not list its payloads, so a module's only entry point owns them all.
     let unlisted = c.globals.iter().filter(|_| c.entry_points.len() == 1);
     let payload = listed.chain(unlisted).find(|global| global.class == class)?.value;
     c.interface.variables.retain(|&variable| variable != payload);
@@ -15,7 +16,8 @@ pub(super) fn take_payload(c: &mut Cursor<'_>, class: StorageClass) -> Option<Va
     Some(payload)
 }
 
-/// Gives the parameter for an incoming variable, and the variable, which becomes of class `own`.
+/// Makes the parameter of `main` for the incoming variable of `class`, and moves that variable to the class `own`.
+/// Gives both. If the shader has no such variable, the parameter gets the type `otherwise`.
 fn receive(c: &mut Cursor<'_>, class: StorageClass, own: StorageClass, otherwise: Type) -> (Value, Option<Value>) {
     let variable = take_payload(c, class);
     let name = c.add_name(if class == HitAttributeKHR { "stage_attributes" } else { "stage_payload" });
@@ -71,7 +73,8 @@ pub(super) fn wrap(c: &mut Cursor<'_>) -> Result<()> {
     c.summarize_calls()
 }
 
-/// `IgnoreHit` and its like end the shader at once, so they have to wait until the payload has been copied back.
+/// Replaces each instruction that ends the shader with a flag and a return, and gives each operation with its flag.
+/// `IgnoreHit` and `AcceptHitAndEndSearch` take effect at once, so they have to wait until the payload is copied back.
 fn defer_verdicts(c: &mut Cursor<'_>) -> Result<Vec<(Op, Value)>> {
     let mut verdicts: Vec<(Op, Value)> = Vec::new();
     c.rewrite(c.entry.function, |c, inst| {

@@ -40,7 +40,7 @@ impl Decoder<'_> {
                 let member =
                     matches!(op, Spv::MemberDecorate | Spv::MemberDecorateString).then(|| raw.word(1)).transpose()?;
                 let kind_at = 1 + usize::from(member.is_some());
-                // A decoration that is newer than the grammar belongs to an instruction that is, too.
+                // An unknown decoration is skipped. It is assumed to go with an unknown instruction, which is refused.
                 if let Some(kind) = spirv::Decoration::from_u32(raw.word(kind_at)?) {
                     let value = raw.operands.get(kind_at + 1).copied().unwrap_or(0);
                     self.decorate(

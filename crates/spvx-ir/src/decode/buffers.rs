@@ -35,7 +35,8 @@ pub(super) fn emptied<T>(buffer: &mut Vec<T>, capacity: usize) -> Vec<T> {
 }
 
 impl Buffers {
-    /// With room for most modules of its size and for what lowering adds to them, so that no pool has to move.
+    /// An empty module for `binary`. Its pools have room for what decoding and lowering usually add, so that they
+    /// seldom have to grow.
     pub(super) fn empty_module(&mut self, binary: Arc<Binary>) -> Module {
         let words = binary.words().len();
         self.types.reset((words / 128 + 16).min(256));

@@ -20,7 +20,8 @@ impl Decoder<'_> {
         }
     }
 
-    /// Analyses follow a pointer or a handle back through its first operands, so those must come to an end.
+    /// Refuses a value that is its own first operand, directly or not. Analyses follow pointers and handles back
+    /// through first operands, and would never finish.
     #[cold]
     pub(super) fn check_cycles(&self) -> Result<()> {
         let module = &self.module;

@@ -8,13 +8,15 @@ use crate::{
     Block, Effects, Error, Function, FunctionDef, Inst, Merge, Name, Op, RawInstruction, Result, Scalar, Type, Value,
 };
 
-/// The result type of a function that has been called and not yet defined. No declaration gives a matrix of booleans.
+/// Stands for the result type of a function that has been called but not yet defined. It is a matrix of booleans, which
+/// no decoded type can be.
 pub(super) const UNDEFINED: Type = Type::matrix(Type::vector(Scalar::Bool, 2), 2);
 
 pub(super) struct OpenFunction {
     handle: Function,
     pub def: FunctionDef,
-    /// Labels are numbered from the function's word offset, which leaves room for all that it can mention.
+    /// The `Def::Label` number of the function's block 0. It is the function's word offset: a function has more words
+    /// than labels, so the numbers of two functions never overlap.
     pub first_label: u32,
 }
 
@@ -249,7 +251,7 @@ impl Decoder<'_> {
             return Err(Error::invalid(raw.offset, "the function's last block has no terminator"));
         };
         def.uncommon.end = self.module.uncommon.len() as u32;
-        // With room for what lowering adds.
+        // Leaves room for the instructions that lowering adds.
         def.body.reserve_exact(self.body.len() + self.body.len() / 4 + 8);
         def.body.append(&mut self.body);
         for (block, contents) in &def.blocks {

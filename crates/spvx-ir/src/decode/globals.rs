@@ -57,7 +57,8 @@ impl Decoder<'_> {
         Ok(())
     }
 
-    /// A specialisation constant without an id can never change, so it is an ordinary one.
+    /// Pushes the literals of a scalar constant, and gives its operation. A specialisation constant without a `SpecId`
+    /// can never change, so it becomes an ordinary constant.
     fn scalar(&mut self, raw: RawInstruction<'_>, spv: Spv, ty: Type, spec_id: Option<u32>) -> Result<Op> {
         let bits = match (spv, ty.bits(), &raw.operands[2..]) {
             (Spv::ConstantTrue | Spv::SpecConstantTrue, 0, []) => Some(1),
@@ -139,7 +140,7 @@ impl Decoder<'_> {
         if let Some(key) = outgoing.zip(attributes.location) {
             self.payloads.entry(key).or_insert(value);
         }
-        // Each variable is laid out and declared by itself, however many share its type.
+        // Each variable is laid out and declared separately, so a type that several share counts once for each.
         self.declared_size += self.module.types.members(self.module.types.innermost(ty)).len();
         if self.declared_size > self.binary.max_values() {
             return Err(self.binary.too_much_growth(raw.offset));

@@ -13,7 +13,7 @@ pub(super) enum Def {
     Type(Type),
     Value(Value),
     Function(Function),
-    /// Numbered through the whole module, so that a label of another function can be told from one's own.
+    /// A block. Labels are numbered through the whole module, so that one from another function can be refused.
     Label(u32),
     /// An `OpString`, by its word offset.
     String(u32),
@@ -39,7 +39,8 @@ pub(super) struct Slot {
     pub annotations: u32,
 }
 
-/// Dense as far as the module's size justifies, since the bound in its header cannot be trusted.
+/// The slot of each id. The header's bound cannot be trusted, so `dense` has at most one slot for each word of the
+/// module, and higher ids go in `sparse`.
 pub(super) struct Ids {
     pub dense: Vec<Slot>,
     sparse: FxHashMap<u32, Slot>,
@@ -128,7 +129,7 @@ impl Decoder<'_> {
         }
     }
 
-    /// Inside a function, the value may be defined later.
+    /// The value that `id` names. Inside a function, an id that is not defined yet gets a `Pending` value.
     #[inline(always)]
     pub(super) fn value(&mut self, raw: RawInstruction<'_>, id: u32) -> Result<Value> {
         match self.ids.get(id).def {
@@ -165,7 +166,7 @@ impl Decoder<'_> {
         }
     }
 
-    /// A scope or memory semantics.
+    /// The value of an integer constant that an instruction takes as a scope, memory semantics or a payload's location.
     pub(super) fn constant_word(&self, raw: RawInstruction<'_>, id: u32) -> Result<u32> {
         let bits = self.module.default_bits(self.global_value(raw, id)?);
         bits.map(|bits| bits as u32).ok_or_else(|| bad_id(raw, id, "is not an integer constant"))
@@ -185,7 +186,7 @@ impl Decoder<'_> {
         }
     }
 
-    /// Defines `id` as an instruction whose operands are in the scratch space.
+    /// Defines `id` as an instruction whose operands have been pushed to `self.args` and `self.literals`.
     pub(super) fn define_value(&mut self, raw: RawInstruction<'_>, id: u32, op: Op, ty: Type) -> Result<Value> {
         let inst = self.with_operands(Inst::new(op, ty, raw.offset));
         self.define_as(raw, id, inst)
@@ -222,7 +223,7 @@ impl Decoder<'_> {
         value
     }
 
-    /// Puts `inst` in the place that the first use of `id` has kept for it.
+    /// Puts `inst` in place of the `Pending` value that an earlier use of `id` made.
     #[cold]
     fn define_pending(&mut self, raw: RawInstruction<'_>, id: u32, inst: Inst) -> Result<Value> {
         let value = match self.ids.get(id).def {

@@ -83,16 +83,16 @@ impl Module {
 struct Decoder<'a> {
     module: Module,
     binary: &'a Binary,
-    /// Read only if an operand's type is needed before its definition.
+    /// The instruction that defines each id. It is built only if an operand's type is needed before its definition.
     definitions: Option<crate::Definitions<'a>>,
     ids: Ids,
     names: Names<Vec<u8>>,
     annotations: Vec<annotations::Annotation>,
     function: Option<OpenFunction>,
-    /// The open function's instructions so far, and its block that has no terminator yet.
+    /// The open function's instructions so far, and the block of it that has no terminator yet.
     body: Vec<Value>,
     block: Option<crate::Block>,
-    /// The members of all the global variables.
+    /// How many struct members the global variables have in all, which the growth limit bounds.
     declared_size: usize,
     vicinity: vicinity::Vicinity,
     /// Entry points and execution modes, which name ids that come later.
@@ -101,11 +101,12 @@ struct Decoder<'a> {
     workgroup_size: Option<Value>,
     has_types: bool,
     has_untyped_pointers: bool,
-    /// By the first of their two storage classes, and by location.
+    /// The variables that hold a ray payload or callable data, by storage class and location. An incoming variable is
+    /// listed under the matching outgoing class.
     payloads: FxHashMap<(spirv::StorageClass, u32), Value>,
-    /// By id.
+    /// The buffer in a descriptor heap that each id stands for, while its type is still unknown.
     heap_buffers: FxHashMap<u32, untyped::HeapBuffer>,
-    /// By type, storage class and qualifiers.
+    /// The array variables made for descriptor heaps, by type, storage class and qualifiers.
     heap_arrays: FxHashMap<(Type, spirv::StorageClass, u32), Value>,
     // Scratch space for the instruction in hand.
     args: smallvec::SmallVec<[Value; 8]>,
@@ -227,7 +228,7 @@ impl<'a> Decoder<'a> {
         check(&self.module, value).or_else(|message| self.excuse(value, message))
     }
 
-    /// Adds an instruction that has no id.
+    /// Adds an instruction to the module, and checks its types now or lists it to be checked later.
     #[inline(always)]
     fn add(&mut self, inst: Inst) -> Value {
         let value = self.module.push(inst);
@@ -237,14 +238,15 @@ impl<'a> Decoder<'a> {
         value
     }
 
-    /// It is checked against the table once every operand is defined.
+    /// Lists `value` to be checked against the operation table at the end, when every operand is defined.
     #[inline(never)]
     fn defer(&mut self, value: Value) {
         self.module.uncommon.push(value);
         self.vicinity.note_result(&self.module, value);
     }
 
-    /// An instruction that works on types which spvx does not know becomes unknown itself.
+    /// Handles an instruction that has failed its check. If it may work on types that spvx does not know, it becomes
+    /// `Unknown`. Otherwise the module is invalid.
     #[cold]
     fn excuse(&mut self, value: Value, message: String) -> Result<()> {
         let module = &mut self.module;

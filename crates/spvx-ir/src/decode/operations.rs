@@ -10,7 +10,7 @@ use crate::op::{AmdSet, Tail};
 use crate::{Error, Flags, ImageAccess, Inst, Op, RawInstruction, Result, Rule, TypeDef};
 
 impl Decoder<'_> {
-    /// An instruction whose operands are just as the table has them.
+    /// Decodes an instruction whose operands are in the order that the operation table gives.
     #[inline(never)]
     pub(super) fn regular(&mut self, op: Op, raw: RawInstruction<'_>) -> Result<()> {
         if op.result() != Rule::Nothing {
@@ -28,7 +28,7 @@ impl Decoder<'_> {
         let (([ty, id], _), (ids, literals)) = (raw.split()?, split_operands(raw, op, words)?);
         let (args, literals) = (self.values(raw, ids)?, List::new(literals, &mut self.module.literals));
         let ty = self.ty(raw, ty)?;
-        // So that no run of access chains is longer than a type is deep.
+        // A chain with no index becomes a copy, so that no run of access chains is longer than a type is deep.
         let is_copy = op == Op::AccessChain && ids.len() == 1 && self.module.ty(args.get(0, &[])) == ty;
         let op = if is_copy { Op::CopyObject } else { op };
         let value = self.define_as(raw, id, Inst { args, literals, ..Inst::new(op, ty, raw.offset) })?;
@@ -143,7 +143,7 @@ impl Decoder<'_> {
     }
 
     pub(super) fn import(&mut self, raw: RawInstruction<'_>) -> Result<()> {
-        // Nearly every module has this one.
+        // Nearly every module imports GLSL.std.450, so that name is compared without building a string.
         if raw.operands.get(1..) == Some(&[*b"GLSL", *b".std", *b".450", [0; 4]].map(u32::from_le_bytes)) {
             return self.ids.define(raw, raw.word(0)?, Def::Set(InstructionSet::Glsl));
         }
@@ -290,7 +290,7 @@ impl Decoder<'_> {
                 let has = |kind| row.operands.iter().any(|operand| operand.kind == kind);
                 (has(OperandKind::IdResultType), has(OperandKind::IdResult))
             }
-            // Newer than the grammar: go by what the first operands are.
+            // The grammar lacks this opcode, so its first operands have to show whether it has a type and a result.
             None => match *raw.operands {
                 [ty, id, ..] if self.ty(raw, ty).is_ok() && is_fresh(id) => (true, true),
                 [id, ..] => (false, self.function.is_none() && self.module.value_count() > 0 && is_fresh(id)),

@@ -1,6 +1,6 @@
 //! The commonest instructions in their commonest forms, in a loop of their own.
 //!
-//! It reports no errors. At anything unusual it stops, and leaves that instruction to the rest of the decoder.
+//! The loop reports no errors. At anything unusual it stops, and leaves that instruction to the general decoder.
 
 use spirv::Op as Spv;
 
@@ -11,7 +11,8 @@ use crate::list::List;
 use crate::{Inst, Op, RawInstruction, Type, Value};
 
 impl Decoder<'_> {
-    /// Takes instructions of the open block from `offset` on, and gives the offset of the first that it has left.
+    /// Decodes the open block's instructions from `offset` on while they are plain. Gives the offset at which it
+    /// stopped.
     #[inline(never)]
     pub(super) fn plain_instructions(&mut self, mut offset: u32) -> u32 {
         let mut rest = &self.binary.words()[offset as usize..];
@@ -85,7 +86,8 @@ impl Decoder<'_> {
         if let Def::Type(ty) = self.ids.dense.get(id as usize)?.def { Some(ty) } else { None }
     }
 
-    /// Defines an id that has not been used yet.
+    /// Defines `id` as `inst`, with the type whose id is `ty`. Gives `None` if `id` has been mentioned as an operand or
+    /// defined before, or if `ty` is no type.
     #[inline(always)]
     fn define_plainly(&mut self, ty: u32, id: u32, inst: Inst) -> Option<Value> {
         let ty = self.declared_type(ty)?;
@@ -96,7 +98,7 @@ impl Decoder<'_> {
     }
 }
 
-/// Arithmetic, a comparison or an operation on bits.
+/// The operation of `raw`, if it is arithmetic, a comparison or an operation on bits, and has two operands.
 #[inline(always)]
 fn binary_arithmetic(raw: RawInstruction<'_>) -> Option<Op> {
     let codes = Spv::IAdd as u16..=Spv::BitwiseAnd as u16;

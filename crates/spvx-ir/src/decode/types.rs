@@ -35,7 +35,7 @@ impl Decoder<'_> {
         self.ids.define(raw, id, Def::Type(ty))
     }
 
-    /// Later stages recurse over types.
+    /// Refuses a type that nests too deeply, since later stages recurse over types.
     fn check_depth(&self, raw: RawInstruction<'_>, ty: Type) -> Result<()> {
         let (types, limits) = (&self.module.types, self.binary.limits);
         if types.depth(ty) > limits.type_depth {
@@ -44,7 +44,7 @@ impl Decoder<'_> {
         Ok(())
     }
 
-    /// `None` is a type that may be valid with some extension.
+    /// The type that `raw` declares. Gives `None` for a type that spvx does not know, but that an extension may allow.
     fn known_type(&mut self, op: Spv, raw: RawInstruction<'_>) -> Result<Option<Type>> {
         let ([id], operands) = raw.split()?;
         let def = match (op, operands) {

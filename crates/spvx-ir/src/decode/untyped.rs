@@ -9,10 +9,10 @@ use super::Decoder;
 use super::ids::Def;
 use crate::{Attributes, Inst, Length, Op, Qualifiers, RawInstruction, Result, Traits, Type, TypeDef, Value};
 
-/// What an instruction becomes. Its operands are in the scratch space.
+/// What an untyped instruction becomes. Its operands have been pushed to the decoder's `args` and `literals`.
 enum Typed {
     As(Op, Type),
-    /// It only names a buffer in a heap.
+    /// No instruction yet: the id only names a `HeapBuffer`, which gets its type from a later access.
     Deferred,
 }
 
@@ -26,7 +26,8 @@ pub(super) struct HeapBuffer {
 }
 
 impl Decoder<'_> {
-    /// The declaration of a type or a constant that is unknown to the IR, if it is an `op`.
+    /// The instruction that declares `id`, if `id` is a type or a constant that the IR does not know and that
+    /// instruction is an `op`.
     fn declaration(&self, id: u32, op: Spv) -> Option<RawInstruction<'_>> {
         let offset = match self.ids.get(id).def {
             Def::Type(ty) if let TypeDef::Unknown(offset) = self.module.types.get(ty) => offset,
@@ -36,7 +37,8 @@ impl Decoder<'_> {
         self.module.binary.instruction(offset).ok().filter(|raw| raw.op() == Some(op))
     }
 
-    /// The first operand of a decoration of a heap or of its type. Those have few, and each access asks again.
+    /// The first operand of a decoration of a heap or of its type. Every access asks again, so the search is cut short:
+    /// real heaps have few decorations.
     fn decoration(&self, id: u32, kind: Decoration) -> Option<u32> {
         self.decorations(id).take(64).find(|found| found.kind == kind).map(|found| found.value)
     }
@@ -73,7 +75,8 @@ impl Decoder<'_> {
         };
         match typed {
             None => self.unknown(raw),
-            // It stands in no body, so only an instruction that uses it in another way is refused.
+            // The `Unknown` goes in no block, so it is refused only if some instruction takes it as an ordinary
+            // operand.
             Some(Typed::Deferred) => {
                 self.define_value(raw, raw.word(1)?, Op::Unknown, self.ty(raw, raw.word(0)?)?).map(drop)
             }
@@ -150,7 +153,7 @@ impl Decoder<'_> {
         Some(Typed::As(Op::AccessChain, self.module.types.pointer(class, pointee)))
     }
 
-    /// The element of an array of descriptors, if they lie as closely as their size allows.
+    /// The element type of an array of descriptors, if the array's stride is the size of that kind of descriptor.
     fn descriptor_type(&self, raw: RawInstruction<'_>, array_id: u32) -> Option<Type> {
         let TypeDef::Array { element, .. } = self.module.types.get(self.ty(raw, array_id).ok()?) else { return None };
         let stride = self.decoration(array_id, Decoration::ArrayStrideIdEXT)?;

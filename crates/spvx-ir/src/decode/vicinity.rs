@@ -1,19 +1,22 @@
-//! Tells, by the order in which values are made, which operands plainly dominate their use. Only an instruction with
-//! others, or one that may stand for another value, has to be looked at once the dominators are known.
+//! Finds the instructions for `FunctionDef::notable`, so that lowering has to look closely at only those.
+//!
+//! Values are numbered in the order in which they are made, so a number alone often shows that an operand dominates its
+//! use. An instruction is notable if it has any other operand, or if it may stand for another value.
 
 use std::ops::Range;
 
 use crate::{Module, Op, OpSet, Traits, Value};
 
-/// All its numbers are those of values.
+/// The values that plainly dominate the instruction in hand, as three ranges of value numbers.
 pub(super) struct Vicinity {
-    /// Below it, all are at module scope.
+    /// The values below this number are at module scope.
     globals_end: u32,
-    /// Those of the function in hand that are early in its entry block. Open while that block goes on.
+    /// The first values of the open function's entry block, which dominate the rest of the function. The range has no
+    /// end until `draw_line` gives it one.
     settled: Range<u32>,
-    /// From here on, all are in the block in hand.
+    /// The values from this number on are in the block in hand.
     recent_start: u32,
-    /// Whether the instruction in hand is one for `FunctionDef::notable`.
+    /// Whether the instruction in hand belongs in `FunctionDef::notable`.
     pub is_notable: bool,
 }
 
@@ -27,8 +30,8 @@ impl Vicinity {
         (self.globals_end, self.settled, self.recent_start) = (self.globals_end.min(first), first..u32::MAX, first);
     }
 
-    /// No later instruction can take the values so far for granted, except those that are settled, which the
-    /// `unsettled` newest are not.
+    /// Makes any later use of the values so far notable, unless they are global or settled. Also ends the settled range
+    /// if it is still open, leaving out the `unsettled` newest values.
     pub fn draw_line(&mut self, module: &Module, unsettled: u32) {
         self.recent_start = module.value_count() as u32;
         self.settled.end = self.settled.end.min(self.recent_start - unsettled);
@@ -42,7 +45,7 @@ impl Vicinity {
         }
     }
 
-    /// For the newest value, unless it is of the commonest kinds.
+    /// Takes note of the newest value. The decoder does not call this for the commonest instructions.
     pub fn note_result(&mut self, module: &Module, value: Value) {
         const STAND_INS: OpSet = OpSet::of(&[Op::Pending, Op::Phi, Op::CopyObject, Op::Unknown]);
         const OTHERS: OpSet =

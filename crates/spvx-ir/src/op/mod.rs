@@ -139,7 +139,7 @@ const fn by_code(glsl: bool) -> [Option<Op>; DENSE_CODES] {
 static CORE: [Option<Op>; DENSE_CODES] = by_code(false);
 static GLSL: [Option<Op>; DENSE_CODES] = by_code(true);
 
-/// The column that every walk reads, by itself.
+/// The effects of each operation. Every walk reads them, so they have a compact table apart from `ROWS`.
 const EFFECTS: &[Effects; ALL.len()] = &{
     let mut effects = [Effects::empty(); ALL.len()];
     let mut index = 0;

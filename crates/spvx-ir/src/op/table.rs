@@ -96,7 +96,7 @@ operations! {
         Global
         /// A variable of a function; an initialiser becomes a store. As decoded, its literal is the function.
         Local
-        /// As decoded, its literal is the function.
+        /// A parameter of a function. As decoded, its literal is the function.
         Parameter
     ] () ..Literals -> Any, [FLOATING];
     own [
@@ -275,7 +275,7 @@ operations! {
     own [
         /// `&&` of scalars. The instructions since the latest open `RightSide` are evaluated only if the left is true.
         AndThen
-        /// `||` of scalars. Those instructions are evaluated only if the left is false.
+        /// `||` of scalars. The instructions since the latest open `RightSide` are evaluated only if the left is false.
         OrElse
     ] (Same, Same) -> Is(BOOL);
     core [Any All] (Bool) -> Is(BOOL);
@@ -356,7 +356,7 @@ operations! {
     core [IgnoreIntersectionKHR TerminateRayKHR] () -> Nothing, [FENCE];
     core [ConvertUToAccelerationStructureKHR] (Int) -> Any;
 
-    // Ray queries. The operand after the query says whether the committed intersection is meant.
+    // Ray queries. Where an integer follows the query, it picks the candidate or the committed intersection.
     core [
         RayQueryInitializeKHR
     ] (Pointer, Any, WORD, WORD, FLOAT3, FLOAT, FLOAT3, FLOAT) -> Nothing, [WRITE], Unsigned;
@@ -427,7 +427,7 @@ operations! {
     core [CooperativeMatrixMulAddKHR] (Any, Any, Any) ..Literals -> Any, [LANES];
     core [CooperativeMatrixConvertNV CooperativeMatrixTransposeNV] (Any) -> Any, [LANES];
     own [
-        /// Its argument is any matrix of the type that is asked about.
+        /// How many components of a cooperative matrix each invocation holds. Its argument is any matrix of that type.
         CooperativeMatrixLength
     ] (Any) -> WORD, Signed;
     core [CooperativeVectorLoadNV] (Pointer, WORD) ..Literals -> Any, [READ];
@@ -489,7 +489,7 @@ operations! {
     own [Switch] (IntScalar) ..Literals -> Nothing, [CONTROL];
     own [
         Loop
-        /// A construct that runs once, so that it can be left.
+        /// A construct that runs once. It exists so that an `Exit` can jump to its end.
         Once
         /// Goes to the end of a construct.
         Exit

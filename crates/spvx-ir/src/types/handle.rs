@@ -1,4 +1,4 @@
-//! The handle of a type. That of a scalar, a vector, a matrix or a common pointer says all there is to say about it.
+//! The handle of a type. For scalars, vectors, matrices and most pointers, the handle's bits encode the whole type.
 
 use std::fmt;
 
@@ -18,10 +18,10 @@ impl Default for Type {
 /// Handles below this are `scalar << 4 | (columns - 1) << 2 | (lanes - 1)`.
 const NUMERIC_END: u32 = (Scalar::ALL.len() as u32) << 4;
 pub(super) const FIRST_INTERNED: u32 = NUMERIC_END + 1;
-/// Handles from this on are `FIRST_POINTER | class << CLASS_SHIFT | pointee`. What does not fit there is interned.
+/// Handles from this on are `FIRST_POINTER | class << CLASS_SHIFT | pointee`. Other pointers are interned.
 const FIRST_POINTER: u32 = 1 << 31;
 const CLASS_SHIFT: u32 = 27;
-/// The storage classes by their numbers, as far as those are in a row.
+/// The storage classes that a handle can encode, by their numbers. Those of extensions have numbers that do not fit.
 const CLASSES: [Option<StorageClass>; 16] = {
     use StorageClass::*;
     let mut classes = [None; 16];
@@ -59,7 +59,7 @@ impl Type {
         Self((scalar as u32) << 4)
     }
 
-    /// One lane gives the scalar itself.
+    /// The vector of `lanes` components, or the scalar itself if `lanes` is 1.
     pub const fn vector(scalar: Scalar, lanes: u32) -> Self {
         Self::of(scalar).with_lanes(lanes)
     }
@@ -73,7 +73,7 @@ impl Type {
         self.0 < NUMERIC_END
     }
 
-    /// The component type. Other types than numeric ones give `Bool`, which is neither integer nor float.
+    /// The component type. A type that is not numeric gives `Bool`, so that it passes for neither integer nor float.
     pub const fn scalar(self) -> Scalar {
         if self.is_numeric() { Scalar::ALL[(self.0 >> 4) as usize] } else { Scalar::Bool }
     }

@@ -8,7 +8,7 @@ use super::Scalar;
 pub struct ImageType {
     pub texel: Scalar,
     pub dim: Dim,
-    /// Only a hint in a decoded module. After lowering, it says that the image is sampled with comparison.
+    /// Whether the image is sampled with comparison. In a decoded module this is only a hint; lowering makes it exact.
     pub depth: bool,
     pub arrayed: bool,
     pub multisampled: bool,

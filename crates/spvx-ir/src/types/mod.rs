@@ -45,7 +45,8 @@ pub enum TypeDef {
         class: StorageClass,
         pointee: Type,
     },
-    /// A `PhysicalStorageBuffer` pointer. It is known by a number, because its pointee may contain it.
+    /// A `PhysicalStorageBuffer` pointer. It holds an index in place of its pointee, which may contain the pointer
+    /// itself.
     Address(u32),
     Image(ImageType),
     Sampler,
@@ -85,9 +86,9 @@ bitflags::bitflags! {
         const COOPERATIVE = 1 << 18;
         /// A storage buffer as SPIR-V 1.0 declares it, in the `Uniform` class.
         const BUFFER_BLOCK = 1 << 19;
-        /// Only of a module: a variable or a constant of it may hold a `REFERENCE`.
+        /// Set only in `Module::traits`: some variable or constant may hold a `REFERENCE`.
         const HELD_REFERENCE = 1 << 20;
-        /// Only of a module: it has a pointer to an array that belongs to one invocation.
+        /// Set only in `Module::traits`: some pointer type points at a local or private array.
         const OWN_ARRAY = 1 << 21;
         const BOOLEAN = 1 << 22;
         /// What names memory or a resource, and so cannot be kept in a variable.
@@ -100,9 +101,9 @@ bitflags::bitflags! {
 pub struct ExtensionType {
     /// The instruction that declares it.
     pub op: spirv::Op,
-    /// Void if it has none.
+    /// The type of its components, or void if it has none.
     pub component: Type,
-    /// The constants that the declaration goes on with.
+    /// The constants that follow the component type in the declaration, such as a matrix's scope and size.
     pub parameters: Vec<Value>,
 }
 
@@ -147,7 +148,7 @@ struct Summary {
 }
 
 impl Summary {
-    /// That of a type with `traits` of its own, which holds this one.
+    /// The summary of a type that contains this one, and has `traits` of its own.
     #[inline]
     fn inside(self, traits: Traits) -> Self {
         Self { traits: self.traits | traits, depth: self.depth + 1, ..self }
@@ -170,7 +171,7 @@ fn numeric_traits(ty: Type) -> Traits {
 #[derive(Clone, Debug, Default)]
 pub struct Types {
     interned: Vec<(TypeDef, Summary)>,
-    /// All of those but the structs, which equal no other type.
+    /// The handle of each interned type. Structs are left out, since each equals no other type.
     handles: FxHashMap<TypeDef, Type>,
     structs: PrimaryMap<Struct, StructDef>,
     members: Vec<Member>,
@@ -179,7 +180,7 @@ pub struct Types {
 }
 
 impl Types {
-    /// Forgets every type, and leaves room for those of a typical module with about so many members.
+    /// Forgets every type, and leaves room for the types of a typical module with about `member_count` members.
     pub(crate) fn reset(&mut self, member_count: usize) {
         let Self { interned, handles, structs, members, addressed, extensions } = self;
         interned.clear();
@@ -251,7 +252,7 @@ impl Types {
         }
     }
 
-    /// Empty for other types than structs.
+    /// The members of a struct. Any other type has none.
     #[inline]
     pub fn members(&self, ty: Type) -> &[Member] {
         self.struct_def(ty).map_or(&[], |def| &self.members[def.members.start as usize..def.members.end as usize])
@@ -321,7 +322,7 @@ impl Types {
         }
     }
 
-    /// The type of part `index` of a composite. Only a struct's index is checked.
+    /// The type of part `index` of a composite. The index is checked against the number of parts only for a struct.
     #[inline(always)]
     pub fn part(&self, ty: Type, index: u32) -> Option<Type> {
         match self.entry(ty) {
@@ -369,7 +370,7 @@ impl Types {
         })
     }
 
-    /// What is left without any array dimensions.
+    /// The element type of an array, through all its dimensions. Any other type gives itself.
     #[inline]
     pub fn innermost(&self, mut ty: Type) -> Type {
         while let Some(&(TypeDef::Array { element, .. }, _)) = self.entry(ty) {
@@ -378,7 +379,7 @@ impl Types {
         ty
     }
 
-    /// `ty` with the same array dimensions around another type.
+    /// The type with the array dimensions of `ty`, and `innermost` as its element.
     pub fn with_innermost(&mut self, ty: Type, innermost: Type) -> Type {
         let TypeDef::Array { element, length, stride } = self.get(ty) else { return innermost };
         let element = self.with_innermost(element, innermost);
@@ -402,7 +403,7 @@ impl Types {
         self.summary(ty).leaves
     }
 
-    /// The same with one element for each array: how many types a walk over `ty` meets.
+    /// How many types a walk over `ty` meets. This is `leaf_count` with each array taken to have one element.
     pub fn unfolded_size(&self, ty: Type) -> u32 {
         self.summary(ty).unfolded
     }

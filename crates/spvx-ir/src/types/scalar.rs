@@ -27,7 +27,7 @@ impl Scalar {
         [Bool, I8, U8, I16, U16, I32, U32, I64, U64, F16, F32, F64, BF16, E4M3, E5M2]
     };
 
-    /// Widths other than 8, 16 and 64 give a 32-bit integer.
+    /// The integer type of this width and sign. Widths other than 8, 16 and 64 give a 32-bit integer.
     pub const fn int(bits: u32, signed: bool) -> Self {
         let base = match bits {
             8 => Self::I8,
@@ -38,7 +38,7 @@ impl Scalar {
         Self::ALL[base as usize + !signed as usize]
     }
 
-    /// A boolean has no bits.
+    /// The width in bits, which is 0 for a boolean.
     pub const fn bits(self) -> u32 {
         [0, 8, 8, 16, 16, 32, 32, 64, 64, 16, 32, 64, 16, 8, 8][self as usize]
     }
@@ -66,7 +66,7 @@ impl Scalar {
             Self::F64 => f64::from_bits(bits),
             Self::BF16 => f32::from_bits((bits as u32) << 16).into(),
             Self::E5M2 => Self::F16.float_value(bits << 8),
-            // Its exponent is biased by 7 in place of 15, and it has no infinity.
+            // E4M3's exponent is biased by 7 where a half's is by 15, and it has no infinity.
             Self::E4M3 if bits & 0x7F == 0x7F => f64::NAN,
             Self::E4M3 => Self::F16.float_value((bits & 0x80) << 8 | (bits & 0x7F) << 7) * 256.0,
             Self::F16 => {

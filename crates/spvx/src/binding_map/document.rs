@@ -18,7 +18,7 @@ pub(super) struct Node {
 pub(super) enum Value {
     Null,
     Boolean(bool),
-    /// `None` unless it is whole and fits.
+    /// A number, which is `None` unless it is whole and fits in 32 bits.
     Number(Option<u32>),
     Text(String),
     List(Vec<Node>),
@@ -32,7 +32,7 @@ pub(super) struct Field {
     pub node: Node,
 }
 
-/// Comments and trailing commas are taken, as editors write them in configuration files.
+/// Parses JSON. Comments and trailing commas are allowed, as editors allow them in configuration files.
 pub(super) fn json(text: &str) -> Result<Node, Fault> {
     let options = jsonc_parser::ParseOptions { allow_missing_commas: false, ..Default::default() };
     match jsonc_parser::parse_to_ast(text, &Default::default(), &options) {
@@ -130,7 +130,7 @@ impl Node {
         Ok(self)
     }
 
-    /// What a table has for `key`, unless that is nothing or null.
+    /// The value of `key` in a table, unless the key is missing or its value is null.
     pub fn get(&self, key: &str) -> Option<&Node> {
         let field = self.fields().ok()?.iter().find(|field| field.key == key)?;
         Some(&field.node).filter(|node| !matches!(node.value, Value::Null))

@@ -118,7 +118,7 @@ pub(crate) struct Listed {
     pub class: SlotClass,
     pub space: u32,
     pub compares: bool,
-    /// The space and the slot of a combined sampler's other half.
+    /// The space and the slot of the sampler, where HLSL splits a combined sampler into a texture and a sampler.
     pub sampler_half: Option<(u32, u32)>,
 }
 
@@ -131,7 +131,7 @@ impl Listed {
                 .in_space(space)
                 .with_comparison(self.compares)
         });
-        // With two halves, it is the sampler that compares.
+        // In a split combined sampler, comparison belongs to the sampler and not to the texture.
         [if sampler.is_some() { own } else { own.with_comparison(self.compares) }].into_iter().chain(sampler)
     }
 }

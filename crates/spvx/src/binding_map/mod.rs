@@ -33,7 +33,7 @@ const MAX_LISTED: usize = 6;
 #[must_use]
 pub struct BindingMap {
     pub(crate) slots: spvx_lower::slots::BindingMap,
-    /// Where each item stands, if it came from a file.
+    /// Where each entry, rule and limit stands in its file, if it came from one. Their `item` is the index.
     positions: Vec<Option<MapPosition>>,
 }
 
@@ -87,7 +87,7 @@ impl BindingMap {
         self
     }
 
-    /// Adds what a manifest lists, where each view of one buffer repeats its slot.
+    /// Adds the bindings that a manifest lists. Each view of one buffer repeats its slot there, so repeats are allowed.
     fn with_listed(mut self, bindings: impl IntoIterator<Item = Binding>, position: &Option<MapPosition>) -> Self {
         for Binding(entry) in bindings {
             let entry = spvx_lower::slots::Entry { may_repeat: true, ..entry };
@@ -103,7 +103,8 @@ impl BindingMap {
         items.iter().filter_map(|&item| self.positions[item as usize].clone()).collect()
     }
 
-    /// A map may serve many shaders, so an entry that fits nothing is no error. But it may be a slip.
+    /// A note about the entries among `items`, which fit no resource. That may be a slip, but it is no error, since a
+    /// map may serve many shaders.
     pub(crate) fn unused_note(&self, items: &[u32]) -> Option<Diagnostic> {
         let unused = self.slots.entries.iter().filter(|entry| !entry.may_repeat && items.contains(&entry.item));
         let first = unused.clone().next()?;
@@ -114,7 +115,7 @@ impl BindingMap {
 }
 
 impl Resource {
-    /// What keeps its slots in a binding map.
+    /// The bindings that keep this resource's slots in a binding map.
     fn bindings(&self) -> impl Iterator<Item = Binding> {
         let listed = self.slot().zip(self.class()).and_then(|(slot, class)| {
             let own = self.descriptor().map(|(set, binding)| Binding::descriptor(set, binding, slot));

@@ -89,7 +89,7 @@ impl Reader {
         check_version(root, &MANIFEST_KEYS.split_whitespace().collect::<Vec<_>>())?;
         let (mut map, keys) = (BindingMap::new(), RESOURCE_KEYS.split_whitespace().collect::<Vec<_>>());
         for node in root.required("resources", Node::list)? {
-            // What has no class is set by name.
+            // A resource with neither a slot nor a class is set by name, so it has no slot to keep.
             if let Some(slot) = node.table(&keys)?.get("slot").or(node.get("class")) {
                 let bindings = listed(node)?.into_iter().flat_map(Listed::bindings);
                 map = map.with_listed(bindings, &Some(self.position(&slot.span)));
@@ -99,7 +99,7 @@ impl Reader {
     }
 }
 
-/// The version is looked at first, since another may well have other keys.
+/// Checks a file's version, and then its keys. The version comes first, since another version may have other keys.
 fn check_version(root: &Node, keys: &[&str]) -> Result<(), Fault> {
     match root.get("version") {
         Some(version) if version.number()? != VERSION => {
@@ -157,7 +157,7 @@ fn rule(node: &Node) -> Result<BindingRule, Fault> {
     Ok(node.optional("space", Node::number)?.into_iter().fold(rule, BindingRule::in_space))
 }
 
-/// An entry of a manifest, unless it is a resource that the module gave no binding.
+/// The slots that an entry of a manifest lists, or `None` for a resource that the module gave no binding.
 fn listed(node: &Node) -> Result<Option<Listed>, Fault> {
     let pair = |node: &Node| descriptor(node.table(&["set", "binding"])?);
     let slot = node.required("slot", Node::number)?;

@@ -7,7 +7,7 @@ use spvx_ir::{OperandKind, RawInstruction, parameters, parse_enumerant, string_w
 use super::{Editor, Edits, Item, Map, Outcome, foreign_handle, refuse};
 use crate::reflect::{Operand, Subject};
 
-/// Each replaces the others of its group.
+/// Groups of decorations that exclude each other: setting one removes the others of its group.
 const OPPOSITES: [&[Decoration]; 4] = {
     use Decoration::*;
     [&[RowMajor, ColMajor], &[Block, BufferBlock], &[Flat, NoPerspective], &[Centroid, Sample]]
@@ -16,7 +16,8 @@ const OPPOSITES: [&[Decoration]; 4] = {
 #[derive(Default)]
 pub(super) struct Changes {
     names: Map<Subject, Vec<u32>>,
-    /// All that a changed subject is to have: the instruction that would say it of an id, and the words after the id.
+    /// All the decorations that each changed subject is to have. Each is the instruction that would put it on an id,
+    /// even for a member, and the words from the decoration's number on.
     decorations: Map<Subject, Vec<(Op, Vec<u32>)>>,
 }
 
@@ -67,7 +68,7 @@ impl Editor<'_> {
         if self.source.definitions.get(subject.0).is_some_and(suits) { Ok(subject) } else { foreign_handle() }
     }
 
-    /// Keeps the decorations whose numbers pass the test.
+    /// Keeps only the decorations of `subject` whose numbers pass `keep`, and gives their list.
     pub(super) fn retain_decorations(
         &mut self,
         subject: Subject,
@@ -115,7 +116,7 @@ impl Editor<'_> {
                 self.patch.remove(raw);
             }
         }
-        // Decoding asks only that these come before what they describe.
+        // Names and decorations can share one place, since decoding asks only that they come before what they describe.
         let place = self.after_entry_points();
         for (&(id, member), name) in names {
             let op = if member.is_some() { Op::MemberName } else { Op::Name };
@@ -135,7 +136,7 @@ impl Editor<'_> {
     }
 }
 
-/// What a decoration is for, if not for `item`.
+/// If `kind` cannot decorate `item`, the words for what it can decorate.
 fn misplaced(kind: Decoration, item: Item) -> Option<&'static str> {
     use Decoration::*;
     let (suits, suited) = match kind {

@@ -11,7 +11,8 @@ use crate::Error;
 use crate::reflect::{ConstantId, ConstantValue};
 
 impl Editor<'_> {
-    /// `sizes` are the constants that workgroup sizes fix. They have to agree with each other and with `chosen`.
+    /// Fixes the `chosen` constants, and those in `sizes`, which new workgroup sizes fix. The values in `sizes` have to
+    /// agree with each other and with `chosen`.
     pub(super) fn fix_constants(
         &mut self,
         chosen: &[(ConstantId, ConstantValue)],
@@ -78,7 +79,7 @@ fn bits(scalar: Scalar, value: ConstantValue) -> Option<u64> {
     (held == integer).then_some(bits)
 }
 
-/// Replaces the declaration of a scalar.
+/// Replaces the declaration of the scalar `value` with an ordinary constant that has these bits.
 fn make_constant(patch: &mut Patch<'_>, module: &Module, value: Value, bits: u64) -> spvx_ir::Result<()> {
     let (raw, scalar) = (module.binary.instruction(module[value].offset)?, module.ty(value).scalar());
     let bits = if scalar.is_signed() { scalar.sign_extend(bits) as u64 } else { bits & scalar.mask() };

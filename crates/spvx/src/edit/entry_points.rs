@@ -10,7 +10,7 @@ use super::{Editor, Edits, Outcome, foreign_handle, refuse};
 use crate::Error;
 use crate::reflect::{ConstantId, ConstantValue, EntryPointId};
 
-/// Each replaces the others of its group.
+/// Groups of modes that exclude each other: setting one removes the others of its group.
 const EXCLUSIVE: [&[ExecutionMode]; 10] = {
     use ExecutionMode::*;
     [
@@ -27,7 +27,7 @@ const EXCLUSIVE: [&[ExecutionMode]; 10] = {
     ]
 };
 
-/// The stages that have a mode, where not all do.
+/// The stages that may have `mode`, or `None` if any may.
 fn stages(mode: ExecutionMode) -> Option<&'static [Stage]> {
     use ExecutionMode::*;
     use Stage::*;
@@ -70,7 +70,7 @@ fn stages(mode: ExecutionMode) -> Option<&'static [Stage]> {
     })
 }
 
-/// A mode with its operands, and the instruction that declares it.
+/// The opcode that declares an execution mode, and the words from the mode's number on.
 type Mode = (Op, Vec<u32>);
 
 impl<'a> Editor<'a> {
@@ -78,7 +78,7 @@ impl<'a> Editor<'a> {
         self.source.module.entry_points.get(id.0).map_or_else(foreign_handle, Ok)
     }
 
-    /// Where execution modes, names and decorations can be added.
+    /// The word offset at which execution modes, names and decorations can be added.
     pub(super) fn after_entry_points(&self) -> u32 {
         let is_header = |op| {
             use Op::*;
@@ -93,7 +93,8 @@ impl<'a> Editor<'a> {
         instructions.find(|raw| !raw.op().is_some_and(is_header)).map_or(end, |raw| raw.offset)
     }
 
-    /// Gives the specialisation constants that the new workgroup sizes fix.
+    /// Rewrites the execution modes that `edits` change. Gives the specialisation constants that new workgroup sizes
+    /// fix.
     pub(super) fn entry_point_modes(&mut self, edits: &Edits) -> Outcome<Vec<(ConstantId, ConstantValue)>> {
         let module = self.source.module;
         let ids: BTreeSet<_> =
@@ -138,7 +139,8 @@ impl<'a> Editor<'a> {
         Ok(fixed)
     }
 
-    /// The `WorkgroupSize` built-in overrides the execution mode, and the shader may read it.
+    /// Gives the `WorkgroupSize` built-in the new size too, since it overrides the execution mode and the shader may
+    /// read it.
     pub(super) fn workgroup_built_in(&mut self, edits: &Edits) -> Outcome {
         let (module, definitions) = (self.source.module, &self.source.definitions);
         let Some(size) = edits.workgroup_sizes.values().next() else { return Ok(()) };
@@ -190,7 +192,7 @@ impl<'a> Editor<'a> {
     }
 }
 
-/// A size may have come to 0 directly, or through a fixed constant.
+/// Refuses a workgroup size that is not positive, whether it was set directly or through a fixed constant.
 pub(super) fn check_workgroups(edited: spvx_ir::Module) -> Result<spvx_ir::Module, Error> {
     let mut sizes = edited.entry_points.iter().flat_map(|entry| entry.workgroup_size).flatten();
     let is_positive = |size| edited.bits(size).is_none_or(|bits| bits as i32 > 0);
@@ -206,7 +208,7 @@ fn set(modes: &mut Vec<Mode>, entry: &EntryPoint, mode: ExecutionMode, words: Ve
         return refuse(format!("the {} stage has no execution mode `{mode:?}`", crate::Stage::from_ir(entry.stage)));
     }
     let group = EXCLUSIVE.into_iter().find(|group| group.contains(&mode)).unwrap_or_default();
-    // A float control is given once for each width.
+    // A float control is given once for each width, so it replaces only a mode for the same width.
     let compared = if spvx_lower::target::is_float_control(mode) { 1..2 } else { 0..0 };
     let is_replaced = |old: &[u32]| {
         group.iter().chain([&mode]).any(|&other| other as u32 == old[0])

@@ -149,7 +149,7 @@ impl Edits {
     }
 }
 
-/// Keeps the settings in the order in which they were last made.
+/// Records a setting. One that was made before moves to the end, so that settings apply in the order last made.
 fn record<Key: Eq + std::hash::Hash>(settings: &mut Settings<Key>, key: Key, name: &str, operands: Option<&[Operand]>) {
     let key = (key, name.to_owned());
     settings.shift_remove(&key);
@@ -178,7 +178,7 @@ fn foreign_handle<T>() -> Outcome<T> {
     refuse("a handle of the edits belongs to another module")
 }
 
-/// What the steps of an edit share. They gather what they do to names and decorations, which is written last.
+/// What the steps of an edit share. Changes to names and decorations gather in `annotations`, and are written last.
 struct Editor<'a> {
     source: &'a Source<'a>,
     patch: Patch<'a>,

@@ -11,7 +11,7 @@ use crate::Error;
 use crate::reflect::{Reflection, Variable, VariableId, VariableKind, reflect};
 
 impl<'a> Editor<'a> {
-    /// Gives the ids that no entry point may list any more.
+    /// Removes the variables that `edits` ask for, and gives the ids that no entry point may list any more.
     pub(super) fn remove_variables(&mut self, edits: &Edits) -> Outcome<BTreeSet<u32>> {
         if edits.removed.is_empty() && edits.kept.is_empty() {
             return Ok(BTreeSet::new());
@@ -36,7 +36,7 @@ impl<'a> Editor<'a> {
                 self.retain_decorations((id.0, None), |found| found == Decoration::RelaxedPrecision as u32);
                 demoted.insert(id.0);
             }
-            // From SPIR-V 1.4, private variables are listed too.
+            // From SPIR-V 1.4 an entry point lists private variables too, so a demoted output stays in the list.
             if !variable.is_used() || reflection.spirv_version() < (1, 4) {
                 unlisted.insert(id.0);
             }

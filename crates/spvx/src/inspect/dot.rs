@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use super::{Function, Inspection, Section};
 
-/// Graphviz refuses a string of more than 16 KiB.
+/// The most lines in one node, since Graphviz refuses a string of more than 16 KiB.
 const MAX_NOTE_LINES: usize = 48;
 
 pub(super) struct Dot<'a>(pub &'a Inspection);
@@ -65,7 +65,7 @@ fn section(f: &mut Formatter<'_>, prefix: &str, section: &Section) -> fmt::Resul
     writeln!(f, "    }}")
 }
 
-/// Left-aligned lines. Graphviz reads both backslashes and HTML entities in a quoted label.
+/// A quoted label of left-aligned lines. Graphviz reads both backslashes and HTML entities there, so both are escaped.
 fn label<'a>(lines: impl IntoIterator<Item = &'a String>) -> String {
     let escaped = |line: &String| line.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;") + "\\l";
     format!("\"{}\"", lines.into_iter().filter(|line| !line.is_empty()).map(escaped).collect::<String>())

@@ -10,10 +10,11 @@ use spvx_ir::Block;
 
 use super::{Edge, Function, Inspection};
 
-/// The layout recurses over the blocks, and its time grows with the square of the levels that the edges cross.
+/// The limits of what is drawn. The layout recurses over the blocks, and its time grows with the square of the number
+/// of levels that the edges cross.
 const MAX_BLOCKS: usize = 400;
 const MAX_CROSSED_LEVELS: usize = 2500;
-/// Of the 11-pixel monospace font that the style sheet asks for.
+/// The width of a character in the 11-pixel monospace font that the style sheet asks for.
 const CHARACTER_WIDTH: f64 = 6.65;
 const LINE_HEIGHT: f64 = 14.0;
 const PADDING: f64 = 6.0;
@@ -22,7 +23,7 @@ pub(super) fn can_draw(function: &Function) -> bool {
     (1..=MAX_BLOCKS).contains(&function.blocks.len()) && crossed_levels(function) <= MAX_CROSSED_LEVELS
 }
 
-/// With each block one level below the lowest that leads to it.
+/// How many levels the edges cross in all, if each block lies one level below its lowest predecessor.
 fn crossed_levels(function: &Function) -> usize {
     let (count, block) = (function.blocks.len(), |index: usize| Block::from_u32(index as u32));
     let mut all: Vec<_> = edges(function).map(|(from, _, edge)| (block(from), block(edge.to))).collect();
@@ -40,7 +41,7 @@ fn width(text: &str) -> f64 {
     text.chars().count() as f64 * CHARACTER_WIDTH
 }
 
-/// Each with its source, and a name that tells it from parallel ones.
+/// Each edge, after the index of its source block and a name that tells it from parallel edges.
 fn edges(function: &Function) -> impl Iterator<Item = (usize, &'static str, &Edge)> {
     let all =
         function.blocks.iter().enumerate().flat_map(|(from, block)| block.edges.iter().map(move |edge| (from, edge)));
@@ -103,7 +104,7 @@ pub(super) fn draw(f: &mut Formatter<'_>, inspection: &Inspection, function: &Fu
     let bends = routes.iter().flat_map(|(route, ..)| &route.points).map(|point| (point.x, point.y));
     let (right, bottom) = corners.chain(labels).chain(bends).fold((0.0, 0.0), |(a, b), (x, y)| (x.max(a), y.max(b)));
     let (right, bottom) = (right + PADDING, bottom + PADDING);
-    // It shrinks to fit its column, but only as long as it stays readable.
+    // The drawing shrinks to fit its column, but only as far as it stays readable.
     writeln!(
         f,
         r#"<svg viewBox="0 0 {right:.0} {bottom:.0}" style="min-width: {:.0}px; max-width: {right:.0}px">"#,

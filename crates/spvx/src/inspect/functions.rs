@@ -59,7 +59,7 @@ struct Describer<'a> {
 }
 
 impl Describer<'_> {
-    /// Of the result of the instruction at `offset`.
+    /// The name of the result of the instruction at `offset`.
     fn name(&self, offset: u32) -> String {
         let id = self.module.binary.instruction(offset).ok().and_then(|raw| raw.result());
         id.map_or_else(|| format!("the value at word {offset}"), |id| self.names.id(id))
@@ -73,7 +73,7 @@ impl Describer<'_> {
         self.name(self.def.blocks[block].offset)
     }
 
-    /// In the module's order.
+    /// The function's blocks with their edges, in the module's order.
     fn blocks(&self, listing: &[Instruction], dominators: &Dominators) -> Vec<super::Block> {
         let mut order: IndexSet<Block, FxBuildHasher> = self.def.blocks.keys().collect();
         order.sort_by_key(|&block| self.def.blocks[block].offset);
@@ -99,7 +99,7 @@ impl Describer<'_> {
         order.iter().map(describe).collect()
     }
 
-    /// Each target once, with what leads there.
+    /// Each target of a block's branch once, with the outcomes or case values that lead there.
     fn branches(&self, block: Block) -> IndexMap<Block, String, FxBuildHasher> {
         let (module, branch) = (self.module, self.def.terminator(block));
         let reasons: Vec<String> = match module.op(branch) {
@@ -140,7 +140,7 @@ impl Describer<'_> {
         };
         let operand = |header: Block| self.value(self.module.arg(self.def.terminator(header), 0));
         let (mut lines, mut constructs) = (Vec::new(), FxHashMap::default());
-        // For each open construct: the depth around it, and that of its dividers.
+        // `open` holds the depth of the line around each open construct, and `depth` is that of the next line.
         let (mut open, mut depth) = (Vec::new(), 0);
         for &node in &regions.nodes {
             let (label, name, text) = match node {
@@ -204,7 +204,7 @@ impl Describer<'_> {
         })
     }
 
-    /// Those that the function names.
+    /// A line for each of the lookup tables that the function uses.
     fn tables(&self, tables: &FxHashMap<Value, tables::Contents>) -> Vec<String> {
         let args = self.def.body.iter().flat_map(|&inst| self.module.args(inst));
         let named: IndexSet<_, FxBuildHasher> = args.filter(|arg| tables.contains_key(arg)).collect();

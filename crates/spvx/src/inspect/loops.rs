@@ -11,7 +11,7 @@ use spvx_ir::{Disassembler, FunctionDef, Module, Op, Value};
 pub(super) struct Loops {
     /// The word offsets of the functions that have been lowered.
     functions: FxHashSet<u32>,
-    /// By the word offsets of the function and of the header.
+    /// The description of each loop, by the word offsets of its function and of its header.
     lines: BTreeMap<(u32, u32), String>,
 }
 
@@ -21,7 +21,7 @@ impl Loops {
             self.functions.insert(def.offset);
             for shape in loops::find(lowered, &def.body) {
                 let offset = lowered[def.body[shape.start]].offset;
-                // Lowering makes loops of its own, which no label stands for.
+                // The loops that lowering makes itself have no label in the module, and are left out.
                 let label = lowered.binary.instruction(offset).ok().filter(|raw| raw.is(spirv::Op::Label));
                 if let Some(header) = label.and_then(|raw| raw.result()) {
                     let line = format!("loop {}: {}", names.id(header), describe(lowered, names, &shape));

@@ -21,7 +21,7 @@ use crate::reflect::functions_of;
 use crate::text::printable;
 use crate::{Error, Options, Target, back_end, entry_point};
 
-/// Each needs its own copy of the module.
+/// The most entry points that are translated for one inspection, since each needs its own copy of the module.
 const MAX_TRANSLATIONS: usize = 64;
 
 /// The disassembly of a module and, for each function, its control flow graph, dominator tree, region tree, loop
@@ -66,7 +66,7 @@ struct Block {
 struct Edge {
     to: usize,
     label: String,
-    /// It leads to a merge block or a continue target, and is not itself a branch.
+    /// Whether the edge leads to a merge block or a continue target, and is not itself a branch.
     is_declared: bool,
 }
 
@@ -75,7 +75,7 @@ struct Section {
     title: &'static str,
     /// Whether it is a tree whose siblings have no order, so that Graphviz can draw it.
     is_graph: bool,
-    /// Each with its depth. A tree is in preorder.
+    /// The depth and the text of each line. A tree is in preorder.
     lines: Vec<(usize, String)>,
 }
 
@@ -150,7 +150,7 @@ pub(crate) fn inspect(module: &spvx_ir::Module, options: &Options) -> Result<Ins
         let text = match translate(options) {
             Ok(translation) => translation.into_source(),
             Err(error) => {
-                // The loops can still be had from the target that takes most.
+                // The loops can still be found by translating for the target that refuses least.
                 let _ = Target::broadest().map(|target| translate(&Options::new(target)));
                 error.diagnostic().render("module")
             }

@@ -32,7 +32,7 @@ impl Display for Instruction {
     }
 }
 
-/// Its lines, indented by the width that is asked for.
+/// Writes the section's lines, indented by the formatter's width.
 impl Display for Section {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let margin = f.width().unwrap_or(0);

@@ -20,7 +20,7 @@ use crate::{back_end, entry_point};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Trace {
-    /// Each step, with the text if it differs from that of the step before.
+    /// The name of each step, with the IR's text if the step has changed it.
     steps: Vec<(&'static str, Option<String>)>,
     refusal: Option<Error>,
 }

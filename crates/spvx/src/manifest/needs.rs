@@ -54,7 +54,7 @@ pub struct CapturedOutput {
 }
 
 impl CapturedOutput {
-    /// In the order of their buffers and offsets. A built-in that Direct3D cannot capture is left out.
+    /// The entries for `captures`, ordered by buffer and offset. A built-in that Direct3D cannot capture is left out.
     pub(crate) fn list(captures: &[spvx_lower::interface::Capture], outputs: &[StageVariable]) -> Vec<Self> {
         let describe = |&spvx_lower::interface::Capture { attributes, components }| {
             let semantic = match attributes.builtin {

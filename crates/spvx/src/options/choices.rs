@@ -4,7 +4,7 @@ use spirv::ExecutionMode;
 use spvx_ir::{Scalar, Type};
 use spvx_lower::target::{Attachment, PixelLocal};
 
-/// An enumeration that is parsed from the given names.
+/// Declares an enumeration whose variants are parsed from the given names.
 macro_rules! choices {
     ($(#[$doc:meta])* $name:ident $what:literal { $($(#[$variant_doc:meta])* $variant:ident $text:literal $(| $alias:literal)?,)* }) => {
         $(#[$doc])*
@@ -150,7 +150,7 @@ choices! {
     }
 }
 
-/// Choices that lowering has under the same names.
+/// Declares choices that lowering also has, under the same names, with the conversion to lowering's type.
 macro_rules! lowered_choices {
     ($(#[$doc:meta])* $name:ident $what:literal { $($variant:ident $text:literal,)* }) => {
         choices! { $(#[$doc])* $name $what { $($variant $text,)* } }
@@ -226,7 +226,7 @@ impl PixelLocalFormat {
         PixelLocal { is_output: false, location, format: self.name(), ty: Type::vector(scalar, lanes) }
     }
 
-    /// Has the subpass input with this attachment index read from pixel local storage of this format.
+    /// Makes the subpass input with this attachment index read from pixel local storage of this format.
     pub(super) fn hold_attachment(self, attachment: u32, options: &mut spvx_lower::target::Options) {
         // The top bit keeps the location apart from those of real inputs.
         let stored = self.at(attachment | 1 << 31);

@@ -20,9 +20,10 @@ impl Fixup {
 }
 
 impl Surface {
-    /// The fix-ups with which `target` draws here what Vulkan draws.
+    /// The fix-ups with which `target` draws on this surface what Vulkan draws.
     pub(super) fn fixups(self, target: Target) -> Fixups {
-        // Taking depth to -1..1 loses the small values that reversed depth relies on. With `glClipControl` it can stay.
+        // Mapping depth to -1..1 loses the small values that reversed depth relies on, so it stays 0..1 where the host
+        // has `glClipControl`.
         let depth = if target.has_clip_control() { Fixups::empty() } else { Fixups::SIGNED_DEPTH };
         let opengl = depth | Fixups::FLIP_TESSELLATION;
         match self {

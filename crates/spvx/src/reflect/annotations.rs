@@ -68,7 +68,7 @@ pub(super) fn text(annotations: &[Annotation], name: &str) -> Option<String> {
 }
 
 impl<'a> Source<'a> {
-    /// From the operand word at `start` on.
+    /// The operands of `raw`, from the operand word at `start` on.
     pub(super) fn operands(&self, raw: RawInstruction<'a>, start: usize) -> impl Iterator<Item = Operand> + use<'a> {
         self.definitions.operands(raw).filter(move |operand| operand.index >= start).map(move |operand| {
             let text =

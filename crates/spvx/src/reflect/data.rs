@@ -29,7 +29,8 @@ impl<'a, T> Lend<'a, &'a [T]> for Vec<T> {
     }
 }
 
-/// `field: Stored => Shown` hands out another type than it stores. `field: Stored` hands out a copy.
+/// Declares structs with getters. The getter of `field: Stored` gives a copy, and that of `field: Stored => Shown`
+/// lends the field as a `Shown`.
 macro_rules! data {
     ($(
         $(#[$meta:meta])*

@@ -79,7 +79,7 @@ pub(super) fn describe(
 }
 
 fn sampler_pairs(module: &spvx_ir::Module, calls: &CallGraph, footprints: &Footprints) -> Vec<SamplerPair> {
-    // A handle that went through a local variable or a phi may stand for several.
+    // A handle that went through a local variable or a phi may stand for several variables.
     let variables = |handle: Value, samplers: bool| {
         let suits = move |&variable: &Value| match module.types.get(module.types.innermost(module.pointee(variable))) {
             TypeDef::Sampler => samplers,

@@ -97,7 +97,7 @@ impl Reflection {
     }
 }
 
-/// Of all that is declared, or of `only` one entry point and what it uses.
+/// Reflects all that the module declares, or with `only`, one entry point and what it uses.
 pub(crate) fn reflect(module: &spvx_ir::Module, only: Option<EntryPointId>) -> spvx_ir::Result<Reflection> {
     let source = &Source::new(module);
     let ids = (0..module.entry_points.len()).map(EntryPointId).filter(|&id| only.is_none_or(|only| only == id));

@@ -22,7 +22,7 @@ data! {
     }
 }
 
-/// Those in `variables`, and those that `functions` make: all functions, if none are named.
+/// The pointer types that `variables` hold and that `functions` make. With `None`, every function counts.
 pub(super) fn describe(
     source: &Source<'_>,
     functions: Option<&[Function]>,
@@ -61,7 +61,7 @@ pub(super) fn describe(
             raise(base, source.number((id, None), Decoration::Alignment));
         }
         if let Some(alignment) = declared_alignment(source, raw) {
-            // A store's second operand is what is stored.
+            // A store accesses only its first operand: the second may be a pointer that is merely being stored.
             let accessed = source.definitions.references(raw).take(if raw.is(Op::Store) { 1 } else { usize::MAX });
             accessed.filter_map(|id| bases.get(&id)).for_each(|&base| raise(base, Some(alignment)));
         }

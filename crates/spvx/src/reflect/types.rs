@@ -216,7 +216,7 @@ pub(super) fn scalar(raw: RawInstruction<'_>) -> Option<Scalar> {
     })
 }
 
-/// Every type of a module, and of everything that one of them or a variable takes for a type.
+/// Every type of a module. An id that a type or a variable uses as a type is here too, even if nothing declares it.
 pub(super) struct Table(FxHashMap<TypeId, Type>);
 
 impl Table {
@@ -231,7 +231,8 @@ impl Table {
                 TypeKind::Array { length, stride, .. } => {
                     stride.map(|stride| u64::from(stride) * u64::from(length.value.unwrap_or(0)))
                 }
-                // In Direct3D's packing a member may lie in the padding of the one before it.
+                // The last member gives the size, since in Direct3D's packing it may lie in the padding of the one
+                // before.
                 TypeKind::Struct { members } => members
                     .iter()
                     .max_by_key(|member| member.offset)

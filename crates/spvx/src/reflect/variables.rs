@@ -160,11 +160,11 @@ pub(super) fn describe(
 ) -> Vec<Variable> {
     let used: FxHashSet<_> = entry_points.iter().flat_map(|entry| &entry.uses).collect();
     let mut variables: Vec<_> = source.variables.iter().map(|&raw| variable(source, types, footprints, raw)).collect();
-    // Before there was a decoration for it, glslang marked a counter by its name alone.
+    // Before the `CounterBuffer` decoration, glslang marked a counter only by `@count` at the end of its name.
     let counters: FxHashMap<String, VariableId> =
         variables.iter().filter_map(|found| Some((found.name.strip_suffix("@count")?.into(), found.id))).collect();
     for variable in &mut variables {
-        // NVIDIA's first ray tracing extension names a payload by its location alone.
+        // NVIDIA's first ray-tracing extension names a payload by its location and not by its id, so a read counts too.
         variable.is_used = used.contains(&variable.id) || variable.is_read;
         variable.counter_buffer = variable.counter_buffer.or(counters.get(&variable.name).copied());
     }

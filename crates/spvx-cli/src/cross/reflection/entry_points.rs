@@ -16,14 +16,14 @@ pub struct EntryPoint<'a> {
     workgroup: Option<Workgroup>,
 }
 
-/// A dimension that is specialised is given by its `SpecId`.
+/// A workgroup size. A dimension that is specialised is given by its `SpecId`.
 #[derive(Serialize)]
 struct Workgroup {
     workgroup_size: [u32; 3],
     workgroup_size_is_spec_constant_id: [bool; 3],
 }
 
-/// In the order of SPIR-V's execution models, and then of their names.
+/// The entry points, sorted by SPIR-V's execution models and then by name.
 pub fn describe(all: &Reflection) -> Vec<EntryPoint<'_>> {
     let spec_ids = all.specialization_constants().iter().map(|constant| (constant.id(), constant.spec_id())).collect();
     let has_nv_mesh = all.capabilities().iter().any(|name| name == "MeshShadingNV");
@@ -34,7 +34,7 @@ pub fn describe(all: &Reflection) -> Vec<EntryPoint<'_>> {
     let mut entries: Vec<_> = entries
         .map(|entry| EntryPoint { name: entry.name(), mode: entry.stage(), workgroup: describe(entry) })
         .collect();
-    // `Stage` has the task and mesh stages where NVIDIA's are. The cross-vendor ones came after ray tracing.
+    // `Stage` orders the task and mesh stages like NVIDIA's models. The cross-vendor models come after ray tracing.
     let is_late = |stage| matches!(stage, Stage::Task | Stage::Mesh) && !has_nv_mesh;
     entries.sort_by_key(|entry| (is_late(entry.mode), entry.mode as u8, entry.name));
     entries

@@ -27,7 +27,7 @@ pub struct Document<'a> {
 }
 
 impl<'a> Document<'a> {
-    /// It lists every entry point, but the resources of only one.
+    /// The document for a module. It lists every entry point, but only the resources of `entry`.
     pub fn new(all: &'a Reflection, entry: EntryPointId) -> Self {
         Self {
             entry_points: entry_points::describe(all),
@@ -53,7 +53,7 @@ impl<'a> SpecializationConstant<'a> {
     fn new(constant: &'a Constant) -> Self {
         let default_value = match constant.scalar() {
             Scalar::Bool | Scalar::I32 | Scalar::U32 => Some(constant.default()),
-            // Its exact value, and not the shortest decimal that rounds to it.
+            // The format has a float's exact value, and not the shortest decimal that rounds to it.
             Scalar::F32 => Some(f32::from_bits(constant.default_bits() as u32).into()),
             _ => None,
         };

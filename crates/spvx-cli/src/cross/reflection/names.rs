@@ -2,7 +2,7 @@
 
 use spvx::reflect::{Annotation, Reflection, Scalar, Type, TypeKind};
 
-/// A thing with no name goes by its id.
+/// `name`, or if that is empty, an underscore and `id`.
 pub fn or_id(name: &str, id: u32) -> String {
     if name.is_empty() { format!("_{id}") } else { name.into() }
 }
@@ -26,7 +26,7 @@ pub fn layers<'a>(all: &'a Reflection, ty: &'a Type) -> impl Iterator<Item = &'a
     .take(MAX_LAYERS)
 }
 
-/// Without the dimensions of an array.
+/// The name of a type, without the dimensions of an array.
 pub fn of_type(all: &Reflection, ty: &Type) -> String {
     let name = of_base(all, base(all, ty));
     if !matches!(ty.kind(), TypeKind::Pointer { .. }) {
@@ -111,7 +111,7 @@ fn image(all: &Reflection, ty: &Type, is_combined: bool) -> String {
     format!("{prefix}{kind}{}{dimension}{samples}{layers}{shadow}", word(dimension == "Rect", "2D"))
 }
 
-/// GLSL's layout qualifier.
+/// The layout qualifier that GLSL has for an image format of SPIR-V.
 pub fn of_format(format: &str) -> String {
     format.to_ascii_lowercase().replace("snorm", "_snorm").replace("10a2", "10_a2").replace("11f", "11f_")
 }

@@ -8,7 +8,7 @@ use spvx::reflect::{EntryPointId, Operand, Reflection, TypeKind, Variable, Varia
 use super::types::{self, Dimensions};
 use super::{is_false, names};
 
-/// In the order in which the lists are written.
+/// The lists of the document, in the order in which they are written.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Group {
@@ -63,11 +63,11 @@ const NUMBERS: [(&str, &str); 6] = [
     ("Offset", "offset"),
 ];
 
-/// Each list is in the order of declaration.
+/// The resources of `entry` by list, each list in the order of declaration.
 pub fn describe(all: &Reflection, entry: EntryPointId) -> BTreeMap<Group, Vec<Resource>> {
     let entries = all.entry_points().iter().filter(|found| found.id() == entry);
     let interface: HashSet<_> = entries.flat_map(|entry| entry.interface()).collect();
-    // Up to SPIR-V 1.3 the interface is only for inputs and outputs, and only counts if there is a choice.
+    // Up to SPIR-V 1.3 an interface lists only inputs and outputs, and is heeded only among several entry points.
     let is_listed = |variable: &&Variable| {
         let is_port = matches!(variable.kind(), VariableKind::Input | VariableKind::Output);
         interface.contains(&variable.id()) || all.spirv_version() < (1, 4) && !(is_port && all.entry_points().len() > 1)
@@ -101,7 +101,8 @@ fn group(variable: &Variable) -> Option<Group> {
     })
 }
 
-/// In HLSL many buffers have one block. A module of another language than GLSL is taken for such if two do.
+/// Whether storage buffers go by their own names and not by their blocks', because in HLSL many buffers share a block.
+/// A module that is from neither GLSL nor HLSL counts as HLSL if two of its buffers share one.
 fn names_storage_buffers_by_instance(all: &Reflection) -> bool {
     match all.source_language() {
         Some("HLSL") => true,

@@ -26,7 +26,7 @@ impl Serialize for Key {
 #[derive(Serialize)]
 #[serde(untagged)]
 pub enum TypeEntry {
-    /// A number has this form too, with no members.
+    /// A struct. A numeric type has this form too, with no members.
     Struct { name: String, members: Vec<Member> },
     Array {
         name: String,
@@ -71,7 +71,7 @@ struct Layout {
     physical_pointer: bool,
 }
 
-/// Innermost first. A runtime array has 0, and one that is specialised has the result id of its length.
+/// An array's lengths, innermost first. A runtime array has 0, and a specialised length is given by its result id.
 #[derive(Serialize)]
 pub struct Dimensions {
     array: Vec<u32>,
@@ -126,7 +126,8 @@ fn entry(all: &Reflection, ty: &Type) -> TypeEntry {
         },
         TypeKind::Pointer { pointee, .. } => TypeEntry::Pointer { name, pointee: Key(pointee), physical_pointer: true },
         _ => {
-            // After the last member with a name or a decoration, not even the stride of an array is given.
+            // The format gives no layout, not even an array's stride, after the last member with a name or a
+            // decoration.
             let is_described =
                 |member: &reflect::Member| !(member.name().is_empty() && member.decorations().is_empty());
             let last = ty.members().iter().rposition(is_described);
