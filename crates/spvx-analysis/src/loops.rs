@@ -59,7 +59,7 @@ impl Loop {
         let (counter, test) = (self.counter?, self.constant_test(module, body)?);
         let number = |value: Value| {
             let (scalar, bits) = (module.ty(value).scalar(), module.default_bits(value)?);
-            Some(if scalar.is_float() { scalar.float_value(bits) } else { Scalar::I32.sign_extend(bits) as f64 })
+            Some(if scalar.is_float() { scalar.float_value(bits) } else { scalar.sign_extend(bits) as f64 })
         };
         let mut before = body[..self.start].iter().rev().take(MAX_PREAMBLE);
         let &store = before
@@ -67,7 +67,13 @@ impl Loop {
         let first = number(*module.args(store).get(1).filter(|_| module.op(store) == Store)?)?;
         let step = number(module.arg(counter.step, 1))?
             * if matches!(module.op(counter.step), ISub | FSub) { -1.0 } else { 1.0 };
-        let steps = (number(module.arg(test, 1))? - first) / step;
+        let limit = number(module.arg(test, 1))?;
+        let steps = (limit - first) / step;
+        // As an unsigned number, a negative one is huge, and a counter that passes zero starts again from the top.
+        let last = first + step * if module.op(test) == UGreaterThan { steps.ceil() } else { steps.floor() + 1.0 };
+        if module.op(test).sign() == spvx_ir::Sign::Unsigned && (first.min(limit) < 0.0 || (step < 0.0 && last < 0.0)) {
+            return None;
+        }
         let arrives = match module.op(test) {
             SLessThan | SLessThanEqual | ULessThan | ULessThanEqual | FOrdLessThan | FOrdLessThanEqual => step > 0.0,
             SGreaterThan | SGreaterThanEqual | UGreaterThan | UGreaterThanEqual => step < 0.0,

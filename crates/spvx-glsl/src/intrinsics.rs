@@ -134,6 +134,7 @@ intrinsics! {
         WriteInvocationAMD "writeInvocationAMD",
         MbcntAMD "mbcntAMD",
     }
+    FloatE4M3 { SaturatedConvert "saturatedConvertEXT" "(%, $0)", }
     ExplicitVertices { InterpolateAtVertexAMD "interpolateAtVertexAMD", }
 }
 

@@ -63,7 +63,8 @@ pub fn print(
         stage: modes::stage_feature(module, &program.entry)?,
         has_result_arguments: module
             .traits
-            .intersects(spvx_ir::Traits::COOPERATIVE | spvx_ir::Traits::OPAQUE | spvx_ir::Traits::QUERY),
+            .intersects(spvx_ir::Traits::COOPERATIVE | spvx_ir::Traits::OPAQUE | spvx_ir::Traits::QUERY)
+            || module.ops.contains(spvx_ir::Op::SaturatedConvert),
         subgroups: profile::subgroups(version, options),
         default_precisions: [options.float_precision, options.int_precision],
         extensions: Vec::new(),
@@ -150,7 +151,9 @@ impl Dialect for Glsl {
 
     #[inline]
     fn precision(&self, ty: Type, is_relaxed: bool) -> &'static str {
-        let wanted = if is_relaxed { Precision::Medium } else { Precision::High };
+        // A relaxed integer has 16 bits, and `mediump` promises only 11 in ES 1.00.
+        let wanted =
+            if is_relaxed && (self.has_unsigned || !ty.is_int()) { Precision::Medium } else { Precision::High };
         let differs =
             self.version.is_es() && ty.bits() != 0 && wanted != self.default_precisions[usize::from(ty.is_int())];
         if differs { precision_word(wanted) } else { "" }

@@ -42,6 +42,8 @@ fn linking_name(p: &Printer<'_>, global: &Global) -> Option<String> {
         return None;
     }
     let reader = match (p.program.entry.stage, global.class) {
+        // A passthrough input is an output too.
+        _ if global.attributes.has(Qualifiers::PASSTHROUGH) => Stage::Fragment,
         (stage, StorageClass::Input) => stage,
         (Stage::TessellationControl, _) => Stage::TessellationEvaluation,
         (Stage::Geometry, _) => Stage::Fragment,
@@ -355,8 +357,11 @@ fn block(p: &mut Printer<'_>, global: &Global) {
         layout.number(p, "xfb_offset", member.attributes.offset.filter(|_| is_captured(p, &global.attributes)));
         layout.close(p);
         let inherited = global.attributes.qualifiers - Qualifiers::PER_PRIMITIVE;
-        let own = (member.attributes.qualifiers | inherited) - Qualifiers::PATCH;
-        qualifiers(p, global, own, p.module.types.innermost(member.ty));
+        // What belongs to a patch is not interpolated, so it takes no such qualifier.
+        let own = member.attributes.qualifiers | inherited;
+        if !own.contains(Qualifiers::PATCH) {
+            qualifiers(p, global, own, p.module.types.innermost(member.ty));
+        }
         let name = p.block_member(global.value, index);
         p.member(member, name);
         p.put(";\n");

@@ -39,6 +39,7 @@ const EMULATED_FOR_DOUBLES: OpSet =
         .with(&[Op::Sqrt, Op::InverseSqrt, Op::Length, Op::Distance, Op::Normalize, Op::FMix, Op::Step]);
 
 const EVERY_MODEL: Capabilities = Capabilities::of(&[
+    Capabilities::MASKED_SHIFTS,
     Capabilities::DEMOTE,
     Capabilities::IMAGES_1D,
     Capabilities::MEMBER_OFFSETS,

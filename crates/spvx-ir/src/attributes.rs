@@ -45,6 +45,8 @@ bitflags::bitflags! {
         const EXPLICIT_INTERPOLATION = 1 << 22;
         /// Set by the decoder, on an array that it makes for the descriptors of one type in a heap.
         const HEAP = 1 << 23;
+        /// `SaturatedToLargestFloat8NormalConversionEXT`
+        const SATURATED = 1 << 28;
 
         // Lowering sets the rest.
         /// A sampler that is used for depth comparison.
@@ -129,6 +131,7 @@ pub(crate) fn qualifier(kind: Kind, value: u32) -> Qualifiers {
         Kind::NoContraction => Qualifiers::NO_CONTRACTION,
         Kind::NonUniform => Qualifiers::NON_UNIFORM,
         Kind::NoSignedWrap => Qualifiers::NO_SIGNED_WRAP,
+        Kind::SaturatedToLargestFloat8NormalConversionEXT => Qualifiers::SATURATED,
         Kind::PassthroughNV => Qualifiers::PASSTHROUGH,
         Kind::ExplicitInterpAMD => Qualifiers::EXPLICIT_INTERPOLATION,
         Kind::FPRoundingMode if value == spirv::FPRoundingMode::RTZ as u32 => Qualifiers::ROUND_TO_ZERO,

@@ -93,7 +93,10 @@ impl Module {
             Op::UMod => a.checked_rem(b)?,
             Op::SDiv => sa.checked_div(sb)? as u64,
             Op::SRem => sa.checked_rem(sb)? as u64,
-            Op::SMod => sa.checked_rem(sb)?.wrapping_add(sb).checked_rem(sb)? as u64,
+            Op::SMod => match sa.checked_rem(sb)? {
+                rest if rest != 0 && (rest < 0) != (sb < 0) => (rest + sb) as u64,
+                rest => rest as u64,
+            },
             Op::ShiftLeftLogical => a.checked_shl(b.try_into().ok()?)?,
             Op::ShiftRightLogical => a.checked_shr(b.try_into().ok()?)?,
             Op::ShiftRightArithmetic => sa.checked_shr(b.try_into().ok()?)? as u64,

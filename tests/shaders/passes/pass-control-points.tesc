@@ -4,6 +4,8 @@
 layout(vertices = 3) out;
 layout(location = 0) out vec4 o[];
 void main() {
+    gl_out[gl_InvocationID].gl_Position = vec4(1);
     o[gl_InvocationID] = vec4(0.5);
-    gl_TessLevelInner[0] = gl_TessLevelOuter[0] = gl_TessLevelOuter[1] = gl_TessLevelOuter[2] = 1.0;
+    gl_TessLevelOuter = float[](1, 1, 1, 1);
+    gl_TessLevelInner = float[](1, 1);
 }

@@ -246,6 +246,15 @@ impl Decoder<'_> {
             return;
         }
         self.vicinity.is_notable |= qualifiers.contains(Qualifiers::NON_UNIFORM);
+        let converts = matches!(self.module.op(value), Op::FConvert | Op::ConvertSToF | Op::ConvertUToF);
+        if qualifiers.contains(Qualifiers::SATURATED) && converts {
+            // GLSL reads an integer by its type, so the operation has to agree with that.
+            let source = self.module.args(value).first().map_or(Type::VOID, |&source| self.module.ty(source));
+            let is_by_type = !source.is_int() || source.is_signed() == (self.module.op(value) == Op::ConvertSToF);
+            let op = if is_by_type { Op::SaturatedConvert } else { Op::Unknown };
+            self.module[value].op = op;
+            self.module.ops.insert(op);
+        }
         for (qualifier, flag) in [
             (Qualifiers::RELAXED_PRECISION, Flags::RELAXED_PRECISION),
             (Qualifiers::NO_CONTRACTION, Flags::PRECISE),

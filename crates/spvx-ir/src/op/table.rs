@@ -179,6 +179,8 @@ operations! {
     core [UConvert] (IntLanes) -> Int, Unsigned;
     own [BoolToNumber] (Bool) -> Lanes;
     core [FConvert] (FloatLanes) -> Float;
+    // To an 8-bit float, with what is too large becoming the largest.
+    own [SaturatedConvert] (Any) -> Any;
     core [QuantizeToF16] (Same) -> Float;
     glsl [PackSnorm4x8 PackUnorm4x8] (FLOAT4) -> WORD, Unsigned;
     glsl [PackSnorm2x16 PackUnorm2x16 PackHalf2x16] (FLOAT2) -> WORD, Unsigned;

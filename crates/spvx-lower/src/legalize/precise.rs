@@ -55,7 +55,7 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
 }
 
 /// Gives `value` unchanged, but through a function that the compiler cannot see through.
-fn hide(c: &mut Cursor<'_>, value: Value) -> Value {
+pub(super) fn hide(c: &mut Cursor<'_>, value: Value) -> Value {
     let ty = c.ty(value);
     if ty.is_matrix() {
         let column = |index| {

@@ -5,9 +5,11 @@
 //! after:   mat4(a, b, vec4(0), vec4(0)) * vec4(v, 0, 0)
 //! ```
 
-use spvx_ir::{Op, OrFault, Path, Result, Traits, Type, Value};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+use spvx_ir::{Flags, Op, OrFault, Path, Result, Traits, Type, Value};
 
-use crate::rewrite::{Cursor, Retyper, Step};
+use crate::rewrite::{Cursor, Originals, Retyper, Step};
 use crate::target::Capabilities;
 
 fn square(ty: Type) -> Type {
@@ -25,7 +27,42 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
             pad_constant(c, value);
         }
     }
-    c.rewrite_all(visit)
+    c.rewrite_all(visit)?;
+    clear_padding(c, &originals)
+}
+
+/// A variable that is assigned piece by piece starts at zero, since nothing else would write its padding.
+fn clear_padding(c: &mut Cursor<'_>, originals: &Originals) -> Result<()> {
+    let clear = |c: &mut Cursor<'_>, variables: &[Value]| {
+        for &variable in variables {
+            c[variable].flags.remove(Flags::TEMPORARY);
+            let zero = c.zero(c.pointee(variable));
+            c.store(variable, zero);
+        }
+        Ok(())
+    };
+    let mut globals = IndexSet::<Value, FxBuildHasher>::default();
+    for function in c.functions.clone() {
+        let body = &c.module.functions[function].body;
+        let stores = body.iter().filter(|&&inst| matches!(c.op(inst), Op::Store | Op::StoreLanes));
+        let pieces = stores.map(|&store| c.arg(store, 0)).filter(|&piece| c.pointee(piece).columns() == 1);
+        // A callee may assign its parameter in pieces.
+        let arguments = body.iter().filter(|&&inst| c.op(inst) == Op::Call).flat_map(|&call| c.args(call)).copied();
+        let roots = pieces.chain(arguments.filter(|&arg| c.is_pointer(arg))).map(|pointer| c.root(pointer));
+        let mut padded: IndexSet<Value, FxBuildHasher> = roots
+            .filter(|&root| {
+                c.types
+                    .traits(c.types.pointee(originals.of(root)).unwrap_or_default())
+                    .contains(Traits::NON_SQUARE_MATRIX)
+            })
+            .collect();
+        let is_unset = |&variable: &Value| c.global(variable).is_some_and(|global| global.initializer.is_none());
+        globals.extend(padded.iter().copied().filter(is_unset));
+        padded.retain(|&variable| c.op(variable) == Op::Local);
+        let stores = c.aside(|c| clear(c, &Vec::from_iter(padded)))?;
+        c.module.functions[function].body.splice(..0, stores);
+    }
+    c.prologue(|c| clear(c, &Vec::from_iter(globals))).map(drop)
 }
 
 fn pad_constant(c: &mut Cursor<'_>, matrix: Value) {

@@ -18,7 +18,7 @@ use crate::rewrite::Cursor;
 use crate::target::{Capabilities, Policies};
 
 pub(super) fn run(c: &mut Cursor<'_>, interface: &Interface) -> Result<()> {
-    if c.can(Capabilities::FORMATLESS_READS) || c.target.options.image_format.is_some() {
+    if c.can(Capabilities::FORMATLESS_READS) {
         return Ok(());
     }
     for index in 0..c.interface.resources.len() {
@@ -36,7 +36,7 @@ pub(super) fn run(c: &mut Cursor<'_>, interface: &Interface) -> Result<()> {
         if is_read_only && !c.follows(Policies::DECLARED_VIEWS) {
             c.note("read-only-view", "this image has no format and is only read, so it is a shader resource view");
             c.interface.read_only_views.push(variable);
-        } else {
+        } else if c.target.options.image_format.is_none() {
             c.approximate(
                 "image-format",
                 "Direct3D has to know whether the texels of this image are normalised, and it has no format",

@@ -194,7 +194,7 @@ fn claim(
     };
     let shared = &mut claims[index];
     shared.count = if shared.count == 0 || resource.count == 0 { 0 } else { shared.count.max(resource.count) };
-    shared.is_further &= resource.is_further;
+    shared.is_further &= resource.is_further | resource.is_unused;
     shared.last_stage = stage;
     Some(index)
 }

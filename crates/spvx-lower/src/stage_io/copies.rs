@@ -206,7 +206,9 @@ fn port_for(
             _ => ty = c.types.array(ty, Length::Fixed(own)),
         }
     }
-    let is_relaxed = !is_packed && c.has(leaf.shadow, Flags::RELAXED_PRECISION);
+    // A `mediump` float cannot carry every relaxed integer.
+    let is_relaxed =
+        !is_packed && scalar.is_int() == first_type.is_int() && c.has(leaf.shadow, Flags::RELAXED_PRECISION);
     let port = c.new_port(c[leaf.shadow].name, class, ty, attributes);
     c[port].flags.set(Flags::RELAXED_PRECISION, is_relaxed);
     Ok(port)

@@ -45,7 +45,7 @@ pub(super) fn can_spread(c: &mut Cursor<'_>, class: StorageClass, leaves: &[Leaf
         (Stage::Geometry, StorageClass::Output) => MAX_EMITTED_SCALARS / 4 / copies(ExecutionMode::OutputVertices),
         (Stage::Mesh, _) => {
             let most = copies(ExecutionMode::OutputVertices).max(copies(ExecutionMode::OutputPrimitivesEXT));
-            MAX_MESH_SCALARS / 4 / most.next_multiple_of(32)
+            MAX_MESH_SCALARS / 4 / most.checked_next_multiple_of(32).unwrap_or(u32::MAX)
         }
         _ => u32::MAX,
     };

@@ -32,6 +32,8 @@ flags! {
         NON_SQUARE_MATRICES,
         /// Integers have 32 bits, and may be unsigned.
         TRUE_INTEGERS,
+        /// A shift reads only the low bits of its count, so no count is too large.
+        MASKED_SHIFTS,
 
         // Operations
         BIT_CASTS,

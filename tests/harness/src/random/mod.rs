@@ -22,6 +22,7 @@ const FRAGMENT_HEAD: &str = "\
 // @targets vulkan glsl110 glsl120 glsl330 glsl450 essl100 essl300 hlsl30 hlsl60
 // @with bytecode hlsl40 hlsl50:
 // @flags: --allow nan-test
+// @skip webgl1 webgl2: Chromium's software driver takes minutes to compile a program of this size
 // @integers -9 9
 // @tolerance 0
 // @optimize

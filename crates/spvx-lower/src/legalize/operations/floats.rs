@@ -334,8 +334,11 @@ fn ldexp(c: &mut Cursor<'_>, x: Value, exponent: Value) -> Value {
         let bits = c.binary(Op::ShiftLeftLogical, biased, 23);
         let power = c.bitcast(bits, c.ty(x));
         let product = c.binary(Op::FMul, x, power);
-        let can_say_so = c.can(Capabilities::PRECISE);
-        c[product].flags.set(spvx_ir::Flags::PRECISE, can_say_so);
+        // The product of the two powers may overflow, so the compiler must not form it.
+        if !c.can(Capabilities::PRECISE) {
+            return crate::legalize::precise::hide(c, product);
+        }
+        c[product].flags |= spvx_ir::Flags::PRECISE;
         product
     })
 }

@@ -155,6 +155,14 @@ fn low_bits(c: &mut Cursor<'_>, ty: Type, count: Value) -> Value {
     c.select(is_partial, mask, -1)
 }
 
+/// An empty field may start past the last bit, but GLSL leaves a shift that far undefined.
+fn defined_shift(c: &mut Cursor<'_>, offset: Value) -> Value {
+    if c.can(Capabilities::MASKED_SHIFTS) {
+        return offset;
+    }
+    c.binary(Op::BitwiseAnd, offset, i64::from(c.ty(offset).bits()) - 1)
+}
+
 pub(super) fn emulate(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
     let (op, ty) = (c.op(inst), c.ty(inst));
     let field = |c: &mut Cursor<'_>, first: usize| {
@@ -185,7 +193,7 @@ pub(super) fn emulate(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
                 ["base", "insert", "offset", "count"],
                 [base, insert, offset, count],
                 |c, [base, insert, offset, count]| {
-                    let mask = low_bits(c, c.ty(count), count);
+                    let (mask, offset) = (low_bits(c, c.ty(count), count), defined_shift(c, offset));
                     let mask = c.binary(Op::ShiftLeftLogical, mask, offset);
                     let (mask, offset) = (c.splat(mask, ty.lanes()), c.splat(offset, ty.lanes()));
                     let (others, moved) = (c.unary(Op::Not, mask), c.binary(Op::ShiftLeftLogical, insert, offset));
@@ -203,7 +211,7 @@ pub(super) fn emulate(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
                 ["base", "offset", "count"],
                 [c.arg(inst, 0), offset, count],
                 |c, [base, offset, count]| {
-                    let mask = low_bits(c, c.ty(count), count);
+                    let (mask, offset) = (low_bits(c, c.ty(count), count), defined_shift(c, offset));
                     let (bits, offset, masks) =
                         (c.with_sign(base, false), c.splat(offset, ty.lanes()), c.splat(mask, ty.lanes()));
                     let moved = c.binary(Op::ShiftRightLogical, bits, offset);

@@ -26,7 +26,14 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
         return Ok(());
     }
     let endangered = endangered_loops(c);
-    c.rewrite_all_where(&|_, inst| endangered.contains(&inst), |c, start| {
+    let labels: FxHashSet<u32> = endangered.iter().map(|&start| c.literal(start, 0)).collect();
+    let is_idle_test = |c: &Cursor<'_>, inst| {
+        c.op(inst) == Op::While && c.bits(c.arg(inst, 0)) == Some(1) && labels.contains(&c.literal(inst, 0))
+    };
+    c.rewrite_all_where(&|c, inst| endangered.contains(&inst) || is_idle_test(c, inst), |c, start| {
+        if c.op(start) == Op::While {
+            return Ok(Step::Remove);
+        }
         let zero = c.uint(0);
         let counter = c.spill(zero);
         c[counter].name = c.add_name("trip");
@@ -68,6 +75,8 @@ fn endangered_loops(c: &Cursor<'_>) -> FxHashSet<Value> {
             Op::End if is_loop.pop() == Some(true) => {
                 found.extend(open.pop().filter(|own| own.stores_before_exit && own.exits > 1).map(|own| own.marker));
             }
+            // FXC folds a constant condition, so `while (true)` has no exit at its head.
+            Op::While if c.floats(c.arg(inst, 0)) => {}
             Op::Exit | Op::While => {
                 let left = open.last_mut().filter(|own| c.literal(own.marker, 0) == c.literal(inst, 0));
                 left.into_iter().for_each(|own| own.exits += 1);

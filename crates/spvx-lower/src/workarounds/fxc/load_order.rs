@@ -1,6 +1,7 @@
 //! FXC treats a load from a byte-address buffer as pure, and moves it down to its first use, even past a store to the
-//! same address. A memory barrier prevents that. So a store gets a barrier before it if a value that was loaded before
-//! the store is used after the store.
+//! same address. A memory barrier prevents that, but only between the load and the next store to that buffer. So a
+//! store gets a barrier before it if a value that was loaded before the store is used after the store. Test:
+//! `load-before-two-stores.comp`.
 //!
 //! ```text
 //! before:  old = data.a;  data.a = 1;  data.b = old;
@@ -32,21 +33,32 @@ impl Loads {
     }
 }
 
+struct Store {
+    position: usize,
+    /// `None` stands for any buffer.
+    buffer: Option<Value>,
+    /// Where the arm or the body that holds it starts, unless that is the function's own.
+    arm: Option<usize>,
+    has_barrier: bool,
+}
+
+/// After so many steps of searching for each instruction, every store gets a barrier. That keeps the pass linear.
+const MAX_STEPS: usize = 64;
+
 #[derive(Default)]
 struct Walk {
     /// The loads behind each value or variable. The key `None` stands for all private memory.
     sources: FxHashMap<Option<Value>, Loads>,
-    /// The position of each store since the last barrier, and its buffer.
-    stores: Vec<(usize, Option<Value>)>,
-    barriers: Vec<usize>,
+    stores: Vec<Store>,
+    /// Where each arm or body that is still open starts, outermost first.
+    arms: Vec<usize>,
+    /// How many stores the searches have looked at.
+    steps: usize,
     /// Where each variable is first assigned.
     assigned: FxHashMap<Option<Value>, usize>,
     /// For each open construct: if it is a loop, its position and the older variables that it assigns.
     open: Vec<Option<(usize, Vec<Option<Value>>)>>,
 }
-
-/// After this many stores, adding a barrier costs less than searching through them.
-const MAX_STORES: usize = 256;
 
 pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
     if !c.avoids(Workarounds::FXC_LOAD_ORDER) || !c.ops.contains(Op::Words) {
@@ -59,6 +71,9 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
             let buffer = writable_buffer(c, inst, Op::Load);
             let loads = buffer.is_some() || (c.op(inst) == Op::Call && loaders.contains(&c.callee(inst)));
             loaders.extend(loads.then_some(function));
+            if walk.steps > MAX_STEPS * def.body.len() {
+                walk.sources.clear();
+            }
             walk.visit(c, position, inst, loads.then_some(Loads { first: position, last: position, buffer }));
         }
         let results = def.parameters.iter().filter(|&&parameter| c.has(parameter, Flags::COPY_OUT));
@@ -66,7 +81,9 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
             walk.note_use(kept);
         }
 
-        let (mut barriers, mut positions) = (walk.barriers.into_iter().peekable(), 0..);
+        let gave_up = walk.steps > MAX_STEPS * def.body.len();
+        let barriers = walk.stores.iter().filter(|store| store.has_barrier || gave_up).map(|store| store.position);
+        let (mut barriers, mut positions) = (barriers.peekable(), 0..);
         c.rewrite(function, |c, _| {
             if positions.next().and_then(|position| barriers.next_if_eq(&position)).is_some() {
                 order_buffer_accesses(c);
@@ -94,7 +111,7 @@ impl Walk {
     fn visit(&mut self, c: &Cursor<'_>, position: usize, inst: Value, own: Option<Loads>) {
         let (op, args) = (c.op(inst), c.args(inst));
         if op == Op::Call && c.calls.behaviour(c.callee(inst)).contains(Behaviour::WRITES_SHARED) {
-            self.stores.push((position, None));
+            self.add_store(position, None);
         }
         let overwrites = op == Op::Store && c.op(args[0]) == Op::Local && self.open.is_empty();
         let operands = args[usize::from(op == Op::Store && c.floats(args[0]))..].iter().map(|&arg| key(c, arg));
@@ -103,7 +120,7 @@ impl Walk {
         self.sources.extend(loads.map(|loads| (Some(inst), loads)));
 
         match op {
-            Op::Store if let Some(buffer) = writable_buffer(c, inst, op) => self.stores.push((position, Some(buffer))),
+            Op::Store if let Some(buffer) = writable_buffer(c, inst, op) => self.add_store(position, Some(buffer)),
             Op::Store | Op::StoreLanes if c.memory(args[0]) != Memory::Shared => {
                 if overwrites {
                     self.sources.remove(&Some(args[0]));
@@ -123,8 +140,11 @@ impl Walk {
             _ if op.opens_construct() => self.open.push((op == Op::Loop).then(|| (position, Vec::new()))),
             _ => {}
         }
-        if self.stores.len() > MAX_STORES {
-            self.put_barrier(position);
+        if matches!(op, Op::End | Op::Else | Op::Case | Op::Continuing) {
+            self.arms.pop();
+        }
+        if op.opens_construct() || matches!(op, Op::Else | Op::Case | Op::Continuing) {
+            self.arms.push(position);
         }
     }
 
@@ -137,24 +157,25 @@ impl Walk {
         }
     }
 
-    /// Adds a barrier before each store that a load behind `operand` could be moved past. Gives those loads, unless a
-    /// barrier already follows them.
-    fn note_use(&mut self, operand: Option<Value>) -> Option<Loads> {
-        loop {
-            let settled = self.barriers.last().copied().unwrap_or(0);
-            let loads = self.sources.get(&operand).copied().filter(|loads| loads.last >= settled)?;
-            let is_passed = |&&(at, buffer): &&(usize, Option<Value>)| {
-                at > loads.first && (buffer.is_none() || loads.buffer.is_none() || buffer == loads.buffer)
-            };
-            match self.stores.iter().find(is_passed) {
-                Some(&(at, _)) => self.put_barrier(at),
-                None => return Some(loads),
-            }
-        }
+    fn add_store(&mut self, position: usize, buffer: Option<Value>) {
+        self.stores.push(Store { position, buffer, arm: self.arms.last().copied(), has_barrier: false });
     }
 
-    fn put_barrier(&mut self, position: usize) {
-        self.barriers.push(position);
-        self.stores.retain(|&(at, _)| at > position);
+    /// Adds a barrier before each store that a load behind `operand` could be moved past. Gives those loads, unless they
+    /// are now safe for good.
+    fn note_use(&mut self, operand: Option<Value>) -> Option<Loads> {
+        let loads = self.sources.get(&operand).copied()?;
+        let start = self.stores.partition_point(|store| store.position <= loads.first);
+        for store in &mut self.stores[start..] {
+            self.steps += 1;
+            store.has_barrier |= store.buffer.is_none() || loads.buffer.is_none() || store.buffer == loads.buffer;
+            // A barrier in an arm that has ended says nothing about later code, since FXC may find that arm dead.
+            let is_on_the_way = store.arm.is_none_or(|arm| self.arms.binary_search(&arm).is_ok());
+            if store.has_barrier && store.position > loads.last && is_on_the_way {
+                self.sources.remove(&operand);
+                return None;
+            }
+        }
+        Some(loads)
     }
 }

@@ -23,7 +23,7 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
         let label = c.literal(inst, 0);
         if c.op(inst) == Op::Loop {
             c.statement(Op::Once, &[], &[label]);
-        } else {
+        } else if c.bits(c.arg(inst, 0)) != Some(1) {
             let ends = c.not(c.arg(inst, 0));
             c.when(ends, |c| c.statement(Op::Exit, &[], &[label]));
         }
