@@ -1,5 +1,8 @@
 //! Makes a perfect hash table of each language's lists.
 
+#[path = "src/sieve.rs"]
+mod sieve;
+
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::{env, fs, io};
@@ -15,11 +18,16 @@ fn main() -> io::Result<()> {
             let patterns = text.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace);
             words.extend(patterns.flat_map(spell_out).map(|word| (word, kind)));
         }
-        let mut table = phf_codegen::Map::new();
+        let (mut table, mut sieve): (_, sieve::Sieve) = (phf_codegen::Map::new(), [0; _]);
         for (word, kind) in &words {
             table.entry(word.as_str(), *kind);
+            let (index, bit) = sieve::place(word);
+            sieve[index] |= bit;
         }
-        fs::write(Path::new(&folder).join(format!("{language}.rs")), table.build().to_string())?;
+        fs::write(
+            Path::new(&folder).join(format!("{language}.rs")),
+            format!("Words {{ sieve: {sieve:?}, table: {} }}", table.build()),
+        )?;
     }
     Ok(())
 }

@@ -2,6 +2,8 @@
 //!
 //! The words are in `lists/`, where braces stand for choices, as in a shell.
 
+mod sieve;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     /// Nothing may have this name.
@@ -10,8 +12,14 @@ pub enum Kind {
     Function,
 }
 
+/// What `build.rs` makes of a language's lists.
+struct Words {
+    sieve: sieve::Sieve,
+    table: phf::Map<&'static str, Kind>,
+}
+
 pub struct Vocabulary {
-    words: phf::Map<&'static str, Kind>,
+    words: Words,
     /// Names that are reserved by a rule, such as a prefix. Putting a letter in front frees them.
     pub is_reserved: fn(&str) -> bool,
 }
@@ -19,7 +27,8 @@ pub struct Vocabulary {
 impl Vocabulary {
     #[inline]
     pub fn kind(&self, word: &str) -> Option<Kind> {
-        self.words.get(word).copied()
+        let (index, bit) = sieve::place(word);
+        if self.words.sieve[index] & bit == 0 { None } else { self.words.table.get(word).copied() }
     }
 
     pub fn is_keyword(&self, word: &str) -> bool {

@@ -41,7 +41,8 @@ flags! {
         FXC_SELECT_IN_LENGTH,
         /// Workgroup memory that no plain store writes is rejected. Test: `atomics-without-a-name.comp`.
         FXC_UNWRITTEN_SHARED_MEMORY,
-        /// A derivative that depends on an unordered-access view is rejected (X3662). Test: `gradients-of-storage.frag`.
+        /// A derivative that depends on an unordered-access view is rejected (X3662). Test:
+        /// `gradients-of-storage.frag`.
         FXC_STORAGE_GRADIENTS,
 
         // FXC, from shader model 4
@@ -62,11 +63,13 @@ flags! {
         FXC_TWIN_JUMPS,
 
         // FXC, in shader model 3
-        /// `break`, `continue` and early `return` are miscompiled in many shapes. Test: `fxc-counted-loop-with-break.frag`.
+        /// `break`, `continue` and early `return` are miscompiled in many shapes. Test:
+        /// `fxc-counted-loop-with-break.frag`.
         FXC_MODEL3_JUMPS,
         /// A boolean that a loop assigns is rejected (X3548). Test: `pass-booleans.frag`.
         FXC_LOOP_BOOLEANS,
-        /// Without optimisation, a dot product of two lanes may overwrite a live register. Test: `pairs-after-loop.frag`.
+        /// Without optimisation, a dot product of two lanes may overwrite a live register. Test:
+        /// `pairs-after-loop.frag`.
         FXC_PAIRS,
         /// `floor` of a sum is not whole. Test: `float-to-int-held-in-floats.frag`.
         FXC_FLOOR,
@@ -74,7 +77,8 @@ flags! {
         FXC_NO_NAN,
 
         // DXC
-        /// The least integer, shifted right, is divided by as an unsigned number. Test: `divide-by-shifted-minimum.comp`.
+        /// The least integer, shifted right, is divided by as an unsigned number. Test:
+        /// `divide-by-shifted-minimum.comp`.
         DXC_SHIFTED_DIVISORS,
         /// `!=` is false for NaN in SPIR-V output, and true in DXIL. Test: `nan-comparisons.comp`.
         DXC_ORDERED_NOT_EQUAL,
@@ -89,7 +93,8 @@ flags! {
         MESA_CONTINUE_IN_SWITCHES,
         /// `!(a >= b)` becomes `a < b`, and `a < b || a > b` becomes `a != b`. Test: `nan-comparisons.comp`.
         MESA_COMPARISONS,
-        /// In ES, a constant that is shifted gets the precision of the count. Test: `constant-shifted-by-relaxed-count.frag`.
+        /// In ES, a constant that is shifted gets the precision of the count. Test:
+        /// `constant-shifted-by-relaxed-count.frag`.
         MESA_SHIFT_PRECISION,
         /// In ES, a bit field whose base is made of constants is `mediump`. Test: `constant-bit-field-base.comp`.
         MESA_BIT_FIELD_PRECISION,
