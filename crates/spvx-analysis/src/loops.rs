@@ -3,7 +3,7 @@
 //! A counter is a local variable whose only write in the loop is in the continuing section, and adds a constant to
 //! it. That write becomes the step of a `for`. Positions are indices into the function's body.
 
-use spvx_ir::{Effects, Flags, Module, Op, Scalar, Value};
+use spvx_ir::{Effects, Flags, Module, Op, Value};
 
 use crate::Table;
 

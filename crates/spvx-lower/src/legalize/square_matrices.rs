@@ -56,7 +56,11 @@ fn clear_padding(c: &mut Cursor<'_>, originals: &Originals) -> Result<()> {
                     .contains(Traits::NON_SQUARE_MATRIX)
             })
             .collect();
-        let is_unset = |&variable: &Value| c.global(variable).is_some_and(|global| global.initializer.is_none());
+        let is_unset = |variable: &Value| {
+            c.global(*variable)
+                .is_some_and(|global| global.initializer.is_none() && global.class != spirv::StorageClass::Workgroup)
+                && c.interface.variables.contains(variable)
+        };
         globals.extend(padded.iter().copied().filter(is_unset));
         padded.retain(|&variable| c.op(variable) == Op::Local);
         let stores = c.aside(|c| clear(c, &Vec::from_iter(padded)))?;
