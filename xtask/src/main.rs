@@ -154,7 +154,9 @@ fn bless(shell: &Shell, filter: Option<&str>) -> Result<()> {
     cmd!(shell, "cargo test --quiet --package spvx-tests --test generated").env("SPVX_BLESS", "1").run()?;
     let translate =
         cmd!(shell, "cargo test --package spvx-tests --test translate --test lowering -- --quiet {filter...}");
-    Ok(translate.envs([("INSTA_UPDATE", "always"), ("INSTA_OUTPUT", "none")]).run()?)
+    translate.envs([("INSTA_UPDATE", "always"), ("INSTA_OUTPUT", "none")]).run()?;
+    // A filter would leave out the checks that each pass and workaround has its shader.
+    Ok(cmd!(shell, "cargo test --package spvx-tests --test lowering -- --quiet every_").run()?)
 }
 
 fn bench(shell: &Shell, modules: bool, folders: &[PathBuf]) -> Result<()> {

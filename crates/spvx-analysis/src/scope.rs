@@ -181,7 +181,7 @@ impl Scopes {
         let rest = &body[write as usize + 1..span.end as usize];
         let stands_alone = |&inst: &Value| {
             (module.op(inst) == Op::Continuing || !module.op(inst).has(Effects::CONTROL))
-                && module.args(inst).iter().all(|arg| module.floats(*arg) || rest.contains(arg))
+                && module.args(inst).iter().all(|arg| module.is_unplaced(*arg) || rest.contains(arg))
         };
         rest.len() <= MAX_STEP && rest.iter().all(stands_alone)
     }

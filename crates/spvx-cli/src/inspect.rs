@@ -8,7 +8,8 @@ use crate::input::Input;
 use crate::limit_flags::LimitFlags;
 use crate::messages::{Failure, MessageFlags, guarded, misuse, refused};
 use crate::output::Output;
-use crate::target_flags::TargetFlags;
+use crate::port_flags::OfCoordinates;
+use crate::target_flags::{OptionFlags, TargetFlags};
 use crate::target_parser::TargetParser;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -46,6 +47,8 @@ pub struct Arguments {
 
     #[command(flatten)]
     flags: TargetFlags,
+    #[command(flatten)]
+    coordinates: OptionFlags<OfCoordinates>,
 
     #[command(flatten)]
     edits: EditFlags,
@@ -67,7 +70,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     guarded(input, || {
         let module = input.read_module(arguments.limits.get())?;
         let (module, entry) = arguments.edits.apply(&module, input, &arguments.entry)?;
-        let options = entry.apply(arguments.flags.options());
+        let options = entry.apply(arguments.coordinates.apply(arguments.flags.options()));
         if let Some(step) = &arguments.after {
             let trace = module.trace(&options).map_err(refused(input))?;
             return output.write(ir_after(step, &trace, input)?.as_bytes());
@@ -88,7 +91,9 @@ fn ir_after(step: &str, trace: &spvx::Trace, input: &Input) -> Result<String, Fa
         let refusal = trace.refusal().map(|error| error.diagnostic().render(&input.to_string()));
         return Ok(changes.chain(refusal).collect::<Vec<_>>().join("\n"));
     }
-    match (trace.after(step), trace.refusal()) {
+    let stopped_early = trace.refusal().filter(|_| trace.after("workarounds").is_none());
+    // A phase may be given by the name of its folder.
+    match (trace.after(&step.replace('_', "-")), stopped_early) {
         (Some(ir), _) => Ok(ir.into()),
         (None, Some(error)) => Err(refused(input)(error.clone())),
         (None, None) => {

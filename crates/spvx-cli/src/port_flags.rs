@@ -24,7 +24,7 @@ pub struct PortFlags {
     coordinates: OptionFlags<OfCoordinates>,
 }
 
-struct OfCoordinates;
+pub struct OfCoordinates;
 
 impl Topics for OfCoordinates {
     const ALL: &[Topic] = &[Topic::Coordinates];

@@ -82,6 +82,10 @@ pub fn heading(topic: Topic) -> Option<&'static str> {
 
 fn flag(option: &'static NamedOption) -> Arg {
     let check = |value: &str| {
+        // An empty item is most likely a shell variable that is not set.
+        if matches!(option.takes, Takes::List(_)) && value.split(',').any(|item| item.trim().is_empty()) {
+            return Err("an item of the list is empty".to_owned());
+        }
         let any_target = "vulkan".parse().map_err(|error: spvx::ParseError| error.to_string())?;
         option.set(Options::new(any_target), value).map(|_| value.to_owned())
     };

@@ -249,12 +249,12 @@ impl<D: Dialect> Printer<'_, D> {
     #[inline(never)]
     fn aggregate(&mut self, value: Value) {
         let module = self.module;
-        if module.floats(value) && !self.can_spell_out(module.ty(value)) {
+        if module.is_unplaced(value) && !self.can_spell_out(module.ty(value)) {
             return;
         }
         D::aggregate(self, module.ty(value), |p| {
             p.list(module.args(value), |p, &part| {
-                let is_nested = module.floats(part)
+                let is_nested = module.is_unplaced(part)
                     && module.types.is_aggregate(module.ty(part))
                     && module.op(part) != Op::Parameter;
                 if is_nested { p.definition(part, Precedence::Any) } else { p.expression(part, Precedence::Any) }

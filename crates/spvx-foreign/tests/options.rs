@@ -55,6 +55,9 @@ fn each_name_reaches_its_method() {
         ("pixel-local-attachment", "1:rg16", new().with_pixel_local_attachment(1, PixelLocalFormat::Rg16)),
         ("heap-binding", "1:2", new().with_heap_binding(1, 2)),
     ];
+    for option in spvx_foreign::OPTIONS {
+        assert!(cases.iter().any(|case| case.0 == option.name), "add a case for `{}`", option.name);
+    }
     for (name, value, expected) in cases {
         let mut options = defaults();
         set_option(&mut options, name, value, str::to_owned).unwrap();

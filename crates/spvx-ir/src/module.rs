@@ -245,8 +245,8 @@ impl Module {
 
     /// Whether `value` stands in no function's body.
     #[inline]
-    pub fn floats(&self, value: Value) -> bool {
-        self.op(value).has(Effects::FLOATING) || self.has(value, Flags::SPECIALIZED)
+    pub fn is_unplaced(&self, value: Value) -> bool {
+        self.op(value).has(Effects::UNPLACED) || self.has(value, Flags::SPECIALIZED)
     }
 
     #[inline(always)]

@@ -29,9 +29,9 @@ fn verify_instruction(
     check(module, value)?;
     for &arg in module.args(value) {
         expect(module.op(arg) != Op::Alias, "an operand has been replaced")?;
-        expect(module.floats(arg) || defined.contains(&arg), "an operand is not defined yet")?;
+        expect(module.is_unplaced(arg) || defined.contains(&arg), "an operand is not defined yet")?;
     }
-    expect(defined.insert(value) && !module.floats(value), "it stands in two places")?;
+    expect(defined.insert(value) && !module.is_unplaced(value), "it stands in two places")?;
     let innermost = open.last().map(|&construct| module.op(construct));
     match module.op(value) {
         Op::Phi | Op::Branch | Op::BranchConditional | Op::BranchTable => expect(false, "it is not structured"),

@@ -209,7 +209,7 @@ with_separate_shader_objects(enabled: bool) {
 /// The default precision of floats in GLSL ES. A declaration that needs the other one says so.
 with_default_float_precision(precision: Precision) {
     named: ("float-precision", One("PRECISION"), Topic::Glsl, Targets::Glsl),
-    help: "The default precision of floats in ES: mediump, or highp as otherwise",
+    help: "The default precision of floats in ES: mediump or highp (the default)",
     field: float_precision: Precision,
     set: |options| options.source.float_precision = precision.lowered(),
 }
@@ -217,7 +217,7 @@ with_default_float_precision(precision: Precision) {
 /// The default precision of integers in GLSL ES.
 with_default_int_precision(precision: Precision) {
     named: ("int-precision", One("PRECISION"), Topic::Glsl, Targets::Glsl),
-    help: "The default precision of integers in ES: mediump, or highp as otherwise",
+    help: "The default precision of integers in ES: mediump or highp (the default)",
     field: int_precision: Precision,
     set: |options| options.source.int_precision = precision.lowered(),
 }

@@ -98,9 +98,9 @@ export interface NamedOptions {
   ioBlocks?: boolean;
   /** Write a stage of a separable program. Only in GLSL. */
   separateShaderObjects?: boolean;
-  /** The default precision of floats in ES: mediump, or highp as otherwise. Only in GLSL. */
+  /** The default precision of floats in ES: mediump or highp (the default). Only in GLSL. */
   floatPrecision?: Precision;
-  /** The default precision of integers in ES: mediump, or highp as otherwise. Only in GLSL. */
+  /** The default precision of integers in ES: mediump or highp (the default). Only in GLSL. */
   intPrecision?: Precision;
   /** Declare this image as samplerExternalOES. Only in GLSL. */
   externalSampler?: readonly (readonly [set: number, binding: number])[];

@@ -80,6 +80,7 @@ fn a_usage_error_exits_with_2_and_changes_no_file() {
     for (rest, complaint) in [
         ("", "--target"),
         ("--target glsl9000", "unknown target"),
+        ("--target vulkan --fixup flip-y,", "is empty"),
         ("--target vulkan --stage pixel", "unknown stage"),
         ("--target vulkan --output a --out-dir b", "cannot be used with"),
         ("bad.spv --target vulkan", "need --out-dir"),

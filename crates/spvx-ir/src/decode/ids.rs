@@ -157,7 +157,7 @@ impl Decoder<'_> {
     pub(super) fn global_value(&self, raw: RawInstruction<'_>, id: u32) -> Result<Value> {
         match self.ids.get(id).def {
             Def::Value(value)
-                if self.module.floats(value)
+                if self.module.is_unplaced(value)
                     && !matches!(self.module.op(value), Op::Pending | Op::Local | Op::Parameter) =>
             {
                 Ok(value)

@@ -28,7 +28,7 @@ bitflags::bitflags! {
         /// Ends a block, or opens, divides or closes a construct.
         const CONTROL = 1 << 7;
         /// Has a module or a function as its scope, and so stands in no block.
-        const FLOATING = 1 << 8;
+        const UNPLACED = 1 << 8;
     }
 }
 

@@ -98,13 +98,13 @@ operations! {
         Local
         /// A parameter of a function. As decoded, its literal is the function.
         Parameter
-    ] () ..Literals -> Any, [FLOATING];
+    ] () ..Literals -> Any, [UNPLACED];
     own [
         /// A composite whose arguments are all constant.
         ConstantComposite
         /// A value that a rewrite has replaced with its argument.
         Alias
-    ] () ..Values -> Any, [FLOATING];
+    ] () ..Values -> Any, [UNPLACED];
     own [
         /// An instruction that spvx does not know. It is refused only if the entry point reaches it.
         Unknown

@@ -41,7 +41,7 @@ fn is_allowed(c: &Cursor<'_>, index: Value, depth: u32) -> bool {
 
 /// A copy of an index and of all that it is computed from.
 fn copy_of(c: &mut Cursor<'_>, index: Value) -> Value {
-    if c.floats(index) {
+    if c.is_unplaced(index) {
         return index;
     }
     let copy = c.duplicate(index);
@@ -77,7 +77,7 @@ fn visit(c: &mut Cursor<'_>, inst: Value) -> Result<Step> {
         for position in 1..c.args(inst).len() {
             let index = c.arg(inst, position);
             // The compiler has to see the expression between the brackets, and not a variable that holds it.
-            if !c.floats(index) && c.op(index) != Op::AtUse && is_allowed(c, index, 0) {
+            if !c.is_unplaced(index) && c.op(index) != Op::AtUse && is_allowed(c, index, 0) {
                 let copy = copy_of(c, index);
                 c.args_mut(inst)[position] = c.unary(Op::AtUse, copy);
             }

@@ -47,7 +47,7 @@ fn choose_form(c: &mut Cursor<'_>, body: &[Value], shape: &Loop) -> Form {
         return if fits { Form::Kept } else { Form::Wrapped(c.new_labels(1)) };
     }
     let stands_alone = || {
-        let is_at_hand = |&arg: &Value| c.floats(arg) || c.op(arg) == Op::Load || section.contains(&arg);
+        let is_at_hand = |&arg: &Value| c.is_unplaced(arg) || c.op(arg) == Op::Load || section.contains(&arg);
         section.iter().all(|&inst| c.args(inst).iter().all(is_at_hand))
     };
     // The copies for phis read better in the body, and need fewer temporaries there.

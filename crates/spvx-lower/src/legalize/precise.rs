@@ -43,7 +43,11 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
         for position in 0..c.args(inst).len() {
             let operand = c.arg(inst, position);
             let is_given = c.op(operand) == Op::Load && c.memory(c.arg(operand, 0)) == Memory::Constant;
-            if c.ty(operand).scalar() == Scalar::F32 && !is_given && !c.floats(operand) && !hidden.contains(&operand) {
+            if c.ty(operand).scalar() == Scalar::F32
+                && !is_given
+                && !c.is_unplaced(operand)
+                && !hidden.contains(&operand)
+            {
                 c.args_mut(inst)[position] = hide(c, operand);
             }
         }

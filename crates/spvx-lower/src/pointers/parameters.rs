@@ -183,7 +183,7 @@ fn pass_result_out(c: &mut Cursor<'_>, function: Function) -> Option<Value> {
         return None;
     }
     let (pointer, name) = (c.types.pointer(StorageClass::Function, ty), c.add_name("result"));
-    let parameter = c.floating(Op::Parameter, pointer, name);
+    let parameter = c.unplaced(Op::Parameter, pointer, name);
     // The parameter is copied in too, since a path that ends in `discard` assigns nothing.
     c[parameter].flags = Flags::COPY_IN | Flags::COPY_OUT;
     let def = &mut c.module.functions[function];

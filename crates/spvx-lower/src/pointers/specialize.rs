@@ -167,7 +167,7 @@ fn instantiate(c: &mut Cursor<'_>, template: Function, tokens: &[Token], may_div
                     let name = originals.peek().map_or(Name::NONE, |&original| c[original].name);
                     let suffix = c.add_name(if ty.is_int() { "index" } else { "" });
                     let name = c.join_names(name, suffix);
-                    let parameter = c.floating(Op::Parameter, ty, name);
+                    let parameter = c.unplaced(Op::Parameter, ty, name);
                     c.module[parameter].flags.set(Flags::NON_UNIFORM, may_diverge);
                     parameters.push(parameter);
                     stack.push(parameter);

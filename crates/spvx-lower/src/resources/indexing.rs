@@ -33,7 +33,7 @@ fn mark_varying_indices(c: &mut Cursor<'_>) {
         return;
     }
     let index_of = |inst: Value| match (c.op(inst), c.args(inst)) {
-        (Op::AccessChain, &[base, index, ..]) if is_array(base) && !c.floats(index) => {
+        (Op::AccessChain, &[base, index, ..]) if is_array(base) && !c.is_unplaced(index) => {
             c.resource_kind(c.global(base)?).map(|_| index)
         }
         _ => None,
@@ -82,7 +82,7 @@ fn with_element(c: &mut Cursor<'_>, value: Value, chain: Value, element: u32) ->
     }
     for position in 0..c.args(value).len() {
         let arg = c.arg(value, position);
-        if is_reference(c, arg) && !c.floats(arg) {
+        if is_reference(c, arg) && !c.is_unplaced(arg) {
             c.args_mut(copy)[position] = with_element(c, arg, chain, element);
         }
     }

@@ -90,7 +90,7 @@ impl Cursor<'_> {
         let inherited = mem::take(&mut self.inherited);
         let parameters: [Value; N] = std::array::from_fn(|index| {
             let name = self.add_name(parameter_names[index]);
-            self.floating(Op::Parameter, self.ty(args[index]), name)
+            self.unplaced(Op::Parameter, self.ty(args[index]), name)
         });
         let outer = mem::take(&mut self.out);
         let result = body(self, parameters);

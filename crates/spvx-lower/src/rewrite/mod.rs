@@ -4,7 +4,18 @@
 //! a time; the pass emits whatever should come first, and answers with a [`Step`]: keep it, remove it or replace it.
 //!
 //! The other files add ways to emit: single instructions, control flow, support functions, and the emulations that more
-//! than one phase needs.
+//! than one phase needs. `workarounds/dxc/shifted_divisors.rs` is a short pass to start from. Most passes need only these:
+//!
+//! | To | Call |
+//! |---|---|
+//! | Visit instructions | `rewrite_all`, `rewrite_all_where`; `instructions` only to look |
+//! | Read one | `op`, `ty`, `arg`, `args`, `bits`, `root`, `pointee` |
+//! | Compute | `unary`, `binary`, `ternary`, `compare`, `select`, `convert`, `emit`; `reissue` for a changed copy |
+//! | Reach memory | `chain`, `load`, `store`, `temporary`, `spill` |
+//! | Branch and loop | `when`, `repeat` |
+//! | Add code at the start, or around the entry function | `prologue`, `wrap_entry` |
+//! | Share an emulation as a function | `support` |
+//! | Refuse, or approximate | `unsupported`, `approximate` |
 
 mod addressing;
 mod aggregates;

@@ -20,6 +20,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spvx_ir::{Attributes, Function, ImageType, Length, Name, Op, Scalar, Type, TypeDef, Value};
 
 use super::Cursor;
+use crate::interface::BufferForm;
 
 impl Cursor<'_> {
     pub fn to_text(&self) -> String {
@@ -59,7 +60,7 @@ impl Writer<'_, '_> {
             _ = writeln!(text, "mode {:?}{}", mode.mode, literals(&mode.literals));
         }
         for resource in &c.interface.resources {
-            let form = resource.form.map_or(String::new(), |form| format!(" as {form:?}"));
+            let form = resource.form.map_or(String::new(), |form| format!(" as {}", buffer_form(form)));
             _ = writeln!(text, "resource {:?} {}{form}", resource.kind, self.declaration(resource.variable));
         }
         for (list, variables) in [("port", &c.interface.ports), ("variable", &c.interface.variables)] {
@@ -220,11 +221,23 @@ fn identifier(c: &Cursor<'_>, name: Name) -> String {
 fn function_names(c: &Cursor<'_>) -> FxHashMap<Function, String> {
     let mut taken = FxHashSet::default();
     let name = |(position, &function): (usize, &Function)| {
-        let name = identifier(c, c.module.functions[function].name);
+        let mut name = identifier(c, c.module.functions[function].name);
+        if name.is_empty() && function == c.entry.function {
+            name = "main".into();
+        }
         let is_first = !name.is_empty() && taken.insert(name.clone());
         (function, if is_first { name } else { format!("{name}.{position}") })
     };
     c.functions.iter().enumerate().map(name).collect()
+}
+
+fn buffer_form(form: BufferForm) -> String {
+    match form {
+        BufferForm::Block { packing, explicit_offsets: true } => format!("{packing:?} with offsets"),
+        BufferForm::Block { packing, .. } => format!("{packing:?}"),
+        BufferForm::Structured { stride } => format!("Structured by {stride}"),
+        BufferForm::Loose | BufferForm::Bytes => format!("{form:?}"),
+    }
 }
 
 fn number(scalar: Scalar, bits: u64) -> String {

@@ -63,14 +63,14 @@ impl Cursor<'_> {
         copy
     }
 
-    pub fn floating(&mut self, op: Op, ty: Type, name: Name) -> Value {
+    pub fn unplaced(&mut self, op: Op, ty: Type, name: Name) -> Value {
         let mut inst = Inst::new(op, ty, self.origin);
         inst.name = name;
         self.module.add(inst, &[], &[])
     }
 
     pub fn zero(&mut self, ty: Type) -> Value {
-        self.floating(Op::Null, ty, Name::NONE)
+        self.unplaced(Op::Null, ty, Name::NONE)
     }
 
     /// A scalar or vector constant with `bits` in every lane.
@@ -105,7 +105,7 @@ impl Cursor<'_> {
     /// A variable that is always written before it is read.
     pub fn temporary(&mut self, ty: Type) -> Value {
         let pointer = self.types.pointer(StorageClass::Function, ty);
-        let variable = self.floating(Op::Local, pointer, Name::NONE);
+        let variable = self.unplaced(Op::Local, pointer, Name::NONE);
         self.module[variable].flags = Flags::TEMPORARY;
         variable
     }

@@ -145,7 +145,7 @@ impl Cursor<'_> {
 
     fn replace_in_body(&mut self, old: Value, new: Value) {
         let lasting = self.aliases.lasting;
-        let is_local = !self.floats(old);
+        let is_local = !self.is_unplaced(old);
         self.replace(old, new);
         if is_local {
             self.aliases.lasting = lasting;
@@ -166,7 +166,7 @@ impl Cursor<'_> {
         let known = self.value_count();
         match rule(self)? {
             Step::Replace(new)
-                if new.as_u32() as usize >= known && self.out.last() == Some(&new) && !self.floats(new) =>
+                if new.as_u32() as usize >= known && self.out.last() == Some(&new) && !self.is_unplaced(new) =>
             {
                 self.hand_down(inst, new);
                 self.module[inst] = self.module[new];
@@ -181,17 +181,17 @@ impl Cursor<'_> {
     #[inline]
     fn hand_down(&mut self, old: Value, new: Value) {
         let Inst { name, flags, .. } = self.module[old];
-        let is_floating = self.op(new).has(spvx_ir::Effects::FLOATING);
+        let is_unplaced = self.op(new).has(spvx_ir::Effects::UNPLACED);
         let inst = &mut self.module[new];
-        if !is_floating || inst.op == Op::Parameter {
+        if !is_unplaced || inst.op == Op::Parameter {
             inst.flags |= flags & Flags::NON_UNIFORM;
         }
         // Only the last instruction that a rule has emitted inherits relaxed precision. The steps before it keep full
         // precision.
-        if !is_floating && new > old && self.out.last() == Some(&new) && inst.op != Op::Load && inst.op != Op::Bitcast {
+        if !is_unplaced && new > old && self.out.last() == Some(&new) && inst.op != Op::Load && inst.op != Op::Bitcast {
             inst.flags |= flags & Flags::RELAXED_PRECISION;
         }
-        if !is_floating && inst.name == Name::NONE {
+        if !is_unplaced && inst.name == Name::NONE {
             inst.name = name;
         }
     }

@@ -42,7 +42,7 @@ impl Trace {
         self.steps.iter().filter_map(|(step, text)| Some((*step, text.as_deref()?)))
     }
 
-    /// Why lowering stopped early, if it did. Printing may still refuse what lowering has let through.
+    /// Why the translation is refused, if it is. Lowering may have stopped early, or have run to its end.
     pub fn refusal(&self) -> Option<&Error> {
         self.refusal.as_ref()
     }
@@ -55,6 +55,9 @@ pub(crate) fn trace(module: &spvx_ir::Module, options: &Options) -> Result<Trace
         let earlier = std::mem::replace(&mut latest, cursor.to_text());
         steps.push((step, (latest != earlier).then(|| latest.clone())));
     };
-    let refusal = back_end::lower(&mut module.clone(), entry, options.target, &options.source, Some(&mut record)).err();
+    let lowered =
+        back_end::lower(&mut module.clone(), entry.clone(), options.target, &options.source, Some(&mut record));
+    let refusal =
+        lowered.and_then(|_| back_end::run(&mut module.clone(), entry, options, &mut Default::default())).err();
     Ok(Trace { steps, refusal })
 }

@@ -52,7 +52,7 @@ fn trace_assembled(c: &Cursor<'_>, value: Value, mut lane: u32) -> Lane {
     match c.op(value) {
         _ if c.ty(value).is_scalar() => source_of(c, value),
         Op::ConstantComposite => (c.arg(value, lane as usize), 0),
-        _ if c[value].name != Name::NONE && !c.floats(value) => (value, lane),
+        _ if c[value].name != Name::NONE && !c.is_unplaced(value) => (value, lane),
         Op::Swizzle => (c.arg(value, 0), c.literals(value)[lane as usize]),
         Op::Splat => source_of(c, c.arg(value, 0)),
         Op::CompositeConstruct => {
@@ -134,8 +134,9 @@ fn copied_array(c: &Cursor<'_>, construct: Value) -> Option<(Value, SmallVec<[u3
             && c.arg(part, 0) == whole
             && c.literals(part).split_last() == Some((&index, path))
     };
-    let is_copy =
-        reads_alike(c, array, c.ty(construct)) && !c.floats(construct) && (0..).zip(c.args(construct)).all(is_element);
+    let is_copy = reads_alike(c, array, c.ty(construct))
+        && !c.is_unplaced(construct)
+        && (0..).zip(c.args(construct)).all(is_element);
     is_copy.then(|| (whole, path.into(), array))
 }
 

@@ -120,7 +120,7 @@ pub(super) fn keep_whole(c: &mut Cursor<'_>, inst: Value) {
     let operand = c.arg(inst, 0);
     let is_given = c.op(operand) == Op::Load && c.memory(c.arg(operand, 0)) == Memory::Constant;
     let is_whole = matches!(c.op(operand), Op::Floor | Op::Ceil | Op::Trunc);
-    if is_given || is_whole || c.floats(operand) || c.has(inst, Flags::SETTLED | Flags::SPECIALIZED) {
+    if is_given || is_whole || c.is_unplaced(operand) || c.has(inst, Flags::SETTLED | Flags::SPECIALIZED) {
         return;
     }
     c.args_mut(inst)[0] = c.support("opaque", ["x"], [operand], |c, [x]| {

@@ -18,7 +18,7 @@ impl Linearizer<'_, '_> {
             || match c.op(value) {
                 Op::Local | Op::Parameter => c.literal(value, 0) == self.function.as_u32(),
                 Op::Unknown => return Err(unknown_instruction(c[value].offset)),
-                op if op != Op::Alias && c.floats(value) => true,
+                op if op != Op::Alias && c.is_unplaced(value) => true,
                 _ => (home as usize) < self.def.blocks.len() && self.dominators.dominates(Block::from_u32(home), block),
             };
         if !is_visible {
@@ -136,7 +136,7 @@ fn mark_non_uniform(c: &mut Cursor<'_>, inst: Value) {
         let is_reference = |arg: &Value| c.types.traits(c.ty(*arg)).intersects(Traits::REFERENCE);
         match (c.op(value), c.args(value)) {
             (Op::AccessChain, &[base, index, ..]) if c.op(base) != Op::AccessChain => {
-                if !c.floats(index) || c.op(index) == Op::Parameter {
+                if !c.is_unplaced(index) || c.op(index) == Op::Parameter {
                     c[index].flags |= Flags::NON_UNIFORM;
                 }
             }

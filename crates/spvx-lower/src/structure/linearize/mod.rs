@@ -171,7 +171,7 @@ impl Linearizer<'_, '_> {
         // A counter's step is stored last, so that the other copies can still read its old value.
         let c = &*self.c;
         let steps = |copy: &PhiCopy| match (c.op(copy.value), c.args(copy.value)) {
-            (Op::IAdd | Op::ISub, &[first, amount]) => first == copy.phi && c.floats(amount),
+            (Op::IAdd | Op::ISub, &[first, amount]) => first == copy.phi && c.is_unplaced(amount),
             _ => false,
         };
         self.copies.sort_by_key(|copy| (copy.from, copy.to, steps(copy)));

@@ -22,14 +22,15 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
     {
         return Ok(());
     }
-    let is_shift = |&inst: &Value| c.op(inst) == Op::ShiftRightArithmetic && !c.floats(c.arg(inst, 1));
+    let is_shift = |&inst: &Value| c.op(inst) == Op::ShiftRightArithmetic && !c.is_unplaced(c.arg(inst, 1));
     let divisions = c.instructions().filter(|&inst| DIVISIONS.contains(&c.op(inst)));
-    let divisors: Vec<Value> = divisions.map(|inst| c.arg(inst, 1)).filter(|&divisor| !c.floats(divisor)).collect();
+    let divisors: Vec<Value> =
+        divisions.map(|inst| c.arg(inst, 1)).filter(|&divisor| !c.is_unplaced(divisor)).collect();
     if divisors.is_empty() || !c.instructions().any(|inst| is_shift(&inst)) {
         return Ok(());
     }
     c.summarize_calls()?;
-    let is_shift = |&inst: &Value| c.op(inst) == Op::ShiftRightArithmetic && !c.floats(c.arg(inst, 1));
+    let is_shift = |&inst: &Value| c.op(inst) == Op::ShiftRightArithmetic && !c.is_unplaced(c.arg(inst, 1));
     let sources: Vec<Value> = Dependence::compute(c, &c.calls).behind(divisors.into_iter()).collect();
     // The analysis does not look across the calls of functions that have no effects.
     let shifts: FxHashSet<Value> = if sources.iter().any(|&value| matches!(c.op(value), Op::Call | Op::Parameter)) {

@@ -76,7 +76,7 @@ fn endangered_loops(c: &Cursor<'_>) -> FxHashSet<Value> {
                 found.extend(open.pop().filter(|own| own.stores_before_exit && own.exits > 1).map(|own| own.marker));
             }
             // FXC folds a constant condition, so `while (true)` has no exit at its head.
-            Op::While if c.floats(c.arg(inst, 0)) => {}
+            Op::While if c.is_unplaced(c.arg(inst, 0)) => {}
             Op::Exit | Op::While => {
                 let left = open.last_mut().filter(|own| c.literal(own.marker, 0) == c.literal(inst, 0));
                 left.into_iter().for_each(|own| own.exits += 1);

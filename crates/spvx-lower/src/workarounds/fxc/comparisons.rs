@@ -181,7 +181,7 @@ impl Fingerprints {
             }),
         };
         let subject = match op {
-            Op::Store if c.floats(args[0]) => args[0],
+            Op::Store if c.is_unplaced(args[0]) => args[0],
             _ if op.has(Effects::CONTROL | Effects::WRITE) => return,
             _ => inst,
         };

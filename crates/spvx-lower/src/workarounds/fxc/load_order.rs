@@ -114,7 +114,7 @@ impl Walk {
             self.add_store(position, None);
         }
         let overwrites = op == Op::Store && c.op(args[0]) == Op::Local && self.open.is_empty();
-        let operands = args[usize::from(op == Op::Store && c.floats(args[0]))..].iter().map(|&arg| key(c, arg));
+        let operands = args[usize::from(op == Op::Store && c.is_unplaced(args[0]))..].iter().map(|&arg| key(c, arg));
         let used = operands.chain((op == Op::Call).then_some(None)).filter_map(|operand| self.note_use(operand));
         let loads = used.chain(own).reduce(Loads::join);
         self.sources.extend(loads.map(|loads| (Some(inst), loads)));
