@@ -15,6 +15,8 @@ enum Node {
     Value(Value),
     /// Whether control gets past a construct or a call.
     After(Value),
+    /// Whether control gets to an instruction that writes.
+    Reached(Value),
     Called(Function),
     Result(Function),
     Discards(Function),
@@ -34,10 +36,20 @@ pub struct Dependence {
 
 impl Dependence {
     pub fn compute(module: &Module, calls: &CallGraph) -> Self {
+        Self::build(module, calls, None)
+    }
+
+    /// Like `compute`, as if control went on past each `return` of `function` that stands in no loop.
+    pub fn past_returns(module: &Module, calls: &CallGraph, function: Function) -> Self {
+        Self::build(module, calls, Some(function))
+    }
+
+    fn build(module: &Module, calls: &CallGraph, goes_on: Option<Function>) -> Self {
         let mut this = Self::default();
         for &function in calls.order() {
             let (control, open, depths) = (Node::Called(function), Vec::new(), FxHashMap::default());
-            let mut walk = Walk { module, calls, graph: &mut this, function, control, open, depths };
+            let passes_returns = goes_on == Some(function);
+            let mut walk = Walk { module, calls, graph: &mut this, function, passes_returns, control, open, depths };
             module.functions[function].body.iter().for_each(|&inst| walk.visit(inst));
         }
         this
@@ -45,28 +57,47 @@ impl Dependence {
 
     /// The values themselves, and all that they depend on.
     pub fn behind(&self, values: impl Iterator<Item = Value>) -> impl Iterator<Item = Value> {
-        let (mut pending, mut seen) = (values.map(Node::Value).collect::<Vec<_>>(), FxHashSet::default());
-        std::iter::from_fn(move || {
-            while let Some(node) = pending.pop() {
-                if seen.insert(node) {
-                    pending.extend(self.causes.get(&node).into_iter().flatten());
-                    if let Node::Value(value) = node {
-                        return Some(value);
-                    }
-                }
-            }
-            None
-        })
+        self.nodes_behind(values).filter_map(|node| if let Node::Value(value) = node { Some(value) } else { None })
     }
 
     /// The values themselves, and all that depends on them.
-    pub fn ahead(&self, values: impl Iterator<Item = Value>) -> FxHashSet<Value> {
+    pub fn ahead(&self, values: impl Iterator<Item = Value>) -> Affected {
         let mut reversed = Self::default();
         for (&effect, causes) in &self.causes {
             causes.iter().for_each(|&cause| reversed.causes.entry(cause).or_default().push(effect));
         }
-        reversed.behind(values).collect()
+        Affected(reversed.nodes_behind(values).collect())
     }
+
+    fn nodes_behind(&self, values: impl Iterator<Item = Value>) -> impl Iterator<Item = Node> {
+        let (mut pending, mut seen) = (values.map(Node::Value).collect::<Vec<_>>(), FxHashSet::default());
+        std::iter::from_fn(move || {
+            let node = std::iter::from_fn(|| pending.pop()).find(|&node| seen.insert(node))?;
+            pending.extend(self.causes.get(&node).into_iter().flatten());
+            Some(node)
+        })
+    }
+}
+
+/// All that depends on some values.
+pub struct Affected(FxHashSet<Node>);
+
+impl Affected {
+    /// Whether the value is among them. For an instruction, the conditions that lead to it count too.
+    pub fn contains(&self, value: Value) -> bool {
+        self.0.contains(&Node::Value(value))
+    }
+
+    /// Whether they decide if control gets to `write`, an instruction that writes.
+    pub fn controls(&self, write: Value) -> bool {
+        self.0.contains(&Node::Reached(write))
+    }
+}
+
+/// Whether a function changes nothing but its arguments, and reads nothing that can change. The result of each call then
+/// depends on that call's arguments alone, and the analysis does not look for causes in the body.
+pub(crate) fn is_like_an_operation(behaviour: Behaviour) -> bool {
+    (behaviour - Behaviour::LOOPS - Behaviour::WRITES_ARGUMENTS).is_empty()
 }
 
 struct Walk<'a> {
@@ -74,6 +105,7 @@ struct Walk<'a> {
     calls: &'a CallGraph,
     graph: &'a mut Dependence,
     function: Function,
+    passes_returns: bool,
     /// The node that decides whether control gets to the instruction in hand.
     control: Node,
     open: Vec<Construct>,
@@ -104,13 +136,17 @@ impl Walk<'_> {
             }
             Op::End => self.close(),
             Op::Exit | Op::Continue | Op::While => self.jump(own, self.depths[&module.literal(inst, 0)] + 1),
+            Op::Return if self.passes_returns && self.open.iter().all(|own| module.op(own.opening) != Op::Loop) => {}
             Op::Return | Op::ReturnValue => {
                 self.depends(Node::Result(self.function), own);
                 self.jump(own, 0);
             }
             Op::Call => self.call(inst),
             _ if op.has(Effects::DISCARD) => self.discard(own),
-            _ if op.has(Effects::WRITE) => self.assign(args[0], own),
+            _ if op.has(Effects::WRITE) => {
+                self.depends(Node::Reached(inst), self.control);
+                self.assign(args[0], own);
+            }
             _ if op.has(Effects::OUTPUTS) => args.iter().for_each(|&arg| self.assign(arg, own)),
             _ => {}
         }
@@ -154,14 +190,15 @@ impl Walk<'_> {
         if behaviour.contains(Behaviour::WRITES_ARGUMENTS) {
             module.args(inst).iter().for_each(|&arg| self.assign(arg, own));
         }
-        // A function that touches only its arguments is like any other operation, so its calls are kept apart.
-        if (behaviour - Behaviour::LOOPS - Behaviour::WRITES_ARGUMENTS).is_empty() {
+        for (&parameter, &arg) in module.functions[callee].parameters.iter().zip(module.args(inst)) {
+            self.depends(Node::Value(parameter), Node::Value(arg));
+        }
+        if is_like_an_operation(behaviour) {
             return;
         }
         self.depends(Node::Called(callee), self.control);
         self.depends(own, Node::Result(callee));
         for (&parameter, &arg) in module.functions[callee].parameters.iter().zip(module.args(inst)) {
-            self.depends(Node::Value(parameter), Node::Value(arg));
             if behaviour.contains(Behaviour::WRITES_ARGUMENTS) {
                 self.assign(arg, Node::Value(parameter));
             }

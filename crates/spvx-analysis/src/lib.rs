@@ -2,14 +2,15 @@
 //!
 //! No analysis changes the module or knows a target, and none recurses without a cap. [`cfg`](mod@cfg), [`dominators`],
 //! [`structure`], [`footprint`] and [`interlock`] read a function as decoded; [`scope`], [`assignment`], [`loops`],
-//! [`dependence`] and [`ranges`] read it once it is structured; [`references`] reads the words; the rest read either
-//! form.
+//! [`dependence`], [`uniformity`], [`folding`] and [`ranges`] read it once it is structured; [`references`] reads the
+//! words; the rest read either form.
 
 pub mod assignment;
 pub mod calls;
 pub mod cfg;
 pub mod dependence;
 pub mod dominators;
+pub mod folding;
 pub mod footprint;
 pub mod interface;
 pub mod interlock;
@@ -21,6 +22,7 @@ pub mod samplers;
 pub mod scope;
 pub mod structure;
 pub mod tables;
+pub mod uniformity;
 
 /// A list with an entry for each block or construct. Most functions are small enough for it to stay off the heap.
 type Table<T> = smallvec::SmallVec<[T; 16]>;

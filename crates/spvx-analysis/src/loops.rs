@@ -55,6 +55,20 @@ impl Loop {
     /// How many trips the loop makes at most, if its counter steps from one constant towards another. A specialisation
     /// constant counts with its default value.
     pub fn constant_trips(&self, module: &Module, body: &[Value]) -> Option<f64> {
+        self.progression(module, body).map(|(_, _, steps)| steps + 1.0)
+    }
+
+    /// The first and the last value that such a counter has in the loop's body, if it is an integer.
+    pub fn counted_values(&self, module: &Module, body: &[Value]) -> Option<(f64, f64)> {
+        use Op::*;
+        let (first, step, steps) = self.progression(module, body)?;
+        let test = module.op(self.constant_test(module, body)?);
+        let is_inclusive = matches!(test, SLessThanEqual | ULessThanEqual | SGreaterThanEqual | UGreaterThanEqual);
+        Some((first, first + step * if is_inclusive { steps.floor() } else { (steps.ceil() - 1.0).max(0.0) }))
+    }
+
+    /// The counter's first value, its step, and how many steps lead from there to its limit.
+    fn progression(&self, module: &Module, body: &[Value]) -> Option<(f64, f64, f64)> {
         use Op::*;
         let (counter, test) = (self.counter?, self.constant_test(module, body)?);
         let number = |value: Value| {
@@ -81,7 +95,7 @@ impl Loop {
             INotEqual => steps >= 0.0 && steps.fract() == 0.0,
             _ => false,
         };
-        arrives.then_some(steps.max(0.0) + 1.0)
+        arrives.then_some((first, step, steps.max(0.0)))
     }
 }
 

@@ -28,6 +28,7 @@ const ONLY_OPENGL: Capabilities = Capabilities::of(&[Capabilities::SPECIALIZED_C
 
 const ONLY_VULKAN: Capabilities = Capabilities::of(&[
     Capabilities::TERMINATING_DISCARD,
+    Capabilities::SPECIALIZATION,
     Capabilities::SPACES,
     Capabilities::SUBPASS_INPUTS,
     Capabilities::DESCRIPTOR_HEAPS,

@@ -68,9 +68,11 @@ const OF_DIRECT3D: Policies = Policies::of(&[
 
 /// The workarounds that every model gets. They are for DXC, which can also compile source meant for an older model.
 const OF_EITHER_COMPILER: Workarounds = Workarounds::of(&[
+    Workarounds::HLSL_FOLDED_UNDEFINED,
     Workarounds::DXC_ORDERED_NOT_EQUAL,
     Workarounds::DXC_TRANSPOSED_INDEX,
     Workarounds::DXC_UNEMITTED_POSITION,
+    Workarounds::DXC_MERGED_INTERPOLATIONS,
 ]);
 
 /// The workarounds for the models that only DXC compiles. Its output may also run on Mesa, through Vulkan.
@@ -100,6 +102,9 @@ const OF_FXC_FROM_MODEL_4: Workarounds = Workarounds::of(&[
     Workarounds::FXC_STORE_BEFORE_EXIT,
     Workarounds::FXC_SINGLE_TRIPS,
     Workarounds::FXC_TWIN_JUMPS,
+    Workarounds::FXC_VARYING_BARRIERS,
+    Workarounds::FXC_COMMON_STORES,
+    Workarounds::FXC_NORMALIZED_TEXELS,
 ]);
 
 const OF_FXC_IN_MODEL_3: Workarounds = Workarounds::of(&[

@@ -2,7 +2,7 @@
 //!
 //! The shader only notes the counts, and a mesh's outputs wait in workgroup memory. The wrapper makes the one call.
 
-use spirv::{BuiltIn, MemorySemantics, Scope, StorageClass};
+use spirv::{BuiltIn, StorageClass};
 use spvx_ir::{Attributes, Op, Qualifiers, Result, Type, Value};
 use spvx_lower::rewrite::{Cursor, Step};
 use spvx_lower::stage_io::Copies;
@@ -60,8 +60,7 @@ pub(super) fn wrap_mesh(c: &mut Cursor<'_>, inputs: &Copies, outputs: &Copies) -
         let invocation = c.builtin_input(BuiltIn::LocalInvocationIndex, Type::UINT);
         let is_first = c.compare(Op::IEqual, invocation, 0);
         c.when(is_first, |c| c.copy_memory(counts, own_counts))?;
-        let semantics = MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::WORKGROUP_MEMORY;
-        c.statement(Op::Barrier, &[], &[Scope::Workgroup as u32, Scope::Workgroup as u32, semantics.bits()]);
+        c.wait_for_workgroup();
         let counts = c.load(counts);
         let counts = c.lanes(counts);
         c.statement(Op::SetMeshOutputsEXT, &counts, &[]);

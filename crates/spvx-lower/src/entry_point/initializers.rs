@@ -1,6 +1,6 @@
 //! An initialiser that no declaration can carry becomes a store at the start of the entry function.
 
-use spirv::{BuiltIn, MemorySemantics, Scope, StorageClass};
+use spirv::{BuiltIn, StorageClass};
 use spvx_analysis::interface::{Access, Interface};
 use spvx_ir::{Flags, Global, Op, Result, Stage, Traits, Type};
 
@@ -63,8 +63,7 @@ pub(super) fn move_to_entry(c: &mut Cursor<'_>, interface: &Interface) -> Result
             c.when(is_first, |c| shared.into_iter().for_each(|(variable, zero)| c.store(variable, zero)));
         }
         if has_shared_outputs || has_shared_memory {
-            let semantics = MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::WORKGROUP_MEMORY;
-            c.statement(Op::Barrier, &[], &[Scope::Workgroup as u32, Scope::Workgroup as u32, semantics.bits()]);
+            c.wait_for_workgroup();
         }
         Ok(())
     })

@@ -25,6 +25,8 @@ pub struct Interface {
     /// The variable that each redirected subpass input is read from, with its attachment index. `stage_io` gives it a
     /// port.
     pub attachments: Vec<(u32, Value)>,
+    /// The shadows whose first dimension picks a vertex.
+    pub vertex_arrays: Vec<Value>,
     /// The storage resources that have to be shader resource views, whatever the options say.
     pub read_only_views: Vec<Value>,
     /// The variable that says whether this is a helper lane. It is made on first use, and only if the target has no

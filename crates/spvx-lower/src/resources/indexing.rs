@@ -6,8 +6,8 @@
 //! after:   switch (i) { case 0: o = fetch(pictures[0]); break;  default: o = fetch(pictures[1]); }
 //! ```
 
-use spirv::StorageClass;
 use spvx_analysis::dependence::Dependence;
+use spvx_analysis::uniformity::{self, Extent};
 use spvx_ir::{Effects, Flags, Op, Result, Traits, Type, Value};
 
 use crate::rewrite::{Census, Cursor, Step};
@@ -42,13 +42,9 @@ fn mark_varying_indices(c: &mut Cursor<'_>) {
     if indices.is_empty() {
         return;
     }
-    let varies = |value: Value| match c.global(value) {
-        Some(global) => global.class == StorageClass::Input || c.memory(value) == spvx_ir::Memory::Shared,
-        // The analysis does not look into functions that have no effects.
-        None => matches!(c.op(value), Op::Call | Op::Parameter | Op::ImageRead) || c.op(value).has(Effects::LANES),
-    };
-    let varying = Dependence::compute(c, &c.calls).ahead(c.values().filter(|&value| varies(value)));
-    for index in indices.into_iter().filter(|index| varying.contains(index)) {
+    let is_source = |value| uniformity::is_source(c, value, Extent::Draw);
+    let varying = uniformity::varying(c, &c.calls, &Dependence::compute(c, &c.calls), is_source);
+    for index in indices.into_iter().filter(|&index| varying.contains(index)) {
         c[index].flags |= Flags::NON_UNIFORM;
     }
 }
@@ -91,8 +87,8 @@ fn with_element(c: &mut Cursor<'_>, value: Value, chain: Value, element: u32) ->
 }
 
 fn visit(c: &mut Cursor<'_>, inst: Value) -> Result<Step> {
-    let first = c.args(inst).first().copied().filter(|_| !is_reference(c, inst));
-    let Some(chain) = first.and_then(|reference| offending_chain(c, reference)) else { return Ok(Step::Keep) };
+    let mut references = c.args(inst).iter().filter(|_| !is_reference(c, inst) && c.op(inst) != Op::Call);
+    let Some(chain) = references.find_map(|&reference| offending_chain(c, reference)) else { return Ok(Step::Keep) };
     let (array, index) = (c.pointee(c.arg(chain, 0)), c.arg(chain, 1));
     let Some(count) = c.types.part_count(array) else {
         return Err(

@@ -1,5 +1,6 @@
 //! Emits structured control flow.
 
+use spirv::{MemorySemantics, Scope};
 use spvx_ir::{Flags, Op, Result, Type, Value};
 
 use super::{Cursor, Step};
@@ -57,6 +58,24 @@ impl Cursor<'_> {
         let next = self.binary(Op::IAdd, index, 1);
         self.store(counter, next);
         self.mark(Op::End);
+    }
+
+    /// Opens a loop that ends after four billion trips at the latest, for a compiler that rejects an endless one.
+    pub fn open_finite_loop(&mut self, label: u32) {
+        let zero = self.uint(0);
+        let trips = self.spill(zero);
+        self.statement(Op::Loop, &[], &[label]);
+        let count = self.load(trips);
+        let goes_on = self.compare(Op::INotEqual, count, -1);
+        self.statement(Op::While, &[goes_on], &[label]);
+        let next = self.binary(Op::IAdd, count, 1);
+        self.store(trips, next);
+    }
+
+    /// Emits a barrier at which the workgroup waits, and that orders its memory.
+    pub fn wait_for_workgroup(&mut self) {
+        let semantics = MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::WORKGROUP_MEMORY;
+        self.statement(Op::Barrier, &[], &[Scope::Workgroup as u32, Scope::Workgroup as u32, semantics.bits()]);
     }
 
     /// Leaves the innermost loop if `condition` holds.

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use spvx_analysis::calls::CallGraph;
 use spvx_ir::{Flags, Function, FunctionDef, Op, Result, Type, Value};
@@ -119,6 +119,40 @@ impl Cursor<'_> {
             copies.insert(inst, copy);
             self.out.push(copy);
         }
+    }
+
+    /// Inlines functions until only the entry function has an instruction that `is_wanted` picks.
+    pub fn inline_functions_with(&mut self, is_wanted: fn(&Cursor<'_>, Value) -> bool) -> Result<()> {
+        let mut inlined = FxHashSet::default();
+        for function in self.functions.clone() {
+            self.rewrite(function, |c, inst| match c.op(inst) {
+                Op::Call if inlined.contains(&c.callee(inst)) => c.inline_call(inst),
+                _ => Ok(Step::Keep),
+            })?;
+            if function != self.entry.function
+                && self.module.functions[function].body.iter().any(|&inst| is_wanted(self, inst))
+            {
+                inlined.insert(function);
+            }
+        }
+        self.functions.retain(|function| !inlined.contains(function));
+        self.update_calls()
+    }
+
+    fn inline_call(&mut self, call: Value) -> Result<Step> {
+        let (def, mut copies) = (self.module.functions[self.callee(call)].clone(), FxHashMap::default());
+        for (position, &parameter) in def.parameters.iter().enumerate() {
+            // A parameter that is only read may be given a value in place of a pointer.
+            let arg = self.arg(call, position);
+            copies.insert(parameter, if self.ty(arg) == self.ty(parameter) { arg } else { self.spill(arg) });
+        }
+        let body = self.aside(|c| {
+            c.copy_body(&def.body, &mut copies);
+            Ok(())
+        })?;
+        let result = (def.result != Type::VOID).then(|| self.temporary(def.result));
+        self.splice(body, result, |_, _| Ok(Step::Keep))?;
+        Ok(result.map_or(Step::Remove, |result| Step::Replace(self.load(result))))
     }
 
     /// Puts the body of the old entry function in its wrapper, and shows `visit` each instruction.

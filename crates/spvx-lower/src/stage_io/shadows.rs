@@ -61,6 +61,7 @@ pub(super) fn run(c: &mut Cursor<'_>, wrap_entry: Option<EntryWrapper>) -> Resul
         {
             c[value].name = c.add_name(&format!("{builtin:?}"));
         }
+        c.interface.vertex_arrays.extend(attributes.has(Qualifiers::ARRAYED).then_some(value));
         c.declaration(value).attributes = Attributes::default();
         if (c.entry.stage, class) == (Stage::Mesh, StorageClass::Output) {
             c.declaration(value).class = StorageClass::Workgroup;

@@ -1,6 +1,6 @@
 //! The built-ins that place an invocation in its workgroup, where Direct3D has none with the same meaning.
 
-use spirv::{BuiltIn, MemorySemantics, Scope, StorageClass};
+use spirv::{BuiltIn, StorageClass};
 use spvx_ir::{Length, Op, Scalar, Type, Value};
 
 use crate::rewrite::Cursor;
@@ -27,10 +27,6 @@ pub(super) fn invocation_id(c: &mut Cursor<'_>, builtin: BuiltIn) -> Value {
 /// bit of its first invocation in workgroup memory, and the bits are counted. All invocations have to get here
 /// together.
 pub(super) fn count_subgroups(c: &mut Cursor<'_>, builtin: BuiltIn) -> Value {
-    let barrier = |c: &mut Cursor<'_>| {
-        let semantics = MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::WORKGROUP_MEMORY;
-        c.statement(Op::Barrier, &[], &[Scope::Workgroup as u32, Scope::Workgroup as u32, semantics.bits()]);
-    };
     let known = |size: Value| c.index(c.resolve(size));
     let fixed =
         c.entry.workgroup_size.and_then(|all| all.into_iter().try_fold(1, |n: u32, size| n.checked_mul(known(size)?)));
@@ -44,13 +40,13 @@ pub(super) fn count_subgroups(c: &mut Cursor<'_>, builtin: BuiltIn) -> Value {
         let (word, zero) = (c.chain(leaders, &[index]), c.uint(0));
         c.store(word, zero);
     });
-    barrier(c);
+    c.wait_for_workgroup();
     let leader = c.emit_with(Op::GroupUMin, Type::UINT, &[index], &[spirv::GroupOperation::Reduce as u32]);
     let (own_word, place, one) =
         (c.binary(Op::ShiftRightLogical, leader, 5), c.binary(Op::BitwiseAnd, leader, 31), c.uint(1));
     let (bit, word) = (c.binary(Op::ShiftLeftLogical, one, place), c.chain(leaders, &[own_word]));
     c.emit_with(Op::AtomicOr, Type::UINT, &[word, bit], &[0]);
-    barrier(c);
+    c.wait_for_workgroup();
 
     let bits_in = |c: &mut Cursor<'_>, position: Value, mask: Option<Value>| {
         let word = c.chain(leaders, &[position]);

@@ -29,6 +29,8 @@ flags! {
         NESTED_ARRAYS,
         /// An array whose length is a specialisation constant can be assigned.
         SPECIALIZED_COPIES,
+        /// Specialisation constants get their values after the source is compiled.
+        SPECIALIZATION,
         NON_SQUARE_MATRICES,
         /// Integers have 32 bits, and may be unsigned.
         TRUE_INTEGERS,

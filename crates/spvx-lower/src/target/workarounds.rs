@@ -9,6 +9,11 @@ use super::flags::flags;
 
 flags! {
     Workarounds: u64 {
+        // FXC and DXC
+        /// An index out of range, a division by zero or an endless loop is rejected if it shows after inlining and
+        /// unrolling (X3504, X4010, X3696). Test: `undefined-but-never-reached.frag`.
+        HLSL_FOLDED_UNDEFINED,
+
         // FXC, in every shader model
         /// `continue` inside a switch is rejected. Test: `continue-in-two-switches.comp`.
         FXC_CONTINUE_IN_SWITCH,
@@ -26,8 +31,8 @@ flags! {
         /// A store by a run-time index into a vector, a matrix or an array in a struct is rejected (X3500). Test:
         /// `dynamic-indexing.comp`.
         FXC_DYNAMIC_STORES,
-        /// A load by a run-time index from a vector or a matrix masks the other parts wrongly, and one from a pixel
-        /// shader's inputs is rejected (X4576). Test: `dynamic-indexing.comp`.
+        /// A load by a run-time index from a vector or a matrix masks the other parts wrongly, and one from an
+        /// array of inputs is rejected (X4576). Test: `dynamic-indexing.comp`.
         FXC_DYNAMIC_LOADS,
         /// An array of attributes that are narrower than a register cannot be indexed (X8000). Test:
         /// `attribute-arrays.vert`.
@@ -61,6 +66,13 @@ flags! {
         /// The second of two equal stores that each stand before a jump vanishes. Test:
         /// `fxc-drops-twin-store-before-break.comp`.
         FXC_TWIN_JUMPS,
+        /// A barrier under or after a varying condition is rejected (X3663, X4026). Test: `barriers-in-varying-flow.comp`.
+        FXC_VARYING_BARRIERS,
+        /// A varying value that all invocations store to one address is rejected (X3694, X3695). Test:
+        /// `stores-to-one-address.comp`.
+        FXC_COMMON_STORES,
+        /// A normalised texel is rejected in some expressions (X3085). Test: `normalized-image-load-in-expression.comp`.
+        FXC_NORMALIZED_TEXELS,
 
         // FXC, in shader model 3
         /// `break`, `continue` and early `return` are miscompiled in many shapes. Test:
@@ -87,6 +99,8 @@ flags! {
         DXC_TRANSPOSED_INDEX,
         /// A geometry shader that never emits its position is rejected. Test: `second-stream-only.geom`.
         DXC_UNEMITTED_POSITION,
+        /// Interpolations of different inputs are merged, and then rejected. Test: `interpolate-in-two-branches.frag`.
+        DXC_MERGED_INTERPOLATIONS,
 
         // Mesa
         /// `continue` inside two switches is miscompiled. Test: `continue-in-two-switches.comp`.

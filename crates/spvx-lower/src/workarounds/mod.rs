@@ -7,7 +7,9 @@
 //! loop.
 
 mod dxc;
+mod endless_loops;
 mod fxc;
+mod unreached;
 
 use spvx_analysis::interface::Interface as Usage;
 use spvx_ir::{Op, Result};
@@ -16,10 +18,15 @@ use crate::rewrite::{Breach, Cursor, ensure};
 use crate::target::Workarounds;
 
 pub(crate) fn before_resources(c: &mut Cursor<'_>, usage: &Usage) -> Result<()> {
-    c.pass("gradient-sources", |c| fxc::gradient_sources::run(c, usage))
+    c.pass("gradient-sources", |c| fxc::gradient_sources::run(c, usage))?;
+    c.pass("convergence", fxc::convergence::run)?;
+    c.pass("races", fxc::races::run)
 }
 
 pub(crate) fn before_legalize(c: &mut Cursor<'_>) -> Result<()> {
+    c.pass("unreached", unreached::run)?;
+    c.pass("normalized-texels", fxc::normalized_texels::run)?;
+    c.pass("merged-interpolations", dxc::interpolations::run)?;
     c.pass("shifted-divisors", dxc::shifted_divisors::run)
 }
 

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use smallvec::SmallVec;
 use spirv::StorageClass;
-use spvx_ir::{Effects, Flags, Memory, Name, Op, Path, Scalar, Stage, Traits, Type, Value};
+use spvx_ir::{Effects, Flags, Memory, Name, Op, Path, Scalar, Traits, Type, Value};
 
 use super::{convert_operand, operands};
 use crate::rewrite::Cursor;
@@ -359,11 +359,12 @@ pub(super) fn select_part(c: &mut Cursor<'_>, load: Value) -> Option<Value> {
     let may_be_transposed =
         c.types.traits(c.pointee(root)).contains(Traits::ROW_MAJOR) && c.memory(pointer) == Memory::Constant;
     let place = (pointer != root && (misreads_parts || may_be_transposed)).then(|| c.place(pointer))?;
-    // FXC sees through a shadow to the pixel shader's input registers, which it cannot index at run time.
-    let is_varying =
-        c.entry.stage == Stage::Fragment && c.global(root).is_some_and(|port| port.class == StorageClass::Input);
+    // FXC sees through a shadow to the input registers, where it may fail to index anything but the vertices.
+    let is_input = c.global(root).is_some_and(|port| port.class == StorageClass::Input);
+    let has_vertices = c.interface.vertex_arrays.contains(&root);
+    let is_varying = |ty: Type| is_input && !(has_vertices && ty == c.pointee(root));
     let is_unsafe = |ty: Type| {
-        (misreads_parts && (ty.is_numeric() || is_varying))
+        (misreads_parts && (ty.is_numeric() || is_varying(ty)))
             || (may_be_transposed && ty.is_matrix() && ty.lanes() != ty.columns())
     };
     let indexed = |ty: &mut Type, &index: &Value| Some((std::mem::replace(ty, c.part_type(*ty, index)), index));

@@ -345,19 +345,11 @@ impl Linearizer<'_, '_> {
             matches!(self.def.blocks[header].merge, Merge::Loop { merge, .. } if self.dominators.is_reachable(merge));
         let needs_bound =
             !self.c.can(Capabilities::ENDLESS_LOOPS) && !has_merge && !self.post_dominators().can_finish(header);
-        let trips = needs_bound.then(|| {
-            let zero = self.c.uint(0);
-            self.c.spill(zero)
-        });
-        self.labelled(Op::Loop, label);
-        let label = self.first_label + label;
-        self.open.push(Open::Loop { header, label, is_continuing: false });
-        if let Some(trips) = trips {
-            let count = self.c.load(trips);
-            let goes_on = self.c.compare(Op::INotEqual, count, -1);
-            self.c.statement(Op::While, &[goes_on], &[label]);
-            let next = self.c.binary(Op::IAdd, count, 1);
-            self.c.store(trips, next);
+        if needs_bound {
+            self.c.open_finite_loop(self.first_label + label)
+        } else {
+            self.labelled(Op::Loop, label)
         }
+        self.open.push(Open::Loop { header, label: self.first_label + label, is_continuing: false });
     }
 }

@@ -1,3 +1,4 @@
 //! The faults of DXC, which compiles shader model 6.
 
+pub(super) mod interpolations;
 pub(super) mod shifted_divisors;

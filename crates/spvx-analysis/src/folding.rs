@@ -1,0 +1,197 @@
+//! The constants that a compiler may find a value to be, once it has inlined the calls and unrolled the loops.
+//!
+//! The answer is a range of signed numbers. It is empty for a value that is known only at run time, and unbounded for
+//! one that a specialisation constant decides. All the parts of a variable count as one, and so do all its stores. Floats
+//! are not followed through variables.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+use spvx_ir::{Flags, Function, Memory, Module, Op, Value};
+
+use crate::loops;
+use crate::ranges::Interval;
+
+/// How many values one question may look at. It also bounds the recursion.
+const MAX_STEPS: u32 = 96;
+
+pub struct Folding<'m> {
+    module: &'m Module,
+    /// What is stored in each variable, or passed for each parameter.
+    sources: FxHashMap<Value, SmallVec<[Value; 2]>>,
+    results: FxHashMap<Function, SmallVec<[Value; 2]>>,
+    /// What each counter is compared with, and whether it rises towards that.
+    limits: FxHashMap<Value, (Value, bool)>,
+    /// The values that each counter has in the body of its loop, where they are known.
+    counted: FxHashMap<Value, Interval>,
+    /// The other variables that a loop with a constant bound stores to.
+    stepped: FxHashSet<Value>,
+    /// The answer for each variable, which is `None` while it is being worked out.
+    known: FxHashMap<Value, Option<Interval>>,
+    /// The variables whose new values depend on their old ones.
+    cyclic: FxHashSet<Value>,
+    steps_left: u32,
+}
+
+impl<'m> Folding<'m> {
+    /// Follows values through the variables and the calls of `functions`. With none, it sees only constant expressions.
+    pub fn new(module: &'m Module, functions: &[Function]) -> Self {
+        let (sources, results, limits, counted, stepped, known, cyclic) = Default::default();
+        let mut this = Self { module, sources, results, limits, counted, stepped, known, cyclic, steps_left: 0 };
+        functions.iter().for_each(|&function| this.note_function(function));
+        this
+    }
+
+    fn note_function(&mut self, function: Function) {
+        let (module, body) = (self.module, &self.module.functions[function].body);
+        let mut has_loop = false;
+        for &inst in body {
+            match (module.op(inst), module.args(inst)) {
+                (Op::Store, &[pointer, value]) if !module.ty(value).scalar().is_float() => {
+                    self.sources.entry(module.root(pointer)).or_default().push(value);
+                }
+                (Op::ReturnValue, &[value]) => self.results.entry(function).or_default().push(value),
+                (Op::Call, args) => {
+                    for (&arg, &parameter) in args.iter().zip(&module.functions[module.callee(inst)].parameters) {
+                        self.sources.entry(parameter).or_default().push(arg);
+                        if module.has(parameter, Flags::COPY_OUT) {
+                            self.sources.entry(module.root(arg)).or_default().push(parameter);
+                        }
+                    }
+                }
+                (op, _) => has_loop |= op == Op::Loop,
+            }
+        }
+        if has_loop {
+            loops::find(module, body).iter().for_each(|shape| self.note_loop(body, shape));
+        }
+    }
+
+    fn note_loop(&mut self, body: &[Value], shape: &loops::Loop) {
+        let module = self.module;
+        let tests =
+            [shape.guard, Some(shape.end - 1)].into_iter().flatten().filter(|&at| module.op(body[at]) == Op::While);
+        let is_fixed = |value: &Value| module.op(*value).is_constant() || module.has(*value, Flags::SPECIALIZED);
+        if !tests.into_iter().any(|at| module.args(module.arg(body[at], 0)).iter().any(is_fixed)) {
+            return;
+        }
+        if let Some((counter, test)) = shape.counter.zip(shape.constant_test(module, body)) {
+            let is_below = matches!(module.op(test), Op::SLessThan | Op::ULessThan);
+            self.limits
+                .insert(counter.variable, (module.arg(test, 1), is_below && module.op(counter.step) == Op::IAdd));
+            if let Some((first, last)) =
+                shape.counted_values(module, body).filter(|_| module.bits(module.arg(test, 1)).is_some())
+            {
+                let own = Interval::exactly(first).hull(Interval::exactly(last));
+                self.counted.entry(counter.variable).and_modify(|all| *all = all.hull(own)).or_insert(own);
+            }
+        }
+        let stores = body[shape.start..shape.end].iter().filter(|&&inst| module.op(inst) == Op::Store);
+        self.stepped
+            .extend(stores.map(|&store| module.arg(store, 0)).filter(|&pointer| module.pointee(pointer).is_int()));
+    }
+
+    pub fn constants(&mut self, value: Value) -> Interval {
+        self.steps_left = MAX_STEPS;
+        self.of(value)
+    }
+
+    /// Whether `index` is the counter of a loop that rises towards `length`, and stops below it.
+    pub fn counts_up_to(&self, mut index: Value, length: Value) -> bool {
+        let module = self.module;
+        while matches!(module.op(index), Op::Bitcast | Op::Load) {
+            index = module.arg(index, 0);
+        }
+        self.limits.get(&index) == Some(&(length, true))
+    }
+
+    fn of(&mut self, value: Value) -> Interval {
+        let module = self.module;
+        let (op, args) = (module.op(value), module.args(value));
+        match op {
+            Op::Constant if module.ty(value).is_int() => {
+                return Interval::exactly(module.ty(value).scalar().sign_extend(module.bits(value).unwrap_or(0)) as f64);
+            }
+            Op::Constant | Op::Null | Op::Undef => return Interval::exactly(0.0),
+            _ if module.has(value, Flags::SPECIALIZED) => return Interval::ANY,
+            _ if self.steps_left == 0 => return Interval::EMPTY,
+            _ => self.steps_left -= 1,
+        }
+        match op {
+            Op::Local | Op::Global | Op::Parameter => self.of_variable(value),
+            Op::Load | Op::AccessChain | Op::CompositeExtract | Op::VectorExtractDynamic | Op::Swizzle => {
+                self.of(args[0])
+            }
+            Op::Splat | Op::CopyObject | Op::Pin | Op::Bitcast | Op::SConvert | Op::UConvert => self.of(args[0]),
+            Op::ConstantComposite | Op::CompositeConstruct | Op::CompositeInsert | Op::VectorShuffle => {
+                self.of_any(args)
+            }
+            Op::Select => self.of_any(&args[1..]),
+            Op::LogicalAnd | Op::LogicalOr => self.of_any(args),
+            Op::Call => self.of_any(&self.results.get(&module.callee(value)).cloned().unwrap_or_default()),
+            _ if op.is_arithmetic() => {
+                let operands: SmallVec<[Interval; 3]> = args.iter().map(|&arg| self.of(arg)).collect();
+                arithmetic(op, &operands)
+            }
+            _ => Interval::EMPTY,
+        }
+    }
+
+    fn of_any(&mut self, values: &[Value]) -> Interval {
+        values.iter().fold(Interval::EMPTY, |all, &value| all.hull(self.of(value)))
+    }
+
+    fn of_variable(&mut self, variable: Value) -> Interval {
+        let module = self.module;
+        if module.op(variable) == Op::Global
+            && module.memory(variable) != Memory::Private
+            && !module.has(variable, Flags::TABLE)
+        {
+            return Interval::EMPTY;
+        }
+        if let Some(&counted) = self.counted.get(&variable) {
+            return counted;
+        }
+        if let Some(&known) = self.known.get(&variable) {
+            self.cyclic.extend(known.is_none().then_some(variable));
+            return known.unwrap_or(Interval::EMPTY);
+        }
+        self.known.insert(variable, None);
+        let mut sources = self.sources.get(&variable).cloned().unwrap_or_default();
+        sources.extend(module.global(variable).and_then(|global| global.initializer));
+        // A local integer that nothing writes is given zero.
+        let is_unwritten = sources.is_empty() && module.op(variable) == Op::Local && module.pointee(variable).is_int();
+        let mut range =
+            if is_unwritten && !self.sources.is_empty() { Interval::exactly(0.0) } else { self.of_any(&sources) };
+        if !range.is_empty() && self.cyclic.contains(&variable) && self.stepped.contains(&variable) {
+            range = Interval::ANY;
+        }
+        self.known.insert(variable, Some(range));
+        range
+    }
+}
+
+fn arithmetic(op: Op, operands: &[Interval]) -> Interval {
+    let zero = Interval::exactly(0.0);
+    let is_natural = |range: Interval| !range.may_be_negative();
+    match (op, operands) {
+        (Op::IMul | Op::BitwiseAnd, _) if operands.contains(&zero) => zero,
+        _ if operands.iter().any(|operand| operand.is_empty()) => Interval::EMPTY,
+        (Op::IAdd, &[a, b]) => a.plus(b),
+        (Op::ISub, &[a, b]) => a.plus(b.negated()),
+        (Op::IMul, &[a, b]) => a.times(b),
+        (Op::SNegate, &[a]) => a.negated(),
+        (Op::SAbs, &[a]) => a.absolute(),
+        (Op::SMin, &[a, b]) => a.least(b),
+        (Op::SMax, &[a, b]) => a.greatest(b),
+        (Op::SClamp, &[a, low, high]) => a.greatest(low).least(high),
+        (Op::UMax, &[a, b]) if is_natural(b) => a.greatest(b),
+        (Op::BitwiseAnd | Op::UMin, &[_, b]) if is_natural(b) => Interval::new(0.0, b.high),
+        (Op::UMod | Op::SMod, &[_, b]) if b.low > 0.0 => Interval::new(0.0, b.high - 1.0),
+        (Op::SDiv | Op::UDiv, &[a, b]) if is_natural(a) && b.low > 0.0 => a.combine(b, |a, b| (a / b).floor()),
+        (Op::ShiftRightLogical | Op::ShiftRightArithmetic, &[a, b]) if is_natural(a) && is_natural(b) => {
+            a.combine(b, |a, b| (a / b.exp2()).floor())
+        }
+        (Op::ShiftLeftLogical, &[a, b]) if is_natural(b) && b.high < 31.0 => a.combine(b, |a, b| a * b.exp2()),
+        _ => Interval::ANY,
+    }
+}

@@ -1,0 +1,81 @@
+//! FXC and DXC reject a loop whose every exit they can fold away, even one that is never reached. Such a loop gets a
+//! counter. Test: `undefined-but-never-reached.frag`.
+
+use rustc_hash::FxHashSet;
+use spvx_analysis::folding::Folding;
+use spvx_analysis::loops::{self, Loop};
+use spvx_ir::{Effects, Flags, Op, Result, Value};
+
+use crate::rewrite::{Cursor, Step};
+use crate::target::Capabilities;
+
+/// How deep a condition is searched for the variables that it reads.
+const MAX_DEPTH: u32 = 4;
+
+/// The `Op::Loop` of each loop that may turn out to be endless.
+pub(super) fn find(c: &Cursor<'_>, folding: &mut Folding<'_>) -> Vec<Value> {
+    let mut found = Vec::new();
+    // The oldest targets bound every loop anyway.
+    for &function in c.functions.iter().filter(|_| c.can(Capabilities::GENERAL_LOOPS)) {
+        let body = &c.module.functions[function].body;
+        let uncounted =
+            loops::find(c, body).into_iter().filter(|shape| shape.counter.is_none() || shape.guard.is_none());
+        found.extend(uncounted.filter(|shape| may_be_endless(c, folding, body, shape)).map(|shape| body[shape.start]));
+    }
+    found
+}
+
+pub(super) fn bound(c: &mut Cursor<'_>, loops: &[Value]) -> Result<()> {
+    if loops.is_empty() {
+        return Ok(());
+    }
+    let loops = FxHashSet::from_iter(loops);
+    c.rewrite_all_where(&|_, inst| loops.contains(&inst), |c, inst| {
+        c.open_finite_loop(c.literal(inst, 0));
+        Ok(Step::Remove)
+    })
+}
+
+/// Whether each exit has a condition that may fold, and nothing is sure to change what those conditions read.
+fn may_be_endless(c: &Cursor<'_>, folding: &mut Folding<'_>, body: &[Value], shape: &Loop) -> bool {
+    let label = c.literal(body[shape.start], 0);
+    let (mut open, mut tested, mut changing) = (Vec::<Value>::new(), FxHashSet::default(), FxHashSet::default());
+    // Whether a `continue` has been passed, and if so, whether its condition may fold.
+    let mut skips = None;
+    for (position, &inst) in (shape.start + 1..).zip(&body[shape.start + 1..shape.end]) {
+        let op = c.op(inst);
+        let own = c.args(inst).first().filter(|_| op == Op::While).copied();
+        let condition = own.or_else(|| open.iter().rev().find_map(|&marker| c.args(marker).first().copied()));
+        let mut may_fold = |value: Option<Value>| value.is_none_or(|value| !folding.constants(value).is_empty());
+        match op {
+            _ if op.opens_construct() => open.push(inst),
+            Op::End => _ = open.pop(),
+            Op::Continue if c.literal(inst, 0) == label => skips = Some(skips != Some(false) && may_fold(condition)),
+            Op::Exit | Op::While if open.iter().any(|&marker| c.literal(marker, 0) == c.literal(inst, 0)) => {}
+            Op::Exit | Op::While | Op::Return | Op::ReturnValue => match condition {
+                Some(condition) if may_fold(Some(condition)) => note_variables(c, condition, 0, &mut tested),
+                _ => return false,
+            },
+            Op::Store => {
+                let (value, skips) = (c.arg(inst, 1), skips.filter(|_| position < shape.continuing));
+                let is_specialized = c.args(value).iter().any(|&arg| c.has(arg, Flags::SPECIALIZED));
+                let is_sure = condition.is_none() && skips.is_none() && !is_specialized;
+                let is_dynamic = skips == Some(false) || !may_fold(condition) || !may_fold(Some(value));
+                changing.extend((is_sure || is_dynamic).then(|| c.root(c.arg(inst, 0))));
+            }
+            _ if op == Op::Call || op.has(Effects::OUTPUTS) => {
+                changing.extend(c.args(inst).iter().map(|&arg| c.root(arg)))
+            }
+            _ => {}
+        }
+    }
+    !tested.iter().any(|&variable| changing.contains(&variable) || c.op(variable) == Op::Global)
+}
+
+fn note_variables(c: &Cursor<'_>, value: Value, depth: u32, variables: &mut FxHashSet<Value>) {
+    if c.op(value) == Op::Load {
+        variables.insert(c.root(c.arg(value, 0)));
+    } else if depth < MAX_DEPTH {
+        c.args(value).iter().for_each(|&arg| note_variables(c, arg, depth + 1, variables));
+    }
+}

@@ -1,0 +1,139 @@
+//! An index out of range, or a division by zero, is harmless in SPIR-V as long as it is never reached. A compiler rejects
+//! it wherever it can tell: GLSL's in a constant expression, and HLSL's after inlining and unrolling too. So an operand
+//! that may turn out to be such a constant is brought into range. Test: `undefined-but-never-reached.frag`.
+//!
+//! ```text
+//! before:  if (CHANNEL >= 0) x = tint[CHANNEL];
+//! after:   if (CHANNEL >= 0) x = tint[clamp(CHANNEL, 0, 3)];
+//! ```
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use spvx_analysis::folding::Folding;
+use spvx_analysis::ranges::Interval;
+use spvx_ir::{Flags, Length, Op, Result, Scalar, Traits, Type, TypeDef, Value};
+
+use super::endless_loops;
+use crate::rewrite::{Cursor, Step};
+use crate::target::{Capabilities, Workarounds};
+
+const DIVISIONS: [Op; 5] = [Op::SDiv, Op::SRem, Op::SMod, Op::UDiv, Op::UMod];
+
+/// An operand that may be undefined: its position, and for an index the type that it leads into.
+type Suspect = (usize, Option<Type>);
+
+pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
+    let folds_all = c.avoids(Workarounds::HLSL_FOLDED_UNDEFINED);
+    if !folds_all && c.specialized.is_empty() {
+        return Ok(());
+    }
+    let (mut suspects, mut has_loop) = (Vec::new(), false);
+    for inst in c.instructions() {
+        has_loop |= c.op(inst) == Op::Loop;
+        note_suspects(c, inst, |suspect| suspects.push((inst, suspect)));
+    }
+    if !suspects.is_empty() || (folds_all && has_loop) {
+        let mut folding = Folding::new(c, if folds_all { &c.functions } else { &[] });
+        let mut undefined = FxHashMap::<Value, SmallVec<[Suspect; 1]>>::default();
+        for (inst, suspect) in suspects.into_iter().filter(|&(inst, own)| may_be_undefined(c, &mut folding, inst, own))
+        {
+            undefined.entry(inst).or_default().push(suspect);
+        }
+        let endless = if folds_all && has_loop { endless_loops::find(c, &mut folding) } else { Vec::new() };
+        endless_loops::bound(c, &endless)?;
+        if !undefined.is_empty() {
+            c.rewrite_all_where(&|_, inst| undefined.contains_key(&inst), |c, inst| {
+                undefined[&inst].iter().for_each(|&suspect| define(c, inst, suspect));
+                Ok(Step::Keep)
+            })?;
+        }
+    }
+    c.rewrite_specialized(|c, inst| {
+        if folds_all && DIVISIONS.contains(&c.op(inst)) && c.common_bits(c.arg(inst, 1)).is_none_or(|bits| bits == 0) {
+            define(c, inst, (1, None));
+        }
+        Ok(Step::Keep)
+    })
+}
+
+#[inline]
+fn note_suspects(c: &Cursor<'_>, inst: Value, mut note: impl FnMut(Suspect)) {
+    let is_literal = |value: Value| c.op(value) == Op::Constant;
+    match (c.op(inst), c.args(inst)) {
+        (Op::AccessChain, &[base, ref indices @ ..]) => {
+            if indices.iter().all(|&index| is_literal(index)) && !c.traits.contains(Traits::SPECIALIZED) {
+                return;
+            }
+            let mut ty = c.pointee(base);
+            for (position, &index) in (1..).zip(indices) {
+                let is_address = position == 1 && c.is_indexed_by_address(base);
+                if !is_address && (!is_literal(index) || matches!(length(c, ty), Length::Specialized(_))) {
+                    note((position, Some(ty)));
+                }
+                ty = c.part_type(ty, index);
+            }
+        }
+        (Op::VectorExtractDynamic | Op::VectorInsertDynamic, &[vector, .., index]) if !is_literal(index) => {
+            note((c.args(inst).len() - 1, Some(c.ty(vector))));
+        }
+        (Op::SDiv | Op::SRem | Op::SMod | Op::UDiv | Op::UMod, _) if c.avoids(Workarounds::HLSL_FOLDED_UNDEFINED) => {
+            note((1, None));
+        }
+        _ => {}
+    }
+}
+
+fn length(c: &Cursor<'_>, ty: Type) -> Length {
+    match c.types.get(ty) {
+        TypeDef::Array { length, .. } => length,
+        _ => c.types.part_count(ty).map_or(Length::Runtime, Length::Fixed),
+    }
+}
+
+fn may_be_undefined(c: &Cursor<'_>, folding: &mut Folding<'_>, inst: Value, (position, indexed): Suspect) -> bool {
+    let operand = c.arg(inst, position);
+    let constants = folding.constants(operand);
+    let Some(indexed) = indexed else {
+        let has_zero_lane =
+            (0..c.ty(operand).lanes()).any(|lane| c.lane_bits(operand, lane).is_none_or(|bits| bits == 0));
+        return has_zero_lane && constants.contains(Interval::exactly(0.0));
+    };
+    match length(c, indexed) {
+        // glslang checks a literal against the default of a specialisation constant, and takes an expression for 1.
+        Length::Specialized(count) if c.can(Capabilities::SPECIALIZATION) => {
+            let checked = c.default_bits(count).filter(|_| c.op(count) == Op::SpecConstant).unwrap_or(1);
+            c.bits(operand).is_some_and(|index| index >= checked)
+        }
+        _ if c.can(Capabilities::SPECIALIZATION) => false,
+        Length::Fixed(count) => !Interval::new(0.0, f64::from(count - 1)).contains(constants),
+        Length::Specialized(count) => {
+            !Interval::exactly(0.0).contains(constants) && !folding.counts_up_to(operand, count)
+        }
+        Length::Runtime => constants.may_be_negative() && !c.avoids(Workarounds::HLSL_FOLDED_UNDEFINED),
+    }
+}
+
+fn define(c: &mut Cursor<'_>, inst: Value, (position, indexed): Suspect) {
+    let operand = c.arg(inst, position);
+    let Some(indexed) = indexed else {
+        let (is_zero, one) = (c.compare(Op::IEqual, operand, 0), c.operand(c.ty(operand), 1));
+        c.args_mut(inst)[position] = c.select(is_zero, one, operand);
+        return;
+    };
+    let index = c.convert(operand, Scalar::I32);
+    let clamped = match length(c, indexed) {
+        Length::Fixed(count) => c.ternary(Op::SClamp, index, 0, i64::from(count - 1)),
+        Length::Specialized(count) => {
+            let count = c.convert(c.resolve(count), Scalar::I32);
+            let last = c.binary(Op::ISub, count, 1);
+            if c.bits(operand).is_some() {
+                c.binary(Op::SMin, index, last)
+            } else {
+                c.ternary(Op::SClamp, index, 0, last)
+            }
+        }
+        Length::Runtime => c.binary(Op::SMax, index, 0),
+    };
+    c[clamped].flags = c[operand].flags & Flags::NON_UNIFORM;
+    c.args_mut(inst)[position] = clamped;
+}
