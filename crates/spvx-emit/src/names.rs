@@ -208,6 +208,7 @@ impl Namer {
             self.text.push_str(if self.text.ends_with('_') { "" } else { "_" });
         }
         self.push_legal(start, wish);
+        self.text.truncate(start + MAX_LENGTH);
         let name = &self.text[start..];
         if !name.as_bytes().first().is_some_and(u8::is_ascii_alphabetic) {
             let is_taken_number = name != wish && number_in(name).is_some()

@@ -6,7 +6,7 @@ use spvx_ir::{Global, Qualifiers, Scalar, Stage, Type};
 use spvx_lower::target::Subgroups;
 
 use crate::features::Feature;
-use crate::target::require;
+use crate::target::{is_available, require};
 use crate::{Printer, Version, rays};
 
 pub(crate) struct Description {
@@ -148,6 +148,11 @@ pub(crate) fn name(p: &mut Printer<'_>, global: &Global, builtin: BuiltIn) {
         (BuiltIn::Layer, Stage::Fragment) => needing(Feature::LayerInput),
         (BuiltIn::ViewportIndex, Stage::Fragment) => needing(Feature::ViewportInput),
         (BuiltIn::ViewportIndex, Stage::Geometry) => needing(Feature::Viewports),
+        (BuiltIn::Layer, Stage::Vertex)
+            if !is_available(p, Feature::LayerOutput) && is_available(p, Feature::VertexLayer) =>
+        {
+            needing(Feature::VertexLayer)
+        }
         (BuiltIn::Layer | BuiltIn::ViewportIndex, Stage::Vertex | Stage::TessellationEvaluation) => {
             needing(Feature::LayerOutput)
         }
@@ -164,7 +169,7 @@ pub(crate) fn name(p: &mut Printer<'_>, global: &Global, builtin: BuiltIn) {
         (BuiltIn::VertexIndex, _) => renamed("gl_VertexID"),
         (BuiltIn::InstanceIndex, _) => renamed("gl_InstanceID"),
         (BuiltIn::ViewIndex, _) => renamed("int(gl_ViewID_OVR)"),
-        (BuiltIn::FragDepth, _) if version == Version::Es(100) => renamed("gl_FragDepthEXT"),
+        (BuiltIn::FragDepth, _) if version.is_es100() => renamed("gl_FragDepthEXT"),
         _ if version.has_in_core(Feature::DrawParameters) => renamed(description.name),
         (BuiltIn::BaseVertex, _) => renamed("gl_BaseVertexARB"),
         (BuiltIn::BaseInstance, _) => renamed("gl_BaseInstanceARB"),

@@ -35,6 +35,20 @@ const fn with(name: &'static str, from: u16) -> Support {
     NEVER.or(name, from)
 }
 
+/// How WebGL has a feature, given how OpenGL ES has it. Browsers have few of the extensions, and some by other names.
+pub(crate) fn in_browsers(feature: Feature, es: Support) -> Support {
+    use Feature::*;
+    let core = Support { core: es.core, ..NEVER };
+    match feature {
+        Derivatives | FragmentLevels | DrawBuffers | FragmentDepth | DualSource => es,
+        Multiview | NoPerspective | SampleInterpolation => es,
+        ClipDistance | CullDistance => core.or("GL_ANGLE_clip_cull_distance", 300),
+        SampleVariables | SampleMaskInput => core.or("GL_OES_sample_variables", 300),
+        InterpolationFunctions => core.or("GL_OES_shader_multisample_interpolation", 300),
+        _ => core,
+    }
+}
+
 pub(crate) struct Row {
     pub description: &'static str,
     /// On Vulkan, on the desktop and on ES.
@@ -50,6 +64,10 @@ macro_rules! features {
     ($($name:ident $description:literal $support:tt $($emulation:literal)?;)*) => {
         #[derive(Clone, Copy, PartialEq, Eq)]
         pub(crate) enum Feature { $($name),* }
+
+        impl Feature {
+            pub(crate) const ALL: &[Self] = &[$(Self::$name),*];
+        }
 
         pub(crate) static TABLE: &[Row] = &[$(
             Row { description: $description, support: support!($support), emulation: concat!($($emulation)?) }
@@ -83,7 +101,7 @@ features! {
     Geometry "geometry shaders" {core(150), ES_GEOMETRY};
     GeometryInvocations "instanced geometry shaders" {SHADER5, ES_GEOMETRY};
     Streams "geometry streams" {core(400), NEVER};
-    Passthrough "pass-through geometry shaders" ("GL_NV_geometry_shader_passthrough", 150);
+    Passthrough "pass-through geometry shaders" ("GL_NV_geometry_shader_passthrough", 150, 310);
     Tessellation "tessellation shaders"
         {core(400).or("GL_ARB_tessellation_shader", 150), core(320).or("GL_EXT_tessellation_shader", 310)};
     Compute "compute shaders" {core(430).or("GL_ARB_compute_shader", 420), core(310)};
@@ -137,6 +155,7 @@ features! {
     CoarseDerivatives "coarse derivatives" {core(450), NEVER} "Plain ones";
     FineDerivatives "fine derivatives" {core(450).or("GL_ARB_derivative_control", 400), NEVER};
     ComputeDerivatives "derivatives in compute shaders" ("GL_NV_compute_shader_derivatives", 450, 320);
+    MeshDerivatives "derivatives in task and mesh shaders" ("GL_KHR_compute_shader_derivatives");
     InterpolationFunctions "`interpolateAt` functions"
         {SHADER5, core(320).or("GL_OES_shader_multisample_interpolation", 310)};
     Interlock "fragment interlocks" ("GL_ARB_fragment_shader_interlock", 450);
@@ -186,7 +205,7 @@ features! {
         {core(130).or("GL_ARB_shader_texture_lod", 110), core(300).or("GL_EXT_shader_texture_lod", 100)};
     Gather "gathering" {SHADER5, core(310)};
     VariableGatherOffset "gather offsets that are not constant" {SHADER5, ES_SHADER5};
-    LevelQuery "querying the level of detail" {core(400).or("GL_ARB_texture_query_lod", 150), NEVER};
+    LevelQuery "querying the level of detail" {core(400).or("GL_ARB_texture_query_lod", 150), with("GL_EXT_texture_query_lod", 300)};
     LevelCount "querying the number of levels" {core(430), NEVER};
     SampleCount "querying the number of samples" {core(450).or("GL_ARB_shader_texture_image_samples", 430), NEVER};
     ShadowLod "this comparison with a level or a bias" ("GL_EXT_texture_shadow_lod", 130, 320);
@@ -228,7 +247,9 @@ features! {
         {core(410).or("GL_ARB_separate_shader_objects", 150), core(320).or("GL_EXT_shader_io_blocks", 310)};
     MemberLocations "locations of members" {ENHANCED_LAYOUTS, core(320).or("GL_EXT_shader_io_blocks", 310)};
     Attributes64 "64-bit attributes" {core(410), NEVER};
-    TransformFeedback "transform feedback" {ENHANCED_LAYOUTS, NEVER};
+    TransformFeedback "declaring what transform feedback captures" {ENHANCED_LAYOUTS, NEVER} "The host declares it, from the manifest";
+    Capture "transform feedback" {core(130), core(300)} "`capture-dropped`";
+    AttributeArrays "attributes that are arrays" {core(150), NEVER} "An attribute for each element";
     DrawBuffers "several colour outputs" {ALWAYS, core(300).or("GL_EXT_draw_buffers", 100)};
     DualSource "dual-source blending" {core(130), with("GL_EXT_blend_func_extended", 100)};
     FramebufferFetch "framebuffer fetch"
@@ -254,7 +275,7 @@ features! {
     FragmentDepth "writing depth" {ALWAYS, core(300).or("GL_EXT_frag_depth", 100)};
     ConservativeDepth "conservative depth" {core(420), NEVER} "Left out, since it is only a promise";
     EarlyTests "early fragment tests" {IMAGES, core(310)};
-    PostDepthCoverage "post-depth coverage" ("GL_ARB_post_depth_coverage", 420);
+    PostDepthCoverage "post-depth coverage" [with("GL_ARB_post_depth_coverage", 0), with("GL_ARB_post_depth_coverage", 140), with("GL_EXT_post_depth_coverage", 310)];
     HelperInvocation "the test for helper invocations" {core(450), core(310)};
     SampleVariables "the sample's number and position"
         {core(400).or("GL_ARB_sample_shading", 130), core(320).or("GL_OES_sample_variables", 310)};
@@ -263,7 +284,8 @@ features! {
     LayerInput "the layer of a fragment" {LAYER_INPUTS, ES_GEOMETRY};
     ViewportInput "the viewport of a fragment" {LAYER_INPUTS, ES_VIEWPORTS};
     Viewports "choosing the viewport in a geometry shader" {core(410).or("GL_ARB_viewport_array", 150), ES_VIEWPORTS};
-    LayerOutput "choosing the layer or viewport before the geometry shader" ("GL_ARB_shader_viewport_layer_array", 450);
+    LayerOutput "choosing the layer or viewport before the geometry shader" ("GL_ARB_shader_viewport_layer_array", 410);
+    VertexLayer "choosing the layer in a vertex shader, before that" [NEVER, with("GL_AMD_vertex_shader_layer", 130), NEVER];
     StencilExport "stencil export" ("GL_ARB_shader_stencil_export", 140);
     Multiview "multiview" [with("GL_EXT_multiview", 0), with("GL_OVR_multiview2", 330), with("GL_OVR_multiview2", 300)];
     DeviceGroup "device groups" ("GL_EXT_device_group");
@@ -280,6 +302,7 @@ features! {
     SubgroupClustered "subgroup clusters" ("GL_KHR_shader_subgroup_clustered", 140, 310);
     SubgroupQuad "quad operations" ("GL_KHR_shader_subgroup_quad", 140, 310);
     SubgroupRotate "subgroup rotations" ("GL_KHR_shader_subgroup_rotate", 140, 310);
+    SubgroupPartitions "partitions of a subgroup" ("GL_NV_shader_subgroup_partitioned") "A loop over the lanes";
     QuadControl "quad control" ("GL_EXT_shader_quad_control");
     SubgroupInt8 "subgroup operations on 8-bit integers" ("GL_EXT_shader_subgroup_extended_types_int8");
     SubgroupInt16 "subgroup operations on 16-bit integers" ("GL_EXT_shader_subgroup_extended_types_int16");
@@ -301,4 +324,7 @@ features! {
     CooperativeMatrix2 "converting cooperative matrices" ("GL_NV_cooperative_matrix2");
     CooperativeVector "cooperative vectors" ("GL_NV_cooperative_vector");
     Tensors "tensors" ("GL_ARM_tensors");
+    TensorsBFloat16 "tensors of `bfloat16`" ("GL_ARM_tensors_bfloat16");
+    TensorsE4M3 "tensors of E4M3 floats" ("GL_ARM_tensors_float_e4m3");
+    TensorsE5M2 "tensors of E5M2 floats" ("GL_ARM_tensors_float_e5m2");
 }

@@ -6,7 +6,7 @@ use spvx_ir::{Flags, ImageAccess, ImageType, Op, Qualifiers, Stage, TypeDef, Val
 
 use crate::features::Feature;
 use crate::target::{is_available, require};
-use crate::{Printer, Version, types};
+use crate::{Printer, types};
 
 pub(crate) fn write(p: &mut Printer<'_>, value: Value) {
     let module = p.module;
@@ -148,7 +148,7 @@ fn access(p: &mut Printer<'_>, op: Op, image: ImageType, access: ImageAccess) {
 
 /// Writes the name of a sampling function before 130 and ES 300, where the kind of image is part of the name.
 fn legacy_name(p: &mut Printer<'_>, image: ImageType, access: ImageAccess) {
-    let (is_es, is_fragment) = (p.dialect.version == Version::Es(100), p.program.entry.stage == Stage::Fragment);
+    let (is_es, is_fragment) = (p.dialect.version.is_es100(), p.program.entry.stage == Stage::Fragment);
     let (has_level, has_gradients) = (access.level.is_some(), access.gradient_x.is_some());
     let needs_extension = has_gradients || (has_level && is_fragment);
     let is_missing = match () {

@@ -169,9 +169,15 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value, result: Option<Symbol>) {
     if !(feature == Feature::RayTracing && p.dialect.has_nv_rays()) {
         require(p, feature);
     }
-    p.put(&rays::in_own_extension(p, name));
+    p.put(&if feature == Feature::RayTracing { rays::in_own_extension(p, name) } else { name.into() });
     if matches!(op, Op::IgnoreIntersectionKHR | Op::TerminateRayKHR) {
         return;
+    }
+    // A subpass input is read at the fragment's own position.
+    let is_attachment =
+        |image: Value| module.types.image(module.ty(image)).is_some_and(|own| own.dim == spirv::Dim::DimSubpassData);
+    if feature == Feature::FragmentMask && is_attachment(args[0]) {
+        return p.template(if args.len() == 2 { "($0)" } else { "($0, $2)" }, args);
     }
     if !arguments.is_empty() {
         return fill_in(p, arguments, args, result);

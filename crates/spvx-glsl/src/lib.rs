@@ -18,6 +18,7 @@ mod spirv_intrinsics;
 mod subgroups;
 mod target;
 mod types;
+mod webgl;
 
 use spirv::StorageClass;
 use spvx_emit::{Dialect, Form, Output, Precedence, Symbol};
@@ -46,6 +47,9 @@ pub fn lower(
     let back_end = BackEnd { profile: profile::of(module, version, options), wrap_entry: None };
     let mut program = spvx_lower::lower(module, entry, &back_end, options, observer)?;
     descriptor_names::qualify(module, &mut program, version, options);
+    if version.is_web() {
+        webgl::fit(module, &program, version)?;
+    }
     Ok(program)
 }
 
@@ -262,9 +266,9 @@ impl Dialect for Glsl {
         p.put("#version ");
         match p.dialect.version {
             Version::Vulkan => p.put("460"),
-            Version::Desktop(number) | Version::Es(number) => p.number(number),
+            Version::Desktop(number) | Version::Es(number) | Version::Web(number) => p.number(number),
         }
-        p.put(if matches!(p.dialect.version, Version::Es(300..)) { " es\n" } else { "\n" });
+        p.put(if matches!(p.dialect.version, Version::Es(300..) | Version::Web(300)) { " es\n" } else { "\n" });
         let mut extensions = std::mem::take(&mut p.dialect.extensions);
         extensions.sort_unstable();
         for extension in &extensions {

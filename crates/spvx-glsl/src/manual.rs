@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::features::{Support, TABLE};
+use crate::features::{Feature, Support, TABLE, in_browsers};
 
 const OPENING: &str = "\
 ## GLSL
@@ -10,20 +10,23 @@ const OPENING: &str = "\
 A number is the first version that has the feature in core. An extension, shown without its `GL_`, gives it earlier.
 One that is *on request* is used only if `--extensions` lists it, and so is every extension on `glsl410`.
 
-| Feature | `vulkan` | `glsl` | `essl` | Without it |
-|---|---|---|---|---|
+| Feature | `vulkan` | `glsl` | `essl` | `webgl` | Without it |
+|---|---|---|---|---|---|
 ";
 
 pub fn manual_section() -> String {
     let mut text = String::from(OPENING);
-    for row in TABLE {
+    for (row, &feature) in TABLE.iter().zip(Feature::ALL) {
         let [vulkan, desktop, es] = row.support.map(cell);
+        let own = in_browsers(feature, row.support[2]);
+        let web = cell(Support { core: own.core.filter(|&version| version <= 300), ..own });
         let without = if row.emulation.is_empty() { "Refused" } else { row.emulation };
         let description = row
             .description
             .strip_prefix("this ")
             .map_or(row.description.into(), |rest| format!("some kinds of {rest}"));
-        writeln!(text, "| {description} | {vulkan} | {desktop} | {es} | {without} |").expect("a string takes any text");
+        writeln!(text, "| {description} | {vulkan} | {desktop} | {es} | {web} | {without} |")
+            .expect("a string takes any text");
     }
     text
 }

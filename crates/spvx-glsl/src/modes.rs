@@ -52,7 +52,7 @@ pub(crate) fn workgroup_size(p: &mut Printer<'_>) {
         p.put(axis);
         p.put(" = ");
         match (module.op(size), p.dialect.version) {
-            (Op::SpecConstant, Version::Desktop(_) | Version::Es(_)) => {
+            (Op::SpecConstant, Version::Desktop(_) | Version::Es(_) | Version::Web(_)) => {
                 p.keep(size);
                 p.macro_name(size);
             }
@@ -191,6 +191,12 @@ fn qualifier(p: &mut Printer<'_>, mode: ExecutionMode) -> Option<(&'static str, 
         (PixelInterlockUnorderedEXT, _) => input("pixel_interlock_unordered", Some(Feature::Interlock)),
         (SampleInterlockOrderedEXT, _) => input("sample_interlock_ordered", Some(Feature::Interlock)),
         (SampleInterlockUnorderedEXT, _) => input("sample_interlock_unordered", Some(Feature::Interlock)),
+        (DerivativeGroupQuadsKHR, Stage::Task | Stage::Mesh) => {
+            input("derivative_group_quadsKHR", Some(Feature::MeshDerivatives))
+        }
+        (DerivativeGroupLinearKHR, Stage::Task | Stage::Mesh) => {
+            input("derivative_group_linearKHR", Some(Feature::MeshDerivatives))
+        }
         (DerivativeGroupQuadsKHR, _) => input("derivative_group_quadsNV", Some(Feature::ComputeDerivatives)),
         (DerivativeGroupLinearKHR, _) => input("derivative_group_linearNV", Some(Feature::ComputeDerivatives)),
         (QuadDerivativesKHR, _) => input("quad_derivatives", Some(Feature::QuadControl)),

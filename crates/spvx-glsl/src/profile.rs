@@ -9,6 +9,7 @@ use spvx_lower::target::{
 };
 
 use crate::features::Feature;
+use crate::target::NOT_IN_BROWSERS;
 use crate::{Version, builtins};
 
 const EVERY_VERSION: Capabilities = Capabilities::of(&[
@@ -64,6 +65,10 @@ const CAPABILITIES: &[(Feature, Capabilities)] = &[
         Capabilities::PACKED_INTERFACE.union(Capabilities::NESTED_INTERFACE).union(Capabilities::NESTED_VARYINGS),
     ),
     (Feature::MemberOffsets, Capabilities::MEMBER_OFFSETS),
+    (Feature::SubgroupPartitions, Capabilities::PARTITIONS),
+    (Feature::TransformFeedback, Capabilities::DECLARED_CAPTURE),
+    (Feature::Capture, Capabilities::CAPTURE),
+    (Feature::AttributeArrays, Capabilities::ATTRIBUTE_ARRAYS),
     (Feature::Demote, Capabilities::DEMOTE),
     (Feature::NonUniform, Capabilities::NON_UNIFORM_INDICES.union(Capabilities::UNBOUNDED_ARRAYS)),
     (Feature::Precise, Capabilities::PRECISE),
@@ -186,6 +191,8 @@ pub(crate) fn of(module: &Module, version: Version, options: &Options) -> Profil
         uniform_blocks,
         push_constants,
         max_uniform_bytes: u64::MAX,
+        // Browsers take a syntax tree of 256 levels, in which an `if` has two.
+        max_nesting: if version.is_web() { 90 } else { u32::MAX },
         emulated: emulations.fold(EMULATED, |all, (_, _, more)| all.with(more)),
         emulated_for_doubles: OpSet::default(),
         widened: narrow.into_iter().filter(|&(feature, _)| !has(feature)).map(|(_, traits)| traits).collect(),
@@ -202,7 +209,15 @@ pub(crate) fn of(module: &Module, version: Version, options: &Options) -> Profil
         },
         slot_limits: [u32::MAX, TEXTURE_UNITS, u32::MAX, u32::MAX, u32::MAX],
         vertex_samplers: u32::MAX,
-        newer_targets: NewerTargets { refusal: "needs glsl130 or essl300", remedy: "use glsl130, essl300 or later" },
+        newer_targets: if version.is_web() {
+            NewerTargets { refusal: "needs webgl2", remedy: "use webgl2", dead_end: Some(NOT_IN_BROWSERS) }
+        } else {
+            NewerTargets {
+                refusal: "needs glsl130 or essl300",
+                remedy: "use glsl130, essl300 or later",
+                dead_end: None,
+            }
+        },
         builtin_type,
     };
     if version != Version::Vulkan {

@@ -208,10 +208,7 @@ fn declare_resource(p: &mut Printer<'_>, resource: &Resource, global: &Global, b
 }
 
 fn external_sampler(p: &mut Printer<'_>, image: ImageType) {
-    require(
-        p,
-        if p.dialect.version == Version::Es(100) { Feature::ExternalImages100 } else { Feature::ExternalImages },
-    );
+    require(p, if p.dialect.version.is_es100() { Feature::ExternalImages100 } else { Feature::ExternalImages });
     if (image.dim, image.texel, image.arrayed || image.multisampled || image.depth) != (Dim::Dim2D, Scalar::F32, false)
     {
         p.refuse("only a plain 2D image of floats can be an external sampler", None);

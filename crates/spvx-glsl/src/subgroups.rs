@@ -19,6 +19,7 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value) {
         Op::GroupQuadAll => ("QuadAll", QuadControl),
         Op::GroupQuadAny => ("QuadAny", QuadControl),
         Op::GroupRotate => (if args.len() == 3 { "ClusteredRotate" } else { "Rotate" }, SubgroupRotate),
+        Op::GroupPartition => ("Partition", SubgroupPartitions),
         Op::GroupElect => ("Elect", Subgroups),
         Op::GroupAll => ("All", SubgroupVote),
         Op::GroupAny => ("Any", SubgroupVote),
@@ -57,6 +58,14 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value) {
             feature = SubgroupClustered;
             p.put("Clustered");
         }
+        Some(partitioned) if partitioned > GroupOperation::ClusteredReduce => {
+            feature = SubgroupPartitions;
+            p.put(match partitioned {
+                GroupOperation::PartitionedInclusiveScanEXT => "PartitionedInclusive",
+                GroupOperation::PartitionedExclusiveScanEXT => "PartitionedExclusive",
+                _ => "Partitioned",
+            });
+        }
         _ => {}
     }
     if feature == QuadControl {
@@ -70,7 +79,8 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value) {
         Some(Scalar::F16) => require(p, SubgroupFloat16),
         _ => {}
     }
-    p.call(name, args);
+    p.put(name);
+    p.call(if feature == SubgroupPartitions { "NV" } else { "" }, args);
 }
 
 /// Writes a subgroup operation with the ARB, NV or AMD functions. Lowering has built the other operations from these.

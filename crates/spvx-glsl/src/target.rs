@@ -6,18 +6,30 @@ use spvx_ir::Error;
 use spvx_lower::target::{Options, Policies};
 
 use crate::Printer;
-use crate::features::{Feature, Support, TABLE};
+use crate::features::{Feature, Support, TABLE, in_browsers};
+
+pub(crate) const NOT_IN_BROWSERS: &str = "no version of WebGL has this";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Version {
     Vulkan,
     Desktop(u16),
     Es(u16),
+    /// GLSL ES 1.00 or 3.00, as a browser takes it.
+    Web(u16),
 }
 
 impl Version {
     pub(crate) fn is_es(self) -> bool {
-        matches!(self, Self::Es(_))
+        matches!(self, Self::Es(_) | Self::Web(_))
+    }
+
+    pub(crate) fn is_es100(self) -> bool {
+        matches!(self, Self::Es(100) | Self::Web(100))
+    }
+
+    pub(crate) fn is_web(self) -> bool {
+        matches!(self, Self::Web(_))
     }
 
     #[inline]
@@ -27,6 +39,7 @@ impl Version {
             Self::Vulkan => (*vulkan, 460),
             Self::Desktop(number) => (*desktop, number),
             Self::Es(number) => (*es, number),
+            Self::Web(number) => (in_browsers(feature, *es), number),
         }
     }
 
@@ -75,6 +88,7 @@ impl fmt::Display for Version {
         match self {
             Self::Vulkan => f.write_str("vulkan"),
             Self::Desktop(number) => write!(f, "glsl{number}"),
+            Self::Web(number) => f.write_str(if *number == 100 { "webgl1" } else { "webgl2" }),
             Self::Es(number) => write!(f, "essl{number}"),
         }
     }
@@ -112,8 +126,13 @@ pub(crate) fn refusal(version: Version, feature: Feature, offset: u32) -> Error 
 #[cold]
 pub(crate) fn help(version: Version, feature: Feature) -> String {
     if let Some(extension) = version.extension(feature, &Options::default()) {
-        let core = version.support(feature).0.core.map(|number| format!(", or version {number}")).unwrap_or_default();
+        let core = version.support(feature).0.core.filter(|_| !version.is_web());
+        let core = core.map(|number| format!(", or version {number}")).unwrap_or_default();
         return format!("needs {extension} among the allowed extensions{core}");
+    }
+    if version.is_web() {
+        let is_in_webgl2 = Version::Web(300).has(feature, &Options::default());
+        return if is_in_webgl2 { "needs webgl2" } else { NOT_IN_BROWSERS }.into();
     }
     let lowest = |family: fn(u16) -> Version| {
         let (support, _) = family(0).support(feature);

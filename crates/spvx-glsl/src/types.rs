@@ -74,6 +74,13 @@ pub(crate) fn extension(p: &mut Printer<'_>, ty: Type) {
         _ => ("coopvecNV", Feature::CooperativeVector),
     };
     require(p, feature);
+    match def.component.scalar() {
+        _ if feature != Feature::Tensors => {}
+        Scalar::BF16 => require(p, Feature::TensorsBFloat16),
+        Scalar::E4M3 => require(p, Feature::TensorsE4M3),
+        Scalar::E5M2 => require(p, Feature::TensorsE5M2),
+        _ => {}
+    }
     p.put(name);
     if def.component != Type::VOID {
         p.put("<");

@@ -1,15 +1,14 @@
 //! The attributes and the parameters of `main`, and of a hull shader's patch function.
 
+use spirv::BuiltIn;
 use spirv::ExecutionMode::{self, *};
-use spirv::{BuiltIn, StorageClass};
-use spvx_analysis::layout::captured_size;
 use spvx_emit::Precedence;
 use spvx_ir::{Function, Op, Stage, Value};
 
 use crate::features::{Feature, require};
 use crate::signature::parameter;
 use crate::signature::{self, Group, has_group};
-use crate::{Printer, payloads};
+use crate::{Printer, limits, payloads};
 
 const PATCH_FUNCTION: &str = "patch_main";
 
@@ -179,16 +178,7 @@ fn workgroup(p: &mut Printer<'_>) {
     } else if invocations > 768 || z > 1 {
         require(p, Feature::FullCompute);
     }
-    let shared = p.program.variables.iter().filter_map(|&variable| module.global(variable));
-    let (mut bytes, most) = (0u32, if entry.stage == Stage::Mesh { 28 } else { 32 });
-    for variable in shared.filter(|variable| variable.class == StorageClass::Workgroup) {
-        p.origin = module[variable.value].offset;
-        require(p, Feature::FullCompute);
-        bytes = bytes.saturating_add(captured_size(module, variable.ty));
-        if bytes > most * 1024 {
-            p.refuse(format!("this Direct3D stage has {most} KiB of workgroup memory"), None);
-        }
-    }
+    limits::check_workgroup_memory(p);
     p.put("[numthreads(");
     for (size, separator) in
         sizes.into_iter().flatten().zip(if is_flat { [" * ", " * ", ", 1, 1"] } else { [", ", ", ", ""] })

@@ -76,16 +76,17 @@ features! {
     ShadingRate "shading rates" 64;
     Mesh "mesh and task shaders" 65;
     RayQueries "ray queries and the geometry index" 65;
+    WaveMatch "partitions of a subgroup" 65 "A loop over the lanes";
     Atomics64 "64-bit atomics and images" 66;
-    FloatExchange "float atomics on images" 66;
+    FloatExchange "float atomics on images, other than an exchange" 66;
     ComputeDerivatives "derivatives in compute shaders" 66;
     IntegerSampling "sampling of integer textures" 67 "A fetch, with the address mode that an option gives";
-    ComparisonLevel "comparison at a level other than 0" 67;
+    ComparisonLevel "comparison at a level other than 0" 67 "`comparison-level`";
     MultisampleStorage "multisampled storage images" 67;
     VariableOffsets "sampling offsets that are not constant" 67;
     PayloadQualifiers "access qualifiers on payloads" 67 "Left out";
     StartLocations "the base vertex and instance as system values, for `cross`" 68 "A constant buffer, which the host fills";
-    ComparisonGradients "comparison with gradients or a bias" 68;
+    ComparisonGradients "comparison with gradients or a bias" 68 "`comparison-level`";
     ComparisonLevelQueries "queries of the level of detail with a comparison sampler" 68;
 }
 

@@ -179,14 +179,16 @@ fn sample(p: &mut Printer<'_>, op: Op, image: ImageType, mut access: ImageAccess
 fn offset(p: &mut Printer<'_>, op: Op, image: ImageType, offset: Option<Value>) {
     let (module, ty) = (p.module, spvx_ir::Type::INT.with_lanes(image.spatial_lanes()));
     if let Some(offset) = offset.filter(|&offset| !module.op(offset).is_constant()) {
-        require(p, if op == Op::ImageGather { Feature::ChannelGathers } else { Feature::VariableOffsets });
+        if !module.has(offset, spvx_ir::Flags::SPECIALIZED) {
+            require(p, if op == Op::ImageGather { Feature::ChannelGathers } else { Feature::VariableOffsets });
+        }
         return p.expression(offset, Precedence::Any);
     }
     types::numeric(p, ty);
     p.put("(");
     p.list(0..ty.lanes(), |p, lane| {
         let texels = ty.scalar().sign_extend(offset.and_then(|offset| module.lane_bits(offset, lane)).unwrap_or(0));
-        if op != Op::ImageGather && !(-8..8).contains(&texels) {
+        if !(-8..8).contains(&texels) && (op != Op::ImageGather || !has(p, Feature::ChannelGathers)) {
             p.refuse("HLSL takes sampling offsets from -8 to 7 only", None);
         }
         p.number(texels);

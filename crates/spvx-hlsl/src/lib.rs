@@ -7,6 +7,7 @@ mod calls;
 mod entry;
 mod features;
 mod images;
+mod limits;
 mod operations;
 mod payloads;
 mod profile;
@@ -194,6 +195,7 @@ impl Dialect for Hlsl {
     }
 
     fn declare_interface(p: &mut Printer<'_>) {
+        limits::check_interface(p);
         resources::declare(p);
         signature::declare(p);
         entry::declare_vertices(p);

@@ -36,6 +36,7 @@ const EMULATED: OpSet = {
 /// The operations that are built from others for doubles, since their intrinsics would narrow a double to a float.
 const EMULATED_FOR_DOUBLES: OpSet =
     OpSet::of(&[Op::IsNan, Op::IsInf, Op::Trunc, Op::Floor, Op::Ceil, Op::Fract, Op::Round, Op::RoundEven, Op::Dot])
+        .with(&[Op::Cross, Op::Determinant, Op::Reflect, Op::Refract, Op::SmoothStep, Op::Modf])
         .with(&[Op::Sqrt, Op::InverseSqrt, Op::Length, Op::Distance, Op::Normalize, Op::FMix, Op::Step]);
 
 const EVERY_MODEL: Capabilities = Capabilities::of(&[
@@ -119,6 +120,7 @@ const MAX_CBUFFER_BYTES: u64 = 1 << 16;
 
 const CAPABILITIES: &[(Feature, Capabilities)] = &[
     (Feature::TrueIntegers, Capabilities::TRUE_INTEGERS.union(Capabilities::INTEGER_PORTS)),
+    (Feature::Geometry, Capabilities::CAPTURE),
     (Feature::BitCasts, Capabilities::BIT_CASTS),
     (Feature::GeneralLoops, Capabilities::GENERAL_LOOPS),
     (Feature::Switch, Capabilities::SWITCH),
@@ -129,9 +131,12 @@ const CAPABILITIES: &[(Feature, Capabilities)] = &[
     (Feature::Subnormals, Capabilities::SUBNORMAL_FLAG),
     (Feature::StartLocations, Capabilities::START_LOCATIONS),
     (Feature::ChannelGathers, Capabilities::CHANNEL_GATHERS),
+    (Feature::ComparisonLevel, Capabilities::COMPARISON_LEVELS),
+    (Feature::ComparisonGradients, Capabilities::COMPARISON_GRADIENTS),
     (Feature::Spaces, Capabilities::SPACES),
     (Feature::UnboundedArrays, Capabilities::UNBOUNDED_ARRAYS),
     (Feature::ResourceIndices, Capabilities::NON_UNIFORM_INDICES),
+    (Feature::WaveMatch, Capabilities::PARTITIONS),
     (Feature::FloatExchange, Capabilities::FLOAT_EXCHANGE),
     (Feature::IntegerSampling, Capabilities::INTEGER_SAMPLING),
 ];
@@ -189,8 +194,16 @@ pub(crate) fn of(model: u8, options: &Options) -> Profile {
         uniform_blocks,
         push_constants: uniform_blocks,
         max_uniform_bytes: if has(Feature::ConstantBuffers) { MAX_CBUFFER_BYTES } else { u64::MAX },
+        // FXC takes 24 or 64 levels, and DXC 256.
+        max_nesting: if is_direct3d9 {
+            22
+        } else if is_fxc {
+            62
+        } else {
+            240
+        },
         vertex_samplers: if is_direct3d9 { 4 } else { u32::MAX },
-        newer_targets: NewerTargets { refusal: "needs hlsl40 or later", remedy: "use hlsl40 or later" },
+        newer_targets: NewerTargets { refusal: "needs hlsl40 or later", remedy: "use hlsl40 or later", dead_end: None },
         emulated: emulations.fold(emulated, |all, (_, _, more)| all.with(more)),
         emulated_for_doubles: EMULATED_FOR_DOUBLES,
         widened: if has_16_bits { Traits::INT8 } else { Traits::INT8 | Traits::INT16 | Traits::FLOAT16 },

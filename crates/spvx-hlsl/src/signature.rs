@@ -6,11 +6,11 @@
 use smallvec::SmallVec;
 use spirv::{BuiltIn, StorageClass};
 use spvx_emit::Symbol;
-use spvx_ir::{Global, Qualifiers, Stage};
+use spvx_ir::{Global, Qualifiers, Stage, Type};
 use spvx_lower::target::Policies;
 
 use crate::features::{Feature, has, require};
-use crate::{Printer, payloads, semantics, system_values};
+use crate::{Printer, limits, payloads, semantics, system_values};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Group {
@@ -59,6 +59,16 @@ pub(crate) struct Element {
     pub port: Global,
     pub group: Group,
     member: Symbol,
+}
+
+impl Element {
+    /// Its type in the struct, which has no dimension of vertices. Only an array of open length stays an array there.
+    pub fn ty(&self, p: &Printer<'_>) -> Type {
+        let (types, Global { ty, attributes, class, .. }) = (&p.module.types, self.port);
+        let is_one_vertex = (p.program.entry.stage, class) == (Stage::TessellationControl, StorageClass::Output);
+        let has_vertices = attributes.has(Qualifiers::ARRAYED) && types.is_array(ty) && !is_one_vertex;
+        if has_vertices { types.part(ty, 0).unwrap_or(ty) } else { ty }
+    }
 }
 
 /// The key that orders the ports of a struct. Values that the rasteriser makes come after those that the previous stage
@@ -122,12 +132,12 @@ fn name_group(p: &mut Printer<'_>, elements: &mut [Element]) {
     };
     let variable = group.names().1;
     for (element, member) in elements.iter_mut().zip(members) {
-        let Global { value, ty, attributes, .. } = element.port;
+        let Global { value, ty, .. } = element.port;
         element.member = member;
         let symbol = match group {
             Group::Parameter => member,
             Group::Indices => p.verbatim(variable, Symbol::default()),
-            _ if attributes.has(Qualifiers::ARRAYED) && module.types.is_array(ty) => {
+            _ if element.ty(p) != ty => {
                 p.name_by_member(value, variable, member);
                 continue;
             }
@@ -148,7 +158,7 @@ pub(crate) fn declare(p: &mut Printer<'_>) {
         if matches!(group, Group::Parameter | Group::Indices) {
             continue;
         }
-        check_registers(p, elements);
+        limits::check_registers(p, elements);
         p.put("struct ");
         p.put(group.names().0);
         p.open_brace();
@@ -172,17 +182,14 @@ pub(crate) fn declare_element(p: &mut Printer<'_>, element: &Element) -> Symbol 
     let port = &element.port;
     p.origin = p.module[port.value].offset;
     qualifiers(p, port);
-    p.declarator(
-        if port.attributes.has(Qualifiers::ARRAYED) { p.module.types.innermost(port.ty) } else { port.ty },
-        element.member,
-    );
+    p.declarator(element.ty(p), element.member);
     p.put(" : ");
     let semantic = semantics::of(p, port);
     p.symbol(semantic);
     semantic
 }
 
-fn is_flat(port: &Global) -> bool {
+pub(crate) fn is_flat(port: &Global) -> bool {
     port.attributes.has(Qualifiers::FLAT | Qualifiers::PER_VERTEX | Qualifiers::EXPLICIT_INTERPOLATION)
         || port.ty.is_int()
 }
@@ -230,39 +237,4 @@ fn qualifiers(p: &mut Printer<'_>, port: &Global) {
 pub(crate) fn parameter(p: &mut Printer<'_>, words: &[&str]) {
     p.put(if p.ends_with("(") { "" } else { ", " });
     p.put_all(words);
-}
-
-/// Refuses a struct that needs more registers than the target has, however it is packed.
-fn check_registers(p: &mut Printer<'_>, elements: &[Element]) {
-    let (stage, class) = (p.program.entry.stage, elements[0].port.class);
-    let types = &p.module.types;
-    let passed = elements.iter().map(|element| &element.port).filter(|port| {
-        let is_distance = matches!(port.attributes.builtin, Some(BuiltIn::ClipDistance | BuiltIn::CullDistance));
-        port.attributes.location.is_some() || is_distance || port.attributes.builtin == Some(BuiltIn::Position)
-    });
-    let lanes = passed.clone().map(|port| types.innermost(port.ty).lanes());
-    let is_unpacked = (stage, class) == (Stage::Vertex, StorageClass::Input) || !has(p, Feature::SystemValues);
-    let used = if is_unpacked {
-        lanes.count() as u32
-    } else {
-        lanes.map(|lanes| if lanes > 2 { 4 } else { lanes }).sum::<u32>().div_ceil(4)
-    };
-    let distances = passed.filter(|port| port.attributes.builtin.is_some_and(|builtin| builtin != BuiltIn::Position));
-    let distances: u32 =
-        distances.filter(|port| port.attributes.location.is_none()).map(|port| types.innermost(port.ty).lanes()).sum();
-    let limit = match (stage, class) {
-        _ if has(p, Feature::LargeSignatures) => 32,
-        (Stage::Vertex, StorageClass::Input) => 16,
-        (Stage::Vertex, _) if !has(p, Feature::SystemValues) => 12,
-        _ if !has(p, Feature::SystemValues) => 10,
-        (Stage::Vertex, _) | (Stage::Geometry, StorageClass::Input) => 16,
-        _ => 32,
-    };
-    p.origin = p.module[elements[elements.len() - 1].port.value].offset;
-    if used > limit {
-        let help = (used <= 32).then(|| Feature::LargeSignatures.refusal().1);
-        p.refuse(format!("the stage needs {used} registers here, and the target has {limit}"), help);
-    } else if distances > 8 {
-        p.refuse("Direct3D has 8 clip and cull distances in all", None);
-    }
 }

@@ -12,7 +12,7 @@ pub(crate) fn atomic(p: &mut Printer<'_>, value: Value, result: Option<Symbol>) 
     let (op, ty, args) = (module.op(value), module.ty(value), module.args(value));
     let (kind, place) = (module.op(args[0]), module.args(args[0]));
     require(p, if ty.bits() == 64 { Feature::Atomics64 } else { Feature::FullCompute });
-    if ty.is_float() {
+    if ty.is_float() && op != Op::AtomicExchange {
         require(p, Feature::FloatExchange);
     }
     if ty.bits() < 32 || (ty.is_float() && ty != spvx_ir::Type::FLOAT) {

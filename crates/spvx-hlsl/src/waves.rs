@@ -11,7 +11,9 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value) {
     let module = p.module;
     let (op, args) = (module.op(value), module.args(value));
     require(p, Feature::Waves);
-    let is_prefix = module.literals(value).first() == Some(&(GroupOperation::ExclusiveScan as u32));
+    let operation = module.literals(value).first().and_then(|&word| GroupOperation::from_u32(word));
+    let is_prefix = operation == Some(GroupOperation::ExclusiveScan);
+    let is_partitioned = operation == Some(GroupOperation::PartitionedExclusiveScanEXT);
     let name = match op {
         Op::GroupElect => "WaveIsFirstLane",
         Op::GroupAll => "WaveActiveAllTrue",
@@ -26,6 +28,9 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value) {
             let direction = module.default_bits(args[1]).unwrap_or(0) as usize;
             return p.call(["QuadReadAcrossX", "QuadReadAcrossY", "QuadReadAcrossDiagonal"][direction], &args[..1]);
         }
+        Op::GroupPartition => "WaveMatch",
+        Op::GroupIAdd | Op::GroupFAdd if is_partitioned => "WaveMultiPrefixSum",
+        Op::GroupIMul | Op::GroupFMul if is_partitioned => "WaveMultiPrefixProduct",
         Op::GroupIAdd | Op::GroupFAdd if is_prefix => "WavePrefixSum",
         Op::GroupIMul | Op::GroupFMul if is_prefix => "WavePrefixProduct",
         Op::GroupIAdd | Op::GroupFAdd => "WaveActiveSum",

@@ -266,6 +266,7 @@ impl Checker<'_> {
             Op::Transpose => ty == Type::matrix(first.with_lanes(first.columns()), first.lanes()),
             Op::Determinant => first.columns() == first.lanes() && first.component() == ty,
             Op::MatrixInverse => ty.columns() == ty.lanes(),
+            _ if op.is_subgroup_arithmetic() && !self.has_suitable_group(literals) => false,
             Op::GroupIAdd | Op::GroupIMul => ty.is_int(),
             Op::GroupAnd | Op::GroupOr | Op::GroupXor => !ty.is_float(),
             Op::GroupQuadSwap => module.default_bits(args[1])? < 3,
@@ -291,6 +292,13 @@ impl Checker<'_> {
             _ if op.is_image_access() || op.is_image_query() => self.image_operation(op)?,
             _ => true,
         })
+    }
+
+    /// Whether a subgroup operation's second operand, if it has one, is a cluster size or a partition as its literal says.
+    fn has_suitable_group(&self, literals: &[u32]) -> bool {
+        let is_clustered = literals.first() == Some(&(spirv::GroupOperation::ClusteredReduce as u32));
+        let lanes = if is_clustered { 1 } else { 4 };
+        self.args.get(1).is_none_or(|&group| self.module.ty(group).is_int() && self.module.ty(group).lanes() == lanes)
     }
 
     fn part_at(&self, composite: Type, indices: &[u32]) -> Option<Type> {

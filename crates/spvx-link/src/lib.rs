@@ -32,6 +32,20 @@ pub struct Shader {
 }
 
 impl Shader {
+    /// Of the layer and the viewport, those that the stage has no output for.
+    pub fn unwritten_builtins(&self) -> Vec<spirv::BuiltIn> {
+        let outputs = self.entry.interface.iter().filter_map(|&variable| self.module.global(variable));
+        let outputs = outputs.filter(|global| global.class == spirv::StorageClass::Output);
+        let attributes = outputs.flat_map(|global| {
+            let members = self.module.types.members(self.module.types.innermost(global.ty));
+            members.iter().map(|member| member.attributes).chain([global.attributes])
+        });
+        let written: Vec<_> = attributes.filter_map(|own| own.builtin).collect();
+        let sets_mask = written.contains(&spirv::BuiltIn::ViewportMaskNV);
+        let both = [spirv::BuiltIn::Layer, spirv::BuiltIn::ViewportIndex].into_iter();
+        both.filter(|builtin| !sets_mask && !written.contains(builtin)).collect()
+    }
+
     /// Whether it is a geometry shader that hands the position on without reading it.
     pub fn passes_position_through(&self) -> bool {
         let passes = |global: &spvx_ir::Global| {

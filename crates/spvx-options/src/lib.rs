@@ -70,10 +70,10 @@ with_patch_size(points: u32 where 1..=32) {
     set: |options| options.source.patch_size = Some(points),
 }
 
-/// How many bytes the caller's payload has, for a hit, miss or callable shader that declares none.
+/// How many bytes the caller's payload has, for a hit, miss, callable or mesh shader that declares none.
 with_payload_size(bytes: u32 where 1..=65536) {
     named: ("payload-size", One("BYTES"), Topic::Facts, Targets::Hlsl),
-    help: "How many bytes the caller's payload has, for a ray-tracing shader that declares none",
+    help: "How many bytes the caller's payload has, for a ray-tracing or mesh shader that declares none",
     field: payload_size: Option<u32>,
     set: |options| options.source.payload_size = Some(bytes),
 }

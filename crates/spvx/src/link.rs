@@ -85,7 +85,9 @@ fn link_all(stages: &[EntryPoint<'_>], options: &Options, carries_points: bool) 
 
     let (mut lowered, mut stage_options) = (Vec::new(), Vec::new());
     for (position, Shader { origin, mut module, entry }) in shaders.into_iter().enumerate() {
-        let own = origins.options(position, &boundaries, points, options);
+        let mut own = origins.options(position, &boundaries, points, options);
+        own.payload_size =
+            lowered.last().and_then(|task: &Lowered| task.program.facts.payload_size).or(own.payload_size);
         let program =
             back_end::lower(&mut module, entry, options.target, &own, None).map_err(|error| error.of(origin))?;
         let has_remark = |code| program.remarks.iter().any(|remark| remark.code == code);
@@ -131,6 +133,7 @@ struct Origin {
     given_as: usize,
     stage: spvx_ir::Stage,
     passes_position_through: bool,
+    unwritten_builtins: Vec<spirv::BuiltIn>,
     binary: Arc<Binary>,
 }
 
@@ -140,6 +143,7 @@ impl Origin {
             given_as: shader.origin,
             stage: shader.entry.stage,
             passes_position_through: shader.passes_position_through(),
+            unwritten_builtins: shader.unwritten_builtins(),
             binary: Arc::clone(&shader.module.binary),
         }
     }
@@ -170,10 +174,12 @@ impl Origins {
         let (inputs, outputs) = (agreed(boundaries[..position].last()), agreed(boundaries.get(position)));
         let next = self.0.get(position + 1);
         let position_passes_through = next.is_some_and(|next| next.passes_position_through);
+        let previous = self.0[..position].last().filter(|_| self.0[position].stage == spvx_ir::Stage::Fragment);
+        let unwritten = previous.map(|previous| previous.unwritten_builtins.clone()).unwrap_or_default();
         spvx_lower::target::Options {
             next_stage: next.map(|next| next.stage),
             policies: options.source.policies - spvx_lower::compat::INTERFACE,
-            neighbours: Some(Neighbours { inputs, outputs, position_passes_through, points }),
+            neighbours: Some(Neighbours { inputs, outputs, position_passes_through, unwritten, points }),
             io_blocks: false,
             ..options.source.clone()
         }

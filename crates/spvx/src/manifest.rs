@@ -71,7 +71,7 @@ impl Manifest {
             slot_counts: SlotCounts::of(&resources),
             clip_distances: record.host_state.clip_distances,
             integer_limit: record.facts.integer_limit,
-            stream_output: CapturedOutput::list(&record.facts.captures, &outputs),
+            stream_output: CapturedOutput::list(&record.facts.captures, &outputs, record.target),
             version: VERSION,
             target: record.target,
             entry_point: record.entry_name(),

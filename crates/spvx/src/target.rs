@@ -14,14 +14,15 @@ use crate::ParseError;
 /// |---|---|
 /// | `vulkan` | Vulkan GLSL |
 /// | `glsl110` to `glsl460` | OpenGL's GLSL |
-/// | `essl100`, `essl300`, `essl310`, `essl320` | GLSL ES; `webgl1` and `webgl2` are the first two |
+/// | `essl100`, `essl300`, `essl310`, `essl320` | GLSL ES, for native drivers |
+/// | `webgl1`, `webgl2` | GLSL ES 1.00 and 3.00, as browsers take them |
 /// | `hlsl30`, `hlsl40`, `hlsl41`, `hlsl50`, `hlsl51`, `hlsl60` to `hlsl68` | HLSL, by shader model |
 ///
 /// A name parses only if the crate has the feature for its language: `glsl` or `hlsl`.
 ///
 /// ```
 /// let target: spvx::Target = "webgl2".parse()?;
-/// assert_eq!((target.to_string().as_str(), target.file_extension()), ("essl300", "glsl"));
+/// assert_eq!((target.to_string().as_str(), target.file_extension()), ("webgl2", "glsl"));
 /// # Ok::<(), spvx::ParseError>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -119,9 +120,9 @@ fn language(name: &str) -> Option<Language> {
         #[cfg(feature = "glsl")]
         ("vulkan", ..) => Language::Glsl(Version::Vulkan),
         #[cfg(feature = "glsl")]
-        ("webgl1", ..) => Language::Glsl(Version::Es(100)),
+        ("webgl1", ..) => Language::Glsl(Version::Web(100)),
         #[cfg(feature = "glsl")]
-        ("webgl2", ..) => Language::Glsl(Version::Es(300)),
+        ("webgl2", ..) => Language::Glsl(Version::Web(300)),
         #[cfg(feature = "glsl")]
         (_, "glsl", Some(version @ (110..=150 | 330 | 400..=460))) if version % 10 == 0 => {
             Language::Glsl(Version::Desktop(version))

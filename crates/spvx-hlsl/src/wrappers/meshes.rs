@@ -3,6 +3,7 @@
 //! The shader only notes the counts, and a mesh's outputs wait in workgroup memory. The wrapper makes the one call.
 
 use spirv::{BuiltIn, StorageClass};
+use spvx_analysis::layout::captured_size;
 use spvx_ir::{Attributes, Op, Qualifiers, Result, Type, Value};
 use spvx_lower::rewrite::{Cursor, Step};
 use spvx_lower::stage_io::Copies;
@@ -34,6 +35,7 @@ pub(super) fn wrap_task(c: &mut Cursor<'_>, inputs: &Copies) -> Result<()> {
         let name = c.add_name("payload");
         c.new_port(name, class, Type::UINT, Attributes::default())
     });
+    c.interface.facts.payload_size = Some(captured_size(c, c.pointee(payload)));
     c.wrap_entry("task_main", |c, inner| {
         inputs.copy_all(c)?;
         c.call(inner, &[]);
@@ -49,6 +51,11 @@ pub(super) fn wrap_mesh(c: &mut Cursor<'_>, inputs: &Copies, outputs: &Copies) -
     let own_counts = note_counts(c, Op::SetMeshOutputsEXT, "own_counts", 2)?;
     let counts = c.new_variable("mesh_counts", StorageClass::Workgroup, Type::UINT.with_lanes(2));
     let has_payload = rays::take_payload(c, StorageClass::TaskPayloadWorkgroupEXT).is_some();
+    // Direct3D wants the payload that the task shader sends to be declared, even if it is not read.
+    if !has_payload && c.target.options.payload_size.is_some() {
+        let (name, words) = (c.add_name("payload"), rays::assumed_payload(c));
+        c.new_port(name, StorageClass::TaskPayloadWorkgroupEXT, words, Attributes::default());
+    }
     c.wrap_entry("mesh_main", |c, inner| {
         inputs.copy_all(c)?;
         if has_payload {
@@ -66,12 +73,30 @@ pub(super) fn wrap_mesh(c: &mut Cursor<'_>, inputs: &Copies, outputs: &Copies) -
         c.statement(Op::SetMeshOutputsEXT, &counts, &[]);
         for (count, of_primitives) in counts.into_iter().zip([false, true]) {
             share_out(c, invocation, count, |c, index| {
+                // DXC wants the position to be written, though Vulkan does not.
+                if !of_primitives
+                    && outputs.leaves.iter().all(|leaf| leaf.attributes.builtin != Some(BuiltIn::Position))
+                {
+                    clear_position(c, index);
+                }
                 outputs.copy_vertex(c, index, |leaf| leaf.attributes.has(Qualifiers::PER_PRIMITIVE) == of_primitives)
             })?;
         }
         outputs.copy_plain(c)
     })?;
     c.summarize_calls()
+}
+
+fn clear_position(c: &mut Cursor<'_>, vertex: Value) {
+    let is_position =
+        |&&port: &&Value| c.global(port).is_some_and(|own| own.attributes.builtin == Some(BuiltIn::Position));
+    if let Some(&port) = c.interface.ports.iter().find(is_position) {
+        let position = c.pointee(port);
+        let ty = c.types.array(position, spvx_ir::Length::Fixed(1));
+        c.retype_global(port, ty);
+        let (pointer, zero) = (c.chain(port, &[vertex]), c.zero(position));
+        c.store(pointer, zero);
+    }
 }
 
 /// Emits a loop in which the invocations of the workgroup share out the indices below `count`.

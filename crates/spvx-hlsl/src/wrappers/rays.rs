@@ -34,6 +34,14 @@ fn receive(c: &mut Cursor<'_>, class: StorageClass, own: StorageClass, otherwise
     (c.new_port(name, class, ty, Attributes::default()), variable)
 }
 
+/// The type of a payload that the module does not declare: as many words as an option says, or else one.
+pub(super) fn assumed_payload(c: &mut Cursor<'_>) -> Type {
+    match c.target.options.payload_size.map(|bytes| bytes.div_ceil(4)) {
+        Some(count @ 2..) => c.types.array(Type::UINT, Length::Fixed(count)),
+        _ => Type::UINT,
+    }
+}
+
 pub(super) fn wrap(c: &mut Cursor<'_>) -> Result<()> {
     c.origin = c.entry.offset;
     let (stage, barycentrics) = (c.entry.stage, Type::FLOAT.with_lanes(2));
@@ -41,10 +49,7 @@ pub(super) fn wrap(c: &mut Cursor<'_>) -> Result<()> {
         c.module.global(*variable).is_some_and(|global| matches!(global.class, RayPayloadKHR | CallableDataKHR))
     };
     c.interface.ports.extend(c.interface.variables.extract_if(.., is_outgoing));
-    let words = match c.target.options.payload_size.map(|bytes| bytes.div_ceil(4)) {
-        Some(count @ 2..) => c.types.array(Type::UINT, Length::Fixed(count)),
-        _ => Type::UINT,
-    };
+    let words = assumed_payload(c);
     let payload = match stage {
         Stage::Callable => receive(c, IncomingCallableDataKHR, CallableDataKHR, words),
         Stage::AnyHit | Stage::ClosestHit | Stage::Miss => receive(c, IncomingRayPayloadKHR, RayPayloadKHR, words),

@@ -265,13 +265,13 @@ impl Decoder<'_> {
         }
         if op.is_subgroup_arithmetic() || op == Op::GroupBallotBitCount {
             let (&operation, rest) = operands.split_first().ok_or_else(|| raw.too_short())?;
-            if operation > GroupOperation::ClusteredReduce as u32 {
+            if GroupOperation::from_u32(operation).is_none() {
                 return self.unknown(raw);
             }
-            if rest.len() != 1 + usize::from(operation == GroupOperation::ClusteredReduce as u32) {
+            if rest.len() != 1 + usize::from(operation >= GroupOperation::ClusteredReduce as u32) {
                 return Err(Error::invalid(
                     raw.offset,
-                    "a cluster size goes with a clustered reduction, and only with that",
+                    "a cluster size or a partition goes with an operation on such, and only with that",
                 ));
             }
             self.literals.push(operation);
@@ -395,6 +395,7 @@ fn subgroup_op(spv: Spv) -> Option<Op> {
         Spv::GroupNonUniformBroadcast | Spv::SubgroupReadInvocationKHR | Spv::GroupBroadcast => Op::GroupBroadcast,
         Spv::GroupNonUniformBroadcastFirst | Spv::SubgroupFirstInvocationKHR => Op::GroupBroadcastFirst,
         Spv::GroupNonUniformBallot | Spv::SubgroupBallotKHR => Op::GroupBallot,
+        Spv::GroupNonUniformPartitionEXT => Op::GroupPartition,
         Spv::GroupNonUniformInverseBallot => Op::GroupInverseBallot,
         Spv::GroupNonUniformBallotBitExtract => Op::GroupBallotBitExtract,
         Spv::GroupNonUniformBallotBitCount => Op::GroupBallotBitCount,

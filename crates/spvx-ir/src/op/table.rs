@@ -330,6 +330,7 @@ operations! {
     ] (Same, IntScalar) -> Lanes, [LANES];
     own [GroupRotate] (Same, IntScalar) ..Values -> Lanes, [LANES];
     own [GroupBallot] (Is(BOOL)) -> BALLOT, [LANES];
+    own [GroupPartition] (Lanes) -> BALLOT, [LANES];
     own [GroupInverseBallot] (BALLOT) -> Is(BOOL), [LANES];
     own [GroupBallotBitExtract] (BALLOT, IntScalar) -> Is(BOOL), [LANES];
     own [GroupBallotBitCount GroupBallotFindLsb GroupBallotFindMsb] (BALLOT) ..Literals -> WORD, [LANES], Unsigned;

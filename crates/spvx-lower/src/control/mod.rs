@@ -11,6 +11,7 @@ mod headers;
 mod jumps;
 mod long_loops;
 mod loop_levels;
+mod nesting;
 mod predication;
 mod returns;
 mod switches;
@@ -29,6 +30,7 @@ pub(crate) fn run(c: &mut Cursor<'_>, bounds: &LoopBounds) -> Result<()> {
     c.pass("exits", exits::run)?;
     c.pass("counted-loops", |c| counted_loops::run(c, bounds))?;
     c.pass("constant-indices", constant_indices::run)?;
+    c.pass("nesting", nesting::run)?;
     c.end_phase("control", leaves)
 }
 

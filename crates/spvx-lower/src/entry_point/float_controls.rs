@@ -72,7 +72,7 @@ fn has_to_be_asked_for(c: &mut Cursor<'_>, mode: &Mode) -> bool {
             DenormPreserve | SignedZeroInfNanPreserve if c.follows(Policies::PORTS_IN_SIGNATURE) => {
                 "use hlsl62 or later, or remove the mode with `--clear-mode` if the shader does not depend on it"
             }
-            _ => "use vulkan, or remove the mode with `--clear-mode` if the shader does not depend on it",
+            _ => "remove the mode with `--clear-mode` if the shader does not depend on it",
         },
     );
     false

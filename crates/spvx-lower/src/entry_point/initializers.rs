@@ -1,7 +1,7 @@
 //! An initialiser that no declaration can carry becomes a store at the start of the entry function.
 
 use spirv::{BuiltIn, StorageClass};
-use spvx_analysis::interface::{Access, Interface};
+use spvx_analysis::interface::{Access, Interface, Usage};
 use spvx_ir::{Flags, Global, Op, Result, Stage, Traits, Type};
 
 use crate::rewrite::Cursor;
@@ -50,6 +50,9 @@ pub(super) fn move_to_entry(c: &mut Cursor<'_>, interface: &Interface) -> Result
                 StorageClass::Output if c.entry.stage == Stage::Mesh => {
                     return Err(c.unsupported("a mesh's outputs cannot be written before their number is set"));
                 }
+                StorageClass::Output if is_block_of_builtins(c, ty) => {
+                    initialize_builtins(c, value, initializer, interface.usage(index))
+                }
                 StorageClass::Private | StorageClass::Output => c.store(value, initializer),
                 _ => continue,
             }
@@ -67,6 +70,25 @@ pub(super) fn move_to_entry(c: &mut Cursor<'_>, interface: &Interface) -> Result
         }
         Ok(())
     })
+}
+
+fn is_block_of_builtins(c: &Cursor<'_>, ty: Type) -> bool {
+    c.types.members(ty).iter().any(|member| member.attributes.builtin.is_some())
+}
+
+/// A size or a distance that stays zero has no effect. It is left out, since not every target has these built-ins.
+fn initialize_builtins(c: &mut Cursor<'_>, block: spvx_ir::Value, initializer: spvx_ir::Value, usage: Usage) {
+    for (index, member) in (0..).zip(c.types.members(c.pointee(block)).to_vec()) {
+        let part = c.args(initializer).get(index as usize).copied().unwrap_or(initializer);
+        let is_zero = |&value: &spvx_ir::Value| c.op(value) == Op::Null || c.bits(value) == Some(0);
+        let stays_zero = !usage.uses_part(index)
+            && (is_zero(&part) || (c.op(part) == Op::ConstantComposite && c.args(part).iter().all(is_zero)));
+        if !stays_zero || member.attributes.builtin == Some(BuiltIn::Position) {
+            let (position, value) = (c.int(index), c.extract(initializer, index));
+            let pointer = c.chain(block, &[position]);
+            c.store(pointer, value);
+        }
+    }
 }
 
 /// Each invocation initialises its own control point, and every invocation initialises the outputs of the patch. The

@@ -8,6 +8,7 @@ mod float_controls;
 mod fused;
 mod ignored_nan;
 mod initializers;
+mod modes;
 mod tables;
 mod tessellation_modes;
 mod variables;
@@ -23,6 +24,7 @@ use crate::rewrite::{Breach, Cursor, ensure};
 /// Gives how the shader uses each of its variables.
 pub(crate) fn run(c: &mut Cursor<'_>) -> Result<Usage> {
     c.pass("tessellation-modes", tessellation_modes::run)?;
+    c.pass("modes", modes::run)?;
     c.pass("ignored-nan", ignored_nan::run)?;
     c.pass("zeroing", zeroing::run)?;
     c.pass("tables", tables::run)?;

@@ -8,7 +8,7 @@
 
 use spirv::StorageClass;
 use spvx_analysis::interface::{Access, Interface, Usage};
-use spvx_ir::{Attributes, Error, Global, Length, Name, Qualifiers, ResourceKind, Result, Traits, TypeDef};
+use spvx_ir::{Attributes, Error, Global, Length, Name, Qualifiers, ResourceKind, Result, Stage, Traits, TypeDef};
 
 use crate::interface::Resource;
 use crate::rewrite::Cursor;
@@ -30,6 +30,10 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<Interface> {
     for (index, is_listed) in is_listed.into_iter().enumerate() {
         let (global, usage) = (c.globals[index], interface.usage(index));
         let is_port = matches!(global.class, StorageClass::Input | StorageClass::Output);
+        // Direct3D 9 links by semantic and has few input registers, so there an unused input only takes up room.
+        let is_listed = is_listed
+            && !(c.follows(Policies::MODEL3_PORTS)
+                && (c.entry.stage, global.class) == (Stage::Fragment, StorageClass::Input));
         if !(usage.is_used()
             || (is_port && is_listed && global.attributes.builtin.is_none())
             || is_kept(c, &global, is_listed))
@@ -91,7 +95,7 @@ fn add_resource(c: &mut Cursor<'_>, mut global: Global, kind: ResourceKind, usag
         return Err(c.unsupported("spvx cannot translate atomic counters, which Vulkan lacks"));
     }
     if !c.can(Capabilities::DESCRIPTOR_HEAPS) && global.attributes.has(Qualifiers::HEAP) {
-        return Err(c.unsupported("the target has no descriptor heaps").with_help("needs vulkan"));
+        return Err(c.unsupported("the target has no descriptor heaps").with_help(c.target.elsewhere("needs vulkan")));
     }
     if let Some((set, binding)) = c.target.options.heap_binding.filter(|_| global.attributes.has(Qualifiers::HEAP)) {
         let qualifiers = global.attributes.qualifiers - Qualifiers::HEAP;
@@ -110,7 +114,7 @@ fn add_resource(c: &mut Cursor<'_>, mut global: Global, kind: ResourceKind, usag
         if length == Length::Runtime && !c.can(Capabilities::UNBOUNDED_ARRAYS) {
             return Err(c
                 .unsupported("the target has no unbounded arrays of resources")
-                .with_help("needs vulkan, or hlsl51 or later"));
+                .with_help(c.target.elsewhere("needs vulkan, or hlsl51 or later")));
         }
         if element != block && kind != ResourceKind::PlainUniform {
             return Err(c.unsupported("an array of resources may have only one dimension"));
@@ -126,7 +130,8 @@ fn add_resource(c: &mut Cursor<'_>, mut global: Global, kind: ResourceKind, usag
     qualifiers.set(Qualifiers::VOLATILE, qualifiers.contains(Qualifiers::VOLATILE) || usage.has(Access::VOLATILE));
     if kind == ResourceKind::StorageImage {
         let declared = if c.follows(Policies::DECLARED_IMAGE_ACCESS) { qualifiers } else { Qualifiers::all() };
-        for (promise, access) in [(Qualifiers::NON_WRITABLE, Access::WRITTEN), (Qualifiers::NON_READABLE, Access::READ)]
+        for (promise, access) in
+            [(Qualifiers::NON_WRITABLE, Access::WRITTEN), (Qualifiers::NON_READABLE, Access::READ | Access::ATOMIC)]
         {
             qualifiers.set(promise, declared.contains(promise) && !usage.has(access));
         }

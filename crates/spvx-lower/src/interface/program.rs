@@ -37,10 +37,12 @@ pub struct HostFacts {
     /// The greatest magnitude of an integer that the host may give, where the target holds integers in floats.
     pub integer_limit: Option<u32>,
     pub makes_sprites: bool,
+    /// The size of the payload that a task shader sends on Direct3D.
+    pub payload_size: Option<u32>,
     pub captures: Vec<Capture>,
 }
 
-/// A scalar or a vector that Direct3D's stream output has to capture.
+/// An output, or on Direct3D a scalar or a vector of one, that the host has to declare as captured.
 #[derive(Clone, Copy, Debug)]
 pub struct Capture {
     pub attributes: spvx_ir::Attributes,

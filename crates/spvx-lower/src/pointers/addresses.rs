@@ -133,7 +133,9 @@ impl<F: Fn(&mut Cursor<'_>, Type) -> Type> Addresses<F> {
     /// The logical pointer through which `access` reaches what `address` points at.
     fn pointer(&mut self, c: &mut Cursor<'_>, access: Value, address: Value) -> Result<Value> {
         if !c.can(Capabilities::BUFFER_ADDRESSES) {
-            return Err(c.unsupported("the target has no buffer addresses").with_help("needs vulkan"));
+            return Err(c
+                .unsupported("the target has no buffer addresses")
+                .with_help(c.target.elsewhere("needs vulkan")));
         }
         let Route { address, ty, mut path } = self.route(c, address);
         let array = *self.arrays.entry(ty).or_insert_with(|| declare(c, ty));

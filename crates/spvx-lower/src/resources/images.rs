@@ -213,6 +213,9 @@ impl Lowering {
             }
             self.pack_reference(c, &mut access);
         }
+        if access.reference.is_some() && op != Op::ImageGather && c.target.profile.image_calls == ImageCalls::Methods {
+            drop_comparison_level(c, &mut access);
+        }
         if c.target.profile.image_calls == ImageCalls::Model3 {
             self.pack_modifier(c, &mut access);
         }
@@ -311,6 +314,22 @@ impl Lowering {
         if lanes == 3 && access.level.take_if(|level| c.bits(*level) == Some(0)).is_some() {
             let zero = Some(c.zero(Type::FLOAT.with_lanes(self.target.spatial_lanes())));
             (access.gradient_x, access.gradient_y) = (zero, zero);
+        }
+    }
+}
+
+/// Before shader model 6.7 a comparison is made only at level 0 or at the implicit level, and before 6.8 with no gradients
+/// and no bias. That is exact for a depth image of one level, as most are.
+fn drop_comparison_level(c: &mut Cursor<'_>, access: &mut ImageAccess) {
+    let lacks_level =
+        access.level.is_some_and(|level| c.bits(level) != Some(0)) && !c.can(Capabilities::COMPARISON_LEVELS);
+    let lacks_gradients = access.gradient_x.or(access.bias).is_some() && !c.can(Capabilities::COMPARISON_GRADIENTS);
+    if lacks_level || lacks_gradients {
+        let message = "the target cannot choose the level of this comparison, which matters if the image has several";
+        c.approximate("comparison-level", message, "use hlsl68");
+        if access.bias.take().is_none() {
+            (access.level, access.gradient_x, access.gradient_y, access.min_level) =
+                (Some(c.operand(Type::FLOAT, 0.0)), None, None, None);
         }
     }
 }

@@ -26,12 +26,18 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
 fn is_computed(c: &Cursor<'_>, builtin: BuiltIn) -> bool {
     match builtin {
         BuiltIn::HelperInvocation => true,
+        _ if is_unwritten(c, builtin) => true,
         BuiltIn::InstanceIndex => !c.can(Capabilities::BASED_INSTANCE_INDEX),
         BuiltIn::VertexIndex => !c.can(Capabilities::VERTEX_INDEX),
         BuiltIn::BaseVertex if c.follows(Policies::INDEXED_BASE_VERTEX) => true,
         BuiltIn::BaseVertex | BuiltIn::BaseInstance | BuiltIn::DrawIndex => !c.can(Capabilities::DRAW_PARAMETERS),
         _ => is_subgroup_mask(builtin) && c.target.profile.subgroups != Subgroups::All,
     }
+}
+
+/// Whether this is a layer or a viewport that no earlier stage of a linked program writes, and which is therefore 0.
+fn is_unwritten(c: &Cursor<'_>, builtin: BuiltIn) -> bool {
+    c.target.options.neighbours.as_ref().is_some_and(|all| all.unwritten.contains(&builtin))
 }
 
 /// Whether Direct3D gives `builtin` through a function, which can be called anywhere.
@@ -183,6 +189,7 @@ fn native(c: &mut Cursor<'_>, attributes: Attributes, declared: Type) -> Value {
     };
     match builtin {
         BuiltIn::HelperInvocation => c.emit(Op::IsHelperInvocationEXT, Type::BOOL, &[]),
+        _ if is_unwritten(c, builtin) => c.zero(declared),
         BuiltIn::VertexIndex if is_computed(c, builtin) => stand_ins::attribute(c, builtin),
         BuiltIn::InstanceIndex if !c.can(Capabilities::INSTANCE_INDEX) => stand_ins::attribute(c, builtin),
         _ if is_subgroup_mask(builtin) && is_computed(c, builtin) => c.subgroup_mask(builtin),

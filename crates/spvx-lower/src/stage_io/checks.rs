@@ -6,7 +6,7 @@
 //! after:   varying vec4 v;    (and the approximation `flat-interpolated`)
 //! ```
 
-use spirv::{BuiltIn, ExecutionMode, StorageClass};
+use spirv::{BuiltIn, StorageClass};
 use spvx_ir::{Op, Qualifiers, Result, Stage, Value};
 
 use super::points;
@@ -17,7 +17,7 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     check_flat_inputs(c);
     points::check_size(c);
     check_pixel_position(c)?;
-    note_stream_output(c);
+    check_passthrough(c)?;
     Ok(())
 }
 
@@ -41,15 +41,16 @@ fn check_flat_inputs(c: &mut Cursor<'_>) {
     }
 }
 
-fn note_stream_output(c: &mut Cursor<'_>) {
-    let captures = c.entry.modes.iter().find(|mode| mode.mode == ExecutionMode::Xfb);
-    if let Some(mode) = captures.filter(|_| c.follows(Policies::PORTS_IN_SIGNATURE)) {
-        c.origin = mode.offset;
-        c.note(
-            "stream-output",
-            "Direct3D captures outputs by a declaration that the host gives: the manifest's `stream_output` has it",
-        );
-    }
+fn check_passthrough(c: &mut Cursor<'_>) -> Result<()> {
+    let passes = |&&port: &&Value| c.global(port).is_some_and(|port| port.attributes.has(Qualifiers::PASSTHROUGH));
+    let mut ports = c
+        .interface
+        .ports
+        .iter()
+        .filter(|_| c.entry.stage == Stage::Geometry && c.follows(Policies::PORTS_IN_SIGNATURE));
+    let Some(&port) = ports.find(passes) else { return Ok(()) };
+    c.origin = c[port].offset;
+    Err(c.unsupported("the target has nothing like SPV_NV_geometry_shader_passthrough"))
 }
 
 /// The pixel position of shader model 3 has only X and Y.

@@ -28,7 +28,7 @@ impl Copies {
             }
             leaves::check_count(c, found.len())?;
         }
-        let is_spread = registers::can_spread(c, class, &found);
+        let is_spread = registers::can_spread(c, class, &found, &computed);
         for position in 0..found.len() {
             let leaf = &found[position];
             c.origin = c[leaf.shadow].offset;
@@ -64,19 +64,22 @@ impl Copies {
             c.store(shadow, value);
         }
         let mut plain = self.leaves.iter().filter(|leaf| !leaf.attributes.has(Qualifiers::ARRAYED));
-        plain.try_for_each(|leaf| self.copy_leaf(c, leaf, None))
+        plain.try_for_each(|leaf| self.copy_leaf(c, leaf, None, None))
     }
 
     pub fn copy_vertex(&self, c: &mut Cursor<'_>, vertex: Value, is_wanted: impl Fn(&Leaf) -> bool) -> Result<()> {
         let mut wanted = self.leaves.iter().filter(|leaf| leaf.attributes.has(Qualifiers::ARRAYED) && is_wanted(leaf));
-        wanted.try_for_each(|leaf| self.copy_leaf(c, leaf, Some(vertex)))
+        wanted.try_for_each(|leaf| self.copy_leaf(c, leaf, Some(vertex), None))
     }
 
-    fn copy_leaf(&self, c: &mut Cursor<'_>, leaf: &Leaf, vertex: Option<Value>) -> Result<()> {
+    fn copy_leaf(&self, c: &mut Cursor<'_>, leaf: &Leaf, vertex: Option<Value>, index: Option<Value>) -> Result<()> {
         let mut port = leaf.port;
         c.origin = c[leaf.shadow].offset;
+        if let Some(count) = leaf.count.filter(|_| index.is_none()) {
+            return c.repeat(count, |c, index| self.copy_leaf(c, leaf, vertex, Some(index)));
+        }
         // Most ports have the type of their shadows, and need only a load and a store.
-        if vertex.is_none()
+        if vertex.or(index).is_none()
             && leaf.path.is_empty()
             && c.pointee(port) == leaf.ty
             && leaf.passed(c) == leaf.ty
@@ -87,11 +90,13 @@ impl Copies {
             c.store(to, value);
             return Ok(());
         }
-        let path: Path = vertex.into_iter().chain(leaf.path.iter().map(|&index| c.int(index))).collect();
+        let path: Path = vertex.into_iter().chain(leaf.path.iter().map(|&index| c.int(index))).chain(index).collect();
         let (shadow, passed, mut first) = (c.chain(leaf.shadow, &path), leaf.passed(c), leaf.attributes.component);
-        if let Some(vertex) = vertex.filter(|_| c.types.is_array(c.pointee(port))) {
+        if let Some(vertex) = vertex.filter(|_| c.types.lengths(c.pointee(port)).count() > usize::from(index.is_some()))
+        {
             port = c.chain(port, &[vertex]);
         }
+        port = c.chain(port, index.as_slice());
         // A port that is still an array holds the words of a sample mask, or the tessellation factors.
         if c.types.is_array(c.pointee(port)) {
             let element = c.int(std::mem::take(&mut first));
@@ -167,9 +172,10 @@ fn port_for(
     let fills_colour = is_target && !c.can(Capabilities::INTEGER_PORTS);
     if scalar.is_int() && !c.can(Capabilities::INTEGER_PORTS) {
         if is_target {
-            return Err(c.too_old("the target has no integer outputs"));
+            let message = "the target has no integer outputs, so this one is written as floats";
+            c.approximate("integer-output", message, c.newer_target());
         }
-        attributes.qualifiers.set(Qualifiers::FLAT, c.entry.stage == Stage::Fragment);
+        attributes.qualifiers.set(Qualifiers::FLAT, c.entry.stage == Stage::Fragment && !is_target);
         scalar = Scalar::F32;
     }
     if is_packed && attributes.capture_buffer.is_some() && !c.follows(Policies::PORTS_IN_SIGNATURE) {
@@ -194,6 +200,12 @@ fn port_for(
         }
         None => {}
     }
+    if let Some(count) = leaf.count {
+        ty = c
+            .module
+            .types
+            .array(ty, open_length(leaf, leaves, is_spread).map_or(Length::Specialized(count), Length::Fixed));
+    }
     if attributes.has(Qualifiers::ARRAYED) {
         let own = c.types.part_count(c.pointee(leaf.shadow)).unwrap_or(1);
         match (c.entry.stage, class) {
@@ -212,4 +224,13 @@ fn port_for(
     let port = c.new_port(c[leaf.shadow].name, class, ty, attributes);
     c[port].flags.set(Flags::RELAXED_PRECISION, is_relaxed);
     Ok(port)
+}
+
+/// The fixed length that an array of open length gets, if later locations have to keep their registers: all the room
+/// that it has.
+fn open_length(leaf: &Leaf, leaves: &[Leaf], is_spread: bool) -> Option<u32> {
+    let first = leaf.attributes.location.filter(|_| is_spread)?;
+    let alike =
+        leaves.iter().filter(|other| other.attributes.has(Qualifiers::PATCH) == leaf.attributes.has(Qualifiers::PATCH));
+    alike.filter_map(|other| other.attributes.location?.checked_sub(first)).filter(|&room| room > 0).min()
 }

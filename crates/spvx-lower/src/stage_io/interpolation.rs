@@ -6,7 +6,7 @@
 //! after:   interpolateAtCentroid(v).y
 //! ```
 
-use spvx_ir::{Op, Path, Result, Scalar, Value};
+use spvx_ir::{Op, Path, Qualifiers, Result, Scalar, Value};
 
 use super::copies::Copies;
 use crate::rewrite::{Cursor, Step};
@@ -73,7 +73,9 @@ pub(super) fn through_ports(c: &mut Cursor<'_>, inst: Value, inputs: &Copies) ->
         if steps.clone().any(|(&index, &step)| c.index(index).is_some_and(|index| index != step)) {
             continue;
         }
-        let (whole, first) = (reaim(c, inst, *port), leaf.attributes.component);
+        // A flat input has one value at every point, and Direct3D takes no other interpolation of it.
+        let is_flat = c.op(inst) != Op::InterpolateAtVertexAMD && c.declaration(*port).attributes.has(Qualifiers::FLAT);
+        let (whole, first) = (if is_flat { c.load(*port) } else { reaim(c, inst, *port) }, leaf.attributes.component);
         let lanes: Path = (first..first + leaf.ty.lanes()).map(|lane| c.extract(whole, lane)).collect();
         let value = c.vector(&lanes);
         let mut value = c.convert(value, leaf.ty.scalar());

@@ -3,11 +3,11 @@
 use smallvec::SmallVec;
 use spirv::{BuiltIn, StorageClass};
 use spvx_analysis::layout::{captured_size, location_count};
-use spvx_ir::{Attributes, Error, Global, OrFault, Qualifiers, Result, Stage, Traits, Type, Value};
+use spvx_ir::{Attributes, Error, Global, Length, OrFault, Qualifiers, Result, Stage, Traits, Type, TypeDef, Value};
 
 use super::tessellation;
 use crate::rewrite::Cursor;
-use crate::target::{Capabilities, Policies};
+use crate::target::{Capabilities, INTERPOLATIONS, Policies};
 
 /// More locations than any API has. The limit refuses a huge array before it is taken apart.
 pub(super) const MAX_LOCATIONS: u32 = 256;
@@ -21,6 +21,9 @@ pub struct Leaf {
     /// The indices that lead from the shadow to the leaf, without the index of a vertex.
     pub path: SmallVec<[u32; 4]>,
     pub ty: Type,
+    /// If the path leads to an array of `ty` whose length is a specialisation constant, this is that length. The port is
+    /// then an array too.
+    pub count: Option<Value>,
     pub attributes: Attributes,
 }
 
@@ -43,6 +46,7 @@ impl Leaf {
             port: self.port,
             path: self.path.iter().copied().chain([index]).collect(),
             ty,
+            count: None,
             attributes,
         }
     }
@@ -54,19 +58,52 @@ pub(super) fn find(c: &mut Cursor<'_>, global: &Global, leaves: &mut Vec<Leaf>) 
     let is_arrayed = global.attributes.has(Qualifiers::ARRAYED);
     let ty = c.types.part(global.ty, 0).filter(|_| is_arrayed).unwrap_or(global.ty);
     if !global.ty.is_numeric()
-        && (location_count(c, ty) > MAX_LOCATIONS
-            || c.types.traits(global.ty).intersects(Traits::SPECIALIZED | Traits::RUNTIME_ARRAY))
+        && (location_count(c, ty) > MAX_LOCATIONS || c.types.traits(global.ty).contains(Traits::RUNTIME_ARRAY))
     {
-        return Err(c.unsupported("the stage variable is too large for the target, or has no fixed size"));
+        return Err(c.unsupported("the stage variable is too large for the target, or has no size"));
     }
-    let whole =
-        Leaf { shadow: global.value, port: global.value, path: SmallVec::new(), ty, attributes: global.attributes };
+    let whole = Leaf {
+        shadow: global.value,
+        port: global.value,
+        path: SmallVec::new(),
+        ty,
+        count: None,
+        attributes: global.attributes,
+    };
     match global.attributes.builtin {
+        _ if c.types.traits(global.ty).contains(Traits::SPECIALIZED) => {
+            of_open_length(c, global, whole, leaves).map(|()| false)
+        }
         None if global.attributes.location.is_none() => {
             Err(Error::invalid(c.origin, "the stage variable has no location"))
         }
         None => of_varying(c, whole, leaves).map(|()| false),
         Some(builtin) => of_builtin(c, global.class, builtin, whole, leaves),
+    }
+}
+
+fn of_open_length(c: &Cursor<'_>, global: &Global, whole: Leaf, leaves: &mut Vec<Leaf>) -> Result<()> {
+    let is_fixed = |port| (c.entry.stage, global.class) == port && !c.follows(Policies::PORTS_IN_SIGNATURE);
+    let may_be_array = global.attributes.builtin.is_none()
+        && global.attributes.location.is_some()
+        && (!is_fixed((Stage::Vertex, StorageClass::Input)) || c.can(Capabilities::ATTRIBUTE_ARRAYS))
+        && ((c.entry.stage, global.class) != (Stage::Fragment, StorageClass::Output)
+            || c.can(Capabilities::INTEGER_PORTS))
+        && (!global.attributes.has(Qualifiers::ARRAYED)
+            || (c.types.part_count(global.ty).is_some() && c.entry.stage != Stage::Fragment));
+    match c.types.get(whole.ty) {
+        TypeDef::Array { element, length: Length::Specialized(count), .. }
+            if may_be_array
+                && element.columns() == 1
+                && element.bits() == 32
+                && !c.ops.contains_any(&INTERPOLATIONS) =>
+        {
+            leaves.push(Leaf { ty: element, count: Some(c.resolve(count)), ..whole });
+            Ok(())
+        }
+        _ => Err(c
+            .unsupported("the target needs a fixed size for this stage variable")
+            .with_help("fix its length with `--constant`")),
     }
 }
 

@@ -9,6 +9,7 @@
 mod attachments;
 mod blocks;
 mod builtins;
+mod captures;
 mod checks;
 mod control_points;
 mod copies;
@@ -31,7 +32,7 @@ use spvx_ir::{Op, Result, Stage, Value};
 
 pub use self::builtins::conform;
 pub use self::copies::Copies;
-pub use self::registers::PACKED_VARYINGS;
+pub use self::registers::{MAX_PATCH_SCALARS, PACKED_VARYINGS, is_scalar_in_register};
 pub use self::shadows::EntryWrapper;
 use crate::rewrite::{Breach, Cursor, ensure};
 use crate::target::Capabilities;
@@ -48,6 +49,7 @@ pub(crate) fn run(c: &mut Cursor<'_>, wrap_entry: Option<EntryWrapper>) -> Resul
     c.pass("control-points", control_points::run)?;
     c.pass("interpolation", interpolation::run)?;
     c.pass("shadows", |c| shadows::run(c, wrap_entry))?;
+    c.pass("captures", captures::run)?;
     c.pass("attachments", attachments::run)?;
     c.end_phase("stage-io", leaves)
 }

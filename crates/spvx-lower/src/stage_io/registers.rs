@@ -4,7 +4,7 @@
 //! always has the first register, and each location is *spread* over a whole one, with padding for those not in use.
 
 use spirv::{BuiltIn, ExecutionMode, StorageClass};
-use spvx_ir::{Attributes, Qualifiers, Stage, Type};
+use spvx_ir::{Attributes, Qualifiers, Stage, Type, Value};
 
 use super::leaves::Leaf;
 use super::tessellation;
@@ -16,6 +16,8 @@ pub const PACKED_VARYINGS: &str = "packed-varyings";
 
 /// How many scalars one invocation of a geometry shader may emit, over all its vertices.
 const MAX_EMITTED_SCALARS: u32 = 1024;
+/// How many scalars the control points of a hull shader may have in all.
+pub const MAX_PATCH_SCALARS: u32 = 3968;
 const MAX_MESH_SCALARS: u32 = 8192;
 
 const REGISTER: Type = Type::FLOAT.with_lanes(4);
@@ -28,7 +30,23 @@ fn has_varyings(stage: Stage, class: StorageClass) -> bool {
     }
 }
 
-pub(super) fn can_spread(c: &mut Cursor<'_>, class: StorageClass, leaves: &[Leaf]) -> bool {
+/// Whether a built-in takes one component of a register, in which nothing is interpolated.
+pub fn is_scalar_in_register(builtin: BuiltIn) -> bool {
+    use BuiltIn::*;
+    matches!(
+        builtin,
+        Layer
+            | ViewportIndex
+            | PrimitiveId
+            | FrontFacing
+            | SampleId
+            | SamplePosition
+            | PrimitiveShadingRateKHR
+            | ShadingRateKHR
+    )
+}
+
+pub(super) fn can_spread(c: &mut Cursor<'_>, class: StorageClass, leaves: &[Leaf], computed: &[Value]) -> bool {
     if !c.follows(Policies::LINK_BY_REGISTER) || c.target.options.packed_varyings || !has_varyings(c.entry.stage, class)
     {
         return false;
@@ -37,12 +55,24 @@ pub(super) fn can_spread(c: &mut Cursor<'_>, class: StorageClass, leaves: &[Leaf
         let own = leaves.iter().filter(|leaf| leaf.attributes.has(Qualifiers::PATCH) == is_patch);
         own.filter_map(|leaf| leaf.attributes.location).max().map_or(0, |last| last.saturating_add(1))
     };
-    let is_system = |leaf: &&Leaf| leaf.attributes.builtin.is_some_and(|builtin| builtin != BuiltIn::Position);
-    let system_scalars = leaves.iter().filter(is_system).filter(|leaf| !leaf.attributes.has(Qualifiers::PATCH)).count();
-    let registers = locations(false).saturating_add(1 + system_scalars.div_ceil(4) as u32);
+    let of_fragments =
+        computed.iter().filter(|_| c.entry.stage == Stage::Fragment).filter_map(|&shadow| c.global(shadow));
+    let builtins = leaves
+        .iter()
+        .map(|leaf| leaf.attributes)
+        .chain(of_fragments.map(|input| input.attributes))
+        .filter_map(|own| own.builtin);
+    // Distances share their registers with nothing else.
+    let distances =
+        builtins.clone().filter(|builtin| matches!(builtin, BuiltIn::ClipDistance | BuiltIn::CullDistance)).count();
+    let scalars = builtins.filter(|&builtin| is_scalar_in_register(builtin)).count();
+    let registers = locations(false).saturating_add(1 + (distances.div_ceil(4) + scalars.div_ceil(4)) as u32);
     let copies = |mode| c.entry.mode_operand(mode).unwrap_or(1).max(1);
     let limit = match (c.entry.stage, class) {
         (Stage::Geometry, StorageClass::Output) => MAX_EMITTED_SCALARS / 4 / copies(ExecutionMode::OutputVertices),
+        (Stage::TessellationControl, StorageClass::Output) => {
+            MAX_PATCH_SCALARS / 4 / copies(ExecutionMode::OutputVertices)
+        }
         (Stage::Mesh, _) => {
             let most = copies(ExecutionMode::OutputVertices).max(copies(ExecutionMode::OutputPrimitivesEXT));
             MAX_MESH_SCALARS / 4 / most.checked_next_multiple_of(32).unwrap_or(u32::MAX)
@@ -123,13 +153,18 @@ fn pad(c: &mut Cursor<'_>, class: StorageClass, count: u32, qualifiers: Qualifie
         (port.class, builtin, index, stream, port.attributes.has(Qualifiers::PATCH))
             == (class, None, 0, 0, qualifiers.contains(Qualifiers::PATCH))
     };
-    let locations = c
-        .interface
-        .ports
-        .iter()
-        .filter_map(|&port| c.global(port))
-        .filter(is_alike)
-        .filter_map(|port| port.attributes.location);
+    let length = |port: &spvx_ir::Global| {
+        let own = c
+            .types
+            .lengths(port.ty)
+            .last()
+            .filter(|_| c.types.lengths(port.ty).count() > usize::from(port.attributes.has(Qualifiers::ARRAYED)));
+        own.and_then(|length| c.default_length(length)).unwrap_or(1).min(32)
+    };
+    let ports = c.interface.ports.iter().filter_map(|&port| c.global(port)).filter(is_alike);
+    let locations = ports
+        .filter_map(|port| port.attributes.location.map(|first| first..first.saturating_add(length(port))))
+        .flatten();
     let taken = locations.fold(0u32, |all, location| all | 1u32.checked_shl(location).unwrap_or(0));
     for location in (0..count).filter(|location| taken >> location & 1 == 0) {
         let name = c.add_name("unused");

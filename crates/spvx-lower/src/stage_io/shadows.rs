@@ -11,9 +11,7 @@ use spirv::{BuiltIn, StorageClass};
 use spvx_ir::{Attributes, Flags, Global, Name, Op, Qualifiers, Result, Stage, Traits, Type, Value};
 
 use super::copies::Copies;
-use super::leaves::Leaf;
-use super::{blocks, builtins, interpolation, neighbours, stand_ins};
-use crate::interface::Capture;
+use super::{blocks, builtins, captures, interpolation, neighbours, stand_ins};
 use crate::rewrite::{Cursor, Step};
 use crate::target::{Capabilities, INTERPOLATIONS, Policies, Workarounds};
 
@@ -43,11 +41,7 @@ pub(super) fn run(c: &mut Cursor<'_>, wrap_entry: Option<EntryWrapper>) -> Resul
     c.interface.ports.retain(|&port| !shadows.iter().any(|shadow| shadow.value == port));
     let (mut inputs, outputs) =
         (Copies::plan(c, &shadows, StorageClass::Input)?, Copies::plan(c, &shadows, StorageClass::Output)?);
-    if c.follows(Policies::PORTS_IN_SIGNATURE) && c.entry.has_mode(spirv::ExecutionMode::Xfb) {
-        let captured = outputs.leaves.iter().filter(|leaf| leaf.attributes.offset.is_some());
-        let describe = |leaf: &Leaf| Capture { attributes: leaf.attributes, components: leaf.passed(c).lanes() };
-        c.interface.facts.captures = captured.map(describe).collect();
-    }
+    captures::list_leaves(c, &outputs.leaves)?;
     let is_wrapped = wrap_entry.map_or(Ok(false), |wrap| wrap(c, &mut inputs, &outputs))?;
     match c.entry.stage {
         _ if is_wrapped => {}
@@ -72,8 +66,12 @@ pub(super) fn run(c: &mut Cursor<'_>, wrap_entry: Option<EntryWrapper>) -> Resul
 }
 
 fn copy_around(c: &mut Cursor<'_>, inputs: &Copies, outputs: &Copies) -> Result<()> {
+    // An interpolation needs the port and not its shadow.
     let interpolates = c.ops.contains_any(&INTERPOLATIONS);
-    if !c.follows(Policies::PORTS_IN_SIGNATURE) && !interpolates && outputs.leaves.is_empty() {
+    if interpolates && !c.follows(Policies::PORTS_IN_SIGNATURE) {
+        c.rewrite_all(|c, inst| interpolation::through_ports(c, inst, inputs))?;
+    }
+    if !c.follows(Policies::PORTS_IN_SIGNATURE) && outputs.leaves.is_empty() {
         return c.prologue(|c| inputs.copy_all(c)).map(drop);
     }
     let name = match c.entry.stage {
@@ -85,9 +83,8 @@ fn copy_around(c: &mut Cursor<'_>, inputs: &Copies, outputs: &Copies) -> Result<
     };
     c.wrap_entry(name, |c, inner| {
         inputs.copy_all(c)?;
-        if interpolates {
-            // An interpolation needs the port and not its shadow. Only the wrapper can name a port, so the shader is
-            // inlined.
+        if interpolates && c.follows(Policies::PORTS_IN_SIGNATURE) {
+            // Only the wrapper can name a port, so the shader is inlined.
             c.inline_entry(inner, |c, inst| interpolation::through_ports(c, inst, inputs))?;
         } else {
             c.call(inner, &[]);
@@ -146,7 +143,14 @@ fn needs_shadow(c: &Cursor<'_>, global: &Global, is_packed: bool) -> bool {
     let (element, dimensions) = (types.innermost(ty), types.lengths(ty).count());
     // A control shader's outputs get no shadows, so the evaluation shader has to declare its inputs in the same shape.
     let follows_control = (c.entry.stage, global.class) == (Stage::TessellationEvaluation, StorageClass::Input);
+    // Such a reader has one more dimension, so it takes an array apart.
+    let feeds_vertices = global.class == StorageClass::Output && !c.target.options.feeds_rasterizer(c.entry.stage);
+    let dimensions = dimensions + usize::from(feeds_vertices && !is_target);
     let is_too_deep = match (is_attribute, is_target) {
+        // An array whose length is open cannot be taken apart.
+        (true, _) if types.traits(ty).contains(Traits::SPECIALIZED) => {
+            dimensions > usize::from(c.can(Capabilities::ATTRIBUTE_ARRAYS))
+        }
         (true, _) | (_, true) => {
             dimensions
                 > usize::from(is_target && c.can(Capabilities::INTEGER_PORTS) || c.can(Capabilities::NESTED_INTERFACE))

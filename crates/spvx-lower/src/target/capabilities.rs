@@ -65,6 +65,8 @@ flags! {
         /// A function tells whether this is a helper lane.
         HELPER_LANE_TEST,
         INTERLOCKS,
+        /// A subgroup can be partitioned by a value.
+        PARTITIONS,
         PRINTF,
         /// Source can spell out any execution mode or instruction of SPIR-V.
         SPIRV_INTRINSICS,
@@ -86,6 +88,10 @@ flags! {
         INTEGER_SAMPLING,
         /// A gather can read any channel, and not only red.
         CHANNEL_GATHERS,
+        /// A depth comparison can be made at any level, and not only at level 0.
+        COMPARISON_LEVELS,
+        /// A depth comparison can take gradients or a bias.
+        COMPARISON_GRADIENTS,
 
         // Resources
         /// An index into an array of resources may differ between lanes.
@@ -113,6 +119,12 @@ flags! {
         NESTED_INTERFACE,
         /// Varyings may be arrays of arrays of numbers.
         NESTED_VARYINGS,
+        /// Attributes may be arrays of numbers.
+        ATTRIBUTE_ARRAYS,
+        /// Outputs can be captured, and the source says where they go.
+        DECLARED_CAPTURE,
+        /// Outputs can be captured, if the host says where they go.
+        CAPTURE,
         IO_BLOCKS,
         /// A varying may be invariant in one stage without being declared so in the neighbouring stage.
         INVARIANT_VARYINGS,

@@ -70,7 +70,12 @@ impl Target<'_> {
             all if all.contains(Traits::OPAQUE) => "acceleration structures and tensors",
             _ => return Ok(()),
         };
-        Err(Error::unsupported(offset, format!("the target lacks {lacking}")).with_help("needs vulkan"))
+        Err(Error::unsupported(offset, format!("the target lacks {lacking}")).with_help(self.elsewhere("needs vulkan")))
+    }
+
+    /// `advice`, which names other targets, unless those are of no use to one who asked for this target.
+    pub fn elsewhere(&self, advice: &'static str) -> &'static str {
+        self.profile.newer_targets.dead_end.unwrap_or(advice)
     }
 
     /// The traits that mark a type whose values the target cannot assign as a whole.

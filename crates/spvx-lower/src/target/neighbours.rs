@@ -12,6 +12,8 @@ pub struct Neighbours {
     pub outputs: Vec<(u32, Type)>,
     /// The next stage is a geometry shader that hands the position on without reading it.
     pub position_passes_through: bool,
+    /// The built-ins that a fragment shader reads as 0, since the stage before it does not write them.
+    pub unwritten: Vec<spirv::BuiltIn>,
     pub points: Option<PointLocations>,
 }
 

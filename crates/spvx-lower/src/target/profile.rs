@@ -57,6 +57,8 @@ pub enum ImageCalls {
 pub struct NewerTargets {
     pub refusal: &'static str,
     pub remedy: &'static str,
+    /// What to say in place of advice that names some other target, if the user cannot switch to one.
+    pub dead_end: Option<&'static str>,
 }
 
 /// Resources of one class compete for the same slots.
@@ -96,6 +98,8 @@ pub struct Profile {
     pub push_constants: UniformBlocks,
     /// The size limit of a uniform block. A larger block becomes a read-only storage buffer.
     pub max_uniform_bytes: u64,
+    /// How deeply statements may nest, counted through calls. It leaves room for the levels that workarounds add.
+    pub max_nesting: u32,
     /// Operations that are built from others.
     pub emulated: OpSet,
     /// Further operations that are built from others, but only on doubles.

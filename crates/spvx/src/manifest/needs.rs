@@ -2,6 +2,7 @@
 
 use spirv::BuiltIn;
 
+use crate::target::Target;
 use crate::{Resource, SlotClass, StageVariable};
 
 /// How many slots of each class the device has to have: one more than the highest that is used. Arrays with no length
@@ -55,9 +56,14 @@ pub struct CapturedOutput {
 
 impl CapturedOutput {
     /// The entries for `captures`, ordered by buffer and offset. A built-in that Direct3D cannot capture is left out.
-    pub(crate) fn list(captures: &[spvx_lower::interface::Capture], outputs: &[StageVariable]) -> Vec<Self> {
+    pub(crate) fn list(
+        captures: &[spvx_lower::interface::Capture],
+        outputs: &[StageVariable],
+        target: Target,
+    ) -> Vec<Self> {
         let describe = |&spvx_lower::interface::Capture { attributes, components }| {
             let semantic = match attributes.builtin {
+                Some(builtin) if !target.is_hlsl() => format!("gl_{builtin:?}"),
                 Some(BuiltIn::Position) => "SV_Position".into(),
                 Some(builtin @ (BuiltIn::ClipDistance | BuiltIn::CullDistance)) => {
                     format!("SV_{builtin:?}{}", attributes.index)
@@ -65,7 +71,10 @@ impl CapturedOutput {
                 Some(BuiltIn::Layer) => "SV_RenderTargetArrayIndex".into(),
                 Some(BuiltIn::ViewportIndex) => "SV_ViewportArrayIndex".into(),
                 Some(BuiltIn::PrimitiveId) => "SV_PrimitiveID".into(),
-                _ => outputs.iter().find(|output| Some(output.location()) == attributes.location)?.semantic()?.into(),
+                _ => {
+                    let output = outputs.iter().find(|output| Some(output.location()) == attributes.location)?;
+                    output.semantic().unwrap_or(output.name()).into()
+                }
             };
             Some(Self {
                 stream: attributes.stream.into(),

@@ -50,8 +50,12 @@ choices! {
         ImageFormat "image-format",
         /// reads the sample mask as it is before the depth and stencil tests.
         PostDepthCoverage "post-depth-coverage",
-        /// nests structs deeper than WebGL allows.
-        WebglStructDepth "webgl-struct-depth",
+        /// compares with the first level of a depth image, or with no bias.
+        ComparisonLevel "comparison-level",
+        /// writes an integer colour as floats.
+        IntegerOutput "integer-output",
+        /// captures no output by transform feedback.
+        CaptureDropped "capture-dropped",
         /// gives resources of different sets one binding on OpenGL, as SPIRV-Cross does.
         SharedBinding "shared-binding",
     }

@@ -14,8 +14,8 @@ fn every_target_displays_as_it_was_parsed() {
 
 #[test]
 fn webgl_is_another_name_for_essl() {
-    assert_eq!("webgl1".parse::<Target>(), "essl100".parse());
-    assert_eq!("webgl2".parse::<Target>(), "essl300".parse());
+    assert_ne!("webgl1".parse::<Target>(), "essl100".parse());
+    assert_eq!("webgl2".parse::<Target>().unwrap().to_string(), "webgl2");
 }
 
 #[test]

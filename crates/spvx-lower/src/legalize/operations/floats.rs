@@ -111,7 +111,7 @@ fn is_self_comparison(c: &Cursor<'_>, inst: Value) -> bool {
             && [x, y].iter().all(|&load| super::composites::is_fresh(c, load))
 }
 
-fn store_converted(c: &mut Cursor<'_>, pointer: Value, value: Value) {
+pub(super) fn store_converted(c: &mut Cursor<'_>, pointer: Value, value: Value) {
     let value = c.convert(value, c.pointee(pointer).scalar());
     c.store(pointer, value);
 }
@@ -124,7 +124,7 @@ fn on_plane(c: &mut Cursor<'_>, inst: Value) -> Value {
     c.extract(result, 0)
 }
 
-fn sum_of_products(c: &mut Cursor<'_>, x: Value, y: Value) -> Value {
+pub(super) fn sum_of_products(c: &mut Cursor<'_>, x: Value, y: Value) -> Value {
     let products = c.binary(Op::FMul, x, y);
     let lanes = c.lanes(products);
     lanes[1..].iter().fold(lanes[0], |sum, &lane| c.binary(Op::FAdd, sum, lane))
@@ -237,7 +237,7 @@ pub(super) fn emulate(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
             })
         }
         Op::Frexp if scalar == Scalar::F32 && c.can(Capabilities::BIT_CASTS) => frexp(c, inst),
-        Op::Sqrt => c.support("sqrt_double", ["x"], operands(c, inst), |c, [x]| square_root(c, x)),
+
         Op::InverseSqrt => {
             let (one, root) = (c.operand(ty, 1.0), c.unary(Op::Sqrt, c.arg(inst, 0)));
             c.binary(Op::FDiv, one, root)
@@ -265,7 +265,7 @@ pub(super) fn emulate(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
             let (is_below, zero) = (c.compare(Op::FOrdLessThan, c.arg(inst, 1), c.arg(inst, 0)), c.operand(ty, 0.0));
             c.select(is_below, zero, 1.0)
         }
-        Op::Trunc | Op::Floor | Op::Ceil | Op::Fract | Op::Round | Op::RoundEven => round_double(c, op, c.arg(inst, 0)),
+
         _ => return None,
     })
 }
@@ -302,7 +302,7 @@ fn inverse(c: &mut Cursor<'_>, matrix: Value) -> Value {
 }
 
 /// The low and the high words of the lanes of a double.
-fn words(c: &mut Cursor<'_>, x: Value) -> [Value; 2] {
+pub(super) fn words(c: &mut Cursor<'_>, x: Value) -> [Value; 2] {
     let pairs: Path = c.lanes(x).into_iter().map(|lane| c.bitcast(lane, Type::UINT.with_lanes(2))).collect();
     [0, 1].map(|word| {
         let lanes: Path = pairs.iter().map(|&pair| c.extract(pair, word)).collect();
@@ -353,78 +353,4 @@ fn frexp(c: &mut Cursor<'_>, inst: Value) -> Value {
     let exponent = c.with_sign(exponent, true);
     store_converted(c, target, exponent);
     c.bitcast(mantissa, c.ty(x))
-}
-
-/// The square root of a double, by Newton's method. The first guess halves the exponent, and so is within 7%.
-fn square_root(c: &mut Cursor<'_>, x: Value) -> Value {
-    let ([_, high], zero) = (words(c, x), c.uint(0));
-    let halved = c.binary(Op::ShiftRightLogical, high, 1);
-    let guess = c.binary(Op::IAdd, halved, 0x1FF8_0000);
-    let to_double = |c: &mut Cursor<'_>, word| {
-        let pair = c.vector(&[zero, word]);
-        c.bitcast(pair, c.ty(x).component())
-    };
-    let lanes: Path = c.lanes(guess).into_iter().map(|word| to_double(c, word)).collect();
-    let root = (0..4).fold(c.vector(&lanes), |root, _| {
-        let other = c.binary(Op::FDiv, x, root);
-        let sum = c.binary(Op::FAdd, root, other);
-        c.binary(Op::FMul, sum, 0.5)
-    });
-    let (is_positive, is_finite) =
-        (c.compare(Op::FOrdGreaterThan, x, 0.0), c.compare(Op::FOrdLessThanEqual, x, f64::MAX));
-    let is_regular = c.binary(Op::LogicalAnd, is_positive, is_finite);
-    c.select(is_regular, root, x)
-}
-
-/// Emulates a rounding operation, or `Fract`. HLSL would round a double as a float, and the oldest GLSL cannot round
-/// even a float to nearest.
-fn round_double(c: &mut Cursor<'_>, op: Op, x: Value) -> Value {
-    let step_if = |c: &mut Cursor<'_>, x: Value, test: Op, step: f64| {
-        let whole = c.unary(Op::Trunc, x);
-        let (is_off, stepped) = (c.compare(test, x, whole), c.binary(Op::FAdd, whole, step));
-        c.select(is_off, stepped, whole)
-    };
-    match op {
-        Op::Floor => c.support("floor_double", ["x"], [x], |c, [x]| step_if(c, x, Op::FOrdLessThan, -1.0)),
-        Op::Ceil => c.support("ceil_double", ["x"], [x], |c, [x]| step_if(c, x, Op::FOrdGreaterThan, 1.0)),
-        Op::Fract => {
-            let whole = c.unary(Op::Floor, x);
-            c.binary(Op::FSub, x, whole)
-        }
-        Op::Trunc if c.ty(x).is_vector() => {
-            let lanes: Path = c.lanes(x).into_iter().map(|lane| c.unary(op, lane)).collect();
-            c.vector(&lanes)
-        }
-        Op::Trunc => c.support("trunc_double", ["x"], [x], |c, [x]| {
-            let [low, high] = words(c, x);
-            let exponent = c.ternary(Op::BitFieldUExtract, high, 20, 11);
-            let (exponent, units) = (c.with_sign(exponent, true), c.int(1075));
-            let fraction_bits = c.binary(Op::ISub, units, exponent);
-            let (beyond_low, is_below_one) =
-                (c.binary(Op::ISub, fraction_bits, 32), c.compare(Op::SGreaterThan, fraction_bits, 52));
-            let (all_but_sign, beyond_low) = (c.int(31), c.binary(Op::SMax, beyond_low, 0));
-            let counts =
-                [c.ternary(Op::SClamp, fraction_bits, 0, 32), c.select(is_below_one, all_but_sign, beyond_low)];
-            let cleared = [(low, counts[0]), (high, counts[1])].map(|(word, count)| {
-                let zero = c.uint(0);
-                c.emit(Op::BitFieldInsert, Type::UINT, &[word, zero, zero, count])
-            });
-            let pair = c.vector(&cleared);
-            c.bitcast(pair, c.ty(x))
-        }),
-        _ => c.support("round_even", ["x"], [x], |c, [x]| {
-            let below = c.unary(Op::Floor, x);
-            let (excess, above, half) =
-                (c.binary(Op::FSub, x, below), c.binary(Op::FAdd, below, 1.0), c.binary(Op::FMul, below, 0.5));
-            let whole_half = c.unary(Op::Floor, half);
-            let is_even = c.compare(Op::FOrdEqual, half, whole_half);
-            let (on_tie, is_tie, rounds_up) = (
-                c.select(is_even, below, above),
-                c.compare(Op::FOrdEqual, excess, 0.5),
-                c.compare(Op::FOrdGreaterThan, excess, 0.5),
-            );
-            let nearest = c.select(rounds_up, above, below);
-            c.select(is_tie, on_tie, nearest)
-        }),
-    }
 }

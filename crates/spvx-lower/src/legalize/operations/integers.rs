@@ -45,9 +45,10 @@ pub(super) fn lower(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
         }
         Op::ArrayLength => return convert_result(c, inst, Scalar::I32),
         Op::ShiftLeftLogical | Op::ShiftRightArithmetic | Op::ShiftRightLogical
-            if c.ty(c.arg(inst, 1)).bits() != ty.bits() =>
+            if c.ty(c.arg(inst, 1)).bits() != ty.bits().min(32) =>
         {
-            convert_operand(c, inst, 1, ty.scalar());
+            // Older versions of Mesa reject a count of 64 bits.
+            convert_operand(c, inst, 1, Scalar::int(ty.bits().min(32), ty.is_signed()));
         }
         // Division by a constant zero is undefined in SPIR-V but an error in HLSL, so each zero becomes 1.
         Op::SDiv | Op::UDiv | Op::SRem | Op::SMod | Op::UMod => {

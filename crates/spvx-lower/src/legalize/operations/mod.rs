@@ -13,6 +13,7 @@ mod atomics;
 mod bits;
 mod composites;
 mod conversions;
+mod doubles;
 mod float_integers;
 mod floats;
 mod integers;
@@ -241,7 +242,14 @@ fn arithmetic(c: &mut Cursor<'_>, inst: Value) -> Result<Option<Value>> {
     }
     let is_double = c.args(inst).first().is_some_and(|&first| c.ty(first).scalar() == Scalar::F64);
     if c.target.profile.emulated.contains(op) || (is_double && c.target.profile.emulated_for_doubles.contains(op)) {
-        let rules = [legacy::emulate, bits::emulate, integers::emulate, conversions::emulate, floats::emulate];
+        let rules = [
+            legacy::emulate,
+            bits::emulate,
+            integers::emulate,
+            conversions::emulate,
+            floats::emulate,
+            doubles::emulate,
+        ];
         let emulated = rules.into_iter().find_map(|rule| rule(c, inst));
         if emulated.is_some() {
             return Ok(emulated);

@@ -1,11 +1,11 @@
 //! Subgroup operations that a target lacks, built from ballots and reads of single lanes.
 
 use spirv::{BuiltIn, GroupOperation};
-use spvx_ir::{Op, Path, Scalar, Type, Value};
+use spvx_ir::{Op, Path, Scalar, Stage, Type, Value};
 
 use super::{convert_operand, convert_result};
 use crate::rewrite::{Cursor, Operand};
-use crate::target::Subgroups;
+use crate::target::{Capabilities, Subgroups};
 
 const BALLOT: Type = Type::vector(Scalar::U32, 4);
 
@@ -20,8 +20,15 @@ fn has_bit(c: &mut Cursor<'_>, ballot: Value, lane: Value) -> Value {
 pub(super) fn lower(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
     let (op, ty) = (c.op(inst), c.ty(inst));
     (1..c.args(inst).len()).for_each(|index| convert_operand(c, inst, index, Scalar::U32));
+    let is_quad = matches!(op, Op::GroupQuadBroadcast | Op::GroupQuadSwap);
     let (is_complete, has_sums) = match c.target.profile.subgroups {
-        Subgroups::All => return None,
+        Subgroups::All if op == Op::GroupQuadBroadcast => return broadcast_from_any(c, inst),
+        Subgroups::All if c.can(Capabilities::PARTITIONS) || !is_partitioned(c, inst) => return None,
+        Subgroups::All => (true, false),
+        // Direct3D has quad operations only where it has derivatives.
+        Subgroups::Waves if is_quad && !(c.entry.stage == Stage::Fragment || c.entry.stage.has_workgroups()) => {
+            return from_ballots(c, inst, true);
+        }
         Subgroups::Waves => (true, false),
         Subgroups::Ballots { shuffles, sums } => {
             if let Some(built) = from_ballots(c, inst, shuffles) {
@@ -64,23 +71,26 @@ pub(super) fn lower(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
             let counted = search_ballot(c, op, value, operation);
             c.bitcast(counted, ty)
         }
+        Op::GroupPartition if !(is_complete && c.can(Capabilities::PARTITIONS)) => partition_by_loop(c, value),
         _ if !op.is_subgroup_arithmetic() => return None,
-        // HLSL combines bits only as unsigned integers.
+        // HLSL combines bits only as unsigned integers of 32 bits or more.
         Op::GroupAnd | Op::GroupOr | Op::GroupXor if ty.is_bool() => {
             let one = c.splat_bits(ty.with_scalar(Scalar::U32), 1);
             c.args_mut(inst)[0] = c.select(value, one, 0);
             let bits = c.reissue(inst, c.ty(one));
             c.compare(Op::INotEqual, bits, 0)
         }
-        Op::GroupAnd | Op::GroupOr | Op::GroupXor if ty.is_signed() => {
-            c.args_mut(inst)[0] = c.with_sign(value, false);
-            return convert_result(c, inst, ty.with_sign(false).scalar());
+        Op::GroupAnd | Op::GroupOr | Op::GroupXor if ty.is_signed() || ty.bits() < 32 => {
+            let wide = Scalar::int(ty.bits().max(32), false);
+            convert_operand(c, inst, 0, wide);
+            return convert_result(c, inst, wide);
         }
         _ => {
             let has_prefix = matches!(op, Op::GroupIAdd | Op::GroupFAdd | Op::GroupIMul | Op::GroupFMul);
             let is_sum = !matches!(op, Op::GroupIMul | Op::GroupFMul | Op::GroupAnd | Op::GroupOr | Op::GroupXor);
+            let has_partitions = has_prefix && c.can(Capabilities::PARTITIONS);
             match operation? {
-                operation if has_sums && is_sum && operation != GroupOperation::ClusteredReduce => return None,
+                operation if has_sums && is_sum && operation < GroupOperation::ClusteredReduce => return None,
                 operation if !is_complete => combine_by_loop(c, inst, operation),
                 GroupOperation::Reduce => return None,
                 GroupOperation::ExclusiveScan if has_prefix => return None,
@@ -88,10 +98,60 @@ pub(super) fn lower(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
                     let before = c.emit_with(op, ty, &[value], &[GroupOperation::ExclusiveScan as u32]);
                     c.binary(monoid(op, ty).0, before, value)
                 }
+                GroupOperation::PartitionedExclusiveScanEXT if has_partitions => return None,
+                GroupOperation::PartitionedInclusiveScanEXT if has_partitions => {
+                    let (args, exclusive) = (Path::from(c.args(inst)), GroupOperation::PartitionedExclusiveScanEXT);
+                    let before = c.emit_with(op, ty, &args, &[exclusive as u32]);
+                    c.binary(monoid(op, ty).0, before, value)
+                }
                 operation => combine_by_loop(c, inst, operation),
             }
         }
     })
+}
+
+fn is_partitioned(c: &Cursor<'_>, inst: Value) -> bool {
+    c.op(inst) == Op::GroupPartition || c.literals(inst).first() > Some(&(GroupOperation::ClusteredReduce as u32))
+}
+
+fn are_equal(c: &mut Cursor<'_>, left: Value, right: Value) -> Value {
+    let ty = c.ty(left);
+    let equal = match () {
+        _ if ty.is_float() => Op::FOrdEqual,
+        _ if ty.is_int() => Op::IEqual,
+        _ => Op::LogicalEqual,
+    };
+    let same = c.compare(equal, left, right);
+    if ty.is_vector() { c.emit(Op::All, Type::BOOL, &[same]) } else { same }
+}
+
+/// GLSL broadcasts only from a constant lane of the quad, so a lane that is not constant chooses among all four.
+fn broadcast_from_any(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
+    let (value, wanted) = (c.arg(inst, 0), c.arg(inst, 1));
+    (0..if c.bits(wanted).is_some() { 0 } else { 4 }).fold(None, |others, number| {
+        let lane = c.uint(number);
+        let own = c.emit(Op::GroupQuadBroadcast, c.ty(value), &[value, lane]);
+        Some(others.map_or(own, |others| {
+            let is_wanted = c.compare(Op::IEqual, wanted, lane);
+            c.select(is_wanted, own, others)
+        }))
+    })
+}
+
+/// Each lane's value is shown to all in turn, and those that have the same one keep the ballot of that test.
+fn partition_by_loop(c: &mut Cursor<'_>, value: Value) -> Value {
+    let (alone, yes) = (c.subgroup_mask(BuiltIn::SubgroupEqMask), c.splat_bits(Type::BOOL, 1));
+    let (peers, active) = (c.spill(alone), c.emit(Op::GroupBallot, BALLOT, &[yes]));
+    let size = c.builtin_input(BuiltIn::SubgroupSize, Type::UINT);
+    c.repeat(size, |c, other| {
+        let theirs = c.emit(Op::GroupBroadcast, c.ty(value), &[value, other]);
+        let (is_equal, is_active) = (are_equal(c, value, theirs), has_bit(c, active, other));
+        let matches = c.binary(Op::LogicalAnd, is_equal, is_active);
+        let (ballot, so_far) = (c.emit(Op::GroupBallot, BALLOT, &[matches]), c.load(peers));
+        let next = c.select(matches, ballot, so_far);
+        c.store(peers, next);
+    });
+    c.load(peers)
 }
 
 /// Builds the operations that HLSL has but OpenGL's older extensions lack.
@@ -118,18 +178,8 @@ fn from_ballots(c: &mut Cursor<'_>, inst: Value, has_shuffles: bool) -> Option<V
             c.not(any_fails)
         }
         Op::GroupAllEqual => {
-            let (first, compared) = (c.unary(Op::GroupBroadcastFirst, args[0]), c.ty(args[0]));
-            let equal = if compared.is_float() {
-                Op::FOrdEqual
-            } else if compared.is_int() {
-                Op::IEqual
-            } else {
-                Op::LogicalEqual
-            };
-            let mut same = c.compare(equal, args[0], first);
-            if compared.is_vector() {
-                same = c.emit(Op::All, ty, &[same]);
-            }
+            let first = c.unary(Op::GroupBroadcastFirst, args[0]);
+            let same = are_equal(c, args[0], first);
             c.unary(Op::GroupAll, same)
         }
         Op::GroupBroadcastFirst => {
@@ -222,18 +272,20 @@ fn monoid(op: Op, ty: Type) -> (Op, Operand) {
 
 /// Every active lane reads each lane in turn, and keeps what its own scan or cluster includes.
 fn combine_by_loop(c: &mut Cursor<'_>, inst: Value, operation: GroupOperation) -> Value {
+    use GroupOperation::*;
     let (value, ty) = (c.arg(inst, 0), c.ty(inst));
     let (combine, identity) = monoid(c.op(inst), ty);
     let identity = c.operand(ty, identity);
     let (total, yes, lane) = (c.spill(identity), c.splat_bits(Type::BOOL, 1), c.own_lane());
     let (active, size) = (c.emit(Op::GroupBallot, BALLOT, &[yes]), c.builtin_input(BuiltIn::SubgroupSize, Type::UINT));
+    let active = if is_partitioned(c, inst) { c.binary(Op::BitwiseAnd, active, c.arg(inst, 1)) } else { active };
     c.repeat(size, |c, other| {
         let theirs = c.emit(Op::GroupBroadcast, c.ty(value), &[value, other]);
         let is_included = match operation {
-            GroupOperation::Reduce => yes,
-            GroupOperation::InclusiveScan => c.compare(Op::ULessThanEqual, other, lane),
-            GroupOperation::ExclusiveScan => c.compare(Op::ULessThan, other, lane),
-            _ => {
+            Reduce | PartitionedReduceEXT => yes,
+            InclusiveScan | PartitionedInclusiveScanEXT => c.compare(Op::ULessThanEqual, other, lane),
+            ExclusiveScan | PartitionedExclusiveScanEXT => c.compare(Op::ULessThan, other, lane),
+            ClusteredReduce => {
                 let distance = c.binary(Op::BitwiseXor, other, lane);
                 c.compare(Op::ULessThan, distance, c.arg(inst, 1))
             }
