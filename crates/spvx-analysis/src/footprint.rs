@@ -205,7 +205,7 @@ impl Footprints {
 fn touch_of(module: &Module, inst: Value, position: usize, operand: Value) -> Touch {
     let (op, both) = (module.op(inst), Touch::READ | Touch::WRITTEN);
     match op {
-        Op::Unknown => {
+        Op::Unknown | Op::Verbatim => {
             touch_by_name(module.binary.instruction(module[inst].offset).ok().and_then(|raw| raw.name()), position)
         }
         Op::ArrayLength | Op::PtrEqual | Op::PtrNotEqual | Op::PtrDiff => Touch::empty(),

@@ -6,6 +6,15 @@ use crate::names::Scope;
 use crate::{Dialect, Precedence, Printer, Span, Symbol};
 
 impl<D: Dialect> Printer<'_, D> {
+    /// Names the functions that a library exports. It runs first, so that they keep their names.
+    pub(crate) fn name_exports(&mut self) {
+        let module = self.module;
+        for &function in &self.program.entry.exports {
+            self.function_names.resize(module.functions.len(), Symbol::default());
+            self.function_names[function.as_u32() as usize] = self.claim_global(module.functions[function].name);
+        }
+    }
+
     /// Names the variables and functions. It runs before any local is named, so that they keep the names they ask for.
     pub(crate) fn name_globals(&mut self) {
         let (module, program) = (self.module, self.program);
@@ -16,14 +25,19 @@ impl<D: Dialect> Printer<'_, D> {
         if module.ops.contains(Op::Call) {
             self.function_names.resize(module.functions.len(), Symbol::default());
             for &function in program.calls.order().iter().filter(|&&function| !program.is_entry(function)) {
-                self.function_names[function.as_u32() as usize] =
-                    self.names.claim_internal(module.text(module.functions[function].name), Scope::Global);
+                let name = &mut self.function_names[function.as_u32() as usize];
+                if name.is_none() {
+                    *name = self.names.claim_internal(module.text(module.functions[function].name), Scope::Global);
+                }
             }
         }
     }
 
     pub(crate) fn functions(&mut self) {
         for &function in self.program.calls.order() {
+            if self.program.is_entry(function) && !self.program.entry.exports.is_empty() {
+                continue;
+            }
             let def = &self.module.functions[function];
             self.origin = def.offset;
             self.names.begin_function();
@@ -184,7 +198,7 @@ impl<D: Dialect> Printer<'_, D> {
             module.values().find(|&value| module.op(value) == Op::Unknown && !self.symbol_of(value).is_none())
         {
             self.origin = module[value].offset;
-            self.refuse("spvx cannot translate this instruction yet", None);
+            self.refuse("spvx cannot translate this instruction", None);
         }
     }
 

@@ -27,7 +27,7 @@ pub use crate::barrier::Barrier;
 pub use crate::expressions::{Precedence, comparison, shared_function};
 pub use crate::host::{INDEX_ATTRIBUTES, PlainUniform, Port};
 pub use crate::names::{Namer, Scope, Symbol};
-pub use crate::printer::{Buffers, Printer};
+pub use crate::printer::{Buffers, Printer, needs_no_source};
 
 pub type Span = std::ops::Range<usize>;
 
@@ -132,6 +132,7 @@ pub fn print<D: Dialect>(
     buffers: &mut Buffers,
 ) -> Result<Output> {
     let mut p = Printer::new(module, &program, options, dialect, buffers);
+    p.name_exports();
     D::name_interface(&mut p);
     if options.neighbours.is_some() {
         p.name_shared_types();

@@ -214,20 +214,21 @@ impl<'m, D: Dialect> Printer<'m, D> {
 
     /// Called for an execution mode that the dialect does not write. Refuses it, unless it needs nothing in the source.
     pub fn check_mode(&mut self, mode: spirv::ExecutionMode) {
-        use spirv::ExecutionMode::*;
-        let needs_nothing = matches!(
-            mode,
-            OriginUpperLeft
-                | OriginLowerLeft
-                | DepthReplacing
-                | StencilRefReplacingEXT
-                | LocalSize
-                | LocalSizeId
-                | DepthUnchanged
-        );
-        if !needs_nothing && !spvx_lower::target::is_float_control(mode) {
-            self.refuse(format!("the target has nothing like the execution mode {mode:?}"), None);
+        if !needs_no_source(mode) {
+            let what = "the target has nothing like the execution mode";
+            self.refuse(
+                self.module.binary.with_enumerant(what, spvx_ir::OperandKind::ExecutionMode, mode as u32),
+                None,
+            );
         }
+    }
+
+    /// Refuses the instruction in hand, which the language has no counterpart of.
+    pub fn refuse_instruction(&mut self) {
+        self.refuse(
+            self.module.binary.with_extension_at("the target has nothing like this instruction", self.origin),
+            None,
+        );
     }
 
     pub fn header_lines(&mut self) {
@@ -291,6 +292,11 @@ impl<'m, D: Dialect> Printer<'m, D> {
         self.names.claim(Symbol::default(), self.module.text(name), Scope::Global)
     }
 
+    /// Claims a name for a type or a function that is declared only once a body has turned out to need it.
+    pub fn claim_late(&mut self, wish: &str) -> Symbol {
+        self.names.claim(Symbol::default(), wish, Scope::Type)
+    }
+
     pub fn claim_text(&mut self, wish: &str) -> Symbol {
         self.names.claim(Symbol::default(), wish, Scope::Global)
     }
@@ -317,4 +323,19 @@ impl<'m, D: Dialect> Printer<'m, D> {
         self.set_symbol(value, symbol);
         symbol
     }
+}
+
+/// Whether source says nothing of `mode`, or lowering has dealt with it.
+pub fn needs_no_source(mode: spirv::ExecutionMode) -> bool {
+    use spirv::ExecutionMode::*;
+    matches!(
+        mode,
+        OriginUpperLeft
+            | OriginLowerLeft
+            | DepthReplacing
+            | StencilRefReplacingEXT
+            | LocalSize
+            | LocalSizeId
+            | DepthUnchanged
+    ) || spvx_lower::target::is_float_control(mode)
 }

@@ -7,7 +7,7 @@
 use smallvec::SmallVec;
 use spvx_analysis::calls::{Behaviour, CallGraph};
 use spvx_analysis::scope::{Placement, Scopes};
-use spvx_ir::{Effects, Flags, Inst, Memory, Module, Name, Op, OrFault, Value};
+use spvx_ir::{Effects, Flags, Inst, Memory, Module, Name, Op, OrFault, Traits, Value};
 use spvx_lower::interface::Program;
 
 use crate::{Dialect, Form};
@@ -340,7 +340,10 @@ impl Schedule {
     #[inline(always)]
     fn decide(&mut self, module: &Module, site: Site, can_move: impl FnOnce(&Self) -> bool) -> Role {
         let Inst { ty, flags, .. } = module[site.inst];
-        let is_reference = !ty.is_numeric() && !module.types.is_aggregate(ty) && module.types.cooperative(ty).is_none();
+        let is_reference = !ty.is_numeric()
+            && !module.types.is_aggregate(ty)
+            && (module.is_pointer(site.inst)
+                || !module.types.traits(ty).intersects(Traits::COOPERATIVE | Traits::VERBATIM));
         let moves = is_reference
             || site.is_at_use
             || (site.form == Form::Expression && !flags.contains(Flags::PRECISE) && can_move(self));

@@ -2,7 +2,8 @@
 
 use spirv::{BuiltIn, StorageClass};
 use spvx_emit::Symbol;
-use spvx_ir::{Global, Qualifiers, Scalar, Stage, Type};
+use spvx_ir::{EntryPoint, Global, Qualifiers, Scalar, Stage, Type};
+use spvx_lower::interface::lacking_builtin;
 use spvx_lower::target::Subgroups;
 
 use crate::features::Feature;
@@ -80,6 +81,11 @@ pub(crate) fn describe(builtin: BuiltIn) -> Option<Description> {
         BuiltIn::PrimitiveTriangleIndicesEXT => ("gl_PrimitiveTriangleIndicesEXT", uvec(3), None),
         BuiltIn::CullPrimitiveEXT => ("gl_CullPrimitiveEXT", Type::BOOL, None),
 
+        BuiltIn::TaskCountNV => ("gl_TaskCountNV", UINT, None),
+        BuiltIn::PrimitiveCountNV => ("gl_PrimitiveCountNV", UINT, None),
+        BuiltIn::PrimitiveIndicesNV => ("gl_PrimitiveIndicesNV", UINT, None),
+        BuiltIn::MeshViewCountNV => ("gl_MeshViewCountNV", UINT, None),
+        BuiltIn::MeshViewIndicesNV => ("gl_MeshViewIndicesNV", UINT, None),
         BuiltIn::SubgroupSize => ("gl_SubgroupSize", UINT, Some(Subgroups)),
         BuiltIn::SubgroupLocalInvocationId => ("gl_SubgroupInvocationID", UINT, Some(Subgroups)),
         BuiltIn::NumSubgroups => ("gl_NumSubgroups", UINT, Some(Subgroups)),
@@ -113,8 +119,10 @@ pub(crate) fn describe(builtin: BuiltIn) -> Option<Description> {
 }
 
 /// The names of the block that holds an arrayed built-in: that of its type, and that of its array.
-pub(crate) fn block_of(stage: Stage, global: &Global) -> (&'static str, &'static str) {
-    match (stage, global.class) {
+pub(crate) fn block_of(entry: &EntryPoint, global: &Global) -> (&'static str, &'static str) {
+    match (entry.stage, global.class) {
+        (Stage::Mesh, _) if entry.is_nv_mesh && is_per_vertex(global) => ("gl_MeshPerVertexNV", "gl_MeshVerticesNV"),
+        (Stage::Mesh, _) if entry.is_nv_mesh => ("gl_MeshPerPrimitiveNV", "gl_MeshPrimitivesNV"),
         (Stage::Mesh, _) if is_per_vertex(global) => ("gl_MeshPerVertexEXT", "gl_MeshVerticesEXT"),
         (Stage::Mesh, _) => ("gl_MeshPerPrimitiveEXT", "gl_MeshPrimitivesEXT"),
         (_, StorageClass::Input) => ("gl_PerVertex", "gl_in"),
@@ -127,12 +135,22 @@ pub(crate) fn is_per_vertex(global: &Global) -> bool {
     matches!(global.attributes.builtin, Some(Position | PointSize | ClipDistance | CullDistance))
 }
 
+/// Whether a built-in is declared by its number, since GLSL has no name for it or for one of its decorations.
+pub(crate) fn is_verbatim(p: &Printer<'_>, global: &Global) -> bool {
+    // A built-in that is newer than the grammar is decoded as `WorkDim`.
+    let is_unnamed =
+        |builtin| builtin != BuiltIn::WorkDim && (describe(builtin).is_none() || global.attributes.extra.is_some());
+    p.dialect.is_vulkan()
+        && global.attributes.builtin.is_some_and(is_unnamed)
+        && is_available(p, Feature::SpirvIntrinsics)
+}
+
 pub(crate) fn name(p: &mut Printer<'_>, global: &Global, builtin: BuiltIn) {
     let (stage, version, is_input) = (p.program.entry.stage, p.dialect.version, global.class == StorageClass::Input);
     p.origin = p.module[global.value].offset;
     let is_opengl_only = matches!(builtin, BuiltIn::VertexId | BuiltIn::InstanceId) && stage == Stage::Vertex;
     let Some(mut description) = describe(builtin).filter(|_| !(is_opengl_only && version == Version::Vulkan)) else {
-        p.refuse(format!("the target has no built-in like {builtin:?}"), None);
+        p.refuse(lacking_builtin(p.module, builtin), None);
         return p.name_by_member(global.value, "gl_Unknown", Symbol::default());
     };
     let by_ballots = |nv, arb| match p.dialect.subgroups {
@@ -188,7 +206,7 @@ pub(crate) fn name(p: &mut Printer<'_>, global: &Global, builtin: BuiltIn) {
     }
     if global.attributes.has(Qualifiers::ARRAYED) {
         let member = p.verbatim(description.name, Symbol::default());
-        return p.name_by_member(global.value, block_of(stage, global).1, member);
+        return p.name_by_member(global.value, block_of(&p.program.entry, global).1, member);
     }
     let symbol = p.verbatim(&rays::in_own_extension(p, description.name), Default::default());
     p.set_symbol(global.value, symbol);

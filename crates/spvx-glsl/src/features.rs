@@ -106,6 +106,7 @@ features! {
         {core(400).or("GL_ARB_tessellation_shader", 150), core(320).or("GL_EXT_tessellation_shader", 310)};
     Compute "compute shaders" {core(430).or("GL_ARB_compute_shader", 420), core(310)};
     Mesh "mesh and task shaders" [MESH[0], MESH[1], MESH[2]];
+    MeshNv "NVIDIA's mesh and task shaders" ("GL_NV_mesh_shader", 450, 320);
     RayTracing "ray-tracing shaders" ("GL_EXT_ray_tracing");
     RayTracingNv "NVIDIA's ray-tracing shaders" ("GL_NV_ray_tracing");
 
@@ -132,8 +133,8 @@ features! {
         "Counted loops, nested if need be; a loop finds the element";
     Precise "`precise`" {SHADER5, ES_SHADER5}
         "With bit casts, a function that hides each result from the compiler; otherwise `precise-dropped`";
-    SpirvIntrinsics "float controls, and a multiply-add that rounds once" ("GL_EXT_spirv_intrinsics")
-        "`float-controls`, unless no such float is computed; integer arithmetic for the multiply-add";
+    SpirvIntrinsics "float controls, a multiply-add that rounds once, and whatever only SPIR-V can say" ("GL_EXT_spirv_intrinsics")
+        "`float-controls`, unless no such float is computed; integer arithmetic for the multiply-add; the rest is refused";
     Demote "demotion" ("GL_EXT_demote_to_helper_invocation") "A flag masks writes, and the shader discards at its end";
     Printf "`printf`" ("GL_EXT_debug_printf") "Left out, with a note";
     FileNames "file names in `#line`" ("GL_GOOGLE_cpp_style_line_directive") "Only the line";
@@ -223,6 +224,8 @@ features! {
     ReadWriteImages "images that are read and written, other than of one 32-bit channel" {IMAGES, NEVER};
     Images64 "images of 64-bit integers" ("GL_EXT_shader_image_int64", 420);
     FragmentMask "AMD's fragment masks" ("GL_AMD_shader_fragment_mask", 450);
+    ImageProcessing2 "Qualcomm's further image processing" ("GL_QCOM_image_processing2", 140, 310);
+    TileAttachments "Qualcomm's tile attachments" ("GL_QCOM_tile_shading");
     ImageProcessing "Qualcomm's image processing" ("GL_QCOM_image_processing", 140, 310);
 
     // Stage inputs and outputs
@@ -319,7 +322,8 @@ features! {
     RayCullMask "the ray's cull mask" ("GL_EXT_ray_cull_mask");
     PositionFetch "the positions of a hit triangle" ("GL_EXT_ray_tracing_position_fetch");
     Clusters "cluster acceleration structures" ("GL_NV_cluster_acceleration_structure");
-    HitObjects "hit objects" ("GL_NV_shader_invocation_reorder");
+    HitObjects "NVIDIA's hit objects" ("GL_NV_shader_invocation_reorder");
+    HitObjectsExt "hit objects" ("GL_EXT_shader_invocation_reorder");
     CooperativeMatrix "cooperative matrices" ("GL_KHR_cooperative_matrix");
     CooperativeMatrix2 "converting cooperative matrices" ("GL_NV_cooperative_matrix2");
     CooperativeVector "cooperative vectors" ("GL_NV_cooperative_vector");

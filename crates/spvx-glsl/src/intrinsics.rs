@@ -30,6 +30,9 @@ intrinsics! {
     Geometry { EmitVertex "EmitVertex", EndPrimitive "EndPrimitive", }
     Streams { EmitStreamVertex "EmitStreamVertex", EndStreamPrimitive "EndStreamPrimitive", }
     Mesh { SetMeshOutputsEXT "SetMeshOutputsEXT", EmitMeshTasksEXT "EmitMeshTasksEXT" "($0, $1, $2)", }
+    MeshNv {
+        WritePackedPrimitiveIndices4x8NV "writePackedPrimitiveIndices4x8NV",
+    }
     RayTracing {
         TraceRayKHR "traceRayEXT",
         ExecuteCallableKHR "executeCallableEXT",
@@ -126,6 +129,12 @@ intrinsics! {
         ImageBlockMatchSSDQCOM "textureBlockMatchSSDQCOM",
         ImageBlockMatchSADQCOM "textureBlockMatchSADQCOM",
     }
+    ImageProcessing2 {
+        ImageBlockMatchWindowSSDQCOM "textureBlockMatchWindowSSDQCOM",
+        ImageBlockMatchWindowSADQCOM "textureBlockMatchWindowSADQCOM",
+        ImageBlockMatchGatherSSDQCOM "textureBlockMatchGatherSSDQCOM",
+        ImageBlockMatchGatherSADQCOM "textureBlockMatchGatherSADQCOM",
+    }
     FragmentMask { FragmentMaskFetchAMD "fragmentMaskFetchAMD", FragmentFetchAMD "fragmentFetchAMD", }
     Gcn { CubeFaceIndexAMD "cubeFaceIndexAMD", CubeFaceCoordAMD "cubeFaceCoordAMD", TimeAMD "timeAMD", }
     AmdBallot {
@@ -164,7 +173,7 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value, result: Option<Symbol>) {
         _ => {}
     }
     let Some((name, arguments, feature)) = describe(op) else {
-        return p.refuse("GLSL has nothing like this instruction", None);
+        return p.refuse_instruction();
     };
     if !(feature == Feature::RayTracing && p.dialect.has_nv_rays()) {
         require(p, feature);

@@ -40,7 +40,7 @@ pub fn lower(
     options: &Options,
     observer: Option<&mut Observer<'_>>,
 ) -> Result<Program> {
-    let stage = modes::stage_feature(module, &entry)?;
+    let stage = modes::stage_feature(module, &entry);
     if let Some(feature) = stage.filter(|&feature| !version.has(feature, options)) {
         return Err(target::refusal(version, feature, entry.offset));
     }
@@ -64,7 +64,7 @@ pub fn print(
     let dialect = Glsl {
         version,
         has_unsigned: version.has_in_core(Feature::TrueIntegers),
-        stage: modes::stage_feature(module, &program.entry)?,
+        stage: modes::stage_feature(module, &program.entry),
         has_result_arguments: module
             .traits
             .intersects(spvx_ir::Traits::COOPERATIVE | spvx_ir::Traits::OPAQUE | spvx_ir::Traits::QUERY)
@@ -72,7 +72,7 @@ pub fn print(
         subgroups: profile::subgroups(version, options),
         default_precisions: [options.float_precision, options.int_precision],
         extensions: Vec::new(),
-        fused_types: Vec::new(),
+        intrinsics: Default::default(),
     };
     spvx_emit::print(module, program, options, dialect, buffers)
 }
@@ -93,8 +93,7 @@ struct Glsl {
     /// The default precision of floats, and that of integers.
     default_precisions: [Precision; 2],
     extensions: Vec<&'static str>,
-    /// The types that a fused multiply-add has to be declared for.
-    fused_types: Vec<Type>,
+    intrinsics: spirv_intrinsics::Intrinsics,
 }
 
 type Printer<'m> = spvx_emit::Printer<'m, Glsl>;
@@ -102,6 +101,13 @@ type Printer<'m> = spvx_emit::Printer<'m, Glsl>;
 impl Glsl {
     fn has_nv_rays(&self) -> bool {
         self.stage == Some(Feature::RayTracingNv)
+    }
+
+    /// The feature that an input or an output for each primitive needs.
+    fn mesh_feature(&self, module: &Module) -> Feature {
+        let is_nv = self.stage == Some(Feature::MeshNv)
+            || (self.stage.is_none() && module.binary.declares(spirv::Capability::MeshShadingNV));
+        if is_nv { Feature::MeshNv } else { Feature::Mesh }
     }
 
     fn is_vulkan(&self) -> bool {
@@ -167,7 +173,9 @@ impl Dialect for Glsl {
         match global.class {
             StorageClass::Workgroup => p.put("shared "),
             StorageClass::TaskPayloadWorkgroupEXT => p.put("taskPayloadSharedEXT "),
-            _ => rays::storage(p, global),
+            StorageClass::Private | StorageClass::Input | StorageClass::Output => {}
+            _ if rays::storage(p, global) => {}
+            _ => spirv_intrinsics::storage(p, global),
         }
     }
 
@@ -239,7 +247,6 @@ impl Dialect for Glsl {
             modes::workgroup_size(p);
         }
         modes::declare(p);
-        spirv_intrinsics::declare_modes(p);
         p.end_paragraph(paragraph);
         resources::declare(p);
         ports::declare(p);
@@ -280,6 +287,7 @@ impl Dialect for Glsl {
                 || (p.options.follows(Policies::DRIVER_BASES) && *extension == "GL_ARB_shader_draw_parameters");
             p.put(if is_optional { " : enable\n" } else { " : require\n" });
         }
+        spirv_intrinsics::declare_needs(p);
         p.header_lines();
         if p.dialect.version.is_es() {
             for (precision, ty) in p.dialect.default_precisions.into_iter().zip(["float;\n", "int;\n"]) {

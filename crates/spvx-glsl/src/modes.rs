@@ -1,31 +1,29 @@
 //! What a shader says about its stage: the extension that has it, its workgroup size and its execution modes.
 
-use spirv::{Capability, ExecutionMode, ExecutionModel};
-use spvx_ir::{EntryPoint, Error, Module, Op, Result, Stage};
+use spirv::{Capability, ExecutionMode};
+use spvx_emit::needs_no_source;
+use spvx_ir::{EntryPoint, Module, Op, Stage};
 
 use crate::features::Feature;
 use crate::layout::Layout;
 use crate::target::{is_available, require};
-use crate::{Printer, Version};
+use crate::{Printer, Version, spirv_intrinsics};
+
+/// Stands for the declaration of a mode that is written by its number.
+const VERBATIM: &str = "spirv_execution_mode";
 
 /// The feature that the entry point's stage needs, if any.
-pub(crate) fn stage_feature(module: &Module, entry: &EntryPoint) -> Result<Option<Feature>> {
-    let model = || ExecutionModel::from_u32(module.binary.instruction(entry.offset).ok()?.word(0).ok()?);
-    Ok(Some(match entry.stage {
-        Stage::Vertex | Stage::Fragment => return Ok(None),
+pub(crate) fn stage_feature(module: &Module, entry: &EntryPoint) -> Option<Feature> {
+    Some(match entry.stage {
+        Stage::Vertex | Stage::Fragment => return None,
         Stage::TessellationControl | Stage::TessellationEvaluation => Feature::Tessellation,
         Stage::Geometry => Feature::Geometry,
         Stage::Compute => Feature::Compute,
-        Stage::Task | Stage::Mesh if matches!(model(), Some(ExecutionModel::TaskNV | ExecutionModel::MeshNV)) => {
-            return Err(Error::unsupported(
-                entry.offset,
-                "spvx translates the mesh shaders of SPV_EXT_mesh_shader, and not NVIDIA's older ones",
-            ));
-        }
+        Stage::Task | Stage::Mesh if entry.is_nv_mesh => Feature::MeshNv,
         Stage::Task | Stage::Mesh => Feature::Mesh,
         _ if module.binary.declares(Capability::RayTracingKHR) => Feature::RayTracing,
         _ => Feature::RayTracingNv,
-    }))
+    })
 }
 
 /// Has the specialisation constants that give the workgroup size written as `gl_WorkGroupSize`. They cannot be
@@ -101,15 +99,24 @@ pub(crate) fn declare(p: &mut Printer<'_>) {
             match qualifier(p, mode.mode) {
                 Some((own, word, feature)) if own == direction => {
                     feature.inspect(|&feature| require(p, feature));
-                    match mode.literals.first() {
-                        Some(&number) => layout.number(p, word, Some(number)),
-                        None => layout.word(p, word),
+                    for (position, word) in word.split(' ').enumerate() {
+                        match mode.literals.get(position) {
+                            Some(&number) => layout.number(p, word, Some(number)),
+                            None => layout.word(p, word),
+                        }
                     }
                 }
                 _ => {}
             }
         }
         layout.declare(p, direction);
+    }
+    for mode in &entry.modes {
+        let is_float_control =
+            spvx_lower::target::is_float_control(mode.mode) && mode.mode != ExecutionMode::FPFastMathDefault;
+        if is_float_control || qualifier(p, mode.mode).is_some_and(|(own, ..)| own == VERBATIM) {
+            spirv_intrinsics::mode(p, mode);
+        }
     }
     if let Some(count) = p.options.view_count.filter(|_| entry.stage == Stage::Vertex && !p.dialect.is_vulkan()) {
         require(p, Feature::Multiview);
@@ -141,7 +148,7 @@ fn check_completeness(p: &mut Printer<'_>) {
     }
 }
 
-/// How a mode is written: the declaration whose layout takes it, its word there, and the feature that it needs.
+/// How a mode is written: the declaration whose layout takes it, its words there, and the feature that it needs.
 fn qualifier(p: &mut Printer<'_>, mode: ExecutionMode) -> Option<(&'static str, &'static str, Option<Feature>)> {
     use ExecutionMode::*;
     let entry = &p.program.entry;
@@ -184,6 +191,9 @@ fn qualifier(p: &mut Printer<'_>, mode: ExecutionMode) -> Option<(&'static str, 
         (OutputLinesEXT, _) => output("lines"),
         (OutputTrianglesEXT, _) => output("triangles"),
         (Xfb | MaximallyReconvergesKHR | SubgroupUniformControlFlowKHR, _) => None,
+        (TileShadingRateQCOM, _) => {
+            input("shading_rate_xQCOM shading_rate_yQCOM shading_rate_zQCOM", Some(Feature::TileAttachments))
+        }
 
         (EarlyFragmentTests, _) => input("early_fragment_tests", Some(Feature::EarlyTests)),
         (PostDepthCoverage, _) => input("post_depth_coverage", Some(Feature::PostDepthCoverage)),
@@ -206,6 +216,8 @@ fn qualifier(p: &mut Printer<'_>, mode: ExecutionMode) -> Option<(&'static str, 
         (DepthGreater, _) => depth("depth_greater"),
         (DepthLess, _) => depth("depth_less"),
         (DepthUnchanged, _) => depth("depth_unchanged"),
+        _ if needs_no_source(mode) => None,
+        _ if is_available(p, Feature::SpirvIntrinsics) => Some((VERBATIM, "", None)),
         _ => {
             p.check_mode(mode);
             None

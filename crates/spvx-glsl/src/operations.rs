@@ -96,7 +96,7 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value, result: Option<Symbol>, o
             p.infix(value, " * ", Precedence::Product, outer)
         }
         Op::Select => p.template("mix($2, $1, $0)", args),
-        Op::FmaKHR => crate::spirv_intrinsics::fused_multiply_add(p, value),
+        Op::FmaKHR | Op::Verbatim => crate::spirv_intrinsics::call(p, value),
         Op::Bitcast
             if let [Some(to), Some(from)] = [value, args[0]].map(|side| module.types.cooperative(module.ty(side))) =>
         {

@@ -9,7 +9,7 @@ use spvx_lower::target::Policies;
 use crate::features::Feature;
 use crate::layout::Layout;
 use crate::target::{is_available, require};
-use crate::{Printer, builtins};
+use crate::{Printer, builtins, spirv_intrinsics};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
@@ -80,6 +80,7 @@ pub(crate) fn name(p: &mut Printer<'_>) {
         let symbol = match builtin {
             Some(BuiltIn::VertexIndex) if location.is_some() => p.claim_text(INDEX_ATTRIBUTES[0]),
             Some(BuiltIn::InstanceIndex) if location.is_some() => p.claim_text(INDEX_ATTRIBUTES[1]),
+            Some(builtin) if builtins::is_verbatim(p, global) => p.claim_text(&format!("{builtin:?}")),
             Some(builtin) => {
                 builtins::name(p, global, builtin);
                 continue;
@@ -114,6 +115,11 @@ pub(crate) fn declare(p: &mut Printer<'_>) {
     for class in [StorageClass::Input, StorageClass::Output] {
         let mut own: SmallVec<[&Global; 16]> = ports(p).filter(|global| global.class == class).collect();
         own.sort_by_key(|global| (global.attributes.location, global.attributes.component));
+        for global in own.iter().filter(|global| builtins::is_verbatim(p, global)).collect::<Vec<_>>() {
+            p.origin = p.module[global.value].offset;
+            declare_port(p, global);
+        }
+        own.retain(|global| !builtins::is_verbatim(p, global));
         if p.program.entry.stage != Stage::Fragment && needs_vertex_block(p, &own) {
             let members: Vec<_> = own.iter().copied().filter(|global| builtins::is_per_vertex(global)).collect();
             own.retain(|global| !builtins::is_per_vertex(global));
@@ -164,7 +170,7 @@ fn vertex_block(p: &mut Printer<'_>, mut members: Vec<&Global>) {
     members.sort_by_key(|member| member.attributes.builtin);
     let first = *members.iter().find(|member| member.attributes.offset.is_some()).unwrap_or(&members[0]);
     let ((block, array), is_arrayed) =
-        (builtins::block_of(p.program.entry.stage, first), first.attributes.has(Qualifiers::ARRAYED));
+        (builtins::block_of(&p.program.entry, first), first.attributes.has(Qualifiers::ARRAYED));
     require(p, Feature::VertexBlock);
     let mut layout = Layout::default();
     routing(p, &mut layout, &Attributes { offset: None, ..first.attributes });
@@ -292,6 +298,9 @@ fn declare_port(p: &mut Printer<'_>, global: &Global) {
     let locations = if kind == Kind::Varying { Feature::VaryingLocations } else { Feature::AttributeLocations };
     if is_available(p, locations) {
         require(p, locations);
+        if attributes.location.is_some() && is_block(p, global) {
+            require(p, Feature::MemberLocations);
+        }
         layout.number(p, "location", attributes.location);
         layout.number(p, "component", Some(attributes.component).filter(|&component| component != 0));
         layout.number(p, "index", Some(attributes.index).filter(|&index| index != 0));
@@ -301,8 +310,16 @@ fn declare_port(p: &mut Printer<'_>, global: &Global) {
     }
     routing(p, &mut layout, &attributes);
     layout.close(p);
+    spirv_intrinsics::decorations(p, &attributes);
     let is_flat = kind == Kind::Varying && qualifiers(p, global, attributes.qualifiers, element);
     p.put(match kind {
+        // GLSL allows no `in` in a stage that has workgroups.
+        _ if attributes.builtin.is_some()
+            && global.class == StorageClass::Input
+            && p.program.entry.stage.has_workgroups() =>
+        {
+            "spirv_storage_class(1) "
+        }
         Kind::Attribute if is_legacy => "attribute ",
         Kind::Varying if is_legacy => "varying ",
         _ if attributes.has(Qualifiers::FETCHED) => "inout ",
@@ -324,7 +341,9 @@ fn declare_port(p: &mut Printer<'_>, global: &Global) {
     p.put(if is_sized_by_stage { "[]" } else { "" });
     p.dimensions(if is_sized_by_stage { module.types.part(global.ty, 0).unwrap_or(element) } else { global.ty });
     p.put(";\n");
-    p.publish(global, is_flat);
+    if attributes.builtin.is_none() || attributes.location.is_some() {
+        p.publish(global, is_flat);
+    }
 }
 
 fn block(p: &mut Printer<'_>, global: &Global) {
@@ -356,6 +375,7 @@ fn block(p: &mut Printer<'_>, global: &Global) {
         }
         layout.number(p, "xfb_offset", member.attributes.offset.filter(|_| is_captured(p, &global.attributes)));
         layout.close(p);
+        spirv_intrinsics::decorations(p, &member.attributes);
         let inherited = global.attributes.qualifiers - Qualifiers::PER_PRIMITIVE;
         // What belongs to a patch is not interpolated, so it takes no such qualifier.
         let own = member.attributes.qualifiers | inherited;
@@ -375,7 +395,7 @@ fn qualifiers(p: &mut Printer<'_>, global: &Global, all: Qualifiers, element: Ty
     // An integer or a double is `flat` in a fragment shader, and in every stage where both sides have to agree.
     let has_to_agree = is_fragment || p.dialect.version.is_es() || !p.dialect.version.has_in_core(Feature::Components);
     let cannot_interpolate = (element.is_int() || element.bits() == 64) && has_to_agree;
-    let whole = all & (Qualifiers::PATCH | Qualifiers::PER_PRIMITIVE | Qualifiers::PER_VERTEX);
+    let whole = all & (Qualifiers::PATCH | Qualifiers::PER_PRIMITIVE | Qualifiers::PER_VERTEX | Qualifiers::PER_VIEW);
     let mut own = match all {
         _ if all.intersects(Qualifiers::PATCH | Qualifiers::PER_VERTEX)
             || (!element.is_numeric() && is_block(p, global)) =>
@@ -395,13 +415,15 @@ fn qualifiers(p: &mut Printer<'_>, global: &Global, all: Qualifiers, element: Ty
     own.set(Qualifiers::INVARIANT, all.contains(Qualifiers::INVARIANT) && may_be_invariant);
     // A target without `flat` interpolates, which lowering has recorded as the approximation `flat-interpolated`.
     own.set(Qualifiers::FLAT, own.contains(Qualifiers::FLAT) && is_available(p, Feature::Flat));
+    let mesh = if own.contains(Qualifiers::PER_PRIMITIVE) { p.dialect.mesh_feature(p.module) } else { Feature::Mesh };
     for (qualifier, word, feature) in [
         (Qualifiers::INVARIANT, "invariant ", Feature::Invariant),
         (Qualifiers::FLAT, "flat ", Feature::Flat),
         (Qualifiers::NO_PERSPECTIVE, "noperspective ", Feature::NoPerspective),
         (Qualifiers::EXPLICIT_INTERPOLATION, "__explicitInterpAMD ", Feature::ExplicitVertices),
         (Qualifiers::PER_VERTEX, "pervertexEXT ", Feature::Barycentric),
-        (Qualifiers::PER_PRIMITIVE, "perprimitiveEXT ", Feature::Mesh),
+        (Qualifiers::PER_PRIMITIVE, if mesh == Feature::Mesh { "perprimitiveEXT " } else { "perprimitiveNV " }, mesh),
+        (Qualifiers::PER_VIEW, "perviewNV ", Feature::MeshNv),
         (Qualifiers::CENTROID, "centroid ", Feature::Centroid),
         (Qualifiers::SAMPLE, "sample ", Feature::SampleInterpolation),
         (Qualifiers::PATCH, "patch ", Feature::Tessellation),

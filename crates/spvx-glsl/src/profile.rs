@@ -74,6 +74,7 @@ const CAPABILITIES: &[(Feature, Capabilities)] = &[
     (Feature::Precise, Capabilities::PRECISE),
     (Feature::ShadowArrayOffset, Capabilities::SHADOW_ARRAY_OFFSETS),
     (Feature::Printf, Capabilities::PRINTF),
+    (Feature::MeshNv, Capabilities::NV_MESHES),
     (Feature::SpirvIntrinsics, Capabilities::SPIRV_INTRINSICS),
     (Feature::InvariantVaryings, Capabilities::INVARIANT_VARYINGS),
 ];
@@ -196,7 +197,7 @@ pub(crate) fn of(module: &Module, version: Version, options: &Options) -> Profil
         emulated: emulations.fold(EMULATED, |all, (_, _, more)| all.with(more)),
         emulated_for_doubles: OpSet::default(),
         widened: narrow.into_iter().filter(|&(feature, _)| !has(feature)).map(|(_, traits)| traits).collect(),
-        lacking: Traits::COOPERATIVE | Traits::QUERY | Traits::OPAQUE,
+        lacking: Traits::COOPERATIVE | Traits::QUERY | Traits::OPAQUE | Traits::VERBATIM,
         uniform_packings: &[Packing::Std140],
         storage_packings: &[Packing::Std430, Packing::Std140],
         push_packings: if has(Feature::UniformBlocks) { &[Packing::Std140] } else { &[] },

@@ -49,8 +49,8 @@ pub(crate) fn location(p: &Printer<'_>, variable: Value) -> Option<usize> {
     p.program.variables.iter().filter(is_numbered).position(|&other| other == variable)
 }
 
-/// Writes what stands before a variable of one of ray tracing's storage classes.
-pub(crate) fn storage(p: &mut Printer<'_>, global: &Global) {
+/// Writes what stands before a variable, and gives true, if it has one of ray tracing's storage classes.
+pub(crate) fn storage(p: &mut Printer<'_>, global: &Global) -> bool {
     let word = match global.class {
         StorageClass::RayPayloadKHR => "rayPayloadEXT",
         StorageClass::IncomingRayPayloadKHR => "rayPayloadInEXT",
@@ -58,11 +58,12 @@ pub(crate) fn storage(p: &mut Printer<'_>, global: &Global) {
         StorageClass::IncomingCallableDataKHR => "callableDataInEXT",
         StorageClass::HitAttributeKHR => "hitAttributeEXT",
         StorageClass::HitObjectAttributeNV => "hitObjectAttributeNV",
-        _ => return,
+        _ => return false,
     };
     if let Some(location) = location(p, global.value) {
         p.put(&format!("layout(location = {location}) "));
     }
     p.put(&in_own_extension(p, word));
     p.put(" ");
+    true
 }

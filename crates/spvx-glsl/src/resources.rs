@@ -10,7 +10,7 @@ use spvx_lower::target::Policies;
 use crate::features::Feature;
 use crate::layout::Layout;
 use crate::target::{is_available, require};
-use crate::{Printer, Version, rays, types};
+use crate::{Printer, Version, rays, spirv_intrinsics, types};
 
 const MAX_SET: u32 = 62;
 const MAX_BINDING: u32 = 65534;
@@ -112,6 +112,7 @@ fn place(p: &mut Printer<'_>, layout: &mut Layout, resource: &Resource, global: 
             layout.number(p, "buffer_reference_align", Some(attributes.stride));
         }
         ResourceKind::ShaderRecord => layout.word(p, &rays::in_own_extension(p, "shaderRecordEXT")),
+        ResourceKind::TaskBlock => {}
         ResourceKind::PushConstants if p.dialect.is_vulkan() => layout.word(p, "push_constant"),
         _ if attributes.has(Qualifiers::HEAP) => {
             require(p, Feature::DescriptorHeaps);
@@ -128,6 +129,10 @@ fn place(p: &mut Printer<'_>, layout: &mut Layout, resource: &Resource, global: 
                     (kind == ResourceKind::SubpassInput).then_some(attributes.index),
                 );
                 layout.number(p, "set", Some(resource.space));
+                if global.class == spirv::StorageClass::TileAttachmentQCOM {
+                    require(p, Feature::TileAttachments);
+                    layout.word(p, "tile_attachmentQCOM");
+                }
             }
             if resource.slot.is_some() && is_available(p, Feature::Bindings) {
                 require(p, Feature::Bindings);
@@ -154,6 +159,7 @@ fn declare_resource(p: &mut Printer<'_>, resource: &Resource, global: &Global, b
         layout.word(p, format);
     }
     layout.close(p);
+    spirv_intrinsics::decorations(p, &attributes);
     if (is_buffer && kind != ResourceKind::ShaderRecord)
         || matches!(kind, ResourceKind::StorageImage | ResourceKind::Tensor)
     {
@@ -173,7 +179,12 @@ fn declare_resource(p: &mut Printer<'_>, resource: &Resource, global: &Global, b
             }
         }
     }
-    p.put(if is_buffer { "buffer " } else { "uniform " });
+    p.put(match kind {
+        ResourceKind::TaskBlock if p.program.entry.stage == spvx_ir::Stage::Task => "taskNV out ",
+        ResourceKind::TaskBlock => "taskNV in ",
+        _ if is_buffer => "buffer ",
+        _ => "uniform ",
+    });
     let is_relaxed = module.has(global.value, Flags::RELAXED_PRECISION);
     // ES gives most kinds of image no default precision, and the others a low one, so it is always written.
     if p.dialect.version.is_es() && module.types.traits(ty).contains(Traits::HANDLE) {
@@ -238,6 +249,7 @@ fn block(p: &mut Printer<'_>, global: &Global, name: Symbol, explicit_offsets: b
             layout.word(p, "row_major");
         }
         layout.close(p);
+        spirv_intrinsics::decorations(p, &member.attributes);
         let name = p.block_member(global.value, index);
         p.member(member, name);
         p.put(";\n");

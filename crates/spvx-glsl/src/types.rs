@@ -62,7 +62,11 @@ pub(crate) fn spelling(ty: Type, has_unsigned: bool) -> [&'static str; 3] {
 
 pub(crate) fn extension(p: &mut Printer<'_>, ty: Type) {
     let Some(def) = p.module.types.extension(ty) else { return };
+    if let Some(offset) = def.verbatim_at {
+        return crate::spirv_intrinsics::type_name(p, offset, def.component, &def.parameters);
+    }
     let (name, feature) = match def.op {
+        Spv::TypeHitObjectEXT => ("hitObjectEXT", Feature::HitObjectsExt),
         Spv::TypeAccelerationStructureKHR => {
             rays::require_acceleration_structures(p);
             return p.put(&rays::in_own_extension(p, "accelerationStructureEXT"));

@@ -12,6 +12,7 @@ use crate::features::{Feature, has, require};
 use crate::signature::{Element, Group, is_flat};
 
 const KIB: u32 = 1024;
+pub(crate) const MESH_WORKGROUP_BYTES: u32 = 28 * KIB;
 
 /// How many registers FXC has for the arrays of one invocation.
 const MAX_TEMPORARIES: u32 = 4096;
@@ -81,7 +82,7 @@ pub(crate) fn check_registers(p: &mut Printer<'_>, elements: &[Element]) {
 
 pub(crate) fn check_workgroup_memory(p: &mut Printer<'_>) {
     let (module, stage) = (p.module, p.program.entry.stage);
-    let (mut bytes, most) = (0u32, if stage == Stage::Mesh { 28 } else { 32 });
+    let (mut bytes, most) = (0u32, if stage == Stage::Mesh { MESH_WORKGROUP_BYTES / KIB } else { 32 });
     // A task shader keeps its payload there.
     let is_shared = |variable: &&Global| {
         variable.class == StorageClass::Workgroup

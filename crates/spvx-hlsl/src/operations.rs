@@ -139,7 +139,7 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value, result: Option<Symbol>, o
         _ if op.is_subgroup() => waves::write(p, value),
         _ if op.is_ray_query() => rays::query(p, value),
         _ if op.is_image_access() || op.is_image_query() => images::write(p, value, result),
-        _ => p.refuse("HLSL has nothing like this instruction", None),
+        _ => p.refuse_instruction(),
     }
 }
 

@@ -207,7 +207,7 @@ pub(crate) fn of(model: u8, options: &Options) -> Profile {
         emulated: emulations.fold(emulated, |all, (_, _, more)| all.with(more)),
         emulated_for_doubles: EMULATED_FOR_DOUBLES,
         widened: if has_16_bits { Traits::INT8 } else { Traits::INT8 | Traits::INT16 | Traits::FLOAT16 },
-        lacking: Traits::COOPERATIVE,
+        lacking: Traits::COOPERATIVE | Traits::VERBATIM,
         uniform_packings: &[Packing::Cbuffer],
         storage_packings: &[],
         push_packings: &[Packing::Cbuffer],

@@ -47,7 +47,7 @@ pub(crate) fn query(p: &mut Printer<'_>, value: Value) {
             let is_committed = args.get(1).and_then(|&which| module.bits(which)).map(|which| which != 0);
             let Some((is_committed, property)) = is_committed.and_then(|which| Some((which, property(op, which)?)))
             else {
-                return p.refuse("HLSL has nothing like this instruction", None);
+                return p.refuse_instruction();
             };
             if ty.is_signed() {
                 types::numeric(p, ty);

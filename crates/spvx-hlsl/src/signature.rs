@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use spirv::{BuiltIn, StorageClass};
 use spvx_emit::Symbol;
 use spvx_ir::{Global, Qualifiers, Stage, Type};
+use spvx_lower::interface::lacking_builtin;
 use spvx_lower::target::Policies;
 
 use crate::features::{Feature, has, require};
@@ -99,7 +100,7 @@ pub(crate) fn name(p: &mut Printer<'_>) {
         // An attribute that stands for a built-in has a location.
         if let Some(builtin) = port.attributes.builtin.filter(|_| port.attributes.location.is_none()) {
             let system = system_values::describe(p, builtin).filter(|system| system.is_call() || !stage.traces_rays());
-            let Some(system) = system else { return p.refuse(format!("HLSL has no built-in like {builtin:?}"), None) };
+            let Some(system) = system else { return p.refuse(lacking_builtin(p.module, builtin), None) };
             system.feature.inspect(|&feature| require(p, feature));
             if system.is_call() {
                 let symbol = p.verbatim(system.text, Symbol::default());

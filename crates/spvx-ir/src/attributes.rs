@@ -48,6 +48,8 @@ bitflags::bitflags! {
         /// `SaturatedToLargestFloat8NormalConversionEXT`
         const SATURATED = 1 << 28;
 
+        /// A mesh output whose second dimension picks a view.
+        const PER_VIEW = 1 << 29;
         // Lowering sets the rest.
         /// A sampler that is used for depth comparison.
         const COMPARISON = 1 << 24;
@@ -82,6 +84,8 @@ pub struct Attributes {
     pub capture_buffer: Option<u8>,
     pub capture_stride: u16,
     pub stream: u8,
+    /// The index in `Module::decorations` of one of the [`crate::Extras`], if there are any.
+    pub extra: Option<u32>,
 }
 
 impl Attributes {
@@ -89,7 +93,8 @@ impl Attributes {
         self.qualifiers.intersects(qualifiers)
     }
 
-    pub(crate) fn apply(&mut self, kind: Kind, value: u32) {
+    /// Adds the decoration at `index` in `Module::decorations`.
+    pub(crate) fn apply(&mut self, Decoration { kind, value, .. }: Decoration, index: u32) {
         match kind {
             // A built-in newer than the grammar is read as one that only kernels have, so every target refuses it.
             Kind::BuiltIn => self.builtin = Some(BuiltIn::from_u32(value).unwrap_or(BuiltIn::WorkDim)),
@@ -104,6 +109,7 @@ impl Attributes {
             Kind::XfbStride => self.capture_stride = value.try_into().unwrap_or(u16::MAX),
             Kind::Stream => self.stream = value.try_into().unwrap_or(u8::MAX),
             Kind::SpecId => self.spec_id = Some(value),
+            _ if crate::extras::is_extra(kind) => self.extra = Some(index),
             _ => self.qualifiers |= qualifier(kind, value),
         }
     }
@@ -132,6 +138,7 @@ pub(crate) fn qualifier(kind: Kind, value: u32) -> Qualifiers {
         Kind::NonUniform => Qualifiers::NON_UNIFORM,
         Kind::NoSignedWrap => Qualifiers::NO_SIGNED_WRAP,
         Kind::SaturatedToLargestFloat8NormalConversionEXT => Qualifiers::SATURATED,
+        Kind::PerViewNV => Qualifiers::PER_VIEW,
         Kind::PassthroughNV => Qualifiers::PASSTHROUGH,
         Kind::ExplicitInterpAMD => Qualifiers::EXPLICIT_INTERPOLATION,
         Kind::FPRoundingMode if value == spirv::FPRoundingMode::RTZ as u32 => Qualifiers::ROUND_TO_ZERO,

@@ -7,7 +7,7 @@ use crate::{ImageAccess, ImageType, Inst, Length, Module, Op, Rule, Traits, Type
 
 /// Says what is wrong with `value`, if anything.
 #[inline]
-pub(crate) fn check(module: &Module, value: Value) -> Result<(), String> {
+pub fn check(module: &Module, value: Value) -> Result<(), String> {
     let (op, ty, args) = (module.op(value), module.ty(value), module.args(value));
     check_by_table(module, value, op, ty, args)
         .or_else(|fault| if module.is_cooperative_arithmetic(value) { Ok(()) } else { Err(fault) })
@@ -133,7 +133,7 @@ fn check_by_table(module: &Module, value: Value, op: Op, ty: Type, args: &[Value
         return Err(format!("the instruction has {} operands where it takes {}", args.len(), rules.len()));
     }
     let checker = Checker { module, value, ty, args, first: args.first().map_or(Type::VOID, |&arg| module.ty(arg)) };
-    if !checker.allows(op.result(), ty) && !matches!(op, Op::Call | Op::Unknown) {
+    if !checker.allows(op.result(), ty) && !matches!(op, Op::Call | Op::Unknown | Op::Verbatim) {
         return Err("the result type does not suit the instruction".into());
     }
     for (index, &arg) in args.iter().enumerate() {
@@ -245,7 +245,7 @@ impl Checker<'_> {
             Op::FragmentMaskFetchAMD | Op::FragmentFetchAMD => {
                 self.arg_type(1).lanes() >= types.image(first)?.coordinate_lanes()
             }
-            Op::ImageSampleWeightedQCOM | Op::ImageBlockMatchSSDQCOM | Op::ImageBlockMatchSADQCOM => {
+            _ if op.is_vendor_image_access() && op.operands().get(2) == Some(&Rule::Any) => {
                 types.image(first).and(types.image(self.arg_type(2))).is_some()
             }
             Op::ImageBoxFilterQCOM => types.image(first).is_some(),

@@ -81,6 +81,10 @@ pub struct EntryPoint {
     pub modes: SmallVec<[Mode; 2]>,
     /// Integer constants, from the `WorkgroupSize` built-in or else from the execution mode.
     pub workgroup_size: Option<[Value; 3]>,
+    /// Whether it is a task or a mesh shader of `SPV_NV_mesh_shader`.
+    pub is_nv_mesh: bool,
+    /// The functions that a library exports. If there are any, `function` only calls them, and is not written.
+    pub exports: Vec<Function>,
     pub offset: u32,
 }
 

@@ -8,7 +8,7 @@ pub use rspirv::grammar::OperandKind;
 use rspirv::grammar::{INSTRUCTION_TABLE, Instruction, LogicalOperand, OperandQuantifier};
 use smallvec::SmallVec;
 
-use crate::RawInstruction;
+use crate::{Binary, RawInstruction};
 
 fn row(opcode: u32) -> Option<&'static Instruction<'static>> {
     // The table's own look-up is a linear search.
@@ -20,10 +20,17 @@ fn row(opcode: u32) -> Option<&'static Instruction<'static>> {
     ROWS.binary_search_by_key(&opcode, |row| row.opcode as u32).ok().map(|index| ROWS[index])
 }
 
-impl RawInstruction<'_> {
+impl<'a> RawInstruction<'a> {
     /// The instruction's name without `Op`, or `None` if it is newer than the grammar.
     pub fn name(&self) -> Option<&'static str> {
         row(self.opcode.into()).map(|row| row.opname)
+    }
+
+    /// The operands other than the result and its type. For an extended instruction, they start after its number.
+    pub fn own_operands(&self) -> impl Iterator<Item = Operand<'a>> + use<'a> {
+        let named = if self.is(spirv::Op::ExtInst) { 2 } else { 0 };
+        let is_own = |operand: &Operand<'_>| !matches!(operand.kind, OperandKind::IdResult | OperandKind::IdResultType);
+        Operands::new(*self).filter(is_own).skip(named)
     }
 
     pub fn result(&self) -> Option<u32> {
@@ -128,6 +135,38 @@ impl<'a> Iterator for Operands<'a> {
         }
         self.index += length;
         Some(Operand { kind, index, words: &rest[..length] })
+    }
+}
+
+impl Binary {
+    /// The extensions that the module declares.
+    pub fn extensions(&self) -> impl Iterator<Item = String> {
+        let start = self.instructions().flatten().skip_while(|raw| raw.is(spirv::Op::Capability));
+        start.take_while(|raw| raw.is(spirv::Op::Extension)).filter_map(|raw| raw.text(0))
+    }
+
+    /// `what`, followed by the extension that the instruction at `offset` belongs to, if it belongs to one.
+    #[cold]
+    pub fn with_extension_at(&self, what: &str, offset: u32) -> String {
+        let Some(row) = self.instruction(offset).ok().and_then(|raw| row(raw.opcode.into())) else {
+            return what.into();
+        };
+        self.with_extension(what, row.extensions, row.capabilities)
+    }
+
+    /// `what`, followed by the name of an enumerant and by the extension that it belongs to.
+    #[cold]
+    pub fn with_enumerant(&self, what: &str, kind: OperandKind, word: u32) -> String {
+        let Some(found) = enumerant(kind, word) else { return format!("{what} {word}") };
+        let named = format!("{what} {}", found.disassemble());
+        self.with_extension(&named, &found.required_extensions(), &found.required_capabilities())
+    }
+
+    fn with_extension(&self, what: &str, extensions: &[&'static str], capabilities: &[spirv::Capability]) -> String {
+        let implied = capabilities.iter().flat_map(|&own| dr::Operand::Capability(own).required_extensions());
+        let candidates: Vec<_> = extensions.iter().copied().chain(implied).collect();
+        let declared = self.extensions().find_map(|own| candidates.iter().find(|&&name| name == own));
+        declared.or(candidates.first()).map_or(what.into(), |name| format!("{what}, of {name}"))
     }
 }
 

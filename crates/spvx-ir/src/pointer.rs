@@ -42,13 +42,20 @@ pub enum ResourceKind {
     ShaderRecord,
     /// Made by lowering: every block of one type in physical memory, as an array that addresses index.
     Addressed,
+    /// Made by lowering: the block that one of NVIDIA's task shaders passes to its mesh shaders.
+    TaskBlock,
 }
 
 impl ResourceKind {
     pub fn is_buffer(self) -> bool {
         matches!(
             self,
-            Self::UniformBuffer | Self::StorageBuffer | Self::PushConstants | Self::ShaderRecord | Self::Addressed
+            Self::UniformBuffer
+                | Self::StorageBuffer
+                | Self::PushConstants
+                | Self::ShaderRecord
+                | Self::Addressed
+                | Self::TaskBlock
         )
     }
 }
@@ -124,7 +131,9 @@ impl Module {
                 StorageClass::Input
                 | StorageClass::UniformConstant
                 | StorageClass::PushConstant
-                | StorageClass::ShaderRecordBufferKHR,
+                | StorageClass::ShaderRecordBufferKHR
+                | StorageClass::TileAttachmentQCOM
+                | StorageClass::TileImageEXT,
             ) => Memory::Constant,
             Some(StorageClass::Uniform)
                 if !self.traits.contains(crate::Traits::BUFFER_BLOCK) || self.is_in_uniform_buffer(pointer) =>
@@ -152,7 +161,8 @@ impl Module {
             (StorageClass::AtomicCounter, _) => ResourceKind::AtomicCounter,
             (StorageClass::PhysicalStorageBuffer, _) => ResourceKind::Addressed,
             (StorageClass::PushConstant, _) => ResourceKind::PushConstants,
-            (StorageClass::UniformConstant, def) => match def {
+            (StorageClass::UniformConstant | StorageClass::TileAttachmentQCOM, def) => match def {
+                _ if self.types.traits(ty).contains(crate::Traits::VERBATIM) => return None,
                 TypeDef::Image(image) if image.dim == Dim::DimSubpassData => ResourceKind::SubpassInput,
                 TypeDef::Image(image) if image.storage => ResourceKind::StorageImage,
                 TypeDef::Image(_) => ResourceKind::Texture,

@@ -47,7 +47,7 @@ pub fn lower(
     options: &Options,
     observer: Option<&mut Observer<'_>>,
 ) -> Result<Program> {
-    let decoded = module.value_count();
+    let (decoded, first_entry) = (module.value_count(), entry.function);
     let naming = if options.follows(Policies::CROSS_NAMES) { &compat::CrossNames as _ } else { &OwnNames as _ };
     let target = Target { profile: &back_end.profile, options, naming };
     let c = &mut Cursor::new(module, entry, target, observer.map(|observer| observer as _))?;
@@ -71,6 +71,7 @@ pub fn lower(
     c.pass("pinned-results", |c| compat::pin_results(c, decoded))?;
 
     c.check_invariants()?;
+    entry_point::check_library(c, first_entry)?;
 
     let slots = slots::describe(c);
     Ok(c.finish(slots))

@@ -72,8 +72,14 @@ pub(crate) fn all(module: &spvx_ir::Module) -> impl ExactSizeIterator<Item = Ent
     })
 }
 
-/// The only entry point that `options` match.
-pub(crate) fn select(module: &spvx_ir::Module, options: &Options) -> Result<spvx_ir::EntryPoint, Error> {
+/// The only entry point that `options` match. A library gets one that stands for its exported functions.
+pub(crate) fn select(module: &mut spvx_ir::Module, options: &Options) -> Result<spvx_ir::EntryPoint, Error> {
+    if module.entry_points.is_empty()
+        && options.entry_point.is_none()
+        && let Some(entry) = module.library_entry(options.stage.unwrap_or(Stage::Fragment).to_ir())
+    {
+        return Ok(entry);
+    }
     find(module, options.entry_point.as_deref(), options.stage).map(|entry| module.entry_points[entry.id.0].clone())
 }
 

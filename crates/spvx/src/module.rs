@@ -126,9 +126,10 @@ impl Module {
     ///
     /// If `options` do not single out an entry point, if what it reaches is invalid, or if the target cannot express it.
     pub fn translate(&self, options: &Options) -> Result<Translation, Error> {
-        let entry = entry_point::select(&self.0, options)?;
         // A back end rewrites the module that it is given.
-        back_end::run(&mut self.0.clone(), entry, options, &mut Default::default())
+        let mut module = self.0.clone();
+        let entry = entry_point::select(&mut module, options)?;
+        back_end::run(&mut module, entry, options, &mut Default::default())
     }
 }
 impl fmt::Debug for Module {

@@ -224,11 +224,13 @@ pub(crate) fn list(record: &Record) -> Vec<Resource> {
             uniforms: uniforms.map(|uniform| PlainUniform::new(uniform, record.target)).collect(),
         }
     };
-    // The host binds nothing for memory that addresses reach, nor for the uniform that is meant to stay zero.
+    // The host binds nothing for memory that addresses reach or that a task passes on, nor for the uniform that is meant to stay zero.
     record
         .named_resources()
         .enumerate()
-        .filter(|(_, (resource, _))| !is_merged(resource) && resource.kind != Declared::Addressed)
+        .filter(|(_, (resource, _))| {
+            !is_merged(resource) && !matches!(resource.kind, Declared::Addressed | Declared::TaskBlock)
+        })
         .filter(|(_, (resource, _))| resource.supplied != Some(Supplied::Zero))
         .map(entry)
         .collect()
@@ -241,7 +243,7 @@ fn kind(resource: &spvx_lower::interface::Resource) -> ResourceKind {
         (Some(Supplied::BaseVertex), _) => ResourceKind::BaseVertex,
         (Some(Supplied::BaseInstance), _) => ResourceKind::BaseInstance,
         (None, Declared::UniformBuffer) => ResourceKind::UniformBuffer,
-        (None, Declared::StorageBuffer | Declared::Addressed) => ResourceKind::StorageBuffer,
+        (None, Declared::StorageBuffer | Declared::Addressed | Declared::TaskBlock) => ResourceKind::StorageBuffer,
         (None, Declared::PushConstants) => ResourceKind::PushConstants,
         (None, Declared::Texture) => ResourceKind::Texture,
         (None, Declared::Sampler) => ResourceKind::Sampler,

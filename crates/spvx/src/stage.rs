@@ -25,6 +25,12 @@ macro_rules! stages {
                 }
             }
 
+            pub(crate) fn to_ir(self) -> spvx_ir::Stage {
+                match self {
+                    $(Self::$stage => spvx_ir::Stage::$stage,)*
+                }
+            }
+
             pub(crate) fn from_ir(stage: spvx_ir::Stage) -> Self {
                 match stage {
                     $(spvx_ir::Stage::$stage => Self::$stage,)*

@@ -65,7 +65,7 @@ impl Translator {
         let binary = read(bytes, self.limits)?;
         let mut module = spvx_ir::Module::decode_in(&binary, &mut self.decoding)
             .map_err(|error| Error::from_ir(&error, Some(&binary)))?;
-        let entry = entry_point::select(&module, options);
+        let entry = entry_point::select(&mut module, options);
         let translation = entry.and_then(|entry| back_end::run(&mut module, entry, options, &mut self.printing));
         self.decoding.recycle(module);
         translation

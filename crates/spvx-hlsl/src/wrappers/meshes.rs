@@ -48,14 +48,17 @@ pub(super) fn wrap_task(c: &mut Cursor<'_>, inputs: &Copies) -> Result<()> {
 }
 
 pub(super) fn wrap_mesh(c: &mut Cursor<'_>, inputs: &Copies, outputs: &Copies) -> Result<()> {
-    let own_counts = note_counts(c, Op::SetMeshOutputsEXT, "own_counts", 2)?;
-    let counts = c.new_variable("mesh_counts", StorageClass::Workgroup, Type::UINT.with_lanes(2));
     let has_payload = rays::take_payload(c, StorageClass::TaskPayloadWorkgroupEXT).is_some();
     // Direct3D wants the payload that the task shader sends to be declared, even if it is not read.
     if !has_payload && c.target.options.payload_size.is_some() {
         let (name, words) = (c.add_name("payload"), rays::assumed_payload(c));
         c.new_port(name, StorageClass::TaskPayloadWorkgroupEXT, words, Attributes::default());
     }
+    if super::large_meshes::wrap(c, inputs, outputs)? {
+        return Ok(());
+    }
+    let own_counts = note_counts(c, Op::SetMeshOutputsEXT, "own_counts", 2)?;
+    let counts = c.new_variable("mesh_counts", StorageClass::Workgroup, Type::UINT.with_lanes(2));
     c.wrap_entry("mesh_main", |c, inner| {
         inputs.copy_all(c)?;
         if has_payload {
@@ -72,7 +75,7 @@ pub(super) fn wrap_mesh(c: &mut Cursor<'_>, inputs: &Copies, outputs: &Copies) -
         let counts = c.lanes(counts);
         c.statement(Op::SetMeshOutputsEXT, &counts, &[]);
         for (count, of_primitives) in counts.into_iter().zip([false, true]) {
-            share_out(c, invocation, count, |c, index| {
+            c.share_out(invocation, count, |c, index| {
                 // DXC wants the position to be written, though Vulkan does not.
                 if !of_primitives
                     && outputs.leaves.iter().all(|leaf| leaf.attributes.builtin != Some(BuiltIn::Position))
@@ -97,26 +100,4 @@ fn clear_position(c: &mut Cursor<'_>, vertex: Value) {
         let (pointer, zero) = (c.chain(port, &[vertex]), c.zero(position));
         c.store(pointer, zero);
     }
-}
-
-/// Emits a loop in which the invocations of the workgroup share out the indices below `count`.
-fn share_out(
-    c: &mut Cursor<'_>,
-    invocation: Value,
-    count: Value,
-    body: impl FnOnce(&mut Cursor<'_>, Value) -> Result<()>,
-) -> Result<()> {
-    let (stride, counter) = (c.workgroup_invocations(), c.spill(invocation));
-    c[counter].name = c.add_name("i");
-    let label = c.open(Op::Loop, &[]);
-    let index = c.load(counter);
-    let goes_on = c.compare(Op::ULessThan, index, count);
-    c.statement(Op::While, &[goes_on], &[label]);
-    body(c, index)?;
-    c.mark(Op::Continuing);
-    let index = c.load(counter);
-    let next = c.binary(Op::IAdd, index, stride);
-    c.store(counter, next);
-    c.mark(Op::End);
-    Ok(())
 }

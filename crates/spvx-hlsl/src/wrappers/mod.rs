@@ -2,6 +2,7 @@
 //! has planned the copies between the shader's variables and its ports.
 
 mod hull;
+mod large_meshes;
 mod meshes;
 mod rays;
 

@@ -95,8 +95,12 @@ impl Decoder<'_> {
 
     pub(super) fn attributes(&self, id: u32) -> Attributes {
         let mut attributes = Attributes::default();
-        for decoration in self.decorations(id).filter(|decoration| decoration.member.is_none()) {
-            attributes.apply(decoration.kind, decoration.value);
+        for content in self.contents(id) {
+            if let Content::Decoration(index) = content
+                && let decoration @ Decoration { member: None, .. } = self.module.decorations[index as usize]
+            {
+                attributes.apply(decoration, index);
+            }
         }
         attributes
     }
@@ -118,7 +122,7 @@ impl Decoder<'_> {
                 Content::Decoration(index) => {
                     let decoration = self.module.decorations[index as usize];
                     if let Some(member) = decoration.member.and_then(|index| members.get_mut(index as usize)) {
-                        member.attributes.apply(decoration.kind, decoration.value);
+                        member.attributes.apply(decoration, index);
                     }
                 }
             }

@@ -72,6 +72,8 @@ impl Decoder<'_> {
             interface,
             modes,
             workgroup_size: None,
+            is_nv_mesh: model == ExecutionModel::TaskNV as u32 || model == ExecutionModel::MeshNV as u32,
+            exports: Vec::new(),
             offset,
         });
         Ok(())

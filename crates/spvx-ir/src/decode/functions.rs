@@ -205,6 +205,7 @@ impl Decoder<'_> {
 
     #[inline(never)]
     fn label(&mut self, raw: RawInstruction<'_>) -> Result<()> {
+        self.close_after_unknown(raw)?;
         let id = raw.word(0)?;
         let block = self.block(raw, id)?;
         if self.block.replace(block).is_some() {
@@ -247,6 +248,7 @@ impl Decoder<'_> {
     }
 
     fn end_function(&mut self, raw: RawInstruction<'_>) -> Result<()> {
+        self.close_after_unknown(raw)?;
         let (Some(OpenFunction { handle, mut def, .. }), None) = (self.function.take(), self.block) else {
             return Err(Error::invalid(raw.offset, "the function's last block has no terminator"));
         };

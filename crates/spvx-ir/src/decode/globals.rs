@@ -20,7 +20,12 @@ impl Decoder<'_> {
         let op = match spv {
             Spv::Undef => Op::Undef,
             Spv::ConstantNull => Op::Null,
-            _ if matches!(self.module.types.get(ty), TypeDef::Unknown(_)) => Op::Unknown,
+            _ if self.module.types.traits(ty).intersects(Traits::UNKNOWN | Traits::VERBATIM)
+                && !self.module.types.is_aggregate(ty) =>
+            {
+                Op::Unknown
+            }
+            Spv::ConstantComposite if operands.is_empty() && self.is_long_vector(ty) => Op::Null,
             Spv::ConstantTrue | Spv::ConstantFalse | Spv::Constant => self.scalar(raw, spv, ty, None)?,
             Spv::SpecConstantTrue | Spv::SpecConstantFalse | Spv::SpecConstant => {
                 self.scalar(raw, spv, ty, self.attributes(id).spec_id)?

@@ -10,10 +10,12 @@ mod forward;
 mod functions;
 mod globals;
 mod ids;
+mod long_vectors;
 mod operations;
 mod plain;
 mod types;
 mod untyped;
+mod verbatim;
 mod vicinity;
 
 use std::ops::Range;
@@ -28,7 +30,7 @@ use self::functions::OpenFunction;
 use self::ids::{Def, Ids};
 use crate::check::{check, is_plainly_typed};
 use crate::names::Names;
-use crate::{Binary, Error, Inst, Module, Op, RawInstruction, Result, Traits, Type, Value};
+use crate::{Binary, Error, Inst, Module, Op, RawInstruction, Result, Type, Value};
 
 impl Module {
     pub fn decode(binary: &Arc<Binary>) -> Result<Self> {
@@ -164,6 +166,7 @@ impl<'a> Decoder<'a> {
             | Spv::TypeAccelerationStructureKHR
             | Spv::TypeRayQueryKHR
             | Spv::TypeHitObjectNV
+            | Spv::TypeHitObjectEXT
             | Spv::TypeCooperativeMatrixKHR
             | Spv::TypeVectorIdEXT
             | Spv::TypeTensorARM
@@ -243,21 +246,5 @@ impl<'a> Decoder<'a> {
     fn defer(&mut self, value: Value) {
         self.module.uncommon.push(value);
         self.vicinity.note_result(&self.module, value);
-    }
-
-    /// Handles an instruction that has failed its check. If it may work on types that spvx does not know, it becomes
-    /// `Unknown`. Otherwise the module is invalid.
-    #[cold]
-    fn excuse(&mut self, value: Value, message: String) -> Result<()> {
-        let module = &mut self.module;
-        let foreign =
-            |&value: &Value| module.types.traits(module.ty(value)).intersects(Traits::UNKNOWN | Traits::COOPERATIVE);
-        if module.op(value).has(crate::Effects::CONTROL)
-            || !(self.has_untyped_pointers || foreign(&value) || module.args(value).iter().any(foreign))
-        {
-            return Err(Error::invalid(module[value].offset, message));
-        }
-        module.redefine(value, Op::Unknown, &[], &[]);
-        Ok(())
     }
 }

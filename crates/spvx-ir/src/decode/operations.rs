@@ -7,7 +7,7 @@ use super::Decoder;
 use super::ids::{Def, InstructionSet, bad_id};
 use crate::list::List;
 use crate::op::{AmdSet, Tail};
-use crate::{Error, Flags, ImageAccess, Inst, Op, RawInstruction, Result, Rule, TypeDef};
+use crate::{Error, Flags, ImageAccess, Inst, Op, RawInstruction, Result, Rule};
 
 impl Decoder<'_> {
     /// Decodes an instruction whose operands are in the order that the operation table gives.
@@ -77,6 +77,10 @@ impl Decoder<'_> {
             }
             Spv::CompositeConstructReplicateEXT => {
                 let ty = self.ty(raw, raw.word(0)?)?;
+                if self.is_long_vector(ty) {
+                    self.push_values(raw, &[raw.word(2)?])?;
+                    return self.expression(raw, Op::Splat).map(drop);
+                }
                 if self.module.types.part_count(ty).is_none() && self.module.types.cooperative(ty).is_none() {
                     return self.unknown(raw);
                 }
@@ -118,7 +122,7 @@ impl Decoder<'_> {
             spirv::StorageClass::CallableDataKHR
         };
         let found = self.payloads.get(&(class, self.constant_word(raw, id)?));
-        let payload = *found.ok_or_else(|| bad_id(raw, id, "is the location of no payload"))?;
+        let Some(&payload) = found else { return self.unknown(raw) };
         self.push_values(raw, operands)?;
         self.args.push(payload);
         self.statement(raw, op).map(drop)
@@ -279,35 +283,6 @@ impl Decoder<'_> {
         }
         self.push_values(raw, operands)?;
         self.expression(raw, op).map(drop)
-    }
-
-    /// Keeps the result of an instruction that spvx does not know, so that what uses it can still be decoded.
-    pub(super) fn unknown(&mut self, raw: RawInstruction<'_>) -> Result<()> {
-        self.clear_operands();
-        let is_fresh = |id: u32| id != 0 && id < self.module.binary.bound() && self.ids.get(id).def == Def::Undefined;
-        let (has_type, has_result) = match INSTRUCTION_TABLE.lookup_opcode(raw.opcode.into()) {
-            Some(row) => {
-                let has = |kind| row.operands.iter().any(|operand| operand.kind == kind);
-                (has(OperandKind::IdResultType), has(OperandKind::IdResult))
-            }
-            // The grammar lacks this opcode, so its first operands have to show whether it has a type and a result.
-            None => match *raw.operands {
-                [ty, id, ..] if self.ty(raw, ty).is_ok() && is_fresh(id) => (true, true),
-                [id, ..] => (false, self.function.is_none() && self.module.value_count() > 0 && is_fresh(id)),
-                [] => (false, false),
-            },
-        };
-        if self.function.is_some() {
-            if has_type { self.expression(raw, Op::Unknown) } else { self.statement(raw, Op::Unknown) }?;
-        } else if has_type {
-            let value = self.define_value(raw, raw.word(1)?, Op::Unknown, self.ty(raw, raw.word(0)?)?)?;
-            self.module[value].flags |= Flags::SPECIALIZED;
-        } else if has_result {
-            let ty = self.module.types.intern(TypeDef::Unknown(raw.offset));
-            self.module.traits |= crate::Traits::UNKNOWN;
-            self.ids.define(raw, raw.word(0)?, Def::Type(ty))?;
-        }
-        Ok(())
     }
 }
 

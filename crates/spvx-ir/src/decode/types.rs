@@ -7,7 +7,7 @@ use super::Decoder;
 use super::ids::{Def, bad_id};
 use crate::types::{Addressed, ExtensionType};
 use crate::{
-    Error, Flags, ImageType, Length, Limits, Member, Name, RawInstruction, Result, Scalar, Traits, Type, TypeDef,
+    Error, Flags, ImageType, Length, Limits, Member, Name, RawInstruction, Result, Scalar, Traits, Type, TypeDef, Value,
 };
 
 impl Decoder<'_> {
@@ -26,7 +26,7 @@ impl Decoder<'_> {
         }
         let ty = match self.known_type(op, raw)? {
             Some(ty) => ty,
-            None => self.module.types.intern(TypeDef::Unknown(raw.offset)),
+            None => self.other_type(raw),
         };
         if !ty.is_numeric() {
             self.check_depth(raw, ty)?;
@@ -65,12 +65,14 @@ impl Decoder<'_> {
                 })));
             }
             (Spv::TypeFloat, [_, ..]) => return Ok(None),
-            (Spv::TypeAccelerationStructureKHR | Spv::TypeRayQueryKHR | Spv::TypeHitObjectNV, _) => {
-                self.extension(raw, op, Type::VOID, &[])?
+            (
+                Spv::TypeAccelerationStructureKHR | Spv::TypeRayQueryKHR | Spv::TypeHitObjectNV | Spv::TypeHitObjectEXT,
+                _,
+            ) => self.extension(raw, op, Type::VOID, &[])?,
+            (Spv::TypeVectorIdEXT, &[component, count]) => {
+                return self.vector_of(raw, self.ty(raw, component)?, self.global_value(raw, count)?);
             }
-            (Spv::TypeCooperativeMatrixKHR, &[component, _, _, _, _])
-            | (Spv::TypeVectorIdEXT, &[component, _])
-            | (Spv::TypeTensorARM, &[component, _, ..]) => {
+            (Spv::TypeCooperativeMatrixKHR, &[component, _, _, _, _]) | (Spv::TypeTensorARM, &[component, _, ..]) => {
                 let component = self.ty(raw, component)?;
                 if !component.is_scalar() {
                     return Ok(None);
@@ -86,6 +88,10 @@ impl Decoder<'_> {
             (Spv::TypeTensorARM, _) => return Ok(None),
             (Spv::TypeVector, &[component, lanes]) => {
                 let component = self.ty(raw, component)?;
+                if !(2..=4).contains(&lanes) && self.binary.declares(spirv::Capability::LongVectorEXT) {
+                    let count = self.module.constant(Type::UINT, lanes.into(), raw.offset);
+                    return self.vector_of(raw, component, count);
+                }
                 return Ok((component.is_scalar() && (2..=4).contains(&lanes)).then(|| component.with_lanes(lanes)));
             }
             (Spv::TypeMatrix, &[column, columns]) => {
@@ -142,7 +148,11 @@ impl Decoder<'_> {
         if !pointee.is_numeric() {
             let (module, held) = (
                 &mut self.module,
-                if class == StorageClass::UniformConstant { Traits::POINTER } else { Traits::REFERENCE },
+                if matches!(class, StorageClass::UniformConstant | StorageClass::TileAttachmentQCOM) {
+                    Traits::POINTER
+                } else {
+                    Traits::REFERENCE
+                },
             );
             if module.types.traits(pointee).intersects(held) {
                 module.traits |= Traits::HELD_REFERENCE;
@@ -165,8 +175,11 @@ impl Decoder<'_> {
         if !parameters.iter().all(|&value| self.module.ty(value).is_int() && self.module.ty(value).is_scalar()) {
             return Err(Error::invalid(raw.offset, "the type has an operand that is not an integer"));
         }
-        self.module.types.extensions.push(ExtensionType { op, component, parameters });
-        Ok(TypeDef::Extension(self.module.types.extensions.len() as u32 - 1))
+        Ok(self.extension_of(op, component, parameters))
+    }
+
+    pub(super) fn extension_of(&mut self, op: Spv, component: Type, parameters: Vec<Value>) -> TypeDef {
+        self.module.types.add_extension(ExtensionType { op, component, parameters, verbatim_at: None })
     }
 
     fn part_type(&self, raw: RawInstruction<'_>, id: u32) -> Result<Type> {

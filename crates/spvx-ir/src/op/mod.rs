@@ -161,6 +161,15 @@ impl Op {
         ALL.iter().copied().find(|op| matches!(op.row().code, Code::Amd(own, code) if (own, code) == (set, number)))
     }
 
+    /// A number for the operation, which `from_number` turns back.
+    pub fn number(self) -> u32 {
+        self as u32
+    }
+
+    pub fn from_number(number: u32) -> Option<Self> {
+        ALL.get(number as usize).copied()
+    }
+
     pub(crate) fn from_glsl(number: u32) -> Option<Self> {
         GLSL.get(number as usize).copied().flatten()
     }
@@ -173,6 +182,11 @@ impl Op {
     #[inline]
     pub fn operands(self) -> &'static [Rule] {
         self.row().operands
+    }
+
+    /// Whether the operand at `position` is one that the operation reaches memory through, if it is a pointer.
+    pub fn takes_pointer_at(self, position: usize) -> bool {
+        self == Self::Verbatim || self.operands().get(position) == Some(&Rule::Pointer)
     }
 
     #[inline]

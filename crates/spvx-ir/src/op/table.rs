@@ -109,6 +109,20 @@ operations! {
         /// An instruction that spvx does not know. It is refused only if the entry point reaches it.
         Unknown
     ] () -> Any, [FENCE];
+    own [
+        /// An instruction that only the grammar knows. Its arguments are its ids in order, and the rest is read from
+        /// its words. It may do anything.
+        Verbatim
+    ] () ..Values -> Any, [FENCE OUTPUTS LANES];
+    own [
+        /// An operation on vectors of more than four components, which are decoded as arrays. Literals: its own, then
+        /// the `Op::number` of the operation.
+        OnLongVectors
+    ] () ..Values -> Any;
+    own [
+        /// What a caller passes to an exported function, of which nothing is known.
+        Argument
+    ] () -> Any, [FENCE];
 
     // Memory
     own [Load] (Pointer) -> Any, [READ];
@@ -307,7 +321,10 @@ operations! {
     core [ImageSparseTexelsResident] (WORD) -> Is(BOOL), Signed;
     core [ImageSampleWeightedQCOM] (Any, FLOAT2, Any) -> FLOAT4;
     core [ImageBoxFilterQCOM] (Any, FLOAT2, FLOAT2) -> FLOAT4;
-    core [ImageBlockMatchSSDQCOM ImageBlockMatchSADQCOM] (Any, WORD2, Any, WORD2, WORD2) -> FLOAT4, Unsigned;
+    core [
+        ImageBlockMatchSSDQCOM ImageBlockMatchSADQCOM ImageBlockMatchWindowSSDQCOM ImageBlockMatchWindowSADQCOM
+        ImageBlockMatchGatherSSDQCOM ImageBlockMatchGatherSADQCOM
+    ] (Any, WORD2, Any, WORD2, WORD2) -> FLOAT4, Unsigned;
     core [FragmentMaskFetchAMD] (Any, Int) -> WORD;
     core [FragmentFetchAMD] (Any, Int, WORD) -> Lanes;
     gcn [CubeFaceIndexAMD] (FLOAT3) -> FLOAT;
@@ -347,7 +364,7 @@ operations! {
     // Geometry and meshes
     core [EmitVertex EndPrimitive] () -> Nothing, [FENCE];
     core [EmitStreamVertex EndStreamPrimitive] (WORD) -> Nothing, [FENCE], Signed;
-    core [SetMeshOutputsEXT] (WORD, WORD) -> Nothing, [FENCE], Unsigned;
+    core [SetMeshOutputsEXT WritePackedPrimitiveIndices4x8NV] (WORD, WORD) -> Nothing, [FENCE], Unsigned;
     core [EmitMeshTasksEXT] (WORD, WORD, WORD) ..Values -> Nothing, [FENCE OUTPUTS], Unsigned;
 
     // Ray tracing. NVIDIA's first extension names a payload by its location, which the decoder looks up.

@@ -91,6 +91,10 @@ bitflags::bitflags! {
         /// Set only in `Module::traits`: some pointer type points at a local or private array.
         const OWN_ARRAY = 1 << 21;
         const BOOLEAN = 1 << 22;
+        /// A type that only the grammar knows.
+        const VERBATIM = 1 << 23;
+        /// Set only in `Module::traits`: some arrays stand for long vectors.
+        const LONG_VECTOR = 1 << 24;
         /// What names memory or a resource, and so cannot be kept in a variable.
         const REFERENCE = Self::POINTER.bits() | Self::HANDLE.bits() | Self::OPAQUE.bits();
     }
@@ -105,6 +109,8 @@ pub struct ExtensionType {
     pub component: Type,
     /// The constants that follow the component type in the declaration, such as a matrix's scope and size.
     pub parameters: Vec<Value>,
+    /// The word offset of the declaration, if only the grammar knows the type.
+    pub verbatim_at: Option<u32>,
 }
 
 /// What a `PhysicalStorageBuffer` pointer leads to.
@@ -307,6 +313,11 @@ impl Types {
         if let TypeDef::Extension(index) = self.entry(ty)?.0 { Some(&self.extensions[index as usize]) } else { None }
     }
 
+    pub(crate) fn add_extension(&mut self, def: ExtensionType) -> TypeDef {
+        self.extensions.push(def);
+        TypeDef::Extension(self.extensions.len() as u32 - 1)
+    }
+
     /// The component type of a cooperative matrix or vector.
     #[inline]
     pub fn cooperative(&self, ty: Type) -> Option<Type> {
@@ -446,7 +457,8 @@ impl Types {
             }
             TypeDef::Extension(index) => leaf(match self.extensions[index as usize].op {
                 spirv::Op::TypeAccelerationStructureKHR | spirv::Op::TypeTensorARM => Traits::OPAQUE,
-                spirv::Op::TypeRayQueryKHR | spirv::Op::TypeHitObjectNV => Traits::QUERY,
+                spirv::Op::TypeRayQueryKHR | spirv::Op::TypeHitObjectNV | spirv::Op::TypeHitObjectEXT => Traits::QUERY,
+                _ if self.extensions[index as usize].verbatim_at.is_some() => Traits::VERBATIM,
                 _ => Traits::COOPERATIVE,
             }),
             TypeDef::Struct(id) => {

@@ -4,11 +4,14 @@
 //! declaration cannot carry.
 
 mod coordinates;
+mod counters;
 mod float_controls;
 mod fused;
 mod ignored_nan;
 mod initializers;
+mod library;
 mod modes;
+mod nv_meshes;
 mod tables;
 mod tessellation_modes;
 mod variables;
@@ -21,10 +24,14 @@ use spvx_ir::{Op, Result, Value};
 
 use crate::rewrite::{Breach, Cursor, ensure};
 
+pub(crate) use self::library::check_library;
+
 /// Gives how the shader uses each of its variables.
 pub(crate) fn run(c: &mut Cursor<'_>) -> Result<Usage> {
     c.pass("tessellation-modes", tessellation_modes::run)?;
     c.pass("modes", modes::run)?;
+    c.pass("nv-meshes", nv_meshes::run)?;
+    c.pass("atomic-counters", counters::run)?;
     c.pass("ignored-nan", ignored_nan::run)?;
     c.pass("zeroing", zeroing::run)?;
     c.pass("tables", tables::run)?;

@@ -8,7 +8,9 @@
 
 use spirv::StorageClass;
 use spvx_analysis::interface::{Access, Interface, Usage};
-use spvx_ir::{Attributes, Error, Global, Length, Name, Qualifiers, ResourceKind, Result, Stage, Traits, TypeDef};
+use spvx_ir::{
+    Attributes, Error, Global, Length, Name, OperandKind, Qualifiers, ResourceKind, Result, Stage, Traits, TypeDef,
+};
 
 use crate::interface::Resource;
 use crate::rewrite::Cursor;
@@ -42,7 +44,11 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<Interface> {
         }
         c.origin = c[global.value].offset;
         c.target.check_types(c.types.traits(global.ty), c.origin)?;
+        check_extras(c, &global, usage)?;
         match (global.class, c.resource_kind(&global)) {
+            (StorageClass::TaskPayloadWorkgroupEXT, _) if c.entry.is_nv_mesh => {
+                add_resource(c, global, ResourceKind::TaskBlock, usage)?
+            }
             _ if is_port => c.interface.ports.push(global.value),
             (
                 StorageClass::Private
@@ -56,13 +62,37 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<Interface> {
                 | StorageClass::HitObjectAttributeNV,
                 _,
             ) => add_variable(c, global)?,
-            (_, Some(kind)) => add_resource(c, global, kind, usage)?,
-            (class, None) => {
-                return Err(c.unsupported(format!("spvx cannot translate the {class:?} storage class yet")));
+            (class, kind)
+                if (kind.is_none() || class == StorageClass::TileAttachmentQCOM)
+                    && !c.can(Capabilities::SPIRV_INTRINSICS) =>
+            {
+                return Err(lacking(c, "the storage class", OperandKind::StorageClass, class as u32));
             }
+            (_, Some(kind)) => add_resource(c, global, kind, usage)?,
+            (_, None) => c.interface.variables.push(global.value),
         }
     }
     Ok(interface)
+}
+
+fn lacking(c: &Cursor<'_>, what: &str, kind: OperandKind, word: u32) -> Error {
+    let message = c.binary.with_enumerant(&format!("the target has nothing like {what}"), kind, word);
+    c.unsupported(message).with_help(c.target.elsewhere("needs vulkan"))
+}
+
+/// Refuses a decoration that only the grammar knows, unless the target can spell it out.
+fn check_extras(c: &Cursor<'_>, global: &Global, usage: Usage) -> Result<()> {
+    let members = (0..).zip(c.types.members(c.types.innermost(global.ty)));
+    let used = members.filter(|&(index, _)| c.types.is_array(global.ty) || usage.uses_part(index));
+    let mut extras =
+        used.map(|(_, member)| &member.attributes).chain([&global.attributes]).filter_map(|own| c.extra_of(own));
+    // `task-blocks` has dealt with this one.
+    match extras.find(|extra| extra.kind != spirv::Decoration::PerTaskNV) {
+        Some(extra) if !c.can(Capabilities::SPIRV_INTRINSICS) => {
+            Err(lacking(c, "the decoration", OperandKind::Decoration, extra.kind as u32))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Whether an option declares this variable although it is not used.
@@ -79,11 +109,7 @@ fn add_variable(c: &mut Cursor<'_>, global: Global) -> Result<()> {
     if global.class == StorageClass::Workgroup && !c.entry.stage.has_workgroups() {
         return Err(Error::invalid(c.origin, "this stage has no workgroup memory"));
     }
-    let is_block = c.types.struct_def(global.ty).is_some_and(|def| def.qualifiers.contains(Qualifiers::BLOCK));
-    let aliases = |&other: &spvx_ir::Value| c.global(other).is_some_and(|other| other.class == StorageClass::Workgroup);
-    if global.class == StorageClass::Workgroup && is_block && c.interface.variables.iter().any(aliases) {
-        return Err(c.unsupported("spvx cannot translate workgroup blocks that alias each other yet"));
-    }
+
     c.interface.variables.push(global.value);
     Ok(())
 }
@@ -92,7 +118,7 @@ fn add_resource(c: &mut Cursor<'_>, mut global: Global, kind: ResourceKind, usag
     let block = c.types.innermost(global.ty);
     let is_buffer = kind.is_buffer();
     if kind == ResourceKind::AtomicCounter {
-        return Err(c.unsupported("spvx cannot translate atomic counters, which Vulkan lacks"));
+        return Err(Error::invalid(c.origin, "an atomic counter can be used only by atomic instructions"));
     }
     if !c.can(Capabilities::DESCRIPTOR_HEAPS) && global.attributes.has(Qualifiers::HEAP) {
         return Err(c.unsupported("the target has no descriptor heaps").with_help(c.target.elsewhere("needs vulkan")));

@@ -12,7 +12,7 @@ pub fn has_vertex_dimension(types: &Types, stage: Stage, global: &Global) -> boo
         }
         (Stage::Mesh, StorageClass::Output) => !matches!(
             global.attributes.builtin,
-            Some(PrimitivePointIndicesEXT | PrimitiveLineIndicesEXT | PrimitiveTriangleIndicesEXT)
+            Some(PrimitiveIndicesNV | PrimitivePointIndicesEXT | PrimitiveLineIndicesEXT | PrimitiveTriangleIndicesEXT)
         ),
         _ => global.attributes.has(Qualifiers::PER_VERTEX),
     };
@@ -29,4 +29,10 @@ pub fn is_patch(types: &Types, global: &Global) -> bool {
 pub fn is_declared_flat(module: &spvx_ir::Module, entry: &spvx_ir::EntryPoint) -> bool {
     let is_flat = |sizes: [Value; 3]| sizes[1..].iter().all(|&size| module.bits(module.resolve(size)) == Some(1));
     entry.has_mode(ExecutionMode::DerivativeGroupLinearKHR) && !entry.workgroup_size.is_none_or(is_flat)
+}
+
+/// The message that refuses a built-in.
+#[cold]
+pub fn lacking_builtin(module: &spvx_ir::Module, builtin: spirv::BuiltIn) -> String {
+    module.binary.with_enumerant("the target has no built-in like", spvx_ir::OperandKind::BuiltIn, builtin as u32)
 }

@@ -12,7 +12,7 @@
 use rustc_hash::FxHashMap;
 use spirv::{MemoryAccess, Op as Spv, StorageClass};
 use spvx_ir::{
-    Attributes, Length, Member, Name, Op, OrFault, Path, Qualifiers, Result, Rule, Scalar, Traits, Type, TypeDef, Value,
+    Attributes, Length, Member, Name, Op, OrFault, Path, Qualifiers, Result, Scalar, Traits, Type, TypeDef, Value,
 };
 
 use crate::rewrite::{Cursor, Originals, Position, Retyper, Step};
@@ -72,8 +72,8 @@ impl<F: Fn(&mut Cursor<'_>, Type) -> Type> Addresses<F> {
             }
             Op::AccessChain | Op::PtrAccessChain if self.is_address(c, inst) => self.chain(c, inst)?,
             _ => {
-                for (position, _) in op.operands().iter().enumerate().filter(|&(_, &rule)| rule == Rule::Pointer) {
-                    if self.is_address(c, c.arg(inst, position)) {
+                for position in 0..c.args(inst).len() {
+                    if op.takes_pointer_at(position) && self.is_address(c, c.arg(inst, position)) {
                         c.args_mut(inst)[position] = self.pointer(c, inst, c.arg(inst, position))?;
                     }
                 }
@@ -142,6 +142,8 @@ impl<F: Fn(&mut Cursor<'_>, Type) -> Type> Addresses<F> {
         if !c.types.is_struct(ty) {
             path.insert(0, c.int(0));
         }
+        // glslang folds a cast of a constant address, and then mistakes the member for the address.
+        let address = if is_constant(c, address) { c.unary(Op::Pin, address) } else { address };
         path.insert(0, address);
         let pointer = c.chain(array, &path);
         let alignment = alignment(c, access).unwrap_or(c.types.innermost(c.pointee(pointer)).bits() / 8).clamp(1, 16);
@@ -149,6 +151,13 @@ impl<F: Fn(&mut Cursor<'_>, Type) -> Type> Addresses<F> {
         *least = alignment.min(*least);
         Ok(pointer)
     }
+}
+
+fn is_constant(c: &Cursor<'_>, mut address: Value) -> bool {
+    while matches!(c.op(address), Op::CopyObject | Op::Bitcast | Op::UConvert) {
+        address = c.arg(address, 0);
+    }
+    c.op(address).is_constant()
 }
 
 /// Declares the imaginary array of buffers for `ty`. Its `stride` attribute holds the alignment that every access can

@@ -10,6 +10,7 @@ mod handle_variables;
 mod inlining;
 mod parameters;
 mod specialize;
+mod task_blocks;
 mod variable_pointers;
 
 use spvx_ir::{Flags, Memory, Op, Result, Traits};
@@ -18,6 +19,7 @@ use crate::rewrite::{Breach, Census, Cursor, ensure};
 
 pub(crate) fn run(c: &mut Cursor<'_>, census: Census) -> Result<()> {
     c.pass("addresses", addresses::run)?;
+    c.pass("task-blocks", task_blocks::run)?;
     c.pass("inlining", inlining::run)?;
     c.pass("handle-variables", |c| handle_variables::run(c, census))?;
     c.pass("variable-pointers", |c| variable_pointers::run(c, census))?;

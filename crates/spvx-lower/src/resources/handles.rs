@@ -89,7 +89,8 @@ pub(super) fn run(c: &mut Cursor<'_>, pairs: &Pairs) -> Result<()> {
     }
     let may_store_handles = c.traits.contains(Traits::HELD_REFERENCE);
     let concerns = |c: &Cursor<'_>, inst: Value| {
-        c.op(inst).is_about_images() | may_store_handles || c.types.has_handle(c.ty(inst))
+        c.op(inst).is_about_images() | (c.op(inst) == Op::Verbatim) | may_store_handles
+            || c.types.has_handle(c.ty(inst))
     };
     c.rewrite_all_where(&concerns, |c, inst| c.in_place(inst, |c| handles.visit(c, inst)))?;
     if c.follows(Policies::UNUSED_RESOURCES) {
@@ -253,7 +254,8 @@ impl Handles {
             );
         }
         let origin = std::mem::replace(&mut c.origin, c.module[variant.origin].offset);
-        resource.variable = c.new_global(name, StorageClass::UniformConstant, ty, attributes);
+        let class = c.declaration(variant.origin).class;
+        resource.variable = c.new_global(name, class, ty, attributes);
         let precision = c[variant.origin].flags & Flags::RELAXED_PRECISION;
         c[resource.variable].flags = precision;
         c.origin = origin;
@@ -279,7 +281,7 @@ impl Handles {
         if op == Op::ImageTexelPointer || op.is_image_access() || op.is_image_query() {
             return self.use_of_image(c, inst);
         }
-        if op.is_vendor_image_access() {
+        if op.is_vendor_image_access() || op == Op::Verbatim {
             return self.vendor_access(c, inst);
         }
         if c.ty(inst).is_numeric() || !c.types.traits(c.ty(inst)).contains(Traits::HANDLE) {
@@ -317,9 +319,16 @@ impl Handles {
         let is_fetch = matches!(c.op(inst), Op::FragmentMaskFetchAMD | Op::FragmentFetchAMD);
         for position in 0..c.args(inst).len() {
             let old = c.arg(inst, position);
-            if c.types.image(c.ty(old)).is_some() {
-                let pair = Pair::at(c, old, if is_fetch { Purpose::Fetch } else { Purpose::Sample });
-                c.args_mut(inst)[position] = self.rebuild(c, old, pair)?.0;
+            if c.types.has_handle(c.ty(old)) {
+                let is_bare = matches!(c.types.get(c.ty(old)), TypeDef::Image(_));
+                let pair = Pair::at(c, old, if is_bare { Purpose::Fetch } else { Purpose::Sample });
+                let new = self.rebuild(c, old, pair)?.0;
+                // Source cannot take the image out of a combined sampler, nor name a texel.
+                let differs = c.is_pointer(old) || is_bare != matches!(c.types.get(c.ty(new)), TypeDef::Image(_));
+                if c.op(inst) == Op::Verbatim && differs {
+                    return Err(c.not_a_resource());
+                }
+                c.args_mut(inst)[position] = new;
             }
         }
         Ok(if is_fetch { images::fetch_fragment(c, inst) } else { Step::Keep })

@@ -60,6 +60,28 @@ impl Cursor<'_> {
         self.mark(Op::End);
     }
 
+    /// Emits a loop in which the invocations of the workgroup share out the indices below `count`.
+    pub fn share_out(
+        &mut self,
+        invocation: Value,
+        count: Value,
+        body: impl FnOnce(&mut Self, Value) -> Result<()>,
+    ) -> Result<()> {
+        let (stride, counter) = (self.workgroup_invocations(), self.spill(invocation));
+        self.module[counter].name = self.add_name("i");
+        let label = self.open(Op::Loop, &[]);
+        let index = self.load(counter);
+        let goes_on = self.compare(Op::ULessThan, index, count);
+        self.statement(Op::While, &[goes_on], &[label]);
+        body(self, index)?;
+        self.mark(Op::Continuing);
+        let index = self.load(counter);
+        let next = self.binary(Op::IAdd, index, stride);
+        self.store(counter, next);
+        self.mark(Op::End);
+        Ok(())
+    }
+
     /// Opens a loop that ends after four billion trips at the latest, for a compiler that rejects an endless one.
     pub fn open_finite_loop(&mut self, label: u32) {
         let zero = self.uint(0);

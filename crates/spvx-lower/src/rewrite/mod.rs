@@ -128,7 +128,7 @@ impl<'a> Cursor<'a> {
         // Where ports are in the signature, hull and geometry shaders write private copies of their outputs.
         module.shares_outputs = match entry.stage {
             Stage::TessellationControl | Stage::Geometry => !target.follows(Policies::PORTS_IN_SIGNATURE),
-            stage => stage == Stage::Mesh,
+            stage => matches!(stage, Stage::Task | Stage::Mesh),
         };
         let calls = CallGraph::of_entry(module, entry.function)?;
         let mut functions = Vec::with_capacity(calls.order().len() + 4);

@@ -148,6 +148,17 @@ impl Cursor<'_> {
         self.module.global_mut(variable).expect("the interface's lists hold only module-scope variables")
     }
 
+    /// Gives a module-scope variable, and every pointer into it, another storage class.
+    pub fn move_to_class(&mut self, variable: Value, class: StorageClass) {
+        self.declaration(variable).class = class;
+        let chains =
+            self.instructions().filter(|&inst| self.op(inst) == Op::AccessChain && self.root(inst) == variable);
+        for pointer in chains.chain([variable]).collect::<Vec<_>>() {
+            let pointee = self.pointee(pointer);
+            self.module[pointer].ty = self.types.pointer(class, pointee);
+        }
+    }
+
     pub fn load(&mut self, pointer: Value) -> Value {
         self.emit(Op::Load, self.pointee(pointer), &[pointer])
     }

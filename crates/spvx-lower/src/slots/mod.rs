@@ -100,7 +100,10 @@ fn has(c: &Cursor<'_>, resource: &Resource, qualifier: Qualifiers) -> bool {
 fn render_targets(c: &Cursor<'_>) -> u32 {
     let outputs =
         c.interface.ports.iter().filter_map(|&port| c.global(port)).filter(|port| port.class == StorageClass::Output);
-    outputs.filter_map(|port| port.attributes.location).max().map_or(0, |last| last.saturating_add(1))
+    // The second source of a blend is the next render target.
+    let ends = outputs
+        .filter_map(|port| Some(port.attributes.location?.saturating_add(port.attributes.index).saturating_add(1)));
+    ends.max().unwrap_or(0)
 }
 
 fn class_of(c: &Cursor<'_>, resource: &Resource) -> Option<SlotClass> {
@@ -108,7 +111,10 @@ fn class_of(c: &Cursor<'_>, resource: &Resource) -> Option<SlotClass> {
     Some(match resource.kind {
         _ if resource.form == Some(BufferForm::Loose) => return None,
         _ if c.target.profile.api == Api::Vulkan && resource.descriptor.is_none() => return None,
-        ResourceKind::PlainUniform | ResourceKind::AtomicCounter | ResourceKind::Addressed => return None,
+        ResourceKind::PlainUniform
+        | ResourceKind::AtomicCounter
+        | ResourceKind::Addressed
+        | ResourceKind::TaskBlock => return None,
         ResourceKind::ShaderRecord => return is_direct3d.then_some(SlotClass::Uniform),
         ResourceKind::CombinedSampler | ResourceKind::SubpassInput
             if is_direct3d && c.target.profile.samplers == Samplers::Combined =>

@@ -165,13 +165,16 @@ fn split(c: &mut Cursor<'_>, port: Value, members: &mut Members) -> Result<()> {
             capture_buffer: member.attributes.capture_buffer.or(outer.capture_buffer),
             capture_stride: member.attributes.capture_stride.max(outer.capture_stride),
             stream: member.attributes.stream.max(outer.stream),
+            extra: member.attributes.extra.or(outer.extra),
             ..member.attributes
         };
         offset = offset.map(|first| first.saturating_add(captured_size(c, member.ty)));
         let mut name = member.name;
         if attributes.builtin.is_none() {
             attributes.location = attributes.location.or(location);
-            location = attributes.location.map(|first| first.saturating_add(location_count(c, member.ty)));
+            let one_view = c.types.part(member.ty, 0).filter(|_| attributes.has(Qualifiers::PER_VIEW));
+            location =
+                attributes.location.map(|first| first.saturating_add(location_count(c, one_view.unwrap_or(member.ty))));
             let outer = c[port].name;
             name = c.target.naming.split_member(c.module, name);
             name = if name == Name::NONE { outer } else { c.join_names(outer, name) };

@@ -6,6 +6,7 @@ use spvx_analysis::layout::{captured_size, location_count};
 use spvx_ir::{Attributes, Error, Global, Length, OrFault, Qualifiers, Result, Stage, Traits, Type, TypeDef, Value};
 
 use super::tessellation;
+use crate::interface::lacking_builtin;
 use crate::rewrite::Cursor;
 use crate::target::{Capabilities, INTERPOLATIONS, Policies};
 
@@ -180,7 +181,7 @@ fn of_builtin(
             }));
         }
         _ if whole.ty.columns() != 1 => {
-            return Err(c.unsupported(format!("the target has no built-in like {builtin:?}")));
+            return Err(c.unsupported(lacking_builtin(c, builtin)));
         }
         _ if class == StorageClass::Output || builtin == SampleMask || whole.attributes.has(Qualifiers::ARRAYED) => {
             leaves.push(whole)

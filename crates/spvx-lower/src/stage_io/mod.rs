@@ -32,6 +32,7 @@ use spvx_ir::{Op, Result, Stage, Value};
 
 pub use self::builtins::conform;
 pub use self::copies::Copies;
+pub use self::leaves::Leaf;
 pub use self::registers::{MAX_PATCH_SCALARS, PACKED_VARYINGS, is_scalar_in_register};
 pub use self::shadows::EntryWrapper;
 use crate::rewrite::{Breach, Cursor, ensure};

@@ -35,7 +35,7 @@ pub(super) fn run(c: &mut Cursor<'_>, wrap_entry: Option<EntryWrapper>) -> Resul
         .any(|global| !c.can(Capabilities::PACKED_INTERFACE) || globals().any(|other| clashes(global, other)));
     let mut shadows = SmallVec::<[Global; 16]>::new();
     globals().filter(|global| needs_shadow(c, global, is_packed)).for_each(|&global| shadows.push(global));
-    if shadows.is_empty() && !c.follows(Policies::PORTS_IN_SIGNATURE) {
+    if shadows.is_empty() && (!c.follows(Policies::PORTS_IN_SIGNATURE) || !c.entry.exports.is_empty()) {
         return Ok(());
     }
     c.interface.ports.retain(|&port| !shadows.iter().any(|shadow| shadow.value == port));
@@ -47,6 +47,12 @@ pub(super) fn run(c: &mut Cursor<'_>, wrap_entry: Option<EntryWrapper>) -> Resul
         _ if is_wrapped => {}
         Stage::Geometry => copy_before_emits(c, &inputs, &outputs)?,
         _ => copy_around(c, &inputs, &outputs)?,
+    }
+    if c.entry.stage == Stage::Mesh {
+        // A wrapper may have sent every store straight to a port, and workgroup memory is scarce.
+        let used: rustc_hash::FxHashSet<_> =
+            c.instructions().filter_map(|inst| c.args(inst).first().copied()).collect();
+        shadows.retain(|shadow| used.contains(&shadow.value));
     }
     c.interface.variables.reserve(shadows.len());
     for &Global { value, attributes, class, .. } in &shadows {

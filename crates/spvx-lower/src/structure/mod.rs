@@ -4,6 +4,8 @@
 //! uses.
 
 mod linearize;
+mod long_vectors;
+mod verbatim;
 
 use spvx_ir::Result;
 
@@ -11,6 +13,8 @@ use crate::rewrite::{Breach, Census, Cursor};
 
 pub(crate) fn run(c: &mut Cursor<'_>) -> Result<Census> {
     let census = c.pass("linearize", linearize::run)?;
+    c.pass("long-vectors", long_vectors::run)?;
+    c.pass("split-barriers", verbatim::join_barriers)?;
     c.end_phase("structure", leaves)?;
     Ok(census)
 }

@@ -131,6 +131,8 @@ flags! {
         /// There are 32 registers between two stages, and not 16.
         LARGE_SIGNATURES,
         POINT_SIZE,
+        /// Task and mesh shaders may be written as `SPV_NV_mesh_shader` has them.
+        NV_MESHES,
         VERTEX_INDEX,
         INSTANCE_INDEX,
         /// The instance index includes the base instance.

@@ -62,11 +62,12 @@ impl Target<'_> {
     /// Refuses the instruction at `offset` if the target has no types with these traits.
     pub fn check_types(&self, traits: Traits, offset: u32) -> Result<()> {
         if traits.contains(Traits::UNKNOWN) {
-            return Err(Error::unsupported(offset, "the instruction uses a type that spvx cannot translate yet"));
+            return Err(Error::unsupported(offset, "the instruction uses a type that spvx cannot translate"));
         }
         let lacking = match traits & self.profile.lacking {
             all if all.contains(Traits::COOPERATIVE) => "cooperative matrices and vectors",
-            all if all.contains(Traits::QUERY) => "ray queries",
+            all if all.contains(Traits::QUERY) => "ray queries and hit objects",
+            all if all.contains(Traits::VERBATIM) => "the type that this instruction works on",
             all if all.contains(Traits::OPAQUE) => "acceleration structures and tensors",
             _ => return Ok(()),
         };

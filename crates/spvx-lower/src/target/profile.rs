@@ -106,7 +106,7 @@ pub struct Profile {
     pub emulated_for_doubles: OpSet,
     /// Which of `INT8`, `INT16` and `FLOAT16` are held in 32 bits.
     pub widened: Traits,
-    /// Which of `COOPERATIVE`, `QUERY` and `OPAQUE` are refused.
+    /// Which of `COOPERATIVE`, `QUERY`, `OPAQUE` and `VERBATIM` are refused.
     pub lacking: Traits,
     /// The packings to try for a uniform block, best first. The next two fields do the same for storage buffers and
     /// push constants. If a list is empty, the buffer's words are addressed directly.

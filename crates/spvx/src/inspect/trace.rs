@@ -49,7 +49,8 @@ impl Trace {
 }
 
 pub(crate) fn trace(module: &spvx_ir::Module, options: &Options) -> Result<Trace, Error> {
-    let entry = entry_point::select(module, options)?;
+    let mut module = module.clone();
+    let entry = entry_point::select(&mut module, options)?;
     let (mut steps, mut latest) = (Vec::new(), String::new());
     let mut record = |step, cursor: &mut Cursor<'_>| {
         let earlier = std::mem::replace(&mut latest, cursor.to_text());

@@ -177,6 +177,16 @@ pub(super) fn construct(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
         let source = if path.is_empty() { whole } else { c.emit_with(Op::CompositeExtract, array, &[whole], &path) };
         return Some(if array == ty { source } else { c.emit(Op::CopyLogical, ty, &[source]) });
     }
+    // glslang cannot parse the constructor of an array of cooperative matrices.
+    if c.types.is_array(ty) && c.types.traits(ty).contains(Traits::COOPERATIVE) && !c.is_unplaced(inst) {
+        let (parts, array) = (Path::from(args), c.temporary(ty));
+        for (index, part) in (0..).zip(parts) {
+            let index = c.int(index);
+            let element = c.chain(array, &[index]);
+            c.store(element, part);
+        }
+        return Some(c.load(array));
+    }
     if !ty.is_vector() {
         let parts: Path = args.iter().all(|&part| c.op(part).is_constant()).then(|| args.into())?;
         return Some(c.constant_composite(ty, &parts));

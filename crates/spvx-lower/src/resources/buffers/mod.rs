@@ -11,6 +11,7 @@
 mod aliases;
 mod fit;
 mod raw;
+mod workgroup;
 
 use rustc_hash::FxHashMap;
 use spirv::{Decoration, StorageClass};
@@ -50,9 +51,10 @@ pub(super) fn run(c: &mut Cursor<'_>, interface: &Interface) -> Result<()> {
             ResourceKind::ShaderRecord if c.follows(Policies::UNIFORM_SHADER_RECORDS) => {
                 c.target.profile.uniform_packings
             }
-            ResourceKind::StorageBuffer | ResourceKind::Addressed | ResourceKind::ShaderRecord => {
-                c.target.profile.storage_packings
-            }
+            ResourceKind::StorageBuffer
+            | ResourceKind::Addressed
+            | ResourceKind::ShaderRecord
+            | ResourceKind::TaskBlock => c.target.profile.storage_packings,
             ResourceKind::PushConstants => c.target.profile.push_packings,
             _ => continue,
         };
@@ -112,6 +114,7 @@ pub(super) fn run(c: &mut Cursor<'_>, interface: &Interface) -> Result<()> {
             );
         }
     }
+    workgroup::merge_blocks(c, &mut buffers)?;
     if buffers.is_empty() {
         return Ok(());
     }
@@ -126,11 +129,11 @@ pub(super) fn run(c: &mut Cursor<'_>, interface: &Interface) -> Result<()> {
     c.rewrite_all_where(&concerns, |c, inst| {
         let op = c.op(inst);
         let buffer_at = |c: &Cursor<'_>, position: usize| {
-            (op.operands().get(position) == Some(&Rule::Pointer))
+            (position < c.args(inst).len() && op.takes_pointer_at(position))
                 .then(|| buffers.get(&c.root(c.arg(inst, position))).copied())
                 .flatten()
         };
-        for position in 1..if op.has(Effects::OUTPUTS) { op.operands().len() } else { 0 } {
+        for position in 1..if op.has(Effects::OUTPUTS) { c.args(inst).len() } else { 0 } {
             if let Some(buffer) = buffer_at(c, position) {
                 access(c, inst, position, buffer, &positions)?;
             }

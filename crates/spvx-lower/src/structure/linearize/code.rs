@@ -17,7 +17,7 @@ impl Linearizer<'_, '_> {
         let is_visible = home == block.as_u32()
             || match c.op(value) {
                 Op::Local | Op::Parameter => c.literal(value, 0) == self.function.as_u32(),
-                Op::Unknown => return Err(unknown_instruction(c[value].offset)),
+                Op::Unknown => return Err(unknown_instruction(c, c[value].offset)),
                 op if op != Op::Alias && c.is_unplaced(value) => true,
                 _ => (home as usize) < self.def.blocks.len() && self.dominators.dominates(Block::from_u32(home), block),
             };
@@ -58,7 +58,13 @@ impl Linearizer<'_, '_> {
         match op {
             // What follows an `Unreachable` does not matter, so control may simply fall on.
             Op::Unreachable => return Ok(()),
-            Op::Unknown => return Err(unknown_instruction(self.c.origin)),
+            Op::Unknown => return Err(unknown_instruction(self.c, self.c.origin)),
+            Op::Verbatim => super::super::verbatim::check(self.c, inst)?,
+            Op::Argument if self.c.types.traits(self.c.ty(inst)).intersects(Traits::REFERENCE) => {
+                return Err(self
+                    .c
+                    .unsupported("an exported function can take only values, and pointers to local variables"));
+            }
             Op::Phi => {
                 let from = self.cfg.predecessors(block).first().copied();
                 let only = self.c.incoming(inst).find(|&(_, source)| Some(source) == from);
@@ -125,8 +131,8 @@ impl Linearizer<'_, '_> {
     }
 }
 
-fn unknown_instruction(offset: u32) -> Error {
-    Error::unsupported(offset, "spvx cannot translate this instruction yet")
+fn unknown_instruction(c: &Cursor<'_>, offset: u32) -> Error {
+    Error::unsupported(offset, c.binary.with_extension_at("spvx cannot translate this instruction", offset))
 }
 
 /// `NonUniform` may decorate anything between a resource's index and its use. Later passes look at the index alone.

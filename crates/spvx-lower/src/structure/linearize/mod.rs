@@ -28,7 +28,8 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<Census> {
     let mut census = Census::default();
     let (mut defined_in, decoded) = (Vec::new(), c.value_count());
     let (mut first_block, foreign) = (1, Traits::UNKNOWN | c.target.profile.lacking);
-    let looks_at_all = c.traits.intersects(foreign | Traits::HELD_REFERENCE) || c.ops.contains(Op::Unknown);
+    let looks_at_all =
+        c.traits.intersects(foreign | Traits::HELD_REFERENCE) || c.ops.contains_any(&[Op::Unknown, Op::Verbatim]);
     for index in 0..c.functions.len() {
         let function = c.functions[index];
         let def = &c.module.functions[function];
