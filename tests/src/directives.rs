@@ -113,7 +113,8 @@ impl Directives {
             directives.skips.keys().filter(|name| ![REFERENCE, VALIDATION, ALL].contains(&name.as_str()));
         for name in directives.refusals.keys().chain(directives.uncompiled.keys()).chain(skipped_targets) {
             let target = name.replace("webgl1", "essl100").replace("webgl2", "essl300");
-            ensure!(directives.targets.contains(&target), "`{name}` is not one of the shader's targets");
+            let is_known = directives.targets.contains(&target) || directives.targets.contains(name);
+            ensure!(is_known, "`{name}` is not one of the shader's targets");
         }
         Ok(directives)
     }

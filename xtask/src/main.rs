@@ -33,6 +33,13 @@ enum Task {
         /// Runs only the tests whose names contain this
         filter: Option<String>,
     },
+    /// Checks that random options and edits never give source that does not compile
+    Variations {
+        /// The first seed
+        first: u64,
+        /// The seed after the last
+        end: u64,
+    },
     /// Runs only the C programs: the API's test and the examples
     TestC,
     /// Runs only the tests of the npm package and the playground
@@ -96,12 +103,8 @@ fn run(task: Task) -> Result<()> {
         .change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the package is a folder of the repository"));
     match task {
         Task::Test { filter } => test(&shell, filter.as_deref()),
-        Task::Random { first, end, filter } => {
-            let (seeds, environment) = ([first, end].map(|seed| seed.to_string()), tools::install_for_tests(&shell)?);
-            Ok(cmd!(shell, "cargo run --package spvx-harness -- random {seeds...} {filter...}")
-                .envs(environment)
-                .run()?)
-        }
+        Task::Random { first, end, filter } => run_seeds(&shell, "random", [first, end], filter.as_deref()),
+        Task::Variations { first, end } => run_seeds(&shell, "variations", [first, end], None),
         Task::TestC => c::test(&shell),
         Task::TestWeb => web::test(&shell),
         Task::Bless { filter } => bless(&shell, filter.as_deref()),
@@ -114,6 +117,11 @@ fn run(task: Task) -> Result<()> {
         Task::Fuzz { target, seconds } => fuzz::run(&shell, target.as_deref(), seconds),
         Task::Stress { arguments } => Ok(cmd!(shell, "cargo run --release -p spvx-stress -- {arguments...}").run()?),
     }
+}
+
+fn run_seeds(shell: &Shell, kind: &str, seeds: [u64; 2], filter: Option<&str>) -> Result<()> {
+    let (seeds, environment) = (seeds.map(|seed| seed.to_string()), tools::install_for_tests(shell)?);
+    Ok(cmd!(shell, "cargo run --package spvx-harness -- {kind} {seeds...} {filter...}").envs(environment).run()?)
 }
 
 fn test(shell: &Shell, filter: Option<&str>) -> Result<()> {

@@ -126,7 +126,7 @@ pub trait Dialect: Sized {
 
 pub fn print<D: Dialect>(
     module: &Module,
-    program: Program,
+    mut program: Program,
     options: &Options,
     dialect: D,
     buffers: &mut Buffers,
@@ -154,7 +154,9 @@ pub fn print<D: Dialect>(
     let resource_names = p.resource_names.iter().copied().map(Symbol::span).collect();
     let names = p.finish(buffers)?;
     module.check_invariants()?;
+    let approximations = std::mem::take(&mut p.approximations);
     drop(p);
+    program.remarks.extend(approximations);
     let text = buffers.out.get(0..buffers.out.len());
     let mut source = String::with_capacity(text.len() + 8);
     let sections = [preamble, specialization, structs, constants, interface, variables, support, functions];

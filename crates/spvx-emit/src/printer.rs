@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use spvx_ir::{DebugInfo, Error, Module, Name, Op, Result, Type, Value};
-use spvx_lower::interface::Program;
+use spvx_lower::interface::{Program, Remark, RemarkKind};
 use spvx_lower::target::Options;
 
 use crate::names::{Namer, Scope};
@@ -57,6 +57,7 @@ pub struct Printer<'m, D> {
     pub(crate) debug: Option<DebugInfo>,
     pub(crate) named_constants: Vec<Value>,
     pub(crate) constants_by_id: FxHashMap<u32, Vec<Value>>,
+    pub(crate) approximations: Vec<Remark>,
     max_size: usize,
     error: Option<Error>,
 }
@@ -99,6 +100,7 @@ impl<'m, D: Dialect> Printer<'m, D> {
             named_constants: Vec::new(),
             constants_by_id,
             max_size: module.binary.max_source_size(),
+            approximations: Vec::new(),
             error: None,
         }
     }
@@ -122,6 +124,15 @@ impl<'m, D: Dialect> Printer<'m, D> {
     pub fn refuse(&mut self, message: impl Into<String>, help: Option<String>) {
         let error = Error::unsupported(self.origin, message);
         self.fail(help.into_iter().fold(error, Error::with_help));
+    }
+
+    /// Records that what is being written is an approximation, once for each code.
+    #[cold]
+    pub fn approximate(&mut self, code: &'static str, message: &'static str, remedy: &'static str) {
+        if self.approximations.iter().all(|earlier| earlier.code != code) {
+            let kind = RemarkKind::Approximation { remedy };
+            self.approximations.push(Remark { kind, code, offset: self.origin, message: message.into() });
+        }
     }
 
     pub fn fail(&mut self, error: Error) {

@@ -50,7 +50,7 @@ impl<D: Dialect> Printer<'_, D> {
         if let Some(location) = debug
             .as_ref()
             .and_then(|debug| debug.location(self.origin))
-            .filter(|location| !only_divides && location.line > 0)
+            .filter(|location| !only_divides && (1..1 << 30).contains(&location.line))
         {
             self.put("#line ");
             D::line_directive(self, location);

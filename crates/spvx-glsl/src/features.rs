@@ -332,3 +332,10 @@ features! {
     TensorsE4M3 "tensors of E4M3 floats" ("GL_ARM_tensors_float_e4m3");
     TensorsE5M2 "tensors of E5M2 floats" ("GL_ARM_tensors_float_e5m2");
 }
+
+/// Whether some target may use the extension of this name.
+pub fn is_known_extension(name: &str) -> bool {
+    let of_row =
+        |(row, &feature): (&Row, &Feature)| row.support.into_iter().chain([in_browsers(feature, row.support[2])]);
+    TABLE.iter().zip(Feature::ALL).flat_map(of_row).any(|support| support.extension == Some(name))
+}

@@ -29,6 +29,7 @@ use spvx_lower::rewrite::Observer;
 use spvx_lower::target::{Options, Policies, Precision, Subgroups};
 
 use crate::features::Feature;
+pub use crate::features::is_known_extension;
 pub use crate::manual::manual_section;
 pub use crate::target::Version;
 use crate::target::{is_available, require};

@@ -257,6 +257,9 @@ fn barrier(p: &mut Printer<'_>, barrier: Barrier) {
 
 fn printf(p: &mut Printer<'_>, format: &str, args: &[Value]) {
     require(p, Feature::Printf);
+    if format.len() > 1000 {
+        p.refuse("glslang takes a format of at most 1000 bytes", None);
+    }
     p.put("debugPrintfEXT(\"");
     for byte in format.bytes() {
         let is_plain = (byte.is_ascii_graphic() || byte == b' ') && !matches!(byte, b'"' | b'\\');

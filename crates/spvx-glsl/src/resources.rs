@@ -128,6 +128,12 @@ fn place(p: &mut Printer<'_>, layout: &mut Layout, resource: &Resource, global: 
                     "input_attachment_index",
                     (kind == ResourceKind::SubpassInput).then_some(attributes.index),
                 );
+                if resource.slot.is_none() {
+                    p.refuse(
+                        "Vulkan needs a binding for this resource",
+                        Some("give it one with `--set-decoration`".into()),
+                    );
+                }
                 layout.number(p, "set", Some(resource.space));
                 if global.class == spirv::StorageClass::TileAttachmentQCOM {
                     require(p, Feature::TileAttachments);

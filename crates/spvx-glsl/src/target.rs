@@ -20,7 +20,7 @@ pub enum Version {
 }
 
 impl Version {
-    pub(crate) fn is_es(self) -> bool {
+    pub fn is_es(self) -> bool {
         matches!(self, Self::Es(_) | Self::Web(_))
     }
 

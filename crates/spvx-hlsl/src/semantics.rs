@@ -8,6 +8,22 @@ use spvx_lower::target::Policies;
 use crate::features::{Feature, has, require};
 use crate::{Printer, system_values};
 
+/// The semantics that a vertex declaration of Direct3D 9 can have.
+const USAGES: [&str; 12] = [
+    "POSITION",
+    "BLENDWEIGHT",
+    "BLENDINDICES",
+    "NORMAL",
+    "PSIZE",
+    "TEXCOORD",
+    "TANGENT",
+    "BINORMAL",
+    "TESSFACTOR",
+    "COLOR",
+    "FOG",
+    "DEPTH",
+];
+
 pub(crate) fn of(p: &mut Printer<'_>, port: &Global) -> Symbol {
     let (stage, attributes) = (p.program.entry.stage, port.attributes);
     let (text, index) = match (attributes.location, attributes.builtin) {
@@ -92,10 +108,16 @@ fn of_attribute(p: &mut Printer<'_>, port: &Global, location: u32) -> Option<Sym
     let is_legal = name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
         && !name.to_ascii_uppercase().starts_with("SV_")
+        && name.len() <= 200
         && !p.is_keyword(name);
+    let is_legal =
+        is_legal && (has(p, Feature::SystemValues) || USAGES.iter().any(|own| own.eq_ignore_ascii_case(name)));
     let index = if name.len() == text.len() { Some(0) } else { text[name.len()..].parse::<u16>().ok() };
-    let Some(index) = index.filter(|_| is_legal) else {
-        p.refuse(format!("{text:?} cannot be the semantic of a vertex attribute"), None);
+    let fits = |&index: &u16| has(p, Feature::SystemValues) || u32::from(index) + location - start < 16;
+    let Some(index) = index.filter(|index| is_legal && fits(index)) else {
+        let help = (!has(p, Feature::SystemValues))
+            .then(|| format!("shader model 3 has {}, each with an index below 16", USAGES.join(", ")));
+        p.refuse(format!("{text:.60?} cannot be the semantic of a vertex attribute"), help);
         return None;
     };
     if options.follows(Policies::MATRIX_SEMANTICS) && location == start {

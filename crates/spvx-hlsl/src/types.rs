@@ -68,7 +68,12 @@ pub(crate) fn literal(p: &mut Printer<'_>, scalar: Scalar, bits: u64, outer: Pre
     match scalar {
         Scalar::F32 if !has(p, Feature::BitCasts) => {
             if !p.float(scalar, bits, "f", outer) {
-                p.refuse("the target has no infinity and no NaN", Some(Feature::BitCasts.refusal().1));
+                p.approximate("non-finite", "shader model 3 need not have an infinity or a NaN", "use hlsl40 or later");
+                p.put(match scalar.float_value(bits) {
+                    f64::INFINITY => "1.#INF",
+                    f64::NEG_INFINITY => "(-1.#INF)",
+                    _ => "(1.#INF - 1.#INF)",
+                });
             }
         }
         Scalar::I32 | Scalar::U32 if !has(p, Feature::TrueIntegers) => {

@@ -253,6 +253,7 @@ impl Checker<'_> {
                 types.traits(pointee(0)) == Traits::QUERY
                     && (!op.picks_intersection() || module.bits(args[1]).is_some())
             }
+            Op::SaturatedConvert => !types.is_aggregate(ty) && !types.is_aggregate(first),
             Op::Cross => ty.lanes() == 3,
             Op::Any | Op::All | Op::Dot => first.is_vector(),
             Op::VectorTimesMatrix => self.arg_type(1) == Type::matrix(first, ty.lanes()),

@@ -21,7 +21,8 @@ pub(crate) fn run(
         .map_err(|error| slot_error(error, options, |_| (0, &module.binary)))?;
     let mut translation = print(module, program, options.target, &options.source, buffers)?;
     check_approximations(std::slice::from_ref(&translation), options)?;
-    translation.record.map_note = options.bindings.unused_note(&unused).map(Box::new);
+    translation.record.of_options = crate::options::unused::warnings(std::slice::from_ref(&translation), options);
+    translation.record.of_options.extend(options.bindings.unused_note(&unused));
     Ok(translation)
 }
 

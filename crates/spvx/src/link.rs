@@ -15,7 +15,7 @@ use crate::{
 pub struct Program {
     stages: Vec<Translation>,
     manifest: ProgramManifest,
-    map_note: Option<Diagnostic>,
+    of_options: Vec<Diagnostic>,
 }
 
 impl Program {
@@ -34,9 +34,9 @@ impl Program {
         &self.manifest
     }
 
-    /// The warnings of every stage, then notes.
+    /// The warnings and notes of every stage, then those about the options.
     pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.stages.iter().flat_map(Translation::diagnostics).chain(&self.map_note)
+        self.stages.iter().flat_map(Translation::diagnostics).chain(&self.of_options)
     }
 }
 
@@ -124,7 +124,9 @@ fn link_all(stages: &[EntryPoint<'_>], options: &Options, carries_points: bool) 
     let stages = lowered.into_iter().zip(stage_options).map(print).collect::<Result<Vec<_>, Error>>()?;
     back_end::check_approximations(&stages, options)?;
     let manifest = ProgramManifest::new(options.target, &stages);
-    Ok(Program { stages, manifest, map_note: options.bindings.unused_note(&unused) })
+    let mut of_options = crate::options::unused::warnings(&stages, options);
+    of_options.extend(options.bindings.unused_note(&unused));
+    Ok(Program { stages, manifest, of_options })
 }
 
 /// What is kept of a stage for diagnostics.

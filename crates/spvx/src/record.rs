@@ -26,7 +26,8 @@ pub(crate) struct Record {
     pub host_state: HostStates,
     /// The stage's position as the caller gave the stages to `link`, or `None` if it was translated alone.
     pub linked_as: Option<usize>,
-    pub map_note: Option<Box<Diagnostic>>,
+    /// What there is to say of the options and of the binding map.
+    pub of_options: Vec<Diagnostic>,
     constants: Vec<(u32, Span)>,
     ports: Vec<spvx_emit::Port>,
     pub uniforms: Vec<spvx_emit::PlainUniform>,
@@ -57,7 +58,7 @@ impl Record {
             input_vertices: program.input_vertices,
             host_state: HostStates::of(module, &program, target, options),
             linked_as: None,
-            map_note: None,
+            of_options: Vec::new(),
             resources: program.resources,
             resource_names: output.resource_names,
             constants: output.constants,
@@ -72,7 +73,12 @@ impl Record {
     }
 
     pub fn entry_name(&self) -> String {
-        self.binary.instruction(self.entry_offset).ok().and_then(|raw| raw.text(2)).unwrap_or_default()
+        self.binary
+            .instruction(self.entry_offset)
+            .ok()
+            .filter(|raw| raw.is(spirv::Op::EntryPoint))
+            .and_then(|raw| raw.text(2))
+            .unwrap_or_default()
     }
 
     pub fn named_resources(&self) -> impl Iterator<Item = (&spvx_lower::interface::Resource, &str)> {

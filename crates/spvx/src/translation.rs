@@ -73,7 +73,7 @@ impl Translation {
             all.extend(remarks);
             match record.linked_as {
                 Some(stage) => all.iter_mut().for_each(|diagnostic| diagnostic.stage = stage),
-                None => all.extend(assigned_slots_note(record).into_iter().chain(record.map_note.as_deref().cloned())),
+                None => all.extend(assigned_slots_note(record).into_iter().chain(record.of_options.iter().cloned())),
             }
             all
         })

@@ -2,7 +2,8 @@
 //! what they write with what the original modules write. `cargo xtask test` installs the tools and starts this.
 //!
 //! It takes the arguments of a Rust test binary. With `bless` before them, it rebuilds the `.spv` files instead, and with
-//! `random FIRST END` it tests only the random programs of those seeds.
+//! `random FIRST END` or `variations FIRST END` it tests only the random programs, or the random options and edits, of
+//! those seeds.
 
 mod bind;
 mod compare;
@@ -20,6 +21,7 @@ mod sabotage;
 mod scene;
 mod stage;
 mod subject;
+mod variations;
 mod version;
 
 use std::env;
@@ -50,6 +52,11 @@ fn main() -> Result<ExitCode> {
             let shaders = random::shaders(first.parse()?..end.parse()?)?;
             arguments.drain(1..4);
             shaders.iter().flat_map(shader_trials).collect()
+        }
+        [command, first, end, ..] if command == "variations" => {
+            let trials = variations::trials(first.parse()?..end.parse()?)?;
+            arguments.drain(1..4);
+            trials
         }
         _ => {
             let shaders = [Shader::all()?, random::shaders(random::USUAL_SEEDS)?].concat();
@@ -94,10 +101,12 @@ fn target_trials(subject: &Arc<Subject>, target: &str) -> Vec<Trial> {
     if directives.refusals.contains_key(target) {
         return trials;
     }
-    trials.push(run_trial(subject, target, on(|subject, target| subject.check_runs(target, Driver::Mesa))));
+    if !target.starts_with("webgl") {
+        trials.push(run_trial(subject, target, on(|subject, target| subject.check_runs(target, Driver::Mesa))));
+    }
     if let Some(browser) = Language::of(target).ok().and_then(Language::browser_name) {
         let name = target.replacen(split_variant(target).0, browser, 1);
-        trials.push(run_trial(subject, &name, on(|subject, target| subject.check_runs(target, Driver::Chromium))));
+        trials.push(run_trial(subject, &name.clone(), move |subject| subject.check_runs(&name, Driver::Chromium)));
     }
     if target == "vulkan" && directives.skip_reason(target).is_some() {
         trials.push(subject_trial(subject, "vulkan::round_trip", on(Subject::check_round_trip)));

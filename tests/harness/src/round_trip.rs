@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
-use rspirv::spirv::Op;
+use rspirv::spirv::{Decoration, Op};
 
 use crate::compilers::glslang;
 use crate::reflect::instructions;
@@ -19,11 +19,16 @@ pub fn check(original: &[u32], source: &str, stage: Stage, spirv_version: &str) 
     Ok(())
 }
 
-/// Every capability, and the instructions and execution modes of extensions.
+/// Every capability, and whatever the module has of extensions.
 fn features(module: &[u32]) -> BTreeSet<(&'static str, u32)> {
     let feature = |words: &[u32]| match words[0] & 0xffff {
         opcode if opcode == Op::Capability as u32 => Some(("capability", words[1])),
         opcode if opcode == Op::ExecutionMode as u32 && words[2] >= FIRST_OF_EXTENSIONS => Some(("mode", words[2])),
+        opcode if opcode == Op::Decorate as u32 && words[2] >= FIRST_OF_EXTENSIONS => Some(("decoration", words[2])),
+        opcode if opcode == Op::Decorate as u32 && words[2] == Decoration::BuiltIn as u32 => {
+            (words[3] >= FIRST_OF_EXTENSIONS).then_some(("built-in", words[3]))
+        }
+        opcode if opcode == Op::Variable as u32 && words[3] >= FIRST_OF_EXTENSIONS => Some(("storage class", words[3])),
         opcode => (opcode >= FIRST_OF_EXTENSIONS).then_some(("opcode", opcode)),
     };
     instructions(module).filter_map(feature).collect()

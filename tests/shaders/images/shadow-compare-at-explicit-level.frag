@@ -1,7 +1,7 @@
 #version 450
 // A depth comparison with an explicit level or explicit gradients samples the level it asks for.
 // @also hlsl68
-// @refuse hlsl50 hlsl60: unsupported (comparison takes a level from shader model 6.7, and gradients from 6.8)
+// @refuse hlsl50 hlsl60: comparison-level (comparison takes a level from shader model 6.7, and gradients from 6.8)
 layout(set = 0, binding = 0) uniform sampler2DShadow depthMap;
 layout(location = 0) in vec4 coord;
 layout(location = 1) flat in float level;

@@ -1,6 +1,6 @@
 // WebGL takes no local variable whose structs nest five deep.
-// @targets essl100 essl300 essl310
-// @refuse essl100 essl300: webgl-struct-depth
+// @targets webgl1 webgl2 essl310
+// @refuse webgl1 webgl2: unsupported
 #version 450
 layout(location = 0) in vec4 shade;
 layout(location = 0) out vec4 colour;

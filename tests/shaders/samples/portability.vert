@@ -1,9 +1,7 @@
 #version 450
-// An invariant varying that is only copied needs no qualifier. Structs that nest five deep have to be allowed.
+// An invariant varying that is only copied needs no qualifier. Only a browser minds structs that nest five deep.
 // @targets essl100
-// @refuse essl100: webgl-struct-depth
-// @with allowed essl100: --allow webgl-struct-depth
-// @skip webgl1+allowed: WebGL allows four levels
+// @refuse webgl1: unsupported
 struct A { vec4 place; };
 struct B { A a; };
 struct C { B b; };

@@ -5,9 +5,10 @@ export type AddressMode =
 
 export type Approximation =
   | "all" | "float-controls" | "unfused-fma" | "precise-dropped" | "invariant-dropped"
-  | "nan-test" | "integer-range" | "unsigned-as-signed" | "loop-bound" | "flat-interpolated"
-  | "point-size" | "point-coord" | "tessellation-assumed" | "patch-size-assumed" | "payload-assumed"
-  | "integer-sampling" | "image-format" | "post-depth-coverage" | "webgl-struct-depth" | "shared-binding";
+  | "nan-test" | "non-finite" | "integer-range" | "unsigned-as-signed" | "loop-bound"
+  | "flat-interpolated" | "point-size" | "point-coord" | "tessellation-assumed" | "patch-size-assumed"
+  | "payload-assumed" | "integer-sampling" | "image-format" | "post-depth-coverage" | "comparison-level"
+  | "integer-output" | "capture-dropped" | "shared-binding";
 
 export type CrossOption =
   | "interface" | "unused-resources" | "push-constant-block" | "inherited-bindings" | "no-420pack"
@@ -66,7 +67,7 @@ export interface NamedOptions {
   tessellation?: readonly TessellationMode[];
   /** How many control points a hull or a domain shader reads. Only in HLSL. */
   patchSize?: number;
-  /** How many bytes the caller's payload has, for a ray-tracing shader that declares none. Only in HLSL. */
+  /** How many bytes the caller's payload has, for a ray-tracing or mesh shader that declares none. Only in HLSL. */
   payloadSize?: number;
   /** What storage images of floats with no format hold: float, unorm or snorm. Only in HLSL. */
   imageFormat?: TexelKind;

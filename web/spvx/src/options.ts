@@ -3,19 +3,19 @@ import type { NamedOptions } from "./named-options.js";
 
 export type * from "./named-options.js";
 
-/** Every target, without the aliases `webgl1` and `webgl2`. */
+/** Every target. */
 // biome-ignore format: a line for each language
 export const targets = [
   "vulkan",
   "glsl110", "glsl120", "glsl130", "glsl140", "glsl150", "glsl330",
   "glsl400", "glsl410", "glsl420", "glsl430", "glsl440", "glsl450", "glsl460",
-  "essl100", "essl300", "essl310", "essl320",
+  "essl100", "essl300", "essl310", "essl320", "webgl1", "webgl2",
   "hlsl30", "hlsl40", "hlsl41", "hlsl50", "hlsl51",
   "hlsl60", "hlsl61", "hlsl62", "hlsl63", "hlsl64", "hlsl65", "hlsl66", "hlsl67", "hlsl68",
 ] as const;
 
 /** A language and its version. */
-export type Target = (typeof targets)[number] | "webgl1" | "webgl2";
+export type Target = (typeof targets)[number];
 
 /** Chooses among several entry points. What is left out matches any. */
 export type EntryChoice = Pick<NamedOptions, "entry" | "stage">;

@@ -21,7 +21,9 @@ pub fn translate(arguments: &Arguments, shader: &Shader, input: &Input) -> Resul
     let translation = (1..arguments.iterations.get()).try_fold(once()?, |_, _| once())?;
 
     // Scripts give the binding of SPIRV_Cross_VertexInfo even for shaders that lack it, so that is worth no note.
-    let diagnostics = translation.diagnostics().iter().filter(|found| found.code() != "unused-binding");
+    // Nor is an option that the target ignores, since the defaults of that tool set several.
+    let diagnostics =
+        translation.diagnostics().iter().filter(|found| !matches!(found.code(), "unused-binding" | "ignored-option"));
     let mut messages: Vec<_> = diagnostics.map(|found| Message::of(found, &[input])).collect();
     messages.extend(language.and_then(|language| glsl.version_note(language)).map(|note| note.within(input)));
     let older = language.and_then(|language| language.vulkan_450(&translation, &shader.all));

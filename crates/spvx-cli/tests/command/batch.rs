@@ -70,7 +70,8 @@ fn a_folder_with_no_modules_is_an_error_that_stops_nothing_else() {
 #[test]
 fn each_target_gets_a_folder_and_fails_alone() {
     let folder = Folder::new();
-    let run = folder.run("double.comp.spv lighting.frag.spv bad.spv -t glsl450,webgl2 -t hlsl60,essl300 --out-dir out");
+    let run =
+        folder.run("double.comp.spv lighting.frag.spv bad.spv -t glsl450,essl300 -t hlsl60,essl300 --out-dir out");
     assert!(run.status == 1 && run.stderr.contains("= translating for essl300"), "{}", run.stderr);
     assert_eq!(run.stderr.matches("error[invalid]").count(), 1);
     assert!(run.stderr.contains("5 translated, 4 failed"), "{}", run.stderr);

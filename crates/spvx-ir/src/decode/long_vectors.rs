@@ -67,7 +67,7 @@ impl Decoder<'_> {
         let (module, op) = (&self.module, self.module.op(value));
         let is_computation = op.is_arithmetic()
             || op.is_subgroup()
-            || matches!(op, Op::Modf | Op::Frexp)
+            || matches!(op, Op::Select | Op::Modf | Op::Frexp)
             || (op.has(Effects::DERIVATIVE) && !op.is_about_images());
         let mut types = module.args(value).iter().chain([&value]).map(|&own| module.ty(own));
         is_computation && !module.is_unplaced(value) && types.any(|ty| self.is_long_vector(ty))

@@ -96,7 +96,8 @@ impl Decoder<'_> {
         let traits = module.args(value).iter().chain([&value]).map(|&own| module.types.traits(module.ty(own)));
         let is_unusual =
             traits.collect::<Traits>().intersects(Traits::UNKNOWN | Traits::COOPERATIVE | Traits::VERBATIM)
-                || (op.is_atomic() && module.ty(value).is_vector());
+                || (op.is_atomic() && module.ty(value).is_vector())
+                || (op == Op::ImageTexelPointer && module.pointee(value).is_vector());
         if op.has(Effects::CONTROL) || !(self.has_untyped_pointers || is_unusual) {
             return Err(Error::invalid(module[value].offset, message));
         }

@@ -59,6 +59,10 @@ impl Writer<'_, '_> {
         for mode in &c.entry.modes {
             _ = writeln!(text, "mode {:?}{}", mode.mode, literals(&mode.literals));
         }
+        let listed = c.entry.interface.iter().filter_map(|&variable| c.global(variable));
+        for payload in listed.filter(|global| global.class == spirv::StorageClass::TaskPayloadWorkgroupEXT) {
+            _ = writeln!(text, "payload {}", self.declaration(payload.value));
+        }
         for resource in &c.interface.resources {
             let form = resource.form.map_or(String::new(), |form| format!(" as {}", buffer_form(form)));
             _ = writeln!(text, "resource {:?} {}{form}", resource.kind, self.declaration(resource.variable));

@@ -171,13 +171,14 @@ impl<'a> Allocator<'a> {
     }
 
     fn keep_bindings(&mut self) {
-        // Single resources choose before arrays, so that an array which spans other bindings is the one to move.
-        for arrays in [false, true] {
+        // Single resources choose first and unbounded arrays last, so that what spans other bindings is the one to move.
+        let turn_of = |count: u32| if count == 0 { 2 } else { u32::from(count > 1) };
+        for turn in 0..3 {
             for position in 0..self.order.len() {
                 let index = self.order[position];
                 let Claim { key, count, is_further: false, granted: None, .. } = self.claims[index] else { continue };
                 if let Some((set, binding)) = key.owner.and_then(Owner::descriptor)
-                    && (count != 1) == arrays
+                    && turn_of(count) == turn
                     && (set == 0 || self.slots.has_spaces || self.slots.policies.contains(Policies::DECLARED_SLOTS))
                 {
                     self.offer(index, self.own_space(key.owner), binding);
@@ -203,7 +204,9 @@ impl<'a> Allocator<'a> {
             }
             let space = self.own_space(key.owner);
             let slot = self.taken.first_gap(&self.range(index, space, 0));
-            if !self.offer(index, space, slot) {
+            // An unbounded array may have taken the rest of the space.
+            let next_space = self.slots.has_spaces.then(|| self.last_space.saturating_add(1));
+            if !self.offer(index, space, slot) && !next_space.is_some_and(|space| self.offer(index, space, 0)) {
                 let message = "the target has no free slots left for this resource".into();
                 return Err(SlotError { message, items: Vec::new(), resources: vec![place] });
             }
@@ -251,7 +254,8 @@ impl<'a> Allocator<'a> {
     /// Grants the slots if they are free.
     fn offer(&mut self, index: usize, space: u32, slot: u32) -> bool {
         let range = self.range(index, space, slot);
-        let is_free = range.end <= self.limit(&range) && self.overlap(&range).is_none();
+        let fits = slot.checked_add(self.claims[index].count.max(1)).is_some() && range.end <= self.limit(&range);
+        let is_free = fits && self.overlap(&range).is_none();
         if is_free {
             self.grant(index, range);
         }

@@ -28,6 +28,9 @@ impl Copies {
             }
             leaves::check_count(c, found.len())?;
         }
+        if c.follows(Policies::MODEL3_PORTS) && (c.entry.stage, class) == (Stage::Fragment, StorageClass::Input) {
+            leaves::drop_unread(c, &mut found);
+        }
         let is_spread = registers::can_spread(c, class, &found, &computed);
         for position in 0..found.len() {
             let leaf = &found[position];

@@ -3,7 +3,9 @@
 use smallvec::SmallVec;
 use spirv::{BuiltIn, StorageClass};
 use spvx_analysis::layout::{captured_size, location_count};
-use spvx_ir::{Attributes, Error, Global, Length, OrFault, Qualifiers, Result, Stage, Traits, Type, TypeDef, Value};
+use spvx_ir::{
+    Attributes, Error, Global, Length, Op, OrFault, Qualifiers, Result, Stage, Traits, Type, TypeDef, Value,
+};
 
 use super::tessellation;
 use crate::interface::lacking_builtin;
@@ -189,6 +191,24 @@ fn of_builtin(
         _ => return Ok(true),
     }
     Ok(false)
+}
+
+/// Leaves out the elements of input arrays that are never read, where registers are few and stages link by semantic.
+pub(super) fn drop_unread(c: &Cursor<'_>, leaves: &mut Vec<Leaf>) {
+    if leaves.iter().all(|leaf| leaf.path.is_empty()) {
+        return;
+    }
+    // Each variable that is used, with its part if the use reaches only one.
+    let uses = |inst: Value| {
+        let part = c.args(inst).get(1).filter(|_| c.op(inst) == Op::AccessChain).and_then(|&index| c.index(index));
+        c.args(inst).iter().filter(|&&arg| c.op(arg) == Op::Global).map(move |&arg| (arg, part))
+    };
+    let used: rustc_hash::FxHashSet<_> = c.instructions().flat_map(uses).collect();
+    leaves.retain(|leaf| {
+        leaf.path
+            .first()
+            .is_none_or(|&part| used.contains(&(leaf.shadow, Some(part))) || used.contains(&(leaf.shadow, None)))
+    });
 }
 
 /// Enough ports for every component of every location, as both inputs and outputs.

@@ -27,6 +27,9 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     if !folds_all && c.specialized.is_empty() {
         return Ok(());
     }
+    if c.traits.contains(Traits::SPECIALIZED) {
+        c.rewrite_all_where(&has_doubtful_literal, |c, inst| Ok(Step::Replace(through_variable(c, inst))))?;
+    }
     let (mut suspects, mut has_loop) = (Vec::new(), false);
     for inst in c.instructions() {
         has_loop |= c.op(inst) == Op::Loop;
@@ -54,6 +57,36 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
         }
         Ok(Step::Keep)
     })
+}
+
+/// Whether `inst` takes or replaces an element, by a literal, of an array that specialisation may make too short.
+fn has_doubtful_literal(c: &Cursor<'_>, inst: Value) -> bool {
+    let (Op::CompositeExtract | Op::CompositeInsert, &[.., whole]) = (c.op(inst), c.args(inst)) else { return false };
+    let mut ty = c.ty(whole);
+    let is_doubtful = |&index: &u32| {
+        let part = c.types.part(ty, index).unwrap_or(ty);
+        matches!(length(c, std::mem::replace(&mut ty, part)), Length::Specialized(count) if index >= surely_there(c, count))
+    };
+    (c.op(inst) == Op::CompositeInsert || !c.is_unplaced(whole)) && c.literals(inst).iter().any(is_doubtful)
+}
+
+/// How many elements a compiler takes an array of this specialised length to have. glslang goes by the default of a
+/// specialisation constant, and takes an expression for 1.
+fn surely_there(c: &Cursor<'_>, count: Value) -> u32 {
+    let has_default = c.can(Capabilities::SPECIALIZATION) && c.op(count) == Op::SpecConstant;
+    c.default_bits(count).filter(|_| has_default).map_or(1, |bits| bits as u32)
+}
+
+/// Does the same through an access chain, whose indices can be brought into range.
+fn through_variable(c: &mut Cursor<'_>, inst: Value) -> Value {
+    let variable = c.spill(c.arg(inst, c.args(inst).len() - 1));
+    let path: spvx_ir::Path = c.literals(inst).to_vec().into_iter().map(|index| c.int(index)).collect();
+    let part = c.chain(variable, &path);
+    if c.op(inst) == Op::CompositeExtract {
+        return c.load(part);
+    }
+    c.store(part, c.arg(inst, 0));
+    c.load(variable)
 }
 
 #[inline]
@@ -99,10 +132,8 @@ fn may_be_undefined(c: &Cursor<'_>, folding: &mut Folding<'_>, inst: Value, (pos
         return has_zero_lane && constants.contains(Interval::exactly(0.0));
     };
     match length(c, indexed) {
-        // glslang checks a literal against the default of a specialisation constant, and takes an expression for 1.
         Length::Specialized(count) if c.can(Capabilities::SPECIALIZATION) => {
-            let checked = c.default_bits(count).filter(|_| c.op(count) == Op::SpecConstant).unwrap_or(1);
-            c.bits(operand).is_some_and(|index| index >= checked)
+            c.bits(operand).is_some_and(|index| index >= surely_there(c, count).into())
         }
         _ if c.can(Capabilities::SPECIALIZATION) => false,
         Length::Fixed(count) => !Interval::new(0.0, f64::from(count - 1)).contains(constants),

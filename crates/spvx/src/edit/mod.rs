@@ -5,6 +5,7 @@ mod annotations;
 mod constants;
 mod entry_points;
 mod removal;
+mod validity;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -200,7 +201,10 @@ pub(crate) fn apply(module: &spvx_ir::Module, edits: &Edits) -> Result<spvx_ir::
     };
     match steps() {
         Ok(None) => Ok(module.clone()),
-        Ok(Some(binary)) => constants::decode_folded(Arc::new(binary)).and_then(entry_points::check_workgroups),
+        Ok(Some(binary)) => {
+            let edited = constants::decode_folded(Arc::new(binary)).and_then(entry_points::check_workgroups)?;
+            validity::check(module, &edited, edits).map(|()| edited)
+        }
         Err(Refusal::Edit(error)) => Err(error),
         Err(Refusal::Module(error)) => Err(Error::from_ir(&error, Some(&module.binary))),
     }

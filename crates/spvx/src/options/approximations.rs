@@ -26,6 +26,8 @@ choices! {
         InvariantDropped "invariant-dropped",
         /// tests for NaN where the compiler assumes that there is none.
         NanTest "nan-test",
+        /// writes an infinity or a NaN where the target need not have one.
+        NonFinite "non-finite",
         /// computes with signed integers that may be larger than the target holds exactly.
         IntegerRange "integer-range",
         /// does so with unsigned integers, which the target holds in signed ones.

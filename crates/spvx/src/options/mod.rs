@@ -4,6 +4,7 @@ mod approximations;
 mod choices;
 mod coordinates;
 mod cross;
+pub(crate) mod unused;
 
 use spvx_lower::target::{Attachment, PixelLocal};
 

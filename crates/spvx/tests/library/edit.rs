@@ -316,3 +316,40 @@ fn one_module_serves_many_edits_and_translations_at_once() {
         }
     });
 }
+
+#[test]
+fn an_edit_that_would_give_invalid_source_is_named() {
+    let (vertex, compute) = (parsed("edits.vert"), parsed("structured-length.comp"));
+    let buffer = |all: &Reflection| all.variables().iter().find(|own| own.block_name().is_some()).unwrap().clone();
+    assert_refused(&compute, "setting `NonWritable` makes the module invalid: the shader writes", |edits, all| {
+        edits.set_decoration(buffer(all).id(), "NonWritable", &[]);
+    });
+    assert_refused(&vertex, "clearing `Location` makes the module invalid", |edits, all| {
+        edits.clear_decoration(variable(all, "o").id(), "Location");
+    });
+    for (name, number, complaint) in
+        [("Component", 3, "does not fit"), ("Location", 1, "share a location"), ("Location", 999, "no device")]
+    {
+        assert_refused(&vertex, complaint, |edits, all| {
+            _ = edits.set_decoration(variable(all, "o").id(), name, &[number.into()])
+        });
+    }
+    assert_refused(&parsed("streams.geom"), "setting `Invocations` makes", |edits, all| {
+        edits.set_execution_mode(entry(all), "Invocations", &[0.into()]);
+    });
+    let old_style = "OpDecorate %B BufferBlock  OpMemberDecorate %B 0 Offset 0  OpDecorate %words ArrayStride 16
+        %words = OpTypeRuntimeArray %float  %B = OpTypeStruct %words  %p = OpTypePointer Uniform %B  %b = OpVariable %p Uniform";
+    assert_refused(
+        &self::compute("OpExecutionMode %main LocalSize 1 1 1", old_style, ""),
+        "needs a fixed size",
+        |edits, all| {
+            edits.set_decoration(
+                all.variables().iter().find(|own| own.storage_class() == "Uniform").unwrap().ty(),
+                "Block",
+                &[],
+            );
+        },
+    );
+    let unbound = edit(&compute, |edits, all| _ = edits.clear_decoration(buffer(all).id(), "Binding")).unwrap();
+    assert_has(&unbound.translate(&options("vulkan")).unwrap_err().to_string(), &["needs a binding"], &[]);
+}

@@ -113,3 +113,18 @@ fn a_buffer_of_bytes_declares_no_block_type() {
     let program = link(&[parsed("buffer-length.frag")], &options("hlsl50")).unwrap();
     assert_has(program.stages()[0].source(), &["ByteAddressBuffer"], &["struct Colors"]);
 }
+
+#[test]
+fn a_layer_that_no_stage_writes_is_zero() {
+    let modules = [writer(0, "%vec4"), parsed("layer-without-writer.frag")];
+    assert_has(modules[1].translate(&options("hlsl50")).unwrap().source(), &["SV_RenderTargetArrayIndex"], &[]);
+    assert_has(link(&modules, &options("hlsl50")).unwrap().stages()[1].source(), &[], &["SV_RenderTargetArrayIndex"]);
+}
+
+#[test]
+fn a_mesh_shader_declares_the_payload_that_its_task_shader_has_to_send() {
+    let program =
+        link(&[parsed("task-without-payload.task"), parsed("mesh-without-payload.mesh")], &options("hlsl65")).unwrap();
+    assert_has(program.stages()[0].source(), &["DispatchMesh("], &[]);
+    assert_has(program.stages()[1].source(), &["in payload "], &[]);
+}

@@ -12,6 +12,7 @@ mod inspect;
 mod link;
 mod manifest;
 mod names;
+mod options;
 mod reflect;
 mod repair;
 mod translation;

@@ -5,7 +5,8 @@ use spvx::{Stage, Target};
 #[test]
 fn every_target_displays_as_it_was_parsed() {
     let names = "vulkan glsl110 glsl120 glsl130 glsl140 glsl150 glsl330 glsl400 glsl410 glsl420 glsl430 glsl440 \
-                 glsl450 glsl460 essl100 essl300 essl310 essl320 hlsl30 hlsl40 hlsl41 hlsl50 hlsl51 hlsl60 hlsl61 \
+                 glsl450 glsl460 essl100 essl300 essl310 essl320 webgl1 webgl2 \
+                 hlsl30 hlsl40 hlsl41 hlsl50 hlsl51 hlsl60 hlsl61 \
                  hlsl62 hlsl63 hlsl64 hlsl65 hlsl66 hlsl67 hlsl68";
     for name in names.split(' ') {
         assert_eq!(name.parse::<Target>().unwrap().to_string(), name);
@@ -13,9 +14,9 @@ fn every_target_displays_as_it_was_parsed() {
 }
 
 #[test]
-fn webgl_is_another_name_for_essl() {
+fn a_browser_is_a_target_of_its_own() {
     assert_ne!("webgl1".parse::<Target>(), "essl100".parse());
-    assert_eq!("webgl2".parse::<Target>().unwrap().to_string(), "webgl2");
+    assert_ne!("webgl2".parse::<Target>(), "essl300".parse());
 }
 
 #[test]

@@ -34,6 +34,8 @@ impl Language {
         let (target, variant) = spvx_tests::split_variant(target);
         Ok(match target.split_at_checked(4) {
             _ if target == "vulkan" => Self::VulkanGlsl,
+            _ if target == "webgl1" => Self::OpenGl(GlVersion { es: true, number: 100 }),
+            _ if target == "webgl2" => Self::OpenGl(GlVersion { es: true, number: 300 }),
             Some((name @ ("glsl" | "essl"), number)) => {
                 Self::OpenGl(GlVersion { es: name == "essl", number: number.parse()? })
             }

@@ -43,7 +43,9 @@ pub(super) fn lower(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
         {
             return Some(c.arg(inst, 0));
         }
-        Op::ArrayLength => return convert_result(c, inst, Scalar::I32),
+        Op::ArrayLength => {
+            return convert_result(c, inst, if c.follows(Policies::BYTE_BUFFERS) { Scalar::U32 } else { Scalar::I32 });
+        }
         Op::ShiftLeftLogical | Op::ShiftRightArithmetic | Op::ShiftRightLogical
             if c.ty(c.arg(inst, 1)).bits() != ty.bits().min(32) =>
         {

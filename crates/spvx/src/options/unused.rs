@@ -1,0 +1,156 @@
+//! Warns of options that have no effect: those that the target ignores, and values that match nothing in the shaders.
+
+use spirv::Decoration;
+use spvx_lower::target::tessellation::KINDS;
+use spvx_lower::target::{Attachment, Options as Source};
+
+use crate::record::Record;
+use crate::target::Language;
+use crate::text::{list, printable};
+use crate::{Diagnostic, Options, Severity, Stage, Translation};
+
+const MAX_LISTED: usize = 6;
+
+/// The languages that a row of the table of options is for.
+#[derive(PartialEq)]
+enum Targets {
+    All,
+    Glsl,
+    Hlsl,
+}
+
+macro_rules! given {
+    ($(
+        $(#[$doc:meta])*
+        $method:ident $parameters:tt {
+            named: ($name:literal, $takes:expr, $topic:expr, $targets:expr),
+            help: $help:literal,
+            $(field: $field:ident: $ty:ty,)?
+            set: $set:expr,
+        }
+    )*) => {
+        /// The names of the options for `language` alone whose fields are not at their defaults.
+        fn given_for(language: &Targets, source: &Source) -> Vec<&'static str> {
+            let mut names = Vec::new();
+            let defaults = Source::default();
+            $($(
+                if $targets == *language && source.$field != defaults.$field {
+                    names.push($name);
+                }
+            )?)*
+            names
+        }
+    };
+}
+
+spvx_options::each_option!(given);
+
+/// The warnings for one translation, or for all the stages of a program.
+pub(crate) fn warnings(stages: &[Translation], options: &Options) -> Vec<Diagnostic> {
+    let warn = |code, message: String| Diagnostic::new(Severity::Warning, code, &message);
+    let ignored = ignored(options);
+    let unmatched = unmatched(stages, options).into_iter().filter(|(name, ..)| !ignored.contains(name));
+    let unused = unmatched.map(|(name, problem, values)| {
+        warn(
+            "unused-option",
+            format!("`{name}` {problem}: {}", list(values.iter().map(|own| printable(own)), MAX_LISTED)),
+        )
+    });
+    let of_target = |name| warn("ignored-option", format!("`{name}` has no effect on {}", options.target));
+    ignored.iter().map(of_target).chain(unused).collect()
+}
+
+fn ignored(options: &Options) -> Vec<&'static str> {
+    let source = &options.source;
+    match options.target.0 {
+        #[cfg(feature = "hlsl")]
+        Language::Hlsl(_) => given_for(&Targets::Glsl, source),
+        #[cfg(feature = "glsl")]
+        Language::Glsl(version) => {
+            let is_vulkan = options.target.is_vulkan();
+            let mut own = given_for(&Targets::Glsl, source);
+            own.retain(|&name| match name {
+                "float-precision" | "int-precision" => !version.is_es(),
+                "uniform-blocks" => is_vulkan,
+                "heap-binding" => !is_vulkan,
+                _ => false,
+            });
+            own.extend(given_for(&Targets::Hlsl, source));
+            own.extend(source.view_count.filter(|_| is_vulkan).map(|_| "view-count"));
+            own
+        }
+    }
+}
+
+/// Each option that has values which match nothing: its name, what is wrong with them, and those values.
+fn unmatched(stages: &[Translation], options: &Options) -> Vec<(&'static str, &'static str, Vec<String>)> {
+    let (source, records) = (&options.source, || stages.iter().map(|stage| &stage.record));
+    let mut found = Vec::new();
+    let mut add =
+        |name, problem, values: Vec<String>| found.extend((!values.is_empty()).then_some((name, problem, values)));
+
+    let lacks_attribute = |location: u32| {
+        let mut vertex = records().filter(|record| record.stage == Stage::Vertex);
+        vertex.any(|record| record.stage_variables(false).iter().all(|input| input.location() != location))
+    };
+    let semantics = source.vertex_semantics.iter().filter(|own| lacks_attribute(own.0));
+    add(
+        "vertex-semantic",
+        "names no attribute",
+        semantics.map(|(location, text)| format!("{location}:{text}")).collect(),
+    );
+
+    let is_image = |descriptor: (u32, u32)| {
+        let mut resources = records().flat_map(|record| &record.resources);
+        resources.any(|own| own.descriptor == Some(descriptor) && own.kind == spvx_ir::ResourceKind::CombinedSampler)
+    };
+    let external = source.external_samplers.iter().filter(|&&descriptor| !is_image(descriptor));
+    add(
+        "external-sampler",
+        "names no sampled image",
+        external.map(|(set, binding)| format!("{set}:{binding}")).collect(),
+    );
+
+    for (index, attachment) in &source.attachments {
+        let name = match attachment {
+            Attachment::Framebuffer { .. } => "framebuffer-fetch",
+            Attachment::Variable { .. } => "subpass-variable",
+            Attachment::PixelLocal { .. } => "pixel-local-attachment",
+        };
+        if records().any(|record| record.stage == Stage::Fragment && !has_attachment(record, *index)) {
+            add(name, "names no subpass input", vec![index.to_string()]);
+        }
+    }
+
+    let is_written = |text: &str| stages.iter().any(|stage| stage.source().contains(text));
+    for (name, choices) in [("variable-type", &source.variable_types), ("substitute", &source.substitutes)] {
+        add(
+            name,
+            "names no variable",
+            choices.iter().filter(|own| !is_written(&own.1)).map(|own| own.0.clone()).collect(),
+        );
+    }
+
+    #[cfg(feature = "glsl")]
+    {
+        let unknown = source.allowed_extensions.iter().flatten().filter(|name| !spvx_glsl::is_known_extension(name));
+        add("extensions", "names what spvx never uses", unknown.cloned().collect());
+    }
+
+    let modes = &source.tessellation_modes;
+    let is_overruled = |mode: &&spirv::ExecutionMode| {
+        let kinds = KINDS.iter().filter(|kind| kind.contains(mode));
+        kinds.filter_map(|kind| modes.iter().find(|own| kind.contains(own))).any(|first| first != *mode)
+    };
+    add(
+        "tessellation",
+        "has modes that an earlier one excludes",
+        modes.iter().filter(is_overruled).map(|mode| format!("{mode:?}")).collect(),
+    );
+    found
+}
+
+fn has_attachment(record: &Record, index: u32) -> bool {
+    let mut decorations = record.binary.instructions().flatten().filter(|raw| raw.is(spirv::Op::Decorate));
+    decorations.any(|raw| raw.operands.get(1..) == Some(&[Decoration::InputAttachmentIndex as u32, index]))
+}
