@@ -27,7 +27,7 @@ pub fn is_source(module: &Module, value: Value, extent: Extent) -> bool {
             );
             global.class == StorageClass::Input && !(is_common && extent == Extent::Workgroup)
         }),
-        Op::ImageRead => true,
+        Op::ImageRead | Op::Argument => true,
         op if op.has(Effects::READ) => {
             let pointer = module.arg(value, 0);
             let is_read_only =

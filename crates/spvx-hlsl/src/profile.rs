@@ -74,6 +74,7 @@ const OF_EITHER_COMPILER: Workarounds = Workarounds::of(&[
     Workarounds::DXC_TRANSPOSED_INDEX,
     Workarounds::DXC_UNEMITTED_POSITION,
     Workarounds::DXC_MERGED_INTERPOLATIONS,
+    Workarounds::DXC_FOLDED_NON_UNIFORM,
 ]);
 
 /// The workarounds for the models that only DXC compiles. Its output may also run on Mesa, through Vulkan.

@@ -69,11 +69,10 @@ pub(crate) fn literal(p: &mut Printer<'_>, scalar: Scalar, bits: u64, outer: Pre
         Scalar::F32 if !has(p, Feature::BitCasts) => {
             if !p.float(scalar, bits, "f", outer) {
                 p.approximate("non-finite", "shader model 3 need not have an infinity or a NaN", "use hlsl40 or later");
-                p.put(match scalar.float_value(bits) {
-                    f64::INFINITY => "1.#INF",
-                    f64::NEG_INFINITY => "(-1.#INF)",
-                    _ => "(1.#INF - 1.#INF)",
-                });
+                // FXC rejects a literal that is not finite (X4579).
+                let number = scalar.float_value(bits) as f32;
+                let nearest = if number.is_nan() { 0.0 } else { number.clamp(f32::MIN, f32::MAX) };
+                p.float(scalar, nearest.to_bits().into(), "f", outer);
             }
         }
         Scalar::I32 | Scalar::U32 if !has(p, Feature::TrueIntegers) => {

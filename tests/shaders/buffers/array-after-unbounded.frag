@@ -1,5 +1,5 @@
-// An array of fixed length keeps its registers, and the unbounded one moves. DXC crashes on a non-uniform mark on a
-// constant.
+// An array of fixed length keeps its registers, and the unbounded one moves. DXC crashes on a non-uniform index that
+// folds to a constant.
 // @targets hlsl51 hlsl60
 #version 450
 #extension GL_EXT_nonuniform_qualifier : require

@@ -2,7 +2,7 @@
 // @targets hlsl50 hlsl60
 #version 450
 layout(local_size_x = 8, local_size_y = 8) in;
-layout(binding = 0, r8) uniform image2D mask;
+layout(binding = 0, rgba8_snorm) uniform image2D mask;
 layout(binding = 1, rgba8) uniform image2D colour;
 
 void main() {

@@ -8,4 +8,5 @@ layout(location = 0) out vec4 o;
 
 void main() {
     o = min(v, uintBitsToFloat(0x7f800000u));
+    o.w = v.w > 1e30 ? uintBitsToFloat(0xff800000u) : v.z > 1e30 ? uintBitsToFloat(0x7fc00000u) : v.w;
 }

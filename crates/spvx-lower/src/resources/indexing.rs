@@ -44,9 +44,8 @@ fn mark_varying_indices(c: &mut Cursor<'_>) {
     }
     let is_source = |value| uniformity::is_source(c, value, Extent::Draw);
     let varying = uniformity::varying(c, &c.calls, &Dependence::compute(c, &c.calls), is_source);
-    // A needless mark is removed too, since DXC crashes on one whose index folds to a constant.
-    for index in indices {
-        c[index].flags.set(Flags::NON_UNIFORM, varying.contains(index));
+    for index in indices.into_iter().filter(|&index| varying.contains(index)) {
+        c[index].flags |= Flags::NON_UNIFORM;
     }
 }
 

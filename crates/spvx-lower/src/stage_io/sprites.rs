@@ -10,7 +10,7 @@ use spirv::{BuiltIn, ExecutionMode, StorageClass};
 use spvx_ir::{Attributes, Global, Op, Result, Stage, Type, Value};
 
 use crate::interface::Supplied;
-use crate::rewrite::{Cursor, Step, supplied};
+use crate::rewrite::{Cursor, Step, entry_only, supplied};
 use crate::target::PointLocations;
 
 const FLOAT2: Type = Type::FLOAT.with_lanes(2);
@@ -124,5 +124,6 @@ fn expand_points(c: &mut Cursor<'_>, location: u32) -> Result<()> {
         })?;
     }
     c.interface.facts.makes_sprites = true;
-    c.summarize_calls()
+    c.summarize_calls()?;
+    c.inline_functions_with(entry_only::is_entry_only)
 }

@@ -101,6 +101,9 @@ flags! {
         DXC_UNEMITTED_POSITION,
         /// Interpolations of different inputs are merged, and then rejected. Test: `interpolate-in-two-branches.frag`.
         DXC_MERGED_INTERPOLATIONS,
+        /// A non-uniform index into an array of constant buffers crashes the compiler if it folds to a constant. Test:
+        /// `array-after-unbounded.frag`.
+        DXC_FOLDED_NON_UNIFORM,
 
         // Mesa
         /// `continue` inside two switches is miscompiled. Test: `continue-in-two-switches.comp`.

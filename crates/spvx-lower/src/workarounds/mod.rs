@@ -26,6 +26,7 @@ pub(crate) fn before_resources(c: &mut Cursor<'_>, usage: &Usage) -> Result<()> 
 pub(crate) fn before_legalize(c: &mut Cursor<'_>) -> Result<()> {
     c.pass("unreached", unreached::run)?;
     c.pass("normalized-texels", fxc::normalized_texels::run)?;
+    c.pass("folded-indices", dxc::folded_indices::run)?;
     c.pass("merged-interpolations", dxc::interpolations::run)?;
     c.pass("shifted-divisors", dxc::shifted_divisors::run)
 }

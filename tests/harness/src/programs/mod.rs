@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, anyhow, bail, ensure};
 use libtest_mimic::Trial;
-use spvx::{Module, Options, Surface, Topology};
+use spvx::{Module, Options, Surface, TessellationMode, Topology};
 use spvx_renderer::{Context, Picture, Scene};
 use spvx_tests::trial;
 
@@ -103,11 +103,10 @@ impl Subject {
 
     fn check_apart(&self, options: &Options, target: spvx::Target) -> Result<()> {
         let Language::Hlsl { model } = Language::of(&target.to_string())? else { bail!("@apart is for HLSL") };
-        let stages = self
-            .modules()?
-            .iter()
-            .map(|module| module.translate(&self.with_facts(options)))
-            .collect::<Result<Vec<_>, _>>()?;
+        // A control shader that is translated alone does not know what the evaluation shader declares.
+        let modes = [TessellationMode::Triangles, TessellationMode::EqualSpacing, TessellationMode::CounterClockwise];
+        let options = modes.into_iter().fold(self.with_facts(options), Options::with_tessellation_mode);
+        let stages = self.modules()?.iter().map(|module| module.translate(&options)).collect::<Result<Vec<_>, _>>()?;
         signatures::check(&stages, model, false)
     }
 
