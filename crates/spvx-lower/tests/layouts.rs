@@ -191,7 +191,8 @@ fn back_end(packings: &'static [Packing]) -> BackEnd {
         constant_indexed: &[],
         slot_limits: [u32::MAX; 5],
         vertex_samplers: u32::MAX,
-        newer_targets: NewerTargets { refusal: "", remedy: "" },
+        newer_targets: NewerTargets { refusal: "", remedy: "", dead_end: None },
+        max_nesting: u32::MAX,
         builtin_type: |_| None,
     };
     BackEnd { profile, wrap_entry: None }

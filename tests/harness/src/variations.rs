@@ -3,7 +3,7 @@
 use std::fs;
 use std::ops::Range;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use fastrand::Rng;
 use libtest_mimic::Trial;
 use spvx::reflect::{Operand, Reflection};
@@ -31,20 +31,36 @@ const MODES: &str = "Invocations/1 OutputVertices/1 OutputPrimitivesEXT/1 Denorm
     PixelCenterInteger Triangles Quads Isolines InputPoints InputLines OutputPoints OutputLineStrip OutputLinesEXT \
     SpacingEqual VertexOrderCw PointMode Xfb PixelInterlockOrderedEXT DerivativeGroupQuadsKHR MaximallyReconvergesKHR";
 
+/// How many sets a seed tries, until one is not refused.
+const ATTEMPTS: usize = 10;
+
+#[derive(PartialEq)]
+enum Outcome {
+    Refused,
+    Compiled,
+}
+
 pub fn trials(seeds: Range<u64>) -> Result<Vec<Trial>> {
     let shaders = Shader::all()?;
     let of_seed = |seed| {
         let mut random = Rng::with_seed(seed);
         let shader = shaders[random.usize(..shaders.len())].clone();
-        trial(format!("variations/{seed}::{}", shader.title()), move || check(&shader, seed, &mut random))
+        trial(format!("variations/{seed}::{}", shader.title()), move || {
+            for _ in 0..ATTEMPTS {
+                if check(&shader, seed, &mut random)? == Outcome::Compiled {
+                    break;
+                }
+            }
+            Ok(())
+        })
     };
     Ok(seeds.map(of_seed).collect())
 }
 
-fn check(shader: &Shader, seed: u64, random: &mut Rng) -> Result<()> {
+fn check(shader: &Shader, seed: u64, random: &mut Rng) -> Result<Outcome> {
     let directives = &shader.directives;
     let judged = directives.targets.iter().filter(|&target| !directives.uncompiled.contains_key(target));
-    let Some(target) = random.choice(judged.collect::<Vec<_>>()) else { return Ok(()) };
+    let Some(target) = random.choice(judged.collect::<Vec<_>>()) else { return Ok(Outcome::Refused) };
     let mut log = vec![target.clone()];
     let options = options(shader.options(target)?, random, &mut log);
     let mut translate = || {
@@ -55,20 +71,22 @@ fn check(shader: &Shader, seed: u64, random: &mut Rng) -> Result<()> {
         Ok(translation) => translation,
         Err(error) => {
             ensure!(error.kind() != ErrorKind::Internal, "{}\n{error}", log.join(" "));
-            return Ok(());
+            return Ok(Outcome::Refused);
         }
     };
     let (stage, flags) = (shader.stage.parse()?, translation.manifest().compiler_flags());
     let source = translation.source().replace(&format!(" {}(", translation.manifest().function()), " main(");
-    let outcome = Language::of(split_variant(target).0)?.check(&source, stage, &directives.spirv_version, flags);
-    // glslang lacks a few extensions that drivers have.
-    if outcome.as_ref().err().is_none_or(|error| error.to_string().contains("extension not supported")) {
-        return Ok(());
-    }
+    // The source is written first, since an assertion in glslang ends the whole process.
     let path = repository_root().join(format!("target/failures/variations/{seed}.{}", shader.stage));
     fs::create_dir_all(path.parent().expect("the path has folders"))?;
-    fs::write(&path, source)?;
-    outcome.with_context(|| format!("{}, in {}", log.join(" "), path.display()))
+    fs::write(&path, format!("{source}// {}\n", log.join(" ")))?;
+    match Language::of(split_variant(target).0)?.check(&source, stage, &directives.spirv_version, flags) {
+        // glslang lacks a few extensions that drivers have.
+        Err(error) if !error.to_string().contains("extension not supported") => {
+            Err(error.context(format!("{}, in {}", log.join(" "), path.display())))
+        }
+        _ => Ok(fs::remove_file(path).map(|()| Outcome::Compiled)?),
+    }
 }
 
 fn pick<T: Copy>(random: &mut Rng, all: &[T]) -> T {

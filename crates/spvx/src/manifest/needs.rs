@@ -41,7 +41,7 @@ impl SlotCounts {
     }
 }
 
-/// One entry of Direct3D's declaration of stream output, which stands for transform feedback.
+/// An output that the host has to capture, where the source cannot declare transform feedback.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct CapturedOutput {
@@ -96,7 +96,7 @@ impl CapturedOutput {
         self.stream
     }
 
-    /// The output's semantic, with its index.
+    /// The output's semantic, with its index. On OpenGL, its name.
     pub fn semantic(&self) -> &str {
         &self.semantic
     }
