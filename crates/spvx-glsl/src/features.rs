@@ -86,7 +86,6 @@ macro_rules! support {
 const SHADER5: Support = core(400).or("GL_ARB_gpu_shader5", 150);
 const ES_SHADER5: Support = core(320).or("GL_EXT_gpu_shader5", 310);
 const ES_GEOMETRY: Support = core(320).or("GL_EXT_geometry_shader", 310);
-const ENHANCED_LAYOUTS: Support = core(440).or("GL_ARB_enhanced_layouts", 400);
 const LAYER_INPUTS: Support = core(430).or("GL_ARB_fragment_layer_viewport", 150).on_request();
 const ES_VIEWPORTS: Support = with("GL_OES_viewport_array", 320).on_request();
 const MESH: [Support; 3] = [
@@ -248,9 +247,11 @@ features! {
     IoBlocks "blocks of varyings" {core(150), core(320).or("GL_EXT_shader_io_blocks", 310)} "Flattened";
     VertexBlock "redeclarations of `gl_PerVertex`"
         {core(410).or("GL_ARB_separate_shader_objects", 150), core(320).or("GL_EXT_shader_io_blocks", 310)};
-    MemberLocations "locations of members" {ENHANCED_LAYOUTS, core(320).or("GL_EXT_shader_io_blocks", 310)};
+    MemberLocations "locations of members"
+        {core(440).or("GL_ARB_enhanced_layouts", 150), core(320).or("GL_EXT_shader_io_blocks", 310)};
     Attributes64 "64-bit attributes" {core(410), NEVER};
-    TransformFeedback "declaring what transform feedback captures" {ENHANCED_LAYOUTS, NEVER} "The host declares it, from the manifest";
+    TransformFeedback "declaring what transform feedback captures"
+        {core(440).or("GL_ARB_enhanced_layouts", 400), NEVER} "The host declares it, from the manifest";
     Capture "transform feedback" {core(130), core(300)} "`capture-dropped`";
     AttributeArrays "attributes that are arrays" {core(150), NEVER} "An attribute for each element";
     DrawBuffers "several colour outputs" {ALWAYS, core(300).or("GL_EXT_draw_buffers", 100)};

@@ -32,16 +32,12 @@ fn the_ir_is_shown_after_any_step() {
     assert!(first.contains("entry fn main()") && first != last, "{first}");
     assert!(all.starts_with(&format!("==== after linearize ====\n{first}")) && all.ends_with(&last), "{all}");
     let unknown = after("parsing");
-    assert!(unknown.status == 2 && unknown.stderr.contains("linearize, structure, "), "{}", unknown.stderr);
+    assert!(unknown.status == 2 && unknown.stderr.contains("one of linearize, "), "{}", unknown.stderr);
 }
 
 #[test]
 fn the_trace_ends_with_a_refusal_that_comes_after_lowering() {
     let folder = Folder::new();
     let run = folder.run("inspect double.comp.spv --target essl310 --match-vulkan --after all");
-    assert!(
-        run.stdout.contains("==== after operations") && run.stdout.contains("error[unsupported]"),
-        "{}",
-        run.stdout
-    );
+    assert!(run.stdout.contains("==== after exits") && run.stdout.contains("error[unsupported]"), "{}", run.stdout);
 }

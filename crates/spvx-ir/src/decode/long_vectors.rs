@@ -14,6 +14,7 @@ impl Decoder<'_> {
             _ if !component.is_scalar() || !(self.module.ty(count).is_int() && self.module.ty(count).is_scalar()) => {
                 return Ok(None);
             }
+            Some(0) => return Ok(None),
             // A cooperative vector is the same type, but the instructions that take one need it whole.
             _ if self.binary.declares(Capability::CooperativeVectorNV) => {
                 let def = self.extension_of(spirv::Op::TypeVectorIdEXT, component, vec![count]);

@@ -1,5 +1,7 @@
 //! Type declarations.
 
+use std::ops::RangeInclusive;
+
 use smallvec::SmallVec;
 use spirv::{Dim, FPEncoding, ImageFormat, Op as Spv, StorageClass};
 
@@ -9,6 +11,11 @@ use crate::types::{Addressed, ExtensionType};
 use crate::{
     Error, Flags, ImageType, Length, Limits, Member, Name, RawInstruction, Result, Scalar, Traits, Type, TypeDef, Value,
 };
+
+// The values that the operands of a cooperative matrix or a tensor may have.
+const COUNT: RangeInclusive<u64> = 1..=0x7FFF_FFFF;
+const SCOPE: RangeInclusive<u64> = spirv::Scope::Workgroup as u64..=spirv::Scope::Subgroup as u64;
+const MATRIX_USE: RangeInclusive<u64> = 0..=spirv::CooperativeMatrixUse::MatrixAccumulatorKHR as u64;
 
 impl Decoder<'_> {
     pub(super) fn type_declaration(&mut self, op: Spv, raw: RawInstruction<'_>) -> Result<()> {
@@ -78,12 +85,14 @@ impl Decoder<'_> {
                     return Ok(None);
                 }
                 // A tensor's shape is no part of its type in any target.
-                self.extension(
-                    raw,
-                    op,
-                    component,
-                    &operands[1..if op == Spv::TypeTensorARM { 2 } else { operands.len() }],
-                )?
+                let allowed: &[_] =
+                    if op == Spv::TypeTensorARM { &[COUNT] } else { &[SCOPE, COUNT, COUNT, MATRIX_USE] };
+                for (&id, allowed) in operands[1..].iter().zip(allowed) {
+                    if self.module.bits(self.global_value(raw, id)?).is_some_and(|bits| !allowed.contains(&bits)) {
+                        return Err(bad_id(raw, id, "has a value that the type does not allow"));
+                    }
+                }
+                self.extension(raw, op, component, &operands[1..=allowed.len()])?
             }
             (Spv::TypeTensorARM, _) => return Ok(None),
             (Spv::TypeVector, &[component, lanes]) => {

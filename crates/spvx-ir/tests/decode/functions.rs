@@ -58,5 +58,5 @@ fn an_unknown_instruction_is_opaque_and_a_non_semantic_one_is_skipped() {
     assembly.words[future] |= 0xfff0;
     let module = assembly.decode().unwrap();
     let body = &module.functions.values().next().unwrap().body;
-    assert_eq!(Vec::from_iter(body.iter().map(|&inst| module.op(inst))), [Op::Unknown, Op::Unknown, Op::Return]);
+    assert_eq!(Vec::from_iter(body.iter().map(|&inst| module.op(inst))), [Op::Verbatim, Op::Unknown, Op::Return]);
 }

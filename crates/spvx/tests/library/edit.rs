@@ -334,6 +334,9 @@ fn an_edit_that_would_give_invalid_source_is_named() {
             _ = edits.set_decoration(variable(all, "o").id(), name, &[number.into()])
         });
     }
+    assert_refused(&parsed("cooperative-matrices.comp"), "has a value that the type does not allow", |edits, all| {
+        edits.fix_constant(constant(all, 0), 0);
+    });
     assert_refused(&parsed("streams.geom"), "setting `Invocations` makes", |edits, all| {
         edits.set_execution_mode(entry(all), "Invocations", &[0.into()]);
     });
