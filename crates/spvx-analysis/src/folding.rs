@@ -6,7 +6,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
-use spvx_ir::{Flags, Function, Memory, Module, Op, Value};
+use spirv::BuiltIn;
+use spvx_ir::{EntryPoint, Flags, Function, Memory, Module, Op, Value};
 
 use crate::loops;
 use crate::ranges::Interval;
@@ -21,7 +22,7 @@ pub struct Folding<'m> {
     results: FxHashMap<Function, SmallVec<[Value; 2]>>,
     /// What each counter is compared with, and whether it rises towards that.
     limits: FxHashMap<Value, (Value, bool)>,
-    /// The values that each counter has in the body of its loop, where they are known.
+    /// The values that each counter has in the body of its loop, and those of the local ids, where they are known.
     counted: FxHashMap<Value, Interval>,
     /// The other variables that a loop with a constant bound stores to.
     stepped: FxHashSet<Value>,
@@ -39,6 +40,24 @@ impl<'m> Folding<'m> {
         let mut this = Self { module, sources, results, limits, counted, stepped, known, cyclic, steps_left: 0 };
         functions.iter().for_each(|&function| this.note_function(function));
         this
+    }
+
+    /// Gives an invocation's place in the workgroup of `entry` its range, where it would otherwise have none.
+    pub fn within_workgroup(mut self, entry: &EntryPoint) -> Self {
+        let module = self.module;
+        let Some([Some(x), Some(y), Some(z)]) = entry.workgroup_size.map(|sizes| sizes.map(|size| module.bits(size)))
+        else {
+            return self;
+        };
+        for global in &module.globals {
+            let count = match global.attributes.builtin {
+                Some(BuiltIn::LocalInvocationIndex) => x.saturating_mul(y).saturating_mul(z),
+                Some(BuiltIn::LocalInvocationId) => x.max(y).max(z),
+                _ => continue,
+            };
+            self.counted.insert(global.value, Interval::new(0.0, count as f64 - 1.0));
+        }
+        self
     }
 
     fn note_function(&mut self, function: Function) {
@@ -142,14 +161,14 @@ impl<'m> Folding<'m> {
 
     fn of_variable(&mut self, variable: Value) -> Interval {
         let module = self.module;
+        if let Some(&counted) = self.counted.get(&variable) {
+            return counted;
+        }
         if module.op(variable) == Op::Global
             && module.memory(variable) != Memory::Private
             && !module.has(variable, Flags::TABLE)
         {
             return Interval::EMPTY;
-        }
-        if let Some(&counted) = self.counted.get(&variable) {
-            return counted;
         }
         if let Some(&known) = self.known.get(&variable) {
             self.cyclic.extend(known.is_none().then_some(variable));

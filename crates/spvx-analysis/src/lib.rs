@@ -2,8 +2,8 @@
 //!
 //! No analysis changes the module or knows a target, and none recurses without a cap. [`cfg`](mod@cfg), [`dominators`],
 //! [`structure`], [`footprint`] and [`interlock`] read a function as decoded; [`scope`], [`assignment`], [`loops`],
-//! [`dependence`], [`uniformity`], [`folding`] and [`ranges`] read it once it is structured; [`references`] reads the
-//! words; the rest read either form.
+//! [`dependence`], [`uniformity`], [`folding`], [`unwritten`] and [`ranges`] read it once it is structured;
+//! [`references`] reads the words; the rest read either form.
 
 pub mod assignment;
 pub mod calls;
@@ -23,6 +23,7 @@ pub mod scope;
 pub mod structure;
 pub mod tables;
 pub mod uniformity;
+pub mod unwritten;
 
 /// A list with an entry for each block or construct. Most functions are small enough for it to stay off the heap.
 type Table<T> = smallvec::SmallVec<[T; 16]>;

@@ -179,7 +179,9 @@ fn declare_resource(p: &mut Printer<'_>, resource: &Resource, global: &Global, b
         ] {
             let is_promise = !qualifier.intersects(Qualifiers::COHERENT | Qualifiers::VOLATILE);
             let is_spared = is_buffer && is_promise && !p.dialect.version.has_in_core(Feature::MemoryQualifiers);
-            if attributes.has(qualifier) && !is_spared {
+            if attributes.has(qualifier) && !is_promise && kind == ResourceKind::Tensor {
+                p.refuse("GLSL has no coherent or volatile tensor", None);
+            } else if attributes.has(qualifier) && !is_spared {
                 require(p, Feature::MemoryQualifiers);
                 p.put(word);
             }

@@ -94,6 +94,14 @@ impl EntryPoint {
         self.modes.iter().find(|found| found.mode == mode)?.literals.first().copied()
     }
 
+    /// How many vertices the primitive that a geometry shader reads has.
+    pub fn primitive_size(&self) -> Option<u32> {
+        use ExecutionMode::*;
+        let sizes =
+            [(InputPoints, 1), (InputLines, 2), (Triangles, 3), (InputLinesAdjacency, 4), (InputTrianglesAdjacency, 6)];
+        sizes.into_iter().find(|&(mode, _)| self.has_mode(mode)).map(|(_, count)| count)
+    }
+
     pub fn has_mode(&self, mode: ExecutionMode) -> bool {
         self.modes.iter().any(|found| found.mode == mode)
     }

@@ -137,7 +137,7 @@ with_compact_output(enabled: bool) {
 
 /// Makes a vertex shader draw this many views on OpenGL, through `GL_OVR_multiview2`. On OpenGL and Direct3D, a
 /// fragment shader then reads the view's own layer of each subpass input.
-with_view_count(count: u32 where 1..=u32::MAX) {
+with_view_count(count: u32 where 1..=0x7FFF_FFFF) {
     named: ("view-count", One("N"), Topic::Source, Targets::All),
     help: "Draw this many views with OVR_multiview, and read subpass inputs at the view's layer",
     field: view_count: Option<u32>,

@@ -1,7 +1,8 @@
 //! An initialiser that no declaration can carry becomes a store at the start of the entry function.
 
 use spirv::{BuiltIn, StorageClass};
-use spvx_analysis::interface::{Access, Interface, Usage};
+use spvx_analysis::interface::{Interface, Usage};
+use spvx_analysis::unwritten;
 use spvx_ir::{Flags, Global, Op, Result, Stage, Traits, Type};
 
 use crate::rewrite::Cursor;
@@ -11,14 +12,17 @@ use crate::target::{Capabilities, Policies, Workarounds};
 pub(super) fn move_to_entry(c: &mut Cursor<'_>, interface: &Interface) -> Result<usize> {
     // A hull shader runs several invocations one after another, so each has to reset the private variables itself.
     let is_hull = c.follows(Policies::PORTS_IN_SIGNATURE) && c.entry.stage == Stage::TessellationControl;
+    let has_shared_memory = c.globals.iter().any(|global| global.class == StorageClass::Workgroup);
+    let unwritten = match has_shared_memory && c.avoids(Workarounds::FXC_UNWRITTEN_SHARED_MEMORY) {
+        true => unwritten::workgroup_variables(c, &c.entry, &c.functions),
+        false => Vec::new(),
+    };
     c.prologue(|c| {
         let (mut shared, mut has_shared_outputs) = (Vec::new(), false);
         for index in 0..c.globals.len() {
             let Global { value, class, ty, initializer, .. } = c.globals[index];
             let needs_zero = match class {
-                StorageClass::Workgroup => {
-                    c.avoids(Workarounds::FXC_UNWRITTEN_SHARED_MEMORY) && !interface.usage(index).has(Access::STORED)
-                }
+                StorageClass::Workgroup => unwritten.contains(&value),
                 StorageClass::Private => {
                     c.target.options.zeroed_variables && !c.types.traits(ty).contains(Traits::QUERY)
                 }

@@ -87,7 +87,7 @@ fn is_sample_mask(c: &Cursor<'_>, global: &Global) -> bool {
 /// A geometry shader may declare more inputs than its primitive has vertices. Reading those is undefined, and GLSL
 /// rejects it.
 fn clamp_vertex(c: &mut Cursor<'_>, chain: Value) {
-    let count = super::tessellation::primitive_size(c).unwrap_or(u32::MAX);
+    let count = c.entry.primitive_size().unwrap_or(u32::MAX);
     if c.index(c.arg(chain, 1)).is_some_and(|vertex| vertex >= count) {
         c.args_mut(chain)[1] = c.int(count - 1);
     }

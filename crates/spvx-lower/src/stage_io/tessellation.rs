@@ -38,7 +38,7 @@ fn settle(c: &mut Cursor<'_>) -> Result<()> {
     let inputs: Vec<Global> =
         c.interface.ports.iter().filter_map(|&port| c.global(port).copied()).filter(is_vertices).collect();
     c.interface.input_vertices = if stage == Stage::Geometry {
-        primitive_size(c).ok_or_else(|| Error::invalid(c.origin, "the shader has no input primitive"))?
+        c.entry.primitive_size().ok_or_else(|| Error::invalid(c.origin, "the shader has no input primitive"))?
     } else {
         assume_modes(c);
         patch_size(c, &inputs, reached)?
@@ -147,12 +147,4 @@ pub(super) fn factors(c: &Cursor<'_>, levels: BuiltIn) -> u32 {
 pub(super) fn factor_type(c: &mut Cursor<'_>, levels: BuiltIn) -> Type {
     let count = factors(c, levels);
     c.types.array(Type::FLOAT, Length::Fixed(count))
-}
-
-/// How many vertices a geometry shader's primitive has.
-pub(super) fn primitive_size(c: &Cursor<'_>) -> Option<u32> {
-    use spirv::ExecutionMode::*;
-    let sizes =
-        [(InputPoints, 1), (InputLines, 2), (Triangles, 3), (InputLinesAdjacency, 4), (InputTrianglesAdjacency, 6)];
-    sizes.into_iter().find(|&(mode, _)| c.entry.has_mode(mode)).map(|(_, count)| count)
 }

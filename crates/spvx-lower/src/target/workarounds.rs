@@ -44,7 +44,8 @@ flags! {
         FXC_NEGATIVE_ZERO,
         /// `?:` is no constant expression in the length of an array. Test: `specialized-expressions.comp`.
         FXC_SELECT_IN_LENGTH,
-        /// Workgroup memory that no plain store writes is rejected. Test: `atomics-without-a-name.comp`.
+        /// A read of workgroup memory is rejected if no plain store can have written that part (X4000, X4575). Test:
+        /// `workgroup-memory-partly-written.comp`.
         FXC_UNWRITTEN_SHARED_MEMORY,
         /// A derivative that depends on an unordered-access view is rejected (X3662). Test:
         /// `gradients-of-storage.frag`.

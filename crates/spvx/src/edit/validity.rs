@@ -1,11 +1,13 @@
 //! The rules of Vulkan that an edit can break, and on which valid source depends. An edit is refused for a breach that
 //! the module did not have before.
 
+use std::ops::Range;
+
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirv::{ExecutionMode, StorageClass};
+use spirv::{BuiltIn, ExecutionMode, StorageClass};
 use spvx_analysis::calls::CallGraph;
 use spvx_analysis::interface::{Access, Interface, Usage};
-use spvx_analysis::layout::location_count;
+use spvx_analysis::layout::{captured_size, location_count};
 use spvx_ir::{Attributes, EntryPoint, Global, Module, Qualifiers, ResourceKind, Stage, Traits, Type};
 use spvx_lower::interface::{has_vertex_dimension, is_patch};
 
@@ -15,12 +17,15 @@ use crate::Error;
 /// More locations than any device has.
 const MAX_LOCATIONS: u32 = 128;
 const MAX_COLOURS: u32 = 8;
+/// The most bytes that a device captures for one vertex in one buffer.
+const MAX_CAPTURED: u32 = 2048;
 
 /// A broken rule: the word offset of the variable or of the entry point that breaks it, and how.
 type Breach = (u32, &'static str);
 
 pub(super) fn check(original: &Module, edited: &Module, edits: &Edits) -> Result<(), Error> {
-    if edits.decorations.is_empty() && edits.modes.is_empty() && edits.constants.is_empty() {
+    let changes_entry = !edits.modes.is_empty() || !edits.workgroup_sizes.is_empty();
+    if !changes_entry && edits.decorations.is_empty() && edits.constants.is_empty() {
         return Ok(());
     }
     let id_at = |module: &Module, offset| module.binary.instruction(offset).ok().and_then(|raw| raw.result());
@@ -56,13 +61,16 @@ fn breaches(module: &Module) -> Vec<Breach> {
     let mut found = Vec::new();
     let mut functions = FxHashSet::default();
     for entry in &module.entry_points {
-        found.extend(of_modes(entry).map(|rule| (entry.offset, rule)));
-        let mut taken = FxHashMap::default();
+        found.extend(of_modes(module, entry).map(|rule| (entry.offset, rule)));
+        let (mut taken, mut captured) = Default::default();
         for port in entry.interface.iter().filter_map(|&variable| module.global(variable)) {
             if matches!(port.class, StorageClass::Input | StorageClass::Output) {
-                found.extend(
-                    of_port(module, entry.stage, port, &mut taken).map(|rule| (module[port.value].offset, rule)),
-                );
+                let rules = [
+                    of_port(module, entry.stage, port, &mut taken),
+                    of_vertices(module, entry, port),
+                    of_capture(module, entry, port, &mut captured),
+                ];
+                found.extend(rules.into_iter().flatten().map(|rule| (module[port.value].offset, rule)));
             }
         }
         if !functions.contains(&entry.function) {
@@ -76,7 +84,7 @@ fn breaches(module: &Module) -> Vec<Breach> {
     found
 }
 
-fn of_modes(entry: &EntryPoint) -> Option<&'static str> {
+fn of_modes(module: &Module, entry: &EntryPoint) -> Option<&'static str> {
     use ExecutionMode::*;
     let lacks = |modes: &[ExecutionMode]| !modes.iter().any(|&mode| entry.has_mode(mode));
     let is_beyond = |mode, most: u32| entry.mode_operand(mode).is_some_and(|count| !(1..=most).contains(&count));
@@ -85,16 +93,19 @@ fn of_modes(entry: &EntryPoint) -> Option<&'static str> {
     let has_odd_width = |mode: &spvx_ir::Mode| {
         spvx_lower::target::is_float_control(mode.mode) && !matches!(*mode.literals, [16 | 32 | 64] | [_, _])
     };
+    let size = |axis: usize| entry.workgroup_size.and_then(|sizes| module.bits(module.resolve(sizes[axis])));
+    let [x, y, z] = [0, 1, 2].map(|axis| size(axis).unwrap_or(4) % 4);
     Some(match () {
+        _ if (entry.has_mode(DerivativeGroupQuadsKHR) && (x | y) % 2 != 0)
+            || (entry.has_mode(DerivativeGroupLinearKHR) && x * y * z % 4 != 0) =>
+        {
+            "the workgroup does not divide into groups of four"
+        }
         _ if is_beyond(Invocations, 32) => "a geometry shader has from 1 to 32 invocations",
         _ if is_beyond(OutputVertices, most_vertices) || is_beyond(OutputPrimitivesEXT, 256) => {
             "no device is sure to take that number of vertices or primitives"
         }
-        _ if is_geometry
-            && lacks(&[InputPoints, InputLines, InputLinesAdjacency, Triangles, InputTrianglesAdjacency]) =>
-        {
-            "a geometry shader has to say what it reads"
-        }
+        _ if is_geometry && entry.primitive_size().is_none() => "a geometry shader has to say what it reads",
         _ if is_geometry && lacks(&[OutputPoints, OutputLineStrip, OutputTriangleStrip]) => {
             "a geometry shader has to say what it makes"
         }
@@ -107,6 +118,45 @@ fn of_modes(entry: &EntryPoint) -> Option<&'static str> {
         }
         _ if entry.modes.iter().any(has_odd_width) => "a float has 16, 32 or 64 bits",
         _ => return None,
+    })
+}
+
+/// Checks the length of a port that has an element for each vertex or primitive.
+fn of_vertices(module: &Module, entry: &EntryPoint, port: &Global) -> Option<&'static str> {
+    let types = &module.types;
+    let length = types.part_count(port.ty).filter(|_| has_vertex_dimension(types, entry.stage, port))?;
+    let members = types.members(types.innermost(port.ty));
+    let mut all = members.iter().map(|member| &member.attributes).chain([&port.attributes]);
+    let needed = match (entry.stage, port.class) {
+        (Stage::Geometry, StorageClass::Input) => entry.primitive_size(),
+        (Stage::Mesh, _) if all.any(|own| own.has(Qualifiers::PER_PRIMITIVE)) => {
+            entry.mode_operand(ExecutionMode::OutputPrimitivesEXT)
+        }
+        (Stage::Mesh | Stage::TessellationControl, StorageClass::Output) => {
+            entry.mode_operand(ExecutionMode::OutputVertices)
+        }
+        _ => None,
+    };
+    (length < needed?).then_some("an array has fewer elements than there are vertices or primitives")
+}
+
+/// Checks what transform feedback takes from `port`. `captured` has the bytes that are taken of each buffer.
+fn of_capture(
+    module: &Module,
+    entry: &EntryPoint,
+    port: &Global,
+    captured: &mut Vec<(u8, Range<u32>)>,
+) -> Option<&'static str> {
+    let members = module.types.members(port.ty).iter().map(|member| (member.ty, member.attributes));
+    members.chain([(port.ty, port.attributes)]).filter(|_| entry.has_mode(ExecutionMode::Xfb)).find_map(|(ty, own)| {
+        let (buffer, start) = own.capture_buffer.or(port.attributes.capture_buffer).zip(own.offset)?;
+        let end = start.saturating_add(captured_size(module, ty));
+        let stride = u32::from(own.capture_stride.max(port.attributes.capture_stride));
+        let overlaps = captured.iter().any(|(other, bytes)| *other == buffer && bytes.start < end && start < bytes.end);
+        captured.push((buffer, start..end));
+        let is_aligned = start.is_multiple_of(module.types.innermost(ty).bits().div_ceil(8).max(4));
+        (overlaps || !is_aligned || end > if stride == 0 { MAX_CAPTURED } else { stride })
+            .then_some("transform feedback cannot capture the output at that offset")
     })
 }
 
@@ -127,6 +177,10 @@ fn of_port(module: &Module, stage: Stage, port: &Global, taken: &mut Taken) -> O
     );
     let is_colour = place == (Stage::Fragment, StorageClass::Output);
     let is_builtin = all().any(|own| own.builtin.is_some());
+    let is_of_vertex = |own: &Attributes| {
+        use BuiltIn::*;
+        matches!(own.builtin, Some(Position | PointSize | ClipDistance | CullDistance))
+    };
     let needs_dimension = may_be_patch && !is_patch(types, port) && !is_builtin;
     match () {
         _ if has(Qualifiers::PATCH) && !may_be_patch => {
@@ -140,6 +194,9 @@ fn of_port(module: &Module, stage: Stage, port: &Global, taken: &mut Taken) -> O
             && !matches!(place, (Stage::Mesh, StorageClass::Output) | (Stage::Fragment, StorageClass::Input)) =>
         {
             return Some("only what a mesh shader passes on can belong to a primitive");
+        }
+        _ if has(Qualifiers::PER_PRIMITIVE) && all().any(is_of_vertex) => {
+            return Some("that built-in belongs to a vertex");
         }
         _ if port.attributes.index > u32::from(is_colour && port.attributes.location == Some(0)) => {
             return Some("only the colour at location 0 has a second source");

@@ -340,6 +340,17 @@ fn an_edit_that_would_give_invalid_source_is_named() {
     assert_refused(&parsed("streams.geom"), "setting `Invocations` makes", |edits, all| {
         edits.set_execution_mode(entry(all), "Invocations", &[0.into()]);
     });
+    assert_refused(&parsed("derivative-quads.comp"), "does not divide into groups of four", |edits, all| {
+        edits.set_workgroup_size(entry(all), [4, 1, 1]);
+    });
+    assert_refused(&parsed("patch.tesc"), "fewer elements than there are vertices", |edits, all| {
+        edits.set_execution_mode(entry(all), "OutputVertices", &[4.into()]);
+    });
+    for offset in [2, 4096] {
+        assert_refused(&parsed("feedback-layouts.vert"), "cannot capture the output at that offset", |edits, all| {
+            edits.set_decoration(variable(all, "pair").id(), "Offset", &[offset.into()]);
+        });
+    }
     let old_style = "OpDecorate %B BufferBlock  OpMemberDecorate %B 0 Offset 0  OpDecorate %words ArrayStride 16
         %words = OpTypeRuntimeArray %float  %B = OpTypeStruct %words  %p = OpTypePointer Uniform %B  %b = OpVariable %p Uniform";
     assert_refused(

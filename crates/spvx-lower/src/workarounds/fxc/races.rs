@@ -3,7 +3,7 @@
 //!
 //! ```text
 //! before:  total = total + 1;
-//! after:   if ((index * index & 2) == 0) total = total + 1;
+//! after:   if ((index * index + index & 1) == 0) total = total + 1;
 //! ```
 
 use spirv::BuiltIn;
@@ -30,10 +30,11 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
         varying.contains(value) && !varying.contains(address) && !varying.controls(inst)
     };
     c.rewrite_all_where(&races, |c, inst| {
-        // No square is 2 or 3 modulo 4.
+        // The sum of a number and its square is even.
         let index = c.builtin_input(BuiltIn::LocalInvocationIndex, Type::UINT);
         let square = c.binary(Op::IMul, index, index);
-        let bit = c.binary(Op::BitwiseAnd, square, 2);
+        let sum = c.binary(Op::IAdd, square, index);
+        let bit = c.binary(Op::BitwiseAnd, sum, 1);
         let always = c.compare(Op::IEqual, bit, 0);
         c.when(always, |c| c.out.push(inst));
         Ok(Step::Remove)
