@@ -11,7 +11,7 @@ impl Decoder<'_> {
     /// The type of a vector that has `count` components, if the module may have such a vector.
     pub(super) fn vector_of(&mut self, raw: RawInstruction<'_>, component: Type, count: Value) -> Result<Option<Type>> {
         let length = match self.module.index(count) {
-            _ if !component.is_scalar() || !(self.module.ty(count).is_int() && self.module.ty(count).is_scalar()) => {
+            _ if !(component.is_scalar() && self.module.ty(count).is_int() && self.module.ty(count).is_scalar()) => {
                 return Ok(None);
             }
             Some(0) => return Ok(None),
