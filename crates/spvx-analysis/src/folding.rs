@@ -7,7 +7,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use spirv::BuiltIn;
-use spvx_ir::{EntryPoint, Flags, Function, Memory, Module, Op, Value};
+use spvx_ir::{EntryPoint, Flags, Function, Memory, Module, Op, Scalar, Value};
 
 use crate::loops;
 use crate::ranges::Interval;
@@ -22,7 +22,7 @@ pub struct Folding<'m> {
     results: FxHashMap<Function, SmallVec<[Value; 2]>>,
     /// What each counter is compared with, and whether it rises towards that.
     limits: FxHashMap<Value, (Value, bool)>,
-    /// The values that each counter has in the body of its loop, and those of the local ids, where they are known.
+    /// The values that each counter has in the body of its loop, where they are known.
     counted: FxHashMap<Value, Interval>,
     /// The other variables that a loop with a constant bound stores to.
     stepped: FxHashSet<Value>,
@@ -31,33 +31,25 @@ pub struct Folding<'m> {
     /// The variables whose new values depend on their old ones.
     cyclic: FxHashSet<Value>,
     steps_left: u32,
+    /// The size of the workgroup, if values that are known only at run time have ranges.
+    workgroup: Option<[f64; 3]>,
 }
 
 impl<'m> Folding<'m> {
     /// Follows values through the variables and the calls of `functions`. With none, it sees only constant expressions.
     pub fn new(module: &'m Module, functions: &[Function]) -> Self {
         let (sources, results, limits, counted, stepped, known, cyclic) = Default::default();
-        let mut this = Self { module, sources, results, limits, counted, stepped, known, cyclic, steps_left: 0 };
+        let mut this =
+            Self { module, sources, results, limits, counted, stepped, known, cyclic, steps_left: 0, workgroup: None };
         functions.iter().for_each(|&function| this.note_function(function));
         this
     }
 
-    /// Gives an invocation's place in the workgroup of `entry` its range, where it would otherwise have none.
-    pub fn within_workgroup(mut self, entry: &EntryPoint) -> Self {
-        let module = self.module;
-        let Some([Some(x), Some(y), Some(z)]) = entry.workgroup_size.map(|sizes| sizes.map(|size| module.bits(size)))
-        else {
-            return self;
-        };
-        for global in &module.globals {
-            let count = match global.attributes.builtin {
-                Some(BuiltIn::LocalInvocationIndex) => x.saturating_mul(y).saturating_mul(z),
-                Some(BuiltIn::LocalInvocationId) => x.max(y).max(z),
-                _ => continue,
-            };
-            self.counted.insert(global.value, Interval::new(0.0, count as f64 - 1.0));
-        }
-        self
+    /// Gives a range to the values that are known only at run time too, as FXC does. That of a local id comes from the
+    /// size of the workgroup of `entry`.
+    pub fn at_run_time(self, entry: &EntryPoint) -> Self {
+        let size = |axis: usize| entry.workgroup_size.and_then(|sizes| self.module.bits(sizes[axis]));
+        Self { workgroup: Some([0, 1, 2].map(|axis| size(axis).map_or(f64::INFINITY, |size| size as f64))), ..self }
     }
 
     fn note_function(&mut self, function: Function) {
@@ -124,6 +116,38 @@ impl<'m> Folding<'m> {
     }
 
     fn of(&mut self, value: Value) -> Interval {
+        let Some(size) = self.workgroup else { return self.of_operation(value) };
+        let is_unsigned = self.module.ty(value).scalar() == Scalar::U32;
+        match self.of_local_id(value, size).unwrap_or_else(|| self.of_operation(value)) {
+            // A pointer's range is that of what has been stored through it.
+            range if !(range.is_empty() || range == Interval::ANY) || self.module.is_pointer(value) => range,
+            _ if is_unsigned => Interval::new(0.0, u32::MAX.into()),
+            _ => Interval::ANY,
+        }
+    }
+
+    fn of_local_id(&self, value: Value, size: [f64; 3]) -> Option<Interval> {
+        let module = self.module;
+        let (variable, axis) = match (module.op(value), module.args(value)) {
+            (Op::AccessChain, &[variable, axis]) => (variable, module.index(axis)),
+            (Op::CompositeExtract, &[load]) if module.op(load) == Op::Load => {
+                (module.arg(load, 0), Some(module.literal(value, 0)))
+            }
+            _ => (value, None),
+        };
+        // Direct3D's entry function copies each input to a variable, which has no other store.
+        let copied =
+            self.sources.get(&variable).filter(|stored| stored.len() == 1 && module.op(variable) == Op::Global);
+        let variable = copied.map_or(variable, |stored| module.loaded_from(stored[0]));
+        let count = match (module.global(variable)?.attributes.builtin?, axis) {
+            (BuiltIn::LocalInvocationId, Some(axis)) => *size.get(axis as usize)?,
+            (BuiltIn::LocalInvocationId | BuiltIn::LocalInvocationIndex, _) => size.iter().product(),
+            _ => return None,
+        };
+        Some(Interval::new(0.0, count - 1.0))
+    }
+
+    fn of_operation(&mut self, value: Value) -> Interval {
         let module = self.module;
         let (op, args) = (module.op(value), module.args(value));
         match op {
@@ -143,6 +167,9 @@ impl<'m> Folding<'m> {
             Op::Splat | Op::CopyObject | Op::Pin | Op::Bitcast | Op::SConvert | Op::UConvert => self.of(args[0]),
             Op::ConstantComposite | Op::CompositeConstruct | Op::CompositeInsert | Op::VectorShuffle => {
                 self.of_any(args)
+            }
+            Op::ISub | Op::BitwiseXor if module.loaded_from(args[0]) == module.loaded_from(args[1]) => {
+                Interval::exactly(0.0)
             }
             Op::Select => self.of_any(&args[1..]),
             Op::LogicalAnd | Op::LogicalOr => self.of_any(args),
@@ -181,7 +208,8 @@ impl<'m> Folding<'m> {
         let is_unwritten = sources.is_empty() && module.op(variable) == Op::Local && module.pointee(variable).is_int();
         let mut range =
             if is_unwritten && !self.sources.is_empty() { Interval::exactly(0.0) } else { self.of_any(&sources) };
-        if !range.is_empty() && self.cyclic.contains(&variable) && self.stepped.contains(&variable) {
+        let may_be_stepped = self.workgroup.is_some() || self.stepped.contains(&variable);
+        if !range.is_empty() && self.cyclic.contains(&variable) && may_be_stepped {
             range = Interval::ANY;
         }
         self.known.insert(variable, Some(range));
@@ -205,6 +233,7 @@ fn arithmetic(op: Op, operands: &[Interval]) -> Interval {
         (Op::SClamp, &[a, low, high]) => a.greatest(low).least(high),
         (Op::UMax, &[a, b]) if is_natural(b) => a.greatest(b),
         (Op::BitwiseAnd | Op::UMin, &[_, b]) if is_natural(b) => Interval::new(0.0, b.high),
+        (Op::BitwiseOr, &[a, b]) if is_natural(a) && is_natural(b) => a.greatest(b).hull(a.plus(b)),
         (Op::UMod | Op::SMod, &[_, b]) if b.low > 0.0 => Interval::new(0.0, b.high - 1.0),
         (Op::SDiv | Op::UDiv, &[a, b]) if is_natural(a) && b.low > 0.0 => a.combine(b, |a, b| (a / b).floor()),
         (Op::ShiftRightLogical | Op::ShiftRightArithmetic, &[a, b]) if is_natural(a) && is_natural(b) => {

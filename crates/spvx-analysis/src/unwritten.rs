@@ -26,7 +26,7 @@ struct Accesses {
 
 /// The workgroup variables that `functions` may read before any plain store can have written that part of them.
 pub fn workgroup_variables(module: &Module, entry: &EntryPoint, functions: &[Function]) -> Vec<Value> {
-    let mut folding = Folding::new(module, functions).within_workgroup(entry);
+    let mut folding = Folding::new(module, functions).at_run_time(entry);
     let mut found: FxHashMap<Value, Accesses> = FxHashMap::default();
     for &function in functions {
         let mut open = Vec::new();
@@ -54,7 +54,7 @@ pub fn workgroup_variables(module: &Module, entry: &EntryPoint, functions: &[Fun
         }
     }
     found.retain(|&variable, accesses| !accesses.are_covered(module, module.pointee(variable)));
-    found.into_keys().collect()
+    module.globals.iter().map(|global| global.value).filter(|variable| found.contains_key(variable)).collect()
 }
 
 impl Accesses {

@@ -325,6 +325,8 @@ features! {
     Clusters "cluster acceleration structures" ("GL_NV_cluster_acceleration_structure");
     HitObjects "NVIDIA's hit objects" ("GL_NV_shader_invocation_reorder");
     HitObjectsExt "hit objects" ("GL_EXT_shader_invocation_reorder");
+    NvMatrices "NVIDIA's cooperative matrices" ("GL_NV_cooperative_matrix");
+    NvIntegerMatrices "NVIDIA's cooperative matrices of integers" ("GL_NV_integer_cooperative_matrix");
     CooperativeMatrix "cooperative matrices" ("GL_KHR_cooperative_matrix");
     CooperativeMatrix2 "converting cooperative matrices" ("GL_NV_cooperative_matrix2");
     CooperativeVector "cooperative vectors" ("GL_NV_cooperative_vector");

@@ -1,7 +1,7 @@
 //! Sampling, fetching, reading, writing and querying images.
 
-use smallvec::SmallVec;
 use spirv::Dim;
+use spvx_emit::Precedence;
 use spvx_ir::{Flags, ImageAccess, ImageType, Op, Qualifiers, Stage, TypeDef, Value};
 
 use crate::features::Feature;
@@ -141,7 +141,16 @@ fn access(p: &mut Printer<'_>, op: Op, image: ImageType, access: ImageAccess) {
         bias,
         component,
     ];
-    p.arguments(&operands.into_iter().flatten().collect::<SmallVec<[Value; 8]>>());
+    // A compiler rejects an offset that is out of range, even where the host has switched the call off.
+    let is_macro =
+        |&own: &Value| op != Op::ImageGather && !p.dialect.is_vulkan() && p.module.has(own, Flags::SPECIALIZED);
+    let clamped = offset.filter(is_macro);
+    p.put("(");
+    p.list(operands.into_iter().flatten(), |p, operand| match Some(operand) == clamped {
+        true => p.template("clamp($0, gl_MinProgramTexelOffset, gl_MaxProgramTexelOffset)", &[operand]),
+        false => p.expression(operand, Precedence::Any),
+    });
+    p.put(")");
     // The desktop's `shadow2D` gives a vector.
     p.put(if is_legacy && image.depth && !p.dialect.version.is_es() { ".x" } else { "" });
 }

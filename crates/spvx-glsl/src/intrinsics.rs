@@ -108,6 +108,11 @@ intrinsics! {
         CooperativeMatrixStoreKHR "coopMatStore" "($1, @, $3, int($2))",
         CooperativeMatrixMulAddKHR "coopMatMulAdd",
     }
+    NvMatrices {
+        CooperativeMatrixLoadNV "coopMatLoadNV" "(%, @, $1, $2)",
+        CooperativeMatrixStoreNV "coopMatStoreNV" "($1, @, $2, $3)",
+        CooperativeMatrixMulAddNV "coopMatMulAddNV",
+    }
     CooperativeMatrix2 { CooperativeMatrixTransposeNV "coopMatTransposeNV" "(%, $0)", }
     CooperativeVector {
         CooperativeVectorLoadNV "coopVecLoadNV" "(%, $0, $1)",

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 use spirv::{BuiltIn, ExecutionMode, StorageClass};
 use spvx_emit::{INDEX_ATTRIBUTES, Symbol};
 use spvx_ir::{Attributes, Global, Qualifiers, Stage, Type};
+use spvx_lower::interface::distances_per_vertex;
 use spvx_lower::target::Policies;
 
 use crate::features::Feature;
@@ -155,8 +156,9 @@ fn direction(global: &Global) -> &'static str {
 fn needs_vertex_block(p: &Printer<'_>, ports: &[&Global]) -> bool {
     let needs_it = |global: &&Global| {
         let attributes = global.attributes;
-        let has_more_to_say = attributes.has(Qualifiers::INVARIANT)
-            || matches!(attributes.builtin, Some(BuiltIn::ClipDistance | BuiltIn::CullDistance));
+        let needs_length = matches!(attributes.builtin, Some(BuiltIn::ClipDistance | BuiltIn::CullDistance))
+            && (p.dialect.is_vulkan() || distances_per_vertex(&p.module.types, global).is_none());
+        let has_more_to_say = attributes.has(Qualifiers::INVARIANT | Qualifiers::BLOCK) || needs_length;
         (attributes.has(Qualifiers::ARRAYED) && has_more_to_say)
             || attributes.has(Qualifiers::PASSTHROUGH)
             || (is_captured(p, &attributes) && attributes.offset.is_some())
@@ -232,7 +234,7 @@ fn pixel_local_block(p: &mut Printer<'_>, class: StorageClass, ports: &mut Small
 
 fn redeclare_builtin(p: &mut Printer<'_>, global: &Global, builtin: BuiltIn) {
     let (name, attributes) = (p.symbol_of(global.value), global.attributes);
-    if matches!(builtin, BuiltIn::ClipDistance | BuiltIn::CullDistance) {
+    if matches!(builtin, BuiltIn::ClipDistance | BuiltIn::CullDistance) && !attributes.has(Qualifiers::ARRAYED) {
         p.put(direction(global));
         p.precision(global.ty, false);
         p.declarator(global.ty, name);

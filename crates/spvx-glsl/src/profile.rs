@@ -185,7 +185,7 @@ pub(crate) fn of(module: &Module, version: Version, options: &Options) -> Profil
         workarounds: OF_MESA
             | Workarounds::MESA_COMPARISONS
             | if version.is_es() { OF_MESA_ES } else { Workarounds::empty() },
-        policies: Policies::BOTTOM_UP_ROWS | Policies::INDEXED_BASE_VERTEX,
+        policies: Policies::BOTTOM_UP_ROWS | Policies::INDEXED_BASE_VERTEX | Policies::IMPLICIT_VERTEX_BLOCK,
         samplers: Samplers::Combined,
         image_calls: ImageCalls::Functions,
         subgroups: subgroups(version, options),

@@ -74,6 +74,11 @@ pub(crate) fn extension(p: &mut Printer<'_>, ty: Type) {
         Spv::TypeRayQueryKHR => ("rayQueryEXT", Feature::RayQuery),
         Spv::TypeHitObjectNV => ("hitObjectNV", Feature::HitObjects),
         Spv::TypeCooperativeMatrixKHR => ("coopmat", Feature::CooperativeMatrix),
+        Spv::TypeCooperativeMatrixNV if def.component.is_float() => ("fcoopmatNV", Feature::NvMatrices),
+        Spv::TypeCooperativeMatrixNV if def.component.scalar().is_signed() => {
+            ("icoopmatNV", Feature::NvIntegerMatrices)
+        }
+        Spv::TypeCooperativeMatrixNV => ("ucoopmatNV", Feature::NvIntegerMatrices),
         Spv::TypeTensorARM => ("tensorARM", Feature::Tensors),
         _ => ("coopvecNV", Feature::CooperativeVector),
     };
@@ -88,7 +93,12 @@ pub(crate) fn extension(p: &mut Printer<'_>, ty: Type) {
     p.put(name);
     if def.component != Type::VOID {
         p.put("<");
-        numeric(p, def.component);
+        if def.op == Spv::TypeCooperativeMatrixNV {
+            require_scalar(p, def.component.scalar());
+            p.number(def.component.bits());
+        } else {
+            numeric(p, def.component);
+        }
         for &parameter in &def.parameters {
             p.put(", ");
             p.index(p.module.resolve(parameter));

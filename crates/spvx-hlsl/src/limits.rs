@@ -33,7 +33,7 @@ fn registers(p: &Printer<'_>, elements: &[Element]) -> u32 {
             None => {
                 port.attributes.qualifiers & (Qualifiers::NO_PERSPECTIVE | Qualifiers::CENTROID | Qualifiers::SAMPLE)
             }
-            Some(BuiltIn::Position) => Qualifiers::empty(),
+            Some(BuiltIn::Position | BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner) => Qualifiers::empty(),
             _ if !has(p, Feature::SystemValues) => continue,
             Some(BuiltIn::FragCoord | BuiltIn::VertexIndex | BuiltIn::InstanceIndex) => Qualifiers::empty(),
             Some(builtin) if is_scalar_in_register(builtin) => Qualifiers::FLAT,

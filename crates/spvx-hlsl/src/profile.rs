@@ -106,6 +106,7 @@ const OF_FXC_FROM_MODEL_4: Workarounds = Workarounds::of(&[
     Workarounds::FXC_TWIN_JUMPS,
     Workarounds::FXC_VARYING_BARRIERS,
     Workarounds::FXC_COMMON_STORES,
+    Workarounds::FXC_BOUNDED_UNDEFINED,
     Workarounds::FXC_NORMALIZED_TEXELS,
 ]);
 

@@ -66,6 +66,10 @@ bitflags::bitflags! {
     }
 }
 
+impl Qualifiers {
+    pub const INTERPOLATION: Self = Self::FLAT.union(Self::NO_PERSPECTIVE).union(Self::CENTROID).union(Self::SAMPLE);
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Attributes {
     pub qualifiers: Qualifiers,

@@ -117,7 +117,8 @@ impl Module {
         }
     }
 
-    fn loaded_from(&self, handle: Value) -> Value {
+    /// The pointer that `handle` was loaded from, or else the value itself.
+    pub fn loaded_from(&self, handle: Value) -> Value {
         if self.op(handle) == Op::Load { self.arg(handle, 0) } else { handle }
     }
 

@@ -13,8 +13,12 @@ use crate::{Function, Module, Op, Result, Value};
 /// Checks `function`. An error holds the instruction that breaks an invariant, and says what is wrong with it.
 pub fn verify(module: &Module, function: Function) -> Result<(), (Value, String)> {
     let (mut defined, mut open) = (FxHashSet::default(), Vec::new());
+    let mut labels = FxHashSet::default();
     for &value in &module.functions[function].body {
         verify_instruction(module, value, &mut defined, &mut open).map_err(|fault| (value, fault))?;
+        if module.op(value).opens_construct() && !labels.insert(module.literal(value, 0)) {
+            return Err((value, "another construct has its label".into()));
+        }
     }
     open.pop().map_or(Ok(()), |construct| Err((construct, "it has no end".into())))
 }

@@ -13,6 +13,7 @@ mod shapes;
 mod signatures;
 mod structs;
 mod uniforms;
+mod vertex_blocks;
 
 use spvx_ir::{EntryPoint, Module, Qualifiers, Stage};
 use spvx_lower::interface::Program;

@@ -2,14 +2,11 @@
 
 use spirv::StorageClass;
 use spvx_analysis::layout::location_count;
-use spvx_ir::{Attributes, Flags, Global, Qualifiers, Type, Value};
+use spvx_ir::{Attributes, Flags, Global, Qualifiers, Stage, Type, Value};
 use spvx_lower::target::Api;
 
 use crate::shapes::Shapes;
-use crate::{Boundary, Lowered, Mismatch, signatures};
-
-const INTERPOLATION: Qualifiers =
-    Qualifiers::FLAT.union(Qualifiers::NO_PERSPECTIVE).union(Qualifiers::CENTROID).union(Qualifiers::SAMPLE);
+use crate::{Boundary, Lowered, Mismatch, signatures, vertex_blocks};
 
 /// An output of the stage at position `writer`, and the input of the next stage that is declared like it.
 pub struct Varying {
@@ -49,6 +46,8 @@ pub fn join_ports(stages: &mut [Lowered], writer: usize, boundary: &Boundary) ->
     let [from, to] = stages.get_disjoint_mut([writer, writer + 1]).expect("a boundary has a stage on each side");
     if to.program.links_by_register {
         signatures::mirror(from, to);
+    } else if to.program.slots.api == Api::OpenGl && to.program.entry.stage == Stage::TessellationEvaluation {
+        vertex_blocks::share(from, to);
     }
     let (outputs, mut varyings) = (from.located(StorageClass::Output), Vec::new());
     for input in to.located(StorageClass::Input) {
@@ -90,7 +89,8 @@ pub fn join_ports(stages: &mut [Lowered], writer: usize, boundary: &Boundary) ->
 /// writer whether it is invariant.
 fn share_qualifiers(from: &mut Lowered, output: &Global, to: &mut Lowered, input: &Global) {
     let (written, read) = (output.attributes.qualifiers, input.attributes.qualifiers);
-    from.attributes(output.value).qualifiers = (written - INTERPOLATION) | (read & INTERPOLATION);
+    from.attributes(output.value).qualifiers =
+        (written - Qualifiers::INTERPOLATION) | (read & Qualifiers::INTERPOLATION);
     to.attributes(input.value).qualifiers.set(Qualifiers::INVARIANT, written.contains(Qualifiers::INVARIANT));
     let relaxed = Flags::RELAXED_PRECISION;
     let is_relaxed = from.module.has(output.value, relaxed) && to.module.has(input.value, relaxed);

@@ -60,6 +60,7 @@ pub fn lower(
     c.pass("cross-names", compat::rename)?;
     workarounds::before_resources(c, &usage)?;
     resources::run(c, census, &usage, &pairs)?;
+    workarounds::before_stage_io(c)?;
     stage_io::run(c, back_end.wrap_entry)?;
     workarounds::before_legalize(c)?;
     let loop_bounds = legalize::run(c)?;

@@ -82,7 +82,7 @@ impl Decoder<'_> {
 
     fn specialized_operation(&mut self, raw: RawInstruction<'_>) -> Result<Op> {
         let ([_, _, opcode], operands) = raw.split()?;
-        if opcode == Spv::CooperativeMatrixLengthKHR as u32 {
+        if opcode == Spv::CooperativeMatrixLengthKHR as u32 || opcode == Spv::CooperativeMatrixLengthNV as u32 {
             return self.push_undefined(raw, raw.word(3)?).map(|()| Op::CooperativeMatrixLength);
         }
         let is_arithmetic = |op: &Op| op.effects() == Effects::empty() && !op.operands().contains(&Rule::Pointer);

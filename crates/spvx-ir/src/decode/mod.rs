@@ -168,6 +168,7 @@ impl<'a> Decoder<'a> {
             | Spv::TypeHitObjectNV
             | Spv::TypeHitObjectEXT
             | Spv::TypeCooperativeMatrixKHR
+            | Spv::TypeCooperativeMatrixNV
             | Spv::TypeVectorIdEXT
             | Spv::TypeTensorARM
             | Spv::TypeFunction => {

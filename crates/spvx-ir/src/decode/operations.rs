@@ -66,7 +66,7 @@ impl Decoder<'_> {
             Spv::TerminateRayNV => self.statement(raw, Op::TerminateRayKHR).map(drop),
             Spv::TraceNV => self.with_payload_location(Op::TraceRayKHR, raw),
             Spv::ExecuteCallableNV => self.with_payload_location(Op::ExecuteCallableKHR, raw),
-            Spv::CooperativeMatrixLengthKHR => {
+            Spv::CooperativeMatrixLengthKHR | Spv::CooperativeMatrixLengthNV => {
                 self.push_undefined(raw, raw.word(2)?)?;
                 self.expression(raw, Op::CooperativeMatrixLength).map(drop)
             }

@@ -79,14 +79,19 @@ impl Decoder<'_> {
             (Spv::TypeVectorIdEXT, &[component, count]) => {
                 return self.vector_of(raw, self.ty(raw, component)?, self.global_value(raw, count)?);
             }
-            (Spv::TypeCooperativeMatrixKHR, &[component, _, _, _, _]) | (Spv::TypeTensorARM, &[component, _, ..]) => {
+            (Spv::TypeCooperativeMatrixKHR, &[component, _, _, _, _])
+            | (Spv::TypeCooperativeMatrixNV, &[component, _, _, _])
+            | (Spv::TypeTensorARM, &[component, _, ..]) => {
                 let component = self.ty(raw, component)?;
                 if !component.is_scalar() {
                     return Ok(None);
                 }
                 // A tensor's shape is no part of its type in any target.
-                let allowed: &[_] =
-                    if op == Spv::TypeTensorARM { &[COUNT] } else { &[SCOPE, COUNT, COUNT, MATRIX_USE] };
+                let allowed: &[_] = if op == Spv::TypeTensorARM {
+                    &[COUNT]
+                } else {
+                    &[SCOPE, COUNT, COUNT, MATRIX_USE][..operands.len() - 1]
+                };
                 for (&id, allowed) in operands[1..].iter().zip(allowed) {
                     if self.module.bits(self.global_value(raw, id)?).is_some_and(|bits| !allowed.contains(&bits)) {
                         return Err(bad_id(raw, id, "has a value that the type does not allow"));

@@ -445,6 +445,9 @@ operations! {
     core [CooperativeMatrixLoadKHR] (Pointer, IntScalar, IntScalar) ..Literals -> Any, [READ LANES];
     core [CooperativeMatrixStoreKHR] (Pointer, Any, IntScalar, IntScalar) ..Literals -> Nothing, [WRITE LANES];
     core [CooperativeMatrixMulAddKHR] (Any, Any, Any) ..Literals -> Any, [LANES];
+    core [CooperativeMatrixLoadNV] (Pointer, IntScalar, Is(BOOL)) ..Literals -> Any, [READ LANES];
+    core [CooperativeMatrixStoreNV] (Pointer, Any, IntScalar, Is(BOOL)) ..Literals -> Nothing, [WRITE LANES];
+    core [CooperativeMatrixMulAddNV] (Any, Any, Any) -> Any, [LANES];
     core [CooperativeMatrixConvertNV CooperativeMatrixTransposeNV] (Any) -> Any, [LANES];
     own [
         /// How many components of a cooperative matrix each invocation holds. Its argument is any matrix of that type.

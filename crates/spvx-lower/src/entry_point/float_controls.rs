@@ -88,7 +88,7 @@ fn computes_in(c: &Cursor<'_>, inst: Value, width: u32) -> bool {
         || op.is_float_arithmetic()
         || op.is_subgroup_arithmetic()
         || (op.has(Effects::DERIVATIVE) && !op.is_about_images())
-        || matches!(op, AtomicFAdd | AtomicFMin | AtomicFMax | CooperativeMatrixMulAddKHR);
+        || matches!(op, AtomicFAdd | AtomicFMin | AtomicFMax | CooperativeMatrixMulAddKHR | CooperativeMatrixMulAddNV);
     let has_width = |&value: &Value| {
         let ty = c.types.cooperative(c.ty(value)).unwrap_or(c.ty(value));
         ty.is_numeric() && ty.scalar().is_float() && ty.bits() == width

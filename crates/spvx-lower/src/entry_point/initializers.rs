@@ -2,32 +2,22 @@
 
 use spirv::{BuiltIn, StorageClass};
 use spvx_analysis::interface::{Interface, Usage};
-use spvx_analysis::unwritten;
 use spvx_ir::{Flags, Global, Op, Result, Stage, Traits, Type};
 
 use crate::rewrite::Cursor;
-use crate::target::{Capabilities, Policies, Workarounds};
+use crate::target::{Capabilities, Policies};
 
 /// Emits the stores, and gives the number of instructions that were added to the entry function.
 pub(super) fn move_to_entry(c: &mut Cursor<'_>, interface: &Interface) -> Result<usize> {
     // A hull shader runs several invocations one after another, so each has to reset the private variables itself.
     let is_hull = c.follows(Policies::PORTS_IN_SIGNATURE) && c.entry.stage == Stage::TessellationControl;
-    let has_shared_memory = c.globals.iter().any(|global| global.class == StorageClass::Workgroup);
-    let unwritten = match has_shared_memory && c.avoids(Workarounds::FXC_UNWRITTEN_SHARED_MEMORY) {
-        true => unwritten::workgroup_variables(c, &c.entry, &c.functions),
-        false => Vec::new(),
-    };
     c.prologue(|c| {
         let (mut shared, mut has_shared_outputs) = (Vec::new(), false);
         for index in 0..c.globals.len() {
             let Global { value, class, ty, initializer, .. } = c.globals[index];
-            let needs_zero = match class {
-                StorageClass::Workgroup => unwritten.contains(&value),
-                StorageClass::Private => {
-                    c.target.options.zeroed_variables && !c.types.traits(ty).contains(Traits::QUERY)
-                }
-                _ => false,
-            };
+            let needs_zero = class == StorageClass::Private
+                && c.target.options.zeroed_variables
+                && !c.types.traits(ty).contains(Traits::QUERY);
             let Some(initializer) = initializer.or_else(|| needs_zero.then(|| c.zero(ty))) else { continue };
             if !(interface.usage(index).is_used()
                 || (class == StorageClass::Output && c.entry.interface.contains(&value)))
@@ -64,10 +54,8 @@ pub(super) fn move_to_entry(c: &mut Cursor<'_>, interface: &Interface) -> Result
         }
         let has_shared_memory = !shared.is_empty();
         if has_shared_memory {
-            let invocation = c.builtin_input(BuiltIn::LocalInvocationIndex, Type::UINT);
+            c.store_in_first_invocation(&shared);
             c.interface.ports.clear();
-            let is_first = c.compare(Op::IEqual, invocation, 0);
-            c.when(is_first, |c| shared.into_iter().for_each(|(variable, zero)| c.store(variable, zero)));
         }
         if has_shared_outputs || has_shared_memory {
             c.wait_for_workgroup();

@@ -19,6 +19,13 @@ pub fn has_vertex_dimension(types: &Types, stage: Stage, global: &Global) -> boo
     may_be && types.is_array(global.ty) && !is_patch(types, global)
 }
 
+/// How many clip or cull distances each vertex has, if `global` holds a fixed number of them for several vertices.
+pub fn distances_per_vertex(types: &Types, global: &Global) -> Option<u32> {
+    let is_distance =
+        matches!(global.attributes.builtin, Some(spirv::BuiltIn::ClipDistance | spirv::BuiltIn::CullDistance));
+    types.part_count(types.part(global.ty, 0).filter(|_| is_distance && global.attributes.has(Qualifiers::ARRAYED))?)
+}
+
 pub fn is_patch(types: &Types, global: &Global) -> bool {
     let members = types.members(types.innermost(global.ty));
     global.attributes.has(Qualifiers::PATCH) || members.iter().any(|member| member.attributes.has(Qualifiers::PATCH))

@@ -94,6 +94,13 @@ impl Cursor<'_> {
         self.store(trips, next);
     }
 
+    /// Has the first invocation of the workgroup store each value in its variable.
+    pub fn store_in_first_invocation(&mut self, stores: &[(Value, Value)]) {
+        let invocation = self.builtin_input(spirv::BuiltIn::LocalInvocationIndex, Type::UINT);
+        let is_first = self.compare(Op::IEqual, invocation, 0);
+        self.when(is_first, |c| stores.iter().for_each(|&(variable, value)| c.store(variable, value)));
+    }
+
     /// Emits a barrier at which the workgroup waits, and that orders its memory.
     pub fn wait_for_workgroup(&mut self) {
         let semantics = MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::WORKGROUP_MEMORY;

@@ -150,9 +150,23 @@ impl Cursor<'_> {
             c.copy_body(&def.body, &mut copies);
             Ok(())
         })?;
+        self.relabel(&body);
         let result = (def.result != Type::VOID).then(|| self.temporary(def.result));
         self.splice(body, result, |_, _| Ok(Step::Keep))?;
         Ok(result.map_or(Step::Remove, |result| Step::Replace(self.load(result))))
+    }
+
+    /// Gives the constructs of a copied body labels of their own, since one function may get several copies.
+    fn relabel(&mut self, body: &[Value]) {
+        let mut labels = FxHashMap::default();
+        for &inst in body {
+            let op = self.op(inst);
+            if op.opens_construct() || matches!(op, Op::Exit | Op::Continue | Op::While) {
+                let (args, mut literals) = (self.args(inst).to_vec(), self.literals(inst).to_vec());
+                literals[0] = *labels.entry(literals[0]).or_insert_with(|| self.new_labels(1));
+                self.redefine(inst, op, &args, &literals);
+            }
+        }
     }
 
     /// Puts the body of the old entry function in its wrapper, and shows `visit` each instruction.

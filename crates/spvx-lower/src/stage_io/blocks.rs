@@ -18,7 +18,7 @@ use spvx_ir::{
 };
 
 use super::leaves::MAX_LOCATIONS;
-use crate::interface::is_patch;
+use crate::interface::{distances_per_vertex, is_patch};
 use crate::rewrite::{Cursor, Step};
 use crate::target::{Capabilities, Policies};
 
@@ -202,7 +202,9 @@ fn redirect(c: &mut Cursor<'_>, inst: Value, members: &Members) -> Result<Step> 
         return Ok(Step::Keep);
     };
     let (parts, vertices) = (members.get(&global.value), usize::from(global.attributes.has(Qualifiers::ARRAYED)));
-    let needed = vertices + usize::from(parts.is_some() || is_kept(c, &global) || is_sample_mask(c, &global));
+    let distances = c.follows(Policies::IMPLICIT_VERTEX_BLOCK).then(|| distances_per_vertex(&c.types, &global));
+    let count = parts.map(|parts| parts.len() as u32).or(distances.flatten());
+    let needed = vertices + usize::from(count.is_some() || is_kept(c, &global) || is_sample_mask(c, &global));
     if needed == 0 {
         return Ok(Step::Keep);
     }
@@ -211,10 +213,9 @@ fn redirect(c: &mut Cursor<'_>, inst: Value, members: &Members) -> Result<Step> 
     }
     let pointer = if op == Op::AccessChain { inst } else { c.arg(inst, 0) };
     let mut path: Path = c.place(pointer).path;
+    let is_picked = path.get(vertices).is_some_and(|&index| c.index(index).is_some());
     match (op, parts) {
-        (Op::AccessChain, Some(_)) if path.get(vertices).is_none_or(|&index| c.index(index).is_none()) => {
-            Ok(Step::Remove)
-        }
+        (Op::AccessChain, _) if count.is_some() && !is_picked => Ok(Step::Remove),
         (Op::AccessChain, Some(parts)) => {
             let part = parts[(c.index(path.remove(vertices)).unwrap_or(0) as usize).min(parts.len() - 1)];
             if c.declaration(part).attributes.builtin.is_some() && !c.interface.ports.contains(&part) {
@@ -222,9 +223,8 @@ fn redirect(c: &mut Cursor<'_>, inst: Value, members: &Members) -> Result<Step> 
             }
             Ok(Step::Replace(c.chain(part, &path)))
         }
-        (_, Some(parts)) if path.len() >= needed => {
-            let (selector, elements) =
-                (c.convert(path[vertices], Type::INT.scalar()), Vec::from_iter(0..parts.len() as u32));
+        _ if let Some(count) = count.filter(|_| path.len() >= needed && (parts.is_some() || !is_picked)) => {
+            let (selector, elements) = (c.convert(path[vertices], Type::INT.scalar()), Vec::from_iter(0..count));
             c.dispatch(selector, &elements, c.ty(inst), |c, element| {
                 path[vertices] = c.int(element);
                 let (pointer, copy) = (c.chain(global.value, &path), c.reissue(inst, c.ty(inst)));

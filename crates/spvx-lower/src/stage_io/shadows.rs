@@ -19,15 +19,13 @@ use crate::target::{Capabilities, INTERPOLATIONS, Policies, Workarounds};
 /// Gives `false` if the stage needs only the ordinary entry function.
 pub type EntryWrapper = fn(&mut Cursor<'_>, &mut Copies, &Copies) -> Result<bool>;
 
-const INTERPOLATION: Qualifiers =
-    Qualifiers::FLAT.union(Qualifiers::NO_PERSPECTIVE).union(Qualifiers::CENTROID).union(Qualifiers::SAMPLE);
-
 pub(super) fn run(c: &mut Cursor<'_>, wrap_entry: Option<EntryWrapper>) -> Result<()> {
     let globals = || c.interface.ports.iter().filter_map(|&port| c.global(port));
     // GLSL wants everything in a location to have one type and one interpolation.
     let clashes = |a: &Global, other: &Global| {
-        let kind =
-            |global: &Global| (c.types.innermost(global.ty).scalar(), global.attributes.qualifiers & INTERPOLATION);
+        let kind = |global: &Global| {
+            (c.types.innermost(global.ty).scalar(), global.attributes.qualifiers & Qualifiers::INTERPOLATION)
+        };
         (a.class, a.attributes.location) == (other.class, other.attributes.location) && kind(a) != kind(other)
     };
     let is_packed = globals()

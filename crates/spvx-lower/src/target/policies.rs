@@ -22,6 +22,9 @@ flags! {
         DRAW_UNIFORM_INDICES,
         /// The framebuffer's first row is at the bottom.
         BOTTOM_UP_ROWS,
+        /// Two stages link only if they redeclare `gl_PerVertex` alike, or not at all. So the distances of each vertex
+        /// are left with no length, and take only constant indices.
+        IMPLICIT_VERTEX_BLOCK,
         /// The built-in base vertex is zero in a draw without indices.
         INDEXED_BASE_VERTEX,
         /// The functions that count and find bits take and give unsigned integers.

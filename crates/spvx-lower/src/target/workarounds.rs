@@ -44,6 +44,9 @@ flags! {
         FXC_NEGATIVE_ZERO,
         /// `?:` is no constant expression in the length of an array. Test: `specialized-expressions.comp`.
         FXC_SELECT_IN_LENGTH,
+        /// An index or a divisor is rejected if its range at run time holds no valid value (X3504, X4010). Test:
+        /// `undefined-by-range.comp`.
+        FXC_BOUNDED_UNDEFINED,
         /// A read of workgroup memory is rejected if no plain store can have written that part (X4000, X4575). Test:
         /// `workgroup-memory-partly-written.comp`.
         FXC_UNWRITTEN_SHARED_MEMORY,

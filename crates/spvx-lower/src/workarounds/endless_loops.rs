@@ -18,9 +18,11 @@ pub(super) fn find(c: &Cursor<'_>, folding: &mut Folding<'_>) -> Vec<Value> {
     // The oldest targets bound every loop anyway.
     for &function in c.functions.iter().filter(|_| c.can(Capabilities::GENERAL_LOOPS)) {
         let body = &c.module.functions[function].body;
-        let uncounted =
-            loops::find(c, body).into_iter().filter(|shape| shape.counter.is_none() || shape.guard.is_none());
-        found.extend(uncounted.filter(|shape| may_be_endless(c, folding, body, shape)).map(|shape| body[shape.start]));
+        let is_endless = |shape: &Loop| match shape.counter.and(shape.guard) {
+            Some(_) => misses_its_limit(c, body, shape),
+            None => may_be_endless(c, folding, body, shape),
+        };
+        found.extend(loops::find(c, body).into_iter().filter(is_endless).map(|shape| body[shape.start]));
     }
     found
 }
@@ -34,6 +36,20 @@ pub(super) fn bound(c: &mut Cursor<'_>, loops: &[Value]) -> Result<()> {
         c.open_finite_loop(c.literal(inst, 0));
         Ok(Step::Remove)
     })
+}
+
+/// Whether the test of a counted loop holds for every number, or its counter may step over the one that ends it.
+fn misses_its_limit(c: &Cursor<'_>, body: &[Value], shape: &Loop) -> bool {
+    let Some((test, counter)) = shape.constant_test(c, body).zip(shape.counter) else { return false };
+    let (limit, all_ones) = (c.bits(c.arg(test, 1)), c.ty(counter.step).scalar().mask());
+    match c.op(test) {
+        Op::UGreaterThanEqual => limit == Some(0),
+        Op::ULessThanEqual => limit == Some(all_ones),
+        Op::INotEqual => {
+            c.bits(c.arg(counter.step, 1)).is_some_and(|step| step % 2 == 0) && shape.constant_trips(c, body).is_none()
+        }
+        _ => false,
+    }
 }
 
 /// Whether each exit has a condition that may fold, and nothing is sure to change what those conditions read.

@@ -23,6 +23,11 @@ pub(crate) fn before_resources(c: &mut Cursor<'_>, usage: &Usage) -> Result<()> 
     c.pass("races", fxc::races::run)
 }
 
+/// Runs once the blocks that alias each other in workgroup memory have become one variable.
+pub(crate) fn before_stage_io(c: &mut Cursor<'_>) -> Result<()> {
+    c.pass("unwritten", fxc::unwritten::run)
+}
+
 pub(crate) fn before_legalize(c: &mut Cursor<'_>) -> Result<()> {
     c.pass("unreached", unreached::run)?;
     c.pass("normalized-texels", fxc::normalized_texels::run)?;

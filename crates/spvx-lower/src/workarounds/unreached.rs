@@ -24,7 +24,8 @@ type Suspect = (usize, Option<Type>);
 
 pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     let folds_all = c.avoids(Workarounds::HLSL_FOLDED_UNDEFINED);
-    if !folds_all && c.specialized.is_empty() {
+    let has_table = || c.interface.variables.iter().any(|&variable| c.has(variable, Flags::TABLE));
+    if !folds_all && c.specialized.is_empty() && !has_table() {
         return Ok(());
     }
     if c.traits.contains(Traits::SPECIALIZED) {
@@ -38,8 +39,13 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     if !suspects.is_empty() || (folds_all && has_loop) {
         let mut folding = Folding::new(c, if folds_all { &c.functions } else { &[] });
         let mut undefined = FxHashMap::<Value, SmallVec<[Suspect; 1]>>::default();
-        for (inst, suspect) in suspects.into_iter().filter(|&(inst, own)| may_be_undefined(c, &mut folding, inst, own))
-        {
+        let mut bounds = (c.avoids(Workarounds::FXC_BOUNDED_UNDEFINED) && !suspects.is_empty())
+            .then(|| Folding::new(c, &c.functions).at_run_time(&c.entry));
+        suspects.retain(|&(inst, own)| {
+            may_be_undefined(c, &mut folding, inst, own)
+                || bounds.as_mut().is_some_and(|bounds| is_always_undefined(c, bounds, inst, own))
+        });
+        for (inst, suspect) in suspects {
             undefined.entry(inst).or_default().push(suspect);
         }
         let endless = if folds_all && has_loop { endless_loops::find(c, &mut folding) } else { Vec::new() };
@@ -135,12 +141,22 @@ fn may_be_undefined(c: &Cursor<'_>, folding: &mut Folding<'_>, inst: Value, (pos
         Length::Specialized(count) if c.can(Capabilities::SPECIALIZATION) => {
             c.bits(operand).is_some_and(|index| index >= surely_there(c, count).into())
         }
-        _ if c.can(Capabilities::SPECIALIZATION) => false,
+        // glslang does not fold a specialisation constant.
+        _ if c.can(Capabilities::SPECIALIZATION) && constants == Interval::ANY => false,
         Length::Fixed(count) => !Interval::new(0.0, f64::from(count - 1)).contains(constants),
         Length::Specialized(count) => {
             !Interval::exactly(0.0).contains(constants) && !folding.counts_up_to(operand, count)
         }
         Length::Runtime => constants.may_be_negative() && !c.avoids(Workarounds::HLSL_FOLDED_UNDEFINED),
+    }
+}
+
+fn is_always_undefined(c: &Cursor<'_>, bounds: &mut Folding<'_>, inst: Value, (position, indexed): Suspect) -> bool {
+    let range = bounds.constants(c.arg(inst, position));
+    match indexed.map(|ty| length(c, ty)) {
+        Some(Length::Fixed(count)) => range.within(Interval::new(0.0, f64::from(count - 1))).is_empty(),
+        Some(_) => false,
+        None => range == Interval::exactly(0.0),
     }
 }
 

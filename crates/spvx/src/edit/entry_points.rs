@@ -64,6 +64,7 @@ fn stages(mode: ExecutionMode) -> Option<&'static [Stage]> {
         | OutputTriangleStrip => &[Geometry],
         Triangles => &[TessellationControl, TessellationEvaluation, Geometry],
         OutputVertices => &[TessellationControl, TessellationEvaluation, Geometry, Mesh],
+        Xfb => &[Vertex, TessellationControl, TessellationEvaluation, Geometry],
         OutputPoints => &[Geometry, Mesh],
         OutputLinesEXT | OutputTrianglesEXT | OutputPrimitivesEXT => &[Mesh],
         _ => return None,

@@ -8,7 +8,7 @@ use spirv::{BuiltIn, ExecutionMode, StorageClass};
 use spvx_analysis::calls::CallGraph;
 use spvx_analysis::interface::{Access, Interface, Usage};
 use spvx_analysis::layout::{captured_size, location_count};
-use spvx_ir::{Attributes, EntryPoint, Global, Module, Qualifiers, ResourceKind, Stage, Traits, Type};
+use spvx_ir::{Attributes, EntryPoint, Global, Member, Module, Qualifiers, ResourceKind, Stage, Traits, Type};
 use spvx_lower::interface::{has_vertex_dimension, is_patch};
 
 use super::{Edits, Item};
@@ -101,6 +101,7 @@ fn of_modes(module: &Module, entry: &EntryPoint) -> Option<&'static str> {
         {
             "the workgroup does not divide into groups of four"
         }
+        _ if (0..3).any(|axis| size(axis) > Some([1024, 1024, 64][axis])) => "no device is sure to take that workgroup",
         _ if is_beyond(Invocations, 32) => "a geometry shader has from 1 to 32 invocations",
         _ if is_beyond(OutputVertices, most_vertices) || is_beyond(OutputPrimitivesEXT, 256) => {
             "no device is sure to take that number of vertices or primitives"
@@ -155,8 +156,8 @@ fn of_capture(
         let overlaps = captured.iter().any(|(other, bytes)| *other == buffer && bytes.start < end && start < bytes.end);
         captured.push((buffer, start..end));
         let is_aligned = start.is_multiple_of(module.types.innermost(ty).bits().div_ceil(8).max(4));
-        (overlaps || !is_aligned || end > if stride == 0 { MAX_CAPTURED } else { stride })
-            .then_some("transform feedback cannot capture the output at that offset")
+        (overlaps || !is_aligned || buffer > 3 || end > if stride == 0 { MAX_CAPTURED } else { stride })
+            .then_some("transform feedback cannot capture the output at that place")
     })
 }
 
@@ -197,6 +198,12 @@ fn of_port(module: &Module, stage: Stage, port: &Global, taken: &mut Taken) -> O
         }
         _ if has(Qualifiers::PER_PRIMITIVE) && all().any(is_of_vertex) => {
             return Some("that built-in belongs to a vertex");
+        }
+        _ if all().any(|own| own.stream > if place == (Stage::Geometry, StorageClass::Output) { 3 } else { 0 }) => {
+            return Some("only a geometry shader has streams, and it has four");
+        }
+        _ if (is_colour || place == (Stage::Vertex, StorageClass::Input)) && has(Qualifiers::INTERPOLATION) => {
+            return Some("an attribute or a colour is not interpolated");
         }
         _ if port.attributes.index > u32::from(is_colour && port.attributes.location == Some(0)) => {
             return Some("only the colour at location 0 has a second source");
@@ -251,10 +258,18 @@ fn of_variable(module: &Module, global: &Global, usage: Usage) -> Option<&'stati
         global.attributes.has(qualifier)
             || (!members.is_empty() && members.iter().all(|own| own.attributes.has(qualifier)))
     };
+    let is_misaligned = |member: &Member| {
+        let size = module.types.innermost(member.ty).bits() / 8;
+        member.attributes.offset.is_some_and(|offset| size > 0 && offset % size != 0)
+    };
     let is_uniform = matches!(kind, ResourceKind::UniformBuffer | ResourceKind::PushConstants);
     Some(match () {
         _ if usage.has(Access::STORED | Access::ATOMIC) && (has(Qualifiers::NON_WRITABLE) || is_uniform) => {
             "the shader writes to what is read-only"
+        }
+        _ if members.iter().any(is_misaligned) => "a member's offset has to be a multiple of the size of its scalars",
+        _ if global.attributes.index != 0 && kind != ResourceKind::SubpassInput => {
+            "only an input attachment has that index"
         }
         _ if is_uniform && module.types.traits(block).contains(Traits::RUNTIME_ARRAY) => {
             "a uniform buffer needs a fixed size"

@@ -346,8 +346,17 @@ fn an_edit_that_would_give_invalid_source_is_named() {
     assert_refused(&parsed("patch.tesc"), "fewer elements than there are vertices", |edits, all| {
         edits.set_execution_mode(entry(all), "OutputVertices", &[4.into()]);
     });
+    assert_refused(&vertex, "only a geometry shader has streams", |edits, all| {
+        edits.set_decoration(variable(all, "o").id(), "Stream", &[1.into()]);
+    });
+    assert_refused(&compute, "no device is sure to take that workgroup", |edits, all| {
+        edits.set_workgroup_size(entry(all), [1, 1, 100]);
+    });
+    assert_refused(&compute, "a multiple of the size of its scalars", |edits, all| {
+        edits.set_decoration(all.ty(buffer(all).element_type()).members()[0].id(), "Offset", &[2.into()]);
+    });
     for offset in [2, 4096] {
-        assert_refused(&parsed("feedback-layouts.vert"), "cannot capture the output at that offset", |edits, all| {
+        assert_refused(&parsed("feedback-layouts.vert"), "cannot capture the output at that place", |edits, all| {
             edits.set_decoration(variable(all, "pair").id(), "Offset", &[offset.into()]);
         });
     }

@@ -6,13 +6,15 @@ use spvx_ir::{Flags, Op, Path, Result, Scalar, Value};
 use crate::rewrite::{Cursor, Step};
 use crate::target::Workarounds;
 
-/// `QuantizeToF16` is no constant expression in any target, and FXC gets some constant expressions wrong. So each
-/// function computes for itself the affected constants that it uses, and the constants that depend on them. The length
-/// of an array still takes the constant expression.
+/// `QuantizeToF16` and the length of a cooperative matrix are no constant expressions in any target, and FXC gets some
+/// constant expressions wrong. So each function computes for itself the affected constants that it uses, and the
+/// constants that depend on them. The length of an array still takes the constant expression, or is refused.
 pub(super) fn move_into_functions(c: &mut Cursor<'_>) -> Result<()> {
     let (mut moved, mut impossible) = (FxHashMap::default(), FxHashSet::default());
     for (position, &value) in c.specialized.iter().enumerate() {
-        if c.op(value) == Op::QuantizeToF16 || c.args(value).iter().any(|arg| impossible.contains(arg)) {
+        if matches!(c.op(value), Op::QuantizeToF16 | Op::CooperativeMatrixLength)
+            || c.args(value).iter().any(|arg| impossible.contains(arg))
+        {
             impossible.insert(value);
         }
         if impossible.contains(&value)
@@ -25,7 +27,6 @@ pub(super) fn move_into_functions(c: &mut Cursor<'_>) -> Result<()> {
     if moved.is_empty() {
         return Ok(());
     }
-    c.specialized.retain(|value| !impossible.contains(value));
     for function in c.functions.clone() {
         let body = &c.module.functions[function].body;
         let mut pending: Vec<Value> = body.iter().flat_map(|&inst| c.args(inst)).copied().collect();
@@ -45,6 +46,7 @@ pub(super) fn move_into_functions(c: &mut Cursor<'_>) -> Result<()> {
             Ok(Step::Keep)
         })?;
     }
+    impossible.into_iter().for_each(|value| c.redefine(value, Op::Unknown, &[], &[]));
     Ok(())
 }
 

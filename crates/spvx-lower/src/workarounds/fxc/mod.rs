@@ -15,3 +15,4 @@ pub(super) mod pairs;
 pub(super) mod races;
 pub(super) mod single_trips;
 pub(super) mod twin_jumps;
+pub(super) mod unwritten;
