@@ -88,7 +88,7 @@ pageTest("the controls choose the entry point and the options", async (page) => 
 
 pageTest("a refusal or a bad file replaces what was shown", async (page) => {
   await drop(page, "good.spv", shader("textured.frag"));
-  await drop(page, "addresses.spv", shader("buffer-reference.comp"));
+  await drop(page, "compute.spv", shader("buffer-reference.comp"));
   assert.match(await text(page, "source"), /^No translation/);
   assert.match(await text(page, "diagnostics"), /^error\[unsupported\]/);
   assert.match(await text(page, "reflection"), /pointer/);

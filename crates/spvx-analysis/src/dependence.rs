@@ -88,9 +88,9 @@ impl Affected {
         self.0.contains(&Node::Value(value))
     }
 
-    /// Whether they decide if control gets to `write`, an instruction that writes.
-    pub fn controls(&self, write: Value) -> bool {
-        self.0.contains(&Node::Reached(write))
+    /// Whether they decide if control gets to `inst`, which is a write, a barrier or a subgroup operation.
+    pub fn controls(&self, inst: Value) -> bool {
+        self.0.contains(&Node::Reached(inst))
     }
 }
 
@@ -125,6 +125,9 @@ impl Walk<'_> {
         if !only_names_a_value(op) {
             self.depends(own, self.control);
         }
+        if op.has(Effects::WRITE) || op.is_subgroup() || op == Op::Barrier {
+            self.depends(Node::Reached(inst), self.control);
+        }
         match op {
             _ if op.opens_construct() => {
                 self.depths.insert(module.literal(inst, 0), self.open.len());
@@ -143,10 +146,7 @@ impl Walk<'_> {
             }
             Op::Call => self.call(inst),
             _ if op.has(Effects::DISCARD) => self.discard(own),
-            _ if op.has(Effects::WRITE) => {
-                self.depends(Node::Reached(inst), self.control);
-                self.assign(args[0], own);
-            }
+            _ if op.has(Effects::WRITE) => self.assign(args[0], own),
             _ if op.has(Effects::OUTPUTS) => args.iter().for_each(|&arg| self.assign(arg, own)),
             _ => {}
         }

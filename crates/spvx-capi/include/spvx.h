@@ -152,12 +152,38 @@ enum spvx_resource_kind
     SPVX_RESOURCE_SHADER_RECORD = 19,
     SPVX_RESOURCE_TENSOR = 20,
     SPVX_RESOURCE_VIEWPORT_SIZE = 21,
+    SPVX_RESOURCE_ADDRESSED_MEMORY = 22,
+    SPVX_RESOURCE_BUFFER_SIZE = 23,
+    SPVX_RESOURCE_LEVEL_COUNT = 24,
+    SPVX_RESOURCE_SAMPLE_COUNT = 25,
+    SPVX_RESOURCE_VIEW_INDEX = 26,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
 typedef enum spvx_resource_kind spvx_resource_kind;
 #else
 typedef uint32_t spvx_resource_kind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What the host binds in place of a resource that the target lacks. docs/porting.md describes each.
+enum spvx_resource_form
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    SPVX_FORM_NONE = 0,
+    SPVX_FORM_HANDLES = 1,
+    SPVX_FORM_BUFFER_TEXTURE = 2,
+    SPVX_FORM_TEXTURE_2D = 3,
+    SPVX_FORM_UNIFORM_BLOCK = 4,
+    SPVX_FORM_CUBE_FACES = 5,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum spvx_resource_form spvx_resource_form;
+#else
+typedef uint32_t spvx_resource_form;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -408,6 +434,16 @@ typedef struct spvx_resource {
     const struct spvx_plain_uniform *const *uniforms;
     // The dimension with what else the image is, such as "2d_array_uint", or NULL.
     const char *image_type;
+    // What to bind in its place, if the target lacks such a resource.
+    spvx_resource_form form;
+    // The format of a storage image, or of the texture that stands for a storage buffer, such as "rgba32ui", or NULL.
+    const char *format;
+    // The length that spvx gave an array in place of the module's, or SPVX_NONE.
+    uint32_t length;
+    // Where the first element of an array lies in a descriptor heap, or SPVX_NONE.
+    uint32_t heap_index;
+    // For addressed memory, element i starts at the address (i + 1) * address_step. Otherwise 0.
+    uint64_t address_step;
 } spvx_resource;
 
 // An input or an output of the source.

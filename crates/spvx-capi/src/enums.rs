@@ -6,7 +6,7 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
 use spvx::reflect::{Scalar, VariableKind};
-use spvx::{ErrorKind, HostState, ResourceKind, SlotClass, Stage};
+use spvx::{ErrorKind, HostState, ResourceForm, ResourceKind, SlotClass, Stage};
 use spvx_foreign::Failure;
 
 /// Pairs the enumerators of C with those of the library.
@@ -179,6 +179,11 @@ pub enum spvx_resource_kind {
     SPVX_RESOURCE_SHADER_RECORD = 19,
     SPVX_RESOURCE_TENSOR = 20,
     SPVX_RESOURCE_VIEWPORT_SIZE = 21,
+    SPVX_RESOURCE_ADDRESSED_MEMORY = 22,
+    SPVX_RESOURCE_BUFFER_SIZE = 23,
+    SPVX_RESOURCE_LEVEL_COUNT = 24,
+    SPVX_RESOURCE_SAMPLE_COUNT = 25,
+    SPVX_RESOURCE_VIEW_INDEX = 26,
 }
 
 pairs! {
@@ -192,6 +197,26 @@ pairs! {
     SPVX_RESOURCE_IMAGE_SIZE ImageSize SPVX_RESOURCE_FRAMEBUFFER_HEIGHT FramebufferHeight
     SPVX_RESOURCE_HALF_PIXEL HalfPixel SPVX_RESOURCE_ACCELERATION_STRUCTURE AccelerationStructure
     SPVX_RESOURCE_SHADER_RECORD ShaderRecord SPVX_RESOURCE_TENSOR Tensor SPVX_RESOURCE_VIEWPORT_SIZE ViewportSize
+    SPVX_RESOURCE_ADDRESSED_MEMORY AddressedMemory SPVX_RESOURCE_BUFFER_SIZE BufferSize
+    SPVX_RESOURCE_LEVEL_COUNT LevelCount SPVX_RESOURCE_SAMPLE_COUNT SampleCount SPVX_RESOURCE_VIEW_INDEX ViewIndex
+}
+
+/// What the host binds in place of a resource that the target lacks. docs/porting.md describes each.
+#[repr(u32)]
+#[derive(Clone, Copy)]
+pub enum spvx_resource_form {
+    SPVX_FORM_NONE = 0,
+    SPVX_FORM_HANDLES = 1,
+    SPVX_FORM_BUFFER_TEXTURE = 2,
+    SPVX_FORM_TEXTURE_2D = 3,
+    SPVX_FORM_UNIFORM_BLOCK = 4,
+    SPVX_FORM_CUBE_FACES = 5,
+}
+
+pairs! {
+    spvx_resource_form, ResourceForm, SPVX_FORM_NONE;
+    SPVX_FORM_HANDLES Handles SPVX_FORM_BUFFER_TEXTURE BufferTexture SPVX_FORM_TEXTURE_2D Texture2d
+    SPVX_FORM_UNIFORM_BLOCK UniformBlock SPVX_FORM_CUBE_FACES CubeFaces
 }
 
 /// What the host has to set in order to draw what Vulkan draws. docs/porting.md describes each.

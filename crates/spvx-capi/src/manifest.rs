@@ -7,7 +7,7 @@ use spvx::{
 };
 
 use crate::arena::Arena;
-use crate::enums::{spvx_host_state, spvx_resource_kind, spvx_slot_class, spvx_stage};
+use crate::enums::{spvx_host_state, spvx_resource_form, spvx_resource_kind, spvx_slot_class, spvx_stage};
 use crate::or_none;
 
 /// What a host needs to know about one translation.
@@ -177,6 +177,16 @@ pub struct spvx_resource {
     uniforms: *const *const spvx_plain_uniform,
     /// The dimension with what else the image is, such as "2d_array_uint", or NULL.
     image_type: *const c_char,
+    /// What to bind in its place, if the target lacks such a resource.
+    form: spvx_resource_form,
+    /// The format of a storage image, or of the texture that stands for a storage buffer, such as "rgba32ui", or NULL.
+    format: *const c_char,
+    /// The length that spvx gave an array in place of the module's, or SPVX_NONE.
+    length: u32,
+    /// Where the first element of an array lies in a descriptor heap, or SPVX_NONE.
+    heap_index: u32,
+    /// For addressed memory, element i starts at the address (i + 1) * address_step. Otherwise 0.
+    address_step: u64,
 }
 
 fn resource(arena: &Arena, from: &Resource) -> spvx_resource {
@@ -204,6 +214,11 @@ fn resource(arena: &Arena, from: &Resource) -> spvx_resource {
         uniform_count: from.uniforms().len(),
         uniforms: arena.pointers(from.uniforms(), plain_uniform),
         image_type: arena.optional(from.image_type()),
+        form: from.form().into(),
+        format: arena.optional(from.format()),
+        length: or_none(from.length()),
+        heap_index: or_none(from.heap_index()),
+        address_step: from.address_step().unwrap_or(0),
     }
 }
 

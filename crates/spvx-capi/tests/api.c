@@ -113,11 +113,11 @@ static void diagnostics(void) {
 
     spvx_options *options = target("essl300");
     read_file("buffer-reference.comp.spv");
-    CHECK(!spvx_translate(file.bytes, file.size, "addresses.spv", options, &error));
+    CHECK(!spvx_translate(file.bytes, file.size, "compute.spv", options, &error));
     const spvx_diagnostic *refusal = spvx_error_get_diagnostic(error);
     CHECK(refusal->severity == SPVX_SEVERITY_ERROR && is(refusal->code, "unsupported"));
     CHECK(refusal->word_offset < file.size / 4 && has(refusal->instruction, "Op") && *refusal->message);
-    CHECK(take_error(SPVX_ERROR_UNSUPPORTED, "addresses.spv"));
+    CHECK(take_error(SPVX_ERROR_UNSUPPORTED, "compute.spv"));
     spvx_options_destroy(options);
 }
 

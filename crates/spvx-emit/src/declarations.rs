@@ -204,8 +204,18 @@ impl<D: Dialect> Printer<'_, D> {
 
     fn specialization_constant(&mut self, value: Value) {
         let (module, ty) = (self.module, self.module.ty(value));
-        let default =
-            |p: &mut Self| D::literal(p, ty.scalar(), module.default_bits(value).or_fault(p.module), Precedence::Any);
+        let bits = module.default_bits(value).or_fault(module);
+        let default = |p: &mut Self| D::literal(p, ty.scalar(), bits, Precedence::Any);
+        // The macro for a 64-bit integer that is held as two words lists both. With only one, `uvec3` does not compile.
+        if ty.is_vector() {
+            let words = [bits & 0xFFFF_FFFF, bits >> 32];
+            self.define_macro(value, |p| p.list(words, |p, word| D::literal(p, ty.scalar(), word, Precedence::Any)));
+            self.constant(value);
+            self.base_type(ty.with_lanes(3));
+            self.put("(");
+            self.macro_name(value);
+            return self.put(", 0u).xy");
+        }
         if !self.dialect.has_constant_ids() {
             self.define_macro(value, default);
             self.constant(value);

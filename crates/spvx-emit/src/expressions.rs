@@ -281,6 +281,11 @@ impl<D: Dialect> Printer<'_, D> {
         } else if is_global && module.is_indexed_by_address(base) {
             self.template("$0($1)", args);
             (ty, indices) = (module.types.innermost(ty), &indices[1..]);
+        } else if is_global && self.called.contains(&base) {
+            self.template("$0(", args);
+            self.resource_index(indices[0]);
+            self.put(")");
+            (ty, indices) = (module.types.innermost(ty), &indices[1..]);
         } else if is_global && let Some(&member) = self.suffixes.get(&base) {
             self.template("$0[", args);
             self.index(indices[0]);
@@ -297,17 +302,21 @@ impl<D: Dialect> Printer<'_, D> {
             }
             let picks_resource =
                 || module.global(base).is_some_and(|global| global.ty == ty && module.resource_kind(global).is_some());
+            self.out.push(b'[');
             if position == 0 && module.has(index, Flags::NON_UNIFORM) && picks_resource() {
-                D::use_non_uniform(self);
-                self.put("[");
-                self.call(D::NON_UNIFORM, &[index]);
-                self.put("]");
+                self.resource_index(index);
             } else {
-                self.out.push(b'[');
                 self.expression(index, Precedence::Any);
-                self.out.push(b']');
             }
+            self.out.push(b']');
             ty = module.types.part(ty, 0).or_fault(self.module);
+        }
+    }
+
+    fn resource_index(&mut self, index: Value) {
+        match self.module.has(index, Flags::NON_UNIFORM).then(|| D::non_uniform(self)).flatten() {
+            Some(mark) => self.call(mark, &[index]),
+            None => self.expression(index, Precedence::Any),
         }
     }
 

@@ -65,8 +65,6 @@ pub enum Form {
 pub trait Dialect: Sized {
     /// What stands before a constant at module scope.
     const CONSTANT: &str;
-    /// The function that marks an index as differing between lanes.
-    const NON_UNIFORM: &str;
     /// Whether a variable that is declared without a value gets zero.
     const ZEROES_VARIABLES: bool;
     /// Whether a signed literal takes its type from the other operands, and so needs a cast where they give it none.
@@ -102,9 +100,10 @@ pub trait Dialect: Sized {
     fn operation(p: &mut Printer<'_, Self>, value: Value, result: Option<Symbol>, outer: Precedence);
     /// What stands before the type of a struct's member.
     fn member_qualifiers(&self, module: &Module, member: &Member) -> &'static str;
-    /// Called before anything is written that needs `precise`, or [`Self::NON_UNIFORM`].
+    /// Called before anything is written that needs `precise`.
     fn use_precise(p: &mut Printer<'_, Self>);
-    fn use_non_uniform(p: &mut Printer<'_, Self>);
+    /// The function that marks an index as differing between lanes, if the target needs one.
+    fn non_uniform(p: &mut Printer<'_, Self>) -> Option<&'static str>;
     /// What stands on the line before an `If`, `Switch`, `Loop` or `Once`.
     fn attribute(p: &Printer<'_, Self>, construct: Value) -> Option<&'static str>;
 

@@ -52,6 +52,8 @@ pub struct Printer<'m, D> {
     pub(crate) flattened: FxHashMap<Value, usize>,
     /// What follows the first index of a variable, as `.gl_Position` does in `gl_in[i].gl_Position`.
     pub(crate) suffixes: FxHashMap<Value, Symbol>,
+    /// The arrays of resources that are declared as functions of the index.
+    pub called: Vec<Value>,
     pub(crate) ports: Vec<Port>,
     /// The module's source lines. They are read only if `#line` directives are wanted.
     pub(crate) debug: Option<DebugInfo>,
@@ -95,6 +97,7 @@ impl<'m, D: Dialect> Printer<'m, D> {
             members: Vec::new(),
             flattened: FxHashMap::default(),
             suffixes: FxHashMap::default(),
+            called: Vec::new(),
             ports: Vec::with_capacity(program.ports.len()),
             debug: options.line_directives.then(|| DebugInfo::read(&module.binary)),
             named_constants: Vec::new(),

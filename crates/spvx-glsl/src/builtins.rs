@@ -199,10 +199,13 @@ pub(crate) fn name(p: &mut Printer<'_>, global: &Global, builtin: BuiltIn) {
         _ if builtin != BuiltIn::ViewIndex || version == Version::Vulkan => {}
         Stage::Vertex if p.options.view_count.is_none() => p.refuse(
             "OpenGL has to be told the number of views in the source",
-            Some("give it with --view-count".into()),
+            Some("give it with `--view-count`, or draw each view by itself with `--view-per-draw`".into()),
         ),
         Stage::Vertex | Stage::Fragment => {}
-        _ => p.refuse("OpenGL has multiview only in vertex and fragment shaders", Some("needs vulkan".into())),
+        _ => p.refuse(
+            "OpenGL has multiview only in vertex and fragment shaders",
+            Some("draw each view by itself, with `--view-per-draw`".into()),
+        ),
     }
     if global.attributes.has(Qualifiers::ARRAYED) {
         let member = p.verbatim(description.name, Symbol::default());

@@ -83,6 +83,7 @@ macro_rules! support {
     ({$desktop:expr, $es:expr}) => { [ALWAYS, $desktop, $es] };
 }
 
+const SHADER4: Support = core(130).or("GL_EXT_gpu_shader4", 110).on_request();
 const SHADER5: Support = core(400).or("GL_ARB_gpu_shader5", 150);
 const ES_SHADER5: Support = core(320).or("GL_EXT_gpu_shader5", 310);
 const ES_GEOMETRY: Support = core(320).or("GL_EXT_geometry_shader", 310);
@@ -111,13 +112,14 @@ features! {
 
     // Types and control flow
     TrueIntegers "unsigned integers" {core(130), core(300)} "Held in `int`, within a range that spvx proves";
-    BitOperators "`%`, operators on bits, and integer `min`, `max`, `abs` and `sign`" {core(130), core(300)} "Arithmetic";
+    BitOperators "`%`, operators on bits, and integer `min`, `max`, `abs` and `sign`" {SHADER4, core(300)} "Arithmetic";
     Int8 "8-bit integers" ("GL_EXT_shader_explicit_arithmetic_types_int8") "Held in 32 bits, and packed in buffers";
     Int16 "16-bit integers" ("GL_EXT_shader_explicit_arithmetic_types_int16") "Held in 32 bits, and packed in buffers";
     Float16 "16-bit floats" ("GL_EXT_shader_explicit_arithmetic_types_float16")
         "Held in 32 bits, rounded after each operation, and packed in buffers";
     Int64 "64-bit integers"
-        [with("GL_EXT_shader_explicit_arithmetic_types_int64", 0), with("GL_ARB_gpu_shader_int64", 400), NEVER];
+        [with("GL_EXT_shader_explicit_arithmetic_types_int64", 0), with("GL_ARB_gpu_shader_int64", 400), NEVER]
+        "Two words, from 130 and ES 300";
     Float64 "64-bit floats" {core(400).or("GL_ARB_gpu_shader_fp64", 150), NEVER};
     BFloat16 "`bfloat16`" ("GL_EXT_bfloat16");
     FloatE4M3 "E4M3 floats" ("GL_EXT_float_e4m3");
@@ -153,7 +155,7 @@ features! {
     IntegerMix "`mix` of integers and booleans" {core(450), core(310)} "`?:` on each lane";
     Derivatives "derivatives" {ALWAYS, core(300).or("GL_OES_standard_derivatives", 100)};
     CoarseDerivatives "coarse derivatives" {core(450), NEVER} "Plain ones";
-    FineDerivatives "fine derivatives" {core(450).or("GL_ARB_derivative_control", 400), NEVER};
+    FineDerivatives "fine derivatives" {core(450).or("GL_ARB_derivative_control", 400), NEVER} "`coarse-derivatives`";
     ComputeDerivatives "derivatives in compute shaders" ("GL_NV_compute_shader_derivatives", 450, 320);
     MeshDerivatives "derivatives in task and mesh shaders" ("GL_KHR_compute_shader_derivatives");
     InterpolationFunctions "`interpolateAt` functions"
@@ -171,16 +173,22 @@ features! {
         "The members of a single block are global";
     UniformLocations "locations of uniforms" {core(430), core(310)} "The host finds them by name";
     UniformInitializers "initialisers on uniforms" {core(120), NEVER};
-    StorageBuffers "storage buffers" {core(430).or("GL_ARB_shader_storage_buffer_object", 400), core(310)};
+    StorageBuffers "storage buffers" {core(430).or("GL_ARB_shader_storage_buffer_object", 400), core(310)}
+        "A texture, if the buffer is only read";
     MemoryQualifiers "memory qualifiers on buffers" {IMAGES, core(310)} "Only `coherent` and `volatile` need them";
     MemberOffsets "offsets of members" {core(440).or("GL_ARB_enhanced_layouts", 140).on_request(), NEVER} "Padding";
     ScalarLayout "scalar block layout" ("GL_EXT_scalar_block_layout") "An array of words";
     ResourceIndices "run-time indices into arrays of samplers and uniform blocks" {core(400), core(320)}
         "A branch around each use";
     NonUniform "non-uniform indices" ("GL_EXT_nonuniform_qualifier") "A branch around each use";
-    BufferReferences "buffer references" ("GL_EXT_buffer_reference");
-    ReferencesFromWords "buffer references without 64-bit integers" ("GL_EXT_buffer_reference_uvec2");
-    DescriptorHeaps "descriptor heaps" ("GL_EXT_descriptor_heap");
+    BufferReferences "buffer references" ("GL_EXT_buffer_reference") "The number of a storage buffer, and an offset";
+    ReferencesFromWords "buffer references without 64-bit integers" ("GL_EXT_buffer_reference_uvec2") "The same";
+    DescriptorHeaps "descriptor heaps" ("GL_EXT_descriptor_heap") "An array for each type of descriptor";
+    NonUniformSamplers "non-uniform indices into arrays of samplers"
+        [NEVER, with("GL_NV_gpu_shader5", 400).on_request(), with("GL_NV_gpu_shader5", 320).on_request()]
+        "A branch around each use";
+    Bindless "bindless handles" [NEVER, with("GL_ARB_bindless_texture", 430).on_request(), NEVER]
+        "A slot for each element, up to a length that an option gives";
     Atomics64 "64-bit atomics" [with("GL_EXT_shader_atomic_int64", 0), with("GL_NV_shader_atomic_int64", 440), NEVER];
     FloatAtomics "atomic addition of floats" ("GL_EXT_shader_atomic_float");
     FloatAtomics2 "other atomics on floats" ("GL_EXT_shader_atomic_float2");
@@ -190,34 +198,38 @@ features! {
     Images3D "3D images" {ALWAYS, core(300).or("GL_OES_texture_3D", 100)};
     ImageArrays "layered images" {core(130).or("GL_EXT_texture_array", 110), core(300)};
     RectangleImages "rectangle images" {core(140), NEVER};
-    BufferImages "buffer images" {core(140), core(320).or("GL_EXT_texture_buffer", 310)};
+    BufferImages "buffer images" {core(140), core(320).or("GL_EXT_texture_buffer", 310)} "A 2D texture, filled row by row";
     CubeArrays "cube arrays"
-        {core(400).or("GL_ARB_texture_cube_map_array", 130), core(320).or("GL_EXT_texture_cube_map_array", 310)};
+        {core(400).or("GL_ARB_texture_cube_map_array", 130), core(320).or("GL_EXT_texture_cube_map_array", 310)}
+        "Six layers for each cube, and `cube-seams`";
     Multisample "multisampled images" {core(150), core(310)};
     MultisampleArrays "multisampled arrays" {core(150), core(320).or("GL_OES_texture_storage_multisample_2d_array", 310)};
     ExternalImages "external samplers" [NEVER, NEVER, with("GL_OES_EGL_image_external_essl3", 300)];
     ExternalImages100 "external samplers in ES 100" [NEVER, NEVER, with("GL_OES_EGL_image_external", 100)];
     Shadows "comparison with depth" {ALWAYS, core(300).or("GL_EXT_shadow_samplers", 100)};
-    Sampling130 "integer images, offsets, and comparison on cubes or layers" {core(130), core(300)};
+    Sampling130 "integer images, and comparison on cubes or layers" {core(130), core(300)};
+    Offsets "sampling offsets" {SHADER4, core(300)} "Added to the coordinate; `offset-level` unless the level is known";
     TexelFetch "fetching texels, and the size of an image" {core(130), core(300)}
         "A uniform holds the size, and a fetch samples the texel's centre";
     FragmentLevels "levels in fragment shaders, and gradients"
         {core(130).or("GL_ARB_shader_texture_lod", 110), core(300).or("GL_EXT_shader_texture_lod", 100)};
-    Gather "gathering" {SHADER5, core(310)};
-    VariableGatherOffset "gather offsets that are not constant" {SHADER5, ES_SHADER5};
+    Gather "gathering" {SHADER5, core(310)} "Four samples, except from a cube";
+    VariableGatherOffset "gather offsets that are not constant" {SHADER5, ES_SHADER5} "Added to the coordinate";
     LevelQuery "querying the level of detail" {core(400).or("GL_ARB_texture_query_lod", 150), with("GL_EXT_texture_query_lod", 300)};
-    LevelCount "querying the number of levels" {core(430), NEVER};
-    SampleCount "querying the number of samples" {core(450).or("GL_ARB_shader_texture_image_samples", 430), NEVER};
+    LevelCount "querying the number of levels" {core(430), NEVER} "A uniform, which the host sets";
+    SampleCount "querying the number of samples" {core(450).or("GL_ARB_shader_texture_image_samples", 430), NEVER}
+        "A uniform, which the host sets";
     ShadowLod "this comparison with a level or a bias" ("GL_EXT_texture_shadow_lod", 130, 320);
     ShadowArrayOffset "offsets on shadow arrays" {core(430), NEVER} "Gradients";
     LodClamp "a least level of detail" ("GL_ARB_sparse_texture_clamp", 450);
     Sparse "sparse images" ("GL_ARB_sparse_texture2", 450);
     Samplerless "images with no sampler" ("GL_EXT_samplerless_texture_functions") "One sampler for each pair";
-    StorageImages "storage images" {IMAGES, core(310)};
+    StorageImages "storage images" {IMAGES, core(310)} "A texture, if the image is only read";
     ImageSize "the size of a storage image" {core(430).or("GL_ARB_shader_image_size", 420), core(310)};
     ImageAtomics "image atomics" {IMAGES, core(320).or("GL_OES_shader_image_atomic", 310)};
     MultisampleStorage "multisampled storage images" {IMAGES, NEVER};
-    ExtendedFormats "this image format" {IMAGES, NEVER};
+    ExtendedFormats "this image format" {IMAGES, with("GL_NV_image_formats", 310).on_request()}
+        "The same format with four channels, where ES has that";
     UnformattedWrites "storage images with no format" {IMAGES, NEVER};
     UnformattedReads "reads from images with no format" ("GL_EXT_shader_image_load_formatted", 420);
     ReadWriteImages "images that are read and written, other than of one 32-bit channel" {IMAGES, NEVER};
@@ -270,7 +282,8 @@ features! {
     InstanceIndex "the instance index" {core(140), core(300)} "An attribute, which the host feeds";
     DrawParameters "the base vertex, base instance and draw index" {core(460).or("GL_ARB_shader_draw_parameters", 440), NEVER}
         "Uniforms, which the host sets";
-    ClipDistance "clip distances" {core(130), with("GL_EXT_clip_cull_distance", 300).on_request()};
+    ClipDistance "clip distances" {core(130), with("GL_EXT_clip_cull_distance", 300).on_request()}
+        "Through `link`, a varying and a discard; otherwise `clip-dropped`";
     CullDistance "cull distances"
         {core(450).or("GL_ARB_cull_distance", 130).on_request(), with("GL_EXT_clip_cull_distance", 300).on_request()};
     GeometryPointSize "point size in geometry shaders" {ALWAYS, with("GL_EXT_geometry_point_size", 310)};
@@ -291,7 +304,8 @@ features! {
     LayerOutput "choosing the layer or viewport before the geometry shader" ("GL_ARB_shader_viewport_layer_array", 410);
     VertexLayer "choosing the layer in a vertex shader, before that" [NEVER, with("GL_AMD_vertex_shader_layer", 130), NEVER];
     StencilExport "stencil export" ("GL_ARB_shader_stencil_export", 140);
-    Multiview "multiview" [with("GL_EXT_multiview", 0), with("GL_OVR_multiview2", 330), with("GL_OVR_multiview2", 300)];
+    Multiview "multiview" [with("GL_EXT_multiview", 0), with("GL_OVR_multiview2", 330), with("GL_OVR_multiview2", 300)]
+        "A uniform, which the host sets for each view";
     DeviceGroup "device groups" ("GL_EXT_device_group");
     ShadingRate "shading rates" ("GL_EXT_fragment_shading_rate");
     FullCoverage "the test for full coverage" ("GL_NV_conservative_raster_underestimation", 450);

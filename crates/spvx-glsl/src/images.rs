@@ -84,7 +84,7 @@ fn access(p: &mut Printer<'_>, op: Op, image: ImageType, access: ImageAccess) {
         require(p, Feature::Gather);
     }
     if offset.is_some() {
-        require(p, Feature::Sampling130);
+        require(p, Feature::Offsets);
     }
     let is_legacy = !is_available(p, Feature::Sampling130) && op.samples();
     let name = match op {
@@ -191,7 +191,7 @@ fn legacy_name(p: &mut Printer<'_>, image: ImageType, access: ImageAccess) {
     });
     p.put(if is_es && (needs_extension || image.depth) {
         "EXT"
-    } else if has_gradients {
+    } else if has_gradients && access.offset.is_none() {
         "ARB"
     } else {
         ""

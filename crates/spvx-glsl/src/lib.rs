@@ -123,7 +123,6 @@ fn precision_word(precision: Precision) -> &'static str {
 impl Dialect for Glsl {
     const CONSTANT: &str = "const ";
 
-    const NON_UNIFORM: &str = "nonuniformEXT";
     const ZEROES_VARIABLES: bool = false;
     const UNTYPED_LITERALS: bool = false;
     const CONVERTS_SIGNS: bool = false;
@@ -219,8 +218,10 @@ impl Dialect for Glsl {
         require(p, Feature::Precise);
     }
 
-    fn use_non_uniform(p: &mut Printer<'_>) {
-        require(p, Feature::NonUniform);
+    fn non_uniform(p: &mut Printer<'_>) -> Option<&'static str> {
+        let is_vulkan = p.dialect.is_vulkan();
+        require(p, if is_vulkan { Feature::NonUniform } else { Feature::NonUniformSamplers });
+        is_vulkan.then_some("nonuniformEXT")
     }
 
     fn attribute(_: &Printer<'_>, _: Value) -> Option<&'static str> {
@@ -270,6 +271,10 @@ impl Dialect for Glsl {
     fn preamble(p: &mut Printer<'_>) -> Vec<&'static str> {
         if p.program.has_nested_arrays {
             require(p, Feature::NestedInterfaceArrays);
+        }
+        // The extension that has these is used only where an option lists it.
+        if is_available(p, Feature::BitOperators) {
+            require(p, Feature::BitOperators);
         }
         p.put("#version ");
         match p.dialect.version {

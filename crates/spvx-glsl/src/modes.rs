@@ -118,7 +118,10 @@ pub(crate) fn declare(p: &mut Printer<'_>) {
             spirv_intrinsics::mode(p, mode);
         }
     }
-    if let Some(count) = p.options.view_count.filter(|_| entry.stage == Stage::Vertex && !p.dialect.is_vulkan()) {
+    let is_per_draw = p.options.view_per_draw || !is_available(p, Feature::Multiview);
+    if let Some(count) =
+        p.options.view_count.filter(|_| entry.stage == Stage::Vertex && !p.dialect.is_vulkan() && !is_per_draw)
+    {
         require(p, Feature::Multiview);
         let mut layout = Layout::default();
         layout.number(p, "num_views", Some(count));

@@ -59,6 +59,22 @@ const CAPABILITIES: &[(Feature, Capabilities)] = &[
     (Feature::DrawParameters, Capabilities::DRAW_PARAMETERS),
     (Feature::TexelFetch, Capabilities::TEXEL_FETCH),
     (Feature::Images1D, Capabilities::IMAGES_1D),
+    (Feature::BufferImages, Capabilities::BUFFER_IMAGES),
+    (Feature::CubeArrays, Capabilities::CUBE_ARRAYS),
+    (Feature::StorageImages, Capabilities::STORAGE_IMAGES),
+    (Feature::ExtendedFormats, Capabilities::EXTENDED_FORMATS),
+    (Feature::Gather, Capabilities::GATHERS),
+    (Feature::VariableGatherOffset, Capabilities::VARIABLE_GATHER_OFFSETS),
+    (Feature::Offsets, Capabilities::SAMPLING_OFFSETS),
+    (Feature::FragmentLevels, Capabilities::FRAGMENT_LEVELS),
+    (Feature::LevelCount, Capabilities::LEVEL_COUNTS),
+    (Feature::SampleCount, Capabilities::SAMPLE_COUNTS),
+    (Feature::NonUniformSamplers, Capabilities::NON_UNIFORM_SAMPLERS),
+    (Feature::Bindless, Capabilities::BINDLESS_HANDLES),
+    (Feature::SubgroupBallot, Capabilities::FIRST_LANE),
+    (Feature::ArbBallot, Capabilities::FIRST_LANE),
+    (Feature::ClipDistance, Capabilities::CLIP_DISTANCES),
+    (Feature::Multiview, Capabilities::MULTIVIEW),
     (Feature::IoBlocks, Capabilities::IO_BLOCKS),
     (
         Feature::Components,
@@ -92,6 +108,7 @@ const EMULATIONS: &[(Feature, Option<Feature>, &[Op])] = {
     use Op::*;
     &[
         (Feature::CoarseDerivatives, None, &[DPdxCoarse, DPdyCoarse, FwidthCoarse]),
+        (Feature::FineDerivatives, None, &[DPdxFine, DPdyFine, FwidthFine]),
         (Feature::Fma, None, &[Fma]),
         (Feature::Inverse, None, &[MatrixInverse, Determinant]),
         (Feature::Transpose, None, &[Transpose, OuterProduct]),
@@ -107,18 +124,18 @@ const EMULATIONS: &[(Feature, Option<Feature>, &[Op])] = {
         (Feature::BitFunctions, Some(Feature::BitCasts), &[Frexp]),
         (
             Feature::BitFunctions,
-            Some(Feature::BitOperators),
+            Some(Feature::TrueIntegers),
             &[BitFieldInsert, BitFieldSExtract, BitFieldUExtract, MulExtended],
         ),
-        (Feature::BitFunctions, Some(Feature::BitOperators), &[BitCount, BitReverse, FindILsb, FindUMsb, FindSMsb]),
+        (Feature::BitFunctions, Some(Feature::TrueIntegers), &[BitCount, BitReverse, FindILsb, FindUMsb, FindSMsb]),
         (
             Feature::BitFunctions,
-            Some(Feature::BitOperators),
+            Some(Feature::TrueIntegers),
             &[PackSnorm4x8, PackUnorm4x8, UnpackSnorm4x8, UnpackUnorm4x8],
         ),
         (
             Feature::Packing16,
-            Some(Feature::BitOperators),
+            Some(Feature::TrueIntegers),
             &[PackSnorm2x16, PackUnorm2x16, UnpackSnorm2x16, UnpackUnorm2x16],
         ),
         (Feature::Packing16, Some(Feature::BitCasts), &[PackHalf2x16, UnpackHalf2x16]),
@@ -169,6 +186,14 @@ pub(crate) fn of(module: &Module, version: Version, options: &Options) -> Profil
     capabilities |= for_nested_arrays(module, version, options);
     let emulations = EMULATIONS.iter().filter(|&&(feature, basis, _)| !has(feature) && basis.is_none_or(has));
     let narrow = [(Feature::Int8, Traits::INT8), (Feature::Int16, Traits::INT16), (Feature::Float16, Traits::FLOAT16)];
+    let mut widened: Traits =
+        narrow.into_iter().filter(|&(feature, _)| !has(feature)).map(|(_, traits)| traits).collect();
+    widened.set(Traits::INT64, !has(Feature::Int64) && has(Feature::TrueIntegers));
+    // An extension for storage buffers is relied on only where an option lists it, or where no texture would do.
+    let has_blocks = version.has_in_core(Feature::StorageBuffers)
+        || (has(Feature::StorageBuffers) && options.allowed_extensions.is_some());
+    let mut policies = Policies::BOTTOM_UP_ROWS | Policies::INDEXED_BASE_VERTEX | Policies::IMPLICIT_VERTEX_BLOCK;
+    policies.set(Policies::STORAGE_IN_TEXTURES, !has_blocks);
     let builtin_type: fn(BuiltIn) -> Option<Type> = |builtin| Some(builtins::describe(builtin)?.ty);
     let uniform_blocks = match options.uniform_blocks {
         UniformBlocks::Blocks if !has(Feature::UniformBlocks) => UniformBlocks::Loose,
@@ -185,7 +210,7 @@ pub(crate) fn of(module: &Module, version: Version, options: &Options) -> Profil
         workarounds: OF_MESA
             | Workarounds::MESA_COMPARISONS
             | if version.is_es() { OF_MESA_ES } else { Workarounds::empty() },
-        policies: Policies::BOTTOM_UP_ROWS | Policies::INDEXED_BASE_VERTEX | Policies::IMPLICIT_VERTEX_BLOCK,
+        policies,
         samplers: Samplers::Combined,
         image_calls: ImageCalls::Functions,
         subgroups: subgroups(version, options),
@@ -196,7 +221,7 @@ pub(crate) fn of(module: &Module, version: Version, options: &Options) -> Profil
         max_nesting: if version.is_web() { 90 } else { u32::MAX },
         emulated: emulations.fold(EMULATED, |all, (_, _, more)| all.with(more)),
         emulated_for_doubles: OpSet::default(),
-        widened: narrow.into_iter().filter(|&(feature, _)| !has(feature)).map(|(_, traits)| traits).collect(),
+        widened,
         lacking: Traits::COOPERATIVE | Traits::QUERY | Traits::OPAQUE | Traits::VERBATIM,
         uniform_packings: &[Packing::Std140],
         storage_packings: &[Packing::Std430, Packing::Std140],
@@ -209,6 +234,7 @@ pub(crate) fn of(module: &Module, version: Version, options: &Options) -> Profil
             (true, false) => &[],
         },
         slot_limits: [u32::MAX, TEXTURE_UNITS, u32::MAX, u32::MAX, u32::MAX],
+        sure_slots: if version.is_es() { [12, 16, 16, 4, 4] } else { [12, 16, 16, 8, 8] },
         vertex_samplers: u32::MAX,
         newer_targets: if version.is_web() {
             NewerTargets { refusal: "needs webgl2", remedy: "use webgl2", dead_end: Some(NOT_IN_BROWSERS) }

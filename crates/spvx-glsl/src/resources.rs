@@ -4,7 +4,7 @@ use spirv::{Dim, ImageFormat};
 use spvx_analysis::layout::Packing;
 use spvx_emit::Symbol;
 use spvx_ir::{Flags, Global, ImageType, Length, Name, Qualifiers, ResourceKind, Scalar, Traits, TypeDef};
-use spvx_lower::interface::{BufferForm, Resource, Supplied};
+use spvx_lower::interface::{BufferForm, Resource, StandIn, Supplied};
 use spvx_lower::target::Policies;
 
 use crate::features::Feature;
@@ -21,6 +21,10 @@ pub(crate) fn name(p: &mut Printer<'_>) {
         let (own, is_single) =
             (module[resource.variable].name, module.types.is_struct(module.pointee(resource.variable)));
         match resource.form {
+            None if resource.stand_in == Some(StandIn::Handles) => {
+                let array = p.name_global(resource.variable);
+                p.claim_text(&format!("{}_handles", p.text(array)))
+            }
             None => p.name_global(resource.variable),
             Some(BufferForm::Loose)
                 if is_single && (own == Name::NONE || !p.options.follows(Policies::UNIFORM_STRUCTS)) =>
@@ -114,7 +118,7 @@ fn place(p: &mut Printer<'_>, layout: &mut Layout, resource: &Resource, global: 
         ResourceKind::ShaderRecord => layout.word(p, &rays::in_own_extension(p, "shaderRecordEXT")),
         ResourceKind::TaskBlock => {}
         ResourceKind::PushConstants if p.dialect.is_vulkan() => layout.word(p, "push_constant"),
-        _ if attributes.has(Qualifiers::HEAP) => {
+        _ if attributes.has(Qualifiers::HEAP) && p.dialect.is_vulkan() => {
             require(p, Feature::DescriptorHeaps);
             layout.word(p, "descriptor_heap");
         }
@@ -154,21 +158,28 @@ fn declare_resource(p: &mut Printer<'_>, resource: &Resource, global: &Global, b
     let is_buffer = matches!(kind, ResourceKind::StorageBuffer | ResourceKind::Addressed | ResourceKind::ShaderRecord);
     let mut layout = Layout::default();
     place(p, &mut layout, resource, global);
+    let has_handles = resource.stand_in == Some(StandIn::Handles);
+    if has_handles {
+        require(p, Feature::Bindless);
+        layout.word(p, "std430");
+        std::mem::take(&mut layout).close(p);
+        p.put("readonly buffer ");
+        p.symbol(block_name);
+        p.put(" { ");
+    }
     if let Some(BufferForm::Block { packing, .. }) = resource.form {
         if packing == Packing::Scalar || (packing == Packing::Std430 && kind == ResourceKind::UniformBuffer) {
             require(p, Feature::ScalarLayout);
         }
         layout.word(p, ["std140", "std430", "scalar", ""][packing as usize]);
     }
-    let storage_image = module.types.image(ty).filter(|_| kind == ResourceKind::StorageImage);
+    let storage_image = module.types.image(ty).filter(|image| kind == ResourceKind::StorageImage && image.storage);
     if let Some(format) = storage_image.and_then(|image| format(p, image, attributes.qualifiers)) {
         layout.word(p, format);
     }
     layout.close(p);
     spirv_intrinsics::decorations(p, &attributes);
-    if (is_buffer && kind != ResourceKind::ShaderRecord)
-        || matches!(kind, ResourceKind::StorageImage | ResourceKind::Tensor)
-    {
+    if (is_buffer && kind != ResourceKind::ShaderRecord) || storage_image.is_some() || kind == ResourceKind::Tensor {
         require(p, if is_buffer { Feature::StorageBuffers } else { Feature::StorageImages });
         for (qualifier, word) in [
             (Qualifiers::COHERENT, "coherent "),
@@ -191,6 +202,7 @@ fn declare_resource(p: &mut Printer<'_>, resource: &Resource, global: &Global, b
         ResourceKind::TaskBlock if p.program.entry.stage == spvx_ir::Stage::Task => "taskNV out ",
         ResourceKind::TaskBlock => "taskNV in ",
         _ if is_buffer => "buffer ",
+        _ if has_handles => "",
         _ => "uniform ",
     });
     let is_relaxed = module.has(global.value, Flags::RELAXED_PRECISION);
@@ -215,7 +227,7 @@ fn declare_resource(p: &mut Printer<'_>, resource: &Resource, global: &Global, b
         p.put(" ");
         p.symbol(p.symbol_of(global.value));
         p.dimensions(global.ty);
-        if module.types.lengths(global.ty).next() == Some(Length::Runtime) {
+        if module.types.lengths(global.ty).next() == Some(Length::Runtime) && !has_handles {
             require(p, Feature::NonUniform);
         }
     }
@@ -223,6 +235,7 @@ fn declare_resource(p: &mut Printer<'_>, resource: &Resource, global: &Global, b
         require(p, Feature::UniformInitializers);
         p.template(" = $0", &[initializer]);
     }
+    p.put(if has_handles { "; }" } else { "" });
     p.put(if resource.form.is_some() { ";\n\n" } else { ";\n" });
 }
 
@@ -267,10 +280,6 @@ fn block(p: &mut Printer<'_>, global: &Global, name: Symbol, explicit_offsets: b
 
 fn format(p: &mut Printer<'_>, image: ImageType, qualifiers: Qualifiers) -> Option<&'static str> {
     use ImageFormat::*;
-    /// GLSL's names for the formats, in the order of SPIR-V's enumeration.
-    const NAMES: &str = "rgba32f rgba16f r32f rgba8 rgba8_snorm rg32f rg16f r11f_g11f_b10f r16f rgba16 rgb10_a2 rg16 \
-        rg8 r16 r8 rgba16_snorm rg16_snorm rg8_snorm r16_snorm r8_snorm rgba32i rgba16i rgba8i r32i rg32i rg16i rg8i r16i \
-        r8i rgba32ui rgba16ui rgba8ui r32ui rgb10_a2ui rg32ui rg16ui rg8ui r16ui r8ui r64ui r64i";
     let (is_read, is_written) =
         (!qualifiers.contains(Qualifiers::NON_READABLE), !qualifiers.contains(Qualifiers::NON_WRITABLE));
     match image.format {
@@ -284,5 +293,5 @@ fn format(p: &mut Printer<'_>, image: ImageType, qualifiers: Qualifiers) -> Opti
         }
         _ => require(p, Feature::ExtendedFormats),
     }
-    NAMES.split(' ').nth((image.format as usize).checked_sub(1)?).filter(|_| image.dim != Dim::DimSubpassData)
+    image.format_name().filter(|_| image.dim != Dim::DimSubpassData)
 }

@@ -118,8 +118,18 @@ fn require_extension(p: &mut Printer<'_>, feature: Feature) {
 
 #[cold]
 pub(crate) fn refusal(version: Version, feature: Feature, offset: u32) -> Error {
+    let emulation = match feature {
+        Feature::ExtendedFormats | Feature::UnformattedReads | Feature::UnformattedWrites => {
+            "; or give the image a format with `--storage-format`"
+        }
+        Feature::FragmentLevels => "; or say with `--single-level` that the image has one level",
+        _ if (Feature::Subgroups as u8..=Feature::SubgroupRotate as u8).contains(&(feature as u8)) => {
+            "; or emulate them with `--subgroup-size`"
+        }
+        _ => "",
+    };
     Error::unsupported(offset, format!("the target lacks {}", TABLE[feature as usize].description))
-        .with_help(help(version, feature))
+        .with_help(help(version, feature) + emulation)
 }
 
 /// The help for a refused feature: the lowest versions that have it, or the extension that is not allowed.

@@ -31,15 +31,15 @@ features! {
     TexelFetch "texel fetches and size queries" 40 "Sampling at the texel's centre, with a size that the host supplies";
     VertexIndex "vertex and instance indices" 40 "An attribute that the host supplies";
     ImageKinds "layered, multisampled, buffer and integer images" 40;
-    SamplingOffsets "sampling offsets" 40;
+    SamplingOffsets "sampling offsets" 40 "Added to the coordinate; `offset-level` unless the level is known";
     Interpolation "interpolation without perspective" 40;
     SystemValues "this system value" 40;
     Geometry "geometry shaders" 40;
     Compute "compute shaders" 40;
     StorageBuffers "storage buffers" 40;
     LargeSignatures "more than 16 registers between stages" 41;
-    Gather "gathers" 41;
-    CubeArrays "arrays of cube images" 41;
+    Gather "gathers" 41 "Four samples, except from a cube";
+    CubeArrays "arrays of cube images" 41 "Six layers for each cube, and `cube-seams`";
     Multisampling "multisampled images and sample shading" 41;
     LayeredComparison "comparison on layered images" 41;
     LevelQueries "queries of the level of detail" 41;
@@ -48,10 +48,10 @@ features! {
     FullCompute "workgroup memory, atomics and large workgroups" 50;
     UnorderedAccess "storage images, and written buffers outside compute shaders" 50;
     BufferSizes "queries of a buffer's size" 50;
-    ChannelGathers "gathers of other channels than red, and with comparison" 50;
+    ChannelGathers "gathers of other channels than red, and with comparison" 50 "Four samples, except from a cube";
     BitFunctions "bit counts, bit searches and half packing" 50 "Built from shifts and masks";
     Doubles "doubles" 50;
-    FineDerivatives "fine derivatives" 50;
+    FineDerivatives "fine derivatives" 50 "`coarse-derivatives`";
     CoarseDerivatives "coarse derivatives" 50 "Plain ones";
     PulledInterpolation "interpolation at a chosen point" 50;
     CoverageInput "the sample mask as an input" 50;
@@ -61,14 +61,14 @@ features! {
     Sparse "sparse residency and level clamps" 50;
     StencilExport "stencil export" 50;
     Spaces "register spaces" 51 "Free registers, which the manifest lists";
-    UnboundedArrays "unbounded arrays of resources" 51;
+    UnboundedArrays "unbounded arrays of resources" 51 "A register for each element, up to a length that an option gives";
     ResourceIndices "run-time indices into arrays of resources" 51 "A branch around each use";
     BufferArrays "arrays of constant buffers" 51 "One `cbuffer` for each element";
-    Int64 "64-bit integers" 60;
+    Int64 "64-bit integers" 60 "Two words, from `hlsl40`";
     StorageGradients "derivatives that depend on a storage buffer or image" 60 "A shader resource view, if the shader does not write it";
     Waves "subgroup operations" 60;
     HelperLanes "a test for helper lanes" 60;
-    Multiview "multiview" 61;
+    Multiview "multiview" 61 "A constant buffer, which the host fills for each view";
     Barycentrics "barycentrics and per-vertex inputs" 61;
     Types16 "16-bit types" 62 "Held in 32 bits, narrowed after each operation, and packed in buffers";
     Subnormals "keeping subnormal 32-bit floats" 62 "`float-controls`";
@@ -77,6 +77,7 @@ features! {
     Mesh "mesh and task shaders" 65;
     RayQueries "ray queries and the geometry index" 65;
     WaveMatch "partitions of a subgroup" 65 "A loop over the lanes";
+    Heaps "descriptor heaps" 66 "An array for each type of descriptor";
     Atomics64 "64-bit atomics and images" 66;
     FloatExchange "float atomics on images, other than an exchange" 66;
     ComputeDerivatives "derivatives in compute shaders" 66;
@@ -98,7 +99,8 @@ impl Feature {
     /// The message and the help of a refusal.
     pub fn refusal(self) -> (String, String) {
         let Row { description, model, .. } = TABLE[self as usize];
-        (format!("the target lacks {description}"), format!("needs hlsl{model} or later"))
+        let emulation = if self == Self::Waves { "; or emulate them with `--subgroup-size`" } else { "" };
+        (format!("the target lacks {description}"), format!("needs hlsl{model} or later{emulation}"))
     }
 }
 

@@ -91,7 +91,6 @@ impl Hlsl {
 impl Dialect for Hlsl {
     const CONSTANT: &str = "static const ";
 
-    const NON_UNIFORM: &str = "NonUniformResourceIndex";
     const ZEROES_VARIABLES: bool = true;
     const UNTYPED_LITERALS: bool = true;
     const CONVERTS_SIGNS: bool = true;
@@ -168,8 +167,9 @@ impl Dialect for Hlsl {
 
     fn use_precise(_: &mut Printer<'_>) {}
 
-    fn use_non_uniform(p: &mut Printer<'_>) {
+    fn non_uniform(p: &mut Printer<'_>) -> Option<&'static str> {
         features::require(p, Feature::ResourceIndices);
+        Some("NonUniformResourceIndex")
     }
 
     fn attribute(p: &Printer<'_>, construct: Value) -> Option<&'static str> {

@@ -43,6 +43,11 @@ const EVERY_MODEL: Capabilities = Capabilities::of(&[
     Capabilities::MASKED_SHIFTS,
     Capabilities::DEMOTE,
     Capabilities::IMAGES_1D,
+    Capabilities::BUFFER_IMAGES,
+    Capabilities::STORAGE_IMAGES,
+    Capabilities::EXTENDED_FORMATS,
+    Capabilities::VARIABLE_GATHER_OFFSETS,
+    Capabilities::FRAGMENT_LEVELS,
     Capabilities::MEMBER_OFFSETS,
     Capabilities::INNER_MATRIX_ORDER,
     Capabilities::VECTOR_LOGIC,
@@ -123,6 +128,13 @@ const MAX_CBUFFER_BYTES: u64 = 1 << 16;
 const CAPABILITIES: &[(Feature, Capabilities)] = &[
     (Feature::TrueIntegers, Capabilities::TRUE_INTEGERS.union(Capabilities::INTEGER_PORTS)),
     (Feature::Geometry, Capabilities::CAPTURE),
+    (Feature::TexelFetch, Capabilities::LEVEL_COUNTS.union(Capabilities::SAMPLE_COUNTS)),
+    (Feature::SystemValues, Capabilities::CLIP_DISTANCES),
+    (Feature::SamplingOffsets, Capabilities::SAMPLING_OFFSETS),
+    (Feature::Gather, Capabilities::GATHERS),
+    (Feature::CubeArrays, Capabilities::CUBE_ARRAYS),
+    (Feature::Multiview, Capabilities::MULTIVIEW),
+    (Feature::Heaps, Capabilities::INDEXED_HEAPS),
     (Feature::BitCasts, Capabilities::BIT_CASTS),
     (Feature::GeneralLoops, Capabilities::GENERAL_LOOPS),
     (Feature::Switch, Capabilities::SWITCH),
@@ -151,6 +163,7 @@ const EMULATIONS: &[(Feature, Option<Feature>, &[Op])] = {
         (Feature::TrueIntegers, None, &[Not, BitwiseAnd, BitwiseOr, BitwiseXor, Round, RoundEven]),
         (Feature::TrueIntegers, None, &[ShiftLeftLogical, ShiftRightLogical, ShiftRightArithmetic]),
         (Feature::TrueIntegers, None, &[SDiv, UDiv, SRem, UMod]),
+        (Feature::FineDerivatives, None, &[DPdxFine, DPdyFine]),
         (Feature::CoarseDerivatives, None, &[DPdxCoarse, DPdyCoarse]),
         (Feature::BitFunctions, Some(Feature::TrueIntegers), &[BitCount, BitReverse, FindILsb, FindUMsb, FindSMsb]),
     ]
@@ -185,6 +198,8 @@ pub(crate) fn of(model: u8, options: &Options) -> Profile {
         _ => UniformBlocks::Loose,
     };
     let has_16_bits = has(Feature::Types16) && !options.follows(Policies::NO_16_BIT_TYPES);
+    let mut widened = if has_16_bits { Traits::INT8 } else { Traits::INT8 | Traits::INT16 | Traits::FLOAT16 };
+    widened.set(Traits::INT64, !has(Feature::Int64) && has(Feature::TrueIntegers));
     Profile {
         api: Api::Direct3D,
         capabilities,
@@ -204,11 +219,13 @@ pub(crate) fn of(model: u8, options: &Options) -> Profile {
         } else {
             240
         },
+        // Feature level 11.0 has 8 `u` registers, and 11.1 has 64.
+        sure_slots: [14, 128, 16, 8, 0],
         vertex_samplers: if is_direct3d9 { 4 } else { u32::MAX },
         newer_targets: NewerTargets { refusal: "needs hlsl40 or later", remedy: "use hlsl40 or later", dead_end: None },
         emulated: emulations.fold(emulated, |all, (_, _, more)| all.with(more)),
         emulated_for_doubles: EMULATED_FOR_DOUBLES,
-        widened: if has_16_bits { Traits::INT8 } else { Traits::INT8 | Traits::INT16 | Traits::FLOAT16 },
+        widened,
         lacking: Traits::COOPERATIVE | Traits::VERBATIM,
         uniform_packings: &[Packing::Cbuffer],
         storage_packings: &[],

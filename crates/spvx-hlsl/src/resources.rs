@@ -1,8 +1,8 @@
 //! Declares buffers, textures and samplers, each at its register.
 
 use spvx_emit::Symbol;
-use spvx_ir::{Global, Name, Qualifiers, Stage, TypeDef};
-use spvx_lower::interface::{BufferForm, Resource};
+use spvx_ir::{Global, Name, Qualifiers, ResourceKind, Stage, TypeDef};
+use spvx_lower::interface::{BufferForm, Resource, StandIn};
 use spvx_lower::target::{Policies, SlotClass};
 
 use crate::features::{Feature, has, require};
@@ -44,6 +44,7 @@ pub(crate) fn name(p: &mut Printer<'_>) {
             symbol = p.verbatim("_", symbol);
         }
         p.set_symbol(resource.variable, symbol);
+        p.called.extend((resource.stand_in == Some(StandIn::Heap)).then_some(resource.variable));
         symbol
     };
     let names = program.resources.iter().map(name_resource).collect();
@@ -136,7 +137,12 @@ fn cbuffer_elements(p: &mut Printer<'_>, resource: &Resource, global: &Global, n
 fn object(p: &mut Printer<'_>, resource: &Resource, global: &Global, name: Symbol) {
     let (types, attributes) = (&p.module.types, global.attributes);
     let ty = types.innermost(global.ty);
-    if resource.class == Some(SlotClass::Storage) {
+    let is_in_heap = resource.stand_in == Some(StandIn::Heap);
+    let is_written = match resource.kind {
+        ResourceKind::StorageImage => resource.image.is_some_and(|image| image.storage),
+        kind => kind == ResourceKind::StorageBuffer && !attributes.has(Qualifiers::NON_WRITABLE),
+    };
+    if is_written {
         // Shader model 4 has one unordered-access view: a raw or structured buffer at `u0`, in a compute shader.
         if p.program.entry.stage != Stage::Compute || resource.slot != Some(0) || resource.count != 1 {
             require(p, Feature::UnorderedAccess);
@@ -178,6 +184,10 @@ fn object(p: &mut Printer<'_>, resource: &Resource, global: &Global, name: Symbo
     }
     p.put(" ");
     p.symbol(name);
+    if is_in_heap {
+        let heap = if resource.kind == ResourceKind::Sampler { "Sampler" } else { "Resource" };
+        return p.put_all(&["(uint index) { return ", heap, "DescriptorHeap[index]; }\n"]);
+    }
     p.dimensions(global.ty);
     register(p, resource);
     p.put(";\n");

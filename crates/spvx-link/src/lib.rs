@@ -21,7 +21,7 @@ use spvx_lower::interface::Program;
 pub use crate::boundary::Boundary;
 pub use crate::names::name_program;
 pub use crate::pipeline::{arrange, share_tessellation_modes};
-pub use crate::points::plan_points;
+pub use crate::points::{first_free_location, plan_points};
 pub use crate::ports::{Varying, join_ports};
 
 /// One stage as it was decoded.

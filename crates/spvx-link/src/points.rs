@@ -13,6 +13,14 @@ use crate::leaves::Side;
 /// Chooses the locations of the varyings that carry a point's size and coordinate. `shaders` are in pipeline order, and
 /// a geometry shader may be added to them.
 pub fn plan_points(shaders: &mut Vec<Shader>, draws_points: bool) -> PointLocations {
+    let size = first_free_location(shaders);
+    let has_sprites = draws_points && make_room_for_sprites(shaders);
+    // No boundary carries both the size and the coordinate, so they can share a location.
+    PointLocations { size, coordinate: has_sprites.then_some(size) }
+}
+
+/// The location after the last that any varying of the program has.
+pub fn first_free_location(shaders: &[Shader]) -> u32 {
     let sides =
         shaders.iter().flat_map(|shader| [StorageClass::Input, StorageClass::Output].map(|class| (shader, class)));
     let is_varying = |&(shader, class): &(&Shader, StorageClass)| {
@@ -22,10 +30,7 @@ pub fn plan_points(shaders: &mut Vec<Shader>, draws_points: bool) -> PointLocati
         )
     };
     let pieces = sides.filter(is_varying).flat_map(|(shader, class)| Side::of(shader, class).pieces);
-    let size = pieces.map(|piece| piece.locations.end).max().unwrap_or(0);
-    let has_sprites = draws_points && make_room_for_sprites(shaders);
-    // No boundary carries both the size and the coordinate, so they can share a location.
-    PointLocations { size, coordinate: has_sprites.then_some(size) }
+    pieces.map(|piece| piece.locations.end).max().unwrap_or(0)
 }
 
 /// Adds a geometry shader if sprites need one and can have one. Says whether the program now has one that emits points.

@@ -190,6 +190,7 @@ fn back_end(packings: &'static [Packing]) -> BackEnd {
         push_packings: packings,
         constant_indexed: &[],
         slot_limits: [u32::MAX; 5],
+        sure_slots: [u32::MAX; 5],
         vertex_samplers: u32::MAX,
         newer_targets: NewerTargets { refusal: "", remedy: "", dead_end: None },
         max_nesting: u32::MAX,

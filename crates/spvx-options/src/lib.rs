@@ -95,6 +95,66 @@ with_address_mode(mode: AddressMode) {
     set: |options| options.source.address_mode = Some(mode.lowered()),
 }
 
+/// Gives the array of resources at this set and binding a length, if it has none or a greater one.
+with_array_length(set: u32, binding: u32, length: u32 where 1..=65535) {
+    named: ("array-length", Many("SET:BINDING:N"), Topic::Facts, Targets::All),
+    help: "How many elements the host binds of this array of resources",
+    field: array_lengths: Vec<((u32, u32), u32)>,
+    set: |options| options.source.array_lengths.push(((set, binding), length)),
+}
+
+/// Gives this length to every other array of resources that has none, and to those that stand for a descriptor heap.
+with_unbounded_length(length: u32 where 1..=65535) {
+    named: ("unbounded-length", One("N"), Topic::Facts, Targets::All),
+    help: "How many elements the host binds of any other array that has no length",
+    field: unbounded_length: Option<u32>,
+    set: |options| options.source.unbounded_length = Some(length),
+}
+
+/// How many buffers the host binds for [addresses](crate::ResourceKind::AddressedMemory) to lead into. By default there
+/// is one, and from `hlsl51` any number.
+with_addressed_buffers(count: u32 where 1..=128) {
+    named: ("addressed-buffers", One("N"), Topic::Facts, Targets::All),
+    help: "How many buffers the host binds for addresses to lead into",
+    field: addressed_buffers: Option<u32>,
+    set: |options| options.source.addressed_buffers = Some(count),
+}
+
+/// The format of the storage image at this set and binding, in place of the one that the module declares or leaves open.
+with_storage_format(set: u32, binding: u32, format: StorageFormat) {
+    named: ("storage-format", Many("SET:BINDING:FORMAT"), Topic::Facts, Targets::All),
+    help: "The format of this storage image, such as rgba16f",
+    field: storage_formats: Vec<((u32, u32), ImageFormat)>,
+    set: |options| options.source.storage_formats.push(((set, binding), format.lowered())),
+}
+
+/// Says that the image at this set and binding has one level, and one filter for shrinking and enlarging. Then no sample
+/// needs a level or a derivative.
+with_single_level(set: u32, binding: u32) {
+    named: ("single-level", Many("SET:BINDING"), Topic::Facts, Targets::All),
+    help: "This image has one level",
+    field: single_levels: Vec<(u32, u32)>,
+    set: |options| options.source.single_levels.push((set, binding)),
+}
+
+/// Emulates subgroups of this many invocations, a power of two. One works in any stage. More work through workgroup
+/// memory, where all the invocations of a workgroup reach each operation together.
+with_subgroup_size(size: u32 where 1..=128) {
+    named: ("subgroup-size", One("N"), Topic::Source, Targets::All),
+    help: "Emulate subgroups of this size: 1 in any stage, or more through workgroup memory",
+    field: subgroup_size: Option<u32>,
+    set: |options| options.source.subgroup_size = Some(size),
+}
+
+/// Takes the [view index](crate::ResourceKind::ViewIndex) from the host, which draws each view by itself. A target with no
+/// multiview always does.
+with_view_per_draw(enabled: bool) {
+    named: ("view-per-draw", Switch, Topic::Source, Targets::All),
+    help: "Take the view index from the host, which draws each view by itself",
+    field: view_per_draw: bool,
+    set: |options| options.source.view_per_draw = enabled,
+}
+
 /// Starts local and private variables at zero, if they could be read before they are assigned.
 with_zeroed_variables(enabled: bool) {
     named: ("zero-variables", Switch, Topic::Source, Targets::All),
@@ -189,6 +249,23 @@ with_uniform_blocks(form: UniformBlocks) {
     set: |options| options.source.uniform_blocks = form.lowered(),
 }
 
+/// How OpenGL gets the storage buffers that a shader only reads. By default they are blocks from `glsl430` and `essl310`,
+/// and textures before.
+with_storage_buffers(form: StorageBuffers) {
+    named: ("storage-buffers", One("FORM"), Topic::Glsl, Targets::Glsl),
+    help: "Declare storage buffers that are only read as `blocks`, `buffer-textures` or `2d-textures`",
+    field: storage_buffers: Option<StorageBuffers>,
+    set: |options| options.source.storage_buffers = Some(form.lowered()),
+}
+
+/// Declares the storage buffer at this set and binding, which the shader only reads, as a uniform block of so many bytes.
+with_uniform_storage(set: u32, binding: u32, bytes: u32 where 1..=65536) {
+    named: ("uniform-storage", Many("SET:BINDING:BYTES"), Topic::Glsl, Targets::Glsl),
+    help: "Declare this storage buffer as a uniform block of so many bytes",
+    field: uniform_storage: Vec<((u32, u32), u32)>,
+    set: |options| options.source.uniform_storage.push(((set, binding), bytes)),
+}
+
 /// Keeps blocks of varyings as blocks where GLSL has them. By default each member is a variable of its own, which links
 /// with any stage that has the same locations.
 with_io_blocks(enabled: bool) {
@@ -270,6 +347,15 @@ with_export_name(name: Text) {
     help: "Name the entry function, as a ray-tracing library exports it",
     field: export_name: Option<String>,
     set: |options| options.source.export_name = Some(name.into()),
+}
+
+/// From `hlsl66`, takes the array of resources at this set and binding from `ResourceDescriptorHeap` or
+/// `SamplerDescriptorHeap`, where it starts at the index `first`.
+with_heap_array(set: u32, binding: u32, first: u32) {
+    named: ("heap-array", Many("SET:BINDING:FIRST"), Topic::Hlsl, Targets::Hlsl),
+    help: "Take this array of resources from the descriptor heap, from that index on",
+    field: heap_arrays: Vec<((u32, u32), u32)>,
+    set: |options| options.source.heap_arrays.push(((set, binding), first)),
 }
 
 /// Declares varyings in HLSL with their own types. They take fewer registers, but then link only with a stage that

@@ -70,7 +70,7 @@ pub use manifest::*;
 pub use module::Module;
 pub use options::*;
 pub use repair::{Change, Repair, RepairOptions, repair};
-pub use resource::{Resource, ResourceKind};
+pub use resource::{Resource, ResourceForm, ResourceKind};
 pub use stage::Stage;
 pub use target::Target;
 pub use translation::Translation;

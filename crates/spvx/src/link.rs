@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use spvx_ir::Binary;
 use spvx_link::{Boundary, Lowered, Mismatch, Shader};
-use spvx_lower::target::{Neighbours, PointLocations, Topology};
+use spvx_lower::target::{CarriedDistances, Neighbours, PointLocations, Topology};
 
 use crate::{
     Approximation, Diagnostic, EntryPoint, Error, ErrorKind, Options, ProgramManifest, Stage, Translation, back_end,
@@ -63,12 +63,18 @@ impl Program {
 /// If the stages make no pipeline, if one reads an input that the one before it does not feed, if the binding map does
 /// not suit the program, or if a stage cannot be translated.
 pub fn link<'m>(stages: impl IntoIterator<Item = EntryPoint<'m>>, options: &Options) -> Result<Program, Error> {
-    link_all(&stages.into_iter().collect::<Vec<_>>(), options, false)
+    link_all(&stages.into_iter().collect::<Vec<_>>(), options, Carried::default())
 }
 
-/// Links the stages, and starts again if lowering shows that varyings have to be packed or points carried. With
-/// `carries_points`, varyings stand in for the built-ins of points that the target lacks.
-fn link_all(stages: &[EntryPoint<'_>], options: &Options, carries_points: bool) -> Result<Program, Error> {
+/// The built-ins that the target lacks, and that varyings stand in for.
+#[derive(Clone, Copy, Default)]
+struct Carried {
+    points: bool,
+    distances: bool,
+}
+
+/// Links the stages, and starts again if lowering shows that varyings have to be packed or built-ins carried.
+fn link_all(stages: &[EntryPoint<'_>], options: &Options, carried: Carried) -> Result<Program, Error> {
     let mut shaders: Vec<Shader> = stages.iter().zip(0..).map(|(entry, origin)| entry.to_shader(origin)).collect();
     for Shader { module, origin, .. } in &shaders {
         module.check_type_sizes().map_err(|error| Error::from_ir(&error, Some(&module.binary)).of(*origin))?;
@@ -76,7 +82,9 @@ fn link_all(stages: &[EntryPoint<'_>], options: &Options, carries_points: bool) 
     let arranged = spvx_link::arrange(&mut shaders);
     let shared = arranged.and_then(|()| spvx_link::share_tessellation_modes(&mut shaders));
     let draws_points = options.source.topology == Some(Topology::Points);
-    let points = carries_points.then(|| spvx_link::plan_points(&mut shaders, draws_points));
+    let points = carried.points.then(|| spvx_link::plan_points(&mut shaders, draws_points));
+    let location = carried.distances.then(|| spvx_link::first_free_location(&shaders) + u32::from(carried.points));
+    let has_fragment_stage = shaders.last().is_some_and(|last| last.entry.stage == spvx_ir::Stage::Fragment);
     let origins = Origins(shaders.iter().map(Origin::of).collect());
     let mismatch = |mismatch| origins.error(mismatch);
     shared.map_err(mismatch)?;
@@ -85,19 +93,24 @@ fn link_all(stages: &[EntryPoint<'_>], options: &Options, carries_points: bool) 
 
     let (mut lowered, mut stage_options) = (Vec::new(), Vec::new());
     for (position, Shader { origin, mut module, entry }) in shaders.into_iter().enumerate() {
-        let mut own = origins.options(position, &boundaries, points, options);
+        let count = lowered.last().map_or(0, |before: &Lowered| before.program.facts.carried_distances);
+        let distances = location.map(|location| CarriedDistances { location, count });
+        let mut own = origins.options(position, &boundaries, points, distances, options);
         own.payload_size =
             lowered.last().and_then(|task: &Lowered| task.program.facts.payload_size).or(own.payload_size);
         let program =
             back_end::lower(&mut module, entry, options.target, &own, None).map_err(|error| error.of(origin))?;
         let has_remark = |code| program.remarks.iter().any(|remark| remark.code == code);
         if has_remark(spvx_lower::stage_io::PACKED_VARYINGS) {
-            return link_all(stages, &options.clone().with_packed_varyings(true), carries_points);
+            return link_all(stages, &options.clone().with_packed_varyings(true), carried);
         }
-        if !carries_points
+        if !carried.points
             && (has_remark(Approximation::PointSize.name()) || has_remark(Approximation::PointCoord.name()))
         {
-            return link_all(stages, options, true);
+            return link_all(stages, options, Carried { points: true, ..carried });
+        }
+        if !carried.distances && has_fragment_stage && has_remark(spvx_lower::stage_io::CLIP_DROPPED) {
+            return link_all(stages, options, Carried { distances: true, ..carried });
         }
         lowered.push(Lowered { module, program });
         stage_options.push((origin, own));
@@ -170,6 +183,7 @@ impl Origins {
         position: usize,
         boundaries: &[Boundary],
         points: Option<PointLocations>,
+        distances: Option<CarriedDistances>,
         options: &Options,
     ) -> spvx_lower::target::Options {
         let agreed = |boundary: Option<&Boundary>| boundary.map(|boundary| boundary.agreed.clone()).unwrap_or_default();
@@ -181,7 +195,7 @@ impl Origins {
         spvx_lower::target::Options {
             next_stage: next.map(|next| next.stage),
             policies: options.source.policies - spvx_lower::compat::INTERFACE,
-            neighbours: Some(Neighbours { inputs, outputs, position_passes_through, unwritten, points }),
+            neighbours: Some(Neighbours { inputs, outputs, position_passes_through, unwritten, points, distances }),
             io_blocks: false,
             ..options.source.clone()
         }

@@ -1,7 +1,7 @@
 //! The manifest's entries: one for each thing that a host binds.
 
 use spvx_ir::ResourceKind as Declared;
-use spvx_lower::interface::Supplied;
+use spvx_lower::interface::{StandIn, Supplied};
 use spvx_lower::slots::ImageShape;
 
 use crate::record::Record;
@@ -58,6 +58,36 @@ pub enum ResourceKind {
     Tensor,
     /// A uniform buffer that the host fills with two floats: the width and the height of the viewport in pixels.
     ViewportSize,
+    /// The storage buffers that buffer addresses lead into. See [`Resource::address_step`].
+    AddressedMemory,
+    /// A `uniform int` that the host sets, by name, to the size of the buffer with the same descriptor: in bytes, or in
+    /// texels for a texel buffer. Like the next two, it is an array if that resource is one.
+    BufferSize,
+    /// A `uniform int` that the host sets, by name, to the number of levels of the image with the same descriptor.
+    LevelCount,
+    /// A `uniform int` that the host sets, by name, to the number of samples of the image with the same descriptor.
+    SampleCount,
+    /// A `uniform int` that the host sets, by name, to the view that it draws. From `hlsl40` on, a constant buffer that
+    /// holds that integer.
+    ViewIndex,
+}
+
+/// What the host binds in place of a resource that the target lacks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
+#[non_exhaustive]
+pub enum ResourceForm {
+    /// One storage buffer, with the 64-bit handle of `GL_ARB_bindless_texture` for each image of the array.
+    Handles,
+    /// A buffer texture with the buffer's bytes, padded to whole texels.
+    BufferTexture,
+    /// A 2D texture of any width and one level, which the buffer's bytes or texels fill row by row.
+    #[cfg_attr(feature = "serde", serde(rename = "texture_2d"))]
+    Texture2d,
+    /// A uniform buffer with the storage buffer's bytes.
+    UniformBlock,
+    /// A layered 2D image with six layers for each cube, and a sampler that clamps to the edge.
+    CubeFaces,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,6 +119,11 @@ pub struct Resource {
     sampler_descriptor: Option<Descriptor>,
     sampler_element: Option<u32>,
     uniforms: Vec<PlainUniform>,
+    form: Option<ResourceForm>,
+    format: Option<&'static str>,
+    length: Option<u32>,
+    heap_index: Option<u32>,
+    address_step: Option<u64>,
 }
 
 impl Resource {
@@ -185,6 +220,35 @@ impl Resource {
     pub fn uniforms(&self) -> &[PlainUniform] {
         &self.uniforms
     }
+
+    /// What to bind in its place, if the target lacks such a resource.
+    pub fn form(&self) -> Option<ResourceForm> {
+        self.form
+    }
+
+    /// The format, by its name in GLSL, of a storage image or of the texture that stands for a storage buffer. That of a
+    /// storage image has more channels than the module's where the target lacks that.
+    pub fn format(&self) -> Option<&str> {
+        self.format
+    }
+
+    /// The length that spvx gave an array in place of the module's. [`count`](Self::count) is a multiple of it where the
+    /// images are combined with a whole array of samplers.
+    pub fn length(&self) -> Option<u32> {
+        self.length
+    }
+
+    /// For an array that stands for a part of a descriptor heap, the index there of its first element. If it has no
+    /// [`slot`](Self::slot), the source indexes Direct3D's heaps itself.
+    pub fn heap_index(&self) -> Option<u32> {
+        self.heap_index
+    }
+
+    /// For [`AddressedMemory`](ResourceKind::AddressedMemory), how the host forms an address. That of a byte in element
+    /// `i` is `(i + 1) * address_step` plus its offset, so that 0 stays the null address.
+    pub fn address_step(&self) -> Option<u64> {
+        self.address_step
+    }
 }
 
 /// The entries for what the source declares. The two halves of a combined sampler in HLSL make one.
@@ -222,6 +286,16 @@ pub(crate) fn list(record: &Record) -> Vec<Resource> {
             sampler_descriptor: resource.pairing.map(|own| Descriptor { set: own.set, binding: own.binding }),
             sampler_element: resource.sampler.and_then(|(_, element)| element),
             uniforms: uniforms.map(|uniform| PlainUniform::new(uniform, record.target)).collect(),
+            form: resource.stand_in.and_then(form),
+            format: match resource.stand_in {
+                Some(StandIn::StorageTexels | StandIn::StorageRows) => Some("rgba32ui"),
+                _ => {
+                    resource.image.filter(|_| resource.kind == Declared::StorageImage).and_then(|own| own.format_name())
+                }
+            },
+            length: resource.length,
+            heap_index: resource.heap_index,
+            address_step: (resource.supplied == Some(Supplied::AddressedMemory)).then_some(1 << 32),
         }
     };
     // The host binds nothing for memory that addresses reach or that a task passes on, nor for the uniform that is meant to stay zero.
@@ -236,8 +310,26 @@ pub(crate) fn list(record: &Record) -> Vec<Resource> {
         .collect()
 }
 
+fn form(stand_in: StandIn) -> Option<ResourceForm> {
+    Some(match stand_in {
+        StandIn::Heap => return None,
+        StandIn::Handles => ResourceForm::Handles,
+        StandIn::StorageTexels => ResourceForm::BufferTexture,
+        StandIn::StorageRows | StandIn::TexelRows => ResourceForm::Texture2d,
+        StandIn::StorageBlock => ResourceForm::UniformBlock,
+        StandIn::CubeFaces => ResourceForm::CubeFaces,
+    })
+}
+
 fn kind(resource: &spvx_lower::interface::Resource) -> ResourceKind {
-    match (resource.supplied, resource.kind) {
+    let is_storage =
+        matches!(resource.stand_in, Some(StandIn::StorageTexels | StandIn::StorageRows | StandIn::StorageBlock));
+    match (resource.supplied, if is_storage { Declared::StorageBuffer } else { resource.kind }) {
+        (Some(Supplied::AddressedMemory), _) => ResourceKind::AddressedMemory,
+        (Some(Supplied::BufferSize), _) => ResourceKind::BufferSize,
+        (Some(Supplied::LevelCount), _) => ResourceKind::LevelCount,
+        (Some(Supplied::SampleCount), _) => ResourceKind::SampleCount,
+        (Some(Supplied::ViewIndex), _) => ResourceKind::ViewIndex,
         (Some(Supplied::DrawParameters), _) => ResourceKind::DrawParameters,
         (Some(Supplied::WorkgroupCount), _) => ResourceKind::WorkgroupCount,
         (Some(Supplied::BaseVertex), _) => ResourceKind::BaseVertex,

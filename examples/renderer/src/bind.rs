@@ -1,33 +1,89 @@
 //! Gives a program the scene's data, going by the manifest alone.
 
+use std::ops::Range;
+
 use anyhow::{Context as _, Error, Result, bail};
 use glow::HasContext;
-use spvx::{HostState, ProgramManifest, Resource, ResourceKind};
+use spvx::{HostState, ProgramManifest, Resource, ResourceForm, ResourceKind};
 
 use crate::{Context, Descriptor, Scene};
 
-pub unsafe fn resource(gl: &glow::Context, program: glow::Program, resource: &Resource, scene: &Scene) -> Result<()> {
+/// How many texels of 16 bytes a row has, where a 2D texture stands for a storage buffer. Any width will do.
+const ROW_TEXELS: usize = 64;
+
+/// An internal format, its channels and their type.
+const RGBA8: [u32; 3] = [glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE];
+const RGBA32UI: [u32; 3] = [glow::RGBA32UI, glow::RGBA_INTEGER, glow::UNSIGNED_INT];
+
+pub unsafe fn resources(
+    gl: &glow::Context,
+    program: glow::Program,
+    manifest: &ProgramManifest,
+    scene: &Scene,
+) -> Result<()> {
     let find = |descriptor: Option<(u32, u32)>| descriptor.and_then(|key| scene.descriptors.get(&key));
-    let set_integer = |value: u32| {
-        gl.uniform_1_i32(gl.get_uniform_location(program, resource.name()).as_ref(), value.cast_signed());
-    };
-    match (resource.kind(), find(resource.descriptor()), find(resource.sampler_descriptor())) {
-        (ResourceKind::PushConstants, ..) => block(gl, program, resource, &scene.push_constants)?,
-        (ResourceKind::UniformBuffer, Some(Descriptor::Buffer(bytes)), _) => block(gl, program, resource, bytes)?,
-        (
-            ResourceKind::CombinedSampler,
-            Some(Descriptor::Texture { side, texels }),
-            Some(Descriptor::NearestSampler),
-        ) => {
-            let unit = resource.slot().context("the sampler has no unit")?;
-            texture(gl, unit, side.cast_signed(), texels)?;
-            set_integer(unit);
+    for resource in manifest.resources() {
+        match (resource.kind(), find(resource.descriptor()), find(resource.sampler_descriptor())) {
+            (ResourceKind::PushConstants, ..) => block(gl, program, resource, &scene.push_constants_for(manifest))?,
+            (ResourceKind::UniformBuffer, Some(Descriptor::Buffer(bytes)), _) => block(gl, program, resource, bytes)?,
+            (ResourceKind::StorageBuffer, Some(Descriptor::Storage(bytes)), _) => {
+                storage(gl, program, resource, bytes)?
+            }
+            (ResourceKind::AddressedMemory, ..) if let Some(addressed) = &scene.addressed => {
+                storage(gl, program, resource, &addressed.bytes)?
+            }
+            (
+                ResourceKind::CombinedSampler,
+                Some(Descriptor::Textures { side, each }),
+                Some(Descriptor::NearestSampler),
+            ) => {
+                for (unit, texels) in units(gl, program, resource)?.zip(each) {
+                    texture(gl, unit, [*side; 2], RGBA8, texels.as_flattened())?;
+                }
+            }
+            (ResourceKind::FramebufferHeight, ..) => set_integers(gl, program, resource, [scene.height]),
+            (ResourceKind::BaseInstance, ..) => set_integers(gl, program, resource, [0]),
+            (kind, ..) => bail!("the scene has no {kind:?} for `{}`", resource.name()),
         }
-        (ResourceKind::FramebufferHeight, ..) => set_integer(scene.height),
-        (ResourceKind::BaseInstance, ..) => set_integer(0),
-        (kind, ..) => bail!("the scene has no {kind:?} for `{}`", resource.name()),
     }
     Ok(())
+}
+
+unsafe fn set_integers(
+    gl: &glow::Context,
+    program: glow::Program,
+    uniform: &Resource,
+    values: impl IntoIterator<Item = u32>,
+) {
+    let values: Vec<i32> = values.into_iter().map(u32::cast_signed).collect();
+    gl.uniform_1_i32_slice(gl.get_uniform_location(program, uniform.name()).as_ref(), &values);
+}
+
+/// Points a sampler, or each of an array, at its texture unit, and gives those units.
+unsafe fn units(gl: &glow::Context, program: glow::Program, sampler: &Resource) -> Result<Range<u32>> {
+    let (first, count) = sampler.slot().zip(sampler.count()).context("the sampler has no units")?;
+    set_integers(gl, program, sampler, first..first + count);
+    Ok(first..first + count)
+}
+
+/// Binds a buffer that the shaders only read, in the form that the manifest has for it.
+unsafe fn storage(gl: &glow::Context, program: glow::Program, resource: &Resource, bytes: &[u8]) -> Result<()> {
+    let mut padded = bytes.to_vec();
+    padded.resize(bytes.len().next_multiple_of(16 * ROW_TEXELS), 0);
+    match resource.form() {
+        None => {
+            let (slot, buffer) =
+                (resource.slot().context("the buffer has no slot")?, gl.create_buffer().map_err(Error::msg)?);
+            gl.bind_buffer_base(glow::SHADER_STORAGE_BUFFER, slot, Some(buffer));
+            gl.buffer_data_u8_slice(glow::SHADER_STORAGE_BUFFER, bytes, glow::STATIC_DRAW);
+            Ok(())
+        }
+        Some(ResourceForm::Texture2d) => {
+            let size = [ROW_TEXELS, padded.len() / (16 * ROW_TEXELS)].map(|length| length as u32);
+            texture(gl, units(gl, program, resource)?.start, size, RGBA32UI, &padded)
+        }
+        Some(form) => bail!("the renderer cannot bind `{}` as a {form:?}", resource.name()),
+    }
 }
 
 unsafe fn block(gl: &glow::Context, program: glow::Program, resource: &Resource, bytes: &[u8]) -> Result<()> {
@@ -43,11 +99,12 @@ unsafe fn block(gl: &glow::Context, program: glow::Program, resource: &Resource,
     Ok(())
 }
 
-unsafe fn texture(gl: &glow::Context, unit: u32, side: i32, texels: &[[u8; 4]]) -> Result<()> {
+unsafe fn texture(gl: &glow::Context, unit: u32, size: [u32; 2], format: [u32; 3], bytes: &[u8]) -> Result<()> {
     gl.active_texture(glow::TEXTURE0 + unit);
     gl.bind_texture(glow::TEXTURE_2D, Some(gl.create_texture().map_err(Error::msg)?));
-    let (format, data) = (glow::RGBA8.cast_signed(), glow::PixelUnpackData::Slice(Some(texels.as_flattened())));
-    gl.tex_image_2d(glow::TEXTURE_2D, 0, format, side, side, 0, glow::RGBA, glow::UNSIGNED_BYTE, data);
+    let ([width, height], [internal, channels, ty]) = (size.map(u32::cast_signed), format);
+    let data = glow::PixelUnpackData::Slice(Some(bytes));
+    gl.tex_image_2d(glow::TEXTURE_2D, 0, internal.cast_signed(), width, height, 0, channels, ty, data);
     for filter in [glow::TEXTURE_MIN_FILTER, glow::TEXTURE_MAG_FILTER] {
         gl.tex_parameter_i32(glow::TEXTURE_2D, filter, glow::NEAREST.cast_signed());
     }

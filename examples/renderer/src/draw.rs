@@ -19,7 +19,7 @@ impl Context {
             gl.clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT);
 
             gl.use_program(Some(program));
-            manifest.resources().iter().try_for_each(|resource| bind::resource(gl, program, resource, scene))?;
+            bind::resources(gl, program, manifest, scene)?;
             bind::attributes(gl, manifest, scene)?;
             bind::state(self, manifest)?;
             let mode = translated.stage(Stage::TessellationControl).map_or(glow::TRIANGLES, |_| glow::PATCHES);

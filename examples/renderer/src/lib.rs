@@ -13,8 +13,12 @@ mod scene;
 
 pub use context::Context;
 pub use picture::Picture;
-pub use scene::{Descriptor, Scene};
+pub use scene::{Addressed, Descriptor, Scene};
 
-/// The vertex and the fragment stage.
+/// The vertex and the fragment stage of [`Scene::boxes`].
 pub const SHADERS: [&[u8]; 2] =
     [include_bytes!("../shaders/scene.vert.spv"), include_bytes!("../shaders/scene.frag.spv")];
+
+/// Those of [`Scene::bindless`].
+pub const BINDLESS_SHADERS: [&[u8]; 2] =
+    [include_bytes!("../shaders/bindless.vert.spv"), include_bytes!("../shaders/bindless.frag.spv")];

@@ -1,20 +1,26 @@
-//! Translates the scene's shaders, draws it with OpenGL ES 3.0, and writes a PNG.
+//! Translates a scene's shaders, draws it with OpenGL, and writes a PNG.
+//!
+//! The arguments are the file, the scene (`boxes` or `bindless`) and the target. Each may be left out.
 
-use std::path::PathBuf;
-
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, bail};
 use spvx::{Module, Options, Surface};
-use spvx_renderer::{Context, SHADERS, Scene};
+use spvx_renderer::{BINDLESS_SHADERS, Context, SHADERS, Scene};
 
 fn main() -> Result<()> {
-    let path = std::env::args_os().nth(1).map_or("scene.png".into(), PathBuf::from);
+    let argument = |index, default: &str| std::env::args().nth(index).unwrap_or(default.into());
+    let (path, target) = (argument(1, "scene.png"), argument(3, "essl300").parse()?);
+    let (shaders, scene) = match &argument(2, "boxes")[..] {
+        "boxes" => (SHADERS, Scene::boxes(640, 360)),
+        "bindless" => (BINDLESS_SHADERS, Scene::bindless(640, 360)),
+        other => bail!("there is no scene `{other}`, only `boxes` and `bindless`"),
+    };
 
-    let modules = SHADERS.into_iter().map(Module::parse).collect::<Result<Vec<_>, _>>()?;
-    let options = Options::new("essl300".parse()?).with_vulkan_coordinates(Surface::Window);
+    let modules = shaders.into_iter().map(Module::parse).collect::<Result<Vec<_>, _>>()?;
+    let options = scene.with_array_lengths(Options::new(target)).with_vulkan_coordinates(Surface::Window);
     let program = spvx::link(modules.iter().flat_map(Module::entry_points), &options)?;
 
-    let picture = Context::new(program.manifest().target())?.draw(&program, &Scene::boxes(640, 360))?;
-    std::fs::write(&path, picture.to_png()?).with_context(|| format!("cannot write {}", path.display()))?;
-    println!("wrote {}", path.display());
+    let picture = Context::new(target)?.draw(&program, &scene)?;
+    std::fs::write(&path, picture.to_png()?).with_context(|| format!("cannot write {path}"))?;
+    println!("wrote {path}");
     Ok(())
 }

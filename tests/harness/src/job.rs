@@ -169,6 +169,8 @@ pub enum Kind {
     CombinedSampler,
     StorageImage,
     SubpassInput,
+    /// On OpenGL, one storage buffer with a bindless handle for each element.
+    Handles,
     /// Has no memory: the driver builds the same geometry for every job.
     AccelerationStructure,
 }

@@ -1,6 +1,5 @@
 #version 450
 // 64-bit integers in arithmetic, literals, conversions and buffers, with the low word first.
-// @refuse essl310 hlsl50: unsupported (the target has no 64-bit integers)
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
 layout(local_size_x = 16) in;
 

@@ -1,6 +1,5 @@
 #version 450
 // A level query has two results: the level that is used, and the one computed before clamping.
-// @refuse essl310: unsupported (ES cannot count levels)
 // @tolerance 0.1
 layout(binding = 0) uniform sampler2D plane;
 layout(location = 0) out vec4 levels;

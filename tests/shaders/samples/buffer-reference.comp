@@ -2,7 +2,6 @@
 #extension GL_EXT_buffer_reference : require
 // Reads and writes through buffer references.
 // @targets vulkan glsl460
-// @refuse glsl460: unsupported (only Vulkan has buffer references)
 layout(local_size_x = 4) in;
 layout(buffer_reference, std430) readonly buffer Source { vec4 values[]; };
 layout(buffer_reference, std430, buffer_reference_align = 4) buffer Target { uint count; float sums[]; };

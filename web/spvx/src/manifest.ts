@@ -60,7 +60,8 @@ export type ResourceKind =
   | "uniform_buffer" | "storage_buffer" | "push_constants" | "texture" | "sampler" | "combined_sampler"
   | "storage_image" | "subpass_input" | "plain_uniform" | "draw_parameters" | "workgroup_count" | "base_vertex"
   | "base_instance" | "draw_index" | "image_size" | "framebuffer_height" | "half_pixel" | "acceleration_structure"
-  | "shader_record" | "tensor" | "viewport_size";
+  | "shader_record" | "tensor" | "viewport_size" | "addressed_memory" | "buffer_size" | "level_count"
+  | "sample_count" | "view_index";
 
 /** What the host has to set in order to draw what Vulkan draws. */
 // biome-ignore format: a table
@@ -100,6 +101,16 @@ export interface Resource {
   sampler_element: number | null;
   /** The uniforms that stand for a buffer that is not declared as a block. */
   uniforms: PlainUniform[];
+  /** What to bind in its place, if the target lacks such a resource. */
+  form: "handles" | "buffer_texture" | "texture_2d" | "uniform_block" | "cube_faces" | null;
+  /** The format of a storage image, or of the texture that stands for a storage buffer. */
+  format: string | null;
+  /** The length that spvx gave an array in place of the module's. */
+  length: number | null;
+  /** Where the first element of an array lies in a descriptor heap. */
+  heap_index: number | null;
+  /** Element `i` of addressed memory starts at the address `(i + 1) * address_step`. */
+  address_step: number | null;
 }
 
 /** A uniform that the host sets, by name, from the bytes of a buffer. */

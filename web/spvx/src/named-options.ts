@@ -8,7 +8,8 @@ export type Approximation =
   | "nan-test" | "non-finite" | "integer-range" | "unsigned-as-signed" | "loop-bound"
   | "flat-interpolated" | "point-size" | "point-coord" | "tessellation-assumed" | "patch-size-assumed"
   | "payload-assumed" | "integer-sampling" | "image-format" | "post-depth-coverage" | "comparison-level"
-  | "integer-output" | "capture-dropped" | "shared-binding";
+  | "integer-output" | "capture-dropped" | "array-length" | "offset-level" | "cube-seams"
+  | "coarse-derivatives" | "clip-dropped" | "shared-binding";
 
 export type CrossOption =
   | "interface" | "unused-resources" | "push-constant-block" | "inherited-bindings" | "no-420pack"
@@ -33,6 +34,19 @@ export type Stage =
   | "vert" | "tesc" | "tese" | "geom" | "frag"
   | "comp" | "task" | "mesh" | "rgen" | "rint"
   | "rahit" | "rchit" | "rmiss" | "rcall";
+
+export type StorageBuffers =
+  | "blocks" | "buffer-textures" | "2d-textures";
+
+export type StorageFormat =
+  | "rgba32f" | "rgba16f" | "r32f" | "rgba8" | "rgba8_snorm"
+  | "rg32f" | "rg16f" | "r11f_g11f_b10f" | "r16f" | "rgba16"
+  | "rgb10_a2" | "rg16" | "rg8" | "r16" | "r8"
+  | "rgba16_snorm" | "rg16_snorm" | "rg8_snorm" | "r16_snorm" | "r8_snorm"
+  | "rgba32i" | "rgba16i" | "rgba8i" | "r32i" | "rg32i"
+  | "rg16i" | "rg8i" | "r16i" | "r8i" | "rgba32ui"
+  | "rgba16ui" | "rgba8ui" | "r32ui" | "rgb10_a2ui" | "rg32ui"
+  | "rg16ui" | "rg8ui" | "r16ui" | "r8ui";
 
 export type Surface =
   | "window" | "texture";
@@ -73,6 +87,20 @@ export interface NamedOptions {
   imageFormat?: TexelKind;
   /** How samplers address integer textures: repeat, mirror or clamp. Only in HLSL. */
   addressMode?: AddressMode;
+  /** How many elements the host binds of this array of resources. */
+  arrayLength?: readonly (readonly [set: number, binding: number, length: number])[];
+  /** How many elements the host binds of any other array that has no length. */
+  unboundedLength?: number;
+  /** How many buffers the host binds for addresses to lead into. */
+  addressedBuffers?: number;
+  /** The format of this storage image, such as rgba16f. */
+  storageFormat?: readonly (readonly [set: number, binding: number, format: StorageFormat])[];
+  /** This image has one level. */
+  singleLevel?: readonly (readonly [set: number, binding: number])[];
+  /** Emulate subgroups of this size: 1 in any stage, or more through workgroup memory. */
+  subgroupSize?: number;
+  /** Take the view index from the host, which draws each view by itself. */
+  viewPerDraw?: boolean;
   /** Start variables at zero, if they could be read before they are assigned. */
   zeroVariables?: boolean;
   /** Give arrays of arrays one dimension. */
@@ -95,6 +123,10 @@ export interface NamedOptions {
   nextStage?: Stage;
   /** Declare uniform buffers as `blocks` (the default), as `loose` uniforms, or as one `flat` vec4 array. Only in GLSL. */
   uniformBlocks?: UniformBlocks;
+  /** Declare storage buffers that are only read as `blocks`, `buffer-textures` or `2d-textures`. Only in GLSL. */
+  storageBuffers?: StorageBuffers;
+  /** Declare this storage buffer as a uniform block of so many bytes. Only in GLSL. */
+  uniformStorage?: readonly (readonly [set: number, binding: number, bytes: number])[];
   /** Keep blocks of varyings, which are otherwise flattened. Only in GLSL. */
   ioBlocks?: boolean;
   /** Write a stage of a separable program. Only in GLSL. */
@@ -115,6 +147,8 @@ export interface NamedOptions {
   pixelLocalOutput?: readonly (readonly [location: number, format: PixelLocalFormat])[];
   /** Name the entry function, as a ray-tracing library exports it. Only in HLSL. */
   exportName?: string;
+  /** Take this array of resources from the descriptor heap, from that index on. Only in HLSL. */
+  heapArray?: readonly (readonly [set: number, binding: number, first: number])[];
   /** Declare varyings with their own types, and not as a register for each location. Only in HLSL. */
   packedVaryings?: boolean;
   /** Use structured buffers in place of byte-address ones, where the layout allows. Only in HLSL. */

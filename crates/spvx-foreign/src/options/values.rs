@@ -80,8 +80,8 @@ macro_rules! choices {
 }
 
 choices! {
-    AddressMode Approximation CrossOption Fixup PixelLocalFormat Precision Stage Surface TessellationMode TexelKind Topology
-    UniformBlocks View
+    AddressMode Approximation CrossOption Fixup PixelLocalFormat Precision Stage StorageBuffers StorageFormat Surface
+    TessellationMode TexelKind Topology UniformBlocks View
 }
 
 pub(super) fn in_range(text: &str, range: RangeInclusive<u32>) -> Result<u32, String> {

@@ -41,6 +41,15 @@ impl ImageType {
         !self.storage && !self.multisampled && matches!(self.dim, Dim::Dim1D | Dim::Dim2D | Dim::Dim3D | Dim::DimCube)
     }
 
+    /// What GLSL calls the format, unless it is unknown.
+    pub fn format_name(&self) -> Option<&'static str> {
+        /// In the order of SPIR-V's enumeration.
+        const NAMES: &str = "rgba32f rgba16f r32f rgba8 rgba8_snorm rg32f rg16f r11f_g11f_b10f r16f rgba16 rgb10_a2 rg16 \
+        rg8 r16 r8 rgba16_snorm rg16_snorm rg8_snorm r16_snorm r8_snorm rgba32i rgba16i rgba8i r32i rg32i rg16i rg8i r16i \
+        r8i rgba32ui rgba16ui rgba8ui r32ui rgb10_a2ui rg32ui rg16ui rg8ui r16ui r8ui r64ui r64i";
+        NAMES.split_whitespace().nth((self.format as usize).checked_sub(1)?)
+    }
+
     /// How many channels the format has: 4 if it is unknown.
     pub fn channels(&self) -> u32 {
         use ImageFormat::*;

@@ -73,7 +73,8 @@ fn plan_loop(c: &mut Cursor<'_>, body: &[Value], spans: &Spans, shape: Loop, bou
     let takes_derivatives = |&inst: &Value| c.calls.of_instruction(c, inst).contains(Behaviour::DERIVATIVES);
     if levels != Some(1) && body[shape.start..shape.end].iter().any(takes_derivatives) {
         c.origin = c[body[shape.start]].offset;
-        return Err(c.too_old("the target takes derivatives only in a loop that it can unroll"));
+        let error = c.unsupported("the target takes derivatives only in a loop that it can unroll");
+        return Err(error.with_help("say with `--single-level` that the image has one level, or use hlsl40 or later"));
     }
     Ok(Plan { shape, index, trips, levels: levels.unwrap_or(MAX_LEVELS), is_unrolled: false })
 }

@@ -12,6 +12,7 @@ mod initializers;
 mod library;
 mod modes;
 mod nv_meshes;
+mod subgroups;
 mod tables;
 mod tessellation_modes;
 mod variables;
@@ -36,6 +37,7 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<Usage> {
     c.pass("zeroing", zeroing::run)?;
     c.pass("tables", tables::run)?;
     let usage = c.pass("variables", variables::run)?;
+    c.pass("subgroups", subgroups::run)?;
     c.pass("float-controls", float_controls::run)?;
     c.pass("fused", fused::run)?;
     c.pass("coordinates", coordinates::run)?;

@@ -8,11 +8,9 @@
 
 use spirv::StorageClass;
 use spvx_analysis::interface::{Access, Interface, Usage};
-use spvx_ir::{
-    Attributes, Error, Global, Length, Name, OperandKind, Qualifiers, ResourceKind, Result, Stage, Traits, TypeDef,
-};
+use spvx_ir::{Attributes, Error, Global, Name, OperandKind, Qualifiers, ResourceKind, Result, Stage, Traits};
 
-use crate::interface::Resource;
+use crate::interface::{Resource, Supplied};
 use crate::rewrite::Cursor;
 use crate::target::{Capabilities, Policies};
 
@@ -120,10 +118,12 @@ fn add_resource(c: &mut Cursor<'_>, mut global: Global, kind: ResourceKind, usag
     if kind == ResourceKind::AtomicCounter {
         return Err(Error::invalid(c.origin, "an atomic counter can be used only by atomic instructions"));
     }
-    if !c.can(Capabilities::DESCRIPTOR_HEAPS) && global.attributes.has(Qualifiers::HEAP) {
-        return Err(c.unsupported("the target has no descriptor heaps").with_help(c.target.elsewhere("needs vulkan")));
-    }
-    if let Some((set, binding)) = c.target.options.heap_binding.filter(|_| global.attributes.has(Qualifiers::HEAP)) {
+    if let Some((set, binding)) = c
+        .target
+        .options
+        .heap_binding
+        .filter(|_| global.attributes.has(Qualifiers::HEAP) && c.can(Capabilities::DESCRIPTOR_HEAPS))
+    {
         let qualifiers = global.attributes.qualifiers - Qualifiers::HEAP;
         global.attributes = Attributes { set, binding: Some(binding), qualifiers, ..global.attributes };
         c.declaration(global.value).attributes = global.attributes;
@@ -136,15 +136,8 @@ fn add_resource(c: &mut Cursor<'_>, mut global: Global, kind: ResourceKind, usag
     {
         return Err(c.unsupported("only OpenGL has uniforms outside a block, and only of numbers"));
     }
-    if let TypeDef::Array { length, element, .. } = c.types.get(global.ty) {
-        if length == Length::Runtime && !c.can(Capabilities::UNBOUNDED_ARRAYS) {
-            return Err(c
-                .unsupported("the target has no unbounded arrays of resources")
-                .with_help(c.target.elsewhere("needs vulkan, or hlsl51 or later")));
-        }
-        if element != block && kind != ResourceKind::PlainUniform {
-            return Err(c.unsupported("an array of resources may have only one dimension"));
-        }
+    if c.types.lengths(global.ty).count() > 1 && kind != ResourceKind::PlainUniform {
+        return Err(c.unsupported("an array of resources may have only one dimension"));
     }
     // The printers look only at the variable, so it gathers the qualifiers of its members and of its accesses.
     let members = c.types.members(block).iter().map(|member| member.attributes.qualifiers);
@@ -163,6 +156,9 @@ fn add_resource(c: &mut Cursor<'_>, mut global: Global, kind: ResourceKind, usag
         }
     } else {
         qualifiers.remove(Qualifiers::NON_READABLE);
+        if c.interface.addressed_memory == Some(global.value) {
+            qualifiers.set(Qualifiers::NON_WRITABLE, !usage.has(Access::WRITTEN));
+        }
         if c.target.options.read_only_buffer_uavs && c.follows(Policies::VIEWS) {
             qualifiers.remove(Qualifiers::NON_WRITABLE);
         }
@@ -178,6 +174,7 @@ fn add_resource(c: &mut Cursor<'_>, mut global: Global, kind: ResourceKind, usag
     resource.descriptor = descriptor;
     resource.block_name = c.types.struct_def(block).map(|def| def.name).unwrap_or_default();
     resource.is_unused = !usage.is_used();
+    resource.supplied = (c.interface.addressed_memory == Some(global.value)).then_some(Supplied::AddressedMemory);
     if c.follows(Policies::MODULE_NAMES) {
         c.interface.resources.push(resource);
         return Ok(());

@@ -10,7 +10,7 @@ use spvx_ir::{Function, Value};
 pub use self::ports::{distances_per_vertex, has_vertex_dimension, is_declared_flat, is_patch, lacking_builtin};
 pub use self::program::{Capture, HostFacts, Program, Slots};
 pub use self::remarks::{Remark, RemarkKind};
-pub use self::resource::{BufferForm, Pairing, Resource, Supplied};
+pub use self::resource::{BufferForm, Pairing, Resource, StandIn, Supplied};
 
 /// The interface while it is being collected. [`Program`] describes the fields that outlast lowering.
 #[derive(Default)]
@@ -29,6 +29,8 @@ pub struct Interface {
     pub vertex_arrays: Vec<Value>,
     /// The storage resources that have to be shader resource views, whatever the options say.
     pub read_only_views: Vec<Value>,
+    /// The storage buffers that addresses lead into, on a target that has no addresses.
+    pub addressed_memory: Option<Value>,
     /// The variable that says whether this is a helper lane. It is made on first use, and only if the target has no
     /// test of its own.
     pub helper_flag: Option<Value>,

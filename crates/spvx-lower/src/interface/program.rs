@@ -39,6 +39,8 @@ pub struct HostFacts {
     pub makes_sprites: bool,
     /// The size of the payload that a task shader sends on Direct3D.
     pub payload_size: Option<u32>,
+    /// How many clip distances a varying carries to the fragment stage.
+    pub carried_distances: u32,
     pub captures: Vec<Capture>,
 }
 

@@ -38,8 +38,34 @@ pub enum Supplied {
     HalfPixel,
     /// The width and the height of the viewport in pixels, as floats.
     ViewportSize,
+    /// The buffers that addresses lead into.
+    AddressedMemory,
+    /// The size of a buffer that has a stand-in: in bytes, or in texels for a texel buffer.
+    BufferSize,
+    LevelCount,
+    SampleCount,
+    ViewIndex,
     /// A zero that the compiler cannot fold. A uniform starts as zero, so the host leaves it alone.
     Zero,
+}
+
+/// What is declared in place of a resource that the target lacks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StandIn {
+    /// A storage buffer with a bindless handle for each image of an array.
+    Handles,
+    /// Nothing: the elements of an array come from Direct3D's descriptor heaps.
+    Heap,
+    /// A buffer texture, for a storage buffer.
+    StorageTexels,
+    /// A 2D texture, for a storage buffer.
+    StorageRows,
+    /// A uniform block, for a storage buffer.
+    StorageBlock,
+    /// A 2D texture, for a texel buffer.
+    TexelRows,
+    /// A layered 2D image, for an array of cubes.
+    CubeFaces,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -61,6 +87,11 @@ pub struct Resource {
     /// Whether the shader does not use the resource, which is declared only because an option asks for that.
     pub is_unused: bool,
     pub form: Option<BufferForm>,
+    pub stand_in: Option<StandIn>,
+    /// The length that an array has been given in place of its own.
+    pub length: Option<u32>,
+    /// Where the first element of an array lies in a descriptor heap.
+    pub heap_index: Option<u32>,
     /// The type of a buffer as the host lays it out, before `legalize` replaces the types that the target lacks.
     pub contents: Type,
     pub class: Option<SlotClass>,
@@ -94,6 +125,9 @@ impl Resource {
             is_further: false,
             is_unused: false,
             form: None,
+            stand_in: None,
+            length: None,
+            heap_index: None,
             contents: Type::VOID,
             class: None,
             count: 1,

@@ -6,6 +6,7 @@
 
 mod helper_lanes;
 mod integer_ranges;
+mod long_integers;
 mod narrow;
 mod nested_arrays;
 mod operations;
@@ -27,6 +28,7 @@ const FOREIGN: OpSet = {
 };
 
 pub(crate) fn run(c: &mut Cursor<'_>) -> Result<LoopBounds> {
+    c.pass("long-integers", long_integers::run)?;
     c.pass("narrow", narrow::run)?;
     c.pass("nested-arrays", nested_arrays::run)?;
     c.pass("square-matrices", square_matrices::run)?;

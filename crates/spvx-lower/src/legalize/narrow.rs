@@ -9,12 +9,12 @@
 //! ```
 
 use super::operations::{expand_wide, regroup, round_to_half};
-use spvx_ir::{Effects, Op, OrFault, Result, Rule, Scalar, Sign, Type, Value};
+use spvx_ir::{Effects, Op, OrFault, Result, Rule, Scalar, Sign, Traits, Type, Value};
 
 use crate::rewrite::{Cursor, Retyper, Step};
 
 pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
-    if !c.traits.intersects(c.target.profile.widened) {
+    if !c.traits.intersects(widened(c)) {
         return Ok(());
     }
     // Regrouping bit casts, carries, wide products and dot products depend on the width, so they are expanded while the
@@ -37,7 +37,7 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
         scalar if scalar.is_float() => ty.with_scalar(Scalar::F32),
         scalar => ty.with_scalar(Scalar::int(32, scalar.is_signed())),
     };
-    let originals = Retyper::new(c.target.profile.widened, widen).apply(c, |_, _| false);
+    let originals = Retyper::new(widened(c), widen).apply(c, |_, _| false);
     let mut visit = |c: &mut Cursor<'_>, inst: Value| {
         // Each instruction is changed in place, since `originals` would not know the narrow type of a replacement.
         widen_instruction(c, inst, &|value| originals.of(value));
@@ -47,8 +47,12 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     c.rewrite_all(&mut visit)
 }
 
+fn widened(c: &Cursor<'_>) -> Traits {
+    c.target.profile.widened - Traits::INT64
+}
+
 fn is_narrow(c: &Cursor<'_>, ty: Type) -> bool {
-    ty.is_numeric() && c.types.traits(ty).intersects(c.target.profile.widened)
+    ty.is_numeric() && c.types.traits(ty).intersects(widened(c))
 }
 
 fn widen_constants(c: &mut Cursor<'_>) {

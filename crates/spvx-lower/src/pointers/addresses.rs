@@ -4,6 +4,9 @@
 //! access goes through that array, so later passes treat it like any other buffer. Where a pointer into a block is
 //! itself used as data, its address is computed.
 //!
+//! On a target with no addresses, the high word is the number of a storage buffer, from 1 up, and the low word is an offset
+//! into it.
+//!
 //! ```text
 //! before:  Cell cell = push.cell;  x = cell.value;
 //! after:   uvec2 cell = push.cell;  x = cells[cell].value;    (printed as `Cell(cell).value`)
@@ -15,6 +18,7 @@ use spvx_ir::{
     Attributes, Length, Member, Name, Op, OrFault, Path, Qualifiers, Result, Scalar, Traits, Type, TypeDef, Value,
 };
 
+use super::addressed_memory;
 use crate::rewrite::{Cursor, Originals, Position, Retyper, Step};
 use crate::target::Capabilities;
 
@@ -44,7 +48,11 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
         return Ok(());
     }
     // A device may have buffer addresses and no 64-bit integers.
-    let ty = if c.traits.contains(Traits::INT64) { LONG } else { Type::UINT.with_lanes(2) };
+    let ty = if c.traits.contains(Traits::INT64) && c.can(Capabilities::BUFFER_ADDRESSES) {
+        LONG
+    } else {
+        Type::UINT.with_lanes(2)
+    };
     let change = |c: &mut Cursor<'_>, old| if matches!(c.types.get(old), TypeDef::Address(_)) { ty } else { old };
     let mut retyper = Retyper::new(Traits::ADDRESS, change);
     let originals = retyper.apply(c, |_, _| false);
@@ -109,7 +117,8 @@ impl<F: Fn(&mut Cursor<'_>, Type) -> Type> Addresses<F> {
                 return Err(spvx_ir::Error::invalid(c.origin, "the pointer's type has no array stride"));
             }
             let element = c.with_sign(element, true);
-            let element = c.convert(element, Scalar::U64);
+            let element =
+                c.convert(element, if c.can(Capabilities::BUFFER_ADDRESSES) { Scalar::U64 } else { Scalar::U32 });
             let bytes = c.binary(Op::IMul, element, i64::from(stride));
             route = Route { address: self.plus(c, base, bytes), ty: self.pointee(c, base), path: Path::new() };
         }
@@ -125,6 +134,11 @@ impl<F: Fn(&mut Cursor<'_>, Type) -> Type> Addresses<F> {
         if c.bits(bytes) == Some(0) {
             return address;
         }
+        if !c.can(Capabilities::BUFFER_ADDRESSES) {
+            let offset = c.convert(bytes, Scalar::U32);
+            let step = c.resize(offset, 2);
+            return c.binary(Op::IAdd, address, step);
+        }
         let (long, bytes) = (c.bitcast(address, LONG), c.convert(bytes, Scalar::U64));
         let sum = c.binary(Op::IAdd, long, bytes);
         c.bitcast(sum, self.ty)
@@ -132,12 +146,11 @@ impl<F: Fn(&mut Cursor<'_>, Type) -> Type> Addresses<F> {
 
     /// The logical pointer through which `access` reaches what `address` points at.
     fn pointer(&mut self, c: &mut Cursor<'_>, access: Value, address: Value) -> Result<Value> {
-        if !c.can(Capabilities::BUFFER_ADDRESSES) {
-            return Err(c
-                .unsupported("the target has no buffer addresses")
-                .with_help(c.target.elsewhere("needs vulkan")));
-        }
         let Route { address, ty, mut path } = self.route(c, address);
+        if !c.can(Capabilities::BUFFER_ADDRESSES) {
+            let start = addressed_memory::pointer(c, address, ty)?;
+            return Ok(c.chain(start, &path));
+        }
         let array = *self.arrays.entry(ty).or_insert_with(|| declare(c, ty));
         if !c.types.is_struct(ty) {
             path.insert(0, c.int(0));

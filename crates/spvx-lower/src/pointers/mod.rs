@@ -4,6 +4,7 @@
 //! caller's local variable, and if it is written, nothing else in the call reaches that variable. So `inout` can stand
 //! for it.
 
+mod addressed_memory;
 mod addresses;
 mod array_parameters;
 mod handle_variables;

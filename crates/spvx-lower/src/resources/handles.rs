@@ -11,14 +11,14 @@
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
-use spirv::StorageClass;
+use spirv::{Dim, StorageClass};
 use spvx_analysis::samplers::{self, Pair, Pairs, Purpose, Sampler};
 use spvx_ir::{
     Attributes, Flags, ImageType, Length, Op, Qualifiers, ResourceKind, Result, Scalar, Traits, Type, TypeDef, Value,
 };
 
-use super::{attachments, images};
-use crate::interface::Resource;
+use super::{attachments, image_formats, images};
+use crate::interface::{Resource, StandIn};
 use crate::rewrite::{Cursor, Step};
 use crate::target::{Policies, Samplers};
 
@@ -207,7 +207,14 @@ impl Handles {
         let (mut name, mut attributes) = (c[variant.origin].name, c.declaration(variant.origin).attributes);
         let def = match c.types.image(c.types.innermost(declared)).filter(|_| !variant.is_sampler) {
             Some(image) => {
-                let mut image = images::target_image(c, ImageType { depth: variant.compares, ..image });
+                let image = image_formats::as_given(c, &resource, image);
+                let (dim, mut image) =
+                    (image.dim, images::target_image(c, ImageType { depth: variant.compares, ..image }));
+                resource.stand_in = match (dim, image.dim) {
+                    (Dim::DimBuffer, Dim::Dim2D) => Some(StandIn::TexelRows),
+                    (Dim::DimCube, Dim::Dim2D) if !image.storage => Some(StandIn::CubeFaces),
+                    _ => resource.stand_in,
+                };
                 if c.is_read_only_view(variant.origin) && attributes.has(Qualifiers::NON_WRITABLE) {
                     image.storage = false;
                 }
@@ -234,6 +241,7 @@ impl Handles {
         let mut ty = c.types.with_innermost(declared, element);
         if let Some(Sampler { variable, element: None }) = variant.sampler
             && c.types.is_array(self.originals[&variable].1)
+            && resource.stand_in != Some(StandIn::Handles)
         {
             let count = self.length(c, variable)?.checked_mul(self.length(c, variant.origin)?);
             ty = c.types.array(element, Length::Fixed(count.unwrap_or(u32::MAX)));
@@ -352,9 +360,18 @@ impl Handles {
                 sampler_path.first().filter(|_| pair.sampler.is_some()).map(|&index| c.convert(index, Scalar::I32));
             let mut index = row.unwrap_or_else(|| c.int(0));
             if let Some(&column) = image_path.first() {
-                let (start, column) =
-                    (c.binary(Op::IMul, index, i64::from(self.length(c, pair.image)?)), c.convert(column, Scalar::I32));
-                index = c.binary(Op::IAdd, start, column);
+                let column = c.convert(column, Scalar::I32);
+                // A buffer of handles has no end, so there the samplers of one image lie side by side.
+                let has_handles = self.originals[&pair.image].0.stand_in == Some(StandIn::Handles);
+                let (outer, inner, array) =
+                    if has_handles { (column, index, variable) } else { (index, column, pair.image) };
+                let start = c.binary(Op::IMul, outer, i64::from(self.length(c, array)?));
+                index = c.binary(Op::IAdd, start, inner);
+            }
+            if image_path.iter().chain(&sampler_path).any(|&own| c.has(own, Flags::NON_UNIFORM))
+                && !c.is_unplaced(index)
+            {
+                c[index].flags |= Flags::NON_UNIFORM;
             }
             image_path = [index][..].into();
         }
@@ -374,6 +391,8 @@ impl Handles {
             let diverges = image_path.iter().chain(&sampler_path).any(|&index| c.has(index, Flags::NON_UNIFORM));
             c[handle].flags.set(Flags::NON_UNIFORM, diverges);
         }
-        Ok((handle, original))
+        // The format that an option gives decides which channels the image has.
+        let given = image_formats::as_given(c, &self.originals[&pair.image].0, original);
+        Ok((handle, if given.channels() < original.channels() { given } else { original }))
     }
 }

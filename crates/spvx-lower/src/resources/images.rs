@@ -1,10 +1,11 @@
 //! Gives the operands and the result of an image instruction exactly the types and lanes that the target wants.
 
-use spirv::{BuiltIn, Dim};
+use spirv::{BuiltIn, Dim, ImageFormat};
 use spvx_ir::{Flags, ImageAccess, ImageType, Op, Result, Scalar, Type, Value};
 
-use super::integer_sampling;
-use crate::rewrite::{Cursor, Step};
+use super::{cube_faces, integer_sampling, sampling, texel_rows};
+use crate::interface::Supplied;
+use crate::rewrite::{Cursor, Step, supplied};
 use crate::target::{Capabilities, ImageCalls, SPARSE_KINDS};
 
 /// Rewrites the image instruction `inst`. `handle` is its new first operand, and `image` is the type that the module
@@ -15,7 +16,8 @@ pub(crate) fn lower(c: &mut Cursor<'_>, inst: Value, handle: Value, image: Image
         return Err(c.unsupported("no target has images of doubles"));
     }
     let declared = c.types.image(c.types.pointee(c.ty(handle)).unwrap_or(c.ty(handle)));
-    let target = ImageType { storage: declared.is_some_and(|declared| declared.storage), ..target_image(c, image) };
+    let (storage, format) = declared.map_or((false, image.format), |declared| (declared.storage, declared.format));
+    let target = ImageType { storage, format, ..target_image(c, image) };
     let this = Lowering { image, target };
     let result = match op {
         Op::ImageTexelPointer => {
@@ -23,13 +25,18 @@ pub(crate) fn lower(c: &mut Cursor<'_>, inst: Value, handle: Value, image: Image
             let sample = c.convert(c.arg(inst, 2), Scalar::I32);
             return Ok(Step::Replace(c.emit(op, ty, &[handle, coordinate, sample])));
         }
+        Op::ImageQueryLod if this.has_flat_cubes() => return Err(c.unsupported("the target lacks cube arrays")),
         Op::ImageQueryLod => {
             let coordinate = this.spatial(c, c.arg(inst, 1), Scalar::F32);
             c.emit(op, Type::FLOAT.with_lanes(2), &[handle, coordinate])
         }
-        Op::ImageQueryLevels | Op::ImageQuerySamples => c.emit(op, Type::INT, &[handle]),
+        Op::ImageQueryLevels | Op::ImageQuerySamples => count(c, op, handle)?,
         Op::ImageQuerySize | Op::ImageQuerySizeLod => this.size(c, inst, handle)?,
-        _ => this.access(c, inst, ImageAccess { image: handle, ..ImageAccess::of(c, inst) })?,
+        _ if this.has_flat_cubes() => {
+            let (op, access) = cube_faces::flatten(c, op, ImageAccess { image: handle, ..ImageAccess::of(c, inst) });
+            Lowering { image: target, target }.access(c, inst, op, access)?
+        }
+        _ => this.access(c, inst, op, ImageAccess { image: handle, ..ImageAccess::of(c, inst) })?,
     };
     if ty == Type::VOID {
         return Ok(Step::Remove);
@@ -49,12 +56,33 @@ pub(crate) fn fetch_fragment(c: &mut Cursor<'_>, inst: Value) -> Step {
     Step::Replace(c.conform_texel(native, c.ty(inst)))
 }
 
-struct Lowering {
+/// The number of levels or of samples. Where the target cannot ask for it, the host supplies it.
+fn count(c: &mut Cursor<'_>, op: Op, handle: Value) -> Result<Value> {
+    let (needed, what, suffix) = match op {
+        Op::ImageQueryLevels if sampling::has_one_level(c, handle) => return Ok(c.int(1)),
+        Op::ImageQueryLevels => (Capabilities::LEVEL_COUNTS, Supplied::LevelCount, "levels"),
+        _ => (Capabilities::SAMPLE_COUNTS, Supplied::SampleCount, "samples"),
+    };
+    if c.can(needed) || !c.target.reads_manifest() {
+        return Ok(c.emit(op, Type::INT, &[handle]));
+    }
+    supplied::about(c, c.handle_sources(handle).0, what, suffix, Type::INT)
+}
+
+pub(super) struct Lowering {
     image: ImageType,
-    target: ImageType,
+    pub target: ImageType,
 }
 
 impl Lowering {
+    fn has_flat_cubes(&self) -> bool {
+        self.image.dim == Dim::DimCube && self.target.dim == Dim::Dim2D && !self.image.storage
+    }
+
+    fn has_texel_rows(&self) -> bool {
+        self.image.dim == Dim::DimBuffer && self.target.dim == Dim::Dim2D
+    }
+
     fn gains_y(&self) -> bool {
         self.image.dim == Dim::Dim1D && self.target.dim == Dim::Dim2D
     }
@@ -85,6 +113,9 @@ impl Lowering {
     }
 
     fn size(&self, c: &mut Cursor<'_>, inst: Value, handle: Value) -> Result<Value> {
+        if self.has_texel_rows() {
+            return supplied::about(c, c.handle_sources(handle).0, Supplied::BufferSize, "size", Type::INT);
+        }
         let ty = Type::INT.with_lanes(self.target.size_lanes());
         let size = if !c.can(Capabilities::TEXEL_FETCH) {
             let size = self.supplied_size(c, handle, c.args(inst).get(1).copied())?;
@@ -115,12 +146,12 @@ impl Lowering {
     }
 
     /// The size of a level, as floats, from a uniform that the host sets to the size of level 0.
-    fn supplied_size(&self, c: &mut Cursor<'_>, handle: Value, level: Option<Value>) -> Result<Value> {
+    pub(super) fn supplied_size(&self, c: &mut Cursor<'_>, handle: Value, level: Option<Value>) -> Result<Value> {
         let pointer = c.handle_sources(handle).0;
         if c.op(pointer) != Op::Global || self.target.arrayed {
             return Err(c.too_old("the target cannot tell the size of a layered image, or of one in an array"));
         }
-        let size = c.image_size(pointer);
+        let size = supplied::about(c, pointer, Supplied::ImageSize, "size", Type::FLOAT.with_lanes(4))?;
         let size = c.resize(size, self.target.size_lanes());
         let Some(level) = level.filter(|&level| c.bits(level) != Some(0)) else { return Ok(size) };
         let (one, level) = (c.int(1), c.convert(level, Scalar::I32));
@@ -145,8 +176,9 @@ impl Lowering {
         Ok(())
     }
 
-    fn access(&self, c: &mut Cursor<'_>, inst: Value, mut access: ImageAccess) -> Result<Value> {
-        let mut op = c.op(inst);
+    /// Emits `op` with the operands in `access`, for the image instruction `inst`.
+    pub(super) fn access(&self, c: &mut Cursor<'_>, inst: Value, mut op: Op, mut access: ImageAccess) -> Result<Value> {
+        let (compares, has_one_level) = (access.reference.is_some(), sampling::has_one_level(c, access.image));
         let scalar = if op.samples() { Scalar::F32 } else { Scalar::I32 };
         for (operand, scalar) in [
             (&mut access.reference, Scalar::F32),
@@ -175,6 +207,25 @@ impl Lowering {
             access.reference = access.reference.map(|reference| c.binary(Op::FDiv, reference, divisor));
         }
         access.coordinate = self.coordinate(c, access.coordinate, scalar);
+        if self.has_texel_rows() {
+            access.coordinate = texel_rows::position(c, access.image, access.coordinate);
+        }
+        if op == Op::ImageRead
+            && !self.target.storage
+            && self.image.dim != Dim::DimSubpassData
+            && c.target.profile.image_calls == ImageCalls::Functions
+        {
+            op = Op::ImageFetch;
+        }
+        if op == Op::ImageGather && self.lacks_gather(c, &access) {
+            return self.gather_by_samples(c, inst, access);
+        }
+        if op.samples() && access.offset.is_some() {
+            self.fold_offset(c, op, &mut access)?;
+        }
+        if has_one_level && op.samples() && op != Op::ImageGather && self.target.has_levels() {
+            op = sampling::at_only_level(c, &mut access);
+        }
         if self.image.dim == Dim::DimSubpassData && self.target.dim != Dim::DimSubpassData {
             let position = c.builtin_input(BuiltIn::FragCoord, Type::FLOAT.with_lanes(4));
             let position = c.resize(position, 2);
@@ -197,7 +248,7 @@ impl Lowering {
             self.address_texel(c, &mut access)?;
             if op == Op::ImageFetch && !c.can(Capabilities::TEXEL_FETCH) && self.target.has_levels() {
                 self.aim_at_texel(c, &mut access)?;
-                op = Op::ImageSampleExplicit;
+                op = if has_one_level { sampling::at_only_level(c, &mut access) } else { Op::ImageSampleExplicit };
             }
         } else if access.reference.is_some()
             && op != Op::ImageGather
@@ -208,7 +259,8 @@ impl Lowering {
                 && access.offset.is_some()
                 && !c.can(Capabilities::SHADOW_ARRAY_OFFSETS)
             {
-                self.take_gradients(c, &mut access);
+                let position = c.resize(access.coordinate, self.target.spatial_lanes());
+                sampling::take_gradients(c, &mut access, position);
                 op = Op::ImageSampleExplicit;
             }
             self.pack_reference(c, &mut access);
@@ -224,11 +276,19 @@ impl Lowering {
         } else {
             4
         };
-        access.texel = access.texel.map(|texel| c.resize(texel, channels));
-        let declared = c.types.members(c.ty(inst)).last().map_or(c.ty(inst), |texel| texel.ty);
+        // A format that has been widened must not show its further channels.
+        let is_widened = self.image.channels() < self.target.channels();
+        let own_channels = |c: &mut Cursor<'_>, texel: Value| match is_widened {
+            true => {
+                let own = c.resize(texel, self.image.channels());
+                c.fill_channels(own, 4)
+            }
+            false => texel,
+        };
+        access.texel = access.texel.map(|texel| own_channels(c, texel)).map(|texel| c.resize(texel, channels));
         let ty = match op {
             Op::ImageWrite => Type::VOID,
-            Op::ImageSampleImplicit | Op::ImageSampleExplicit if declared.is_scalar() => Type::FLOAT,
+            Op::ImageSampleImplicit | Op::ImageSampleExplicit if compares => Type::FLOAT,
             _ => Type::vector(self.target.texel, channels),
         };
         if std::mem::take(&mut access.sparse) {
@@ -241,7 +301,10 @@ impl Lowering {
             c[value].flags = flags;
             value
         };
-        let Some(offsets) = access.offsets.take() else { return Ok(emit(c, access)) };
+        let Some(offsets) = access.offsets.take() else {
+            let texel = emit(c, access);
+            return Ok(if ty == Type::VOID { texel } else { own_channels(c, texel) });
+        };
         // Each of four offsets picks the texel at the base of its own footprint, which a gather puts last.
         let texels = [0, 1, 2, 3].map(|index| {
             let offset = c.extract(offsets, index);
@@ -272,21 +335,6 @@ impl Lowering {
             _ => access.level = Some(level),
         }
         Ok(())
-    }
-
-    /// Replaces the implicit level of `access` with explicit gradients. A bias scales them.
-    fn take_gradients(&self, c: &mut Cursor<'_>, access: &mut ImageAccess) {
-        let (position, scale) = (
-            c.resize(access.coordinate, self.target.spatial_lanes()),
-            access.bias.take().map(|bias| c.unary(Op::Exp2, bias)),
-        );
-        [access.gradient_x, access.gradient_y] = [Op::DPdx, Op::DPdy].map(|op| {
-            let slope = c.unary(op, position);
-            Some(scale.map_or(slope, |scale| {
-                let scales = c.splat(scale, self.target.spatial_lanes());
-                c.binary(Op::FMul, slope, scales)
-            }))
-        });
     }
 
     /// Shader model 3 takes a reference in Z, and a level or a bias in W. A comparison with neither has to be a
@@ -359,7 +407,16 @@ pub(super) fn target_image(c: &Cursor<'_>, image: ImageType) -> ImageType {
         _ if image.texel.is_float() => Scalar::F32,
         _ => Scalar::int(32, image.texel.is_signed()),
     };
-    let image = ImageType { texel, ..image };
+    let has_stand_ins = c.can(Capabilities::TEXEL_FETCH) && c.target.reads_manifest();
+    let keeps_format = !image.storage
+        || c.can(Capabilities::EXTENDED_FORMATS)
+        || !c.can(Capabilities::STORAGE_IMAGES)
+        || !has_stand_ins;
+    let image = ImageType {
+        texel,
+        format: if keeps_format { image.format } else { with_four_channels(image.format) },
+        ..image
+    };
     match image.dim {
         Dim::DimSubpassData if !c.can(Capabilities::SUBPASS_INPUTS) => {
             // With several views, each reads its own layer of the attachment.
@@ -367,9 +424,37 @@ pub(super) fn target_image(c: &Cursor<'_>, image: ImageType) -> ImageType {
             ImageType { dim: Dim::Dim2D, storage: false, arrayed, ..image }
         }
         Dim::Dim1D if !c.can(Capabilities::IMAGES_1D) => ImageType { dim: Dim::Dim2D, ..image },
+        Dim::DimBuffer
+            if has_stand_ins
+                && !c.can(Capabilities::BUFFER_IMAGES)
+                && !(image.storage && c.can(Capabilities::STORAGE_IMAGES)) =>
+        {
+            ImageType { dim: Dim::Dim2D, ..image }
+        }
+        Dim::DimCube if has_stand_ins && image.arrayed && !image.storage && !c.can(Capabilities::CUBE_ARRAYS) => {
+            ImageType { dim: Dim::Dim2D, ..image }
+        }
         Dim::DimCube if image.storage && !c.can(Capabilities::STORAGE_CUBES) => {
             ImageType { dim: Dim::Dim2D, arrayed: true, ..image }
         }
         _ => image,
+    }
+}
+
+/// The format of OpenGL ES that has the same channels as `format`, and more. It is `format` itself if there is none.
+fn with_four_channels(format: ImageFormat) -> ImageFormat {
+    use ImageFormat::*;
+    match format {
+        Rg32f => Rgba32f,
+        R16f | Rg16f => Rgba16f,
+        R8 | Rg8 => Rgba8,
+        R8Snorm | Rg8Snorm => Rgba8Snorm,
+        Rg32i => Rgba32i,
+        R16i | Rg16i => Rgba16i,
+        R8i | Rg8i => Rgba8i,
+        Rg32ui => Rgba32ui,
+        R16ui | Rg16ui => Rgba16ui,
+        R8ui | Rg8ui => Rgba8ui,
+        other => other,
     }
 }

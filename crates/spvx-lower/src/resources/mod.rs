@@ -3,15 +3,19 @@
 //! **Leaves** a `BufferForm` on every buffer, and only images that the target can declare. An image is never a value of
 //! its own: each access loads its handle straight from a resource.
 
+mod arrays;
 mod attachments;
 mod buffers;
+mod cube_faces;
 mod handles;
 mod image_formats;
 mod images;
 mod indexing;
 mod integer_sampling;
 mod ordered_views;
+mod sampling;
 mod shared_floats;
+mod texel_rows;
 
 use spvx_analysis::interface::Interface as Usage;
 use spvx_analysis::samplers::Pairs;
@@ -24,6 +28,7 @@ use crate::target::{Capabilities, Samplers};
 
 pub(crate) fn run(c: &mut Cursor<'_>, census: Census, usage: &Usage, pairs: &Pairs) -> Result<()> {
     c.pass("image-formats", |c| image_formats::run(c, usage))?;
+    c.pass("arrays", |c| arrays::run(c, pairs))?;
     c.pass("indexing", |c| indexing::run(c, census))?;
     c.pass("handles", |c| handles::run(c, pairs))?;
     c.pass("buffers", |c| buffers::run(c, usage))?;

@@ -130,7 +130,7 @@ impl Cursor<'_> {
     }
 
     /// Resizes a texel to `lanes` channels. A missing colour channel is 0, and a missing alpha is 1.
-    fn fill_channels(&mut self, texel: Value, lanes: u32) -> Value {
+    pub fn fill_channels(&mut self, texel: Value, lanes: u32) -> Value {
         let ty = self.ty(texel);
         if lanes < 4 || ty.lanes() == 4 {
             return self.resize(texel, lanes);

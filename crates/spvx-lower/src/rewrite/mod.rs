@@ -28,6 +28,7 @@ mod messages;
 mod phases;
 mod ports;
 mod retype;
+pub(crate) mod subgroups;
 pub mod supplied;
 mod text;
 mod values;

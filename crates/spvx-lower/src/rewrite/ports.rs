@@ -15,6 +15,14 @@ impl Cursor<'_> {
         port
     }
 
+    /// Makes a port a private variable of this name.
+    pub fn make_private(&mut self, port: Value, name: &str) {
+        self[port].name = self.add_name(name);
+        self.declaration(port).attributes = Attributes::default();
+        self.interface.ports.retain(|&other| other != port);
+        self.interface.variables.push(port);
+    }
+
     /// Loads a built-in through the module's variable for it, or through a new one of type `ty`.
     pub fn builtin_input(&mut self, builtin: BuiltIn, ty: Type) -> Value {
         let port = self.input_port(Attributes { builtin: Some(builtin), ..Attributes::default() }, ty);

@@ -2,7 +2,7 @@
 
 use spirv::StorageClass;
 use spvx_analysis::layout::Packing;
-use spvx_ir::{Attributes, Member, Name, Qualifiers, ResourceKind, Type, Value};
+use spvx_ir::{Attributes, Member, Name, Qualifiers, ResourceKind, Result, Traits, Type, Value};
 
 use super::Cursor;
 use crate::interface::{BufferForm, Resource, Supplied};
@@ -55,34 +55,33 @@ pub(crate) fn member(c: &mut Cursor<'_>, what: Supplied, name: &str, members: &[
     c.load(pointer)
 }
 
-impl Cursor<'_> {
-    /// Loads the width, height and depth of a declared image, as floats, from a uniform that the host supplies.
-    pub(crate) fn image_size(&mut self, image: Value) -> Value {
-        let of_image = *self
-            .interface
-            .resources
-            .iter()
-            .find(|resource| resource.variable == image)
-            .expect("every image is a resource");
-        let known = self
-            .interface
-            .resources
-            .iter()
-            .find(|resource| resource.supplied == Some(Supplied::ImageSize) && resource.origin == of_image.origin);
-        let variable = known.map(|resource| resource.variable).unwrap_or_else(|| {
-            let (own, suffix) = (self[of_image.origin].name, self.add_name("size"));
-            let name = self.join_names(own, suffix);
-            let variable =
-                self.new_global(name, StorageClass::UniformConstant, Type::FLOAT.with_lanes(4), Attributes::default());
-            let Resource { origin, descriptor, .. } = of_image;
-            self.interface.resources.push(Resource {
-                origin,
-                descriptor,
-                supplied: Some(Supplied::ImageSize),
-                ..Resource::new(variable, ResourceKind::PlainUniform)
-            });
-            variable
-        });
-        self.load(variable)
+/// Loads a fact about the resource that `pointer` points at, from a uniform that is named after it with `suffix`. For an
+/// array of resources, the uniform is an array too.
+pub(crate) fn about(c: &mut Cursor<'_>, pointer: Value, what: Supplied, suffix: &str, ty: Type) -> Result<Value> {
+    let place = c.place(pointer);
+    let owner = *c
+        .interface
+        .resources
+        .iter()
+        .find(|resource| resource.variable == place.root)
+        .expect("it points at a resource");
+    let is_known = |resource: &&Resource| resource.supplied == Some(what) && resource.origin == owner.origin;
+    // An image that is paired with a whole array of samplers is declared once for each.
+    let ty = c.module.types.with_innermost(c.module.pointee(place.root), ty);
+    let known = c.interface.resources.iter().filter(is_known).find(|resource| c.pointee(resource.variable) == ty);
+    if c.types.traits(ty).contains(Traits::RUNTIME_ARRAY) {
+        return Err(c.unsupported("the host has to supply this for each element, and the array has no length"));
     }
+    let variable = known.map(|resource| resource.variable).unwrap_or_else(|| {
+        let own = Some(c[owner.origin].name).filter(|&name| name != Name::NONE).unwrap_or(owner.block_name);
+        let suffix = c.add_name(suffix);
+        let name = c.join_names(own, suffix);
+        let variable = c.new_global(name, StorageClass::UniformConstant, ty, Attributes::default());
+        let Resource { origin, descriptor, .. } = owner;
+        let plain = Resource::new(variable, ResourceKind::PlainUniform);
+        c.interface.resources.push(Resource { origin, descriptor, supplied: Some(what), ..plain });
+        variable
+    });
+    let element = c.chain(variable, &place.path);
+    Ok(c.load(element))
 }

@@ -4,7 +4,7 @@ use spirv::StorageClass;
 use spvx_ir::{Attributes, Flags, Function, Inst, Name, Op, Scalar, Type, Value};
 
 use super::Cursor;
-use crate::target::Policies;
+use crate::target::{Capabilities, Policies};
 
 /// A value, or a number that becomes a constant of the same type as the other operands.
 #[derive(Clone, Copy)]
@@ -201,9 +201,12 @@ impl Cursor<'_> {
         }
     }
 
-    /// Whether a storage image that is not written gets a shader resource view.
+    /// Whether a storage image that is not written is declared as a texture, which in Direct3D is a shader resource view.
     pub fn is_read_only_view(&self, image: Value) -> bool {
-        self.follows(Policies::VIEWS)
-            && (self.target.options.read_only_image_srvs || self.interface.read_only_views.contains(&image))
+        if !self.follows(Policies::VIEWS) {
+            let has_only_textures = !self.can(Capabilities::STORAGE_IMAGES) && self.can(Capabilities::TEXEL_FETCH);
+            return has_only_textures && self.target.reads_manifest();
+        }
+        self.target.options.read_only_image_srvs || self.interface.read_only_views.contains(&image)
     }
 }

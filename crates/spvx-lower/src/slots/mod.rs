@@ -18,7 +18,7 @@ use spvx_ir::{ImageType, Length, Qualifiers, ResourceKind, Result, Stage};
 use self::allocate::Allocator;
 pub use self::map::{BindingMap, Entry, Limit, Owner, Rule, SlotError};
 pub use self::shape::ImageShape;
-use crate::interface::{BufferForm, Pairing, Program, Resource, Slots};
+use crate::interface::{BufferForm, Pairing, Program, Resource, Slots, StandIn};
 use crate::rewrite::Cursor;
 use crate::target::{Api, Capabilities, Policies, Samplers, SlotClass};
 
@@ -109,7 +109,8 @@ fn render_targets(c: &Cursor<'_>) -> u32 {
 fn class_of(c: &Cursor<'_>, resource: &Resource) -> Option<SlotClass> {
     let is_direct3d = c.target.profile.api == Api::Direct3D;
     Some(match resource.kind {
-        _ if resource.form == Some(BufferForm::Loose) => return None,
+        _ if resource.form == Some(BufferForm::Loose) || resource.stand_in == Some(StandIn::Heap) => return None,
+        _ if resource.stand_in == Some(StandIn::Handles) => SlotClass::Storage,
         _ if c.target.profile.api == Api::Vulkan && resource.descriptor.is_none() => return None,
         ResourceKind::PlainUniform
         | ResourceKind::AtomicCounter
@@ -182,10 +183,12 @@ fn claim(
         compares: resource.compares,
         image: resource.image.filter(|_| program.slots.api == Api::OpenGl),
     };
+    // All the handles of an array lie in one buffer.
+    let count = if resource.stand_in == Some(StandIn::Handles) { 1 } else { resource.count };
     let is_shared = |claim: &Claim| claim.key == key && key.owner.is_some() && claim.last_stage != stage;
     let Some(index) = earlier.get(&key.owner).into_iter().flatten().copied().find(|&index| is_shared(&claims[index]))
     else {
-        let Resource { count, is_further, is_unused, offset, .. } = *resource;
+        let Resource { is_further, is_unused, offset, .. } = *resource;
         claims.push(Claim {
             key,
             shape: resource.image.map(ImageShape::of),
@@ -199,7 +202,7 @@ fn claim(
         return Some(claims.len() - 1);
     };
     let shared = &mut claims[index];
-    shared.count = if shared.count == 0 || resource.count == 0 { 0 } else { shared.count.max(resource.count) };
+    shared.count = if shared.count == 0 || count == 0 { 0 } else { shared.count.max(count) };
     shared.is_further &= resource.is_further | resource.is_unused;
     shared.last_stage = stage;
     Some(index)

@@ -28,6 +28,7 @@ fn is_computed(c: &Cursor<'_>, builtin: BuiltIn) -> bool {
         BuiltIn::HelperInvocation => true,
         _ if is_unwritten(c, builtin) => true,
         BuiltIn::InstanceIndex => !c.can(Capabilities::BASED_INSTANCE_INDEX),
+        BuiltIn::ViewIndex => c.target.takes_view_from_host(),
         BuiltIn::VertexIndex => !c.can(Capabilities::VERTEX_INDEX),
         BuiltIn::BaseVertex if c.follows(Policies::INDEXED_BASE_VERTEX) => true,
         BuiltIn::BaseVertex | BuiltIn::BaseInstance | BuiltIn::DrawIndex => !c.can(Capabilities::DRAW_PARAMETERS),
@@ -223,6 +224,10 @@ fn native(c: &mut Cursor<'_>, attributes: Attributes, declared: Type) -> Value {
         BuiltIn::BaseInstance if is_computed(c, builtin) => {
             supplied::uniform(c, Supplied::BaseInstance, "spvx_base_instance")
         }
+        BuiltIn::ViewIndex if is_computed(c, builtin) && has_system_values => {
+            supplied::member(c, Supplied::ViewIndex, "ViewIndex", &[("view_index", Type::INT)], 0)
+        }
+        BuiltIn::ViewIndex if is_computed(c, builtin) => supplied::uniform(c, Supplied::ViewIndex, "spvx_view_index"),
         BuiltIn::DrawIndex if has_system_values => {
             supplied::member(c, Supplied::DrawIndex, "DrawIndex", &[("draw_index", Type::INT)], 0)
         }

@@ -37,10 +37,16 @@ impl Leaf {
         key(self) == key(other)
     }
 
-    /// The type that the leaf is passed as. Direct3D passes a 64-bit number as its two words.
+    /// The type that the leaf is passed as. A 64-bit number is passed as its two words in Direct3D, and
+    /// where the target lacks its type.
     #[inline]
     pub fn passed(&self, c: &Cursor<'_>) -> Type {
-        if self.ty.bits() == 64 && c.follows(Policies::PORTS_IN_SIGNATURE) { Type::UINT.with_lanes(2) } else { self.ty }
+        let is_lacking = || self.ty.is_int() && c.target.profile.widened.contains(Traits::INT64);
+        if self.ty.bits() == 64 && (c.follows(Policies::PORTS_IN_SIGNATURE) || is_lacking()) {
+            Type::UINT.with_lanes(2)
+        } else {
+            self.ty
+        }
     }
 
     fn part(&self, index: u32, ty: Type, attributes: Attributes) -> Self {

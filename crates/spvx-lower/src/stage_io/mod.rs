@@ -14,6 +14,7 @@ mod checks;
 mod control_points;
 mod copies;
 mod discard;
+mod distances;
 mod interpolation;
 mod leaves;
 mod neighbours;
@@ -32,6 +33,7 @@ use spvx_ir::{Op, Result, Stage, Value};
 
 pub use self::builtins::conform;
 pub use self::copies::Copies;
+pub use self::distances::CLIP_DROPPED;
 pub use self::leaves::Leaf;
 pub use self::registers::{MAX_PATCH_SCALARS, PACKED_VARYINGS, is_scalar_in_register};
 pub use self::shadows::EntryWrapper;
@@ -39,8 +41,9 @@ use crate::rewrite::{Breach, Cursor, ensure};
 use crate::target::Capabilities;
 
 pub(crate) fn run(c: &mut Cursor<'_>, wrap_entry: Option<EntryWrapper>) -> Result<()> {
-    c.pass("discard", discard::run)?;
     c.pass("blocks", blocks::run)?;
+    c.pass("distances", distances::run)?;
+    c.pass("discard", discard::run)?;
     c.pass("private-outputs", private_outputs::run)?;
     c.pass("samples", samples::run)?;
     c.pass("sprites", sprites::run)?;

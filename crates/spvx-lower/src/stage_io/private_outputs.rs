@@ -7,7 +7,7 @@
 //! ```
 
 use spirv::{BuiltIn, ExecutionMode, StorageClass};
-use spvx_ir::{Attributes, Qualifiers, Result};
+use spvx_ir::{Qualifiers, Result};
 
 use crate::rewrite::Cursor;
 use crate::target::Policies;
@@ -36,10 +36,7 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
             _ => continue,
         };
         if is_private {
-            c[port].name = c.add_name(name);
-            c.declaration(port).attributes = Attributes::default();
-            c.interface.ports.retain(|&other| other != port);
-            c.interface.variables.push(port);
+            c.make_private(port, name);
         }
     }
     Ok(())

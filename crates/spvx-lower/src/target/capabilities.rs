@@ -67,12 +67,27 @@ flags! {
         INTERLOCKS,
         /// A subgroup can be partitioned by a value.
         PARTITIONS,
+        /// The value of the first active lane can be read.
+        FIRST_LANE,
         PRINTF,
         /// Source can spell out any execution mode or instruction of SPIR-V.
         SPIRV_INTRINSICS,
 
         // Images
         IMAGES_1D,
+        BUFFER_IMAGES,
+        CUBE_ARRAYS,
+        STORAGE_IMAGES,
+        /// A storage image may have any format, and not only those of OpenGL ES.
+        EXTENDED_FORMATS,
+        GATHERS,
+        VARIABLE_GATHER_OFFSETS,
+        SAMPLING_OFFSETS,
+        /// A fragment shader can choose the level that it samples.
+        FRAGMENT_LEVELS,
+        /// An image tells how many levels it has.
+        LEVEL_COUNTS,
+        SAMPLE_COUNTS,
         /// A storage image may be a cube.
         STORAGE_CUBES,
         SUBPASS_INPUTS,
@@ -99,7 +114,13 @@ flags! {
         UNBOUNDED_ARRAYS,
         /// Descriptor sets are kept, as sets or as register spaces.
         SPACES,
+        /// An index into an array of sampled images may differ between lanes, even without `NON_UNIFORM_INDICES`.
+        NON_UNIFORM_SAMPLERS,
+        /// An array of images may be a buffer of handles.
+        BINDLESS_HANDLES,
         DESCRIPTOR_HEAPS,
+        /// Any resource can be taken from one of Direct3D's descriptor heaps, by its index.
+        INDEXED_HEAPS,
         BUFFER_ADDRESSES,
         /// A number may be a uniform by itself, outside any block.
         PLAIN_UNIFORMS,
@@ -131,6 +152,8 @@ flags! {
         /// There are 32 registers between two stages, and not 16.
         LARGE_SIGNATURES,
         POINT_SIZE,
+        CLIP_DISTANCES,
+        MULTIVIEW,
         /// Task and mesh shaders may be written as `SPV_NV_mesh_shader` has them.
         NV_MESHES,
         VERTEX_INDEX,

@@ -29,6 +29,13 @@ pub enum UniformBlocks {
     Flat,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StorageBuffers {
+    Blocks,
+    BufferTextures,
+    Textures2d,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Precision {
     Medium,

@@ -23,9 +23,11 @@ mod workarounds;
 use spvx_ir::{Error, ResourceKind, Result, Traits, Type, Types};
 
 pub use self::capabilities::Capabilities;
-pub use self::choices::{AddressMode, Attachment, Fixups, PixelLocal, Precision, TexelKind, Topology, UniformBlocks};
+pub use self::choices::{
+    AddressMode, Attachment, Fixups, PixelLocal, Precision, StorageBuffers, TexelKind, Topology, UniformBlocks,
+};
 pub use self::naming::{Naming, OwnNames};
-pub use self::neighbours::{Neighbours, PointLocations};
+pub use self::neighbours::{CarriedDistances, Neighbours, PointLocations};
 pub use self::operations::{
     INTERPOLATIONS, SPARSE_KINDS, has_low_precision, has_out_argument, is_float_control, opposite,
 };
@@ -57,6 +59,17 @@ impl Target<'_> {
     #[inline]
     pub fn follows(&self, policy: Policies) -> bool {
         (self.profile.policies | self.options.policies).contains(policy)
+    }
+
+    /// Whether the host binds by the manifest. A host of SPIRV-Cross does not, so it cannot be asked for a stand-in.
+    pub fn reads_manifest(&self) -> bool {
+        !self.follows(Policies::DECLARED_SLOTS)
+    }
+
+    /// Whether the host draws each view by itself, and supplies its index.
+    pub fn takes_view_from_host(&self) -> bool {
+        let is_asked = self.options.view_per_draw && self.profile.api != Api::Vulkan;
+        is_asked || (!self.can(Capabilities::MULTIVIEW) && self.reads_manifest())
     }
 
     /// Refuses the instruction at `offset` if the target has no types with these traits.

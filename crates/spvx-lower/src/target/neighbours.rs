@@ -15,6 +15,15 @@ pub struct Neighbours {
     /// The built-ins that a fragment shader reads as 0, since the stage before it does not write them.
     pub unwritten: Vec<spirv::BuiltIn>,
     pub points: Option<PointLocations>,
+    pub distances: Option<CarriedDistances>,
+}
+
+/// The varying that carries clip distances to the fragment stage, on a target that does not clip by them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CarriedDistances {
+    pub location: u32,
+    /// How many distances the stage before this one writes.
+    pub count: u32,
 }
 
 /// The locations of the varyings that carry a point's size and coordinate. Direct3D has no system values for them.

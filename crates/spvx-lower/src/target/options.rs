@@ -1,10 +1,11 @@
 //! What a caller may choose about the source. The defaults change nothing.
 
-use spirv::ExecutionMode;
+use spirv::{ExecutionMode, ImageFormat};
 use spvx_ir::Stage;
 
 use super::{
-    AddressMode, Attachment, Fixups, Neighbours, PixelLocal, Policies, Precision, TexelKind, Topology, UniformBlocks,
+    AddressMode, Attachment, Fixups, Neighbours, PixelLocal, Policies, Precision, StorageBuffers, TexelKind, Topology,
+    UniformBlocks,
 };
 
 macro_rules! fields {
@@ -20,6 +21,9 @@ macro_rules! fields {
             /// What the other stages ask of this one. It is set only in a linked program, where the linker also chooses
             /// every name that stages share.
             pub neighbours: Option<Neighbours>,
+            /// What a binding map says: the lengths of arrays, and how many slots each class has.
+            pub mapped_lengths: Vec<((u32, u32), u32)>,
+            pub slot_limits: [Option<u32>; 5],
         }
     };
 }
@@ -35,6 +39,19 @@ impl Options {
     /// Where the subpass input with this attachment index is read from, if not from a texture.
     pub fn attachment(&self, index: u32) -> Option<&Attachment> {
         self.attachments.iter().rfind(|&&(own, _)| own == index).map(|(_, source)| source)
+    }
+
+    /// The last of `choices` that is for `descriptor`.
+    pub fn for_descriptor<T: Copy>(&self, choices: &[((u32, u32), T)], descriptor: Option<(u32, u32)>) -> Option<T> {
+        choices.iter().rfind(|&&(own, _)| Some(own) == descriptor).map(|&(_, choice)| choice)
+    }
+
+    /// The length that the host gives an array of resources.
+    pub fn array_length(&self, descriptor: Option<(u32, u32)>, is_unbounded: bool) -> Option<u32> {
+        let own = [&self.array_lengths, &self.mapped_lengths]
+            .into_iter()
+            .find_map(|all| self.for_descriptor(all, descriptor));
+        own.or(self.unbounded_length.filter(|_| is_unbounded)).map(|length| length.max(1))
     }
 
     /// Whether a fix-up changes the position that `stage` writes.

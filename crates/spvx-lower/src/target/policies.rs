@@ -16,6 +16,8 @@ flags! {
         VIEWS,
         /// A storage buffer is an array of bytes, with no type.
         BYTE_BUFFERS,
+        /// A storage buffer that is only read is a texture, since storage buffers are missing or need an extension.
+        STORAGE_IN_TEXTURES,
         /// A shader record is declared like a uniform buffer.
         UNIFORM_SHADER_RECORDS,
         /// An index into an array of resources counts as uniform only if it is the same in the whole draw or dispatch.

@@ -104,7 +104,7 @@ pub struct Profile {
     pub emulated: OpSet,
     /// Further operations that are built from others, but only on doubles.
     pub emulated_for_doubles: OpSet,
-    /// Which of `INT8`, `INT16` and `FLOAT16` are held in 32 bits.
+    /// Which of `INT8`, `INT16` and `FLOAT16` are held in 32 bits, and whether `INT64` is held in two words.
     pub widened: Traits,
     /// Which of `COOPERATIVE`, `QUERY`, `OPAQUE` and `VERBATIM` are refused.
     pub lacking: Traits,
@@ -116,6 +116,8 @@ pub struct Profile {
     /// The resources whose arrays take only constant indices.
     pub constant_indexed: &'static [ResourceKind],
     pub slot_limits: SlotLimits,
+    /// How many slots of each class one stage has on any device.
+    pub sure_slots: SlotLimits,
     /// How many samplers a vertex shader may have.
     pub vertex_samplers: u32,
     pub newer_targets: NewerTargets,

@@ -44,6 +44,8 @@ impl Binding {
             ResourceKind::WorkgroupCount => Owner::Supplied(Supplied::WorkgroupCount),
             ResourceKind::DrawIndex => Owner::Supplied(Supplied::DrawIndex),
             ResourceKind::ViewportSize => Owner::Supplied(Supplied::ViewportSize),
+            ResourceKind::ViewIndex => Owner::Supplied(Supplied::ViewIndex),
+            ResourceKind::AddressedMemory => Owner::Supplied(Supplied::AddressedMemory),
             ResourceKind::ShaderRecord => Owner::ShaderRecord,
             _ => return None,
         };

@@ -33,6 +33,7 @@ const MAX_LISTED: usize = 6;
 #[must_use]
 pub struct BindingMap {
     pub(crate) slots: spvx_lower::slots::BindingMap,
+    pub(crate) lengths: Vec<((u32, u32), u32)>,
     /// Where each entry, rule and limit stands in its file, if it came from one. Their `item` is the index.
     positions: Vec<Option<MapPosition>>,
 }
@@ -45,7 +46,10 @@ impl BindingMap {
 
     /// A map that keeps the slots of an earlier manifest's resources.
     pub fn from_resources(resources: &[Resource]) -> Self {
-        resources.iter().fold(Self::new(), |map, resource| map.with_listed(resource.bindings(), &None))
+        let lengths = resources.iter().filter_map(|resource| resource.descriptor().zip(resource.length())).collect();
+        resources
+            .iter()
+            .fold(Self { lengths, ..Self::new() }, |map, resource| map.with_listed(resource.bindings(), &None))
     }
 
     /// Fixes one resource's slot. This overrides any rule.

@@ -13,12 +13,14 @@ use crate::{Error, ErrorKind, ResourceKind, SlotClass};
 const VERSION: u32 = 1;
 
 /// The buffers that have a slot and no descriptor.
-const KINDS: [(&str, ResourceKind); 6] = [
+const KINDS: [(&str, ResourceKind); 8] = [
     ("push_constants", ResourceKind::PushConstants),
     ("draw_parameters", ResourceKind::DrawParameters),
     ("workgroup_count", ResourceKind::WorkgroupCount),
     ("draw_index", ResourceKind::DrawIndex),
     ("viewport_size", ResourceKind::ViewportSize),
+    ("view_index", ResourceKind::ViewIndex),
+    ("addressed_memory", ResourceKind::AddressedMemory),
     ("shader_record", ResourceKind::ShaderRecord),
 ];
 
@@ -26,7 +28,8 @@ const MANIFEST_KEYS: &str = "version target entry_point stage resources inputs o
     specialization_constants extensions host_state stages function profile compiler_flags patch_size written_by \
     slot_counts clip_distances integer_limit stream_output";
 const RESOURCE_KEYS: &str = "name kind descriptor class register_class slot space count size dimension is_comparison \
-    sampler_slot sampler_space sampler_descriptor sampler_element uniforms stride image_type";
+    sampler_slot sampler_space sampler_descriptor sampler_element uniforms stride image_type form format length heap_index \
+    address_step";
 
 impl BindingMap {
     /// Reads a map in JSON, or a manifest. `file_name` is what diagnostics call it. Needs the `map-files` feature.
@@ -73,7 +76,25 @@ impl Reader {
         check_version(root, &["version", "bindings", "rules", "limits"])?;
         let mut map = BindingMap::new();
         for node in root.optional("bindings", Node::list)?.unwrap_or_default() {
-            map = map.with_binding_at(binding(node)?, Some(self.position(&node.required("slot", Ok)?.span)));
+            node.table(&[
+                "set",
+                "binding",
+                "kind",
+                "class",
+                "sampler",
+                "comparison",
+                "image_type",
+                "slot",
+                "space",
+                "length",
+            ])?;
+            if let Some(length) = node.optional("length", length)? {
+                map.lengths.push((descriptor(node)?, length));
+            }
+            // An entry may give only a length, and leave the slots to spvx.
+            if node.get("length").is_none() || node.fields()?.len() > 3 {
+                map = map.with_binding_at(binding(node)?, Some(self.position(&node.required("slot", Ok)?.span)));
+            }
         }
         for node in root.optional("rules", Node::list)?.unwrap_or_default() {
             map = map.with_rule_at(rule(node)?, Some(self.position(&node.required("shift", Ok)?.span)));
@@ -92,6 +113,7 @@ impl Reader {
             // A resource with neither a slot nor a class is set by name, so it has no slot to keep.
             if let Some(slot) = node.table(&keys)?.get("slot").or(node.get("class")) {
                 let bindings = listed(node)?.into_iter().flat_map(Listed::bindings);
+                map.lengths.extend(node.optional("descriptor", descriptor)?.zip(node.optional("length", length)?));
                 map = map.with_listed(bindings, &Some(self.position(&slot.span)));
             }
         }
@@ -110,6 +132,10 @@ fn check_version(root: &Node, keys: &[&str]) -> Result<(), Fault> {
     }
 }
 
+fn length(node: &Node) -> Result<u32, Fault> {
+    Some(node.number()?).filter(|&length| length > 0).ok_or_else(|| node.fault("an array has at least one element"))
+}
+
 fn class(node: &Node) -> Result<SlotClass, Fault> {
     node.text()?.parse().map_err(|error| node.fault(format!("{error}")))
 }
@@ -124,7 +150,6 @@ fn descriptor(node: &Node) -> Result<(u32, u32), Fault> {
 }
 
 fn binding(node: &Node) -> Result<Binding, Fault> {
-    node.table(&["set", "binding", "kind", "class", "sampler", "comparison", "image_type", "slot", "space"])?;
     let slot = node.required("slot", Node::number)?;
     let mut binding = match node.get("kind") {
         Some(kind) if node.get("set").or(node.get("binding")).is_some() => {

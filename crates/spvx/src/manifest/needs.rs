@@ -24,7 +24,8 @@ impl SlotCounts {
             let halves = [(resource.class(), resource.slot()), (Some(SlotClass::Sampler), resource.sampler_slot())];
             for (class, first) in halves.into_iter().filter_map(|(class, slot)| class.zip(slot)) {
                 let count = counts.of_class(class);
-                *count = first.saturating_add(resource.count().unwrap_or(1)).max(*count);
+                let taken = resource.count().filter(|_| resource.form() != Some(crate::ResourceForm::Handles));
+                *count = first.saturating_add(taken.unwrap_or(1)).max(*count);
             }
         }
         counts

@@ -58,6 +58,16 @@ choices! {
         IntegerOutput "integer-output",
         /// captures no output by transform feedback.
         CaptureDropped "capture-dropped",
+        /// gives an array of resources the slots that are left, so that its further elements cannot be reached.
+        ArrayLength "array-length",
+        /// counts a sampling offset in the texels of the first level.
+        OffsetLevel "offset-level",
+        /// filters each face of a cube array by itself.
+        CubeSeams "cube-seams",
+        /// takes a plain derivative for a fine one.
+        CoarseDerivatives "coarse-derivatives",
+        /// clips by no distance, or only after the early tests.
+        ClipDropped "clip-dropped",
         /// gives resources of different sets one binding on OpenGL, as SPIRV-Cross does.
         SharedBinding "shared-binding",
     }

@@ -152,12 +152,15 @@ choices! {
 
 /// Declares choices that lowering also has, under the same names, with the conversion to lowering's type.
 macro_rules! lowered_choices {
-    ($(#[$doc:meta])* $name:ident $what:literal { $($variant:ident $text:literal,)* }) => {
+    ($(#[$doc:meta])* $name:ident $what:literal $variants:tt) => {
+        lowered_choices! { $(#[$doc])* $name $what as spvx_lower::target::$name, $variants }
+    };
+    ($(#[$doc:meta])* $name:ident $what:literal as $lowered:ty, { $($variant:ident $text:literal,)* }) => {
         choices! { $(#[$doc])* $name $what { $($variant $text,)* } }
 
         impl $name {
-            pub(super) fn lowered(self) -> spvx_lower::target::$name {
-                match self { $(Self::$variant => spvx_lower::target::$name::$variant,)* }
+            pub(super) fn lowered(self) -> $lowered {
+                match self { $(Self::$variant => <$lowered>::$variant,)* }
             }
         }
     };
@@ -176,6 +179,25 @@ lowered_choices! {
 lowered_choices! {
     /// What a sampler does with a coordinate outside the texture.
     AddressMode "address mode" { Repeat "repeat", Mirror "mirror", Clamp "clamp", }
+}
+
+lowered_choices! {
+    /// What a storage buffer that is only read is declared as on OpenGL.
+    StorageBuffers "form of storage buffers" { Blocks "blocks", BufferTextures "buffer-textures", Textures2d "2d-textures", }
+}
+
+lowered_choices! {
+    /// The format of a storage image, by its name in GLSL.
+    StorageFormat "image format" as spirv::ImageFormat, {
+        Rgba32f "rgba32f", Rgba16f "rgba16f", R32f "r32f", Rgba8 "rgba8", Rgba8Snorm "rgba8_snorm",
+        Rg32f "rg32f", Rg16f "rg16f", R11fG11fB10f "r11f_g11f_b10f", R16f "r16f", Rgba16 "rgba16",
+        Rgb10A2 "rgb10_a2", Rg16 "rg16", Rg8 "rg8", R16 "r16", R8 "r8", Rgba16Snorm "rgba16_snorm",
+        Rg16Snorm "rg16_snorm", Rg8Snorm "rg8_snorm", R16Snorm "r16_snorm", R8Snorm "r8_snorm",
+        Rgba32i "rgba32i", Rgba16i "rgba16i", Rgba8i "rgba8i", R32i "r32i", Rg32i "rg32i", Rg16i "rg16i",
+        Rg8i "rg8i", R16i "r16i", R8i "r8i", Rgba32ui "rgba32ui", Rgba16ui "rgba16ui", Rgba8ui "rgba8ui",
+        R32ui "r32ui", Rgb10a2ui "rgb10_a2ui", Rg32ui "rg32ui", Rg16ui "rg16ui", Rg8ui "rg8ui", R16ui "r16ui",
+        R8ui "r8ui",
+    }
 }
 
 impl TessellationMode {

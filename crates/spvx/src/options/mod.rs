@@ -10,8 +10,8 @@ use spvx_lower::target::{Attachment, PixelLocal};
 
 pub use self::approximations::Approximation;
 pub use self::choices::{
-    AddressMode, Fixup, PixelLocalFormat, Precision, SlotClass, Surface, TessellationMode, TexelKind, Topology,
-    UniformBlocks, View,
+    AddressMode, Fixup, PixelLocalFormat, Precision, SlotClass, StorageBuffers, StorageFormat, Surface,
+    TessellationMode, TexelKind, Topology, UniformBlocks, View,
 };
 pub use self::cross::CrossOption;
 use crate::binding_map::BindingMap;
@@ -53,6 +53,9 @@ impl Options {
 
     /// Takes slots from `map`.
     pub fn with_binding_map(mut self, map: BindingMap) -> Self {
+        self.source.mapped_lengths.clone_from(&map.lengths);
+        self.source.slot_limits = [None; 5];
+        map.slots.limits.iter().for_each(|limit| self.source.slot_limits[limit.class as usize] = Some(limit.count));
         self.bindings = map;
         self
     }

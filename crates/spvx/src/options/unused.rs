@@ -1,6 +1,7 @@
 //! Warns of options that have no effect: those that the target ignores, and values that match nothing in the shaders.
 
 use spirv::Decoration;
+use spvx_lower::interface::{Resource, StandIn};
 use spvx_lower::target::tessellation::KINDS;
 use spvx_lower::target::{Attachment, Options as Source};
 
@@ -71,12 +72,14 @@ fn ignored(options: &Options) -> Vec<&'static str> {
             let mut own = given_for(&Targets::Glsl, source);
             own.retain(|&name| match name {
                 "float-precision" | "int-precision" => !version.is_es(),
-                "uniform-blocks" => is_vulkan,
+                "uniform-blocks" | "storage-buffers" | "uniform-storage" => is_vulkan,
                 "heap-binding" => !is_vulkan,
                 _ => false,
             });
             own.extend(given_for(&Targets::Hlsl, source));
             own.extend(source.view_count.filter(|_| is_vulkan).map(|_| "view-count"));
+            own.extend(source.addressed_buffers.filter(|_| is_vulkan).map(|_| "addressed-buffers"));
+            own.extend((source.view_per_draw && is_vulkan).then_some("view-per-draw"));
             own
         }
     }
@@ -110,6 +113,30 @@ fn unmatched(stages: &[Translation], options: &Options) -> Vec<(&'static str, &'
         "names no sampled image",
         external.map(|(set, binding)| format!("{set}:{binding}")).collect(),
     );
+
+    let descriptors = |choices: &[((u32, u32), u32)]| choices.iter().map(|own| own.0).collect::<Vec<_>>();
+    let fits: [(_, _, _, fn(&Resource) -> bool); 5] = [
+        ("array-length", "shortens no array", descriptors(&source.array_lengths), |own| own.length.is_some()),
+        ("heap-array", "names no array", descriptors(&source.heap_arrays), |own| own.heap_index.is_some()),
+        ("uniform-storage", "names no storage buffer", descriptors(&source.uniform_storage), |own| {
+            own.stand_in == Some(StandIn::StorageBlock)
+        }),
+        ("storage-format", "names no storage image", source.storage_formats.iter().map(|own| own.0).collect(), |own| {
+            own.kind == spvx_ir::ResourceKind::StorageImage
+        }),
+        ("single-level", "names no image", source.single_levels.clone(), |own| own.image.is_some()),
+    ];
+    for (name, problem, mut named, fits) in fits {
+        // An array of samplers that is combined with images is no resource of its own.
+        let is_paired = |own: &Resource, descriptor| {
+            own.pairing.is_some_and(|pairing| (pairing.set, pairing.binding) == descriptor)
+        };
+        let is_fit = |own: &Resource, descriptor| {
+            (own.descriptor == Some(descriptor) && fits(own)) || is_paired(own, descriptor)
+        };
+        named.retain(|&descriptor| !records().flat_map(|record| &record.resources).any(|own| is_fit(own, descriptor)));
+        add(name, problem, named.iter().map(|(set, binding)| format!("{set}:{binding}")).collect());
+    }
 
     for (index, attachment) in &source.attachments {
         let name = match attachment {

@@ -42,19 +42,22 @@ fn bind<'a>(
     manifest: &[spvx::Resource],
     register_of: impl Fn(&str, Descriptor) -> Option<Register>,
 ) -> Result<Binder<'a>> {
-    let mut binder = Binder::new(scene);
+    let mut binder = Binder::new(scene).form_addresses(manifest);
     for compiled in reflection.resources()? {
         let descriptor = compiled.descriptor.context("the compiler made push constants")?;
-        let register =
-            register_of(&compiled.name, descriptor).with_context(|| format!("`{}` has no register", compiled.name))?;
-        let (listed, element) = register.find(&compiled, manifest)?;
-        let elements = binder.elements(listed)?.split_off(element);
-        binder.bindings.push(Binding {
-            kind: compiled.kind,
-            set: descriptor.set,
-            slot: descriptor.binding,
-            elements: elements.into_iter().take(compiled.count as usize).collect(),
-        });
+        let elements = if compiled.name.ends_with("DescriptorHeap") {
+            let (listed, first) =
+                manifest.iter().find_map(|own| Some((own, own.heap_index()?))).context("the manifest has no heap")?;
+            // DXC makes an array of the heap. What lies before the listed elements is the last of them.
+            let own = binder.elements(listed)?;
+            [vec![own[own.len() - 1]; first as usize], own].concat()
+        } else {
+            let register = register_of(&compiled.name, descriptor)
+                .with_context(|| format!("`{}` has no register", compiled.name))?;
+            let (listed, element) = register.find(&compiled, manifest)?;
+            binder.elements(listed)?.into_iter().skip(element).take(compiled.count as usize).collect()
+        };
+        binder.bindings.push(Binding { kind: compiled.kind, set: descriptor.set, slot: descriptor.binding, elements });
     }
     Ok(binder)
 }

@@ -3,6 +3,7 @@
 mod direct3d;
 mod model3;
 mod opengl;
+mod stand_ins;
 mod uniforms;
 mod vertices;
 
@@ -11,7 +12,7 @@ use spvx::{Manifest, ResourceKind};
 
 use crate::compilers::{Language, glslang, to_bytes};
 use crate::drivers::Driver;
-use crate::job::{Binding, Element, Job, Kind, Memory, Outcome, Pipeline, Spirv, View, Work};
+use crate::job::{Address, Binding, Element, Job, Kind, Memory, Outcome, Pipeline, Spirv, View, Work};
 use crate::partners::{self, Dialect, Probe};
 use crate::scene::Scene;
 
@@ -21,11 +22,13 @@ pub struct Bound<'scene> {
     job: Job,
     /// A probe that stands in for the scene's collector, after the memory that it draws to.
     probed: Option<(usize, Probe<'scene>)>,
+    widened: Vec<usize>,
 }
 
 impl Bound<'_> {
     pub fn run(&self, driver: Driver) -> Result<Outcome> {
         let mut outcome = driver.run(&self.job)?;
+        self.widened.iter().for_each(|&memory| outcome[memory] = stand_ins::narrowed(&outcome[memory]));
         if let Some((target, probe)) = &self.probed {
             let [target, collected] =
                 outcome.get_disjoint_mut([*target, self.scene.collected.context("no collector")?])?;
@@ -57,6 +60,10 @@ struct Binder<'scene> {
     scene: &'scene Scene,
     memories: Vec<Memory>,
     bindings: Vec<Binding>,
+    /// The addresses that the driver has to fill in.
+    addresses: Vec<Address>,
+    /// The images that have been given four channels in place of two.
+    widened: Vec<usize>,
 }
 
 impl<'scene> Binder<'scene> {
@@ -65,6 +72,8 @@ impl<'scene> Binder<'scene> {
             scene,
             memories: scene.regions.iter().map(|region| region.memory.clone()).collect(),
             bindings: Vec::new(),
+            addresses: scene.addresses.clone(),
+            widened: Vec::new(),
         }
     }
 
@@ -77,9 +86,11 @@ impl<'scene> Binder<'scene> {
             (ResourceKind::DrawParameters, Work::Draw(draw)) => {
                 [draw.base_vertex.cast_unsigned(), draw.base_instance, 0, 0]
             }
+            (ResourceKind::ViewIndex, _) => [0; 4],
+            (ResourceKind::AddressedMemory, _) => return self.addressed_memory(resource),
             (ResourceKind::PushConstants, _) => return Ok(self.scene.resource(None)?.elements.clone()),
             (kind, _) => match resource.descriptor() {
-                Some(descriptor) => return Ok(self.scene.resource(Some(descriptor.into()))?.elements.clone()),
+                Some(descriptor) => return self.as_listed(resource, descriptor),
                 None => bail!("the manifest gives the {kind:?} `{}` no descriptor", resource.name()),
             },
         };
@@ -121,8 +132,8 @@ impl<'scene> Binder<'scene> {
     }
 
     fn finish(self, pipeline: Pipeline) -> Bound<'scene> {
-        let Self { scene, memories, bindings } = self;
-        let job = Job { pipeline, memories, bindings, addresses: scene.addresses.clone(), work: scene.work.clone() };
-        Bound { scene, job, probed: None }
+        let Self { scene, memories, bindings, addresses, widened } = self;
+        let job = Job { pipeline, memories, bindings, addresses, work: scene.work.clone() };
+        Bound { scene, job, probed: None, widened }
     }
 }

@@ -1,7 +1,7 @@
 //! Binds a GLSL or ESSL translation: by name only where its version has no layout qualifier for the purpose.
 
 use anyhow::{Context, Result, bail};
-use spvx::{Manifest, Resource, ResourceKind};
+use spvx::{Manifest, Resource, ResourceForm, ResourceKind, SlotClass};
 
 use super::{Binder, Bound, uniforms};
 use crate::job::{Binding, Element, Kind, Memory, Pipeline, Program, View, Work};
@@ -11,7 +11,7 @@ use crate::stage::Stage;
 use crate::version::GlVersion;
 
 pub fn job<'a>(scene: &'a Scene, source: &str, version: GlVersion, manifest: &Manifest) -> Result<Bound<'a>> {
-    let mut binder = Binder::new(scene);
+    let mut binder = Binder::new(scene).form_addresses(manifest.resources());
     let (sources, uniforms, blocks, attributes, fragment_outputs) = Default::default();
     let mut program = Program { version, sources, uniforms, blocks, attributes, fragment_outputs };
     for resource in manifest.resources() {
@@ -53,23 +53,15 @@ pub fn job<'a>(scene: &'a Scene, source: &str, version: GlVersion, manifest: &Ma
 impl Binder<'_> {
     fn bind_resource(&mut self, resource: &Resource, program: &mut Program) -> Result<()> {
         let name = resource.name();
-        let kind = match resource.kind() {
-            ResourceKind::BaseVertex | ResourceKind::BaseInstance | ResourceKind::ImageSize => {
-                return self.set_supplied_uniform(resource, program);
-            }
-            ResourceKind::UniformBuffer | ResourceKind::PushConstants if !resource.uniforms().is_empty() => {
-                return self.set_block_members(resource, program);
-            }
-            ResourceKind::UniformBuffer
-            | ResourceKind::PushConstants
-            | ResourceKind::DrawParameters
-            | ResourceKind::WorkgroupCount => Kind::UniformBuffer,
-            ResourceKind::StorageBuffer => Kind::StorageBuffer,
-            ResourceKind::StorageImage => Kind::StorageImage,
-            ResourceKind::Texture | ResourceKind::CombinedSampler | ResourceKind::SubpassInput => Kind::CombinedSampler,
-            // A separate sampler has no slot; the combined samplers that it feeds name it.
-            ResourceKind::Sampler => return Ok(()),
-            other => bail!("the harness cannot bind a {other:?}"),
+        let kind = match resource.class() {
+            _ if !resource.uniforms().is_empty() => return self.set_block_members(resource, program),
+            _ if resource.form() == Some(ResourceForm::Handles) => Kind::Handles,
+            None => return self.set_supplied_uniform(resource, program),
+            Some(SlotClass::Uniform) => Kind::UniformBuffer,
+            Some(SlotClass::Storage) => Kind::StorageBuffer,
+            Some(SlotClass::Image) => Kind::StorageImage,
+            Some(SlotClass::Texture) => Kind::CombinedSampler,
+            Some(other) => bail!("OpenGL has no {other:?} slots"),
         };
         let elements = self.paired_elements(resource)?;
         let slot = resource.slot().with_context(|| format!("the manifest gives `{name}` no slot"))?;
@@ -93,8 +85,13 @@ impl Binder<'_> {
         // With a whole array of samplers, the images are repeated for each.
         let all = &self.scene.resource(Some(descriptor.into()))?.elements[..];
         let samplers = resource.sampler_element().map_or(all, |element| &all[element as usize..][..1]);
-        let paired = |&Element { sampler, .. }| images.iter().map(move |image| Element { sampler, ..*image });
-        Ok(samplers.iter().flat_map(paired).collect())
+        let pair = |image: &Element, other: &Element| Element { sampler: other.sampler, ..*image };
+        let Some(count) = resource.count() else {
+            // In a buffer of handles, the samplers of one image lie side by side.
+            return Ok(images.iter().flat_map(|image| samplers.iter().map(move |other| pair(image, other))).collect());
+        };
+        let pairs = samplers.iter().cycle().flat_map(|other| images.iter().map(move |image| pair(image, other)));
+        Ok(pairs.take(count as usize).collect())
     }
 
     pub(super) fn memory(&mut self, resource: &Resource, element: u32) -> Result<&Memory> {
@@ -116,9 +113,21 @@ impl Binder<'_> {
                 uniforms::integers(name, vec![draw.base_vertex.cast_unsigned()])
             }
             (ResourceKind::BaseInstance, Work::Draw(draw)) => uniforms::integers(name, vec![draw.base_instance]),
-            _ => {
-                let View::Image(image) = self.memory(resource, 0)?.view else {
-                    bail!("`{name}` is the size of no image")
+            (ResourceKind::ViewIndex, _) => uniforms::integers(name, vec![0]),
+            (ResourceKind::BufferSize | ResourceKind::LevelCount, _) => {
+                let measure = |element| {
+                    let memory = self.memory(resource, element)?;
+                    Ok(match memory.view {
+                        View::Buffer => memory.bytes.len() as u32,
+                        View::TexelBuffer(format) => (memory.bytes.len() / format.texel_size()) as u32,
+                        View::Image(image) => image.levels,
+                    })
+                };
+                uniforms::integers(name, (0..resource.count().unwrap_or(1)).map(measure).collect::<Result<_>>()?)
+            }
+            (kind, _) => {
+                let (ResourceKind::ImageSize, View::Image(image)) = (kind, self.memory(resource, 0)?.view) else {
+                    bail!("the harness has no value for the {kind:?} `{name}`")
                 };
                 let [width, height, depth] = image.extent.map(|length| length as f32);
                 uniforms::vector(name, [width, height, depth, 0.0])

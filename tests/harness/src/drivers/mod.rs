@@ -14,7 +14,7 @@ use std::{env, fs};
 use anyhow::{Result, bail, ensure};
 use wait_timeout::ChildExt;
 
-use crate::job::{Job, Outcome, Pipeline};
+use crate::job::{Job, Kind, Outcome, Pipeline};
 
 /// The argument with which the harness starts itself to run one job.
 pub const SERVE: &str = "serve";
@@ -28,6 +28,9 @@ const MESA_SETTINGS: [(&str, &str); 4] = [
     ("GALLIVM_PERF", "nopt"),
     ("MESA_SHADER_CACHE_DISABLE", "true"),
 ];
+
+/// llvmpipe has no bindless textures. Zink, which runs OpenGL on lavapipe, has them.
+const ZINK: [(&str, &str); 2] = [("GALLIUM_DRIVER", "zink"), ("MESA_LOADER_DRIVER_OVERRIDE", "zink")];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Driver {
@@ -57,6 +60,7 @@ fn run_on_mesa(job: &Job) -> Result<Outcome> {
         .arg(folder.path())
         .envs(MESA_SETTINGS)
         .envs(version_settings)
+        .envs(ZINK.into_iter().filter(|_| job.bindings.iter().any(|binding| binding.kind == Kind::Handles)))
         .env("RUST_LIB_BACKTRACE", "0")
         .stderr(fs::File::create(file("log"))?)
         .spawn()?;

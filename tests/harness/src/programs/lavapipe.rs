@@ -8,8 +8,8 @@ use crate::compilers::direct3d::{self, CLASS_SIZE, REGISTER_CLASSES};
 use crate::compilers::{Language, dxc_modules, glslang, to_bytes, to_words};
 use crate::drivers::Driver;
 use crate::job::{
-    Attachment, Binding, Draw, Element, Format, Framebuffer, Image, Job, Kind, Memory, Numeric, Pipeline, Sampler,
-    Shape, Spirv, Topology, View, Work,
+    Address, Attachment, Binding, Draw, Element, Format, Framebuffer, Image, Job, Kind, Memory, Numeric, Pipeline,
+    Sampler, Shape, Spirv, Topology, View, Work,
 };
 use crate::stage::Stage;
 
@@ -18,6 +18,7 @@ struct Frame<'a> {
     scene: &'a Scene,
     memories: Vec<Memory>,
     bindings: Vec<Binding>,
+    addresses: Vec<Address>,
     is_y_up: bool,
     /// Whether the scene's vertices are points, and not the corners of triangles.
     has_points: bool,
@@ -25,12 +26,16 @@ struct Frame<'a> {
 
 /// With modules that have the scene's own descriptors.
 pub fn draw(stages: Vec<Spirv>, scene: &Scene, has_points: bool) -> Result<Picture> {
-    let mut frame = Frame { scene, memories: Vec::new(), bindings: Vec::new(), is_y_up: false, has_points };
+    let mut frame = Frame::new(scene, false, has_points);
     for (&place, descriptor) in &scene.descriptors {
         frame.bind(place, descriptor);
     }
-    let memory = Some(frame.add(scene.push_constants.clone(), View::Buffer));
-    let elements = vec![Element { memory, sampler: None }];
+    let memory = frame.add(scene.push_constants.clone(), View::Buffer);
+    if let Some(addressed) = &scene.addressed {
+        let target = frame.add(addressed.bytes.clone(), View::Buffer);
+        frame.addresses.push(Address { memory, offset: addressed.pushed_at, target, target_offset: 0 });
+    }
+    let elements = vec![Element { memory: Some(memory), sampler: None }];
     frame.bindings.push(Binding { kind: Kind::PushConstants, set: 0, slot: 0, elements });
     frame.draw(stages)
 }
@@ -60,14 +65,19 @@ pub fn draw_translation(
     if language == Language::VulkanGlsl {
         return draw(stages, scene, has_points);
     }
-    let mut frame = Frame { scene, memories: Vec::new(), bindings: Vec::new(), is_y_up: true, has_points };
+    let mut frame = Frame::new(scene, true, has_points);
     for resource in program.manifest().resources() {
         let class = REGISTER_CLASSES.iter().position(|&class| Some(class) == resource.register_class());
         let (class, slot) = class.zip(resource.slot()).context("a resource has no register")?;
         let place = (resource.space(), class as u32 * CLASS_SIZE + slot);
         match (resource.kind(), resource.descriptor().and_then(|key| scene.descriptors.get(&key))) {
             (_, Some(descriptor)) => frame.bind(place, descriptor),
-            (ResourceKind::PushConstants, _) => frame.bind(place, &Descriptor::Buffer(scene.push_constants.clone())),
+            (ResourceKind::PushConstants, _) => {
+                frame.bind(place, &Descriptor::Buffer(scene.push_constants_for(program.manifest())))
+            }
+            (ResourceKind::AddressedMemory, _) if let Some(addressed) = &scene.addressed => {
+                frame.bind(place, &Descriptor::Storage(addressed.bytes.clone()));
+            }
             (ResourceKind::DrawParameters, _) => frame.bind(place, &Descriptor::Buffer(vec![0; 16])),
             (ResourceKind::ViewportSize, _) => {
                 let size = [scene.width, scene.height, 0, 0].map(|length| (length as f32).to_bits());
@@ -84,7 +94,11 @@ fn plane(format: Format, width: u32, height: u32) -> View {
     View::Image(Image { shape: Shape::Plane, arrayed: false, format, extent, layers: 1, levels: 1, writable: true })
 }
 
-impl Frame<'_> {
+impl<'a> Frame<'a> {
+    fn new(scene: &'a Scene, is_y_up: bool, has_points: bool) -> Self {
+        Self { scene, memories: Vec::new(), bindings: Vec::new(), addresses: Vec::new(), is_y_up, has_points }
+    }
+
     fn add(&mut self, bytes: Vec<u8>, view: View) -> usize {
         self.memories.push(Memory { bytes, view });
         self.memories.len() - 1
@@ -95,16 +109,19 @@ impl Frame<'_> {
     }
 
     fn bind(&mut self, (set, slot): (u32, u32), descriptor: &Descriptor) {
-        let (kind, memory) = match descriptor {
-            Descriptor::Buffer(bytes) => (Kind::UniformBuffer, Some(self.add(bytes.clone(), View::Buffer))),
-            Descriptor::Texture { side, texels } => {
-                (Kind::Texture, Some(self.add(texels.concat(), plane(Format::Rgba8Unorm, *side, *side))))
+        let (kind, memories) = match descriptor {
+            Descriptor::Buffer(bytes) => (Kind::UniformBuffer, vec![Some(self.add(bytes.clone(), View::Buffer))]),
+            Descriptor::Storage(bytes) => (Kind::StorageBuffer, vec![Some(self.add(bytes.clone(), View::Buffer))]),
+            Descriptor::Textures { side, each } => {
+                let view = plane(Format::Rgba8Unorm, *side, *side);
+                (Kind::Texture, each.iter().map(|texels| Some(self.add(texels.concat(), view))).collect())
             }
-            Descriptor::NearestSampler => (Kind::Sampler, None),
+            Descriptor::NearestSampler => (Kind::Sampler, vec![None]),
         };
         // Two views of one buffer share their register.
         self.bindings.retain(|binding| (binding.set, binding.slot) != (set, slot));
-        let elements = vec![Element { memory, sampler: Some(Sampler::default()) }];
+        let elements =
+            memories.into_iter().map(|memory| Element { memory, sampler: Some(Sampler::default()) }).collect();
         self.bindings.push(Binding { kind, set, slot, elements });
     }
 
@@ -147,8 +164,8 @@ impl Frame<'_> {
             }),
             feedback: None,
         });
-        let Self { memories, bindings, .. } = self;
-        let job = Job { pipeline: Pipeline::Vulkan(stages), memories, bindings, addresses: Vec::new(), work };
+        let Self { memories, bindings, addresses, .. } = self;
+        let job = Job { pipeline: Pipeline::Vulkan(stages), memories, bindings, addresses, work };
         let words = to_words(&Driver::Mesa.run(&job)?[color]);
         let quantize = |bits: u32| (f32::from_bits(bits).clamp(0.0, 1.0) * 255.0).round() as u8;
         Ok(Picture { width, height, pixels: words.as_chunks().0.iter().map(|pixel| pixel.map(quantize)).collect() })

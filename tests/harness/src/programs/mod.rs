@@ -29,7 +29,8 @@ struct Subject {
 pub fn trials() -> Result<Vec<Trial>> {
     let mut trials = Vec::new();
     for sources in Sources::all()? {
-        let subject = Arc::new(Subject { sources, scene: Scene::boxes(320, 180), baseline: OnceLock::new() });
+        let scene = if sources.name == "bindless" { Scene::bindless(320, 180) } else { Scene::boxes(320, 180) };
+        let subject = Arc::new(Subject { sources, scene, baseline: OnceLock::new() });
         let mut add = |name: String, check: Check| {
             let subject = Arc::clone(&subject);
             trials.push(trial(format!("programs/{}::{name}", subject.sources.name), move || check(&subject)));
@@ -55,6 +56,8 @@ pub fn trials() -> Result<Vec<Trial>> {
         }
         if subject.sources.is_example() {
             add("modules".into(), Box::new(|subject| subject.sources.check_modules()));
+        }
+        if subject.sources.name == "scene" {
             add("without_a_flip".into(), Box::new(Subject::check_comparison_can_fail));
         }
     }
@@ -63,7 +66,7 @@ pub fn trials() -> Result<Vec<Trial>> {
 
 /// Rebuilds the modules that the example embeds.
 pub fn bless() -> Trial {
-    trial("programs/scene".into(), || Sources::example()?.rebuild_modules())
+    trial("programs/scene".into(), || Sources::examples()?.iter().try_for_each(Sources::rebuild_modules))
 }
 
 impl Subject {
@@ -90,7 +93,7 @@ impl Subject {
     /// Adds what the modules leave to the pipeline. The scene's patches are its triangles.
     fn with_facts(&self, options: &Options) -> Options {
         let topology = if self.sources.rasterizes_points() { Topology::Points } else { Topology::Triangles };
-        options.clone().with_topology(topology).with_patch_size(3)
+        self.scene.with_array_lengths(options.clone()).with_topology(topology).with_patch_size(3)
     }
 
     fn check_links(&self, target: spvx::Target) -> Result<()> {

@@ -12,9 +12,14 @@ use crate::modules;
 use crate::stage::Stage;
 
 const STAGES: [Stage; 5] = [Stage::Vertex, Stage::Control, Stage::Evaluation, Stage::Geometry, Stage::Fragment];
-const EXAMPLE: &str = "scene";
-const EXAMPLE_DIRECTIVES: &str =
-    "// @draws vulkan glsl330 essl300 hlsl50 hlsl60\n// @links glsl120 essl100 hlsl40 hlsl50 hlsl60\n// @apart hlsl50";
+/// The example's programs, each with its directives.
+const EXAMPLES: [(&str, &str); 2] = [
+    (
+        "scene",
+        "// @draws vulkan glsl330 essl300 hlsl50 hlsl60\n// @links glsl120 essl100 hlsl40 hlsl50 hlsl60\n// @apart hlsl50",
+    ),
+    ("bindless", "// @draws vulkan glsl450 essl300 hlsl50 hlsl60\n// @links glsl330 hlsl50"),
+];
 
 pub struct Sources {
     pub name: String,
@@ -26,7 +31,7 @@ pub struct Sources {
 
 impl Sources {
     pub fn all() -> Result<Vec<Self>> {
-        let mut all = vec![Self::example()?];
+        let mut all = Self::examples()?;
         for entry in fs::read_dir(repository_root().join("tests/programs"))? {
             let path = entry?.path();
             if path.extension().is_some_and(|extension| extension == Stage::Vertex.name()) {
@@ -37,8 +42,9 @@ impl Sources {
         Ok(all)
     }
 
-    pub fn example() -> Result<Self> {
-        Self::new(&repository_root().join("examples/renderer/shaders").join(EXAMPLE), EXAMPLE_DIRECTIVES.into())
+    pub fn examples() -> Result<Vec<Self>> {
+        let folder = repository_root().join("examples/renderer/shaders");
+        EXAMPLES.into_iter().map(|(name, directives)| Self::new(&folder.join(name), directives.into())).collect()
     }
 
     fn new(stem: &Path, header: String) -> Result<Self> {
@@ -49,7 +55,7 @@ impl Sources {
     }
 
     pub fn is_example(&self) -> bool {
-        self.name == EXAMPLE
+        EXAMPLES.iter().any(|&(name, _)| self.name == name)
     }
 
     /// Unless a geometry shader makes the points, the scene's vertices are drawn as such.

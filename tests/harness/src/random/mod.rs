@@ -1,7 +1,8 @@
 //! Seeded random programs, which go through the same checks as the test shaders, before and after `spirv-opt`.
 //!
 //! Every result is exact, so any difference is a fault. A fragment program keeps its integers small and its floats on
-//! quarters, which the oldest targets can hold. A compute program lets its integers wrap.
+//! quarters, which the oldest targets can hold. A compute program lets its integers wrap. So does a third, which also has
+//! 64-bit integers, a storage buffer and a buffer address, and is a fragment shader so that WebGL 2 can run it.
 
 mod expressions;
 mod statements;
@@ -46,6 +47,33 @@ int total;
 void note(int number) { total = total * 31 + number; }
 ";
 
+const MODERN_HEAD: &str = "\
+// @targets vulkan glsl330 glsl410 glsl450 essl300 essl310 hlsl60
+// @with bytecode hlsl50:
+// @with three-buffers glsl330 essl310: --addressed-buffers 3
+// @skip webgl2: Chromium's software driver takes minutes to compile a program of this size
+// @tolerance 0
+#version 450
+#extension GL_EXT_buffer_reference2 : require
+#extension GL_EXT_scalar_block_layout : require
+#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+layout(constant_id = 0) const int SALT = 747796405;
+layout(buffer_reference, scalar, buffer_reference_align = 4) readonly buffer Words { int lead; ivec3 rest[4]; };
+layout(binding = 0) uniform Given { ivec4 numbers; vec4 reals; Words words; } given;
+struct Row { int number; ivec3 vector; i64vec2 wide; };
+layout(binding = 1) readonly buffer Table { int lead; Row rows[]; } table;
+layout(location = 0) out ivec4 colour;
+int total;
+void note(int number) { total = total * 31 + number; }
+";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Style {
+    Fragment,
+    Compute,
+    Modern,
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
     Integer,
@@ -65,7 +93,7 @@ struct Variable {
 
 struct Generator {
     random: Rng,
-    wraps: bool,
+    style: Style,
     lines: Vec<String>,
     variables: Vec<Variable>,
     names: u32,
@@ -77,31 +105,39 @@ struct Generator {
     switches: u32,
 }
 
-/// Writes the two programs of each seed, and their modules, to `target/random`.
+/// Writes the three programs of each seed, and their modules, to `target/random`.
 pub fn shaders(seeds: Range<u64>) -> Result<Vec<Shader>> {
     let folder = repository_root().join("target/random");
     fs::create_dir_all(&folder)?;
-    let shader = |(seed, stage)| {
-        let path = folder.join(format!("seed-{seed}.{stage}"));
-        fs::write(&path, program(seed, stage == "comp"))?;
+    let shader = |(seed, style): (u64, Style)| {
+        let path = folder.join(format!("seed-{seed}{}", [".frag", ".comp", "-modern.frag"][style as usize]));
+        fs::write(&path, program(seed, style))?;
         let shader = Shader::read(&path)?;
         modules::rebuild(&shader).map(|()| shader)
     };
-    seeds.flat_map(|seed| [(seed, "frag"), (seed, "comp")]).map(shader).collect()
+    seeds
+        .flat_map(|seed| [Style::Fragment, Style::Compute, Style::Modern].map(|style| (seed, style)))
+        .map(shader)
+        .collect()
 }
 
-fn program(seed: u64, wraps: bool) -> String {
-    let (random, lines, variables) = (Rng::with_seed(2 * seed + u64::from(wraps)), Vec::new(), Vec::new());
+fn program(seed: u64, style: Style) -> String {
+    let (random, lines, variables) =
+        (Rng::with_seed(2 * seed + u64::from(style == Style::Compute)), Vec::new(), Vec::new());
     let mut generator =
-        Generator { random, wraps, lines, variables, names: 0, functions: 0, is_in_main: false, loops: 0, switches: 0 };
+        Generator { random, style, lines, variables, names: 0, functions: 0, is_in_main: false, loops: 0, switches: 0 };
     for _ in 0..generator.random.u32(1..=2) {
         generator.function();
     }
     generator.main();
-    format!("{}{}\n", if wraps { COMPUTE_HEAD } else { FRAGMENT_HEAD }, generator.lines.join("\n"))
+    format!("{}{}\n", [FRAGMENT_HEAD, COMPUTE_HEAD, MODERN_HEAD][style as usize], generator.lines.join("\n"))
 }
 
 impl Generator {
+    fn wraps(&self) -> bool {
+        self.style != Style::Fragment
+    }
+
     fn line(&mut self, text: impl Into<String>) {
         self.lines.push(text.into());
     }
@@ -126,9 +162,12 @@ impl Generator {
     fn main(&mut self) {
         self.is_in_main = true;
         let [x, y] = [(); 2].map(|()| self.declare(Kind::Integer, false));
-        let (place, output) = match self.wraps {
-            true => ("ivec2(gl_LocalInvocationIndex, given.numbers.w)", "results[gl_LocalInvocationIndex] = ivec4"),
-            false => ("ivec2(gl_FragCoord.xy)", "colour = vec4"),
+        let (place, output) = match self.style {
+            Style::Compute => {
+                ("ivec2(gl_LocalInvocationIndex, given.numbers.w)", "results[gl_LocalInvocationIndex] = ivec4")
+            }
+            Style::Fragment => ("ivec2(gl_FragCoord.xy)", "colour = vec4"),
+            Style::Modern => ("ivec2(gl_FragCoord.xy)", "colour = ivec4"),
         };
         self.line(format!("void run(int {x}, int {y}) {{"));
         [Kind::Real, Kind::Vector, Kind::Array].into_iter().for_each(|kind| self.declaration(kind));
@@ -141,6 +180,6 @@ impl Generator {
 
 #[test]
 fn a_seed_always_gives_its_own_program() {
-    assert_eq!(program(7, false), program(7, false));
-    assert_ne!(program(7, false), program(8, false));
+    assert_eq!(program(7, Style::Fragment), program(7, Style::Fragment));
+    assert_ne!(program(7, Style::Fragment), program(8, Style::Fragment));
 }

@@ -207,6 +207,11 @@ pub(super) fn emulate(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
             let [x, y] = derivatives.map(|op| c.unary(op, c.arg(inst, 0))).map(|slope| c.unary(Op::FAbs, slope));
             c.binary(Op::FAdd, x, y)
         }
+        Op::DPdxFine | Op::DPdyFine => {
+            let message = "the target has no fine derivatives, and a plain one may be the same for a whole quad";
+            c.approximate("coarse-derivatives", message, "use glsl400, hlsl50 or later");
+            c.unary(if op == Op::DPdxFine { Op::DPdx } else { Op::DPdy }, c.arg(inst, 0))
+        }
         // A coarse derivative may be any difference within the quad.
         Op::DPdxCoarse => c.unary(Op::DPdx, c.arg(inst, 0)),
         Op::DPdyCoarse => c.unary(Op::DPdy, c.arg(inst, 0)),

@@ -166,7 +166,7 @@ fn defined_shift(c: &mut Cursor<'_>, offset: Value) -> Value {
     c.binary(Op::BitwiseAnd, offset, i64::from(c.ty(offset).bits()) - 1)
 }
 
-pub(super) fn emulate(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
+pub(crate) fn emulate(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
     let (op, ty) = (c.op(inst), c.ty(inst));
     let field = |c: &mut Cursor<'_>, first: usize| {
         [first, first + 1].map(|index| c.convert(c.arg(inst, index), ty.with_sign(false).scalar()))

@@ -28,7 +28,8 @@ use spvx_ir::{Effects, Flags, Op, OpSet, Result, Scalar, Sign, Traits, Type, Val
 
 pub(super) use self::bits::round_to_half;
 pub(super) use self::conversions::regroup;
-pub(super) use self::integers::expand_wide;
+pub(super) use self::integers::{emulate as emulate_on_integers, expand_wide};
+pub(super) use self::specialized::move_into_functions;
 use crate::rewrite::{Cursor, Step};
 use crate::target::{Capabilities, Workarounds};
 
@@ -55,7 +56,7 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     if !c.can(Capabilities::SIGNED_WRAP) && c.ops.contains(Op::Loop) {
         mark_bounded_counters(c);
     }
-    specialized::move_into_functions(c)?;
+    move_into_functions(c, |c, value| matches!(c.op(value), Op::QuantizeToF16 | Op::CooperativeMatrixLength))?;
     let mut rule = |c: &mut Cursor<'_>, inst| match specialized::simplify(c, inst) {
         Some(simpler) => Ok(Step::Replace(simpler)),
         None => visit(c, inst, &mut None),

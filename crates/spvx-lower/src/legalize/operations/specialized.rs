@@ -6,15 +6,13 @@ use spvx_ir::{Flags, Op, Path, Result, Scalar, Value};
 use crate::rewrite::{Cursor, Step};
 use crate::target::Workarounds;
 
-/// `QuantizeToF16` and the length of a cooperative matrix are no constant expressions in any target, and FXC gets some
-/// constant expressions wrong. So each function computes for itself the affected constants that it uses, and the
-/// constants that depend on them. The length of an array still takes the constant expression, or is refused.
-pub(super) fn move_into_functions(c: &mut Cursor<'_>) -> Result<()> {
+/// Some operations are no constant expressions in the target, and FXC gets others wrong. So each function computes for
+/// itself the affected constants that it uses, and the constants that depend on them. The length of an array still takes
+/// the constant expression, or is refused.
+pub(crate) fn move_into_functions(c: &mut Cursor<'_>, is_impossible: fn(&Cursor<'_>, Value) -> bool) -> Result<()> {
     let (mut moved, mut impossible) = (FxHashMap::default(), FxHashSet::default());
     for (position, &value) in c.specialized.iter().enumerate() {
-        if matches!(c.op(value), Op::QuantizeToF16 | Op::CooperativeMatrixLength)
-            || c.args(value).iter().any(|arg| impossible.contains(arg))
-        {
+        if is_impossible(c, value) || c.args(value).iter().any(|arg| impossible.contains(arg)) {
             impossible.insert(value);
         }
         if impossible.contains(&value)
@@ -54,9 +52,8 @@ pub(super) fn simplify(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
     let (op, ty) = (c.op(inst), c.ty(inst));
     let args: Path = c.args(inst).into();
     match op {
-        Op::CompositeConstruct | Op::CompositeExtract | Op::VectorShuffle | Op::Swizzle | Op::Splat | Op::Unknown => {
-            None
-        }
+        Op::CompositeConstruct | Op::CompositeExtract | Op::VectorShuffle | Op::Swizzle | Op::Splat => None,
+        Op::SpecConstant | Op::Unknown => None,
         Op::CompositeInsert => insert(c, inst),
         // GLSL compares and selects vectors with functions, and DXC folds no vector into the length of an array.
         _ if ty.is_vector() => {

@@ -11,6 +11,7 @@
 mod aliases;
 mod fit;
 mod raw;
+mod read_only;
 mod workgroup;
 
 use rustc_hash::FxHashMap;
@@ -46,6 +47,10 @@ pub(super) fn run(c: &mut Cursor<'_>, interface: &Interface) -> Result<()> {
     for index in 0..c.interface.resources.len() {
         outgrow_cbuffer(c, index);
         let (variable, kind) = (c.interface.resources[index].variable, c.interface.resources[index].kind);
+        if let Some(buffer) = read_only::replace(c, interface, index)? {
+            buffers.insert(variable, buffer);
+            continue;
+        }
         let packings = match kind {
             ResourceKind::UniformBuffer => c.target.profile.uniform_packings,
             ResourceKind::ShaderRecord if c.follows(Policies::UNIFORM_SHADER_RECORDS) => {
@@ -65,7 +70,7 @@ pub(super) fn run(c: &mut Cursor<'_>, interface: &Interface) -> Result<()> {
         let style = c.target.buffer_style(kind);
         let typed = match style {
             UniformBlocks::Loose if c.types.traits(block).intersects(c.target.profile.widened) => {
-                return Err(c.unsupported("a plain uniform cannot hold 8- or 16-bit values"));
+                return Err(c.unsupported("a plain uniform cannot hold numbers of this width"));
             }
             UniformBlocks::Loose => Some((block, BufferForm::Loose)),
             UniformBlocks::Flat => None,
@@ -245,7 +250,12 @@ fn access(c: &mut Cursor<'_>, inst: Value, position: usize, buffer: Buffer, posi
         Some(words) => {
             let mut at = path.iter().try_fold(WordPlace::new(block, ty, words), |at, &index| at.part(c, index))?;
             if let Some(chain) = by_byte {
-                at = inner.path.iter().try_fold(at.at_bytes(c, chain), |at, &index| at.part(c, index))?;
+                at = inner
+                    .path
+                    .iter()
+                    .try_fold(at.at_bytes(c, chain, c.pointee(c.arg(inst, position))), |at, &index| {
+                        at.part(c, index)
+                    })?;
             }
             perform(c, inst, position, at)
         }
@@ -269,7 +279,7 @@ trait Locator: Copy {
     fn atomic(&self, c: &mut Cursor<'_>, inst: Value) -> Result<Value>;
     /// A pointer of the type that the module expects, if there is one.
     fn pointer_to(&self, c: &Cursor<'_>) -> Option<Value>;
-    fn array_length(&self, c: &mut Cursor<'_>, member: u32, result: Type) -> Value;
+    fn array_length(&self, c: &mut Cursor<'_>, member: u32, result: Type) -> Result<Value>;
 }
 
 fn perform(c: &mut Cursor<'_>, inst: Value, position: usize, place: impl Locator) -> Result<Step> {
@@ -277,7 +287,7 @@ fn perform(c: &mut Cursor<'_>, inst: Value, position: usize, place: impl Locator
     let result = match c.op(inst) {
         Op::Load => load(c, place).map(Step::Replace),
         Op::Store => store(c, place, c.arg(inst, 1)).map(|()| Step::Remove),
-        Op::ArrayLength => Ok(Step::Replace(place.array_length(c, c.literal(inst, 0), c.ty(inst)))),
+        Op::ArrayLength => place.array_length(c, c.literal(inst, 0), c.ty(inst)).map(Step::Replace),
         op if op.is_atomic() => place.atomic(c, inst).map(Step::Replace),
         _ if let Some(pointer) = place.pointer_to(c) => {
             c.args_mut(inst)[position] = pointer;
@@ -357,8 +367,8 @@ impl Locator for Typed<'_> {
         self.is_direct(c).then_some(self.pointer)
     }
 
-    fn array_length(&self, c: &mut Cursor<'_>, member: u32, result: Type) -> Value {
+    fn array_length(&self, c: &mut Cursor<'_>, member: u32, result: Type) -> Result<Value> {
         let member = self.position(c, Some(member)).unwrap_or(member);
-        c.emit_with(Op::ArrayLength, result, &[self.pointer], &[member])
+        Ok(c.emit_with(Op::ArrayLength, result, &[self.pointer], &[member]))
     }
 }

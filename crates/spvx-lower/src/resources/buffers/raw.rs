@@ -3,9 +3,10 @@
 use spvx_analysis::layout::{MatrixLayout, Packing, declared_size};
 use spvx_ir::{Length, Member, Op, Qualifiers, ResourceKind, Result, Scalar, Type, TypeDef, Value};
 
-use super::Locator;
-use crate::interface::BufferForm;
-use crate::rewrite::{Address, Cursor, Position, float_combination};
+use super::{Locator, read_only};
+use crate::interface::{BufferForm, Supplied};
+use crate::rewrite::{Address, Cursor, Position, float_combination, supplied};
+use crate::target::Capabilities;
 
 /// How the words of a buffer are reached.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,6 +18,8 @@ pub(super) enum Words {
     Rows,
     /// Like `Rows`, but the array is a plain uniform outside any block. `flat_scalar` chooses the type of its lanes.
     FloatRows,
+    /// The texels of a texture of `uvec4`.
+    Texels,
 }
 
 pub(super) fn declare(
@@ -25,21 +28,42 @@ pub(super) fn declare(
     kind: ResourceKind,
     packing: Option<Packing>,
 ) -> Result<(Type, BufferForm, Words)> {
-    let (element, length, stride, words) = match (kind, packing) {
-        (ResourceKind::StorageBuffer, None) => (Type::UINT, Length::Runtime, 4, Words::ByByte),
-        (ResourceKind::StorageBuffer, Some(_)) => (Type::UINT, Length::Runtime, 4, Words::Single),
-        (ResourceKind::Addressed, _) => (Type::UINT, Length::Runtime, 4, Words::Single),
-        _ => {
-            let rows = declared_size(c, block, MatrixLayout::default()).div_ceil(16).max(1);
-            let rows = u32::try_from(rows).map_err(|_| c.unsupported("the block is too large for a uniform buffer"))?;
-            let (scalar, words) = if packing.is_some() {
-                (Scalar::U32, Words::Rows)
-            } else {
-                (super::flat_scalar(c, block), Words::FloatRows)
-            };
-            (Type::vector(scalar, 4), Length::Fixed(rows), 16, words)
-        }
+    let words = match (kind, packing) {
+        (ResourceKind::StorageBuffer, None) => Words::ByByte,
+        (ResourceKind::StorageBuffer | ResourceKind::Addressed, _) => Words::Single,
+        _ => return declare_rows(c, block, declared_size(c, block, MatrixLayout::default()), packing),
     };
+    Ok(declare_array(
+        c,
+        block,
+        TypeDef::Array { element: Type::UINT, length: Length::Runtime, stride: 4 },
+        words,
+        packing,
+    ))
+}
+
+/// Declares `block` as rows of 16 bytes, for a uniform buffer or a plain uniform.
+pub(super) fn declare_rows(
+    c: &mut Cursor<'_>,
+    block: Type,
+    bytes: u64,
+    packing: Option<Packing>,
+) -> Result<(Type, BufferForm, Words)> {
+    let rows = u32::try_from(bytes.div_ceil(16).max(1))
+        .map_err(|_| c.unsupported("the block is too large for a uniform buffer"))?;
+    let (scalar, words) =
+        if packing.is_some() { (Scalar::U32, Words::Rows) } else { (super::flat_scalar(c, block), Words::FloatRows) };
+    let array = TypeDef::Array { element: Type::vector(scalar, 4), length: Length::Fixed(rows), stride: 16 };
+    Ok(declare_array(c, block, array, words, packing))
+}
+
+fn declare_array(
+    c: &mut Cursor<'_>,
+    block: Type,
+    array: TypeDef,
+    words: Words,
+    packing: Option<Packing>,
+) -> (Type, BufferForm, Words) {
     let block_name = c.types.struct_def(block).map(|def| def.name).unwrap_or_default();
     let (name, form) = match (words, packing) {
         (Words::FloatRows, _) => (block_name, BufferForm::Loose),
@@ -49,10 +73,11 @@ pub(super) fn declare(
             BufferForm::Block { packing, explicit_offsets: false },
         ),
     };
-    let mut member = Member::new(c.types.intern(TypeDef::Array { element, length, stride }), name);
+    let mut member = Member::new(c.types.intern(array), name);
     member.attributes.offset = Some(0);
-    let qualifiers = if length == Length::Runtime { Qualifiers::BUFFER_BLOCK } else { Qualifiers::BLOCK };
-    Ok((c.module.types.add_struct(block_name, qualifiers, c.origin, &[member]), form, words))
+    let qualifiers =
+        if matches!(words, Words::ByByte | Words::Single) { Qualifiers::BUFFER_BLOCK } else { Qualifiers::BLOCK };
+    (c.module.types.add_struct(block_name, qualifiers, c.origin, &[member]), form, words)
 }
 
 #[derive(Clone, Copy)]
@@ -67,20 +92,29 @@ impl WordPlace {
         let unit = match words {
             Words::ByByte => 1,
             Words::Single => 4,
-            Words::Rows | Words::FloatRows => 16,
+            Words::Rows | Words::FloatRows | Words::Texels => 16,
         };
         Self { buffer, words, at: Position::start(ty, unit) }
     }
 
-    /// The place that `OpRawAccessChainNV` names. Its stride and its offset keep the pointee's components aligned.
-    pub fn at_bytes(self, c: &mut Cursor<'_>, chain: Value) -> Self {
-        let ty = c.pointee(chain);
-        let [stride, index, offset] = [1, 2, 3].map(|position| c.with_sign(c.arg(chain, position), false));
-        let element = c.binary(Op::IMul, index, stride);
-        let bytes = c.binary(Op::IAdd, element, offset);
-        let size = (ty.bits() / 8).clamp(1, 4);
+    /// The place that `OpRawAccessChainNV` names, for an access to a value of type `accessed` that lies there or further
+    /// on. The place is aligned to the largest scalar of that value.
+    pub fn at_bytes(self, c: &mut Cursor<'_>, chain: Value, accessed: Type) -> Self {
+        let [stride, index, mut bytes] = [1, 2, 3].map(|position| c.with_sign(c.arg(chain, position), false));
+        if c.bits(stride) != Some(0) {
+            let element = c.binary(Op::IMul, index, stride);
+            bytes = c.binary(Op::IAdd, element, bytes);
+        }
+        let is_below = |bits| super::has_only(c, accessed, &|ty| ty.bits() < bits);
+        let size: u32 = if is_below(16) {
+            1
+        } else if is_below(32) {
+            2
+        } else {
+            4
+        };
         let index = c.binary(Op::ShiftRightLogical, bytes, i64::from(size.ilog2()));
-        Self { at: self.at.stepped(c, ty, index, size), ..self }
+        Self { at: self.at.stepped(c, c.pointee(chain), index, size), ..self }
     }
 
     fn size(&self) -> u32 {
@@ -106,9 +140,19 @@ impl WordPlace {
                 return c.emit(Op::Words, pointer, &[self.buffer, offset]);
             }
             Words::Single => &[member, address.in_units_of(c, 4)][..],
-            Words::Rows | Words::FloatRows => &[member, address.in_units_of(c, 16), address.position(c, 4, 16)],
+            _ => &[member, address.in_units_of(c, 16), address.position(c, 4, 16)],
         };
         c.chain(self.buffer, path)
+    }
+
+    /// Loads the 16 bytes that hold `address`.
+    fn row(&self, c: &mut Cursor<'_>, address: Address) -> Value {
+        let path = [c.int(0), address.in_units_of(c, 16)];
+        if self.words == Words::Texels {
+            return read_only::fetch(c, self.buffer, path[1]);
+        }
+        let row = c.chain(self.buffer, &path);
+        c.load(row)
     }
 
     fn load_words(&self, c: &mut Cursor<'_>, count: u32) -> Value {
@@ -119,13 +163,16 @@ impl WordPlace {
         }
         let words: spvx_ir::Path =
             if self.words != Words::Single && self.at.address.alignment >= 16 && first + count <= 4 {
-                let path = [c.int(0), self.at.address.in_units_of(c, 16)];
-                let row = c.chain(self.buffer, &path);
-                let row = c.load(row);
+                let row = self.row(c, self.at.address);
                 (first..first + count).map(|lane| c.extract(row, lane)).collect()
             } else {
                 let word = |index: u32| {
-                    let pointer = self.pointer(c, self.at.address.plus(4 * index), Type::UINT);
+                    let address = self.at.address.plus(4 * index);
+                    if self.words == Words::Texels {
+                        let args = [self.row(c, address), address.position(c, 4, 16)];
+                        return c.emit(Op::VectorExtractDynamic, Type::UINT, &args);
+                    }
+                    let pointer = self.pointer(c, address, Type::UINT);
                     c.load(pointer)
                 };
                 (0..count).map(word).collect()
@@ -162,6 +209,9 @@ impl Locator for WordPlace {
             bits = c.with_sign(bits, false);
             bits = c.binary(Op::ShiftRightLogical, bits, shift);
             bits = c.convert(bits, Scalar::int(8 * self.size(), false));
+        }
+        if self.at.ty.scalar() == Scalar::F32 && c.ty(bits).is_int() && !c.can(Capabilities::BIT_CASTS) {
+            return read_only::floats_from_bits(c, bits);
         }
         c.bitcast(bits, self.at.ty)
     }
@@ -211,19 +261,24 @@ impl Locator for WordPlace {
         None
     }
 
-    fn array_length(&self, c: &mut Cursor<'_>, member: u32, result: Type) -> Value {
+    fn array_length(&self, c: &mut Cursor<'_>, member: u32, result: Type) -> Result<Value> {
         let member = c.types.members(self.at.ty)[member as usize];
         let stride = if let TypeDef::Array { stride, .. } = c.types.get(member.ty) { stride } else { 0 };
-        let mut bytes = if self.words == Words::ByByte {
-            c.emit(Op::ByteLength, Type::UINT, &[self.buffer])
-        } else {
-            let words = c.emit_with(Op::ArrayLength, Type::UINT, &[self.buffer], &[0]);
-            c.binary(Op::IMul, words, 4)
+        let mut bytes = match self.words {
+            Words::ByByte => c.emit(Op::ByteLength, Type::UINT, &[self.buffer]),
+            Words::Single => {
+                let words = c.emit_with(Op::ArrayLength, Type::UINT, &[self.buffer], &[0]);
+                c.binary(Op::IMul, words, 4)
+            }
+            _ => {
+                let given = supplied::about(c, self.buffer, Supplied::BufferSize, "size", Type::INT)?;
+                c.with_sign(given, false)
+            }
         };
         if let Some(offset @ 1..) = member.attributes.offset {
             bytes = c.binary(Op::ISub, bytes, i64::from(offset));
         }
         let length = c.binary(Op::UDiv, bytes, i64::from(stride));
-        c.convert(length, result.scalar())
+        Ok(c.convert(length, result.scalar()))
     }
 }

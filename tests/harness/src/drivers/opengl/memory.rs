@@ -1,9 +1,12 @@
 //! Buffers, textures and samplers.
 
+use std::mem::transmute;
+
 use gl::types::{GLenum, GLint, GLuint};
 
+use super::context::Context;
 use super::generate;
-use crate::job::{Format, Image, Kind, Memory, Numeric, Sampler, Shape, View, Wrap};
+use crate::job::{Binding, Element, Format, Image, Kind, Memory, Numeric, Sampler, Shape, View, Wrap};
 
 pub struct Object<'job> {
     pub buffer: GLuint,
@@ -80,6 +83,23 @@ impl<'job> Object<'job> {
             gl::ReadPixels(0, 0, width as GLint, height as GLint, channels, channel_type, bytes.as_mut_ptr().cast());
         }
     }
+}
+
+/// Binds a storage buffer that has a resident handle for each of the binding's images.
+pub unsafe fn bind_handles(context: &Context, binding: &Binding, objects: &[Object]) {
+    let get: unsafe extern "system" fn(GLuint, GLuint) -> u64 =
+        transmute(context.function("glGetTextureSamplerHandleARB"));
+    let make_resident: unsafe extern "system" fn(u64) = transmute(context.function("glMakeTextureHandleResidentARB"));
+    let handle = |element: &Element| Some(get(objects[element.memory?].texture, create_sampler(element.sampler?)));
+    let handles: Vec<u64> = binding.elements.iter().filter_map(handle).collect();
+    handles.iter().for_each(|&handle| make_resident(handle));
+    gl::BindBufferBase(gl::SHADER_STORAGE_BUFFER, binding.slot, generate(gl::GenBuffers));
+    gl::BufferData(
+        gl::SHADER_STORAGE_BUFFER,
+        size_of_val(&handles[..]) as isize,
+        handles.as_ptr().cast(),
+        gl::STATIC_DRAW,
+    );
 }
 
 /// ES has no 1D textures; a 2D one with a single row stands in.

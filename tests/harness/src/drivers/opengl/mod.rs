@@ -18,10 +18,15 @@ pub unsafe fn run(job: &Job, program: &Program) -> Result<Outcome> {
     let version = program.version;
     // ES wants the same types on both sides of a varying, but a partner stage may go by location alone.
     let checks_errors = !(version.es && version.locates_varyings() && program.sources.len() > 1);
-    program::install(&Context::make_current(version, checks_errors)?, program)?;
+    let context = Context::make_current(version, checks_errors)?;
+    program::install(&context, program)?;
     check("setting uniforms")?;
     let objects: Vec<_> = job.memories.iter().map(|memory| Object::upload(memory, version.es)).collect();
     for binding in &job.bindings {
+        if binding.kind == Kind::Handles {
+            memory::bind_handles(&context, binding, &objects);
+            continue;
+        }
         for (slot, element) in (binding.slot..).zip(&binding.elements) {
             if let Some(memory) = element.memory {
                 objects[memory].bind(binding.kind, slot, element.sampler.unwrap_or_default());

@@ -122,7 +122,7 @@ fn descriptor_type(binding: &Binding, objects: &[Object]) -> vk::DescriptorType 
         Kind::AccelerationStructure => Type::ACCELERATION_STRUCTURE_KHR,
         Kind::Texture | Kind::CombinedSampler if of_texels => Type::UNIFORM_TEXEL_BUFFER,
         Kind::Texture => Type::SAMPLED_IMAGE,
-        Kind::CombinedSampler => Type::COMBINED_IMAGE_SAMPLER,
+        Kind::CombinedSampler | Kind::Handles => Type::COMBINED_IMAGE_SAMPLER,
         Kind::StorageImage if of_texels => Type::STORAGE_TEXEL_BUFFER,
         Kind::StorageImage => Type::STORAGE_IMAGE,
         // lavapipe reads an input attachment through its descriptor alone, so it needs no subpass.

@@ -1,0 +1,203 @@
+//! Gives a form to each array of resources that has no length, or that is longer than the target can bind: a length, a
+//! buffer of bindless handles, or a part of Direct3D's descriptor heaps.
+//!
+//! ```text
+//! before:  uniform sampler2D maps[];
+//! after:   uniform sampler2D maps[12];
+//! ```
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use spvx_analysis::samplers::{Pairs, Purpose};
+use spvx_ir::{Flags, Length, Op, Qualifiers, ResourceKind, Result, Scalar, Value};
+
+use crate::interface::{Resource, StandIn};
+use crate::rewrite::{Cursor, Step};
+use crate::target::{Capabilities, Policies, Samplers, SlotClass};
+
+/// The length that an array of separate samplers is guessed to have, where each element multiplies the images.
+const PAIRED_SAMPLERS: u32 = 2;
+
+pub(super) fn run(c: &mut Cursor<'_>, pairs: &Pairs) -> Result<()> {
+    if !c.interface.resources.iter().any(|resource| length(c, resource).is_some()) {
+        return Ok(());
+    }
+    let mut guessed = Vec::new();
+    for index in 0..c.interface.resources.len() {
+        let resource = c.interface.resources[index];
+        let Some(declared) = length(c, &resource) else { continue };
+        c.origin = c[resource.variable].offset;
+        let is_in_heap = c.declaration(resource.variable).attributes.has(Qualifiers::HEAP);
+        c.interface.resources[index].heap_index = is_in_heap.then_some(0);
+        let options = c.target.options;
+        let given = options.array_length(resource.descriptor, declared == Length::Runtime);
+        let heap_index = options.for_descriptor(&options.heap_arrays, resource.descriptor);
+        let fits = match declared {
+            Length::Runtime => c.can(Capabilities::UNBOUNDED_ARRAYS),
+            _ => slots(c, pairs, &resource).all(|(class, count)| count <= limit(c, class)),
+        };
+        match (given, heap_index.or(is_in_heap.then_some(0))) {
+            (_, Some(first)) if c.can(Capabilities::INDEXED_HEAPS) => move_to_heap(c, index, first)?,
+            _ if heap_index.is_some() && c.follows(Policies::VIEWS) => {
+                return Err(c.unsupported("the target has no descriptor heaps").with_help("needs hlsl66 or later"));
+            }
+            _ if is_in_heap && c.can(Capabilities::DESCRIPTOR_HEAPS) || resource.supplied.is_some() => {}
+            (Some(given), _) if c.default_length(declared).is_none_or(|own| given < own) => {
+                check_constant_indices(c, resource.variable, given)?;
+                set_length(c, index, given);
+            }
+            _ if fits => {}
+            _ if c.can(Capabilities::BINDLESS_HANDLES) && is_image(resource.kind) => {
+                c.interface.resources[index].stand_in = Some(StandIn::Handles);
+                retype(c, resource.variable, Length::Runtime);
+            }
+            _ => guessed.push(index),
+        }
+    }
+    if guessed.is_empty() { Ok(()) } else { share_out_slots(c, pairs, &guessed) }
+}
+
+/// The length of `resource`, if it is an array that takes a slot for each element.
+fn length(c: &Cursor<'_>, resource: &Resource) -> Option<Length> {
+    let takes_slots = !matches!(resource.kind, ResourceKind::PlainUniform | ResourceKind::Addressed);
+    c.types.lengths(c.pointee(resource.variable)).next().filter(|_| takes_slots)
+}
+
+fn is_image(kind: ResourceKind) -> bool {
+    matches!(kind, ResourceKind::Texture | ResourceKind::CombinedSampler | ResourceKind::StorageImage)
+}
+
+fn retype(c: &mut Cursor<'_>, variable: Value, length: Length) {
+    let element = c.types.innermost(c.pointee(variable));
+    let ty = c.types.array(element, length);
+    c.retype_global(variable, ty);
+}
+
+fn set_length(c: &mut Cursor<'_>, index: usize, count: u32) {
+    c.interface.resources[index].length = Some(count);
+    retype(c, c.interface.resources[index].variable, Length::Fixed(count));
+}
+
+/// The access chains that pick an element of `array`.
+fn picks<'a>(c: &'a Cursor<'_>, array: Value) -> impl Iterator<Item = Value> + 'a {
+    c.instructions()
+        .filter(move |&inst| c.op(inst) == Op::AccessChain && c.arg(inst, 0) == array && c.args(inst).len() > 1)
+}
+
+fn check_constant_indices(c: &mut Cursor<'_>, array: Value, count: u32) -> Result<()> {
+    let Some(chain) = picks(c, array).find(|&chain| c.index(c.arg(chain, 1)) >= Some(count)) else { return Ok(()) };
+    c.origin = c[chain].offset;
+    Err(c.unsupported(format!("this element lies beyond the length of {count} that the array was given")))
+}
+
+fn move_to_heap(c: &mut Cursor<'_>, index: usize, first: u32) -> Result<()> {
+    let resource = &mut c.interface.resources[index];
+    (resource.stand_in, resource.heap_index) = (Some(StandIn::Heap), Some(first));
+    let array = resource.variable;
+    let chains: FxHashSet<Value> = picks(c, array).filter(|_| first != 0).collect();
+    retype(c, array, Length::Runtime);
+    c.rewrite_all_where(&|_, inst| chains.contains(&inst), |c, chain| {
+        let element = c.arg(chain, 1);
+        let unsigned = c.convert(element, Scalar::U32);
+        let moved = c.binary(Op::IAdd, unsigned, i64::from(first));
+        c[moved].flags = c[element].flags & Flags::NON_UNIFORM;
+        c.args_mut(chain)[1] = moved;
+        Ok(Step::Keep)
+    })
+}
+
+fn limit(c: &Cursor<'_>, class: SlotClass) -> u32 {
+    c.target.options.slot_limits[class as usize].unwrap_or(c.target.profile.slot_limits[class as usize])
+}
+
+/// How many slots `resource` takes in each class. An array with no length counts as one element.
+fn slots(c: &Cursor<'_>, pairs: &Pairs, resource: &Resource) -> impl Iterator<Item = (SlotClass, u32)> + use<> {
+    use ResourceKind::*;
+    let count_of = |variable| c.types.lengths(c.pointee(variable)).next().and_then(|own| c.default_length(own));
+    let (has_views, samplers) = (c.follows(Policies::VIEWS), c.target.profile.samplers);
+    let is_read_only = c.global(resource.variable).is_some_and(|own| own.attributes.has(Qualifiers::NON_WRITABLE));
+    let classes: &[SlotClass] = match resource.kind {
+        _ if resource.stand_in.is_some() || c.can(Capabilities::SPACES) => &[],
+        UniformBuffer | PushConstants => &[SlotClass::Uniform],
+        StorageBuffer if has_views && is_read_only => &[SlotClass::Texture],
+        StorageImage if !has_views => &[SlotClass::Image],
+        StorageBuffer | StorageImage => &[SlotClass::Storage],
+        Texture | CombinedSampler if has_views && samplers == Samplers::Combined => &[SlotClass::Sampler],
+        CombinedSampler if samplers == Samplers::Separate => &[SlotClass::Texture, SlotClass::Sampler],
+        Sampler if samplers == Samplers::Separate => &[SlotClass::Sampler],
+        Texture | CombinedSampler | SubpassInput => &[SlotClass::Texture],
+        _ => &[],
+    };
+    // Where images are combined with samplers, an image is declared once for each sampler that it meets.
+    let own = pairs.iter().filter(|pair| samplers == Samplers::Combined && pair.image == resource.variable);
+    let sampled = own.filter(|pair| matches!(pair.purpose, Purpose::Sample | Purpose::Compare));
+    let whole_array =
+        |sampler: spvx_analysis::samplers::Sampler| count_of(sampler.variable).filter(|_| sampler.element.is_none());
+    let copies = sampled.map(|pair| pair.sampler.and_then(whole_array).unwrap_or(1)).fold(0, u32::saturating_add);
+    let count = count_of(resource.variable).unwrap_or(1).saturating_mul(copies.max(1));
+    classes.iter().map(move |&class| (class, count))
+}
+
+/// Gives the arrays at `guessed` the length that their constant indices need, or else equal parts of the free slots.
+fn share_out_slots(c: &mut Cursor<'_>, pairs: &Pairs, guessed: &[usize]) -> Result<()> {
+    let mut open = Vec::new();
+    for &index in guessed {
+        let Resource { variable, kind, .. } = c.interface.resources[index];
+        let highest = picks(c, variable).try_fold(0, |highest, chain| Some(c.index(c.arg(chain, 1))?.max(highest)));
+        set_length(c, index, highest.map_or(1, |highest| highest.saturating_add(1)));
+        if highest.is_some()
+            && slots(c, pairs, &c.interface.resources[index]).all(|(class, count)| count <= limit(c, class))
+        {
+            continue;
+        }
+        c.origin = c[variable].offset;
+        let remedy = match c.follows(Policies::VIEWS) {
+            true => "give its length with `--array-length` or in the binding map, or use hlsl51 or later",
+            false => {
+                "give its length with `--array-length` or in the binding map, or for images list \
+                      `GL_ARB_bindless_texture` in `--extensions`, from glsl430"
+            }
+        };
+        c.approximate(
+            "array-length",
+            "the target cannot bind all of this array, which gets the slots that are left",
+            remedy,
+        );
+        let is_paired = kind == ResourceKind::Sampler && c.target.profile.samplers == Samplers::Combined;
+        set_length(c, index, if is_paired { PAIRED_SAMPLERS } else { 1 });
+        open.extend((!is_paired).then_some(index));
+    }
+    let (mut taken, mut wanted) = ([0u32; 5], [0u32; 5]);
+    for (index, resource) in c.interface.resources.iter().enumerate() {
+        for (class, count) in slots(c, pairs, resource) {
+            let total = &mut if open.contains(&index) { &mut wanted } else { &mut taken }[class as usize];
+            *total = total.saturating_add(count);
+        }
+    }
+    let lengths: Vec<u32> = open.iter().map(|&index| share(c, pairs, index, &taken, &wanted)).collect();
+    open.into_iter().zip(lengths).for_each(|(index, count)| set_length(c, index, count));
+    let lengths: FxHashMap<Value, u32> =
+        c.interface.resources.iter().filter_map(|resource| Some((resource.variable, resource.length?))).collect();
+    c.rewrite_all_where(&|c, inst| c.op(inst) == Op::AccessChain, |c, chain| {
+        if let Some(&count) = lengths.get(&c.arg(chain, 0))
+            && c.args(chain).get(1).and_then(|&element| c.index(element)) >= Some(count)
+        {
+            c.args_mut(chain)[1] = c.int(count - 1);
+        }
+        Ok(Step::Keep)
+    })
+}
+
+/// The length that the array at `index` gets, given the slots that are `taken` and those `wanted` for one element of each
+/// such array.
+fn share(c: &Cursor<'_>, pairs: &Pairs, index: usize, taken: &[u32; 5], wanted: &[u32; 5]) -> u32 {
+    let in_class = |(class, _): (SlotClass, u32)| {
+        let most = c.target.options.slot_limits[class as usize].unwrap_or(c.target.profile.sure_slots[class as usize]);
+        // A resource that keeps its binding number leaves a gap below it, which an array may not fit in.
+        let keeps = |resource: &&Resource| slots(c, pairs, resource).any(|(own, _)| own == class);
+        let bindings = c.interface.resources.iter().filter(keeps).filter_map(|resource| resource.descriptor);
+        let gaps = bindings.filter(|&(set, binding)| set == 0 && binding < limit(c, class)).map(|own| own.1).max();
+        let room = most.min(limit(c, class).saturating_sub(gaps.unwrap_or(0)));
+        room.saturating_sub(taken[class as usize]) / wanted[class as usize]
+    };
+    slots(c, pairs, &c.interface.resources[index]).map(in_class).min().unwrap_or(1).max(1)
+}
