@@ -1,7 +1,6 @@
 // A geometry stage reads clip distances by an index that varies, and as a whole.
 // @draws vulkan glsl150 glsl330 glsl450
 // @links hlsl50
-// @apart glsl450
 #version 450
 
 layout(set = 0, binding = 0) uniform Frame {

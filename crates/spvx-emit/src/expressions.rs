@@ -278,13 +278,8 @@ impl<D: Dialect> Printer<'_, D> {
             let member = module.index(indices[0]).or_fault(self.module);
             self.symbol(self.members[first + member as usize]);
             (ty, indices) = (module.types.members(ty)[member as usize].ty, &indices[1..]);
-        } else if is_global && module.is_indexed_by_address(base) {
+        } else if is_global && (module.is_indexed_by_address(base) || self.called.contains(&base)) {
             self.template("$0($1)", args);
-            (ty, indices) = (module.types.innermost(ty), &indices[1..]);
-        } else if is_global && self.called.contains(&base) {
-            self.template("$0(", args);
-            self.resource_index(indices[0]);
-            self.put(")");
             (ty, indices) = (module.types.innermost(ty), &indices[1..]);
         } else if is_global && let Some(&member) = self.suffixes.get(&base) {
             self.template("$0[", args);

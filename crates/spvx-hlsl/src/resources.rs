@@ -186,7 +186,8 @@ fn object(p: &mut Printer<'_>, resource: &Resource, global: &Global, name: Symbo
     p.symbol(name);
     if is_in_heap {
         let heap = if resource.kind == ResourceKind::Sampler { "Sampler" } else { "Resource" };
-        return p.put_all(&["(uint index) { return ", heap, "DescriptorHeap[index]; }\n"]);
+        // DXC looks for `NonUniformResourceIndex` where the heap is indexed, and not in the caller.
+        return p.put_all(&["(uint index) { return ", heap, "DescriptorHeap[NonUniformResourceIndex(index)]; }\n"]);
     }
     p.dimensions(global.ty);
     register(p, resource);

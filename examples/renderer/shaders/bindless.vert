@@ -39,7 +39,8 @@ layout(location = 2) flat out uint material;
 void main() {
     Vertex vertex = draw.mesh.vertices[gl_VertexIndex];
     Instance instance = instances[gl_InstanceIndex];
-    light = 0.45 + 0.55 * max(dot(mat3(instance.model) * vertex.normal, frame.sun), 0.0);
+    float height = 0.8 + 0.2 * vertex.position.y;
+    light = height * (0.45 + 0.55 * max(dot(mat3(instance.model) * vertex.normal, frame.sun), 0.0));
     texture_position = vertex.uv;
     material = instance.material;
     gl_Position = frame.view_projection * instance.model * vec4(vertex.position, 1);

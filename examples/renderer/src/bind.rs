@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use anyhow::{Context as _, Error, Result, bail};
 use glow::HasContext;
-use spvx::{HostState, ProgramManifest, Resource, ResourceForm, ResourceKind};
+use spvx::{HostState, Manifest, ProgramManifest, Resource, ResourceForm, ResourceKind};
 
 use crate::{Context, Descriptor, Scene};
 
@@ -140,6 +140,10 @@ pub unsafe fn state(context: &Context, manifest: &ProgramManifest) -> Result<()>
             HostState::ZeroToOneDepth => context.clip_depth_at_zero()?,
             HostState::ProgramPointSize => gl.enable(glow::PROGRAM_POINT_SIZE),
             HostState::SeamlessCubeMaps => gl.enable(glow::TEXTURE_CUBE_MAP_SEAMLESS),
+            HostState::ClipDistances => {
+                let count = manifest.stages().iter().map(Manifest::clip_distances).max().unwrap_or(0);
+                (0..count).for_each(|index| gl.enable(glow::CLIP_DISTANCE0 + index));
+            }
             // These are seen to where pixels are read and where vertices are uploaded.
             HostState::MirroredRows | HostState::FirstProvokingVertex => {}
             other => bail!("the renderer cannot set {other:?}"),

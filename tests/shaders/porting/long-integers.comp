@@ -23,11 +23,11 @@ void main() {
     int count = int(given[own].z) & 63;
     Result result;
     result.signed_ = int64_t[](a + b, a - b + BIAS * 2l, a * b, (a >> 1) / (b | 1l), a >> count, abs(b >> 1) + sign(a),
-        clamp(a, -77l, 1l << 40), -a ^ ~b, int64_t(int(a)), int64_t(float(b >> 2)));
-    result.unsigned_ = uint64_t[](u / v, u % v, u << count, u >> count, min(u, v) >> 33, uint64_t(float(u >> 1)) + uint(a));
+        clamp(a, -77l, 1l << 40), -a ^ ~b, int64_t(int(a)), int64_t(float(b >> 2) * 0.75));
+    result.unsigned_ = uint64_t[](u / v, u % v, u << count, u >> count, min(u, v) >> 33, uint64_t(float(u >> 1) * 0.75) + uint(a));
     result.vector = mixed(given[own].xyz, int(own % 3u));
     result.tests = uint(a < b) + 2u * uint(u <= v) + 4u * uint(a == b) + 8u * uint(any(greaterThan(given[own].xy, given[own].zw)));
     result.floats = float[](float(a), float(v));
-    switch (int(unpack32(u).y) & 1) { case 0: result.tests += 16u; }
+    result.tests += 16u * unpack32(u).y;
     results[own] = result;
 }

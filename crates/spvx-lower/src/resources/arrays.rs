@@ -14,7 +14,8 @@ use crate::interface::{Resource, StandIn};
 use crate::rewrite::{Cursor, Step};
 use crate::target::{Capabilities, Policies, Samplers, SlotClass};
 
-/// The length that an array of separate samplers is guessed to have, where each element multiplies the images.
+/// The length that an array of separate samplers is guessed to have, where each element multiplies the images, or the
+/// branches that choose among them.
 const PAIRED_SAMPLERS: u32 = 2;
 
 pub(super) fn run(c: &mut Cursor<'_>, pairs: &Pairs) -> Result<()> {
@@ -140,6 +141,7 @@ fn slots(c: &Cursor<'_>, pairs: &Pairs, resource: &Resource) -> impl Iterator<It
 /// Gives the arrays at `guessed` the length that their constant indices need, or else equal parts of the free slots.
 fn share_out_slots(c: &mut Cursor<'_>, pairs: &Pairs, guessed: &[usize]) -> Result<()> {
     let mut open = Vec::new();
+    let has_images = guessed.iter().any(|&index| c.interface.resources[index].kind == ResourceKind::Texture);
     for &index in guessed {
         let Resource { variable, kind, .. } = c.interface.resources[index];
         let highest = picks(c, variable).try_fold(0, |highest, chain| Some(c.index(c.arg(chain, 1))?.max(highest)));
@@ -162,7 +164,8 @@ fn share_out_slots(c: &mut Cursor<'_>, pairs: &Pairs, guessed: &[usize]) -> Resu
             "the target cannot bind all of this array, which gets the slots that are left",
             remedy,
         );
-        let is_paired = kind == ResourceKind::Sampler && c.target.profile.samplers == Samplers::Combined;
+        let is_paired =
+            kind == ResourceKind::Sampler && (c.target.profile.samplers == Samplers::Combined || has_images);
         set_length(c, index, if is_paired { PAIRED_SAMPLERS } else { 1 });
         open.extend((!is_paired).then_some(index));
     }

@@ -20,6 +20,9 @@ pub(crate) fn lower(c: &mut Cursor<'_>, inst: Value, handle: Value, image: Image
     let target = ImageType { storage, format, ..target_image(c, image) };
     let this = Lowering { image, target };
     let result = match op {
+        Op::ImageTexelPointer if image.dim == Dim::DimBuffer && target.dim != image.dim => {
+            return Err(c.unsupported("the target lacks storage images"));
+        }
         Op::ImageTexelPointer => {
             let coordinate = this.coordinate(c, c.arg(inst, 1), Scalar::I32);
             let sample = c.convert(c.arg(inst, 2), Scalar::I32);

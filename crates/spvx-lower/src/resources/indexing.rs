@@ -114,7 +114,7 @@ fn visit(c: &mut Cursor<'_>, inst: Value) -> Result<Step> {
         let element = c.int(element);
         with_element(c, inst, chain, element)
     };
-    if needs_quad {
+    if needs_quad || count == 1 {
         let mut result = at(c, 0);
         for element in 1..count {
             let (sampled, is_chosen) = (at(c, element), c.compare(Op::IEqual, index, i64::from(element)));

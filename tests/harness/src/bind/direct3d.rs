@@ -6,7 +6,7 @@ use spvx_tests::Descriptor;
 use super::{Binder, Bound};
 use crate::compilers::direct3d::{self, CLASS_SIZE, REGISTER_CLASSES};
 use crate::compilers::{dxc_modules, vkd3d_modules};
-use crate::job::{Binding, Draw, Work};
+use crate::job::{Binding, Draw, Kind, Work};
 use crate::reflect::{Reflection, Resource};
 use crate::scene::Scene;
 
@@ -45,7 +45,7 @@ fn bind<'a>(
     let mut binder = Binder::new(scene).form_addresses(manifest);
     for compiled in reflection.resources()? {
         let descriptor = compiled.descriptor.context("the compiler made push constants")?;
-        let elements = if compiled.name.ends_with("DescriptorHeap") {
+        let mut elements = if compiled.name.ends_with("DescriptorHeap") {
             let (listed, first) =
                 manifest.iter().find_map(|own| Some((own, own.heap_index()?))).context("the manifest has no heap")?;
             // DXC makes an array of the heap. What lies before the listed elements is the last of them.
@@ -57,6 +57,9 @@ fn bind<'a>(
             let (listed, element) = register.find(&compiled, manifest)?;
             binder.elements(listed)?.into_iter().skip(element).take(compiled.count as usize).collect()
         };
+        if compiled.kind == Kind::Texture {
+            elements.iter_mut().for_each(|element| *element = binder.as_texels(*element));
+        }
         binder.bindings.push(Binding { kind: compiled.kind, set: descriptor.set, slot: descriptor.binding, elements });
     }
     Ok(binder)

@@ -115,8 +115,11 @@ impl Binder<'_> {
             (ResourceKind::BaseInstance, Work::Draw(draw)) => uniforms::integers(name, vec![draw.base_instance]),
             (ResourceKind::ViewIndex, _) => uniforms::integers(name, vec![0]),
             (ResourceKind::BufferSize | ResourceKind::LevelCount, _) => {
-                let measure = |element| {
-                    let memory = self.memory(resource, element)?;
+                let measure = |element: u32| {
+                    let descriptor = resource.descriptor().context("it is about no resource")?;
+                    let elements = &scene.resource(Some(descriptor.into()))?.elements;
+                    let memory = elements[element as usize % elements.len()].memory.context("it is about a sampler")?;
+                    let memory = &scene.regions[memory].memory;
                     Ok(match memory.view {
                         View::Buffer => memory.bytes.len() as u32,
                         View::TexelBuffer(format) => (memory.bytes.len() / format.texel_size()) as u32,

@@ -50,8 +50,19 @@ impl Binder<'_> {
         own.iter().cycle().take(resource.length().map_or(own.len(), |length| length as usize)).map(listed).collect()
     }
 
+    /// vkd3d turns a byte-address buffer that is only read into a texel buffer of words.
+    pub(super) fn as_texels(&mut self, element: Element) -> Element {
+        let buffer = element.memory.filter(|&memory| matches!(self.memories[memory].view, View::Buffer));
+        let view = View::TexelBuffer(Format::R32(Numeric::Unsigned));
+        let copy = buffer.map(|memory| self.add(Memory { bytes: self.memories[memory].bytes.clone(), view }));
+        Element { memory: copy.or(element.memory), ..element }
+    }
+
     fn in_form(&mut self, resource: &Resource, memory: usize) -> Result<usize> {
-        let Memory { bytes, view } = self.memories[memory].clone();
+        let (bytes, view) = (
+            self.memories[memory].bytes.clone(),
+            self.scene.regions.get(memory).map_or(View::Buffer, |own| own.memory.view),
+        );
         let stand_in = match (resource.form(), view) {
             (Some(ResourceForm::BufferTexture), View::Buffer) => Memory { bytes, view: View::TexelBuffer(WORDS) },
             (Some(ResourceForm::Texture2d), View::Buffer) => in_rows(bytes, WORDS),
@@ -70,6 +81,8 @@ impl Binder<'_> {
             (None | Some(ResourceForm::Handles | ResourceForm::UniformBlock), _) => return Ok(memory),
             (Some(form), _) => bail!("the harness cannot make `{}` a {form:?}", resource.name()),
         };
+        // The driver may not be able to make the original.
+        self.memories[memory].view = View::Buffer;
         Ok(self.add(stand_in))
     }
 }

@@ -26,7 +26,7 @@ const WIDE: [&str; 9] = [
     "max($W, -$W)",
     "($W / (($W & 0xFFFFFFFFFFl) + 1l))",
     "int64_t(uint64_t($W) % (uint64_t($W) | 1ul))",
-    "int64_t(float($W >> 2))",
+    "int64_t(float($W >> 2) * 0.75)",
 ];
 
 impl Generator {

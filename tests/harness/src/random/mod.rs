@@ -48,8 +48,7 @@ void note(int number) { total = total * 31 + number; }
 ";
 
 const MODERN_HEAD: &str = "\
-// @targets vulkan glsl330 glsl410 glsl450 essl300 essl310 hlsl60
-// @with bytecode hlsl50:
+// @targets vulkan glsl330 glsl410 glsl450 essl300 essl310 hlsl50 hlsl60
 // @with three-buffers glsl330 essl310: --addressed-buffers 3
 // @skip webgl2: Chromium's software driver takes minutes to compile a program of this size
 // @tolerance 0

@@ -10,8 +10,10 @@
 
 mod arithmetic;
 
+use spirv::GroupOperation;
 use spvx_ir::{Member, Name, Op, OrFault, Path, Qualifiers, Result, Scalar, Traits, Type, Value};
 
+use super::operations::subgroups::{combine_by_loop, partition_by_loop};
 use super::operations::{expand_wide, move_into_functions};
 use crate::rewrite::{Cursor, Retyper, Step};
 
@@ -199,12 +201,18 @@ fn bitcast(c: &mut Cursor<'_>, source: Value, ty: Type) -> Value {
     c.vector(&pieces)
 }
 
-/// The subgroup operations that treat each bit alike work on the words.
+/// The subgroup operations that treat each bit alike work on the words. The others read each lane in turn.
 fn across_lanes(c: &mut Cursor<'_>, inst: Value) -> Result<Value> {
     let (op, ty, value) = (c.op(inst), c.ty(inst), c.arg(inst, 0));
-    let is_bitwise = !op.is_subgroup_arithmetic() || matches!(op, Op::GroupAnd | Op::GroupOr | Op::GroupXor);
-    if !is_bitwise || !is_long(c.ty(value)) || op == Op::GroupPartition {
+    if !is_long(c.ty(value)) {
         return Err(refusal(c));
+    }
+    if op == Op::GroupPartition {
+        return Ok(partition_by_loop(c, value));
+    }
+    if op.is_subgroup_arithmetic() && !matches!(op, Op::GroupAnd | Op::GroupOr | Op::GroupXor) {
+        let operation = GroupOperation::from_u32(c.literals(inst)[0]).ok_or_else(|| refusal(c))?;
+        return Ok(combine_by_loop(c, inst, operation));
     }
     let mut all = lanes(c, &[value]);
     for own in &mut all {

@@ -16,6 +16,7 @@ pub(super) fn emulate(c: &mut Cursor<'_>, op: Op, [x, y]: [Value; 2], constant: 
         Op::SDiv if is_power => return None,
         Op::UDiv if is_power => c.binary(Op::SDiv, x, y),
         Op::SDiv | Op::UDiv => c.support("quotient", ["a", "b"], [x, y], quotient),
+        Op::BitwiseAnd if x == y => x,
         Op::BitwiseAnd => c.by_lane([x, y], |c, pair| c.support("bit_and", ["a", "b"], pair, common_bits)),
         Op::ShiftLeftLogical if constant.is_none() => {
             let power = c.support("power_of_two", ["count"], [y], |c, [count]| power(c, count, 2.0));

@@ -21,7 +21,7 @@ mod legacy;
 mod saturating;
 mod specialized;
 mod stores;
-mod subgroups;
+pub(super) mod subgroups;
 
 use spvx_analysis::loops;
 use spvx_ir::{Effects, Flags, Op, OpSet, Result, Scalar, Sign, Traits, Type, Value};

@@ -91,7 +91,7 @@ fn broadcast_from_any(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
 }
 
 /// Each lane's value is shown to all in turn, and those that have the same one keep the ballot of that test.
-fn partition_by_loop(c: &mut Cursor<'_>, value: Value) -> Value {
+pub(in crate::legalize) fn partition_by_loop(c: &mut Cursor<'_>, value: Value) -> Value {
     let (alone, yes) = (c.subgroup_mask(BuiltIn::SubgroupEqMask), c.splat_bits(Type::BOOL, 1));
     let (peers, active) = (c.spill(alone), c.emit(Op::GroupBallot, BALLOT, &[yes]));
     let size = c.builtin_input(BuiltIn::SubgroupSize, Type::UINT);
@@ -107,7 +107,7 @@ fn partition_by_loop(c: &mut Cursor<'_>, value: Value) -> Value {
 }
 
 /// Every active lane reads each lane in turn, and keeps what its own scan or cluster includes.
-fn combine_by_loop(c: &mut Cursor<'_>, inst: Value, operation: GroupOperation) -> Value {
+pub(in crate::legalize) fn combine_by_loop(c: &mut Cursor<'_>, inst: Value, operation: GroupOperation) -> Value {
     let (value, ty) = (c.arg(inst, 0), c.ty(inst));
     let (combine, identity) = monoid(c.op(inst), ty);
     let identity = c.operand(ty, identity);
