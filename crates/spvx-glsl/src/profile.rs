@@ -51,6 +51,7 @@ const CAPABILITIES: &[(Feature, Capabilities)] = &[
     (Feature::NestedArrays, Capabilities::NESTED_ARRAYS),
     (Feature::NonSquareMatrices, Capabilities::NON_SQUARE_MATRICES),
     (Feature::TrueIntegers, Capabilities::TRUE_INTEGERS.union(Capabilities::INTEGER_PORTS)),
+    (Feature::BitOperators, Capabilities::FULL_SIGNED_INTEGERS),
     (Feature::BitCasts, Capabilities::BIT_CASTS),
     (Feature::CommonFunctions, Capabilities::FLOAT_SELECT),
     (Feature::IntegerMix, Capabilities::INTEGER_SELECT),

@@ -34,4 +34,6 @@ pub struct Interface {
     /// The variable that says whether this is a helper lane. It is made on first use, and only if the target has no
     /// test of its own.
     pub helper_flag: Option<Value>,
+    /// Whether an integer leaves the stage as a float.
+    pub has_integers_in_floats: bool,
 }

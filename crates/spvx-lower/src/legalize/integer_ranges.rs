@@ -16,7 +16,8 @@ use spvx_ir::{Op, Result, Scalar, Sign, Type, Value};
 use crate::rewrite::{Cursor, LoopBounds, Operand, Step};
 use crate::target::{Capabilities, Policies};
 
-const EXACT: Interval = Interval::new(-16_777_216.0, 16_777_215.0);
+const EXACT_IN_FLOATS: Interval = Interval::new(-16_777_216.0, 16_777_215.0);
+const SIGNED_WORDS: Interval = Interval::new(i32::MIN as f64, i32::MAX as f64);
 /// The greatest limit that is tried. It leaves room for the sum of two of the host's values.
 const MAX_LIMIT: u32 = 1 << 23;
 /// The least limit that is of use. A lower one would not cover the coordinates of a screen.
@@ -80,11 +81,7 @@ fn find_limit(c: &mut Cursor<'_>, widest: &Ranges) {
     let limit = 1 << good;
     if limit < MIN_LIMIT {
         c.interface.facts.integer_limit = None;
-        return approximate(
-            c,
-            culprit,
-            "this integer may wrap or pass 2^24, and the target holds no more than that exactly",
-        );
+        return approximate(c, culprit, "this integer may wrap, or pass the range that the target holds exactly");
     }
     c.interface.facts.integer_limit = Some(limit);
     if limit < QUIET_LIMIT {
@@ -98,12 +95,14 @@ fn find_limit(c: &mut Cursor<'_>, widest: &Ranges) {
 
 /// The first instruction that the target may get wrong.
 fn first_excess(c: &Cursor<'_>, ranges: &Ranges) -> Option<Value> {
+    let has_words = c.can(Capabilities::FULL_SIGNED_INTEGERS) && !c.interface.has_integers_in_floats;
+    let exact = if has_words { SIGNED_WORDS } else { EXACT_IN_FLOATS };
     c.specialized.iter().copied().chain(c.instructions()).find(|&inst| {
         let (op, args) = (c.op(inst), c.args(inst));
-        if c.ty(inst).is_int() && !EXACT.contains(ranges.of(inst)) {
+        if c.ty(inst).is_int() && !exact.contains(ranges.of(inst)) {
             return true;
         }
-        let is_large = |&arg: &Value| c.op(arg).is_constant() && !EXACT.contains(ranges.of(arg));
+        let is_large = |&arg: &Value| c.op(arg).is_constant() && !exact.contains(ranges.of(arg));
         match op {
             // A constant that is rounded still compares rightly with anything that is held exactly.
             _ if c.ty(inst).is_bool() && op.sign() != Sign::None => false,

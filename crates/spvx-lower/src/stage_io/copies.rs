@@ -179,6 +179,7 @@ fn port_for(
             c.approximate("integer-output", message, c.newer_target());
         }
         attributes.qualifiers.set(Qualifiers::FLAT, c.entry.stage == Stage::Fragment && !is_target);
+        c.interface.has_integers_in_floats |= class == StorageClass::Output;
         scalar = Scalar::F32;
     }
     if is_packed && attributes.capture_buffer.is_some() && !c.follows(Policies::PORTS_IN_SIGNATURE) {

@@ -34,6 +34,8 @@ flags! {
         NON_SQUARE_MATRICES,
         /// Integers have 32 bits, and may be unsigned.
         TRUE_INTEGERS,
+        /// Signed integers have 32 bits, even if there are no unsigned ones.
+        FULL_SIGNED_INTEGERS,
         /// A shift reads only the low bits of its count, so no count is too large.
         MASKED_SHIFTS,
 

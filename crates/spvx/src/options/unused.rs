@@ -115,7 +115,8 @@ fn unmatched(stages: &[Translation], options: &Options) -> Vec<(&'static str, &'
     );
 
     let descriptors = |choices: &[((u32, u32), u32)]| choices.iter().map(|own| own.0).collect::<Vec<_>>();
-    let fits: [(_, _, _, fn(&Resource) -> bool); 5] = [
+    type Fits = fn(&Resource) -> bool;
+    let fits: [(_, _, _, Fits); 5] = [
         ("array-length", "shortens no array", descriptors(&source.array_lengths), |own| own.length.is_some()),
         ("heap-array", "names no array", descriptors(&source.heap_arrays), |own| own.heap_index.is_some()),
         ("uniform-storage", "names no storage buffer", descriptors(&source.uniform_storage), |own| {
