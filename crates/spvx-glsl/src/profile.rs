@@ -73,7 +73,6 @@ const CAPABILITIES: &[(Feature, Capabilities)] = &[
     (Feature::NonUniformSamplers, Capabilities::NON_UNIFORM_SAMPLERS),
     (Feature::Bindless, Capabilities::BINDLESS_HANDLES),
     (Feature::SubgroupBallot, Capabilities::FIRST_LANE),
-    (Feature::ArbBallot, Capabilities::FIRST_LANE),
     (Feature::ClipDistance, Capabilities::CLIP_DISTANCES),
     (Feature::Multiview, Capabilities::MULTIVIEW),
     (Feature::IoBlocks, Capabilities::IO_BLOCKS),
@@ -184,6 +183,9 @@ pub(crate) fn of(module: &Module, version: Version, options: &Options) -> Profil
     let mut capabilities =
         CAPABILITIES.iter().filter(|&&(feature, _)| has(feature)).fold(EVERY_VERSION, |all, &(_, more)| all | more);
     capabilities.set(Capabilities::FULL_PRECISION, !version.is_es());
+    if has(Feature::ArbBallot) && has(Feature::Int64) {
+        capabilities |= Capabilities::FIRST_LANE;
+    }
     capabilities |= for_nested_arrays(module, version, options);
     let emulations = EMULATIONS.iter().filter(|&&(feature, basis, _)| !has(feature) && basis.is_none_or(has));
     let narrow = [(Feature::Int8, Traits::INT8), (Feature::Int16, Traits::INT16), (Feature::Float16, Traits::FLOAT16)];

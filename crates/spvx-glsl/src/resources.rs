@@ -168,6 +168,7 @@ fn declare_resource(p: &mut Printer<'_>, resource: &Resource, global: &Global, b
         p.put(" { ");
     }
     if let Some(BufferForm::Block { packing, .. }) = resource.form {
+        require(p, Feature::UniformBlocks);
         if packing == Packing::Scalar || (packing == Packing::Std430 && kind == ResourceKind::UniformBuffer) {
             require(p, Feature::ScalarLayout);
         }

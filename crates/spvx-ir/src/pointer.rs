@@ -110,7 +110,7 @@ impl Module {
             match self.op(handle) {
                 Op::Image => stripped = true,
                 Op::SampledImage if !stripped => sampler = Some(self.loaded_from(self.arg(handle, 1))),
-                Op::SampledImage => {}
+                Op::SampledImage | Op::CopyObject => {}
                 _ => return (self.loaded_from(handle), sampler),
             }
             handle = self.arg(handle, 0);
@@ -118,7 +118,10 @@ impl Module {
     }
 
     /// The pointer that `handle` was loaded from, or else the value itself.
-    pub fn loaded_from(&self, handle: Value) -> Value {
+    pub fn loaded_from(&self, mut handle: Value) -> Value {
+        while self.op(handle) == Op::CopyObject {
+            handle = self.arg(handle, 0);
+        }
         if self.op(handle) == Op::Load { self.arg(handle, 0) } else { handle }
     }
 

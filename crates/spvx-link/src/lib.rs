@@ -3,6 +3,7 @@
 //! Before lowering, the stages are put in order, share their tessellation modes, and plan each [`Boundary`]. After it,
 //! the ports on both sides of each boundary are joined, and for OpenGL all that links by name gets one name.
 
+mod arrays;
 mod boundary;
 mod leaves;
 mod names;
@@ -18,6 +19,7 @@ mod vertex_blocks;
 use spvx_ir::{EntryPoint, Module, Qualifiers, Stage};
 use spvx_lower::interface::Program;
 
+pub use crate::arrays::{ArrayLengths, agree_on_lengths, halve_guesses};
 pub use crate::boundary::Boundary;
 pub use crate::names::name_program;
 pub use crate::pipeline::{arrange, share_tessellation_modes};

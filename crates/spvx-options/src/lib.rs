@@ -114,7 +114,7 @@ with_unbounded_length(length: u32 where 1..=65535) {
 /// How many buffers the host binds for [addresses](crate::ResourceKind::AddressedMemory) to lead into. By default there
 /// is one, and from `hlsl51` any number.
 with_addressed_buffers(count: u32 where 1..=128) {
-    named: ("addressed-buffers", One("N"), Topic::Facts, Targets::All),
+    named: ("addressed-buffers", One("N"), Topic::Source, Targets::All),
     help: "How many buffers the host binds for addresses to lead into",
     field: addressed_buffers: Option<u32>,
     set: |options| options.source.addressed_buffers = Some(count),

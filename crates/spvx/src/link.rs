@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use spvx_ir::Binary;
-use spvx_link::{Boundary, Lowered, Mismatch, Shader};
+use spvx_link::{ArrayLengths, Boundary, Lowered, Mismatch, Shader};
 use spvx_lower::target::{CarriedDistances, Neighbours, PointLocations, Topology};
 
 use crate::{
@@ -63,18 +63,21 @@ impl Program {
 /// If the stages make no pipeline, if one reads an input that the one before it does not feed, if the binding map does
 /// not suit the program, or if a stage cannot be translated.
 pub fn link<'m>(stages: impl IntoIterator<Item = EntryPoint<'m>>, options: &Options) -> Result<Program, Error> {
-    link_all(&stages.into_iter().collect::<Vec<_>>(), options, Carried::default())
+    link_all(&stages.into_iter().collect::<Vec<_>>(), options, Plan::default())
 }
 
-/// The built-ins that the target lacks, and that varyings stand in for.
-#[derive(Clone, Copy, Default)]
-struct Carried {
-    points: bool,
-    distances: bool,
+/// What an earlier attempt has found out.
+#[derive(Clone, Default)]
+struct Plan {
+    /// Whether varyings stand in for the built-ins of points, which the target lacks.
+    carries_points: bool,
+    carries_distances: bool,
+    array_lengths: ArrayLengths,
 }
 
-/// Links the stages, and starts again if lowering shows that varyings have to be packed or built-ins carried.
-fn link_all(stages: &[EntryPoint<'_>], options: &Options, carried: Carried) -> Result<Program, Error> {
+/// Links the stages. It starts again if lowering shows that varyings have to be packed or built-ins carried, or that
+/// arrays of resources need other lengths.
+fn link_all(stages: &[EntryPoint<'_>], options: &Options, plan: Plan) -> Result<Program, Error> {
     let mut shaders: Vec<Shader> = stages.iter().zip(0..).map(|(entry, origin)| entry.to_shader(origin)).collect();
     for Shader { module, origin, .. } in &shaders {
         module.check_type_sizes().map_err(|error| Error::from_ir(&error, Some(&module.binary)).of(*origin))?;
@@ -82,8 +85,9 @@ fn link_all(stages: &[EntryPoint<'_>], options: &Options, carried: Carried) -> R
     let arranged = spvx_link::arrange(&mut shaders);
     let shared = arranged.and_then(|()| spvx_link::share_tessellation_modes(&mut shaders));
     let draws_points = options.source.topology == Some(Topology::Points);
-    let points = carried.points.then(|| spvx_link::plan_points(&mut shaders, draws_points));
-    let location = carried.distances.then(|| spvx_link::first_free_location(&shaders) + u32::from(carried.points));
+    let points = plan.carries_points.then(|| spvx_link::plan_points(&mut shaders, draws_points));
+    let location =
+        plan.carries_distances.then(|| spvx_link::first_free_location(&shaders) + u32::from(plan.carries_points));
     let has_fragment_stage = shaders.last().is_some_and(|last| last.entry.stage == spvx_ir::Stage::Fragment);
     let origins = Origins(shaders.iter().map(Origin::of).collect());
     let mismatch = |mismatch| origins.error(mismatch);
@@ -95,30 +99,36 @@ fn link_all(stages: &[EntryPoint<'_>], options: &Options, carried: Carried) -> R
     for (position, Shader { origin, mut module, entry }) in shaders.into_iter().enumerate() {
         let count = lowered.last().map_or(0, |before: &Lowered| before.program.facts.carried_distances);
         let distances = location.map(|location| CarriedDistances { location, count });
-        let mut own = origins.options(position, &boundaries, points, distances, options);
+        let mut own = origins.options(position, &boundaries, points, distances, &plan, options);
         own.payload_size =
             lowered.last().and_then(|task: &Lowered| task.program.facts.payload_size).or(own.payload_size);
         let program =
             back_end::lower(&mut module, entry, options.target, &own, None).map_err(|error| error.of(origin))?;
         let has_remark = |code| program.remarks.iter().any(|remark| remark.code == code);
         if has_remark(spvx_lower::stage_io::PACKED_VARYINGS) {
-            return link_all(stages, &options.clone().with_packed_varyings(true), carried);
+            return link_all(stages, &options.clone().with_packed_varyings(true), plan);
         }
-        if !carried.points
+        if !plan.carries_points
             && (has_remark(Approximation::PointSize.name()) || has_remark(Approximation::PointCoord.name()))
         {
-            return link_all(stages, options, Carried { points: true, ..carried });
+            return link_all(stages, options, Plan { carries_points: true, ..plan });
         }
-        if !carried.distances && has_fragment_stage && has_remark(spvx_lower::stage_io::CLIP_DROPPED) {
-            return link_all(stages, options, Carried { distances: true, ..carried });
+        if !plan.carries_distances && has_fragment_stage && has_remark(spvx_lower::stage_io::CLIP_DROPPED) {
+            return link_all(stages, options, Plan { carries_distances: true, ..plan });
         }
         lowered.push(Lowered { module, program });
         stage_options.push((origin, own));
     }
 
+    if let Some(array_lengths) = spvx_link::agree_on_lengths(&lowered) {
+        return link_all(stages, options, Plan { array_lengths, ..plan });
+    }
     let mut programs: Vec<_> = lowered.iter_mut().map(|stage| &mut stage.program).collect();
-    let unused = spvx_lower::slots::assign(&mut programs, &options.bindings.slots)
-        .map_err(|error| back_end::slot_error(error, options, |stage| origins.of_stage(stage)))?;
+    let assigned = spvx_lower::slots::assign(&mut programs, &options.bindings.slots);
+    if let Some(array_lengths) = assigned.is_err().then(|| spvx_link::halve_guesses(&lowered)).flatten() {
+        return link_all(stages, options, Plan { array_lengths, ..plan });
+    }
+    let unused = assigned.map_err(|error| back_end::slot_error(error, options, |stage| origins.of_stage(stage)))?;
     let mut varyings = Vec::new();
     for (writer, boundary) in boundaries.iter().enumerate() {
         varyings.extend(spvx_link::join_ports(&mut lowered, writer, boundary).map_err(mismatch)?);
@@ -184,6 +194,7 @@ impl Origins {
         boundaries: &[Boundary],
         points: Option<PointLocations>,
         distances: Option<CarriedDistances>,
+        plan: &Plan,
         options: &Options,
     ) -> spvx_lower::target::Options {
         let agreed = |boundary: Option<&Boundary>| boundary.map(|boundary| boundary.agreed.clone()).unwrap_or_default();
@@ -192,10 +203,19 @@ impl Origins {
         let position_passes_through = next.is_some_and(|next| next.passes_position_through);
         let previous = self.0[..position].last().filter(|_| self.0[position].stage == spvx_ir::Stage::Fragment);
         let unwritten = previous.map(|previous| previous.unwritten_builtins.clone()).unwrap_or_default();
+        let array_lengths = plan.array_lengths.clone();
         spvx_lower::target::Options {
             next_stage: next.map(|next| next.stage),
             policies: options.source.policies - spvx_lower::compat::INTERFACE,
-            neighbours: Some(Neighbours { inputs, outputs, position_passes_through, unwritten, points, distances }),
+            neighbours: Some(Neighbours {
+                inputs,
+                outputs,
+                position_passes_through,
+                unwritten,
+                points,
+                distances,
+                array_lengths,
+            }),
             io_blocks: false,
             ..options.source.clone()
         }

@@ -2,7 +2,8 @@
 // @targets vulkan glsl140 glsl330 glsl410 glsl420 essl300
 // @with rows glsl450: --storage-buffers 2d-textures
 // @with blocks glsl420: --storage-buffers blocks
-// @with uniform glsl330 essl300: --uniform-storage 0:2:8192
+// @with uniform glsl130 glsl330 essl300: --uniform-storage 0:2:8192
+// @refuse glsl130+uniform: unsupported
 // @tolerance 0
 #version 450
 struct Light { mat3 turn; vec2 range; int kind; };

@@ -8,7 +8,7 @@ mod resource;
 use spvx_ir::{Function, Value};
 
 pub use self::ports::{distances_per_vertex, has_vertex_dimension, is_declared_flat, is_patch, lacking_builtin};
-pub use self::program::{Capture, HostFacts, Program, Slots};
+pub use self::program::{Capture, ChosenLength, HostFacts, Program, Slots};
 pub use self::remarks::{Remark, RemarkKind};
 pub use self::resource::{BufferForm, Pairing, Resource, StandIn, Supplied};
 

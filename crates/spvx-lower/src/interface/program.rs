@@ -42,6 +42,16 @@ pub struct HostFacts {
     /// How many clip distances a varying carries to the fragment stage.
     pub carried_distances: u32,
     pub captures: Vec<Capture>,
+    pub chosen_lengths: Vec<ChosenLength>,
+}
+
+/// The length that lowering gave to an array of resources that the target cannot bind whole.
+#[derive(Clone, Copy, Debug)]
+pub struct ChosenLength {
+    pub descriptor: (u32, u32),
+    pub length: u32,
+    /// The length that the stage needs, if it has only constant indices. Otherwise `length` is a part of the free slots.
+    pub needed: Option<u32>,
 }
 
 /// An output, or on Direct3D a scalar or a vector of one, that the host has to declare as captured.

@@ -7,10 +7,12 @@
 //! ```
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use spvx_analysis::interface::Interface as Usage;
 use spvx_analysis::samplers::{Pairs, Purpose};
 use spvx_ir::{Flags, Length, Op, Qualifiers, ResourceKind, Result, Scalar, Value};
 
-use crate::interface::{Resource, StandIn};
+use super::buffers;
+use crate::interface::{ChosenLength, Resource, StandIn};
 use crate::rewrite::{Cursor, Step};
 use crate::target::{Capabilities, Policies, Samplers, SlotClass};
 
@@ -18,11 +20,18 @@ use crate::target::{Capabilities, Policies, Samplers, SlotClass};
 /// branches that choose among them.
 const PAIRED_SAMPLERS: u32 = 2;
 
-pub(super) fn run(c: &mut Cursor<'_>, pairs: &Pairs) -> Result<()> {
+/// What decides how many slots a resource takes, and of which class.
+#[derive(Clone, Copy)]
+struct Uses<'a> {
+    usage: &'a Usage,
+    pairs: &'a Pairs,
+}
+
+pub(super) fn run(c: &mut Cursor<'_>, usage: &Usage, pairs: &Pairs) -> Result<()> {
     if !c.interface.resources.iter().any(|resource| length(c, resource).is_some()) {
         return Ok(());
     }
-    let mut guessed = Vec::new();
+    let (uses, mut guessed) = (Uses { usage, pairs }, Vec::new());
     for index in 0..c.interface.resources.len() {
         let resource = c.interface.resources[index];
         let Some(declared) = length(c, &resource) else { continue };
@@ -34,7 +43,7 @@ pub(super) fn run(c: &mut Cursor<'_>, pairs: &Pairs) -> Result<()> {
         let heap_index = options.for_descriptor(&options.heap_arrays, resource.descriptor);
         let fits = match declared {
             Length::Runtime => c.can(Capabilities::UNBOUNDED_ARRAYS),
-            _ => slots(c, pairs, &resource).all(|(class, count)| count <= limit(c, class)),
+            _ => slots(c, uses, &resource).all(|(class, count)| count <= limit(c, class)),
         };
         match (given, heap_index.or(is_in_heap.then_some(0))) {
             (_, Some(first)) if c.can(Capabilities::INDEXED_HEAPS) => move_to_heap(c, index, first)?,
@@ -42,7 +51,7 @@ pub(super) fn run(c: &mut Cursor<'_>, pairs: &Pairs) -> Result<()> {
                 return Err(c.unsupported("the target has no descriptor heaps").with_help("needs hlsl66 or later"));
             }
             _ if is_in_heap && c.can(Capabilities::DESCRIPTOR_HEAPS) || resource.supplied.is_some() => {}
-            (Some(given), _) if c.default_length(declared).is_none_or(|own| given < own) => {
+            (Some(given), _) if !matches!(declared, Length::Fixed(own) if own <= given) => {
                 check_constant_indices(c, resource.variable, given)?;
                 set_length(c, index, given);
             }
@@ -54,7 +63,7 @@ pub(super) fn run(c: &mut Cursor<'_>, pairs: &Pairs) -> Result<()> {
             _ => guessed.push(index),
         }
     }
-    if guessed.is_empty() { Ok(()) } else { share_out_slots(c, pairs, &guessed) }
+    if guessed.is_empty() { Ok(()) } else { share_out_slots(c, uses, &guessed) }
 }
 
 /// The length of `resource`, if it is an array that takes a slot for each element.
@@ -111,7 +120,7 @@ fn limit(c: &Cursor<'_>, class: SlotClass) -> u32 {
 }
 
 /// How many slots `resource` takes in each class. An array with no length counts as one element.
-fn slots(c: &Cursor<'_>, pairs: &Pairs, resource: &Resource) -> impl Iterator<Item = (SlotClass, u32)> + use<> {
+fn slots(c: &Cursor<'_>, uses: Uses<'_>, resource: &Resource) -> impl Iterator<Item = (SlotClass, u32)> + use<> {
     use ResourceKind::*;
     let count_of = |variable| c.types.lengths(c.pointee(variable)).next().and_then(|own| c.default_length(own));
     let (has_views, samplers) = (c.follows(Policies::VIEWS), c.target.profile.samplers);
@@ -120,6 +129,8 @@ fn slots(c: &Cursor<'_>, pairs: &Pairs, resource: &Resource) -> impl Iterator<It
         _ if resource.stand_in.is_some() || c.can(Capabilities::SPACES) => &[],
         UniformBuffer | PushConstants => &[SlotClass::Uniform],
         StorageBuffer if has_views && is_read_only => &[SlotClass::Texture],
+        StorageBuffer if buffers::is_in_texture(c, uses.usage, resource) => &[SlotClass::Texture],
+        StorageImage if is_read_only && c.is_read_only_view(resource.variable) => &[SlotClass::Texture],
         StorageImage if !has_views => &[SlotClass::Image],
         StorageBuffer | StorageImage => &[SlotClass::Storage],
         Texture | CombinedSampler if has_views && samplers == Samplers::Combined => &[SlotClass::Sampler],
@@ -129,7 +140,7 @@ fn slots(c: &Cursor<'_>, pairs: &Pairs, resource: &Resource) -> impl Iterator<It
         _ => &[],
     };
     // Where images are combined with samplers, an image is declared once for each sampler that it meets.
-    let own = pairs.iter().filter(|pair| samplers == Samplers::Combined && pair.image == resource.variable);
+    let own = uses.pairs.iter().filter(|pair| samplers == Samplers::Combined && pair.image == resource.variable);
     let sampled = own.filter(|pair| matches!(pair.purpose, Purpose::Sample | Purpose::Compare));
     let whole_array =
         |sampler: spvx_analysis::samplers::Sampler| count_of(sampler.variable).filter(|_| sampler.element.is_none());
@@ -139,20 +150,24 @@ fn slots(c: &Cursor<'_>, pairs: &Pairs, resource: &Resource) -> impl Iterator<It
 }
 
 /// Gives the arrays at `guessed` the length that their constant indices need, or else equal parts of the free slots.
-fn share_out_slots(c: &mut Cursor<'_>, pairs: &Pairs, guessed: &[usize]) -> Result<()> {
-    let mut open = Vec::new();
+fn share_out_slots(c: &mut Cursor<'_>, uses: Uses<'_>, guessed: &[usize]) -> Result<()> {
+    let (mut open, mut exact) = (Vec::new(), Vec::new());
     let has_images = guessed.iter().any(|&index| c.interface.resources[index].kind == ResourceKind::Texture);
     for &index in guessed {
         let Resource { variable, kind, .. } = c.interface.resources[index];
         let highest = picks(c, variable).try_fold(0, |highest, chain| Some(c.index(c.arg(chain, 1))?.max(highest)));
         set_length(c, index, highest.map_or(1, |highest| highest.saturating_add(1)));
         if highest.is_some()
-            && slots(c, pairs, &c.interface.resources[index]).all(|(class, count)| count <= limit(c, class))
+            && slots(c, uses, &c.interface.resources[index]).all(|(class, count)| count <= limit(c, class))
         {
+            exact.push(index);
             continue;
         }
         c.origin = c[variable].offset;
         let remedy = match c.follows(Policies::VIEWS) {
+            _ if c.target.profile.newer_targets.dead_end.is_some() => {
+                "give its length with `--array-length` or in the binding map"
+            }
             true => "give its length with `--array-length` or in the binding map, or use hlsl51 or later",
             false => {
                 "give its length with `--array-length` or in the binding map, or for images list \
@@ -171,13 +186,16 @@ fn share_out_slots(c: &mut Cursor<'_>, pairs: &Pairs, guessed: &[usize]) -> Resu
     }
     let (mut taken, mut wanted) = ([0u32; 5], [0u32; 5]);
     for (index, resource) in c.interface.resources.iter().enumerate() {
-        for (class, count) in slots(c, pairs, resource) {
+        for (class, count) in slots(c, uses, resource) {
             let total = &mut if open.contains(&index) { &mut wanted } else { &mut taken }[class as usize];
             *total = total.saturating_add(count);
         }
     }
-    let lengths: Vec<u32> = open.iter().map(|&index| share(c, pairs, index, &taken, &wanted)).collect();
+    let lengths: Vec<u32> = open.iter().map(|&index| share(c, uses, index, &taken, &wanted)).collect();
     open.into_iter().zip(lengths).for_each(|(index, count)| set_length(c, index, count));
+    for &index in guessed {
+        agree_on_length(c, index, !exact.contains(&index));
+    }
     let lengths: FxHashMap<Value, u32> =
         c.interface.resources.iter().filter_map(|resource| Some((resource.variable, resource.length?))).collect();
     c.rewrite_all_where(&|c, inst| c.op(inst) == Op::AccessChain, |c, chain| {
@@ -190,17 +208,28 @@ fn share_out_slots(c: &mut Cursor<'_>, pairs: &Pairs, guessed: &[usize]) -> Resu
     })
 }
 
+/// Takes the length that the stages of a program have agreed on, if they have, and records the length for them.
+fn agree_on_length(c: &mut Cursor<'_>, index: usize, is_guess: bool) {
+    let Resource { descriptor: Some(descriptor), length: Some(own), .. } = c.interface.resources[index] else { return };
+    let options = c.target.options;
+    let agreed =
+        options.neighbours.as_ref().and_then(|all| options.for_descriptor(&all.array_lengths, Some(descriptor)));
+    let length = agreed.unwrap_or(own);
+    set_length(c, index, length);
+    c.interface.facts.chosen_lengths.push(ChosenLength { descriptor, length, needed: (!is_guess).then_some(own) });
+}
+
 /// The length that the array at `index` gets, given the slots that are `taken` and those `wanted` for one element of each
 /// such array.
-fn share(c: &Cursor<'_>, pairs: &Pairs, index: usize, taken: &[u32; 5], wanted: &[u32; 5]) -> u32 {
+fn share(c: &Cursor<'_>, uses: Uses<'_>, index: usize, taken: &[u32; 5], wanted: &[u32; 5]) -> u32 {
     let in_class = |(class, _): (SlotClass, u32)| {
         let most = c.target.options.slot_limits[class as usize].unwrap_or(c.target.profile.sure_slots[class as usize]);
         // A resource that keeps its binding number leaves a gap below it, which an array may not fit in.
-        let keeps = |resource: &&Resource| slots(c, pairs, resource).any(|(own, _)| own == class);
+        let keeps = |resource: &&Resource| slots(c, uses, resource).any(|(own, _)| own == class);
         let bindings = c.interface.resources.iter().filter(keeps).filter_map(|resource| resource.descriptor);
         let gaps = bindings.filter(|&(set, binding)| set == 0 && binding < limit(c, class)).map(|own| own.1).max();
         let room = most.min(limit(c, class).saturating_sub(gaps.unwrap_or(0)));
         room.saturating_sub(taken[class as usize]) / wanted[class as usize]
     };
-    slots(c, pairs, &c.interface.resources[index]).map(in_class).min().unwrap_or(1).max(1)
+    slots(c, uses, &c.interface.resources[index]).map(in_class).min().unwrap_or(1).max(1)
 }

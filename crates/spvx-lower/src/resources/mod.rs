@@ -28,7 +28,7 @@ use crate::target::{Capabilities, Samplers};
 
 pub(crate) fn run(c: &mut Cursor<'_>, census: Census, usage: &Usage, pairs: &Pairs) -> Result<()> {
     c.pass("image-formats", |c| image_formats::run(c, usage))?;
-    c.pass("arrays", |c| arrays::run(c, pairs))?;
+    c.pass("arrays", |c| arrays::run(c, usage, pairs))?;
     c.pass("indexing", |c| indexing::run(c, census))?;
     c.pass("handles", |c| handles::run(c, pairs))?;
     c.pass("buffers", |c| buffers::run(c, usage))?;

@@ -16,6 +16,8 @@ pub struct Neighbours {
     pub unwritten: Vec<spirv::BuiltIn>,
     pub points: Option<PointLocations>,
     pub distances: Option<CarriedDistances>,
+    /// The length that all stages give to each array of resources for which the host gave none.
+    pub array_lengths: Vec<((u32, u32), u32)>,
 }
 
 /// The varying that carries clip distances to the fragment stage, on a target that does not clip by them.

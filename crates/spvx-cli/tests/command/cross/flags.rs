@@ -145,6 +145,12 @@ fn hlsl_types() {
 }
 
 #[test]
+fn facts_about_images() {
+    check("widened-formats.comp", "--version 450", "--storage-format 0:2:rgba32f", "rgba32f");
+    assert_has("single-level.frag", "--hlsl --shader-model 30 --single-level 0:0", &["tex2Dlod(picture"]);
+}
+
+#[test]
 fn an_approximation_needs_a_flag_that_settles_or_accepts_it() {
     for (shader, model, code, flags) in [
         ("point-size.vert", 50, "point-size", "--hlsl-enable-compat"),
@@ -154,6 +160,8 @@ fn an_approximation_needs_a_flag_that_settles_or_accepts_it() {
         ("payload-left-out.rmiss", 63, "payload-assumed", "--payload-size 16"),
         ("load-without-format.comp", 50, "image-format", "--image-format unorm"),
         ("sample-integer-texture.frag", 50, "integer-sampling", "--address-mode clamp"),
+        ("unbounded-textures.frag", 50, "array-length", "--array-length 1:0:4"),
+        ("unbounded-textures.frag", 50, "array-length", "--unbounded-length 4"),
     ] {
         let base = format!("--hlsl --shader-model {model}");
         let refused = run(shader, &base);

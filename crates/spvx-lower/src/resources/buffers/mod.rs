@@ -25,6 +25,7 @@ use spvx_ir::{
 use self::aliases::Aliases;
 use self::fit::{Fitter, Positions};
 use self::raw::{WordPlace, Words};
+pub(super) use self::read_only::is_in_texture;
 use crate::interface::{BufferForm, Resource};
 use crate::rewrite::{Cursor, Step};
 use crate::target::{Capabilities, Policies, UniformBlocks};

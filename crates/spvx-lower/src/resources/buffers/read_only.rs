@@ -23,8 +23,7 @@ pub(super) fn replace(c: &mut Cursor<'_>, interface: &Interface, index: usize) -
     else {
         return Ok(None);
     };
-    // Only OpenGL has plain uniforms, in which the host can give the length.
-    if !c.can(Capabilities::PLAIN_UNIFORMS | Capabilities::TEXEL_FETCH | Capabilities::TRUE_INTEGERS) {
+    if !has_stand_ins(c) {
         return Ok(None);
     }
     c.origin = c[variable].offset;
@@ -38,6 +37,11 @@ pub(super) fn replace(c: &mut Cursor<'_>, interface: &Interface, index: usize) -
             let (block, form, words) =
                 raw::declare_rows(c, c.types.innermost(logical), bytes.into(), Some(Packing::Std140))?;
             (block, StorageClass::Uniform, ResourceKind::UniformBuffer, Some(form), words, StandIn::StorageBlock)
+        }
+        (None, Some(Dim::DimBuffer)) if !c.can(Capabilities::BUFFER_IMAGES) => {
+            return Err(c
+                .unsupported("the target lacks buffer textures")
+                .with_help("use `--storage-buffers 2d-textures`"));
         }
         (None, Some(dim)) if !is_written(c, interface, variable) => {
             let (texel, format, [depth, arrayed, multisampled, storage]) =
@@ -57,6 +61,17 @@ pub(super) fn replace(c: &mut Cursor<'_>, interface: &Interface, index: usize) -
     let resource = &mut c.interface.resources[index];
     *resource = Resource { variable, kind, form, contents: ty, stand_in: Some(stand_in), ..*resource };
     Ok(Some(Buffer { variable, logical, words: Some(words) }))
+}
+
+/// Only OpenGL has plain uniforms, in which the host can give the length.
+fn has_stand_ins(c: &Cursor<'_>) -> bool {
+    c.can(Capabilities::PLAIN_UNIFORMS | Capabilities::TEXEL_FETCH | Capabilities::TRUE_INTEGERS)
+}
+
+/// Whether a texture will stand for this storage buffer.
+pub(in crate::resources) fn is_in_texture(c: &Cursor<'_>, interface: &Interface, buffer: &Resource) -> bool {
+    let is_block = c.target.options.for_descriptor(&c.target.options.uniform_storage, buffer.descriptor).is_some();
+    has_stand_ins(c) && !is_block && texture(c, interface).is_some() && !is_written(c, interface, buffer.variable)
 }
 
 fn is_written(c: &Cursor<'_>, interface: &Interface, variable: Value) -> bool {
