@@ -58,6 +58,7 @@ function update(spvx: Spvx): void {
   const options: Options = {
     target: targetMenu.value as Target,
     matchVulkan: byId("match-vulkan", HTMLInputElement).checked ? "window" : undefined,
+    allow: byId("allow", HTMLInputElement).checked ? ["all"] : undefined,
     compact: byId("compact", HTMLInputElement).checked,
   };
 

@@ -47,7 +47,7 @@ test("both modules write what the native library writes", () => {
   for (const name of shaderNames) {
     const input = { bytes: shader(name), name: `${name}.spv` };
     if (spvx.reflect(input).entry_points.length > 1) continue;
-    for (const { target, text } of transcripts(name).filter(({ flags }) => !flags)) {
+    for (const { target, text } of transcripts(name).filter(({ target, flags }) => !flags && !target.includes("+"))) {
       assert.equal(written(compared++ % 2 ? spvx : small, input, target).trimEnd(), text, `${name} on ${target}`);
     }
   }
@@ -101,7 +101,7 @@ test("options of each shape arrive", () => {
   );
   const views = (extensions) => source("multiview.vert", { target: "essl300", viewCount: 2, extensions });
   assert.equal(views(["GL_OVR_multiview2", "GL_other"]), snapshot("multiview.vert", "essl300+two-views"));
-  refused(() => views([]), "unsupported", /./);
+  assert.doesNotMatch(views([]), /#extension/);
 });
 
 test("the options for SPIRV-Cross's hosts arrive, and the types name each of its switches", () => {
@@ -110,7 +110,7 @@ test("the options for SPIRV-Cross's hosts arrive, and the types name each of its
   assert.match(source, /^uniform Material material;/m);
   assert.match(source, /^uniform sampler2DRect albedo;/m);
 
-  const types = readFileSync(join(project, "node_modules/spvx/dist/options.d.ts"), "utf8");
+  const types = readFileSync(join(project, "node_modules/spvx/dist/named-options.d.ts"), "utf8");
   const declared = JSON.parse(`[${types.match(/type CrossOption = (.*);/)[1].replaceAll("|", ",")}]`);
   refused(
     () => small.translate(textured, { ...options, cross: ["?"] }),
@@ -167,11 +167,9 @@ test("stages link", () => {
 
 test("diagnostics point at their instruction", () => {
   const input = { bytes: shader("point-size.vert"), name: "dots.spv" };
-  const [warning] = small.translate(input, { target: "hlsl50" }).diagnostics;
-  assert.deepEqual([warning.severity, warning.code], ["warning", "point-size"]);
-  assert.ok(
-    warning.rendered.includes(`dots.spv:${warning.word_offset}`) && warning.rendered.includes(warning.instruction),
-  );
+  const [note] = small.translate(input, { target: "hlsl50", allow: ["point-size"] }).diagnostics;
+  assert.deepEqual([note.severity, note.code], ["note", "point-size"]);
+  assert.ok(note.rendered.includes(`dots.spv:${note.word_offset}`) && note.rendered.includes(note.instruction));
 });
 
 test("bad arguments are named", () => {

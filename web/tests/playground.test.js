@@ -67,7 +67,9 @@ pageTest("a dropped module is shown, and nothing is sent", async (page) => {
 
   await blocks(page).first().waitFor();
   await drop(page, "dots.spv", shader("point-size.vert"), page.frames()[1]);
-  assert.match(await page.textContent("#diagnostics .warning"), /point-size/);
+  assert.match(await page.textContent("#diagnostics .error"), /point-size/);
+  await page.check("#allow");
+  assert.match(await page.textContent("#diagnostics .note"), /point-size/);
   assert.deepEqual(requests, []);
 });
 

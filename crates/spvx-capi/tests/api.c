@@ -105,9 +105,11 @@ static void names(void) {
 }
 
 static void diagnostics(void) {
-    spvx_translation *translation = translate(load("point-size.vert.spv"), target("hlsl50"));
+    spvx_options *allowing = target("hlsl50");
+    CHECK(spvx_options_set(allowing, "allow", "point-size", &error));
+    spvx_translation *translation = translate(load("point-size.vert.spv"), allowing);
     const spvx_diagnostics *all = spvx_translation_get_diagnostics(translation);
-    CHECK(all->count == 1 && all->items[0]->severity == SPVX_SEVERITY_WARNING);
+    CHECK(all->count == 1 && all->items[0]->severity == SPVX_SEVERITY_NOTE);
     CHECK(is(all->items[0]->code, "point-size") && has(all->items[0]->rendered, "point-size.vert.spv"));
     spvx_translation_destroy(translation);
 

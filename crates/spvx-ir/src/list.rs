@@ -63,7 +63,7 @@ impl<T: Item> List<T> {
     #[inline(always)]
     fn pooled_range(&self) -> Option<Range<usize>> {
         let (start, len) = (self.items[0].word() as usize, self.len as usize);
-        (len > INLINE).then_some(start..start + len)
+        (len > INLINE).then(|| start..start + len)
     }
 
     /// Whether an item may lie in `first..first + count`. It may wrongly say yes, which spares it any branch.
