@@ -129,26 +129,37 @@ fn a_mesh_shader_declares_the_payload_that_its_task_shader_has_to_send() {
     assert_has(program.stages()[1].source(), &["in payload "], &[]);
 }
 
-/// A stage that takes the size of a texture, which an index that varies picks from an array with no length.
-fn picker(model: &str, binding: u32) -> Module {
+/// A stage that takes the size of a texture, which it picks from an array with no length: by `constant`, or else by an
+/// index that varies.
+fn picker(model: &str, binding: u32, constant: Option<u32>) -> Module {
+    let (number, index) = (constant.unwrap_or(0), if constant.is_some() { "%number" } else { "%chosen" });
     let declarations = format!(
         r#"OpCapability ImageQuery  OpEntryPoint {model} %main "main"
         OpDecorate %maps DescriptorSet 1  OpDecorate %maps Binding {binding}
         %image = OpTypeImage %float 2D 0 0 0 1 Unknown  %array = OpTypeRuntimeArray %image
         %to_array = OpTypePointer UniformConstant %array  %to_image = OpTypePointer UniformConstant %image
         %maps = OpVariable %to_array UniformConstant
-        %private = OpTypePointer Private %int  %index = OpVariable %private Private  %zero = OpConstant %int 0"#
+        %private = OpTypePointer Private %int  %index = OpVariable %private Private  %zero = OpConstant %int 0
+        %number = OpConstant %int {number}"#
     );
-    let code = "%chosen = OpLoad %int %index  %element = OpAccessChain %to_image %maps %chosen
+    let code = format!(
+        "%chosen = OpLoad %int %index  %element = OpAccessChain %to_image %maps {index}
         %map = OpLoad %image %element  %size = OpImageQuerySizeLod %ivec2 %map %zero
-        %width = OpCompositeExtract %int %size 0  OpStore %index %width  OpReturn";
-    Module::parse(&Assembly::new(&Fixture::text(&declarations, code)).bytes()).unwrap()
+        %width = OpCompositeExtract %int %size 0  OpStore %index %width  OpReturn"
+    );
+    Module::parse(&Assembly::new(&Fixture::text(&declarations, &code)).bytes()).unwrap()
 }
 
 #[test]
 fn arrays_of_different_stages_share_the_slots_that_are_left() {
     let allowing = options("hlsl50").with_allowed(spvx::Approximation::ArrayLength);
-    let program = link(&[picker("Vertex", 0), picker("Fragment", 1)], &allowing).unwrap();
+    let program = link(&[picker("Vertex", 0, None), picker("Fragment", 1, None)], &allowing).unwrap();
     let lengths: Vec<_> = program.manifest().resources().iter().map(spvx::Resource::length).collect();
     assert_eq!(lengths, [Some(64), Some(64)]);
+}
+
+#[test]
+fn an_array_is_as_long_in_every_stage_as_any_of_them_needs() {
+    let program = link(&[picker("Vertex", 0, Some(1)), picker("Fragment", 0, Some(3))], &options("glsl450")).unwrap();
+    program.stages().iter().for_each(|stage| assert_has(stage.source(), &["maps[4];"], &[]));
 }
