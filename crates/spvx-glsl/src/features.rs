@@ -208,6 +208,7 @@ features! {
     ExternalImages100 "external samplers in ES 100" [NEVER, NEVER, with("GL_OES_EGL_image_external", 100)];
     Shadows "comparison with depth" {ALWAYS, core(300).or("GL_EXT_shadow_samplers", 100)};
     Sampling130 "integer images, and comparison on cubes or layers" {core(130), core(300)};
+    OffsetRange "the range of offsets" {core(420), core(300)} "An offset that a macro sets is not clamped";
     Offsets "sampling offsets" {SHADER4, core(300)} "Added to the coordinate; `offset-level` unless the level is known";
     TexelFetch "fetching texels, and the size of an image" {core(130), core(300)}
         "A uniform holds the size, and a fetch samples the texel's centre";

@@ -141,9 +141,10 @@ fn access(p: &mut Printer<'_>, op: Op, image: ImageType, access: ImageAccess) {
         bias,
         component,
     ];
-    // A compiler rejects an offset that is out of range, even where the host has switched the call off.
-    let is_macro =
-        |&own: &Value| op != Op::ImageGather && !p.dialect.is_vulkan() && p.module.has(own, Flags::SPECIALIZED);
+    // A compiler rejects an offset that is out of range, even where the host has switched the call off. Only some versions
+    // name that range.
+    let names_range = !p.dialect.is_vulkan() && is_available(p, Feature::OffsetRange);
+    let is_macro = |&own: &Value| op != Op::ImageGather && names_range && p.module.has(own, Flags::SPECIALIZED);
     let clamped = offset.filter(is_macro);
     p.put("(");
     p.list(operands.into_iter().flatten(), |p, operand| match Some(operand) == clamped {

@@ -2,12 +2,14 @@
 // @targets hlsl60
 // @with bytecode hlsl50:
 // @optimize
+// @workgroups 2 1 1
 #version 450
-layout(local_size_x = 16) in;
+// vkd3d makes a memory barrier wait for the workgroup, so a workgroup is no more than one of lavapipe's vectors.
+layout(local_size_x = 8) in;
 layout(binding = 0) buffer Values { uvec4 values[16]; };
 
 void main() {
-    uint i = gl_LocalInvocationIndex, x = values[i].x;
+    uint i = gl_GlobalInvocationID.x, x = values[i].x;
     while (true) {
         if ((x & 8u) == 0u) {
             values[i].y = x;

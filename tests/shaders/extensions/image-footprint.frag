@@ -2,6 +2,7 @@
 // @targets vulkan glsl450
 // @refuse glsl450: unsupported
 // @spirv 1.4
+// @skip validation: Debian 12's spirv-val predates this use of a sampled image
 // @skip all: no driver here has the extension
 #version 450
 #extension GL_NV_shader_texture_footprint : require

@@ -1,5 +1,6 @@
 #version 450
 // A level query has two results: the level that is used, and the one computed before clamping.
+// @uncompiled essl310: glslang lacks `GL_EXT_texture_query_lod`
 // @tolerance 0.1
 layout(binding = 0) uniform sampler2D plane;
 layout(location = 0) out vec4 levels;

@@ -1,5 +1,5 @@
 // The host may give the offset a value that is out of range, as long as the call is then not reached.
-// @targets vulkan glsl330 essl300 hlsl50
+// @targets vulkan glsl330 glsl420 essl300 hlsl50
 #version 450
 layout(constant_id = 0) const int SHIFT = 1;
 layout(binding = 0) uniform sampler2D image;

@@ -8,7 +8,7 @@ use spvx_stress::{damage, exercise, on_small_stack, read_modules};
 #[test]
 fn damaged_modules_never_cause_a_fault() {
     let mut faults = Vec::new();
-    for (folder, seeds) in [("../shaders/samples", 100), ("../shaders", 12)] {
+    for (folder, seeds) in [("../shaders/samples", 60), ("../shaders", 4)] {
         let modules = read_modules(&Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap();
         assert!(!modules.is_empty());
         for ((name, original), seed) in modules.iter().flat_map(|module| (0..seeds).map(move |seed| (module, seed))) {

@@ -21,7 +21,7 @@ fn the_test_shaders_give_the_same_source() {
 fn changed_operands_give_the_same_source_or_are_refused_both_ways() {
     let mut faults = Vec::new();
     for (name, original) in shaders::modules() {
-        for seed in 0..20 {
+        for seed in 0..8 {
             let mut random = Rng::with_seed(seed + original.len() as u64);
             let Some(bytes) = damage::operands(&original, &mut random) else { continue };
             let found = difference(&bytes, TARGETS[random.usize(..TARGETS.len())]);

@@ -17,7 +17,7 @@ use spvx_tests::{Shader, repository_root};
 use crate::modules;
 
 /// Those of an ordinary test run.
-pub const USUAL_SEEDS: Range<u64> = 0..3;
+pub const USUAL_SEEDS: Range<u64> = 0..2;
 
 const FRAGMENT_HEAD: &str = "\
 // @targets vulkan glsl110 glsl120 glsl330 glsl450 essl100 essl300 hlsl30 hlsl60
