@@ -161,5 +161,5 @@ fn arrays_of_different_stages_share_the_slots_that_are_left() {
 #[test]
 fn an_array_is_as_long_in_every_stage_as_any_of_them_needs() {
     let program = link(&[picker("Vertex", 0, Some(1)), picker("Fragment", 0, Some(3))], &options("glsl450")).unwrap();
-    program.stages().iter().for_each(|stage| assert_has(stage.source(), &["maps[4];"], &[]));
+    program.stages().iter().for_each(|stage| assert_has(stage.source(), &["sampler2D resource_1_0[4];"], &[]));
 }
