@@ -278,6 +278,10 @@ impl<D: Dialect> Printer<'_, D> {
             let member = module.index(indices[0]).or_fault(self.module);
             self.symbol(self.members[first + member as usize]);
             (ty, indices) = (module.types.members(ty)[member as usize].ty, &indices[1..]);
+        } else if is_global && let Some(elements) = self.elements.get(&base) {
+            let element = module.index(indices[0]).and_then(|index| elements.get(index as usize).copied());
+            self.symbol(element.or_fault(self.module));
+            (ty, indices) = (module.types.innermost(ty), &indices[1..]);
         } else if is_global && (module.is_indexed_by_address(base) || self.called.contains(&base)) {
             self.template("$0($1)", args);
             (ty, indices) = (module.types.innermost(ty), &indices[1..]);

@@ -54,6 +54,8 @@ pub struct Printer<'m, D> {
     pub(crate) suffixes: FxHashMap<Value, Symbol>,
     /// The arrays of resources that are declared as functions of the index.
     pub called: Vec<Value>,
+    /// The name of each element, for the arrays of resources that are declared one element at a time.
+    pub elements: FxHashMap<Value, Vec<Symbol>>,
     pub(crate) ports: Vec<Port>,
     /// The module's source lines. They are read only if `#line` directives are wanted.
     pub(crate) debug: Option<DebugInfo>,
@@ -98,6 +100,7 @@ impl<'m, D: Dialect> Printer<'m, D> {
             flattened: FxHashMap::default(),
             suffixes: FxHashMap::default(),
             called: Vec::new(),
+            elements: FxHashMap::default(),
             ports: Vec::with_capacity(program.ports.len()),
             debug: options.line_directives.then(|| DebugInfo::read(&module.binary)),
             named_constants: Vec::new(),

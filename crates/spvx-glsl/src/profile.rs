@@ -142,7 +142,7 @@ const EMULATIONS: &[(Feature, Option<Feature>, &[Op])] = {
     ]
 };
 
-/// The least number of texture units that OpenGL 4 guarantees.
+/// The least number of texture units that OpenGL 4 guarantees. glslang holds image units to it too.
 const TEXTURE_UNITS: u32 = 80;
 
 pub(crate) fn subgroups(version: Version, options: &Options) -> Subgroups {
@@ -236,7 +236,7 @@ pub(crate) fn of(module: &Module, version: Version, options: &Options) -> Profil
             (true, true) => &[StorageBuffer, StorageImage],
             (true, false) => &[],
         },
-        slot_limits: [u32::MAX, TEXTURE_UNITS, u32::MAX, u32::MAX, u32::MAX],
+        slot_limits: [u32::MAX, TEXTURE_UNITS, u32::MAX, u32::MAX, TEXTURE_UNITS],
         sure_slots: if version.is_es() { [12, 16, 16, 4, 4] } else { [12, 16, 16, 8, 8] },
         vertex_samplers: u32::MAX,
         newer_targets: if version.is_web() {

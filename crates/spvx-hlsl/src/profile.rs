@@ -232,8 +232,10 @@ pub(crate) fn of(model: u8, options: &Options) -> Profile {
         push_packings: &[Packing::Cbuffer],
         constant_indexed: if has(Feature::ResourceIndices) {
             &[]
+        } else if has(Feature::ConstantBuffers) {
+            &[UniformBuffer, StorageBuffer, StorageImage, Texture, Sampler, CombinedSampler, SubpassInput]
         } else {
-            &[StorageBuffer, StorageImage, Texture, Sampler, CombinedSampler, SubpassInput]
+            &[Texture, Sampler, CombinedSampler, SubpassInput]
         },
         slot_limits: match () {
             _ if has(Feature::Spaces) => [u32::MAX; 5],

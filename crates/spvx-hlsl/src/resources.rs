@@ -112,8 +112,8 @@ fn cbuffer(p: &mut Printer<'_>, resource: &Resource, global: &Global, name: Symb
     p.put(";\n\n");
 }
 
-/// Declares an array of constant buffers as one `cbuffer` for each element, and a static array of their contents, which
-/// the compiler optimises away.
+/// Declares an array of constant buffers as one `cbuffer` for each element. A static array of their contents would make
+/// FXC copy them, which it cannot do for large ones.
 fn cbuffer_elements(p: &mut Printer<'_>, resource: &Resource, global: &Global, name: Symbol) {
     let (ty, stem) = (p.module.types.innermost(global.ty), p.text(name).to_owned());
     let mut elements = Vec::new();
@@ -127,11 +127,7 @@ fn cbuffer_elements(p: &mut Printer<'_>, resource: &Resource, global: &Global, n
         p.put("; };\n");
         elements.push(element);
     }
-    p.put("static const ");
-    p.declarator(global.ty, name);
-    p.put(" = { ");
-    p.list(elements, Printer::symbol);
-    p.put(" };\n");
+    p.elements.insert(global.value, elements);
 }
 
 fn object(p: &mut Printer<'_>, resource: &Resource, global: &Global, name: Symbol) {

@@ -19,6 +19,10 @@ use crate::target::{Capabilities, Policies, Samplers, SlotClass};
 /// The length that an array of separate samplers is guessed to have, where each element multiplies the images, or the
 /// branches that choose among them.
 const PAIRED_SAMPLERS: u32 = 2;
+/// Each use of an array may branch to every element, and FXC takes minutes for thousands of branches. So a guess makes no
+/// more than this many for all the uses, unless it is as short as `AFFORDABLE_LENGTH`.
+const GUESSED_BRANCHES: u32 = 256;
+const AFFORDABLE_LENGTH: u32 = 16;
 
 /// What decides how many slots a resource takes, and of which class.
 #[derive(Clone, Copy)]
@@ -231,5 +235,7 @@ fn share(c: &Cursor<'_>, uses: Uses<'_>, index: usize, taken: &[u32; 5], wanted:
         let room = most.min(limit(c, class).saturating_sub(gaps.unwrap_or(0)));
         room.saturating_sub(taken[class as usize]) / wanted[class as usize]
     };
-    slots(c, uses, &c.interface.resources[index]).map(in_class).min().unwrap_or(1).max(1)
+    let resource = &c.interface.resources[index];
+    let affordable = (GUESSED_BRANCHES / picks(c, resource.variable).count().max(1) as u32).max(AFFORDABLE_LENGTH);
+    slots(c, uses, resource).map(in_class).min().unwrap_or(1).clamp(1, affordable)
 }
