@@ -14,6 +14,14 @@ fn is_flattened(p: &Printer<'_>, resource: &Resource) -> bool {
         && p.module.types.is_struct(p.module.pointee(resource.variable))
 }
 
+/// Whether an array of constant buffers is one `cbuffer` for each element. A static array of their contents would make FXC
+/// copy them, which it cannot do for large ones.
+fn is_declared_by_element(p: &Printer<'_>, resource: &Resource) -> bool {
+    matches!(resource.form, Some(BufferForm::Block { .. }))
+        && !is_flattened(p, resource)
+        && !has(p, Feature::BufferArrays)
+}
+
 fn is_cbuffer(p: &Printer<'_>, resource: &Resource) -> bool {
     matches!(resource.form, Some(BufferForm::Block { .. })) && is_flattened(p, resource)
 }
@@ -44,6 +52,11 @@ pub(crate) fn name(p: &mut Printer<'_>) {
             symbol = p.verbatim("_", symbol);
         }
         p.set_symbol(resource.variable, symbol);
+        if is_declared_by_element(p, resource) {
+            let stem = p.text(symbol).to_owned();
+            let elements = (0..resource.count).map(|index| p.claim_text(&format!("{stem}_{index}"))).collect();
+            p.elements.insert(resource.variable, elements);
+        }
         p.called.extend((resource.stand_in == Some(StandIn::Heap)).then_some(resource.variable));
         symbol
     };
@@ -65,9 +78,7 @@ pub(crate) fn declare(p: &mut Printer<'_>) {
             match resource.form {
                 _ if wants_cbuffers => cbuffer(p, resource, global, name),
                 Some(BufferForm::Loose) if is_flattened(p, resource) => p.loose_members(global),
-                Some(BufferForm::Block { .. }) if !has(p, Feature::BufferArrays) => {
-                    cbuffer_elements(p, resource, global, name)
-                }
+                _ if is_declared_by_element(p, resource) => cbuffer_elements(p, resource, global, name),
                 _ => object(p, resource, global, name),
             }
         }
@@ -112,22 +123,17 @@ fn cbuffer(p: &mut Printer<'_>, resource: &Resource, global: &Global, name: Symb
     p.put(";\n\n");
 }
 
-/// Declares an array of constant buffers as one `cbuffer` for each element. A static array of their contents would make
-/// FXC copy them, which it cannot do for large ones.
 fn cbuffer_elements(p: &mut Printer<'_>, resource: &Resource, global: &Global, name: Symbol) {
     let (ty, stem) = (p.module.types.innermost(global.ty), p.text(name).to_owned());
-    let mut elements = Vec::new();
-    for index in 0..resource.count {
-        let [buffer, element] = ["_buffer", "_"].map(|infix| p.claim_text(&format!("{stem}{infix}{index}")));
+    for (index, element) in (0..).zip(p.elements[&global.value].clone()) {
+        let buffer = p.claim_text(&format!("{stem}_buffer{index}"));
         p.put("cbuffer ");
         p.symbol(buffer);
         register(p, &Resource { slot: resource.slot.map(|first| first + index), ..*resource });
         p.put(" { ");
         p.declarator(ty, element);
         p.put("; };\n");
-        elements.push(element);
     }
-    p.elements.insert(global.value, elements);
 }
 
 fn object(p: &mut Printer<'_>, resource: &Resource, global: &Global, name: Symbol) {

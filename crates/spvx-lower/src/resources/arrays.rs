@@ -8,7 +8,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spvx_analysis::interface::Interface as Usage;
-use spvx_analysis::samplers::{Pairs, Purpose};
+use spvx_analysis::samplers::{Pair, Pairs, Purpose};
 use spvx_ir::{Flags, Length, Op, Qualifiers, ResourceKind, Result, Scalar, Value};
 
 use super::buffers;
@@ -236,6 +236,9 @@ fn share(c: &Cursor<'_>, uses: Uses<'_>, index: usize, taken: &[u32; 5], wanted:
         room.saturating_sub(taken[class as usize]) / wanted[class as usize]
     };
     let resource = &c.interface.resources[index];
-    let affordable = (GUESSED_BRANCHES / picks(c, resource.variable).count().max(1) as u32).max(AFFORDABLE_LENGTH);
+    let samples =
+        c.instructions().filter(|&inst| Pair::of(c, inst).is_some_and(|pair| pair.image == resource.variable));
+    let places = picks(c, resource.variable).count().max(samples.count()).max(1);
+    let affordable = (GUESSED_BRANCHES / places as u32).max(AFFORDABLE_LENGTH);
     slots(c, uses, resource).map(in_class).min().unwrap_or(1).clamp(1, affordable)
 }
