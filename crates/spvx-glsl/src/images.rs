@@ -143,9 +143,9 @@ fn access(p: &mut Printer<'_>, op: Op, image: ImageType, access: ImageAccess) {
     ];
     // A compiler rejects an offset that is out of range, even where the host has switched the call off. Only some versions
     // name that range.
-    let names_range = !p.dialect.is_vulkan() && is_available(p, Feature::OffsetRange);
-    let is_macro = |&own: &Value| op != Op::ImageGather && names_range && p.module.has(own, Flags::SPECIALIZED);
-    let clamped = offset.filter(is_macro);
+    let is_macro =
+        |&own: &Value| op != Op::ImageGather && !p.dialect.is_vulkan() && p.module.has(own, Flags::SPECIALIZED);
+    let clamped = offset.filter(|own| is_macro(own) && is_available(p, Feature::OffsetRange));
     p.put("(");
     p.list(operands.into_iter().flatten(), |p, operand| match Some(operand) == clamped {
         true => p.template("clamp($0, gl_MinProgramTexelOffset, gl_MaxProgramTexelOffset)", &[operand]),

@@ -1,5 +1,5 @@
 //! The oldest targets have no unsigned integers, and may hold the signed ones in floats. Nothing wraps there, and only
-//! magnitudes below 2^24 are exact.
+//! magnitudes below 2^24 are exact, or below 2^31 where an extension gives full signed integers.
 //!
 //! This pass finds the greatest limit on the host's values under which every integer of the shader stays that small,
 //! and records it for the manifest. A shader that leaves the range by design has no such limit. An unsigned integer
