@@ -123,6 +123,30 @@ pageTest("the table has what the host binds on the target", async (user) => {
   assert.match(rows, /shininess\|float\|by name\|offset 4/);
 });
 
+pageTest("the table has each stage's registers on Direct3D 9, and what else the host needs", async (user) => {
+  const table = async () => (await user.rows("#bindings")).join("\n");
+  await user.choose("#target", "hlsl30");
+  await user.drop(...scene);
+  const registers = await table();
+  assert.match(registers, /^frame_view_projection\|float4x4\|c2 in vert\|/m);
+  assert.match(registers, /^frame_eye\|float3\|unused in vert\|/m);
+  assert.match(registers, /^half_pixel\|half pixel\|c6 in vert\|/m);
+  assert.match(registers, /^haze_color\|float3\|c0 in frag\|/m);
+  assert.match(await user.text("#bindings"), /Profiles: vs_3_0, ps_3_0/);
+
+  await user.drop(sample("legacy-indexing.vert"));
+  assert.match(await table(), /^\w+\[\d+\]\|float\w*\|c\d+\|/m);
+  await user.choose("#target", "glsl450");
+  await user.drop(sample("dual-source.frag"));
+  assert.match(await table(), /^weight\|vec4 output\|location 0, index 1\|/m);
+  await user.choose("#target", "vulkan");
+  await user.drop(sample("attribute-arrays.vert"));
+  assert.match(await table(), /^\w+\[\d+\]\|\w+ attribute\|/m);
+  await user.choose("#target", "hlsl60");
+  await user.drop(sample("subgroup-scan.comp"));
+  assert.match(await user.text("#bindings"), /Feature level: 11_0.*Optional features: .*WaveOps/);
+});
+
 pageTest("a large graph opens fitted, and zooms", async (user, page) => {
   await user.drop(["wide.spv", wideSwitch(24, 1)]);
   const width = () => page.$eval("#flow >>> figure svg", (svg) => Math.round(svg.getBoundingClientRect().width));
