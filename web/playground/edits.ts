@@ -1,11 +1,14 @@
 // The edits and the limits that help lines name. They belong to one module, and so are not in the table of options.
 
-import type { Edit, EntryPoint, Limits, Operand, Reflection } from "spvx";
+import type { Edit, EntryPoint, Limits, Operand, Reflection, Variable } from "spvx";
 import type { Flag } from "./fields.js";
 
 const FLAGS = {
   constant: ["ID=VALUE", "Fix a specialisation constant, given by its id or its name"],
-  "set-decoration": ["VARIABLE=DECORATION[,OPERAND]", "Add or replace a decoration, as in `albedo=Binding,3`"],
+  "set-decoration": [
+    "VARIABLE=DECORATION[,OPERAND]",
+    "Add or replace a decoration, as in `albedo=Binding,3` or `in:0=Flat`",
+  ],
   "set-mode": ["MODE[,OPERAND]", "Add or replace an execution mode, as in `OutputVertices,4`"],
   "clear-mode": ["MODE", "Remove an execution mode"],
   limit: ["NAME=N", "Raise or lower a limit, as in `type-depth=512`"],
@@ -41,15 +44,26 @@ export function readEdits(texts: EditTexts, file: string, module: Reflection, en
     return { op: "fixConstant", id: found.id, value: constantValue(value) };
   });
   const decorations = assignments(texts, "set-decoration").map(([item, value]): Edit => {
-    const found = module.variables.find(({ id, name, block_name }) => [name, block_name, `%${id}`].includes(item));
-    if (!found) throw new TypingError("set-decoration", `${file} has no variable \`${item}\``);
-    return { op: "setDecoration", id: found.id, ...annotation(value) };
+    const found = module.variables.filter((variable) => namesOf(variable).includes(item));
+    if (!found.length) throw new TypingError("set-decoration", `${file} has no variable \`${item}\``);
+    if (found.length > 1) {
+      const ids = found.map(({ id }) => `%${id}`).join(", ");
+      throw new TypingError("set-decoration", `\`${item}\` is several variables of ${file}, so give one of ${ids}`);
+    }
+    return { op: "setDecoration", id: found[0].id, ...annotation(value) };
   });
   const modes = entries.flatMap(({ id: entryPoint }) => [
     ...(texts["clear-mode"] ?? []).map((name): Edit => ({ op: "clearExecutionMode", entryPoint, name })),
     ...(texts["set-mode"] ?? []).map((text): Edit => ({ op: "setExecutionMode", entryPoint, ...annotation(text) })),
   ]);
   return [...constants, ...decorations, ...modes];
+}
+
+/** As the command takes them. */
+function namesOf({ id, name, block_name, kind, set, binding, location }: Variable): (string | null)[] {
+  const descriptor = binding === null ? null : `${set ?? 0}:${binding}`;
+  const side = kind === "input" ? "in" : kind === "output" ? "out" : null;
+  return [name, block_name, `%${id}`, descriptor, side && location !== null ? `${side}:${location}` : null];
 }
 
 function assignments(texts: EditTexts, name: Name): [string, string][] {

@@ -90,7 +90,7 @@ function show(outcome: Outcome): void {
   results.classList.toggle("unread", !read.length);
   for (const [index, module] of modules.entries()) module.showEntries(outcome.modules[index]);
   showOutput(outcome, changed.shaders);
-  showReports(outcome, { fields: fieldsFor, reveal, saveRepaired });
+  showReports(outcome, { fields: fieldsFor, reveal, saveRepaired, addStage: () => byId("add", HTMLElement).click() });
 
   const title = output ? `What the host binds on ${output.manifest.target}` : "Reflection";
   byId("bindings-title", HTMLElement).textContent = title;

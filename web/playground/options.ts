@@ -66,6 +66,11 @@ export function startOptions(onTargetChange: () => void): void {
   hideOtherLanguage();
 }
 
+export function chooseTarget(target: Target): void {
+  targetMenu.value = target;
+  targetMenu.dispatchEvent(new Event("change"));
+}
+
 function hideOtherLanguage(): void {
   const other = languageOf(targetMenu.value as Target) === "hlsl" ? "Glsl" : "Hlsl";
   for (const { row, field } of controls) field.view.hidden = row.targets === other;

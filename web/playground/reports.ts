@@ -1,7 +1,9 @@
 // Diagnostics, each with buttons that follow its help.
 
+import { type Target, targets } from "spvx";
 import { button, byId, element } from "./dom.js";
 import type { Field } from "./fields.js";
+import { chooseTarget } from "./options.js";
 import type { Outcome, ReadModule, Report } from "./translate.js";
 
 export interface Remedies {
@@ -9,7 +11,11 @@ export interface Remedies {
   fields: (report: Report) => Field[];
   reveal: (field: Field) => void;
   saveRepaired: (module: ReadModule) => void;
+  addStage: () => void;
 }
+
+const TARGET_ADVICE = RegExp(`\\buse (${targets.join("|")})\\b(?: with \`--allow ([\\w,-]+)\`)?`, "g");
+const ENTRY_ADVICE = "On this page, close a file with its ×, or choose another entry point in its menu.";
 
 export function showReports({ reports, output, modules }: Outcome, remedies: Remedies): void {
   const shown = reports.map((report) => {
@@ -18,7 +24,15 @@ export function showReports({ reports, output, modules }: Outcome, remedies: Rem
     const text = element("pre", { className: report.severity }, lines);
     const repairable = modules.filter((module) => module !== undefined).filter((own) => needsRepair(report, own));
     const repairs = repairable.map((module) => button("Save it repaired", () => remedies.saveRepaired(module)));
-    return element("article", {}, [text, ...flagButtons(report, remedies), ...repairs]);
+    const help = report.help ?? "";
+    return element("article", {}, [
+      text,
+      ...(help.includes("--entry") ? [element("p", {}, [ENTRY_ADVICE])] : []),
+      ...targetButtons(report, remedies),
+      ...flagButtons(report, remedies),
+      ...(/`(spvx )?link`/.test(help) ? [button("Add a stage to link…", remedies.addStage)] : []),
+      ...repairs,
+    ]);
   });
   const panel = byId("diagnostics", HTMLElement);
   panel.replaceChildren(...(shown.length ? shown : [element("p", {}, ["None."])]));
@@ -30,10 +44,25 @@ function needsRepair({ help, rendered }: Report, { name }: ReadModule): boolean 
   return Boolean(help?.includes("`spvx repair`")) && rendered.includes(` ${name}`);
 }
 
+/** One for each target in the help, which also allows what that target needs. */
+function targetButtons(report: Report, { fields }: Remedies): HTMLElement[] {
+  return Array.from((report.help ?? "").matchAll(TARGET_ADVICE), ([, target, codes]) =>
+    button(codes ? `Use ${target} with --allow ${codes}` : `Use ${target}`, () => {
+      if (codes)
+        fields(report)
+          .find(({ flag }) => flag.name === "allow")
+          ?.choose(codes.split(","));
+      chooseTarget(target as Target);
+    }),
+  );
+}
+
 /** One for each flag in the help. It sets the flag if the help gives the whole value, and otherwise leads to it. */
 function flagButtons(report: Report, { fields, reveal }: Remedies): HTMLElement[] {
   const buttons = new Map<string, HTMLElement>();
-  for (const [whole, name, value] of (report.help ?? "").matchAll(/--([a-z][a-z\d-]*)(?:[ =]([\w,-]+)(?=`))?/g)) {
+  // A flag that goes with another target does not help on this one.
+  const help = (report.help ?? "").replace(TARGET_ADVICE, "");
+  for (const [whole, name, value] of help.matchAll(/--([a-z][a-z\d-]*)(?:[ =]([\w,-]+)(?=`))?/g)) {
     const field = fields(report).find(({ flag }) => flag.name === name);
     const values = value?.split(",") ?? [];
     if (!field) continue;

@@ -52,7 +52,8 @@ export function translate(spvx: Spvx, requests: Request[], options: Options): Ou
   if (!modules.every((module) => module !== undefined)) return { modules, reports };
 
   const output = attempt(reports, () => {
-    if (modules.length > 1 || modules[0].chosen.length > 1) {
+    // Only linking writes a root signature, and a compute shader has no other stage to be linked with.
+    if (modules.length > 1 || modules[0].chosen.length > 1 || options.rootSignature) {
       const shaders = modules.map(({ shader }) => shader);
       return spvx.link(shaders, options);
     }

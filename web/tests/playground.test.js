@@ -208,6 +208,53 @@ pageTest("a refusal fills the large panel, and its help can be followed", async 
   );
 });
 
+pageTest("help that names a target, linking or an entry point can be followed", async (user, page) => {
+  await user.choose("#target", "hlsl40");
+  await user.drop(sample("patch.tesc"));
+  const advice = "Use hlsl50 with --allow tessellation-assumed,patch-size-assumed";
+  assert.deepEqual(await user.texts("#diagnostics button"), [advice]);
+  await user.press(advice);
+  assert.equal(await user.value("#target"), "hlsl50");
+  assert.match(await user.text("#source"), /patchconstantfunc/);
+
+  await user.press("Options (1)");
+  await user.press("Reset");
+  await page.$eval("#add-picker", (picker) => {
+    picker.onclick = (event) => {
+      event.preventDefault();
+      globalThis.wasAsked = true;
+    };
+  });
+  await user.press("Add a stage to link…");
+  assert.equal(await page.evaluate(() => globalThis.wasAsked), true);
+
+  await user.drop(sample("reduction.comp"));
+  await user.choose("#target", "hlsl51");
+  await user.click('[name="root-signature"]');
+  assert.match(await user.text("#source"), /RootSignature/);
+  await user.choose("#target", "glsl330");
+  await user.press((await user.texts("#diagnostics button"))[0]);
+  assert.match(await user.text("#source"), /^#version 4/);
+
+  await user.drop(sample("textured.frag"), sample("lighting.frag"));
+  assert.match(await user.text("#diagnostics"), /--entry.*close a file/s);
+});
+
+pageTest("a decoration's variable is named as on the command line", async (user, page) => {
+  await user.choose("#target", "vulkan");
+  await user.drop(sample("descriptor-sets.frag"));
+  await user.press("Options");
+  await page.click('[name="set-decoration"]');
+  await user.type("2:1=Binding,9\nin:0=Flat");
+  assert.match(await user.text("#source"), /binding = 9\) uniform sampler2D decal/);
+  assert.match(await user.text("#source"), /flat in /);
+
+  await user.drop(sample("shared-locations.frag"));
+  await page.click('[name="set-decoration"]');
+  await user.type("in:0=Flat");
+  assert.match(await user.text("#diagnostics .error"), /`in:0` is several variables .* one of %\d+, %\d+/);
+});
+
 pageTest("help leads to the option that it names, and to a repair", async (user, page) => {
   await user.drop(sample("textured.frag"));
   await user.press("Options");
