@@ -1,7 +1,13 @@
-// The names under which results are saved.
+// The names under which modules are shown, and results are saved.
 
 import type { EntryPoint, Stage } from "spvx";
 import type { ReadModule } from "./translate.js";
+
+/** Its file's name, with its entry point if another has the same name. */
+export function titleOf(module: ReadModule, all: ReadModule[]): string {
+  const isShared = all.some((other) => other !== module && other.name === module.name);
+  return isShared ? `${module.choice} of ${module.name}` : module.name;
+}
 
 /** Such as `sky.frag`, or `effects.blur.frag` if the module has several entry points. */
 export function stageName(modules: ReadModule[], stage: Stage): string {

@@ -2,7 +2,7 @@
 
 import { Background } from "./background.js";
 import { byId, element, save, showProblem } from "./dom.js";
-import { wholeName } from "./file-names.js";
+import { titleOf, wholeName } from "./file-names.js";
 import flowStyle from "./flow.css?inline";
 import { Graph } from "./graph.js";
 import { type InspectedFunction, type Inspection, readInspection } from "./inspection.js";
@@ -43,7 +43,8 @@ let shown: { inspection: Inspection; stamp: number; graphs: (Graph | undefined)[
 export function showFlow(read: ReadModule[], isNew: boolean): void {
   const kept = isNew ? 0 : Math.min(Math.max(fileMenu.selectedIndex, 0), read.length - 1);
   modules = read;
-  fileMenu.replaceChildren(...modules.map(({ name }, index) => new Option(name, name, false, index === kept)));
+  fileMenu.replaceChildren(...modules.map((module) => new Option(titleOf(module, modules))));
+  fileMenu.selectedIndex = kept;
   fileMenu.hidden = modules.length < 2;
   if (modules.length) inspect();
   else drawing.cancel();

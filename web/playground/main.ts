@@ -4,8 +4,9 @@ import { Background, wasm } from "./background.js";
 import { bindingsOf } from "./bindings.js";
 import { byId, details, save, showProblem } from "./dom.js";
 import { type Field, valuesOf } from "./fields.js";
+import { titleOf } from "./file-names.js";
 import { showFlow, startFlow } from "./flow.js";
-import { OpenModule } from "./open-module.js";
+import { type ModuleEvents, OpenModule } from "./open-module.js";
 import { acceptFiles, type Source } from "./opening.js";
 import { chosenOptions, everyOptionField, optionFields, startOptions } from "./options.js";
 import { showOutput } from "./output.js";
@@ -26,22 +27,32 @@ let modules: OpenModule[] = [];
 let turn = 0;
 /** What has changed since the results were last shown, beyond the options. */
 const changed = { shaders: false, edits: false };
+const events: ModuleEvents = { entryChange: changeShaders, close, repeat };
 
 async function open(sources: Source[], kept: OpenModule[]): Promise<void> {
   const ownTurn = ++turn;
   const contents = await Promise.allSettled(sources.map((source) => source.arrayBuffer()));
   if (ownTurn !== turn) return;
-  const [opened, earlier] = [[...kept], new Map(modules.map((module) => [module.name, module]))];
+  // A file that joins the others replaces none, since stages from different folders may have one name.
+  const opened = [...kept];
   for (const [index, content] of contents.entries()) {
     const { name } = sources[index];
     if (content.status === "rejected") return showProblem(`Cannot read ${name}. ${content.reason.message}`);
-    // A file that is opened again keeps its edits.
-    const module = earlier.get(name) ?? new OpenModule(name, content.value, { entryChange: changeShaders, close });
-    earlier.delete(name);
-    module.bytes = content.value;
-    if (!opened.includes(module)) opened.push(module);
+    // A file that is opened again keeps its edits, and each of its entry points that was linked.
+    const earlier = modules.find((module) => module.name === name && !opened.includes(module));
+    const own = modules.filter(({ bytes }) => bytes === earlier?.bytes);
+    for (const module of own) module.bytes = content.value;
+    opened.push(...(earlier ? own : [new OpenModule(name, content.value, events)]));
   }
   setModules(opened);
+}
+
+function repeat({ name, bytes }: OpenModule): void {
+  turn++;
+  const module = new OpenModule(name, bytes, events);
+  // Without a choice, it takes a stage that the program lacks.
+  module.choice = undefined;
+  setModules([...modules, module]);
 }
 
 function close(closed: OpenModule): void {
@@ -96,7 +107,7 @@ function show(outcome: Outcome): void {
   byId("bindings-title", HTMLElement).textContent = title;
   byId("bindings", HTMLElement).replaceChildren(...(output ? bindingsOf(output.manifest) : []));
   byId("reflection", HTMLElement).replaceChildren(
-    ...read.map(({ name, reflection }) => details(`Reflection of ${name}`, () => declarationsOf(reflection), !output)),
+    ...read.map((own) => details(`Reflection of ${titleOf(own, read)}`, () => declarationsOf(own.reflection), !output)),
   );
   if (changed.shaders) byId("tables", HTMLElement).scrollTo(0, 0);
   if (changed.shaders || changed.edits) showFlow(read, changed.shaders);

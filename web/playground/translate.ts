@@ -3,6 +3,7 @@
 import {
   type Diagnostic,
   type EntryPoint,
+  type Limits,
   type Manifest,
   type Options,
   type ProgramManifest,
@@ -20,7 +21,7 @@ export const ALL_ENTRIES = "all, linked";
 export interface Request {
   name: string;
   bytes: ArrayBuffer;
-  /** The label of an entry point. If the module lacks it, its first entry point is taken. */
+  /** The label of an entry point. If the module lacks it, the first that suits the other modules is taken. */
   choice: string | undefined;
   edits: EditTexts;
 }
@@ -48,7 +49,9 @@ export interface Outcome {
 
 export function translate(spvx: Spvx, requests: Request[], options: Options): Outcome {
   const reports: Report[] = [];
-  const modules = requests.map((request) => attempt(reports, () => read(spvx, request)));
+  const surveys = requests.map((request) => attempt(reports, () => survey(spvx, request)));
+  settleChoices(surveys.filter((surveyed) => surveyed !== undefined));
+  const modules = surveys.map((surveyed) => surveyed && attempt(reports, () => read(spvx, surveyed)));
   if (!modules.every((module) => module !== undefined)) return { modules, reports };
 
   const output = attempt(reports, () => {
@@ -63,20 +66,44 @@ export function translate(spvx: Spvx, requests: Request[], options: Options): Ou
   return { modules, output, reports: output?.diagnostics ?? reports };
 }
 
-function read(spvx: Spvx, { name, bytes, choice: wanted, edits: texts }: Request): ReadModule {
-  const original = { name, bytes, limits: readLimits(texts) };
-  const whole = spvx.reflect(original);
+/** A module before its entry point is settled. */
+interface Survey extends Request {
+  limits: Limits;
+  whole: Reflection;
+  choices: string[];
+}
+
+function survey(spvx: Spvx, request: Request): Survey {
+  const [{ name, bytes }, limits] = [request, readLimits(request.edits)];
+  const whole = spvx.reflect({ name, bytes, limits });
   const entries = whole.entry_points;
   const choices = entries.map((entry) => `${entry.name} (${entry.stage})`);
   if (entries.length > 1 && new Set(entries.map(({ stage }) => stage)).size === entries.length) {
     choices.push(ALL_ENTRIES);
   }
-  const choice = choices.find((label) => label === wanted) ?? choices.at(0);
-  const chosen = entries.filter((_, index) => choice === ALL_ENTRIES || choice === choices[index]);
+  const choice = choices.length === 1 ? choices[0] : choices.find((label) => label === request.choice);
+  return { ...request, limits, whole, choices, choice };
+}
 
+function chosenOf({ whole, choices, choice }: Survey): EntryPoint[] {
+  return whole.entry_points.filter((_, index) => choice === ALL_ENTRIES || choice === choices[index]);
+}
+
+/** Gives each module that has no choice its first entry point that can be linked with the others. */
+function settleChoices(surveys: Survey[]): void {
+  for (const own of surveys) {
+    const taken = surveys.flatMap(chosenOf).map(({ stage }) => stage);
+    const fits = ({ stage }: EntryPoint) => surveys.length === 1 || (stage !== "comp" && !taken.includes(stage));
+    own.choice ??= own.choices[Math.max(own.whole.entry_points.findIndex(fits), 0)];
+  }
+}
+
+function read(spvx: Spvx, surveyed: Survey): ReadModule {
+  const { name, bytes, limits, whole, choices, choice, edits: texts } = surveyed;
+  const [entries, chosen] = [whole.entry_points, chosenOf(surveyed)];
   // The only entry point needs no choice, and then the reflection also has what it does not use.
   const entry = entries.length > 1 && chosen.length === 1 ? { entry: chosen[0].name, stage: chosen[0].stage } : {};
-  const shader = { ...original, ...entry, edits: readEdits(texts, name, whole, chosen) };
+  const shader = { name, bytes, limits, ...entry, edits: readEdits(texts, name, whole, chosen) };
   const reflection = "entry" in entry || shader.edits.length ? spvx.reflect(shader) : whole;
   return { name, shader, entries, chosen, choices, choice, reflection };
 }

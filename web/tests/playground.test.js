@@ -107,6 +107,29 @@ pageTest("a stage can be added or closed, and stages that do not fit say so", as
   assert.match(await user.text("#flow >>> figure"), /gl_Position|%position/);
 });
 
+pageTest("a stage that is added replaces none of the same name", async (user, page, { folder }) => {
+  const path = join(folder, "main.spv");
+  writeFileSync(path, shader("textured.frag"));
+  await user.drop(["main.spv", shader("textured.vert")]);
+  await user.opening(async () => (await page.$("#add-picker")).uploadFile(path));
+  await user.settle();
+  assert.deepEqual(await user.texts("#tabs button"), ["main.vert.glsl", "main.frag.glsl", "main.json"]);
+  assert.deepEqual(await user.texts("#inspected option"), ["main (vert) of main.spv", "main (frag) of main.spv"]);
+});
+
+pageTest("a file's entry points link with each other, and with another file", async (user) => {
+  const both = ["both.spv", shader("two-entry-points.frag")];
+  const linked = ["both.place.vert.glsl", "both.shade.frag.glsl", "both.place.shade.json"];
+  await user.drop(both);
+  await user.press("+ stage");
+  assert.deepEqual(await user.texts("#tabs button"), linked);
+  await user.drop(both);
+  assert.deepEqual(await user.texts("#tabs button"), linked);
+
+  await user.drop(["other.spv", both[1]], sample("textured.vert"));
+  assert.equal(await user.value("#modules select"), "shade (frag)");
+});
+
 pageTest("the table has what the host binds on the target", async (user) => {
   await user.drop(sample("descriptor-sets.frag"));
   const slots = { glsl450: "texture unit 0", hlsl50: "t0 and s0", hlsl51: "t1, space2 and s1, space2" };
