@@ -130,6 +130,13 @@ pageTest("a file's entry points link with each other, and with another file", as
   assert.equal(await user.value("#modules select"), "shade (frag)");
 });
 
+pageTest("every tab is in sight in a narrow panel", async (user, page) => {
+  await page.setViewport({ width: 1000, height: 800 });
+  await user.drop(...scene.map(([name, bytes]) => [`with-a-long-name-${name}`, bytes]));
+  await user.press("Options");
+  for (const place of [1, 2, 3]) assert.ok(await user.isInSight(`#tabs :nth-child(${place})`, "#tabs"), `${place}`);
+});
+
 pageTest("the table has what the host binds on the target", async (user) => {
   await user.drop(sample("descriptor-sets.frag"));
   const slots = { glsl450: "texture unit 0", hlsl50: "t0 and s0", hlsl51: "t1, space2 and s1, space2" };
