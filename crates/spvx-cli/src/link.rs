@@ -10,16 +10,14 @@ use rayon::prelude::*;
 use spvx::{Module, Options, Stage, Target};
 
 use self::programs::Program;
-use crate::edit_flags::EditFlags;
 use crate::input::Input;
 use crate::job_flags::JobFlags;
 use crate::limit_flags::LimitFlags;
 use crate::messages::{Failure, Message, MessageFlags, Reporter, WarningFlags, guarded};
 use crate::output::{self, Claims, Output, Seal};
-use crate::port_flags::PortFlags;
 use crate::search::Search;
-use crate::target_flags::SourceFlags;
 use crate::target_list::TargetList;
+use crate::translation_flags::TranslationFlags;
 use crate::watch::Watch;
 
 #[derive(clap::Args)]
@@ -54,19 +52,13 @@ pub struct Arguments {
     limits: LimitFlags,
 
     #[command(flatten)]
-    source: SourceFlags,
-
-    #[command(flatten)]
-    port: PortFlags,
-
-    #[command(flatten)]
     pub messages: MessageFlags,
 
     #[command(flatten)]
     warnings: WarningFlags,
 
     #[command(flatten)]
-    edits: EditFlags,
+    translation: TranslationFlags,
 }
 
 /// What has become of one program on one target.
@@ -100,7 +92,11 @@ fn watch(arguments: &Arguments, reporter: &mut Reporter) -> Result<(), Failure> 
         let folders = arguments.targets.iter().map(|target| arguments.targets.folder(&arguments.out_dir, target));
         folders.flat_map(|folder| programs.iter().map(move |program| folder.join(program.manifest_name()))).collect()
     };
-    let watch = Watch { inputs: &arguments.inputs, binding_map: arguments.port.binding_map(), manifests: &manifests };
+    let watch = Watch {
+        inputs: &arguments.inputs,
+        binding_map: arguments.translation.port.binding_map(),
+        manifests: &manifests,
+    };
     // A program that has lost a stage has to be linked again, though none of its other modules has changed.
     let mut sizes = HashMap::new();
     watch.run(reporter, |search, is_due, reporter| {
@@ -126,9 +122,7 @@ fn link_all(
     if programs.is_empty() {
         return Ok(());
     }
-    let map = arguments.port.read_binding_map()?;
-    let options = |target| (target, arguments.port.apply(arguments.source.options(target), map.clone()));
-    let targets: Vec<_> = arguments.targets.iter().map(options).collect();
+    let targets: Vec<_> = arguments.translation.options(&arguments.targets)?;
     let is_plural = search.has_folder || arguments.targets.is_plural();
     if is_plural {
         reporter.start_progress(programs.iter().map(|program| program.inputs.len()).sum());
@@ -159,7 +153,7 @@ fn link<'a>(
         let read = |input: &&Input| input.read_module(arguments.limits.get());
         let modules = program.inputs.iter().map(read).collect::<Result<Vec<Module>, _>>()?;
         let chosen = stages::choose(&arguments.entry, &program.inputs, &modules)?;
-        let edited = arguments.edits.apply_to_program(&chosen)?;
+        let edited = arguments.translation.edits.apply_to_program(&chosen)?;
         let entries = chosen.iter().zip(&edited).filter_map(|(own, module)| {
             module.entry_points().find(|entry| entry.id() == own.entry.id()).map(|entry| (own.input, entry))
         });
@@ -206,11 +200,11 @@ fn link_for<'a>(
 /// Refuses the whole run if it would lose a file.
 fn spare_files(arguments: &Arguments, search: &Search, files: &[&File<'_>]) -> Result<(), Failure> {
     let inputs = search.modules.iter().map(|module| &module.input);
-    let mut claims = Claims::new(inputs).with_binding_map(arguments.port.binding_map());
+    let mut claims = Claims::new(inputs).with_binding_map(arguments.translation.port.binding_map());
     files.iter().try_for_each(|File { output, .. }| claims.claim(output, &format!("the output {output}")))?;
     // An output may replace the binding map without a seal. The claims allow that only if the map is a manifest, whose
     // slots the new manifest keeps.
-    let map = arguments.port.binding_map();
+    let map = arguments.translation.port.binding_map();
     let is_map = |output| map.as_ref().is_some_and(|map| Claims::is_same_file(map, output));
     let remedy = if search.has_folder { "choose another --out-dir" } else { "choose another --out-dir or --name" };
     let mut others = files.iter().filter(|file| !is_map(&file.output));

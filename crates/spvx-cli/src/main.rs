@@ -24,6 +24,7 @@ mod target_flags;
 mod target_list;
 mod target_parser;
 mod translate;
+mod translation_flags;
 mod watch;
 
 use std::process::ExitCode;

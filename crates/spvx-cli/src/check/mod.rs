@@ -9,17 +9,15 @@ use rayon::prelude::*;
 use spvx::{EntryPoint, Module, Options, Target};
 
 use self::report::{Finding, Report, Subject};
-use crate::edit_flags::EditFlags;
 use crate::entry_flags::EntryFlags;
 use crate::input::Input;
 use crate::job_flags::JobFlags;
 use crate::limit_flags::LimitFlags;
 use crate::messages::{Failure, Message, MessageFlags, Reporter, guarded, refused};
 use crate::output::{self, Claims, Output};
-use crate::port_flags::PortFlags;
 use crate::search::Search;
-use crate::target_flags::SourceFlags;
 use crate::target_list::TargetList;
+use crate::translation_flags::TranslationFlags;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -51,27 +49,19 @@ pub struct Arguments {
     pub messages: MessageFlags,
 
     #[command(flatten)]
-    source: SourceFlags,
-
-    #[command(flatten)]
-    port: PortFlags,
-
-    #[command(flatten)]
-    edits: EditFlags,
+    translation: TranslationFlags,
 }
 
 pub fn run(arguments: &Arguments, reporter: &mut Reporter) -> Result<(), Failure> {
     let search = Search::new(&arguments.inputs);
     let output = Output::or_stdout(arguments.output.as_deref());
     let claims = Claims::new(search.modules.iter().map(|module| &module.input));
-    claims.with_read_only_map(arguments.port.binding_map()).claim(&output, "the report")?;
+    claims.with_read_only_map(arguments.translation.port.binding_map()).claim(&output, "the report")?;
     search.failures.iter().for_each(|failure| reporter.report(failure));
     if search.modules.is_empty() {
         return Ok(());
     }
-    let map = arguments.port.read_binding_map()?;
-    let options = |target| (target, arguments.port.apply(arguments.source.options(target), map.clone()));
-    let targets: Vec<_> = arguments.targets.iter().map(options).collect();
+    let targets: Vec<_> = arguments.translation.options(&arguments.targets)?;
 
     arguments.jobs.start_threads(search.modules.len() > 1)?;
     reporter.start_progress(search.modules.len());
@@ -93,7 +83,8 @@ fn check_module(arguments: &Arguments, input: &Input, targets: &[(Target, Option
     let subject = |entry: Option<EntryPoint<'_>>| {
         let flags = entry.as_ref().map_or_else(|| arguments.entry.clone(), EntryFlags::choosing);
         let module = module.as_ref().map_err(Clone::clone);
-        let edited = module.and_then(|module| guarded(input, || arguments.edits.apply(module, input, &flags)));
+        let edited =
+            module.and_then(|module| guarded(input, || arguments.translation.edits.apply(module, input, &flags)));
         let finding = |(target, options): &(Target, Options)| {
             let checked = edited.as_ref().map_err(Clone::clone).and_then(|(module, flags)| {
                 guarded(input, || check(module, input, *target, &flags.apply(options.clone())))

@@ -60,7 +60,7 @@ impl Batch<'_> {
         Job { input, parts }: &Job<'_>,
         kept: &mut Option<Translator>,
     ) -> Result<Vec<Outcome>, Failure> {
-        let (edits, limits) = (&self.arguments.edits, self.arguments.limits.get());
+        let (edits, limits) = (&self.arguments.translation.edits, self.arguments.limits.get());
         let bytes = input.read(limits)?;
         // With one translation and nothing to edit, the module need not be kept, which saves a copy.
         if let ([part], true) = (&parts[..], edits.is_empty()) {
@@ -76,7 +76,7 @@ impl Batch<'_> {
     }
 
     fn translate_part(&self, module: &Module, input: &Input, part: &Part) -> Result<Translation, Failure> {
-        let (module, entry) = self.arguments.edits.apply(module, input, &part.entry)?;
+        let (module, entry) = self.arguments.translation.edits.apply(module, input, &part.entry)?;
         module.translate(&entry.apply(self.options[&part.target].clone())).map_err(refused(input))
     }
 

@@ -7,16 +7,14 @@ use std::fs;
 use std::path::PathBuf;
 
 use self::batch::Batch;
-use crate::edit_flags::EditFlags;
 use crate::entry_flags::EntryFlags;
 use crate::input::Input;
 use crate::job_flags::JobFlags;
 use crate::limit_flags::LimitFlags;
 use crate::messages::{Failure, MessageFlags, Reporter, WarningFlags, cannot};
-use crate::port_flags::PortFlags;
 use crate::search::Search;
-use crate::target_flags::SourceFlags;
 use crate::target_list::TargetList;
+use crate::translation_flags::TranslationFlags;
 use crate::watch::Watch;
 
 #[derive(clap::Args)]
@@ -65,20 +63,15 @@ pub struct Arguments {
     warnings: WarningFlags,
 
     #[command(flatten)]
-    source: SourceFlags,
-
-    #[command(flatten)]
-    port: PortFlags,
-
-    #[command(flatten)]
-    edits: EditFlags,
+    translation: TranslationFlags,
 }
 
 pub fn run(arguments: &Arguments, reporter: &mut Reporter) -> Result<(), Failure> {
     arguments.jobs.start_threads(arguments.out_dir.is_some())?;
     if arguments.watch {
         let manifests = &|_: &Search| Vec::from_iter(arguments.manifest.clone());
-        let watch = Watch { inputs: &arguments.inputs, binding_map: arguments.port.binding_map(), manifests };
+        let watch =
+            Watch { inputs: &arguments.inputs, binding_map: arguments.translation.port.binding_map(), manifests };
         return watch.run(reporter, |search, is_due, reporter| translate(arguments, search, is_due, reporter));
     }
     translate(arguments, &Search::new(&arguments.inputs), |_| true, reporter)
@@ -97,9 +90,7 @@ fn translate(
     if jobs.is_empty() {
         return Ok(());
     }
-    let map = arguments.port.read_binding_map()?;
-    let options = |target| (target, arguments.port.apply(arguments.source.options(target), map.clone()));
-    let batch = Batch { arguments, options: arguments.targets.iter().map(options).collect() };
+    let batch = Batch { arguments, options: arguments.translation.options(&arguments.targets)? };
     if let Some(folder) = &arguments.out_dir {
         batch.spare_files(&jobs)?;
         fs::create_dir_all(folder).map_err(cannot("create", folder.display()))?;

@@ -49,7 +49,8 @@ pub fn plan<'a>(arguments: &Arguments, search: &'a Search) -> Result<Vec<Job<'a>
     let jobs: Vec<_> = modules.par_iter().map(|module| job(arguments, module)).collect();
     let jobs = jobs.into_iter().collect::<Result<Vec<_>, _>>()?;
 
-    let mut claims = Claims::new(jobs.iter().map(|job| job.input)).with_binding_map(arguments.port.binding_map());
+    let mut claims =
+        Claims::new(jobs.iter().map(|job| job.input)).with_binding_map(arguments.translation.port.binding_map());
     for (job, part) in jobs.iter().flat_map(|job| job.parts.iter().map(move |part| (job, part))) {
         claims.claim(&part.source, &format!("the translation of {}", job.input))?;
         part.manifest.iter().try_for_each(|output| claims.claim(output, "the manifest"))?;
