@@ -85,7 +85,15 @@ impl<'m> Folding<'m> {
         let (flows, limits, counted, stepped, known, cyclic) = Default::default();
         let mut this =
             Self { module, functions, flows, limits, counted, stepped, known, cyclic, steps_left: 0, workgroup: None };
-        loops.iter().for_each(|(function, shape)| this.note_loop(&module.functions[*function].body, shape));
+        let mut searched = None;
+        for (function, shape) in loops {
+            let body = &module.functions[*function].body;
+            // The stores of a loop are among those of any loop around it.
+            if this.note_loop(body, shape) && searched.is_none_or(|(own, end)| own != function || end < shape.start) {
+                this.note_stores(&body[shape.start..shape.end]);
+                searched = Some((function, shape.end));
+            }
+        }
         this
     }
 
@@ -100,13 +108,14 @@ impl<'m> Folding<'m> {
         self.flows.get_or_init(|| Flows::of(self.module, self.functions))
     }
 
-    fn note_loop(&mut self, body: &[Value], shape: &Loop) {
+    /// Notes the counter of a loop. Gives whether the loop has a constant bound.
+    fn note_loop(&mut self, body: &[Value], shape: &Loop) -> bool {
         let module = self.module;
         let tests =
             [shape.guard, Some(shape.end - 1)].into_iter().flatten().filter(|&at| module.op(body[at]) == Op::While);
         let is_fixed = |value: &Value| module.op(*value).is_constant() || module.has(*value, Flags::SPECIALIZED);
         if !tests.into_iter().any(|at| module.args(module.arg(body[at], 0)).iter().any(is_fixed)) {
-            return;
+            return false;
         }
         if let Some((counter, test)) = shape.counter.zip(shape.constant_test(module, body)) {
             let is_below = matches!(module.op(test), Op::SLessThan | Op::ULessThan);
@@ -119,7 +128,12 @@ impl<'m> Folding<'m> {
                 self.counted.entry(counter.variable).and_modify(|all| *all = all.hull(own)).or_insert(own);
             }
         }
-        let stores = body[shape.start..shape.end].iter().filter(|&&inst| module.op(inst) == Op::Store);
+        true
+    }
+
+    fn note_stores(&mut self, code: &[Value]) {
+        let module = self.module;
+        let stores = code.iter().filter(|&&inst| module.op(inst) == Op::Store);
         self.stepped
             .extend(stores.map(|&store| module.arg(store, 0)).filter(|&pointer| module.pointee(pointer).is_int()));
     }

@@ -11,7 +11,7 @@ use std::ops::Range;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use spirv::StorageClass;
-use spvx_ir::{Definitions, Effects, Function, ImageAccess, Module, Op, Type, TypeDef, Value};
+use spvx_ir::{Definitions, Effects, Function, ImageAccess, Module, Op, Sorting, Type, TypeDef, Value};
 
 use self::flows::{Flows, Step};
 use crate::interlock::critical_section;
@@ -247,7 +247,7 @@ fn touch_by_name(name: Option<&str>, position: usize) -> Touch {
 }
 
 fn merge(ranges: &mut Vec<Range<u64>>) {
-    ranges.sort_unstable_by_key(|range| range.start);
+    ranges.order_by(|range| range.start);
     ranges.dedup_by(|next, last| {
         let joins = next.start <= last.end;
         if joins {

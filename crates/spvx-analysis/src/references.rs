@@ -6,7 +6,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::Op;
-use spvx_ir::{Definitions, RawInstruction};
+use spvx_ir::{Definitions, RawInstruction, Sorting};
 
 /// Whether to count the words of an instruction that is newer than the grammar as references. They may be ids or
 /// literals.
@@ -44,7 +44,7 @@ impl References {
                 None if raw.is(Op::Function) => open = raw.result().map(|id| (id, Vec::new())),
                 None => this.add_global(definitions, raw),
                 Some((id, references)) if raw.is(Op::FunctionEnd) => {
-                    references.sort_unstable();
+                    references.order();
                     references.dedup();
                     this.nodes.insert(*id, Node { kind: Kind::Function, references: std::mem::take(references) });
                     open = None;
@@ -93,7 +93,7 @@ impl References {
             let counted = node.references.iter().filter(|&&(_, is_sure)| is_sure || doubt == Doubt::Count);
             pending.extend(counted.map(|&(id, _)| id).filter(|&id| seen.insert(id)));
         }
-        found.sort_unstable();
+        found.order();
         found.into_iter().map(|(_, id)| id).collect()
     }
 }

@@ -16,7 +16,7 @@ pub struct PortFlags {
     #[arg(long, value_name = "FILE")]
     bindings: Option<PathBuf>,
 
-    /// Put the push constants at this `b` register, where the root signature has its root constants
+    /// Put the push constants at this binding or `b` register, such as that of a root signature's root constants
     #[arg(long, value_name = "REGISTER:SPACE", value_parser = register_and_space)]
     root_constants: Option<(u32, u32)>,
 

@@ -1,6 +1,6 @@
 //! Module scope: functions, variables, constants and structs. Only what has been referred to is written.
 
-use spvx_ir::{Flags, Function, Member, Op, OrFault, Qualifiers, Traits, Value};
+use spvx_ir::{Flags, Function, Member, Op, OrFault, Qualifiers, Sorting, Traits, Value};
 
 use crate::names::Scope;
 use crate::{Dialect, Precedence, Printer, Span, Symbol};
@@ -186,7 +186,7 @@ impl<D: Dialect> Printer<'_, D> {
                 p.put(";\n");
             }));
         }
-        named.sort_by_key(|&(id, _)| id);
+        named.order_by(|&(id, _)| id);
         named.dedup_by_key(|&mut (id, _)| id);
         let section = self.section(|p| lines.into_iter().rev().for_each(|line| p.out.repeat(line)));
         if module.traits.contains(Traits::UNKNOWN) || module.ops.contains(Op::Unknown) {

@@ -30,6 +30,7 @@ pub use crate::expressions::{Precedence, comparison, shared_function};
 pub use crate::host::{INDEX_ATTRIBUTES, Port};
 pub use crate::names::{Namer, Scope, Symbol};
 pub use crate::printer::{Buffers, Printer, needs_no_source};
+use crate::text::Text;
 pub use crate::uniforms::{PlainUniform, registers_of_number};
 pub use crate::wishes::port_wish;
 
@@ -167,20 +168,11 @@ pub fn print<D: Dialect>(
         resource.constant_register = registers.get(&(resource.variable, None)).copied();
     }
     program.remarks.extend(approximations);
-    let text = buffers.out.get(0..buffers.out.len());
-    let mut source = String::with_capacity(text.len() + 8);
-    let sections = [preamble, specialization, structs, constants, interface, variables, support, functions];
-    for (index, section) in sections.map(|span| text[span].trim_end_matches('\n')).into_iter().enumerate() {
-        // The preamble is not compacted, since it holds the caller's own header lines.
-        if options.compact && index > 0 {
-            compact::append(&mut source, section);
-        } else if !section.is_empty() {
-            source.push_str(if source.is_empty() { "" } else { "\n" });
-            source.push_str(section);
-            source.push('\n');
-        }
-    }
-    source.extend(options.compact.then_some('\n'));
+    let source = assemble(
+        &mut buffers.out,
+        [preamble, specialization, structs, constants, interface, variables, support, functions],
+        options.compact,
+    );
     Ok(Output {
         source,
         program,
@@ -192,4 +184,30 @@ pub fn print<D: Dialect>(
         extensions,
         optional_features,
     })
+}
+
+/// Puts the sections of `out` in order, with an empty line between them. The last one starts the buffer.
+fn assemble(out: &mut Text, sections: [Span; 8], is_compact: bool) -> String {
+    let text = out.get(0..out.len());
+    let [preamble, declarations @ .., functions] = sections.map(|span| text[span].trim_end_matches('\n'));
+    let is_moved = functions.len() >= spvx_ir::LARGE_BUFFER && !is_compact;
+    let mut source = String::with_capacity(text.len() + 8 - if is_moved { functions.len() } else { 0 });
+    let rest = declarations.into_iter().chain((!is_moved).then_some(functions));
+    for (index, section) in [preamble].into_iter().chain(rest).enumerate() {
+        // The preamble is not compacted, since it holds the caller's own header lines.
+        if is_compact && index > 0 {
+            compact::append(&mut source, section);
+        } else if !section.is_empty() {
+            source.push_str(if source.is_empty() { "" } else { "\n" });
+            source.push_str(section);
+            source.push('\n');
+        }
+    }
+    if is_moved {
+        let length = functions.len() + 1;
+        source.push_str(if source.is_empty() { "" } else { "\n" });
+        return std::mem::take(out).into_source(source, length);
+    }
+    source.extend(is_compact.then_some('\n'));
+    source
 }

@@ -106,6 +106,10 @@ impl Entry {
     }
 }
 
+/// The table of a [`Namer`], which can be kept from one module to the next.
+#[derive(Default)]
+pub struct NameTable(HashTable<Entry>);
+
 pub struct Namer {
     pub(crate) text: String,
     vocabulary: &'static Vocabulary,
@@ -125,17 +129,23 @@ impl Namer {
         debug_names: impl Iterator<Item = &'a str>,
         expected: usize,
         is_compact: bool,
+        NameTable(mut entries): NameTable,
     ) -> Self {
         let last_number = debug_names.filter_map(number_in).max().unwrap_or(0);
-
+        entries.clear();
+        entries.reserve(expected.min(1024) + 8, |_| unreachable!("the table is empty"));
         Self {
             text: String::with_capacity(16 * expected + 512),
             vocabulary,
-            entries: HashTable::with_capacity(expected.min(1024) + 8),
+            entries,
             owners: [1; 3],
             last_number,
             short: is_compact.then_some([0; 2]),
         }
+    }
+
+    pub(crate) fn take_table(&mut self) -> NameTable {
+        NameTable(std::mem::take(&mut self.entries))
     }
 
     pub fn begin_function(&mut self) {

@@ -1,11 +1,11 @@
 //! The output buffer, and the names that have been written into it.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spvx_ir::{DebugInfo, Error, Module, Name, Op, Result, Type, Value};
 use spvx_lower::interface::{Obstacles, Program, Remark, RemarkKind, add_refusal};
 use spvx_lower::target::Options;
 
-use crate::names::{Namer, Scope};
+use crate::names::{NameTable, Namer, Scope};
 use crate::schedule::Schedule;
 use crate::structs::StructNames;
 use crate::text::Text;
@@ -28,6 +28,7 @@ pub struct Buffers {
     pub(crate) out: Text,
     bindings: Vec<Binding>,
     schedule: Schedule,
+    names: NameTable,
     /// All that stood in the way of the last program that was refused.
     pub obstacles: Obstacles,
 }
@@ -60,7 +61,7 @@ pub struct Printer<'m, D> {
     /// What follows the first index of a variable, as `.gl_Position` does in `gl_in[i].gl_Position`.
     pub(crate) suffixes: FxHashMap<Value, Symbol>,
     /// The arrays of resources that are declared as functions of the index.
-    pub called: Vec<Value>,
+    pub called: FxHashSet<Value>,
     /// The name of each element, for the arrays of resources that are declared one element at a time.
     pub elements: FxHashMap<Value, Vec<Symbol>>,
     pub(crate) ports: Vec<Port>,
@@ -69,9 +70,10 @@ pub struct Printer<'m, D> {
     /// The module's source lines. They are read only if `#line` directives are wanted.
     pub(crate) debug: Option<DebugInfo>,
     pub(crate) named_constants: Vec<Value>,
-    pub(crate) constants_by_id: FxHashMap<u32, Vec<Value>>,
+    pub(crate) constants_by_id: FxHashMap<u32, smallvec::SmallVec<[Value; 2]>>,
     pub(crate) approximations: Vec<Remark>,
-    max_size: usize,
+    /// The length of the text at which its room and its limit are next looked at.
+    next_check: usize,
     refusals: Vec<Error>,
 }
 
@@ -86,7 +88,7 @@ impl<'m, D: Dialect> Printer<'m, D> {
         buffers.out.reset(module.binary.words().len() * 3 + 1024);
         buffers.bindings.clear();
         buffers.bindings.resize(module.value_count(), Binding::default());
-        let mut constants_by_id = FxHashMap::<u32, Vec<Value>>::default();
+        let mut constants_by_id = FxHashMap::<u32, smallvec::SmallVec<_>>::default();
         for &constant in module.specialized.iter().filter(|&&value| module.op(value) == Op::SpecConstant) {
             constants_by_id.entry(module.literal(constant, 2)).or_default().push(constant);
         }
@@ -101,7 +103,13 @@ impl<'m, D: Dialect> Printer<'m, D> {
             returned: None,
             counters: 0,
             depth: 0,
-            names: Namer::new(D::vocabulary(), module.texts_starting_with("_"), module.name_count(), options.compact),
+            names: Namer::new(
+                D::vocabulary(),
+                module.texts_starting_with("_"),
+                module.name_count(),
+                options.compact,
+                std::mem::take(&mut buffers.names),
+            ),
             schedule: std::mem::take(&mut buffers.schedule).reset(module),
             bindings: std::mem::take(&mut buffers.bindings),
             function_names: Default::default(),
@@ -110,7 +118,7 @@ impl<'m, D: Dialect> Printer<'m, D> {
             members: Vec::new(),
             flattened: FxHashMap::default(),
             suffixes: FxHashMap::default(),
-            called: Vec::new(),
+            called: FxHashSet::default(),
             elements: FxHashMap::default(),
             ports: Vec::with_capacity(program.ports.len()),
             uniform_uses: UniformUses::new(program),
@@ -118,7 +126,7 @@ impl<'m, D: Dialect> Printer<'m, D> {
             debug: options.line_directives.then(|| DebugInfo::read(&module.binary)),
             named_constants: Vec::new(),
             constants_by_id,
-            max_size: module.binary.max_source_size(),
+            next_check: module.binary.max_source_size().min(spvx_ir::LARGE_BUFFER),
             approximations: Vec::new(),
             refusals: Vec::new(),
         }
@@ -127,8 +135,12 @@ impl<'m, D: Dialect> Printer<'m, D> {
     /// Hands the memory back to `buffers`, with the source in it. Gives the text of the names, or the first error.
     pub(crate) fn finish(&mut self, buffers: &mut Buffers) -> Result<String> {
         std::mem::swap(&mut buffers.out, &mut self.out);
-        std::mem::swap(&mut buffers.bindings, &mut self.bindings);
-        std::mem::swap(&mut buffers.schedule, &mut self.schedule);
+        // The tables for a large source are freed before it is put together.
+        if buffers.out.len() < spvx_ir::LARGE_BUFFER {
+            std::mem::swap(&mut buffers.bindings, &mut self.bindings);
+            std::mem::swap(&mut buffers.schedule, &mut self.schedule);
+            buffers.names = self.names.take_table();
+        }
         match self.program.refusals.first().or(self.refusals.first()) {
             None => Ok(std::mem::take(&mut self.names.text)),
             Some(first) => {
@@ -176,16 +188,19 @@ impl<'m, D: Dialect> Printer<'m, D> {
     /// written.
     #[inline]
     pub(crate) fn is_too_long(&mut self) -> bool {
-        let is_too_long = self.out.len() > self.max_size;
-        if is_too_long {
-            self.refuse_growth();
-        }
-        is_too_long
+        self.out.len() > self.next_check && !self.make_room()
     }
 
+    /// Grows a large buffer before it would double by itself. Gives false if the source has passed its limit.
     #[cold]
-    fn refuse_growth(&mut self) {
-        self.fail(self.module.binary.too_much_growth(self.origin));
+    fn make_room(&mut self) -> bool {
+        let limit = self.module.binary.max_source_size();
+        if self.out.len() > limit {
+            self.fail(self.module.binary.too_much_growth(self.origin));
+            return false;
+        }
+        self.next_check = self.out.make_room().min(limit);
+        true
     }
 
     /// Whether a constant of type `ty` is small enough to write out. If not, the translation is refused. Constants

@@ -7,7 +7,7 @@
 use smallvec::SmallVec;
 use spvx_analysis::calls::{Behaviour, CallGraph};
 use spvx_analysis::scope::{Placement, Scopes};
-use spvx_ir::{Effects, Flags, Inst, Memory, Module, Name, Op, OrFault, Traits, Value};
+use spvx_ir::{Effects, Flags, Inst, Memory, Module, Name, Op, OrFault, Sorting, Traits, Value};
 use spvx_lower::interface::Program;
 
 use crate::{Dialect, Form};
@@ -527,7 +527,7 @@ impl Schedule {
             *self.plan_mut(variable) = Plan { role, ..plan };
         }
         self.variables.clear();
-        self.declarations.sort_unstable_by(|a, b| b.cmp(a));
+        self.declarations.order_by_number(|&(at, value)| !(u64::from(at) << 32 | u64::from(value.as_u32())));
     }
 }
 

@@ -15,6 +15,24 @@ impl Text {
         self.0.reserve(capacity);
     }
 
+    /// Makes room for more text, and gives the length at which to do so again. That leaves room for a long statement.
+    pub fn make_room(&mut self) -> usize {
+        const STATEMENT: usize = 1 << 14;
+        if self.0.len() + STATEMENT >= self.0.capacity() {
+            spvx_ir::grow_gently(&mut self.0);
+        }
+        self.0.capacity().saturating_sub(STATEMENT)
+    }
+
+    /// `header` and then the first `length` bytes of the text, in the text's own memory. A copy would double that.
+    pub fn into_source(mut self, header: String, length: usize) -> String {
+        self.0.truncate(length);
+        self.0.reserve_exact(header.len());
+        self.0.splice(..0, header.into_bytes());
+        self.0.shrink_to_fit();
+        String::from_utf8(self.0).expect("only whole characters are written")
+    }
+
     #[inline(always)]
     pub fn len(&self) -> usize {
         self.0.len()

@@ -22,7 +22,9 @@ mod webgl;
 
 use spirv::StorageClass;
 use spvx_emit::{Dialect, Form, Output, Precedence, Symbol};
-use spvx_ir::{ControlHint, EntryPoint, Global, Member, Module, Op, Result, Scalar, SourceLocation, Type, Value};
+use spvx_ir::{
+    ControlHint, EntryPoint, Global, Member, Module, Op, Result, Scalar, Sorting, SourceLocation, Type, Value,
+};
 use spvx_lower::BackEnd;
 use spvx_lower::interface::Program;
 use spvx_lower::rewrite::Observer;
@@ -78,9 +80,9 @@ pub fn print(
     spvx_emit::print(module, program, options, dialect, buffers)
 }
 
-/// How `version` spells a scalar, vector or matrix type.
-pub fn type_name(ty: Type, version: Version) -> String {
-    types::spelling(ty, version.has_in_core(Feature::TrueIntegers)).concat()
+/// The pieces of the name that `version` has for a scalar, vector or matrix type.
+pub fn type_name(ty: Type, version: Version) -> [&'static str; 3] {
+    types::spelling(ty, version.has_in_core(Feature::TrueIntegers))
 }
 
 struct Glsl {
@@ -290,7 +292,7 @@ impl Dialect for Glsl {
         }
         p.put(if matches!(p.dialect.version, Version::Es(300..) | Version::Web(300)) { " es\n" } else { "\n" });
         let mut extensions = std::mem::take(&mut p.dialect.extensions);
-        extensions.sort_unstable();
+        extensions.order();
         for extension in &extensions {
             p.put("#extension ");
             p.put(extension);

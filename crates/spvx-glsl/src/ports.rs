@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 use spirv::{BuiltIn, ExecutionMode, StorageClass};
 use spvx_emit::{INDEX_ATTRIBUTES, Symbol};
-use spvx_ir::{Attributes, Global, Qualifiers, Stage, Type};
+use spvx_ir::{Attributes, Global, Qualifiers, Sorting, Stage, Type};
 use spvx_lower::interface::distances_per_vertex;
 use spvx_lower::target::Policies;
 
@@ -115,7 +115,7 @@ fn is_block(p: &Printer<'_>, global: &Global) -> bool {
 pub(crate) fn declare(p: &mut Printer<'_>) {
     for class in [StorageClass::Input, StorageClass::Output] {
         let mut own: SmallVec<[&Global; 16]> = ports(p).filter(|global| global.class == class).collect();
-        own.sort_by_key(|global| (global.attributes.location, global.attributes.component));
+        own.order_by(|global| (global.attributes.location, global.attributes.component));
         for global in own.iter().filter(|global| builtins::is_verbatim(p, global)).collect::<Vec<_>>() {
             p.origin = p.module[global.value].offset;
             declare_port(p, global);
@@ -169,7 +169,7 @@ fn needs_vertex_block(p: &Printer<'_>, ports: &[&Global]) -> bool {
 }
 
 fn vertex_block(p: &mut Printer<'_>, mut members: Vec<&Global>) {
-    members.sort_by_key(|member| member.attributes.builtin);
+    members.order_by(|member| member.attributes.builtin);
     let first = *members.iter().find(|member| member.attributes.offset.is_some()).unwrap_or(&members[0]);
     let ((block, array), is_arrayed) =
         (builtins::block_of(&p.program.entry, first), first.attributes.has(Qualifiers::ARRAYED));
@@ -210,7 +210,7 @@ fn pixel_local_block(p: &mut Printer<'_>, class: StorageClass, ports: &mut Small
     }
     require(p, Feature::PixelLocalStorage);
     if !p.options.follows(Policies::LISTED_PIXEL_LOCAL_ORDER) {
-        stored.sort_by_key(|stored| stored.location);
+        stored.order_by(|stored| stored.location);
     }
     let name = p.claim_text(if class == StorageClass::Input { "PixelLocalInputs" } else { "PixelLocalOutputs" });
     p.put(if class == StorageClass::Input { "__pixel_local_inEXT " } else { "__pixel_local_outEXT " });

@@ -5,7 +5,9 @@ use std::collections::HashMap;
 
 use spirv::{Capability, Decoration};
 use spvx_emit::{Precedence, Symbol};
-use spvx_ir::{Attributes, Extras, Global, Mode, Op, OperandKind, RawInstruction, Traits, Type, TypeDef, Value};
+use spvx_ir::{
+    Attributes, Extras, Global, Mode, Op, OperandKind, RawInstruction, Sorting, Traits, Type, TypeDef, Value,
+};
 
 use crate::features::Feature;
 use crate::target::require;
@@ -62,9 +64,9 @@ pub(crate) fn declare_needs(p: &mut Printer<'_>) {
         declared.filter_map(|raw| raw.word(0).ok()).filter(|&word| !is_chosen(word) && word < 1 << 31).collect();
     let mut extensions: Vec<_> = binary.extensions().filter(|name| is_plain_name(name)).collect();
     capabilities.push(Shader as u32);
-    capabilities.sort_unstable();
+    capabilities.order();
     capabilities.dedup();
-    extensions.sort_unstable();
+    extensions.order();
     extensions.dedup();
     p.put("\nspirv_instruction(");
     if !extensions.is_empty() {

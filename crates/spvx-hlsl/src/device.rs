@@ -3,7 +3,7 @@
 //! A feature has the name of the member that `CheckFeatureSupport` fills, followed by the least tier if it has tiers.
 
 use spirv::{BuiltIn, ImageFormat, StorageClass};
-use spvx_ir::{ImageAccess, Module, Op, Scalar, Stage, Value};
+use spvx_ir::{ImageAccess, Module, Op, Scalar, Sorting, Stage, Value};
 use spvx_lower::interface::{Resource, StandIn};
 use spvx_lower::target::SlotClass;
 
@@ -115,7 +115,7 @@ pub(crate) fn finish(p: &mut Printer<'_>) {
         .map(|(_, name)| name)
         .chain(tier)
         .for_each(|name| add(p, name));
-    p.optional_features.sort_unstable();
+    p.optional_features.order();
 }
 
 /// Notes what a system value needs in this stage.

@@ -12,9 +12,10 @@ use crate::{Printer, limits, payloads};
 
 const PATCH_FUNCTION: &str = "patch_main";
 
-/// The profile to compile the source for, such as `vs_5_0`.
-pub fn profile(stage: Stage, model: u8) -> String {
-    format!("{}_{}_{}", describe(stage).0, model / 10, model % 10)
+/// The pieces of the profile to compile the source for, such as `vs_5_0`.
+pub fn profile(stage: Stage, model: u8) -> [&'static str; 3] {
+    let number = |digit: u8| &"_0_1_2_3_4_5_6_7_8_9"[2 * usize::from(digit)..][..2];
+    [describe(stage).0, number(model / 10), number(model % 10)]
 }
 
 /// The prefix of a stage's profile, its name in `[shader(...)]` if it goes in a library, and the feature that it needs.

@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use smallvec::SmallVec;
 use spirv::{BuiltIn, StorageClass};
 use spvx_emit::Symbol;
-use spvx_ir::{Global, Qualifiers, Stage, Type};
+use spvx_ir::{Global, Qualifiers, Sorting, Stage, Type};
 use spvx_lower::interface::lacking_builtin;
 use spvx_lower::target::Policies;
 
@@ -113,7 +113,7 @@ pub(crate) fn name(p: &mut Printer<'_>) {
         }
         ranked.push((Group::of(stage, port), rank(port, p.options.follows(Policies::POSITION_LAST)), port));
     }
-    ranked.sort_by_key(|&(group, rank, _)| (group, rank));
+    ranked.order_by(|&(group, rank, _)| (group, rank));
     let mut elements: Vec<_> =
         ranked.iter().map(|&(group, _, &port)| Element { port, group, member: Symbol::default() }).collect();
     for group in elements.chunk_by_mut(|a, b| a.group == b.group) {
@@ -125,9 +125,9 @@ pub(crate) fn name(p: &mut Printer<'_>) {
 fn name_group(p: &mut Printer<'_>, elements: &mut [Element]) {
     let (module, group) = (p.module, elements[0].group);
     let wish = |element: &Element| match element.port.attributes.builtin {
-        Some(builtin) => {
-            system_values::describe(p, builtin).map_or("", |system| system.text.trim_start_matches("SV_")).into()
-        }
+        Some(builtin) => system_values::describe(p, builtin)
+            .map_or("", |system| system.text.strip_prefix("SV_").unwrap_or(system.text))
+            .into(),
         None => spvx_emit::port_wish(module, &element.port),
     };
     let wishes: SmallVec<[Cow<'_, str>; 16]> = elements.iter().map(wish).collect();

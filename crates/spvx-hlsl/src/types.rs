@@ -17,7 +17,7 @@ pub(crate) fn numeric(p: &mut Printer<'_>, ty: Type) {
     }
     match ty.scalar() {
         Scalar::F32 => p.put("float"),
-        _ => p.put(spell(ty, p.dialect.model)[0]),
+        _ => p.put(type_name(ty, p.dialect.model)[0]),
     }
     if ty.is_matrix() {
         p.digit(ty.columns());
@@ -28,13 +28,9 @@ pub(crate) fn numeric(p: &mut Printer<'_>, ty: Type) {
     }
 }
 
-/// The name of a scalar, vector or matrix type.
-pub fn type_name(ty: Type, model: u8) -> String {
-    spell(ty, model).concat()
-}
-
+/// The pieces of the name of a scalar, vector or matrix type.
 #[inline]
-fn spell(ty: Type, model: u8) -> [&'static str; 3] {
+pub fn type_name(ty: Type, model: u8) -> [&'static str; 3] {
     let scalar = match ty.scalar() {
         Scalar::U32 | Scalar::U8 if Feature::TrueIntegers.is_in(model) => "uint",
         Scalar::I32 | Scalar::I8 | Scalar::U32 | Scalar::U8 => "int",

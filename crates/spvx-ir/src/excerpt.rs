@@ -17,11 +17,11 @@ impl Module {
     /// A copy with room for the instructions that lowering usually adds.
     pub fn copy(&self) -> Self {
         let mut insts = Vec::with_capacity(self.insts.len() * 5 / 4 + 96);
-        insts.extend_from_slice(self.insts.values().as_slice());
+        insts.extend_from_slice(&self.insts);
         Self {
             functions: self.functions.clone(),
             entry_points: self.entry_points.clone(),
-            insts: insts.into(),
+            insts,
             args: self.args.clone(),
             literals: self.literals.clone(),
             uncommon: self.uncommon.clone(),

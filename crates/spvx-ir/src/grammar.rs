@@ -8,13 +8,13 @@ pub use rspirv::grammar::OperandKind;
 use rspirv::grammar::{INSTRUCTION_TABLE, Instruction, LogicalOperand, OperandQuantifier};
 use smallvec::SmallVec;
 
-use crate::{Binary, RawInstruction};
+use crate::{Binary, RawInstruction, Sorting};
 
 fn row(opcode: u32) -> Option<&'static Instruction<'static>> {
     // The table's own look-up is a linear search.
     static ROWS: LazyLock<Vec<&Instruction<'_>>> = LazyLock::new(|| {
         let mut rows: Vec<_> = INSTRUCTION_TABLE.iter().collect();
-        rows.sort_by_key(|row| row.opcode as u32);
+        rows.order_by(|row| row.opcode as u32);
         rows
     });
     ROWS.binary_search_by_key(&opcode, |row| row.opcode as u32).ok().map(|index| ROWS[index])

@@ -11,6 +11,7 @@ use cranelift_entity::PrimaryMap;
 use smallvec::SmallVec;
 use spirv::StorageClass;
 
+use crate::growth::make_room_for_one;
 use crate::handles::{Block, Function, Path, Value, ValueRange};
 use crate::list::List;
 use crate::names::Names;
@@ -191,7 +192,7 @@ pub struct Module {
     pub is_plainly_sound: bool,
     /// The bits of each specialised scalar operation when no constant is specialised.
     pub(crate) defaults: rustc_hash::FxHashMap<Value, u64>,
-    pub(crate) insts: PrimaryMap<Value, Inst>,
+    pub(crate) insts: Vec<Inst>,
     /// How many values were decoded before the first function.
     pub(crate) shared_values: usize,
     /// The pools for lists of arguments and of literals that are too long to lie in their instructions.
@@ -210,7 +211,13 @@ impl Module {
     }
 
     pub fn values(&self) -> impl Iterator<Item = Value> + use<> {
-        self.insts.keys()
+        (0..self.insts.len() as u32).map(Value::from_bits)
+    }
+
+    /// The value that the next instruction to be added will be.
+    #[inline(always)]
+    pub(crate) fn next_value(&self) -> Value {
+        Value::from_bits(self.insts.len() as u32)
     }
 
     /// The instructions of a function as it was decoded, in order, but without most of its arithmetic, access chains,
@@ -223,13 +230,16 @@ impl Module {
     #[inline(always)]
     pub fn add(&mut self, inst: Inst, args: &[Value], literals: &[u32]) -> Value {
         let (args, literals) = (List::new(args, &mut self.args), List::new(literals, &mut self.literals));
+        make_room_for_one(&mut self.insts);
         self.push(Inst { args, literals, ..inst })
     }
 
     #[inline(always)]
     pub(crate) fn push(&mut self, inst: Inst) -> Value {
         self.ops.insert(inst.op);
-        self.insts.push(inst)
+        let value = self.next_value();
+        self.insts.push(inst);
+        value
     }
 
     /// Makes `value` another operation, keeping its type, name and flags.
@@ -237,7 +247,7 @@ impl Module {
     pub fn redefine(&mut self, value: Value, op: Op, args: &[Value], literals: &[u32]) {
         let (args, literals) = (List::new(args, &mut self.args), List::new(literals, &mut self.literals));
         self.ops.insert(op);
-        let inst = &mut self.insts[value];
+        let inst = &mut self[value];
         (inst.op, inst.args, inst.literals) = (op, args, literals);
     }
 
@@ -245,13 +255,15 @@ impl Module {
     #[inline]
     pub fn redefine_args(&mut self, value: Value, op: Op, args: &[Value]) {
         self.ops.insert(op);
-        (self.insts[value].op, self.insts[value].args) = (op, List::new(args, &mut self.args));
+        (self[value].op, self[value].args) = (op, List::new(args, &mut self.args));
     }
 
     /// A new instruction like `value`, with arguments of its own.
     pub fn duplicate(&mut self, value: Value) -> Value {
         let inst = self[value];
-        self.insts.push(Inst { args: inst.args.duplicate(&mut self.args), ..inst })
+        let args = inst.args.duplicate(&mut self.args);
+        make_room_for_one(&mut self.insts);
+        self.push(Inst { args, ..inst })
     }
 
     #[inline]
@@ -287,7 +299,7 @@ impl Module {
 
     #[inline]
     pub fn args_mut(&mut self, value: Value) -> &mut [Value] {
-        self.insts[value].args.as_mut_slice(&mut self.args)
+        self.insts[value.as_u32() as usize].args.as_mut_slice(&mut self.args)
     }
 
     #[inline(always)]
@@ -373,6 +385,7 @@ impl Module {
     pub fn add_global(&mut self, inst: Inst, class: StorageClass, ty: Type, attributes: Attributes) -> Value {
         let pointer = self.types.pointer(class, ty);
         let value = self.add(Inst { op: Op::Global, ty: pointer, ..inst }, &[], &[self.globals.len() as u32]);
+        make_room_for_one(&mut self.globals);
         self.globals.push(Global { value, class, ty, initializer: None, attributes });
         value
     }
@@ -411,14 +424,14 @@ impl Index<Value> for Module {
 
     #[inline]
     fn index(&self, value: Value) -> &Inst {
-        &self.insts[value]
+        &self.insts[value.as_u32() as usize]
     }
 }
 
 impl IndexMut<Value> for Module {
     #[inline]
     fn index_mut(&mut self, value: Value) -> &mut Inst {
-        &mut self.insts[value]
+        &mut self.insts[value.as_u32() as usize]
     }
 }
 

@@ -7,7 +7,7 @@
 use rustc_hash::FxHashMap;
 use spirv::StorageClass;
 use spvx_emit::{Namer, Scope, Symbol};
-use spvx_ir::{Flags, Name, Qualifiers, Stage, Value};
+use spvx_ir::{Flags, Name, Qualifiers, Sorting, Stage, Value};
 use spvx_lower::interface::BufferForm;
 
 use crate::structs::{Class, Classes, StageType};
@@ -26,8 +26,13 @@ struct Linker<'a> {
 }
 
 pub fn name_program(stages: &mut [Lowered], varyings: &[Varying]) {
-    let namer =
-        Namer::new(&spvx_words::GLSL, stages.iter().flat_map(|stage| stage.module.texts_starting_with("_")), 0, false);
+    let namer = Namer::new(
+        &spvx_words::GLSL,
+        stages.iter().flat_map(|stage| stage.module.texts_starting_with("_")),
+        0,
+        false,
+        Default::default(),
+    );
     let mut linker = Linker { stages, namer, classes: Classes::default(), flattened: FxHashMap::default() };
     linker.reserve_fixed_names();
     for group in uniforms::group(linker.stages) {
@@ -150,7 +155,7 @@ impl Linker<'_> {
             }
         }
         // Attributes and colours are named before varyings, so that the names which a host sees get no suffix.
-        ports.sort_by_key(|&(kind, ..)| kind == "varying");
+        ports.order_by(|&(kind, ..)| kind == "varying");
         for (kind, location, sides) in ports {
             self.name_variables(&sides, &format!("{kind}_{location}"));
             self.share_types(&sides, true);

@@ -1,7 +1,7 @@
 //! Moves the varyings of a fragment shader closer together, if they take more locations than the target is sure to have.
 
 use spirv::StorageClass;
-use spvx_ir::{Qualifiers, Scalar, Stage};
+use spvx_ir::{Qualifiers, Scalar, Sorting, Stage};
 
 use crate::Shader;
 use crate::leaves::{Piece, Side};
@@ -39,7 +39,7 @@ pub fn pack(shaders: &mut [Shader], room: u32) {
     let with_twin = |input| Some((outputs.pieces.iter().find(|output| output.is_twin_of(input))?, input));
     let mut pairs: Vec<(&Piece, &Piece)> = inputs.pieces.iter().filter_map(with_twin).collect();
     pairs.retain(|(output, input)| is_plain(from, output) && is_plain(to, input));
-    pairs.sort_by_key(|(_, input)| (std::cmp::Reverse(input.ty.lanes()), input.locations.start, input.component));
+    pairs.order_by(|(_, input)| (std::cmp::Reverse(input.ty.lanes()), input.locations.start, input.component));
 
     let staying_outputs =
         outputs.pieces.iter().filter(|&own| !pairs.iter().any(|&(output, _)| std::ptr::eq(output, own)));

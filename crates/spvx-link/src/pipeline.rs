@@ -1,7 +1,7 @@
 //! Which stages make a pipeline, and the execution modes that they share.
 
 use spirv::ExecutionMode::{self, *};
-use spvx_ir::{Mode, Stage};
+use spvx_ir::{Mode, Sorting, Stage};
 
 use crate::{Mismatch, Shader, stage_name};
 
@@ -40,7 +40,7 @@ const CHOICES: [&[ExecutionMode]; 5] = [
 pub fn arrange(shaders: &mut [Shader]) -> Result<(), Mismatch> {
     let all = PIPELINES.concat();
     let rank = |stage| all.iter().rposition(|&other| other == stage);
-    shaders.sort_by_key(|shader| rank(shader.entry.stage));
+    shaders.order_by(|shader| rank(shader.entry.stage));
     let place = |index: usize| (index, shaders[index].entry.offset);
     for (index, pair) in shaders.windows(2).enumerate() {
         let (first, second) = (pair[0].entry.stage, pair[1].entry.stage);

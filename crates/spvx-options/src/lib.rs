@@ -244,7 +244,7 @@ with_next_stage(stage: Stage) {
 /// How OpenGL gets uniform buffers and push constants. See [`Resource::uniforms`](crate::Resource::uniforms).
 with_uniform_blocks(form: UniformBlocks) {
     named: ("uniform-blocks", One("FORM"), Topic::Glsl, Targets::Glsl),
-    help: "Declare uniform buffers as `blocks` (the default), as `loose` uniforms, or as one `flat` vec4 array",
+    help: "Declare uniform buffers as `blocks` (the default), as `loose` uniforms, or as one `flat` array of vectors",
     field: uniform_blocks: UniformBlocks,
     set: |options| options.source.uniform_blocks = form.lowered(),
 }

@@ -6,7 +6,7 @@
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::Op;
-use spvx_ir::{Binary, Block, Definitions, Patch, Result};
+use spvx_ir::{Binary, Block, Definitions, Patch, Result, Sorting};
 
 use crate::Change;
 use crate::body::Body;
@@ -112,7 +112,7 @@ fn with_strays(body: &Body<'_>, flow: &Flow, edges: &Edges, placed: &[Block]) ->
         slots[stray] = followers.map(|to| slots[to]).min().unwrap_or(placed.len());
     }
     order.extend(placed);
-    order.sort_by_key(|&block| slots[block]);
+    order.order_by(|&block| slots[block]);
     order
 }
 
@@ -120,7 +120,7 @@ fn with_strays(body: &Body<'_>, flow: &Flow, edges: &Edges, placed: &[Block]) ->
 /// of loops that nothing enters.
 fn order_strays(body: &Body<'_>, edges: &Edges, is_stray: impl Fn(Block) -> bool) -> Vec<Block> {
     let mut strays: Vec<Block> = body.blocks.keys().filter(|&block| is_stray(block)).collect();
-    strays.sort_by_key(|&block| (body.blocks[block].continuing.is_none(), body.blocks[block].label));
+    strays.order_by(|&block| (body.blocks[block].continuing.is_none(), body.blocks[block].label));
     let mut edges: Edges = edges.iter().copied().filter(|&(from, to)| is_stray(from) && is_stray(to)).collect();
     let is_entered: FxHashSet<Block> = edges.iter().map(|&(_, to)| to).collect();
     // The search takes a node's last edge first, so the preferred starts come last.

@@ -2,8 +2,6 @@
 
 use crate::{Error, ErrorKind, Options, Target};
 
-const DEAD_END: &str = "no newer target takes it: change the shader or the options";
-
 /// Gives `error` its advice. `attempt` repeats the work that failed, with other options.
 #[cold]
 pub(crate) fn complete<T>(
@@ -42,7 +40,8 @@ impl<'a> Trials<'a> {
             (None, Some(_)) => return error,
             (None, None) => match own.broader().find_map(|family| self.choose(family.versions(), code)) {
                 Some(target) => format!("change the shader, or use {target}"),
-                None => DEAD_END.into(),
+                None if own.is_webgl() => "no version of WebGL takes it: change the shader or the options".into(),
+                None => "no newer target takes it: change the shader or the options".into(),
             },
         };
         error.with_help(&help)

@@ -7,6 +7,8 @@ mod root_signature;
 mod state;
 mod variables;
 
+use smol_str::{SmolStr, format_smolstr};
+
 pub use self::device_limits::DeviceLimits;
 pub use self::needs::CapturedOutput;
 use self::needs::SlotCounts;
@@ -39,8 +41,8 @@ pub struct Manifest {
     target: Target,
     entry_point: String,
     stage: Stage,
-    function: String,
-    profile: Option<String>,
+    function: SmolStr,
+    profile: Option<SmolStr>,
     compiler_flags: Vec<&'static str>,
     patch_size: Option<u32>,
     resources: Vec<Resource>,
@@ -63,7 +65,7 @@ impl Manifest {
         let constant = |(id, name): (u32, &str)| SpecializationConstant {
             id,
             name: name.into(),
-            macro_name: (!record.target.is_vulkan()).then(|| format!("{}{id}", record.macro_prefix)),
+            macro_name: (!record.target.is_vulkan()).then(|| format_smolstr!("{}{id}", record.macro_prefix)),
         };
         let (profile, feature_level, compiler_flags, extensions) = match record.target.0 {
             #[cfg(feature = "glsl")]
@@ -71,7 +73,12 @@ impl Manifest {
             #[cfg(feature = "hlsl")]
             Language::Hlsl(model) => {
                 let level = spvx_hlsl::feature_level(record.ir_stage, model, &record.resources);
-                (Some(spvx_hlsl::profile(record.ir_stage, model)), level, record.extensions.clone(), Vec::new())
+                (
+                    Some(crate::text::joined(&spvx_hlsl::profile(record.ir_stage, model))),
+                    level,
+                    record.extensions.clone(),
+                    Vec::new(),
+                )
             }
         };
         let (resources, outputs) = (resource::list(record), record.stage_variables(true));
@@ -87,7 +94,7 @@ impl Manifest {
             target: record.target,
             entry_point: record.entry_name(),
             stage: record.stage,
-            function: record.function.clone().unwrap_or_else(|| "main".into()),
+            function: record.function.as_deref().unwrap_or("main").into(),
             profile,
             compiler_flags,
             patch_size: Some(record.input_vertices).filter(|&size| size != 0 && record.stage != Stage::Geometry),
@@ -214,8 +221,8 @@ impl Manifest {
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct SpecializationConstant {
     id: u32,
-    name: String,
-    macro_name: Option<String>,
+    name: SmolStr,
+    macro_name: Option<SmolStr>,
 }
 
 impl SpecializationConstant {

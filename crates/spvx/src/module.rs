@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use spvx_ir::Binary;
+use spvx_ir::{Binary, Sorting};
 
 use crate::reflect::{ConstantValue, EntryPointId, Reflection, reflect};
 use crate::{
@@ -32,7 +32,7 @@ pub struct Module {
 impl Module {
     fn new(ir: spvx_ir::Module) -> Self {
         let mut by_name = Vec::from_iter(0..ir.entry_points.len());
-        by_name.sort_unstable_by_key(|&index| ir.text(ir.entry_points[index].name));
+        by_name.order_by(|&index| ir.text(ir.entry_points[index].name));
         Self { ir, by_name }
     }
 

@@ -1,11 +1,13 @@
 //! The manifest's entries: one for each thing that a host binds.
 
 use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
 use spvx_ir::ResourceKind as Declared;
 use spvx_lower::interface::{StandIn, Supplied};
 use spvx_lower::slots::ImageShape;
 
 use crate::record::Record;
+use crate::text::joined;
 use crate::{PlainUniform, SlotClass, Target};
 
 /// What a host binds to a [`Resource`].
@@ -102,7 +104,7 @@ struct Descriptor {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Resource {
-    name: String,
+    name: SmolStr,
     kind: ResourceKind,
     descriptor: Option<Descriptor>,
     class: Option<SlotClass>,
@@ -112,7 +114,7 @@ pub struct Resource {
     count: Option<u32>,
     size: Option<u64>,
     dimension: Option<&'static str>,
-    image_type: Option<String>,
+    image_type: Option<SmolStr>,
     is_comparison: bool,
     stride: Option<u32>,
     sampler_slot: Option<u32>,
@@ -270,10 +272,13 @@ impl Resource {
 /// The entries of a program, given those of its stages. A plain uniform is used if any stage uses it.
 pub(crate) fn merge<'a>(of_stages: impl Iterator<Item = &'a Resource>) -> Vec<Resource> {
     let (mut merged, mut uses) = (Vec::new(), Vec::new());
+    let mut by_name = FxHashMap::<&str, Vec<usize>>::default();
     for resource in of_stages {
         let mut shared = Resource { constant_register: None, result_ids: (None, None), ..resource.clone() };
         let own_uses: Vec<bool> = shared.uniforms.iter_mut().map(PlainUniform::forget_stage).collect();
-        let index = merged.iter().position(|earlier| *earlier == shared).unwrap_or_else(|| {
+        let namesakes = by_name.entry(&resource.name).or_default();
+        let index = namesakes.iter().copied().find(|&earlier| merged[earlier] == shared).unwrap_or_else(|| {
+            namesakes.push(merged.len());
             merged.push(shared);
             merged.len() - 1
         });
@@ -319,7 +324,7 @@ pub(crate) fn list(record: &Record) -> Vec<Resource> {
             count: (resource.count != 0).then_some(resource.count),
             size: (resource.size != 0).then(|| resource.size.checked_next_multiple_of(16).unwrap_or(u64::MAX)),
             dimension: resource.image.map(|image| ImageShape::of(image).dimension),
-            image_type: resource.image.map(|image| ImageShape::of(image).to_string()),
+            image_type: resource.image.map(|image| joined(&ImageShape::of(image).pieces())),
             is_comparison: sampler.unwrap_or(resource).compares,
             stride: match resource.form {
                 Some(spvx_lower::interface::BufferForm::Structured { stride }) => Some(stride),
@@ -345,15 +350,16 @@ pub(crate) fn list(record: &Record) -> Vec<Resource> {
         }
     };
     // The host binds nothing for memory that addresses reach or that a task passes on, nor for the uniform that is meant to stay zero.
-    record
+    let mut entries = Vec::with_capacity(record.resources.len());
+    let bound = record
         .named_resources()
         .enumerate()
         .filter(|(_, (resource, _))| {
             !is_merged(resource) && !matches!(resource.kind, Declared::Addressed | Declared::TaskBlock)
         })
-        .filter(|(_, (resource, _))| resource.supplied != Some(Supplied::Zero))
-        .map(entry)
-        .collect()
+        .filter(|(_, (resource, _))| resource.supplied != Some(Supplied::Zero));
+    entries.extend(bound.map(entry));
+    entries
 }
 
 fn form(stand_in: StandIn) -> Option<ResourceForm> {

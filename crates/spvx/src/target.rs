@@ -82,6 +82,13 @@ impl Target {
         names.iter().copied().filter_map(language).map(Self)
     }
 
+    pub(crate) fn is_webgl(self) -> bool {
+        cfg_select! {
+            feature = "glsl" => matches!(self.0, Language::Glsl(Version::Web(_))),
+            _ => false,
+        }
+    }
+
     pub(crate) fn is_vulkan(self) -> bool {
         cfg_select! {
             feature = "glsl" => self.0 == Language::Glsl(Version::Vulkan),
@@ -125,14 +132,14 @@ impl Target {
     }
 
     /// The name of a scalar, vector or matrix type in the target's language. Any other type gives `struct`.
-    pub(crate) fn type_name(self, ty: spvx_ir::Type) -> String {
-        match self.0 {
+    pub(crate) fn type_name(self, ty: spvx_ir::Type) -> smol_str::SmolStr {
+        crate::text::joined(&match self.0 {
             #[cfg(feature = "glsl")]
             Language::Glsl(version) if ty.is_numeric() => spvx_glsl::type_name(ty, version),
             #[cfg(feature = "hlsl")]
             Language::Hlsl(model) if ty.is_numeric() => spvx_hlsl::type_name(ty, model),
-            _ => "struct".into(),
-        }
+            _ => ["struct", "", ""],
+        })
     }
 
     pub(crate) fn is_hlsl(self) -> bool {

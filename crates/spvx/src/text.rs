@@ -1,7 +1,12 @@
-//! Makes text from a module safe to show in a terminal or a log.
+//! Builds the texts of messages and manifests, and makes text from a module safe to show in a terminal or a log.
+
+use smol_str::{SmolStr, SmolStrBuilder};
 
 /// `text` on one line, with nothing that moves the cursor or reorders what follows.
 pub(crate) fn printable(text: &str) -> String {
+    if text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~')) {
+        return text.into();
+    }
     text.chars().filter_map(printable_character).collect()
 }
 
@@ -21,6 +26,13 @@ pub(crate) fn list(mut items: impl Iterator<Item = String>, most: usize) -> Stri
         0 => shown,
         more => format!("{shown} and {more} more"),
     }
+}
+
+/// The pieces as one text, which needs no allocation if it is short.
+pub(crate) fn joined(pieces: &[&str]) -> SmolStr {
+    let mut text = SmolStrBuilder::new();
+    pieces.iter().filter(|piece| !piece.is_empty()).for_each(|piece| text.push_str(piece));
+    text.finish()
 }
 
 /// The message that stands for `count` like it.

@@ -45,7 +45,7 @@ pub fn translate_words(words: &[u32], options: &Options) -> Result<Translation, 
 
 /// Translates as [`translate`] does, with working memory that the caller owns.
 ///
-/// It holds as much as the largest module so far has needed, until it is dropped. Give each thread its own.
+/// It holds at most as much as the largest module so far has needed, until it is dropped. Give each thread its own.
 ///
 /// ```
 /// # let shaders = [&std::fs::read("samples/lighting.frag.spv")?];
@@ -83,22 +83,24 @@ impl Translator {
     /// As for [`translate`]. The translator stays usable.
     pub fn translate(&mut self, bytes: &[u8], options: &Options) -> Result<Translation, Error> {
         let binary = read(bytes, self.limits)?;
-        let mut module = spvx_ir::Module::decode_in(&binary, &mut self.decoding)
-            .map_err(|error| Error::from_ir(&error, Some(&binary)))?;
+        let module = self.decode(&binary)?;
+        // The module has been rewritten by the time it is refused, so each further attempt decodes it again.
+        self.run(module, options).map_err(|error| {
+            advice::complete(error, options, |other| self.decode(&binary).and_then(|module| self.run(module, other)))
+        })
+    }
+
+    #[inline(always)]
+    fn decode(&mut self, binary: &Arc<Binary>) -> Result<spvx_ir::Module, Error> {
+        spvx_ir::Module::decode_in(binary, &mut self.decoding).map_err(|error| Error::from_ir(&error, Some(binary)))
+    }
+
+    #[inline(always)]
+    fn run(&mut self, mut module: spvx_ir::Module, options: &Options) -> Result<Translation, Error> {
         let entry = entry_point::select(&mut module, options);
         let translation = entry.and_then(|entry| back_end::run(&mut module, entry, options, &mut self.printing));
         self.decoding.recycle(module);
-        translation.map_err(|error| self.advise(error, &binary, options))
-    }
-
-    /// The module has been rewritten by now, so each further attempt decodes it again.
-    #[cold]
-    fn advise(&mut self, error: Error, binary: &Arc<Binary>, options: &Options) -> Error {
-        advice::complete(error, options, |other| {
-            let mut module = spvx_ir::Module::decode(binary).map_err(|error| Error::from_ir(&error, None))?;
-            let entry = entry_point::select(&mut module, other)?;
-            back_end::run(&mut module, entry, other, &mut self.printing)
-        })
+        translation
     }
 }
 

@@ -11,7 +11,7 @@ use spvx_stress::{memory_allowance, read_modules, shapes};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Comma-separated: targets, cross, link, reflect, inspect, repair, entry-points, bindings, rules, edit or variant
+    /// Comma-separated: targets, cross, link, check, reflect, inspect, repair, entry-points, bindings, rules, edit or variant
     /// [default: glsl450, hlsl60, and what the shape is made to strain]
     #[arg(long, value_delimiter = ',')]
     work: Vec<String>,
@@ -88,7 +88,12 @@ pub fn perform(work: &str, bytes: &[u8]) -> Result<(), spvx::Error> {
     match work {
         "reflect" => module()?.reflect().map(drop),
         "inspect" => module()?.inspect(&for_target("glsl450")).map(|found| drop((found.to_text(), found.to_html("")))),
-        "link" => spvx::link(module()?.entry_points().take(1), &options("glsl330")).map(drop),
+        "link" => {
+            let module = module()?;
+            let link = |target| spvx::link(module.entry_points().take(1), &options(target)).map(drop);
+            link("hlsl60").and(link("glsl330"))
+        }
+        "check" => module()?.check(&options("hlsl50")).map(drop),
         "repair" => spvx::repair(bytes, &spvx::RepairOptions::new().with_reorder(true)).map(drop),
         "cross" => spvx::translate(bytes, &options("glsl450").with_cross_option(CrossOption::Interface)).map(read),
         "entry-points" => {

@@ -11,14 +11,14 @@ use std::{fs, panic, thread};
 use anyhow::{Result, bail, ensure};
 use clap::Parser;
 use fastrand::Rng;
-use peak_alloc::PeakAlloc;
+use peakmem_alloc::{PeakMemAlloc, PeakMemAllocTrait};
 use spvx::Module;
 use spvx_stress::{STACK_BYTES, damage, exercise, on_small_stack, read_modules, shapes};
 
 use crate::growth::perform;
 
 #[global_allocator]
-static MEMORY: PeakAlloc = PeakAlloc;
+static MEMORY: PeakMemAlloc<std::alloc::System> = PeakMemAlloc::system();
 
 const MAX_TIME: Duration = Duration::from_secs(5);
 const MAX_MEMORY: usize = 1 << 30;
@@ -73,9 +73,9 @@ fn main() -> Result<()> {
 
 /// The time and the most memory that `work` takes, beyond what was in use before.
 fn cost<T>(work: impl FnOnce() -> T) -> (T, Duration, usize) {
-    MEMORY.reset_peak_usage();
-    let (before, start) = (MEMORY.current_usage(), Instant::now());
-    (work(), start.elapsed(), MEMORY.peak_usage().saturating_sub(before))
+    MEMORY.reset_peak_memory();
+    let start = Instant::now();
+    (work(), start.elapsed(), MEMORY.get_peak_memory())
 }
 
 fn run_damaged(modules: Vec<(String, Vec<u8>)>, seeds: std::ops::Range<u64>) -> Result<()> {

@@ -212,7 +212,7 @@ shapes! {
         code: each(n, "%v# = OpLoad %float %g#\nOpStore %output %v#\n"),
         ..Parts::default()
     },
-    "textures" for "cross" "bindings" => |n| Parts {
+    "textures" for "cross" "bindings" "link" "check" => |n| Parts {
         decorations: each(n, "OpDecorate %g# DescriptorSet 1\nOpDecorate %g# Binding #\n"),
         globals: format!(
             "%image = OpTypeImage %float 2D 0 0 0 1 Unknown\n%sampled = OpTypeSampledImage %image\n%uniform = OpTypePointer UniformConstant %sampled\n%origin = OpConstantNull %vec4\n{}",
@@ -221,7 +221,7 @@ shapes! {
         code: each(n, "%s# = OpLoad %sampled %g#\n%t# = OpImageSampleImplicitLod %vec4 %s# %origin\n%v# = OpCompositeExtract %float %t# 0\nOpStore %output %v#\n"),
         ..Parts::default()
     },
-    "buffers" for "bindings" "rules" => |n| buffers(n, 0),
+    "buffers" for "bindings" "rules" "link" "essl100" => |n| buffers(n, 0),
     "moved-buffers" => |n| buffers(n, 1),
     "shared-blocks" => |n| Parts {
         decorations: format!(

@@ -1,19 +1,18 @@
 //! Memory stays in proportion to the module. One test does it all, since the allocator counts for every thread.
 
-use peak_alloc::PeakAlloc;
+use peakmem_alloc::{PeakMemAlloc, PeakMemAllocTrait};
 use spvx::{ErrorKind, Options};
 use spvx_stress::{memory_allowance, on_large_stack, shapes};
 
 #[global_allocator]
-static MEMORY: PeakAlloc = PeakAlloc;
+static MEMORY: PeakMemAlloc<std::alloc::System> = PeakMemAlloc::system();
 
 fn peak(bytes: &[u8], target: &str) -> usize {
     let options = Options::new(target.parse().unwrap()).with_entry_point("main");
-    MEMORY.reset_peak_usage();
-    let before = MEMORY.current_usage();
+    MEMORY.reset_peak_memory();
     let outcome = on_large_stack(|| spvx::translate(bytes, &options).map(drop)).unwrap();
     assert!(!outcome.is_err_and(|error| matches!(error.kind(), ErrorKind::Invalid | ErrorKind::Internal)));
-    MEMORY.peak_usage() - before
+    MEMORY.get_peak_memory()
 }
 
 #[test]
@@ -29,6 +28,11 @@ fn memory_stays_in_proportion_to_the_module() {
         for shape in shapes::ALL {
             let bytes = shape.module(1500);
             assert!(peak(&bytes, target) <= memory_allowance(bytes.len()), "{} on {target}", shape.name);
+        }
+        // At the smaller size, the fixed part of the allowance would hide what these take.
+        for shape in ["textures", "deep-types", "huge-array"] {
+            let bytes = shapes::module(shape, 15_000);
+            assert!(peak(&bytes, target) <= memory_allowance(bytes.len()), "{shape} on {target}");
         }
     }
 }

@@ -121,7 +121,7 @@ export interface NamedOptions {
   extensions?: readonly string[];
   /** The stage that reads the outputs, where stages link by name: tesc, geom or frag. */
   nextStage?: Stage;
-  /** Declare uniform buffers as `blocks` (the default), as `loose` uniforms, or as one `flat` vec4 array. Only in GLSL. */
+  /** Declare uniform buffers as `blocks` (the default), as `loose` uniforms, or as one `flat` array of vectors. Only in GLSL. */
   uniformBlocks?: UniformBlocks;
   /** Declare the push constants as `blocks`, `loose` or `flat`, whatever form uniform buffers have. Only in GLSL. */
   pushConstants?: UniformBlocks;

@@ -19,7 +19,7 @@ pub struct Buffers {
     decorations: Vec<Decoration>,
     types: Types,
     globals: Vec<Global>,
-    insts: PrimaryMap<Value, Inst>,
+    insts: Vec<Inst>,
     args: Vec<Value>,
     literals: Vec<u32>,
     uncommon: Vec<Value>,
@@ -40,8 +40,6 @@ impl Buffers {
     pub(super) fn empty_module(&mut self, binary: Arc<Binary>) -> Module {
         let words = binary.words().len();
         self.types.reset((words / 128 + 16).min(256));
-        self.insts.clear();
-        self.insts.reserve(words / 4 + 96);
         Module {
             binary,
             decorations: emptied(&mut self.decorations, words / 64 + 32),
@@ -57,7 +55,7 @@ impl Buffers {
             has_common_heap_stride: false,
             is_plainly_sound: false,
             defaults: Default::default(),
-            insts: take(&mut self.insts),
+            insts: emptied(&mut self.insts, words / 4 + 96),
             shared_values: 0,
             args: emptied(&mut self.args, words / 32 + 32),
             // Few small modules have a list that needs this pool.

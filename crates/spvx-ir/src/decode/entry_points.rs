@@ -5,7 +5,7 @@ use spirv::{ExecutionMode, ExecutionModel, Op as Spv};
 
 use super::Decoder;
 use super::ids::{Def, bad_id};
-use crate::{EntryPoint, Error, Function, Mode, Op, RawInstruction, Result, Stage, Type, Value};
+use crate::{EntryPoint, Error, Function, Mode, Op, RawInstruction, Result, Sorting, Stage, Type, Value};
 
 impl Decoder<'_> {
     pub(super) fn entry_points(&mut self) -> Result<()> {
@@ -13,7 +13,7 @@ impl Decoder<'_> {
         deferred.iter().filter(|raw| raw.is(Spv::EntryPoint)).try_for_each(|&raw| self.entry_point(raw))?;
         let mut by_function: SmallVec<[(Function, usize); 4]> =
             self.module.entry_points.iter().map(|entry| entry.function).zip(0..).collect();
-        by_function.sort_unstable();
+        by_function.order();
         let mut modes = 0;
         for &raw in deferred.iter().filter(|raw| !raw.is(Spv::EntryPoint)) {
             let function = self.entry_function(raw, raw.word(0)?)?;

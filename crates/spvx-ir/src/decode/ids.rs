@@ -209,7 +209,7 @@ impl Decoder<'_> {
             let name = slot.name;
             return self.define_pending(raw, id, Inst { name, ..inst });
         }
-        slot.def = Def::Value(self.module.insts.next_key());
+        slot.def = Def::Value(self.module.next_value());
         let slot = *slot;
         Ok(self.add_described(id, slot, inst))
     }

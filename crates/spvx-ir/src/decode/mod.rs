@@ -80,7 +80,13 @@ impl Module {
         }
         decoder.finish()?;
         decoder.module.is_plainly_sound = soundness::is_plainly_sound(&decoder.module);
-        (buffers.slots, buffers.annotations, buffers.body) = (decoder.ids.dense, decoder.annotations, decoder.body);
+        // For a large module, a lower peak of memory matters more than the time to allocate again.
+        if 4 * words < crate::LARGE_BUFFER {
+            (buffers.slots, buffers.annotations, buffers.body) = (decoder.ids.dense, decoder.annotations, decoder.body);
+        } else {
+            decoder.module.insts.shrink_to(decoder.module.value_count() * 5 / 4);
+            decoder.module.decorations.shrink_to_fit();
+        }
         decoder.module.names = decoder.names.finish();
         Ok(decoder.module)
     }

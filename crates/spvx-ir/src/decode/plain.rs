@@ -92,7 +92,7 @@ impl Decoder<'_> {
     fn define_plainly(&mut self, ty: u32, id: u32, inst: Inst) -> Option<Value> {
         let ty = self.declared_type(ty)?;
         let slot = self.ids.dense.get_mut(id as usize).filter(|slot| matches!(slot.def, Def::Undefined) && id != 0)?;
-        slot.def = Def::Value(self.module.insts.next_key());
+        slot.def = Def::Value(self.module.next_value());
         let slot: Slot = *slot;
         Some(self.add_described(id, slot, Inst { ty, ..inst }))
     }

@@ -20,8 +20,13 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     if c.can(Capabilities::GENERAL_LOOPS) {
         return Ok(());
     }
-    c.rewrite_all(|c, inst| c.until_legal(inst, &|_, _| true, &mut visit))
+    let resources = c.interface.resources.iter().rev().filter(|_| c.entry.stage == Stage::Vertex);
+    let uniforms = resources.map(|resource| (resource.variable, resource.form.is_some())).collect();
+    c.rewrite_all(|c, inst| c.until_legal(inst, &|_, _| true, &mut |c, inst| visit(c, inst, &uniforms)))
 }
+
+/// The resources of a vertex shader, each with whether it is a buffer.
+type Uniforms = rustc_hash::FxHashMap<Value, bool>;
 
 fn is_allowed(c: &Cursor<'_>, index: Value, depth: u32) -> bool {
     match c.op(index) {
@@ -56,19 +61,18 @@ fn copy_of(c: &mut Cursor<'_>, index: Value) -> Value {
 }
 
 /// How many indices at the start of a path from `root` may be any expression.
-fn free_indices(c: &Cursor<'_>, root: Value) -> usize {
+fn free_indices(c: &Cursor<'_>, root: Value, uniforms: &Uniforms) -> usize {
     // Direct3D 9 keeps a table in the same registers as the uniforms.
     if c.entry.stage == Stage::Vertex && c.can(Capabilities::ANY_UNIFORM_INDEX) && c.has(root, Flags::TABLE) {
         return 1;
     }
-    let resource = c.interface.resources.iter().find(|resource| resource.variable == root);
-    match resource.filter(|_| c.entry.stage == Stage::Vertex) {
+    match uniforms.get(&root) {
         // The target has no shared memory at all. Leave the access alone, so that the shader is refused for that
         // reason.
         _ if c.memory(root) == spvx_ir::Memory::Shared => usize::MAX,
         Some(_) if c.can(Capabilities::ANY_UNIFORM_INDEX) => usize::MAX,
         // Each member of a block is a uniform of its own.
-        Some(resource) => 1 + usize::from(resource.form.is_some() && c.types.is_struct(c.pointee(root))),
+        Some(&is_buffer) => 1 + usize::from(is_buffer && c.types.is_struct(c.pointee(root))),
         None => 0,
     }
 }
@@ -83,7 +87,7 @@ fn is_searched_by_compiler(c: &Cursor<'_>, place: &Place) -> bool {
         && c.types.leaf_count(ty) <= MAX_COMPILER_SEARCH
 }
 
-fn visit(c: &mut Cursor<'_>, inst: Value) -> Result<Step> {
+fn visit(c: &mut Cursor<'_>, inst: Value, uniforms: &Uniforms) -> Result<Step> {
     let op = c.op(inst);
     if op == Op::AccessChain {
         for position in 1..c.args(inst).len() {
@@ -102,7 +106,7 @@ fn visit(c: &mut Cursor<'_>, inst: Value) -> Result<Step> {
             continue;
         }
         let place = c.place(pointer);
-        let mut bound = free_indices(c, place.root)..place.path.len();
+        let mut bound = free_indices(c, place.root, uniforms)..place.path.len();
         if op == Op::Load && is_searched_by_compiler(c, &place) {
             continue;
         }

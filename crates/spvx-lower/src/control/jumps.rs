@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 use spvx_analysis::calls::Behaviour;
-use spvx_ir::{ControlHint, Effects, Function, Op, Result, Type, Value};
+use spvx_ir::{ControlHint, Effects, Function, Op, Result, Sorting, Type, Value};
 
 use crate::rewrite::{Cursor, Step};
 use crate::target::{Capabilities, Workarounds};
@@ -109,7 +109,7 @@ pub(super) fn forward_jumps(c: &mut Cursor<'_>, function: Function) -> Result<()
     if resets.is_empty() {
         return Ok(());
     }
-    resets.sort_by_key(|&(position, _)| position);
+    resets.order_by(|&(position, _)| position);
     let mut resets = resets.into_iter().peekable();
     c.rewrite_where(function, &|c, inst| c.op(inst).opens_construct(), |c, _| {
         while let Some((_, flag)) = resets.next_if(|&(at, _)| at == c.position) {

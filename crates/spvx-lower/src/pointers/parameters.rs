@@ -8,7 +8,7 @@
 use cranelift_entity::SecondaryMap;
 use spirv::StorageClass;
 use spvx_analysis::assignment::{Direction, direction};
-use spvx_ir::{Effects, Flags, Function, Op, Result, Type, Value};
+use spvx_ir::{Effects, Flags, Function, Op, Result, Sorting, Type, Value};
 
 use crate::rewrite::{Cursor, Step};
 use crate::target::Capabilities;
@@ -90,7 +90,7 @@ fn pass_variables_directly(c: &mut Cursor<'_>, function: Function, uses: &mut Se
         }
     }
     if !removed.is_empty() {
-        removed.sort_unstable();
+        removed.order();
         body.retain(|inst| removed.binary_search(inst).is_err());
     }
     c.module.functions[function].body = body;

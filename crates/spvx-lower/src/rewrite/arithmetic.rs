@@ -118,6 +118,10 @@ impl Cursor<'_> {
         if ty.lanes() == lanes {
             return value;
         }
+        if lanes < ty.lanes() {
+            let op = if lanes == 1 { Op::CompositeExtract } else { Op::Swizzle };
+            return self.emit_with(op, ty.with_lanes(lanes), &[value], &[0, 1, 2][..lanes as usize]);
+        }
         let mut parts = self.lanes(value);
         parts.resize(lanes as usize, self.zero(ty.component()));
         self.vector(&parts)

@@ -5,7 +5,7 @@ use std::mem;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use spvx_analysis::calls::CallGraph;
-use spvx_ir::{Flags, Function, FunctionDef, Op, Result, Type, Value};
+use spvx_ir::{Flags, Function, FunctionDef, Op, Result, Sorting, Type, Value};
 
 use super::{Cursor, Step};
 
@@ -16,7 +16,7 @@ impl Cursor<'_> {
             return Ok(());
         }
         let mut support: SmallVec<[Function; 8]> = self.support.values().copied().collect();
-        support.sort_unstable();
+        support.order();
         if !self.functions.iter().filter(|function| support.binary_search(function).is_err()).eq(self.calls.order()) {
             return self.summarize_calls();
         }
@@ -101,6 +101,26 @@ impl Cursor<'_> {
         let function = self.add_function(def);
         self.support.insert(key, function);
         self.call(function, &args)
+    }
+
+    /// Calls a support function that assigns all of `variable`. It is built on first use for each type.
+    pub fn support_procedure(
+        &mut self,
+        name: &'static str,
+        variable: Value,
+        body: impl FnOnce(&mut Self, Value) -> Result<()>,
+    ) -> Result<()> {
+        let key = (name, self.ty(variable));
+        if !self.support.contains_key(&key) {
+            let parameter_name = self.add_name("result");
+            let parameter = self.unplaced(Op::Parameter, self.ty(variable), parameter_name);
+            self[parameter].flags |= Flags::COPY_OUT;
+            let function = self.add_procedure(name, |c| body(c, parameter))?;
+            self.module.functions[function].parameters.push(parameter);
+            self.support.insert(key, function);
+        }
+        self.call(self.support[&key], &[variable]);
+        Ok(())
     }
 
     /// Emits a copy of `body` with local variables of its own. `copies` maps each original value to its replacement,

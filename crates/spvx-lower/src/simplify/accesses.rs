@@ -1,7 +1,6 @@
 //! Where a function loads and stores each of its local variables, and which of those accesses can reach each other.
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use cranelift_entity::SecondaryMap;
 use smallvec::SmallVec;
 use spvx_ir::{Effects, Flags, Function, Module, Name, Op, Traits, Value};
 
@@ -34,7 +33,7 @@ pub(super) struct Access {
 pub(super) struct Variable {
     pub loads: SmallVec<[Access; 2]>,
     pub stores: SmallVec<[Access; 2]>,
-    /// Whether something other than a plain load or store uses it.
+    /// Whether it holds more than numbers, or something other than a plain load or store uses it.
     escapes: bool,
 }
 
@@ -81,8 +80,13 @@ pub(super) struct Jump {
     target: u32,
 }
 
+/// The accesses of one function at a time. Its memory serves for the next.
+#[derive(Default)]
 pub(super) struct Accesses {
-    pub variables: IndexMap<Value, Variable, FxBuildHasher>,
+    /// In the order of their first uses.
+    variables: Vec<(Value, Variable)>,
+    /// For each of `variables`, one more than its index there.
+    places: SecondaryMap<Value, u32>,
     /// The first construct and the first arm stand for the whole function.
     constructs: Vec<Construct>,
     arms: Vec<Arm>,
@@ -92,8 +96,7 @@ pub(super) struct Accesses {
 }
 
 impl Accesses {
-    pub fn of(module: &Module, function: Function) -> Self {
-        let body = &module.functions[function].body;
+    pub fn find(&mut self, module: &Module, function: Function) -> &mut Self {
         let whole = Construct {
             op: Op::Once,
             start: 0,
@@ -104,23 +107,17 @@ impl Accesses {
             innermost_loop: 0,
             has_continue: false,
         };
-        let mut this = Self {
-            variables: IndexMap::with_capacity_and_hasher(14.max(body.len() / 8), FxBuildHasher),
-            constructs: Vec::with_capacity(16),
-            arms: Vec::with_capacity(16),
-            jumps: Vec::new(),
-            stretches: Vec::with_capacity(32),
-        };
-        this.constructs.push(whole);
-        this.arms.push(Arm { start: 0, end: u32::MAX, construct: 0 });
-        this.stretches.push((0, 0));
+        self.clear(module);
+        self.constructs.push(whole);
+        self.arms.push(Arm { start: 0, end: u32::MAX, construct: 0 });
+        self.stretches.push((0, 0));
         let (mut arm, mut stretch, mut open) = (0, 0, SmallVec::new());
-        for (position, &inst) in (0..).zip(body) {
+        for (position, &inst) in (0..).zip(&module.functions[function].body) {
             match module.op(inst) {
                 op @ (Op::Load | Op::Store) => {
                     let (pointer, root) = (module.arg(inst, 0), module.root(module.arg(inst, 0)));
                     if module.op(root) == Op::Local {
-                        let variable = this.variables.entry(root).or_default();
+                        let variable = self.entry(module, root);
                         variable.escapes |= module.has(inst, Flags::VOLATILE);
                         let list = if op == Op::Load { &mut variable.loads } else { &mut variable.stores };
                         list.push(Access { inst, position, stretch, arm, is_whole: pointer == root });
@@ -128,20 +125,68 @@ impl Accesses {
                 }
                 op if op == Op::AccessChain || op.is_arithmetic() => {}
                 op if op.has(Effects::CONTROL) => {
-                    arm = this.note_control(module, inst, (position, stretch), arm, &mut open);
+                    arm = self.note_control(module, inst, (position, stretch), arm, &mut open);
                     stretch += 1;
-                    this.stretches.push((position + 1, arm));
+                    self.stretches.push((position + 1, arm));
                 }
                 _ => {
                     let roots = module.args(inst).iter().map(|&arg| module.root(arg));
                     for root in roots.filter(|&root| module.op(root) == Op::Local) {
-                        this.variables.entry(root).or_default().escapes = true;
+                        self.entry(module, root).escapes = true;
                     }
                 }
             }
         }
-        this.variables.retain(|&variable, own| !own.escapes && is_plain(module, variable));
-        this
+        self
+    }
+
+    fn clear(&mut self, module: &Module) {
+        if self.constructs.is_empty() {
+            self.places.resize(module.value_count());
+            self.variables.reserve(16);
+            self.stretches.reserve(32);
+        }
+        self.variables.drain(..).for_each(|(variable, _)| self.places[variable] = 0);
+        self.constructs.clear();
+        self.arms.clear();
+        self.jumps.clear();
+        self.stretches.clear();
+    }
+
+    #[inline]
+    fn entry(&mut self, module: &Module, variable: Value) -> &mut Variable {
+        let place = &mut self.places[variable];
+        if *place == 0 {
+            self.variables.push((variable, Variable { escapes: !is_plain(module, variable), ..Variable::default() }));
+            *place = self.variables.len() as u32;
+        }
+        &mut self.variables[*place as usize - 1].1
+    }
+
+    /// The variables that hold only numbers, and that only plain loads and stores use.
+    pub fn variables(&self) -> impl Iterator<Item = (Value, &Variable)> {
+        self.variables.iter().filter(|(_, own)| !own.escapes).map(|(variable, own)| (*variable, own))
+    }
+
+    /// The accesses of one of [`Self::variables`].
+    pub fn of(&self, variable: Value) -> Option<&Variable> {
+        let (_, own) = &self.variables[self.places[variable].checked_sub(1)? as usize];
+        (!own.escapes).then_some(own)
+    }
+
+    /// Makes the accesses of `source` those of `target`, and forgets the store at `copy`.
+    pub fn join(&mut self, source: Value, target: Value, copy: Access) {
+        let from = std::mem::take(&mut self.variables[self.places[source] as usize - 1].1);
+        let to = &mut self.variables[self.places[target] as usize - 1].1;
+        to.stores.retain(|store| store.inst != copy.inst);
+        for (list, mut more) in [(&mut to.loads, from.loads), (&mut to.stores, from.stores)] {
+            if more.len() > list.len() {
+                std::mem::swap(list, &mut more);
+            }
+            for access in more {
+                list.insert(list.partition_point(|own| own.position < access.position), access);
+            }
+        }
     }
 
     /// Gives the arm that the code after `inst` is in. `open` has the label and the index of each open construct.

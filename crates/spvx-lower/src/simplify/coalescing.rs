@@ -14,23 +14,21 @@ use crate::rewrite::{Cursor, Step};
 /// The most accesses that a joined variable may have. Joining takes time in proportion to them.
 const MAX_ACCESSES: usize = 128;
 
-pub(super) fn run(c: &mut Cursor<'_>, function: Function) -> Result<bool> {
-    let body = &c.module.functions[function].body;
+pub(super) fn run(c: &mut Cursor<'_>, function: Function, accesses: &mut Accesses) -> Result<bool> {
+    let body = (0..).zip(c.module.functions[function].body.iter().copied());
+    let mut copies: Vec<_> = body.filter(|&(_, inst)| copied(c, inst).is_some()).collect();
     // With zeroed variables, even a variable that nothing has written has a value to keep.
-    if c.target.options.zeroed_variables || !body.iter().any(|&inst| copied(c, inst).is_some()) {
+    if c.target.options.zeroed_variables || copies.is_empty() {
         return Ok(false);
     }
-    let mut accesses = Accesses::of(c, function);
-    let mut copies: Vec<Access> = accesses.variables.values().flat_map(|own| &own.stores).copied().collect();
-    copies.retain(|store| copied(c, store.inst).is_some());
-    copies.sort_unstable_by_key(|copy| copy.position);
-    copies.retain(|&copy| {
-        let load = c.arg(copy.inst, 1);
-        let (source, target) = (c.resolve(c.arg(load, 0)), c.resolve(c.arg(copy.inst, 0)));
-        let can_join = source != target && can_join(c, &accesses, source, target, copy).is_some();
-        can_join.then(|| join(c, &mut accesses, source, target, copy)).is_some()
+    accesses.find(c, function);
+    copies.retain(|&(position, inst)| {
+        let (copy, load) = (accesses.at(inst, position), c.arg(inst, 1));
+        let (source, target) = (c.resolve(c.arg(load, 0)), c.resolve(c.arg(inst, 0)));
+        let can_join = source != target && can_join(c, accesses, source, target, copy).is_some();
+        can_join.then(|| join(c, accesses, source, target, copy)).is_some()
     });
-    let mut joined = copies.iter().map(|copy| copy.inst).peekable();
+    let mut joined = copies.iter().map(|&(_, inst)| inst).peekable();
     let is_store = |c: &Cursor<'_>, inst| c.op(inst) == Op::Store;
     if !copies.is_empty() {
         c.rewrite_where(function, &is_store, |_, store| {
@@ -49,7 +47,7 @@ fn copied(c: &Cursor<'_>, inst: Value) -> Option<Value> {
 /// Whether `source` can be kept in `target` all along. It can if its life ends at `copy`, and nothing needs the old value
 /// of `target` during that life.
 fn can_join(c: &Cursor<'_>, accesses: &Accesses, source: Value, target: Value, copy: Access) -> Option<()> {
-    let (from, to) = (accesses.variables.get(&source)?, accesses.variables.get(&target)?);
+    let (from, to) = (accesses.of(source)?, accesses.of(target)?);
     let count = |own: &Variable| own.loads.len() + own.stores.len();
     let is_alike = c.has(source, Flags::RELAXED_PRECISION) == c.has(target, Flags::RELAXED_PRECISION);
     (is_alike && is_temporary(c, source) && count(from) + count(to) <= MAX_ACCESSES).then_some(())?;
@@ -99,13 +97,7 @@ fn can_join(c: &Cursor<'_>, accesses: &Accesses, source: Value, target: Value, c
 }
 
 fn join(c: &mut Cursor<'_>, accesses: &mut Accesses, source: Value, target: Value, copy: Access) {
-    let from = std::mem::take(&mut accesses.variables[&source]);
-    let to = &mut accesses.variables[&target];
-    to.stores.retain(|store| store.inst != copy.inst);
-    for (list, more) in [(&mut to.loads, from.loads), (&mut to.stores, from.stores)] {
-        list.extend(more);
-        list.sort_unstable_by_key(|access| access.position);
-    }
+    accesses.join(source, target, copy);
     if c[target].name == Name::NONE {
         c[target].name = c[source].name;
     }

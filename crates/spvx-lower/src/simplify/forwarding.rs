@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use spvx_ir::{Function, Op, Path, Result, Value};
 
 use super::accesses::{Access, Accesses, Variable, between, is_temporary};
-use super::sweep::{self, Marks};
+use super::{Workspace, sweep};
 use crate::rewrite::{Cursor, Step};
 
 /// One change may open the way for another, as when a copy of a copy turns out to be the variable's own value.
@@ -29,15 +29,15 @@ enum Change {
     Remove,
 }
 
-pub(super) fn run(c: &mut Cursor<'_>, function: Function, marks: &mut Marks) -> Result<()> {
-    sweep::run(c, function, marks);
+pub(super) fn run(c: &mut Cursor<'_>, function: Function, space: &mut Workspace) -> Result<()> {
+    sweep::run(c, function, &mut space.used);
     let is_long = c.module.functions[function].body.len() > LONG_FUNCTION;
     for _ in 0..if is_long { 1 } else { MAX_ROUNDS } {
-        let (accesses, mut changes) = (Accesses::of(c, function), FxHashMap::default());
-        for (&variable, own) in &accesses.variables {
-            find_updates(c, &accesses, own, &mut changes);
+        let (accesses, mut changes) = (&*space.accesses.find(c, function), FxHashMap::default());
+        for (variable, own) in accesses.variables() {
+            find_updates(c, accesses, own, &mut changes);
             if is_temporary(c, variable) {
-                find_forwarded(c, &accesses, own, &mut changes);
+                find_forwarded(c, accesses, own, &mut changes);
             }
         }
         if changes.is_empty() {
@@ -46,7 +46,7 @@ pub(super) fn run(c: &mut Cursor<'_>, function: Function, marks: &mut Marks) -> 
         let is_changed =
             |c: &Cursor<'_>, inst| matches!(c.op(inst), Op::Load | Op::Store) && changes.contains_key(&inst);
         c.rewrite_where(function, &is_changed, |c, inst| Ok(apply(c, inst, changes[&inst])))?;
-        sweep::run(c, function, marks);
+        sweep::run(c, function, &mut space.used);
     }
     Ok(())
 }

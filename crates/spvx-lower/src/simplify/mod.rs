@@ -26,22 +26,30 @@ mod whole_stores;
 use rustc_hash::FxHashSet;
 use spvx_ir::{Effects, Function, Op, Result, Value};
 
+use self::accesses::Accesses;
 use self::sweep::Marks;
 use crate::rewrite::{Breach, Cursor, ensure};
 
+/// The memory that the passes share, from one function to the next.
+#[derive(Default)]
+struct Workspace {
+    accesses: Accesses,
+    used: Marks,
+}
+
 /// Runs before the interface is collected, so that a resource which only dead code uses is not part of it.
 pub(crate) fn before_entry_point(c: &mut Cursor<'_>) -> Result<()> {
-    let marks = &mut Marks::default();
+    let space = &mut Workspace::default();
     c.pass("temporaries", |c| each_function(c, temporaries::run))?;
-    c.pass("forwarding", |c| each_generated(c, |c, function| forwarding::run(c, function, marks)))?;
-    c.pass("structs", |c| each_function(c, |c, function| structs::run(c, function, marks)))?;
+    c.pass("forwarding", |c| each_generated(c, |c, function| forwarding::run(c, function, space)))?;
+    c.pass("structs", |c| each_function(c, |c, function| structs::run(c, function, space)))?;
     c.pass("private-structs", private_structs::run)?;
-    c.pass("one-trip-loops", |c| one_trip_loops::run(c, marks))?;
-    c.pass("guards", |c| with_forwarding(c, marks, guards::run))?;
-    c.pass("selections", |c| with_forwarding(c, marks, selections::run))?;
-    c.pass("coalescing", |c| with_forwarding(c, marks, coalescing::run))?;
-    c.pass("reloads", |c| each_generated(c, reloads::run))?;
-    c.pass("loop-steps", |c| each_generated(c, loop_steps::run))?;
+    c.pass("one-trip-loops", |c| one_trip_loops::run(c, space))?;
+    c.pass("guards", |c| with_forwarding(c, space, |c, function, _| guards::run(c, function)))?;
+    c.pass("selections", |c| with_forwarding(c, space, |c, function, _| selections::run(c, function)))?;
+    c.pass("coalescing", |c| with_forwarding(c, space, coalescing::run))?;
+    c.pass("reloads", |c| each_generated(c, |c, function| reloads::run(c, function, &mut space.accesses)))?;
+    c.pass("loop-steps", |c| each_generated(c, |c, function| loop_steps::run(c, function, &mut space.accesses)))?;
     c.pass("needless-checks", |c| each_generated(c, checks::run))?;
     c.pass("dead-code", dead_code::run)?;
     c.pass("vectors", vectors::run)
@@ -62,10 +70,12 @@ fn each_generated(c: &mut Cursor<'_>, mut pass: impl FnMut(&mut Cursor<'_>, Func
 #[inline]
 fn with_forwarding(
     c: &mut Cursor<'_>,
-    marks: &mut Marks,
-    pass: fn(&mut Cursor<'_>, Function) -> Result<bool>,
+    space: &mut Workspace,
+    pass: fn(&mut Cursor<'_>, Function, &mut Accesses) -> Result<bool>,
 ) -> Result<()> {
-    each_generated(c, |c, function| if pass(c, function)? { forwarding::run(c, function, marks) } else { Ok(()) })
+    each_generated(c, |c, function| {
+        if pass(c, function, &mut space.accesses)? { forwarding::run(c, function, space) } else { Ok(()) }
+    })
 }
 
 pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {

@@ -10,8 +10,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use spvx_ir::{Effects, Function, Memory, Op, Result, Value};
 
-use super::forwarding;
-use super::sweep::Marks;
+use super::{Workspace, forwarding};
 use crate::rewrite::{Cursor, Step};
 
 /// The most instructions before a `return` that are copied with it.
@@ -38,7 +37,7 @@ enum Removal {
     Else,
 }
 
-pub(super) fn run(c: &mut Cursor<'_>, marks: &mut Marks) -> Result<()> {
+pub(super) fn run(c: &mut Cursor<'_>, space: &mut Workspace) -> Result<()> {
     for index in 0..if c.ops.contains(Op::Once) { c.functions.len() } else { 0 } {
         let function = c.functions[index];
         // Once the outer one is gone, the next may be followed by a `return`.
@@ -49,7 +48,7 @@ pub(super) fn run(c: &mut Cursor<'_>, marks: &mut Marks) -> Result<()> {
             }
             remove(c, function, &removals)?;
             c.module.functions[function].is_generated = true;
-            forwarding::run(c, function, marks)?;
+            forwarding::run(c, function, space)?;
         }
     }
     Ok(())

@@ -12,10 +12,9 @@ use spvx_ir::{Function, Op, Result, Value};
 use super::accesses::{Access, Accesses, Variable, is_temporary};
 use crate::rewrite::{Cursor, Step};
 
-pub(super) fn run(c: &mut Cursor<'_>, function: Function) -> Result<()> {
-    let accesses = Accesses::of(c, function);
-    let changing =
-        accesses.variables.iter().filter(|&(&variable, own)| own.stores.len() > 1 && is_temporary(c, variable));
+pub(super) fn run(c: &mut Cursor<'_>, function: Function, accesses: &mut Accesses) -> Result<()> {
+    accesses.find(c, function);
+    let changing = accesses.variables().filter(|&(variable, own)| own.stores.len() > 1 && is_temporary(c, variable));
     let before_a_store = |own: &Variable, load: &Access| {
         load.is_whole && own.stores.last().is_some_and(|last| last.position > load.position)
     };

@@ -9,8 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spvx_ir::{Flags, Function, Name, Op, Path, Qualifiers, Result, Value};
 
 use super::accesses::is_plain;
-use super::forwarding;
-use super::sweep::Marks;
+use super::{Workspace, forwarding};
 use crate::rewrite::{Cursor, Step};
 
 /// How many levels of nested structs are split.
@@ -19,7 +18,7 @@ const MAX_MEMBERS: usize = 32;
 /// How many insertions are searched for the one that gives a member.
 const MAX_INSERTIONS: usize = 64;
 
-pub(super) fn run(c: &mut Cursor<'_>, function: Function, marks: &mut Marks) -> Result<()> {
+pub(super) fn run(c: &mut Cursor<'_>, function: Function, space: &mut Workspace) -> Result<()> {
     for _ in 0..if c.module.functions[function].has_struct_variables { MAX_LEVELS } else { 0 } {
         let variables = find_splittable(c, function);
         if variables.is_empty() {
@@ -29,7 +28,7 @@ pub(super) fn run(c: &mut Cursor<'_>, function: Function, marks: &mut Marks) -> 
         let concerns =
             |c: &Cursor<'_>, inst| matches!(c.op(inst), Op::Load | Op::Store | Op::AccessChain | Op::CompositeExtract);
         c.rewrite_where(function, &concerns, |c, inst| Ok(visit(c, inst, &members)))?;
-        forwarding::run(c, function, marks)?;
+        forwarding::run(c, function, space)?;
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! Hands out ranges of slots that do not overlap.
 
 use smallvec::SmallVec;
-use spvx_ir::Stage;
+use spvx_ir::{Sorting, Stage};
 
 use super::taken::{Range, Taken};
 use super::{BindingMap, Claim, Entry, Owner, SlotError, order};
@@ -27,7 +27,7 @@ pub(super) struct Allocator<'a> {
 impl<'a> Allocator<'a> {
     pub fn new(slots: Slots, claims: &'a mut [Claim]) -> Self {
         let mut indices: SmallVec<[usize; 16]> = (0..claims.len()).collect();
-        indices.sort_by_key(|&index| order(claims[index].key.owner, claims[index].is_further));
+        indices.order_by(|&index| order(claims[index].key.owner, claims[index].is_further));
         let sets = claims.iter().filter_map(|claim| claim.key.owner?.descriptor()).map(|(set, _)| set);
         let (taken, last_space) = (Taken::new(slots.api == Api::Vulkan), sets.max().unwrap_or(0));
         Self { slots, claims, order: indices, taken, last_space }
@@ -67,7 +67,7 @@ impl<'a> Allocator<'a> {
 
     fn follow_entries(&mut self, map: &BindingMap) -> Result<Vec<u32>, SlotError> {
         let mut entries: Vec<&Entry> = map.entries.iter().collect();
-        entries.sort_by_key(|entry| entry.vagueness());
+        entries.order_by(|entry| entry.vagueness());
         let mut unmatched = Vec::new();
         for entry in entries {
             if !self.follow_entry(entry)? {
@@ -82,7 +82,7 @@ impl<'a> Allocator<'a> {
                 self.reserve(entry, entry.space.unwrap_or_else(|| self.own_space(Some(entry.owner))))?;
             }
         }
-        unused.sort_unstable();
+        unused.order();
         Ok(unused)
     }
 

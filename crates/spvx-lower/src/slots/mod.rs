@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use spirv::StorageClass;
 use spvx_analysis::layout::{MatrixLayout, declared_size};
-use spvx_ir::{ImageType, Length, Qualifiers, ResourceKind, Result, Stage};
+use spvx_ir::{ImageType, Length, Qualifiers, ResourceKind, Result, Sorting, Stage};
 
 use self::allocate::Allocator;
 pub use self::map::{BindingMap, Entry, Limit, Owner, Rule, SlotError};
@@ -74,7 +74,7 @@ pub(crate) fn describe(c: &mut Cursor<'_>) -> Slots {
             resource.size = declared_size(c, element, MatrixLayout::default());
         }
     }
-    resources.sort_by_key(|resource| order(Owner::of(resource), resource.is_further));
+    resources.order_by(|resource| order(Owner::of(resource), resource.is_further));
     c.interface.resources = resources;
     let has_spaces = c.can(Capabilities::SPACES);
     let shares_with_targets = c.target.profile.api == Api::Direct3D && !has_spaces && c.entry.stage == Stage::Fragment;

@@ -33,6 +33,16 @@ impl ImageShape {
         Self { dimension, is_multisampled: image.multisampled, is_layered: image.arrayed, is_signed }
     }
 
+    /// The pieces of its text.
+    pub fn pieces(self) -> [&'static str; 4] {
+        [
+            self.dimension,
+            if self.is_multisampled { "_ms" } else { "" },
+            if self.is_layered { "_array" } else { "" },
+            self.is_signed.map_or("", |is_signed| if is_signed { "_int" } else { "_uint" }),
+        ]
+    }
+
     pub fn parse(text: &str) -> Option<Self> {
         let (name, _) = text.split_once('_').unwrap_or((text, ""));
         let &(_, dimension) = DIMENSIONS.iter().find(|&&(_, known)| known == name)?;
@@ -45,13 +55,6 @@ impl ImageShape {
 
 impl fmt::Display for ImageShape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let suffixes = [
-            (self.is_multisampled, "_ms"),
-            (self.is_layered, "_array"),
-            (self.is_signed == Some(true), "_int"),
-            (self.is_signed == Some(false), "_uint"),
-        ];
-        f.write_str(self.dimension)?;
-        suffixes.into_iter().filter(|&(applies, _)| applies).try_for_each(|(_, suffix)| f.write_str(suffix))
+        self.pieces().into_iter().try_for_each(|piece| f.write_str(piece))
     }
 }

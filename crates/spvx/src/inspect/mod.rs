@@ -15,7 +15,7 @@ pub(crate) mod trace;
 use std::ops::Range;
 
 use spvx_analysis::calls::CallGraph;
-use spvx_ir::Disassembler;
+use spvx_ir::{Disassembler, Sorting};
 
 use crate::reflect::functions_of;
 use crate::text::printable;
@@ -162,7 +162,7 @@ pub(crate) fn inspect(module: &spvx_ir::Module, options: &Options) -> Result<Ins
     let listing: Vec<_> = module.binary.instructions().flatten().map(instruction).collect();
     let reached = functions_of(graphs.iter());
     let mut shown = if is_chosen && !reached.is_empty() { reached } else { module.functions.keys().collect() };
-    shown.sort_by_key(|&function| module.functions[function].offset);
+    shown.order_by(|&function| module.functions[function].offset);
     let functions = functions::describe(module, names, &listing, &shown, &graphs, &loops);
     Ok(Inspection { listing, functions, translations })
 }

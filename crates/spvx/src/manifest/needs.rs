@@ -1,6 +1,7 @@
 //! What the source needs of the device and of the pipeline.
 
 use spirv::BuiltIn;
+use spvx_ir::Sorting;
 
 use crate::target::Target;
 use crate::{Resource, SlotClass, StageVariable};
@@ -88,7 +89,7 @@ impl CapturedOutput {
             })
         };
         let mut all: Vec<_> = captures.iter().filter_map(describe).collect();
-        all.sort_by_key(|output| (output.buffer, output.offset));
+        all.order_by(|output| (output.buffer, output.offset));
         all
     }
 

@@ -1,32 +1,34 @@
 //! What a host finds by name: stage variables and plain uniforms.
 
+use smol_str::{SmolStr, format_smolstr};
+
 use crate::Target;
 
 /// An input or an output with a location, as the source declares it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct StageVariable {
-    name: String,
-    semantic: Option<String>,
+    name: SmolStr,
+    semantic: Option<SmolStr>,
     location: u32,
     index: u32,
-    type_name: String,
+    type_name: SmolStr,
     array_length: Option<u32>,
     is_flat: bool,
-    builtin: Option<String>,
+    builtin: Option<SmolStr>,
 }
 
 impl StageVariable {
     pub(crate) fn new(port: &spvx_emit::Port, names: &str, target: Target) -> Self {
         Self {
             name: names[port.name.clone()].into(),
-            semantic: Some(&names[port.semantic.clone()]).filter(|text| !text.is_empty()).map(String::from),
+            semantic: Some(&names[port.semantic.clone()]).filter(|text| !text.is_empty()).map(SmolStr::new),
             location: port.location,
             index: port.index,
             type_name: target.type_name(port.ty),
             array_length: port.length,
             is_flat: port.is_flat,
-            builtin: port.builtin.map(|builtin| format!("{builtin:?}")),
+            builtin: port.builtin.map(|builtin| format_smolstr!("{builtin:?}")),
         }
     }
 
@@ -81,7 +83,7 @@ pub struct PlainUniform {
     constant_register: Option<u32>,
     element: u32,
     offset: u32,
-    type_name: String,
+    type_name: SmolStr,
     rows: u32,
     columns: u32,
     count: u32,

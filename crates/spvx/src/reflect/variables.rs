@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Decoration, StorageClass};
 use spvx_analysis::footprint::{Footprint, Footprints, Touch, UNBOUNDED};
-use spvx_ir::RawInstruction;
+use spvx_ir::{RawInstruction, Sorting};
 
 use super::data::data;
 use super::types::{Table, data_type};
@@ -168,7 +168,7 @@ pub(super) fn describe(
         variable.is_used = used.contains(&variable.id) || variable.is_read;
         variable.counter_buffer = variable.counter_buffer.or(counters.get(&variable.name).copied());
     }
-    variables.sort_by_key(Variable::id);
+    variables.order_by(Variable::id);
     variables
 }
 

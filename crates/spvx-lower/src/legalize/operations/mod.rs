@@ -52,6 +52,14 @@ const PLAIN_ON_UINTS: OpSet = {
     ])
 };
 
+/// What the rules remember of the instructions before.
+#[derive(Default)]
+struct History {
+    last_insert: composites::LastInsert,
+    /// How many large variables have been zeroed.
+    zeroings: u32,
+}
+
 pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     if !c.can(Capabilities::SIGNED_WRAP) {
         mark_bounded_counters(c);
@@ -59,7 +67,7 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     move_into_functions(c, |c, value| matches!(c.op(value), Op::QuantizeToF16 | Op::CooperativeMatrixLength))?;
     let mut rule = |c: &mut Cursor<'_>, inst| match specialized::simplify(c, inst) {
         Some(simpler) => Ok(Step::Replace(simpler)),
-        None => visit(c, inst, &mut None),
+        None => visit(c, inst, &mut History::default()),
     };
     c.rewrite_specialized(|c, inst| c.until_legal(inst, &|_, _| true, &mut rule))?;
     for index in 0..c.specialized.len() {
@@ -70,10 +78,10 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
             c.redefine(value, Op::Unknown, &[], &[]);
         }
     }
-    let mut last_insert = None;
+    let mut history = History::default();
     let mut rule = |c: &mut Cursor<'_>, inst| match c.op(inst) {
-        Op::CompositeInsert => visit(c, inst, &mut last_insert),
-        _ => c.in_place(inst, |c| visit(c, inst, &mut last_insert)),
+        Op::CompositeInsert => visit(c, inst, &mut history),
+        _ => c.in_place(inst, |c| visit(c, inst, &mut history)),
     };
     let mut on_floats = PLAIN_ON_FLOATS.without(&c.target.profile.emulated);
     if c.avoids(Workarounds::FXC_FLOOR) {
@@ -152,7 +160,7 @@ fn is_plainly_legal(c: &Cursor<'_>, inst: Value) -> bool {
 }
 
 #[inline(never)]
-fn visit(c: &mut Cursor<'_>, inst: Value, last_insert: &mut composites::LastInsert) -> Result<Step> {
+fn visit(c: &mut Cursor<'_>, inst: Value, history: &mut History) -> Result<Step> {
     let op = c.op(inst);
     if c.traits.contains(Traits::COOPERATIVE) && c.is_cooperative_arithmetic(inst) {
         return check_cooperative_signs(c, inst).map(|()| Step::Keep);
@@ -161,7 +169,7 @@ fn visit(c: &mut Cursor<'_>, inst: Value, last_insert: &mut composites::LastInse
         Op::Load if !c.can_copy(c.ty(inst)) => stores::snapshot(c, inst)?,
         Op::Load if composites::may_select_parts(c) => composites::select_part(c, inst),
         Op::Load | Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::VectorTimesScalar => None,
-        Op::Store => return stores::lower(c, inst),
+        Op::Store => return stores::lower(c, inst, &mut history.zeroings),
         Op::Call if !c.can(Capabilities::ARRAY_VALUES) => stores::pass_arrays(c, inst),
         Op::AccessChain => composites::legalize_indices(c, inst),
         Op::CompositeExtract => {
@@ -171,7 +179,7 @@ fn visit(c: &mut Cursor<'_>, inst: Value, last_insert: &mut composites::LastInse
             }
             composites::extract(c, inst)
         }
-        Op::CompositeInsert => Some(composites::insert(c, inst, last_insert)),
+        Op::CompositeInsert => Some(composites::insert(c, inst, &mut history.last_insert)),
         Op::CompositeConstruct => composites::construct(c, inst),
         Op::VectorShuffle | Op::Swizzle => composites::shuffle(c, inst),
         Op::VectorExtractDynamic | Op::VectorInsertDynamic => composites::dynamic_lane(c, inst),
@@ -190,7 +198,7 @@ fn visit(c: &mut Cursor<'_>, inst: Value, last_insert: &mut composites::LastInse
             return Ok(Step::Remove);
         }
         _ if op.has(Effects::CONTROL) => {
-            *last_insert = None;
+            history.last_insert = None;
             None
         }
         _ if op.is_atomic() => return atomics::lower(c, inst),

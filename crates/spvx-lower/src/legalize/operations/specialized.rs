@@ -1,7 +1,7 @@
 //! Operations on specialisation constants, in forms that every compiler takes as constant expressions.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spvx_ir::{Flags, Op, Path, Result, Scalar, Value};
+use spvx_ir::{Flags, Op, Path, Result, Scalar, Sorting, Value};
 
 use crate::rewrite::{Cursor, Step};
 use crate::target::Workarounds;
@@ -36,7 +36,7 @@ pub(crate) fn move_into_functions(c: &mut Cursor<'_>, is_impossible: fn(&Cursor<
                 pending.extend(c.args(value));
             }
         }
-        used.sort_by_key(|value| moved[value]);
+        used.order_by(|value| moved[value]);
         c.module.functions[function].body.splice(..0, used.iter().map(|value| copies[value]));
         c.rewrite(function, |c, inst| {
             c[inst].flags.remove(Flags::SPECIALIZED);

@@ -11,19 +11,16 @@ use crate::target::Workarounds;
 
 /// More zeros than this are written by a loop.
 const MAX_SPELLED_ZEROS: u64 = 32;
+/// How many variables are zeroed by loops of their own. Any further ones of a type share a function.
+const MAX_OWN_ZEROINGS: u32 = 8;
 /// How many instructions back the load is looked for that a store may undo.
 const MAX_QUIET: usize = 16;
 
 #[inline]
-pub(super) fn lower(c: &mut Cursor<'_>, store: Value) -> Result<Step> {
+pub(super) fn lower(c: &mut Cursor<'_>, store: Value, zeroings: &mut u32) -> Result<Step> {
     let [pointer, value] = operands(c, store);
     if matches!(c.op(value), Op::Null | Op::Undef) && is_large(c, c.ty(value), MAX_SPELLED_ZEROS) {
-        let mut store_part = |c: &mut Cursor<'_>, index, zero| {
-            let part = c.chain(pointer, &[index]);
-            c.store(part, zero);
-            Ok(())
-        };
-        return c.disassemble(value, &mut store_part).map(|()| Step::Remove);
+        return store_zeros(c, pointer, zeroings).map(|()| Step::Remove);
     }
     if !c.ty(value).is_numeric() && changes_nothing(c, pointer, value) {
         return Ok(Step::Remove);
@@ -56,6 +53,25 @@ pub(super) fn lower(c: &mut Cursor<'_>, store: Value) -> Result<Step> {
         _ => None,
     };
     Ok(is_rewritten.map_or(Step::Keep, |()| Step::Remove))
+}
+
+/// Fills a large place with zeros, part by part.
+fn store_zeros(c: &mut Cursor<'_>, pointer: Value, zeroings: &mut u32) -> Result<()> {
+    let zeros = c.zero(c.pointee(pointer));
+    let fill = |c: &mut Cursor<'_>, pointer: Value| {
+        c.disassemble(zeros, &mut |c, index, zero| {
+            let part = c.chain(pointer, &[index]);
+            c.store(part, zero);
+            Ok(())
+        })
+    };
+    let can_share = c.op(pointer) == Op::Local && c.can_copy(c.ty(zeros));
+    *zeroings += u32::from(can_share);
+    if can_share && *zeroings > MAX_OWN_ZEROINGS {
+        c.support_procedure("clear", pointer, fill)
+    } else {
+        fill(c, pointer)
+    }
 }
 
 /// Whether `value` has just been loaded from `pointer`. DXC crashes on a static struct that is assigned to itself. Test:

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use spvx_analysis::layout::{Extent, MatrixLayout, Packing};
-use spvx_ir::{Length, Member, Scalar, Traits, Type, TypeDef};
+use spvx_ir::{Length, Member, Scalar, Sorting, Traits, Type, TypeDef};
 
 use crate::interface::BufferForm;
 use crate::rewrite::Cursor;
@@ -93,7 +93,7 @@ impl Fitter<'_, '_> {
         let mut order: SmallVec<[u32; 16]> = (0..declared.len() as u32).collect();
         let mut is_changed = !declared.is_sorted_by_key(|member| member.attributes.offset);
         if is_changed {
-            order.sort_by_key(|&index| declared[index as usize].attributes.offset);
+            order.order_by(|&index| declared[index as usize].attributes.offset);
         }
         // An empty struct is printed with a member, which would take room.
         order.first()?;

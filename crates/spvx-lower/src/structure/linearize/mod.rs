@@ -204,8 +204,7 @@ impl Linearizer<'_, '_> {
     }
 
     fn copy(&mut self, from: Block, to: Block) -> Result<()> {
-        let start = self.copies.partition_point(|copy| (copy.from, copy.to) < (from, to));
-        for copy in self.copies[start..].iter().take_while(|copy| (copy.from, copy.to) == (from, to)) {
+        for copy in phis::of_edge(self.copies, from, to) {
             self.c.origin = self.c[copy.phi].offset;
             let (variable, value) = (self.c.arg(copy.phi, 0), self.operand(copy.source, copy.value)?);
             self.c.store(variable, value);

@@ -3,7 +3,7 @@
 use std::mem;
 
 use spvx_analysis::cfg::Cfg;
-use spvx_ir::{Block, Flags, Function, FunctionDef, Merge, Name, Op, Type, Value};
+use spvx_ir::{Block, Flags, Function, FunctionDef, Merge, Name, Op, Sorting, Type, Value};
 
 use crate::rewrite::Cursor;
 
@@ -15,6 +15,18 @@ pub(super) struct PhiCopy {
     pub source: Block,
     pub phi: Value,
     pub value: Value,
+}
+
+/// A number that orders edges by their start and then by their end.
+pub(super) fn edge_key(from: Block, to: Block) -> u64 {
+    u64::from(from.as_u32()) << 32 | u64::from(to.as_u32())
+}
+
+/// The part of `copies`, which are sorted by edge, that one edge makes.
+pub(super) fn of_edge(copies: &[PhiCopy], from: Block, to: Block) -> &[PhiCopy] {
+    let key = edge_key(from, to);
+    let rest = &copies[copies.partition_point(|copy| edge_key(copy.from, copy.to) < key)..];
+    &rest[..rest.iter().take_while(|copy| edge_key(copy.from, copy.to) == key).count()]
 }
 
 /// The phis of the blocks that are reached and have at least `edges` predecessors.
@@ -45,7 +57,7 @@ pub(super) fn copies(c: &Cursor<'_>, def: &FunctionDef, phis: &[(Block, Value)])
         (Op::IAdd | Op::ISub, &[first, amount]) => first == copy.phi && c.is_unplaced(amount),
         _ => false,
     };
-    copies.sort_by_key(|copy| (copy.from, copy.to, steps(copy)));
+    copies.order_by_number(|copy| edge_key(copy.from, copy.to) << 1 | u64::from(steps(copy)));
     copies
 }
 

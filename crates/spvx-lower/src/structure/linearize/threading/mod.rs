@@ -20,10 +20,10 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use spvx_analysis::cfg::Cfg;
 use spvx_analysis::dominators::Dominators;
-use spvx_ir::{Block, FunctionDef, Merge, Op, Value};
+use spvx_ir::{Block, FunctionDef, Merge, Op, Sorting, Value};
 
 use self::routes::Plan;
-use super::phis::PhiCopy;
+use super::phis::{self, PhiCopy};
 use crate::rewrite::Cursor;
 
 /// The most instructions that computing one floating value again may take.
@@ -111,9 +111,8 @@ impl Threader<'_, '_> {
     fn describe(&mut self, copies: &[PhiCopy]) {
         for &to in self.cfg.order() {
             for &from in self.cfg.predecessors(to) {
-                let start = copies.partition_point(|copy| (copy.from, copy.to) < (from, to));
-                let own = copies[start..].iter().take_while(|copy| (copy.from, copy.to) == (from, to));
-                self.blocks[to].incoming.push(Edge { from, copies: own.copied().collect(), leaves_loop: false });
+                let copies = SmallVec::from_slice(phis::of_edge(copies, from, to));
+                self.blocks[to].incoming.push(Edge { from, copies, leaves_loop: false });
             }
             let declared = match self.def.blocks[to].merge {
                 Merge::None => [None, None],
@@ -209,7 +208,7 @@ impl Threader<'_, '_> {
                 copies.extend(edge.copies.iter().map(|&copy| PhiCopy { from: edge.from, to, ..copy }));
             }
         }
-        copies.sort_by_key(|copy| (copy.from, copy.to));
+        copies.order_by_number(|copy| phis::edge_key(copy.from, copy.to));
         Threaded { def: self.def, copies, floating: self.floating }
     }
 }
