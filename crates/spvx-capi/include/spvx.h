@@ -157,6 +157,7 @@ enum spvx_resource_kind
     SPVX_RESOURCE_LEVEL_COUNT = 24,
     SPVX_RESOURCE_SAMPLE_COUNT = 25,
     SPVX_RESOURCE_VIEW_INDEX = 26,
+    SPVX_RESOURCE_HEAP_DATA = 27,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -481,6 +482,8 @@ typedef struct spvx_resource {
     uint32_t length;
     // Where the first element of an array lies in a descriptor heap, or SPVX_NONE.
     uint32_t heap_index;
+    // In a heap that the module lays out in bytes, the size of each descriptor. Otherwise SPVX_NONE.
+    uint32_t heap_stride;
     // For addressed memory, element i starts at the address (i + 1) * address_step. Otherwise 0.
     uint64_t address_step;
     // On "hlsl30", in a stage's manifest, its first `c` register. Otherwise SPVX_NONE.

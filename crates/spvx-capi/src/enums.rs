@@ -199,6 +199,7 @@ pub enum spvx_resource_kind {
     SPVX_RESOURCE_LEVEL_COUNT = 24,
     SPVX_RESOURCE_SAMPLE_COUNT = 25,
     SPVX_RESOURCE_VIEW_INDEX = 26,
+    SPVX_RESOURCE_HEAP_DATA = 27,
 }
 
 pairs! {
@@ -214,6 +215,7 @@ pairs! {
     SPVX_RESOURCE_SHADER_RECORD ShaderRecord SPVX_RESOURCE_TENSOR Tensor SPVX_RESOURCE_VIEWPORT_SIZE ViewportSize
     SPVX_RESOURCE_ADDRESSED_MEMORY AddressedMemory SPVX_RESOURCE_BUFFER_SIZE BufferSize
     SPVX_RESOURCE_LEVEL_COUNT LevelCount SPVX_RESOURCE_SAMPLE_COUNT SampleCount SPVX_RESOURCE_VIEW_INDEX ViewIndex
+    SPVX_RESOURCE_HEAP_DATA HeapData
 }
 
 /// What the host binds in place of a resource that the target lacks. docs/porting.md describes each.

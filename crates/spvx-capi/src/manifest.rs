@@ -254,6 +254,8 @@ pub struct spvx_resource {
     length: u32,
     /// Where the first element of an array lies in a descriptor heap, or SPVX_NONE.
     heap_index: u32,
+    /// In a heap that the module lays out in bytes, the size of each descriptor. Otherwise SPVX_NONE.
+    heap_stride: u32,
     /// For addressed memory, element i starts at the address (i + 1) * address_step. Otherwise 0.
     address_step: u64,
     /// On "hlsl30", in a stage's manifest, its first `c` register. Otherwise SPVX_NONE.
@@ -289,6 +291,7 @@ fn resource(arena: &Arena, from: &Resource) -> spvx_resource {
         format: arena.optional(from.format()),
         length: or_none(from.length()),
         heap_index: or_none(from.heap_index()),
+        heap_stride: or_none(from.heap_stride()),
         address_step: from.address_step().unwrap_or(0),
         constant_register: or_none(from.constant_register()),
     }

@@ -43,7 +43,8 @@ bitflags::bitflags! {
         const ROUND_TO_ZERO = 1 << 21;
         /// `ExplicitInterpAMD`
         const EXPLICIT_INTERPOLATION = 1 << 22;
-        /// Set by the decoder, on an array that it makes for the descriptors of one type in a heap.
+        /// Set by the decoder, on an array that it makes for the descriptors of one type in a heap, or on the buffer for a
+        /// heap's plain data.
         const HEAP = 1 << 23;
         /// `SaturatedToLargestFloat8NormalConversionEXT`
         const SATURATED = 1 << 28;
@@ -81,7 +82,8 @@ pub struct Attributes {
     pub set: u32,
     pub binding: Option<u32>,
     pub offset: Option<u32>,
-    /// The stride of an array type, or of the matrices in a member.
+    /// The stride of an array type, or of the matrices in a member. For a variable that stands for a heap which is
+    /// laid out in bytes, the bytes that each element takes there.
     pub stride: u32,
     pub spec_id: Option<u32>,
     /// The transform feedback buffer that captures an output. `offset` is then the output's place in that buffer.

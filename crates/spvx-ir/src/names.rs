@@ -68,6 +68,11 @@ impl Names<Vec<u8>> {
         Ok((self.finish_name(), next))
     }
 
+    pub fn add(&mut self, text: &str) -> Name {
+        self.text.extend_from_slice(text.as_bytes());
+        self.finish_name()
+    }
+
     pub fn finish(self) -> Names {
         Names { text: String::from_utf8(self.text).expect("each string has been made valid"), bounds: self.bounds }
     }

@@ -73,6 +73,9 @@ pub enum ResourceKind {
     /// A `uniform int` that the host sets, by name, to the view that it draws. From `hlsl40` on, a constant buffer that
     /// holds that integer.
     ViewIndex,
+    /// A storage buffer with the bytes of the resource heap, of which the shader reads only the plain data. See
+    /// [`Resource::heap_stride`].
+    HeapData,
 }
 
 /// What the host binds in place of a resource that the target lacks.
@@ -126,6 +129,7 @@ pub struct Resource {
     format: Option<&'static str>,
     length: Option<u32>,
     heap_index: Option<u32>,
+    heap_stride: Option<u32>,
     address_step: Option<u64>,
     constant_register: Option<u32>,
     #[cfg_attr(feature = "serde", serde(skip))]
@@ -256,6 +260,12 @@ impl Resource {
         self.heap_index
     }
 
+    /// For an array that stands for a heap which the module lays out in bytes, the size to give every descriptor there.
+    /// Element `i` is the descriptor at byte `i * heap_stride`.
+    pub fn heap_stride(&self) -> Option<u32> {
+        self.heap_stride
+    }
+
     /// For [`AddressedMemory`](ResourceKind::AddressedMemory), how the host forms an address. That of a byte in element
     /// `i` is `(i + 1) * address_step` plus its offset, so that 0 stays the null address.
     pub fn address_step(&self) -> Option<u64> {
@@ -344,6 +354,7 @@ pub(crate) fn list(record: &Record) -> Vec<Resource> {
             },
             length: resource.length,
             heap_index: resource.heap_index,
+            heap_stride: resource.heap_stride,
             constant_register: resource.constant_register,
             result_ids: resource.result_ids,
             address_step: (resource.supplied == Some(Supplied::AddressedMemory)).then_some(1 << 32),
@@ -378,6 +389,7 @@ fn kind(resource: &spvx_lower::interface::Resource) -> ResourceKind {
         matches!(resource.stand_in, Some(StandIn::StorageTexels | StandIn::StorageRows | StandIn::StorageBlock));
     match (resource.supplied, if is_storage { Declared::StorageBuffer } else { resource.kind }) {
         (Some(Supplied::AddressedMemory), _) => ResourceKind::AddressedMemory,
+        (Some(Supplied::HeapData), _) => ResourceKind::HeapData,
         (Some(Supplied::BufferSize), _) => ResourceKind::BufferSize,
         (Some(Supplied::LevelCount), _) => ResourceKind::LevelCount,
         (Some(Supplied::SampleCount), _) => ResourceKind::SampleCount,

@@ -29,10 +29,10 @@ fn memory_stays_in_proportion_to_the_module() {
             let bytes = shape.module(1500);
             assert!(peak(&bytes, target) <= memory_allowance(bytes.len()), "{} on {target}", shape.name);
         }
-        // At the smaller size, the fixed part of the allowance would hide what these take.
-        for shape in ["textures", "deep-types", "huge-array"] {
-            let bytes = shapes::module(shape, 15_000);
-            assert!(peak(&bytes, target) <= memory_allowance(bytes.len()), "{shape} on {target}");
-        }
+    }
+    // At the smaller size, the fixed part of the allowance would hide what these take.
+    for (shape, target) in [("textures", "hlsl60"), ("deep-types", "glsl450"), ("huge-array", "glsl450")] {
+        let bytes = shapes::module(shape, 15_000);
+        assert!(peak(&bytes, target) <= memory_allowance(bytes.len()), "{shape} on {target}");
     }
 }

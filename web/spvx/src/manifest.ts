@@ -95,7 +95,7 @@ export type ResourceKind =
   | "storage_image" | "subpass_input" | "plain_uniform" | "draw_parameters" | "workgroup_count" | "base_vertex"
   | "base_instance" | "draw_index" | "image_size" | "framebuffer_height" | "half_pixel" | "acceleration_structure"
   | "shader_record" | "tensor" | "viewport_size" | "addressed_memory" | "buffer_size" | "level_count"
-  | "sample_count" | "view_index";
+  | "sample_count" | "view_index" | "heap_data";
 
 /** What the host has to set in order to draw what Vulkan draws. */
 // biome-ignore format: a table
@@ -143,6 +143,8 @@ export interface Resource {
   length: number | null;
   /** Where the first element of an array lies in a descriptor heap. */
   heap_index: number | null;
+  /** In a heap that the module lays out in bytes, the size of each descriptor. */
+  heap_stride: number | null;
   /** Element `i` of addressed memory starts at the address `(i + 1) * address_step`. */
   address_step: number | null;
   /** On `hlsl30`, in a stage's manifest, its first `c` register. */

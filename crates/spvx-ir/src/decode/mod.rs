@@ -10,6 +10,7 @@ mod entry_points;
 mod forward;
 mod functions;
 mod globals;
+mod heap_bytes;
 mod ids;
 mod long_vectors;
 mod operations;
@@ -60,6 +61,7 @@ impl Module {
             payloads: FxHashMap::default(),
             heap_buffers: FxHashMap::default(),
             heap_arrays: FxHashMap::default(),
+            heap_bytes: Default::default(),
             heap_strides: FxHashMap::default(),
             args: Default::default(),
             literals: Default::default(),
@@ -120,8 +122,9 @@ struct Decoder<'a> {
     heap_buffers: FxHashMap<u32, untyped::HeapBuffer>,
     /// For each heap that has been used, the id of the stride that all its arrays share, if they share one.
     heap_strides: FxHashMap<Value, Option<u32>>,
-    /// The array variables made for descriptor heaps, by type, storage class and qualifiers.
-    heap_arrays: FxHashMap<(Type, spirv::StorageClass, u32), Value>,
+    /// The array variables made for descriptor heaps, by type, storage class, qualifiers and stride.
+    heap_arrays: FxHashMap<(Type, spirv::StorageClass, u32, u32), Value>,
+    heap_bytes: heap_bytes::HeapBytes,
     // Scratch space for the instruction in hand.
     args: smallvec::SmallVec<[Value; 8]>,
     literals: smallvec::SmallVec<[u32; 8]>,

@@ -13,19 +13,19 @@ use crate::{Attributes, Inst, Length, Op, Qualifiers, RawInstruction, Result, Tr
 const MAX_CHOICES: u32 = 4;
 
 /// What an untyped instruction becomes. Its operands have been pushed to the decoder's `args` and `literals`.
-enum Typed {
+pub(super) enum Typed {
     As(Op, Type),
-    /// No instruction yet: the id only names a `HeapBuffer`, which gets its type from a later access.
+    /// No instruction yet: the id only names a `HeapBuffer` or a place in a heap, which gets its type from a later access.
     Deferred,
 }
 
 /// A buffer in a heap, whose type is known only once something is read from it.
 #[derive(Clone, Copy)]
 pub(super) struct HeapBuffer {
-    heap: Value,
-    index: Value,
-    class: StorageClass,
-    qualifiers: Qualifiers,
+    pub heap: Value,
+    pub index: Value,
+    pub class: StorageClass,
+    pub attributes: Attributes,
 }
 
 impl Decoder<'_> {
@@ -42,7 +42,7 @@ impl Decoder<'_> {
 
     /// The first operand of a decoration of a heap or of its type. Every access asks again, so the search is cut short:
     /// real heaps have few decorations.
-    fn decoration(&self, id: u32, kind: Decoration) -> Option<u32> {
+    pub(super) fn decoration(&self, id: u32, kind: Decoration) -> Option<u32> {
         self.decorations(id).take(64).find(|found| found.kind == kind).map(|found| found.value)
     }
 
@@ -99,16 +99,13 @@ impl Decoder<'_> {
     fn buffer_pointer(&mut self, raw: RawInstruction<'_>) -> Option<Typed> {
         let [pointer_type, id, descriptor] = raw.split().ok()?.0;
         let descriptor = *self.heap_buffers.get(&descriptor)?;
-        let buffer = HeapBuffer {
-            class: self.class_of(pointer_type)?,
-            qualifiers: self.attributes(id).qualifiers | descriptor.qualifiers,
-            ..descriptor
-        };
+        let mut buffer = HeapBuffer { class: self.class_of(pointer_type)?, ..descriptor };
+        buffer.attributes.qualifiers |= self.attributes(id).qualifiers;
         let Some(block) = self.module.types.pointee(self.type_at(raw, 0)?) else {
             self.heap_buffers.insert(id, buffer);
             return Some(Typed::Deferred);
         };
-        let array = self.heap_array(buffer.heap, buffer.class, block, buffer.qualifiers);
+        let array = self.heap_array(buffer.heap, buffer.class, block, buffer.attributes);
         self.args.extend([array, buffer.index]);
         Some(Typed::As(Op::AccessChain, self.module.types.pointer(buffer.class, block)))
     }
@@ -116,47 +113,58 @@ impl Decoder<'_> {
     /// The typed pointer that the instruction starts from, if it has the type that the instruction names.
     fn base(&mut self, raw: RawInstruction<'_>) -> Option<Value> {
         let (ty, id) = (self.type_at(raw, 2)?, raw.word(3).ok()?);
-        let Some(&HeapBuffer { heap, index, class, qualifiers }) = self.heap_buffers.get(&id) else {
+        let Some(&HeapBuffer { heap, index, class, attributes }) = self.heap_buffers.get(&id) else {
             return self.value(raw, id).ok().filter(|&base| self.module.pointee(base) == ty);
         };
-        let array = self.heap_array(heap, class, ty, qualifiers);
-        let mut inst = Inst::new(Op::AccessChain, self.module.types.pointer(class, ty), raw.offset);
-        inst.flags.set(crate::Flags::NON_UNIFORM, qualifiers.contains(Qualifiers::NON_UNIFORM));
-        let block = self.add(Inst { args: crate::list::List::of([array, index]), ..inst });
-        self.append_to_block(raw, block).ok()
+        let array = self.heap_array(heap, class, ty, attributes);
+        let pointer = self.module.types.pointer(class, ty);
+        self.computed(raw, Op::AccessChain, pointer, &[array, index])
     }
 
     fn untyped_chain(&mut self, raw: RawInstruction<'_>) -> Option<Typed> {
-        let ([_, id, mut array_id, base_id], mut indices) = raw.split().ok()?;
+        let ([_, _, _, base_id], indices) = raw.split().ok()?;
         let is_heap = self.decoration(base_id, Decoration::BuiltIn).is_some_and(|builtin| {
             [BuiltIn::ResourceHeapEXT as u32, BuiltIn::SamplerHeapEXT as u32].contains(&builtin)
         });
-        let base = if is_heap {
-            if let Some(member) = self.first_member(raw, array_id, indices) {
-                (array_id, indices) = (member, &indices[1..]);
-            }
-            let heap = self.global_value(raw, base_id).ok()?;
-            let element = self.descriptor_type(raw, heap, array_id)?;
-            if !self.module.types.traits(element).intersects(Traits::HANDLE | Traits::OPAQUE) {
-                let &[index] = indices else { return None };
-                let (index, qualifiers) = (self.value(raw, index).ok()?, self.attributes(id).qualifiers);
-                self.heap_buffers
-                    .insert(id, HeapBuffer { heap, index, class: StorageClass::StorageBuffer, qualifiers });
-                return Some(Typed::Deferred);
-            }
-            self.heap_array(heap, StorageClass::UniformConstant, element, Qualifiers::empty())
-        } else {
-            self.base(raw)?
-        };
+        if is_heap && let Some(element) = self.element_of_heap(raw) {
+            return Some(element);
+        }
+        self.clear_operands();
+        if is_heap || self.heap_bytes.places.contains_key(&base_id) {
+            return self.chain_in_bytes(raw);
+        }
+        let base = self.base(raw)?;
         self.args.push(base);
+        self.typed_chain(raw, indices)
+    }
+
+    /// An access chain that takes a heap for one array of descriptors. That needs no sizes.
+    fn element_of_heap(&mut self, raw: RawInstruction<'_>) -> Option<Typed> {
+        let ([_, id, mut array_id, heap_id], mut indices) = raw.split().ok()?;
+        if let Some(member) = self.first_member(raw, array_id, indices) {
+            (array_id, indices) = (member, &indices[1..]);
+        }
+        let heap = self.global_value(raw, heap_id).ok()?;
+        let element = self.descriptor_type(raw, heap, array_id)?;
+        if !self.module.types.traits(element).intersects(Traits::HANDLE | Traits::OPAQUE) {
+            let &[index] = indices else { return None };
+            let (index, attributes) = (self.value(raw, index).ok()?, self.attributes(id));
+            self.heap_buffers.insert(id, HeapBuffer { heap, index, class: StorageClass::StorageBuffer, attributes });
+            return Some(Typed::Deferred);
+        }
+        let array = self.heap_array(heap, StorageClass::UniformConstant, element, Attributes::default());
+        self.args.push(array);
+        self.typed_chain(raw, indices)
+    }
+
+    /// Completes an access chain whose first operands have been pushed.
+    pub(super) fn typed_chain(&mut self, raw: RawInstruction<'_>, indices: &[u32]) -> Option<Typed> {
         self.push_values(raw, indices).ok()?;
-        let part = |ty, &index| self.module.types.part(ty, self.module.index(index).unwrap_or(0));
+        let (base, part) =
+            (self.args[0], |ty, &index| self.module.types.part(ty, self.module.index(index).unwrap_or(0)));
         let pointee = self.args[1..].iter().try_fold(self.module.pointee(base), part)?;
-        let class = self
-            .module
-            .types
-            .storage_class(self.module.ty(base))
-            .filter(|&class| class != StorageClass::PhysicalStorageBuffer)?;
+        let class = self.module.types.storage_class(self.module.ty(base));
+        let class = class.filter(|&class| class != StorageClass::PhysicalStorageBuffer)?;
         Some(Typed::As(Op::AccessChain, self.module.types.pointer(class, pointee)))
     }
 
@@ -201,17 +209,21 @@ impl Decoder<'_> {
         }
     }
 
-    fn heap_array(&mut self, heap: Value, class: StorageClass, element: Type, qualifiers: Qualifiers) -> Value {
+    /// The array for one type of descriptor. Of `attributes`, it takes the qualifiers and the stride.
+    pub(super) fn heap_array(
+        &mut self,
+        heap: Value,
+        class: StorageClass,
+        element: Type,
+        attributes: Attributes,
+    ) -> Value {
         let ty = self.module.types.array(element, Length::Runtime);
-        let attributes = Attributes {
-            qualifiers: (qualifiers - Qualifiers::NON_UNIFORM) | Qualifiers::HEAP,
-            ..Attributes::default()
-        };
+        let (qualifiers, stride) =
+            ((attributes.qualifiers - Qualifiers::NON_UNIFORM) | Qualifiers::HEAP, attributes.stride);
         let module = &mut self.module;
-        *self.heap_arrays.entry((ty, class, attributes.qualifiers.bits())).or_insert_with(|| {
-            let mut inst = Inst::new(Op::Global, ty, module[heap].offset);
-            inst.name = module[heap].name;
-            module.add_global(inst, class, ty, attributes)
+        *self.heap_arrays.entry((ty, class, qualifiers.bits(), stride)).or_insert_with(|| {
+            let inst = Inst { name: module[heap].name, ..Inst::new(Op::Global, ty, module[heap].offset) };
+            module.add_global(inst, class, ty, Attributes { qualifiers, stride, ..Attributes::default() })
         })
     }
 }

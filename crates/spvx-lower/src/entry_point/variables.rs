@@ -139,6 +139,10 @@ fn add_resource(c: &mut Cursor<'_>, mut global: Global, kind: ResourceKind, usag
     if kind == ResourceKind::AtomicCounter {
         return Err(Error::invalid(c.origin, "an atomic counter can be used only by atomic instructions"));
     }
+    let heap_stride = Some(global.attributes.stride).filter(|&own| own != 0 && global.attributes.has(Qualifiers::HEAP));
+    if heap_stride.is_some() && (c.can(Capabilities::DESCRIPTOR_HEAPS) || !c.target.reads_manifest()) {
+        return Err(c.unsupported("the target cannot lay out a heap in bytes with the device's sizes of descriptors"));
+    }
     if let Some((set, binding)) = c
         .target
         .options
@@ -197,6 +201,11 @@ fn add_resource(c: &mut Cursor<'_>, mut global: Global, kind: ResourceKind, usag
     resource.is_unused = !usage.is_used();
     resource.is_trimmed = usage.is_used() && !is_live;
     resource.supplied = (c.interface.addressed_memory == Some(global.value)).then_some(Supplied::AddressedMemory);
+    if c.types.is_array(global.ty) {
+        resource.heap_stride = heap_stride;
+    } else if heap_stride.is_some() {
+        resource.supplied = Some(Supplied::HeapData);
+    }
     if c.follows(Policies::MODULE_NAMES) {
         c.interface.resources.push(resource);
         return Ok(());

@@ -40,6 +40,8 @@ pub enum Supplied {
     ViewportSize,
     /// The buffers that addresses lead into.
     AddressedMemory,
+    /// The plain data that lies among the descriptors of the resource heap.
+    HeapData,
     /// The size of a buffer that has a stand-in: in bytes, or in texels for a texel buffer.
     BufferSize,
     LevelCount,
@@ -94,6 +96,8 @@ pub struct Resource {
     pub length: Option<u32>,
     /// Where the first element of an array lies in a descriptor heap.
     pub heap_index: Option<u32>,
+    /// The bytes that each element takes in a heap that is laid out in bytes.
+    pub heap_stride: Option<u32>,
     /// The type of a buffer as the host lays it out, before `legalize` replaces the types that the target lacks.
     pub contents: Type,
     pub class: Option<SlotClass>,
@@ -137,6 +141,7 @@ impl Resource {
             stand_in: None,
             length: None,
             heap_index: None,
+            heap_stride: None,
             contents: Type::VOID,
             class: None,
             count: 1,

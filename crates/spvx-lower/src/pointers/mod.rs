@@ -8,6 +8,7 @@ mod addressed_memory;
 mod addresses;
 mod array_parameters;
 mod handle_variables;
+mod heap_indices;
 mod inlining;
 mod parameters;
 mod specialize;
@@ -27,6 +28,7 @@ pub(crate) fn run(c: &mut Cursor<'_>, census: Census) -> Result<()> {
     c.pass("specialize", |c| specialize::run(c, census))?;
     c.pass("parameters", parameters::run)?;
     c.pass("array-parameters", array_parameters::run)?;
+    c.pass("heap-indices", heap_indices::run)?;
     c.end_phase("pointers", leaves)
 }
 

@@ -6,8 +6,6 @@
 //! after:   switch (i) { case 0: o = fetch(pictures[0]); break;  default: o = fetch(pictures[1]); }
 //! ```
 
-use spvx_analysis::dependence::Dependence;
-use spvx_analysis::uniformity::{self, Extent};
 use spvx_ir::{Effects, Flags, ImageAccess, Length, Op, ResourceKind, Result, Scalar, Traits, Type, Value};
 
 use super::sampling;
@@ -17,8 +15,9 @@ use crate::target::{Capabilities, ImageCalls, Policies};
 const MAX_BRANCHES: u32 = 1 << 16;
 
 pub(super) fn run(c: &mut Cursor<'_>, census: Census) -> Result<()> {
+    // Vulkan lets an index differ between workgroups or subgroups with no decoration. Direct3D has to be told of that too.
     if c.follows(Policies::DRAW_UNIFORM_INDICES) && c.can(Capabilities::NON_UNIFORM_INDICES) {
-        mark_varying_indices(c);
+        c.mark_varying_indices();
     }
     let is_restricted = !c.target.profile.constant_indexed.is_empty()
         || ((census.has_non_uniform || c.interface.addressed_memory.is_some())
@@ -27,30 +26,6 @@ pub(super) fn run(c: &mut Cursor<'_>, census: Census) -> Result<()> {
         return Ok(());
     }
     c.rewrite_all(|c, inst| c.until_legal(inst, &|_, _| true, &mut visit))
-}
-
-/// Vulkan lets an index differ between workgroups or subgroups with no decoration. Direct3D has to be told of any that
-/// is not the same throughout the draw or the dispatch.
-fn mark_varying_indices(c: &mut Cursor<'_>) {
-    let is_array = |variable: Value| c.types.is_array(c.pointee(variable));
-    if !c.interface.resources.iter().any(|resource| is_array(resource.variable)) {
-        return;
-    }
-    let index_of = |inst: Value| match (c.op(inst), c.args(inst)) {
-        (Op::AccessChain, &[base, index, ..]) if is_array(base) && !c.is_unplaced(index) => {
-            c.resource_kind(c.global(base)?).map(|_| index)
-        }
-        _ => None,
-    };
-    let indices: Vec<Value> = c.instructions().filter_map(index_of).collect();
-    if indices.is_empty() {
-        return;
-    }
-    let is_source = |value| uniformity::is_source(c, value, Extent::Draw);
-    let varying = uniformity::varying(c, &c.calls, &Dependence::compute(c, &c.calls), is_source);
-    for index in indices.into_iter().filter(|&index| varying.contains(index)) {
-        c[index].flags |= Flags::NON_UNIFORM;
-    }
 }
 
 fn is_reference(c: &Cursor<'_>, value: Value) -> bool {

@@ -26,6 +26,7 @@ pub mod entry_only;
 mod functions;
 mod memory;
 mod messages;
+mod non_uniform;
 mod phases;
 mod ports;
 mod retype;

@@ -46,6 +46,7 @@ impl Binding {
             ResourceKind::ViewportSize => Owner::Supplied(Supplied::ViewportSize),
             ResourceKind::ViewIndex => Owner::Supplied(Supplied::ViewIndex),
             ResourceKind::AddressedMemory => Owner::Supplied(Supplied::AddressedMemory),
+            ResourceKind::HeapData => Owner::Supplied(Supplied::HeapData),
             ResourceKind::ShaderRecord => Owner::ShaderRecord,
             _ => return None,
         };

@@ -13,7 +13,7 @@ use crate::{Error, ErrorKind, ResourceKind, SlotClass};
 const VERSION: u32 = 1;
 
 /// The buffers that have a slot and no descriptor.
-const KINDS: [(&str, ResourceKind); 8] = [
+const KINDS: [(&str, ResourceKind); 9] = [
     ("push_constants", ResourceKind::PushConstants),
     ("draw_parameters", ResourceKind::DrawParameters),
     ("workgroup_count", ResourceKind::WorkgroupCount),
@@ -21,6 +21,7 @@ const KINDS: [(&str, ResourceKind); 8] = [
     ("viewport_size", ResourceKind::ViewportSize),
     ("view_index", ResourceKind::ViewIndex),
     ("addressed_memory", ResourceKind::AddressedMemory),
+    ("heap_data", ResourceKind::HeapData),
     ("shader_record", ResourceKind::ShaderRecord),
 ];
 
@@ -29,7 +30,7 @@ const MANIFEST_KEYS: &str = "version target entry_point stage resources inputs o
     slot_counts clip_distances integer_limit stream_output limits feature_level optional_features root_signature";
 const RESOURCE_KEYS: &str = "name kind descriptor class register_class slot space count size dimension is_comparison \
     sampler_slot sampler_space sampler_descriptor sampler_element uniforms stride image_type form format length heap_index \
-    address_step constant_register";
+    heap_stride address_step constant_register";
 
 impl BindingMap {
     /// Reads a map in JSON, or a manifest. `file_name` is what diagnostics call it. Needs the `map-files` feature.

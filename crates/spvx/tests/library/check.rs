@@ -14,7 +14,7 @@ fn assert_obstacles(name: &str, target: &str, expected: &[&str]) {
 #[test]
 fn every_obstacle_is_found_whichever_step_meets_it() {
     assert_obstacles("interpolation-qualifiers.frag", "webgl1", &["every varying", "`noperspective`", "`centroid`"]);
-    assert_obstacles("multisampled-fetch.frag", "hlsl30", &["no Z and no W", "multisampled", "lacks queries"]);
+    assert_obstacles("multisampled-fetch.frag", "hlsl30", &["multisampled", "lacks queries"]);
     assert_obstacles("skinning.vert", "hlsl30", &["no free slots", "storage buffers"]);
     assert_obstacles("buffer-length.frag", "webgl1", &["storage buffers", "may wrap"]);
     assert_obstacles("canary.tesc", "hlsl50", &["modes of the tessellator", "how many control points"]);

@@ -16,6 +16,7 @@ fn translate(stride: &str, offset: &str, chain: &str, target: &str) -> Result<Tr
         %own = OpConstantSizeOfEXT %int %image  %other = OpConstantSizeOfEXT %int %buffer
         %is_larger = OpSpecConstantOp %bool UGreaterThan %own %other
         %largest = OpSpecConstantOp %int Select %is_larger %own %other
+        %16 = OpConstant %int 16  %64 = OpConstant %int 64
         %images = OpTypeRuntimeArray %image  %block = OpTypeStruct %images"#
     );
     let code = format!(
@@ -40,8 +41,19 @@ fn a_stride_that_fits_every_descriptor_counts_elements_on_direct3d() {
 }
 
 #[test]
-fn a_layout_in_bytes_is_refused() {
-    for (stride, offset) in [("%own", "%2"), ("%2", "%0"), ("%other", "%0")] {
+fn a_layout_in_bytes_counts_descriptors_of_32_bytes() {
+    let translation = translate("%64", "%64", "%block %heap %0 %2", "hlsl66").unwrap();
+    assert_has(translation.source(), &["resource(6u)["], &[]);
+    assert_eq!(translation.manifest().resources()[0].heap_stride(), Some(32));
+    assert_eq!(
+        translate("%own", "%0", "%images %heap %2", "hlsl66").unwrap().manifest().resources()[0].heap_stride(),
+        None
+    );
+}
+
+#[test]
+fn a_layout_for_smaller_descriptors_is_refused() {
+    for (stride, offset) in [("%own", "%2"), ("%16", "%0")] {
         let error = translate(stride, offset, "%block %heap %0 %2", "hlsl66").unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Unsupported, "{error}");
     }

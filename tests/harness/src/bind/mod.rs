@@ -88,6 +88,10 @@ impl<'scene> Binder<'scene> {
             }
             (ResourceKind::ViewIndex, _) => [0; 4],
             (ResourceKind::AddressedMemory, _) => return self.addressed_memory(resource),
+            (ResourceKind::HeapData, _) => return self.heap_buffers(resource),
+            (ResourceKind::StorageBuffer, _) if resource.heap_index().is_some() && resource.descriptor().is_none() => {
+                return self.heap_buffers(resource);
+            }
             (ResourceKind::PushConstants, _) => return Ok(self.scene.resource(None)?.elements.clone()),
             (kind, _) => match resource.descriptor() {
                 Some(descriptor) => return self.as_listed(resource, descriptor),

@@ -36,6 +36,18 @@ impl Binder<'_> {
         memories.into_iter().map(element).collect()
     }
 
+    /// The buffers of a descriptor heap, or its plain data. Each word holds its own offset, plus a thousand times the
+    /// offset of the buffer's descriptor in the heap.
+    pub(super) fn heap_buffers(&mut self, resource: &Resource) -> Result<Vec<Element>> {
+        let element = |index: u32| {
+            let start = 1000 * index * resource.heap_stride().unwrap_or(1);
+            let bytes = (start..start + 1000).step_by(4).flat_map(u32::to_le_bytes).collect();
+            let memory = self.add(Memory { bytes, view: View::Buffer });
+            Ok(Element { memory: Some(self.in_form(resource, memory)?), sampler: None })
+        };
+        (0..resource.count().context("the heap needs a length")?).map(element).collect()
+    }
+
     /// The scene's elements at `descriptor`, in the number and the form that `resource` has.
     pub(super) fn as_listed(&mut self, resource: &Resource, descriptor: (u32, u32)) -> Result<Vec<Element>> {
         let own = &self.scene.resource(Some(descriptor.into()))?.elements;
