@@ -18,17 +18,21 @@ struct Node {
     /// Its place in a preorder of the tree, and how many blocks it dominates.
     first: u32,
     size: u32,
+    /// The last search for a common ancestor that has climbed past it.
+    passed_in: u32,
 }
 
 #[derive(Clone, Debug)]
 pub struct Dominators {
     nodes: Table<Node>,
+    /// How many times the common ancestor of a block's predecessors has been searched for.
+    searches: u32,
 }
 
 impl Dominators {
     pub fn compute(cfg: &Cfg) -> Self {
-        let blank = Node { parent: None, rank: UNREACHED, first: 0, size: 0 };
-        let mut this = Self { nodes: smallvec![blank; cfg.block_count()] };
+        let blank = Node { parent: None, rank: UNREACHED, first: 0, size: 0, passed_in: 0 };
+        let mut this = Self { nodes: smallvec![blank; cfg.block_count()], searches: 0 };
         for (rank, &block) in (0..).zip(cfg.order()) {
             this.nodes[index(block)] = Node { rank, size: 1, ..blank };
         }
@@ -45,21 +49,27 @@ impl Dominators {
     fn refine(&mut self, cfg: &Cfg) -> bool {
         let mut changed = false;
         for &block in &cfg.order()[1..] {
-            let is_placed = |&from: &Block| self.node(from).parent.is_some() || self.node(from).rank == 0;
-            // Latest predecessor first, so that many exits to one block climb the tree only once in all.
-            let placed = cfg.predecessors(block).iter().rev().copied().filter(is_placed);
-            let parent = placed.reduce(|a, b| self.common_ancestor(a, b));
+            self.searches += 1;
+            let mut parent = None;
+            for &from in cfg.predecessors(block) {
+                if self.node(from).parent.is_some() || self.node(from).rank == 0 {
+                    parent = Some(parent.map_or(from, |so_far| self.common_ancestor(so_far, from)));
+                }
+            }
             changed |= std::mem::replace(&mut self.nodes[index(block)].parent, parent) != parent;
         }
         changed
     }
 
-    fn common_ancestor(&self, mut a: Block, mut b: Block) -> Block {
-        while a != b {
-            let later = if self.node(a).rank > self.node(b).rank { &mut a } else { &mut b };
+    /// What the search has passed before lies below `so_far`, so that many ways into one block climb the tree only once
+    /// in all.
+    fn common_ancestor(&mut self, mut so_far: Block, mut other: Block) -> Block {
+        while so_far != other && self.node(other).passed_in != self.searches {
+            let later = if self.node(so_far).rank > self.node(other).rank { &mut so_far } else { &mut other };
+            self.nodes[index(*later)].passed_in = self.searches;
             *later = self.node(*later).parent.expect("only the root has no parent, and it ranks first");
         }
-        a
+        so_far
     }
 
     fn number(&mut self, cfg: &Cfg) {

@@ -186,8 +186,9 @@ pub fn print<D: Dialect>(
     })
 }
 
-/// Puts the sections of `out` in order, with an empty line between them. The last one starts the buffer.
+/// Puts the sections of `out` in order, with an empty line between them. The last one starts the buffer, and ends a line.
 fn assemble(out: &mut Text, sections: [Span; 8], is_compact: bool) -> String {
+    debug_assert!(sections[7].start == 0 && (sections[7].is_empty() || out.as_bytes()[sections[7].end - 1] == b'\n'));
     let text = out.get(0..out.len());
     let [preamble, declarations @ .., functions] = sections.map(|span| text[span].trim_end_matches('\n'));
     let is_moved = functions.len() >= spvx_ir::LARGE_BUFFER && !is_compact;

@@ -13,7 +13,7 @@ pub trait Sorting<T> {
     /// Sorts by `key`. Items with equal keys keep their order.
     fn order_by<K: Ord>(&mut self, key: impl Fn(&T) -> K);
 
-    /// The same, but quicker for a long list.
+    /// The same, but it works out each key only once, which is quicker for a long list.
     fn order_by_number(&mut self, key: impl Fn(&T) -> u64);
 
     fn order(&mut self)

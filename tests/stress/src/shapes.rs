@@ -133,6 +133,10 @@ shapes! {
         "OpBranch %h\n%h = OpLabel\nOpLoopMerge %m %c 0\nOpBranch %b0\n{}%b{n} = OpLabel\nOpBranch %c\n%c = OpLabel\nOpBranch %h\n%m = OpLabel",
         each(n, "%b# = OpLabel\nOpStore %output %x\nOpBranchConditional %test %m %b@\n")
     )),
+    "switch-continues" => |n| with_code(format!(
+        "OpBranch %head\n%head = OpLabel\nOpLoopMerge %after %next 0\nOpBranch %body\n%body = OpLabel\n{}OpBranch %next\n%next = OpLabel\nOpBranchConditional %test %head %after\n%after = OpLabel\n",
+        each(n, "OpSelectionMerge %m# 0\nOpSwitch %index %d# 1 %c#\n%c# = OpLabel\nOpBranch %next\n%d# = OpLabel\nOpStore %output %x\nOpBranch %m#\n%m# = OpLabel\n")
+    )),
     "cases" => |n| with_code(format!(
         "OpSelectionMerge %m 0\nOpSwitch %index %m {}\n{}%m = OpLabel\n%y = OpPhi %float %x %start {}\nOpStore %output %y",
         each(n, "# %c# "), each(n, "%c# = OpLabel\n%v# = OpFAdd %float %x %one\nOpBranch %m\n"), each(n, "%v# %c# ")
@@ -219,6 +223,15 @@ shapes! {
             each(n, "%g# = OpVariable %uniform UniformConstant\n")
         ),
         code: each(n, "%s# = OpLoad %sampled %g#\n%t# = OpImageSampleImplicitLod %vec4 %s# %origin\n%v# = OpCompositeExtract %float %t# 0\nOpStore %output %v#\n"),
+        ..Parts::default()
+    },
+    "texture-arrays" for "link" "hlsl50" => |n| Parts {
+        decorations: each(n / 2, "OpDecorate %g# DescriptorSet 1\nOpDecorate %g# Binding #\n"),
+        globals: format!(
+            "%image = OpTypeImage %float 2D 0 0 0 1 Unknown\n%array = OpTypeRuntimeArray %image\n%all = OpTypePointer UniformConstant %array\n%element = OpTypePointer UniformConstant %image\n%ivec2 = OpTypeVector %int 2\n%origin = OpConstantNull %ivec2\n{}",
+            each(n / 2, "%g# = OpVariable %all UniformConstant\n")
+        ),
+        code: each(n / 2, "%p# = OpAccessChain %element %g# %index\n%s# = OpLoad %image %p#\n%t# = OpImageFetch %vec4 %s# %origin\n%v# = OpCompositeExtract %float %t# 0\nOpStore %output %v#\n"),
         ..Parts::default()
     },
     "buffers" for "bindings" "rules" "link" "essl100" => |n| buffers(n, 0),

@@ -28,6 +28,14 @@ pub(super) struct HeapBuffer {
     pub attributes: Attributes,
 }
 
+/// The part of `attributes` that says how accesses through a descriptor are ordered.
+pub(super) fn ordering(attributes: Attributes) -> Attributes {
+    Attributes {
+        qualifiers: attributes.qualifiers & (Qualifiers::COHERENT | Qualifiers::VOLATILE),
+        ..Attributes::default()
+    }
+}
+
 impl Decoder<'_> {
     /// The instruction that declares `id`, if `id` is a type or a constant that the IR does not know and that
     /// instruction is an `op`.
@@ -141,18 +149,21 @@ impl Decoder<'_> {
     /// An access chain that takes a heap for one array of descriptors. That needs no sizes.
     fn element_of_heap(&mut self, raw: RawInstruction<'_>) -> Option<Typed> {
         let ([_, id, mut array_id, heap_id], mut indices) = raw.split().ok()?;
+        let mut attributes = self.attributes(id);
         if let Some(member) = self.first_member(raw, array_id, indices) {
+            let declared = self.module.types.members(self.ty(raw, array_id).ok()?).first()?.attributes;
+            attributes.qualifiers |= ordering(declared).qualifiers;
             (array_id, indices) = (member, &indices[1..]);
         }
         let heap = self.global_value(raw, heap_id).ok()?;
         let element = self.descriptor_type(raw, heap, array_id)?;
         if !self.module.types.traits(element).intersects(Traits::HANDLE | Traits::OPAQUE) {
             let &[index] = indices else { return None };
-            let (index, attributes) = (self.value(raw, index).ok()?, self.attributes(id));
+            let index = self.value(raw, index).ok()?;
             self.heap_buffers.insert(id, HeapBuffer { heap, index, class: StorageClass::StorageBuffer, attributes });
             return Some(Typed::Deferred);
         }
-        let array = self.heap_array(heap, StorageClass::UniformConstant, element, Attributes::default());
+        let array = self.heap_array(heap, StorageClass::UniformConstant, element, ordering(attributes));
         self.args.push(array);
         self.typed_chain(raw, indices)
     }

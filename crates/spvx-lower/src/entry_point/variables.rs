@@ -139,9 +139,13 @@ fn add_resource(c: &mut Cursor<'_>, mut global: Global, kind: ResourceKind, usag
     if kind == ResourceKind::AtomicCounter {
         return Err(Error::invalid(c.origin, "an atomic counter can be used only by atomic instructions"));
     }
-    let heap_stride = Some(global.attributes.stride).filter(|&own| own != 0 && global.attributes.has(Qualifiers::HEAP));
-    if heap_stride.is_some() && (c.can(Capabilities::DESCRIPTOR_HEAPS) || !c.target.reads_manifest()) {
+    let heap_stride = global.heap_stride();
+    if heap_stride.is_some() && c.can(Capabilities::DESCRIPTOR_HEAPS) {
         return Err(c.unsupported("the target cannot lay out a heap in bytes with the device's sizes of descriptors"));
+    }
+    if heap_stride.is_some() && !c.target.reads_manifest() {
+        let help = "`spvx` itself emulates it, for a host that binds by its manifest";
+        return Err(c.unsupported("the target has no heap that is laid out in bytes").with_help(help));
     }
     if let Some((set, binding)) = c
         .target

@@ -35,7 +35,7 @@ pub(super) fn run(c: &mut Cursor<'_>, usage: &Usage, pairs: &Pairs) -> Result<()
     if !c.interface.resources.iter().any(|resource| length(c, resource).is_some()) {
         return Ok(());
     }
-    let (uses, mut guessed) = (Uses { usage, pairs }, Vec::new());
+    let (uses, picks, mut guessed) = (Uses { usage, pairs }, Picks::find(c), Vec::new());
     for index in 0..c.interface.resources.len() {
         let resource = c.interface.resources[index];
         let Some(declared) = length(c, &resource) else { continue };
@@ -50,7 +50,7 @@ pub(super) fn run(c: &mut Cursor<'_>, usage: &Usage, pairs: &Pairs) -> Result<()
             _ => slots(c, uses, &resource).all(|(class, count)| count <= limit(c, class)),
         };
         match (given, heap_index.or(is_in_heap.then_some(0))) {
-            (_, Some(first)) if c.can(Capabilities::INDEXED_HEAPS) => move_to_heap(c, index, first)?,
+            (_, Some(first)) if c.can(Capabilities::INDEXED_HEAPS) => move_to_heap(c, &picks, index, first)?,
             _ if heap_index.is_some() && c.follows(Policies::VIEWS) => {
                 return Err(c.unsupported("the target has no descriptor heaps"));
             }
@@ -59,7 +59,7 @@ pub(super) fn run(c: &mut Cursor<'_>, usage: &Usage, pairs: &Pairs) -> Result<()
             }
             _ if is_in_heap && c.can(Capabilities::DESCRIPTOR_HEAPS) || resource.supplied.is_some() => {}
             (Some(given), _) if !matches!(declared, Length::Fixed(own) if own <= given) => {
-                check_constant_indices(c, resource.variable, given)?;
+                check_constant_indices(c, picks.of(resource.variable), given)?;
                 set_length(c, index, given);
             }
             _ if fits => {}
@@ -70,7 +70,7 @@ pub(super) fn run(c: &mut Cursor<'_>, usage: &Usage, pairs: &Pairs) -> Result<()
             _ => guessed.push(index),
         }
     }
-    if guessed.is_empty() { Ok(()) } else { share_out_slots(c, uses, &guessed) }
+    if guessed.is_empty() { Ok(()) } else { share_out_slots(c, uses, &picks, &guessed) }
 }
 
 /// The length of `resource`, if it is an array that takes a slot for each element.
@@ -94,24 +94,39 @@ fn set_length(c: &mut Cursor<'_>, index: usize, count: u32) {
     retype(c, c.interface.resources[index].variable, Length::Fixed(count));
 }
 
-/// The access chains that pick an element of `array`.
-fn picks<'a>(c: &'a Cursor<'_>, array: Value) -> impl Iterator<Item = Value> + 'a {
-    c.instructions()
-        .filter(move |&inst| c.op(inst) == Op::AccessChain && c.arg(inst, 0) == array && c.args(inst).len() > 1)
+/// The access chains that pick an element of each array of resources.
+struct Picks(FxHashMap<Value, Vec<Value>>);
+
+impl Picks {
+    fn find(c: &Cursor<'_>) -> Self {
+        let arrays = c.interface.resources.iter().filter(|resource| length(c, resource).is_some());
+        let mut all: FxHashMap<_, Vec<_>> = arrays.map(|resource| (resource.variable, Vec::new())).collect();
+        for chain in c.instructions().filter(|&inst| c.op(inst) == Op::AccessChain && c.args(inst).len() > 1) {
+            all.get_mut(&c.arg(chain, 0)).into_iter().for_each(|own| own.push(chain));
+        }
+        Self(all)
+    }
+
+    fn of(&self, array: Value) -> &[Value] {
+        self.0.get(&array).map_or(&[], Vec::as_slice)
+    }
 }
 
-fn check_constant_indices(c: &mut Cursor<'_>, array: Value, count: u32) -> Result<()> {
-    let Some(chain) = picks(c, array).find(|&chain| c.index(c.arg(chain, 1)) >= Some(count)) else { return Ok(()) };
+fn check_constant_indices(c: &mut Cursor<'_>, picks: &[Value], count: u32) -> Result<()> {
+    let Some(&chain) = picks.iter().find(|&&chain| c.index(c.arg(chain, 1)) >= Some(count)) else { return Ok(()) };
     c.origin = c[chain].offset;
     Err(c.unsupported(format!("this element lies beyond the length of {count} that the array was given")))
 }
 
-fn move_to_heap(c: &mut Cursor<'_>, index: usize, first: u32) -> Result<()> {
+fn move_to_heap(c: &mut Cursor<'_>, picks: &Picks, index: usize, first: u32) -> Result<()> {
     let resource = &mut c.interface.resources[index];
     (resource.stand_in, resource.heap_index) = (Some(StandIn::Heap), Some(first));
     let array = resource.variable;
-    let chains: FxHashSet<Value> = picks(c, array).filter(|_| first != 0).collect();
     retype(c, array, Length::Runtime);
+    if first == 0 {
+        return Ok(());
+    }
+    let chains: FxHashSet<Value> = picks.of(array).iter().copied().collect();
     c.rewrite_all_where(&|_, inst| chains.contains(&inst), |c, chain| {
         let element = c.arg(chain, 1);
         let unsigned = c.convert(element, Scalar::U32);
@@ -157,12 +172,13 @@ fn slots(c: &Cursor<'_>, uses: Uses<'_>, resource: &Resource) -> impl Iterator<I
 }
 
 /// Gives the arrays at `guessed` the length that their constant indices need, or else equal parts of the free slots.
-fn share_out_slots(c: &mut Cursor<'_>, uses: Uses<'_>, guessed: &[usize]) -> Result<()> {
+fn share_out_slots(c: &mut Cursor<'_>, uses: Uses<'_>, picks: &Picks, guessed: &[usize]) -> Result<()> {
     let (mut open, mut exact) = (Vec::new(), Vec::new());
     let has_images = guessed.iter().any(|&index| c.interface.resources[index].kind == ResourceKind::Texture);
     for &index in guessed {
         let Resource { variable, kind, descriptor, .. } = c.interface.resources[index];
-        let highest = picks(c, variable).try_fold(0, |highest, chain| Some(c.index(c.arg(chain, 1))?.max(highest)));
+        let highest =
+            picks.of(variable).iter().try_fold(0, |highest, &chain| Some(c.index(c.arg(chain, 1))?.max(highest)));
         set_length(c, index, highest.map_or(1, |highest| highest.saturating_add(1)));
         if highest.is_some()
             && slots(c, uses, &c.interface.resources[index]).all(|(class, count)| count <= limit(c, class))
@@ -189,17 +205,10 @@ fn share_out_slots(c: &mut Cursor<'_>, uses: Uses<'_>, guessed: &[usize]) -> Res
         set_length(c, index, if is_paired { PAIRED_SAMPLERS } else { 1 });
         open.extend((!is_paired).then_some(index));
     }
-    let (mut taken, mut wanted) = ([0u32; 5], [0u32; 5]);
-    for (index, resource) in c.interface.resources.iter().enumerate() {
-        for (class, count) in slots(c, uses, resource) {
-            let total = &mut if open.contains(&index) { &mut wanted } else { &mut taken }[class as usize];
-            *total = total.saturating_add(count);
-        }
-    }
-    let lengths: Vec<u32> = open.iter().map(|&index| share(c, uses, index, &taken, &wanted)).collect();
+    let lengths = shares(c, uses, picks, &open);
     open.into_iter().zip(lengths).for_each(|(index, count)| set_length(c, index, count));
     for &index in guessed {
-        agree_on_length(c, index, !exact.contains(&index));
+        agree_on_length(c, index, exact.binary_search(&index).is_err());
     }
     let lengths: FxHashMap<Value, u32> =
         c.interface.resources.iter().filter_map(|resource| Some((resource.variable, resource.length?))).collect();
@@ -224,22 +233,31 @@ fn agree_on_length(c: &mut Cursor<'_>, index: usize, is_guess: bool) {
     c.interface.facts.chosen_lengths.push(ChosenLength { descriptor, length, needed: (!is_guess).then_some(own) });
 }
 
-/// The length that the array at `index` gets, given the slots that are `taken` and those `wanted` for one element of each
-/// such array.
-fn share(c: &Cursor<'_>, uses: Uses<'_>, index: usize, taken: &[u32; 5], wanted: &[u32; 5]) -> u32 {
+/// The length that each array at `open` gets: an equal part of the free slots of its classes.
+fn shares(c: &Cursor<'_>, uses: Uses<'_>, picks: &Picks, open: &[usize]) -> Vec<u32> {
+    // For each class: the slots that are taken, those wanted for one element of each open array, and the highest binding.
+    let (mut taken, mut wanted, mut highest) = ([0u32; 5], [0u32; 5], [0u32; 5]);
+    for (index, resource) in c.interface.resources.iter().enumerate() {
+        for (class, count) in slots(c, uses, resource) {
+            let total = &mut if open.binary_search(&index).is_ok() { &mut wanted } else { &mut taken }[class as usize];
+            *total = total.saturating_add(count);
+            let kept = resource.descriptor.filter(|&(set, binding)| set == 0 && binding < limit(c, class));
+            highest[class as usize] = highest[class as usize].max(kept.map_or(0, |(_, binding)| binding));
+        }
+    }
     let in_class = |(class, _): (SlotClass, u32)| {
         let most = c.target.options.slot_limits[class as usize].unwrap_or(c.target.profile.sure_slots[class as usize]);
         // A resource that keeps its binding number leaves a gap below it, which an array may not fit in.
-        let keeps = |resource: &&Resource| slots(c, uses, resource).any(|(own, _)| own == class);
-        let bindings = c.interface.resources.iter().filter(keeps).filter_map(|resource| resource.descriptor);
-        let gaps = bindings.filter(|&(set, binding)| set == 0 && binding < limit(c, class)).map(|own| own.1).max();
-        let room = most.min(limit(c, class).saturating_sub(gaps.unwrap_or(0)));
+        let room = most.min(limit(c, class).saturating_sub(highest[class as usize]));
         room.saturating_sub(taken[class as usize]) / wanted[class as usize]
     };
-    let resource = &c.interface.resources[index];
-    let samples =
-        c.instructions().filter(|&inst| Pair::of(c, inst).is_some_and(|pair| pair.image == resource.variable));
-    let places = picks(c, resource.variable).count().max(samples.count()).max(1);
-    let affordable = (GUESSED_BRANCHES / places as u32).max(AFFORDABLE_LENGTH);
-    slots(c, uses, resource).map(in_class).min().unwrap_or(1).clamp(1, affordable)
+    let mut samples = FxHashMap::<Value, usize>::default();
+    c.instructions().filter_map(|inst| Pair::of(c, inst)).for_each(|pair| *samples.entry(pair.image).or_default() += 1);
+    let share = |&index: &usize| {
+        let resource = &c.interface.resources[index];
+        let places = picks.of(resource.variable).len().max(samples.get(&resource.variable).copied().unwrap_or(1));
+        let affordable = (GUESSED_BRANCHES / places as u32).max(AFFORDABLE_LENGTH);
+        slots(c, uses, resource).map(in_class).min().unwrap_or(1).clamp(1, affordable)
+    };
+    open.iter().map(share).collect()
 }

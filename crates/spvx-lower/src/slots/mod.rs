@@ -63,6 +63,8 @@ pub(crate) fn describe(c: &mut Cursor<'_>) -> Slots {
         resource.image = c.types.image(element);
         resource.class = class_of(c, resource);
         resource.compares = resource.image.is_some_and(|image| image.depth) || has(c, resource, Qualifiers::COMPARISON);
+        // A combined sampler comes from two heaps. If either is laid out in bytes, the host has to know.
+        resource.heap_stride = resource.heap_stride.or_else(|| c.global(resource.sampler?.0)?.heap_stride());
         resource.pairing = resource.sampler.and_then(|(sampler, element)| {
             let attributes = c.global(sampler)?.attributes;
             Some(Pairing { set: attributes.set, binding: attributes.binding?, element })

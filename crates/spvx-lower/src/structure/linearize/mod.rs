@@ -31,8 +31,11 @@ use crate::rewrite::{Census, Cursor};
 use crate::target::Capabilities;
 
 pub(super) fn run(c: &mut Cursor<'_>) -> Result<Census> {
-    let has_non_uniform = c.binary.declares(spirv::Capability::DescriptorHeapEXT);
-    let (mut census, mut is_threaded) = (Census { has_non_uniform, ..Census::default() }, false);
+    let has_heaps = c.binary.declares(spirv::Capability::DescriptorHeapEXT);
+    if has_heaps && !c.can(Capabilities::DESCRIPTOR_HEAPS) {
+        c.fix_descriptor_sizes();
+    }
+    let (mut census, mut is_threaded) = (Census { has_non_uniform: has_heaps, ..Census::default() }, false);
     let (mut defined_in, decoded) = (Vec::new(), c.value_count());
     let (mut first_block, foreign) = (1, Traits::UNKNOWN | c.target.profile.lacking);
     let looks_at_all =

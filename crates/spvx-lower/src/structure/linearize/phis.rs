@@ -17,7 +17,8 @@ pub(super) struct PhiCopy {
     pub value: Value,
 }
 
-/// A number that orders edges by their start and then by their end.
+/// A number that orders edges by their start and then by their end. Its top bit is 0, since a module has fewer blocks
+/// than words.
 pub(super) fn edge_key(from: Block, to: Block) -> u64 {
     u64::from(from.as_u32()) << 32 | u64::from(to.as_u32())
 }
