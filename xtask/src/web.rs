@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use xshell::{Shell, cmd};
 
 use crate::notices;
@@ -89,9 +89,6 @@ pub fn test(shell: &Shell) -> Result<()> {
 
 fn build_playground(shell: &Shell, profile: &str, site: &Path) -> Result<()> {
     build_package(shell, profile)?;
-    // Debian 12's own Node is 18, on which Vite fails without saying why.
-    let has_node = cmd!(shell, "node --print process.features.require_module").read()? == "true";
-    ensure!(has_node, "the playground is built with Node 20.19, 22.12 or later: see https://nodejs.org/en/download");
     Ok(cmd!(shell, "{NPM} run --silent --prefix {FOLDER} playground -- {site}").run()?)
 }
 

@@ -3,6 +3,7 @@
 //! Debian's packages go where apt puts them. Everything else but npm's and Cargo's goes under `target/tools`.
 
 mod apt;
+mod conda;
 mod direct3d;
 mod direct3d11;
 mod javascript;
