@@ -1,11 +1,21 @@
-//! What an instruction does to memory.
+//! What an instruction does to memory, and what kind of memory a buffer will be.
 
 use spvx_analysis::calls::Behaviour;
-use spvx_ir::{Effects, Memory, Op, Traits, Value};
+use spvx_analysis::layout::{MatrixLayout, declared_size};
+use spvx_ir::{Effects, Memory, Op, ResourceKind, Traits, Value};
 
 use super::Cursor;
+use crate::interface::Resource;
 
 impl Cursor<'_> {
+    /// Whether `resource` is a uniform buffer that is larger than the target's can be.
+    pub fn outgrows_uniform_buffer(&self, resource: &Resource) -> bool {
+        let limit = self.target.profile.max_uniform_bytes;
+        let size =
+            || declared_size(self, self.types.innermost(self.pointee(resource.variable)), MatrixLayout::default());
+        resource.kind == ResourceKind::UniformBuffer && limit != u64::MAX && size() > limit
+    }
+
     /// Whether `inst` may write anything that a compiler does not hold in plain registers.
     pub fn may_store_to_memory(&self, inst: Value) -> bool {
         if self.op(inst) == Op::Call {

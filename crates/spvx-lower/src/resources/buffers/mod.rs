@@ -17,7 +17,7 @@ mod workgroup;
 use rustc_hash::FxHashMap;
 use spirv::{Decoration, StorageClass};
 use spvx_analysis::interface::{Access, Interface};
-use spvx_analysis::layout::{MatrixLayout, Packing, declared_size};
+use spvx_analysis::layout::Packing;
 use spvx_ir::{
     Effects, Flags, Length, Op, OrFault, Qualifiers, ResourceKind, Result, Rule, Scalar, Type, TypeDef, Value,
 };
@@ -26,7 +26,7 @@ use self::aliases::Aliases;
 use self::fit::{Fitter, Positions};
 use self::raw::{WordPlace, Words};
 pub(super) use self::read_only::is_in_texture;
-use crate::interface::{BufferForm, Resource};
+use crate::interface::BufferForm;
 use crate::rewrite::{Cursor, Step};
 use crate::target::{Capabilities, Policies, UniformBlocks};
 
@@ -226,10 +226,8 @@ fn is_addressed_by_byte(c: &Cursor<'_>, variable: Value) -> bool {
 
 /// A uniform block that is too large for a constant buffer becomes a read-only storage buffer.
 fn outgrow_cbuffer(c: &mut Cursor<'_>, index: usize) {
-    let Resource { variable, kind, .. } = c.interface.resources[index];
-    let limit = c.target.profile.max_uniform_bytes;
-    let size = || declared_size(c, c.types.innermost(c.pointee(variable)), MatrixLayout::default());
-    if kind == ResourceKind::UniformBuffer && limit != u64::MAX && size() > limit {
+    let variable = c.interface.resources[index].variable;
+    if c.outgrows_uniform_buffer(&c.interface.resources[index]) {
         c.origin = c[variable].offset;
         c.note("large-uniform-block", "a constant buffer holds at most 64 KiB, so this block is a `ByteAddressBuffer`");
         c.interface.resources[index].kind = ResourceKind::StorageBuffer;

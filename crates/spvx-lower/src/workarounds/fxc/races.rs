@@ -1,16 +1,19 @@
 //! FXC rejects a varying value that every invocation stores to one address (X3694, X3695), although the values may well
-//! be equal. A condition that always holds, and that FXC cannot fold, hides the store. Test: `stores-to-one-address.comp`.
+//! be equal. A condition that always holds, and that FXC cannot fold, hides the store. Tests: `stores-to-one-address.comp` and
+//! `copies-to-one-address.comp`.
 //!
 //! ```text
 //! before:  total = total + 1;
 //! after:   if ((index * index + index & 1) == 0) total = total + 1;
 //! ```
 
+use rustc_hash::FxHashSet;
 use spirv::BuiltIn;
 use spvx_analysis::dependence::Dependence;
 use spvx_analysis::uniformity::{self, Extent};
-use spvx_ir::{Memory, Op, Result, Stage, Type, Value};
+use spvx_ir::{Memory, Op, ResourceKind, Result, Stage, Type, Value};
 
+use crate::interface::Resource;
 use crate::rewrite::{Cursor, Step};
 use crate::target::Workarounds;
 
@@ -20,14 +23,18 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
         return Ok(());
     }
     c.summarize_calls()?;
-    let varying = uniformity::varying(c, &c.calls, &Dependence::compute(c, &c.calls), |value| is_source(c, value));
+    let (dependence, views) = (Dependence::compute(c, &c.calls), buffers_in_views(c));
+    let varying = uniformity::varying(c, &c.calls, &dependence, |value| is_source(c, value));
+    // What a read-only buffer gives counts as varying in the stored value, but not in a condition around the store.
+    let reads_view = |value| c.op(value) == Op::Load && views.contains(&c.root(c.arg(value, 0)));
+    let loaded = uniformity::varying(c, &c.calls, &dependence, reads_view);
     let races = |c: &Cursor<'_>, inst: Value| {
         let (address, value) = match (c.op(inst), c.args(inst)) {
             (Op::Store, &[pointer, value]) if c.memory(pointer) == Memory::Shared => (pointer, value),
             (Op::ImageWrite, &[_, coordinate, texel, ..]) => (coordinate, texel),
             _ => return false,
         };
-        varying.contains(value) && !varying.contains(address) && !varying.controls(inst)
+        (varying.contains(value) || loaded.contains(value)) && !varying.contains(address) && !varying.controls(inst)
     };
     c.rewrite_all_where(&races, |c, inst| {
         // The sum of a number and its square is even.
@@ -39,6 +46,12 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
         c.when(always, |c| c.out.push(inst));
         Ok(Step::Remove)
     })
+}
+
+/// The buffers that will not be constant buffers.
+fn buffers_in_views(c: &Cursor<'_>) -> FxHashSet<Value> {
+    let is_view = |own: &&Resource| own.kind == ResourceKind::StorageBuffer || c.outgrows_uniform_buffer(own);
+    c.interface.resources.iter().filter(is_view).map(|own| own.variable).collect()
 }
 
 fn has_one_invocation(c: &Cursor<'_>, axis: u32) -> bool {
