@@ -20,6 +20,13 @@ enum Content {
     MemberName(u32, Name),
 }
 
+/// Whether `kind` places something by a number, so that a default for a missing one would give a wrong interface.
+fn needs_value(kind: spirv::Decoration) -> bool {
+    use spirv::Decoration::*;
+    matches!(kind, DescriptorSet | Binding | Location | Component | Index | InputAttachmentIndex | BuiltIn | SpecId)
+        || matches!(kind, Offset | ArrayStride | MatrixStride | XfbBuffer | XfbStride | Stream)
+}
+
 impl Decoder<'_> {
     pub(super) fn annotation(&mut self, op: Spv, raw: RawInstruction<'_>) -> Result<()> {
         let ([target], rest) = raw.split()?;
@@ -43,7 +50,10 @@ impl Decoder<'_> {
                 let kind_at = 1 + usize::from(member.is_some());
                 // An unknown decoration is skipped. It is assumed to go with an unknown instruction, which is refused.
                 if let Some(kind) = spirv::Decoration::from_u32(raw.word(kind_at)?) {
-                    let value = raw.operands.get(kind_at + 1).copied().unwrap_or(0);
+                    let value = match raw.operands.get(kind_at + 1) {
+                        None if !needs_value(kind) => 0,
+                        _ => raw.word(kind_at + 1)?,
+                    };
                     self.decorate(
                         raw,
                         Decoration { target, member, kind, value, offset: raw.offset + kind_at as u32 + 2 },

@@ -26,6 +26,8 @@ fn bad_declarations() {
         "%bad = OpEntryPoint Vertex %1 \"main\"",
         "%bad = OpEntryPoint Vertex %main \"main\" %1",
         "%bad = OpExecutionMode %main LocalSize 1 1",
+        "%bad = OpDecorate %1 Binding",
+        "%bad = OpMemberDecorate %1 0 Offset",
         "%bad = OpReturn",
     ] {
         assert_refused(&Assembly::new(&Fixture::text(declarations, "OpReturn")), ErrorKind::Invalid, declarations);

@@ -158,7 +158,7 @@ fn slots(c: &Cursor<'_>, uses: Uses<'_>, resource: &Resource) -> impl Iterator<I
         Texture | CombinedSampler if has_views && samplers == Samplers::Combined => &[SlotClass::Sampler],
         CombinedSampler if samplers == Samplers::Separate => &[SlotClass::Texture, SlotClass::Sampler],
         Sampler if samplers == Samplers::Separate => &[SlotClass::Sampler],
-        Texture | CombinedSampler | SubpassInput => &[SlotClass::Texture],
+        Texture | CombinedSampler | SubpassInput | AccelerationStructure => &[SlotClass::Texture],
         _ => &[],
     };
     // Where images are combined with samplers, an image is declared once for each sampler that it meets.

@@ -193,11 +193,15 @@ impl<'a> Editor<'a> {
     }
 }
 
-/// Refuses a workgroup size that is not positive, whether it was set directly or through a fixed constant.
-pub(super) fn check_workgroups(edited: &spvx_ir::Module) -> Result<(), Error> {
-    let mut sizes = edited.entry_points.iter().flat_map(|entry| entry.workgroup_size).flatten();
-    let is_positive = |size| edited.bits(size).is_none_or(|bits| bits as i32 > 0);
-    if sizes.all(is_positive) {
+/// Refuses a change of a workgroup's size to one that is not positive, whether directly or through a fixed constant.
+pub(super) fn check_workgroups(original: &spvx_ir::Module, edited: &spvx_ir::Module) -> Result<(), Error> {
+    let sizes = |module: &spvx_ir::Module, index: usize| {
+        let declared = module.entry_points.get(index).and_then(|entry| entry.workgroup_size);
+        declared.map_or([None; 3], |sizes| sizes.map(|size| module.bits(size)))
+    };
+    let mut changes =
+        (0..edited.entry_points.len()).flat_map(|index| std::iter::zip(sizes(original, index), sizes(edited, index)));
+    if changes.all(|(before, after)| before == after || after.is_none_or(|bits| bits as i32 > 0)) {
         Ok(())
     } else {
         Err(Error::edit("each dimension of a workgroup has to be positive", None))

@@ -216,5 +216,5 @@ pub(crate) fn apply(module: &spvx_ir::Module, edits: &Edits) -> Result<spvx_ir::
 }
 
 pub(crate) fn check(original: &spvx_ir::Module, edited: &spvx_ir::Module, edits: &Edits) -> Result<(), Error> {
-    entry_points::check_workgroups(edited).and_then(|()| validity::check(original, edited, edits))
+    entry_points::check_workgroups(original, edited).and_then(|()| validity::check(original, edited, edits))
 }

@@ -230,6 +230,13 @@ fn the_workgroup_size_is_set_however_it_was_given() {
 }
 
 #[test]
+fn an_edit_is_not_blamed_for_the_workgroup_size_that_the_module_had() {
+    let module = compute("OpExecutionMode %main LocalSize 0 1 1", "", "");
+    assert!(edit(&module, |edits, all| _ = edits.fix_constant(constant(all, 101), 5)).is_ok());
+    assert_refused(&module, "positive", |edits, all| _ = edits.set_workgroup_size(entry(all), [1, 0, 1]));
+}
+
+#[test]
 fn execution_modes_are_set_and_cleared() {
     let modes = |module: &Module| -> Vec<String> {
         module.reflect().unwrap().entry_points()[0].execution_modes().iter().map(|mode| mode.name().into()).collect()

@@ -112,6 +112,8 @@ fn visit(c: &mut Cursor<'_>, inst: Value) -> Result<Step> {
         Op::Load | Op::Store | Op::Call | Op::ReturnValue | Op::Pin | Op::AtUse | Op::DebugPrintf => {
             return Ok(Step::Keep);
         }
+        // The target has no tensors either, and that is the refusal to give.
+        Op::TensorReadARM | Op::TensorWriteARM => return Ok(Step::Keep),
         Op::Select if ty.is_scalar() => return Ok(Step::Keep),
         Op::Bitcast if [ty, c.ty(args[0])].contains(&PAIR) => return Ok(Step::Keep),
         Op::Bitcast => bitcast(c, args[0], ty),
