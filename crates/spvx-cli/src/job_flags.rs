@@ -16,11 +16,12 @@ pub struct JobFlags {
 }
 
 impl JobFlags {
-    /// Sets up the threads that parallel iterators run on. A single piece of work starts none.
-    pub fn start_threads(&self, is_plural: bool) -> Result<(), Failure> {
+    /// Sets up the threads that parallel iterators run on, for that many `pieces` of work if their number is known. The
+    /// calling thread is one of them.
+    pub fn start_threads(&self, pieces: Option<usize>) -> Result<(), Failure> {
         // More threads than cores would only wait.
         let cores = thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-        let threads = if is_plural { self.jobs.unwrap_or(cores).min(cores).get() } else { 1 };
+        let threads = self.jobs.unwrap_or(cores).min(cores).get().min(pieces.unwrap_or(usize::MAX)).max(1);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).use_current_thread();
         pool.build_global().map_err(io::Error::other).map_err(cannot("start", "the threads"))
     }

@@ -78,12 +78,14 @@ struct File<'a> {
 }
 
 pub fn run(arguments: &Arguments, reporter: &mut Reporter) -> Result<(), Failure> {
-    arguments.jobs.start_threads(arguments.targets.is_plural() || arguments.inputs.iter().any(|path| path.is_dir()))?;
     if arguments.watch {
+        arguments.jobs.start_threads(arguments.inputs.iter().all(|path| !path.is_dir()).then_some(1))?;
         return watch(arguments, reporter);
     }
     let search = Search::new(&arguments.inputs);
-    link_all(arguments, &search, programs::find(&search, arguments.name.as_deref())?, reporter)
+    let programs = programs::find(&search, arguments.name.as_deref())?;
+    arguments.jobs.start_threads(Some(programs.len()))?;
+    link_all(arguments, &search, programs, reporter)
 }
 
 fn watch(arguments: &Arguments, reporter: &mut Reporter) -> Result<(), Failure> {

@@ -63,7 +63,7 @@ pub fn run(arguments: &Arguments, reporter: &mut Reporter) -> Result<(), Failure
     }
     let targets: Vec<_> = arguments.translation.options(&arguments.targets)?;
 
-    arguments.jobs.start_threads(search.modules.len() > 1)?;
+    arguments.jobs.start_threads(Some(search.modules.len()))?;
     reporter.start_progress(search.modules.len());
     let modules = search.modules.par_iter().map(|module| check_module(arguments, &module.input, &targets));
     let subjects: Vec<_> = modules.inspect(|_| reporter.advance()).flatten_iter().collect();

@@ -67,14 +67,18 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, reporter: &mut Reporter) -> Result<(), Failure> {
-    arguments.jobs.start_threads(arguments.out_dir.is_some())?;
     if arguments.watch {
+        arguments.jobs.start_threads(arguments.out_dir.is_none().then_some(1))?;
         let manifests = &|_: &Search| Vec::from_iter(arguments.manifest.clone());
         let watch =
             Watch { inputs: &arguments.inputs, binding_map: arguments.translation.port.binding_map(), manifests };
         return watch.run(reporter, |search, is_due, reporter| translate(arguments, search, is_due, reporter));
     }
-    translate(arguments, &Search::new(&arguments.inputs), |_| true, reporter)
+    let search = Search::new(&arguments.inputs);
+    // The threads themselves find out how many entry points there are.
+    let pieces = (!arguments.all_entry_points).then(|| search.modules.len() * arguments.targets.iter().count());
+    arguments.jobs.start_threads(pieces)?;
+    translate(arguments, &search, |_| true, reporter)
 }
 
 /// Translates the modules that are due. An error here means that nothing was written: later ones go to `reporter`.

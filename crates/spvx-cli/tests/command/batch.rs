@@ -144,6 +144,23 @@ fn the_order_of_messages_does_not_depend_on_the_threads() {
     assert_eq!(run(8), alone);
 }
 
+/// A pipe holds the command at its one job, while its threads are counted.
+#[test]
+#[cfg(target_os = "linux")]
+fn one_job_starts_no_thread() {
+    use std::io::Write;
+
+    let folder = Folder::new();
+    assert!(std::process::Command::new("mkfifo").arg(folder.path("slow.spv")).status().unwrap().success());
+    let mut child = folder.command("slow.spv -t vulkan --out-dir out -q -j 8").spawn().unwrap();
+    let mut pipe = fs::File::create(folder.path("slow.spv")).unwrap();
+    let threads = fs::read_dir(format!("/proc/{}/task", child.id())).unwrap().count();
+    pipe.write_all(&fs::read(folder.path("lighting.frag.spv")).unwrap()).unwrap();
+    drop(pipe);
+    assert!(child.wait().unwrap().success());
+    assert_eq!(threads, 1);
+}
+
 /// The first job can only end once the second has been started.
 #[test]
 #[cfg(unix)]
