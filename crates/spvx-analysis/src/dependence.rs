@@ -3,13 +3,12 @@
 //! The answer may be too large, but is never too small: all the parts of a variable and all its writes count as one,
 //! and so do all the calls of a function that has effects. A load from shared memory depends only on its address.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::SmallVec;
+use rustc_hash::FxHashMap;
 use spvx_ir::{Effects, Function, Memory, Module, Op, Value};
 
 use crate::calls::{Behaviour, CallGraph};
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 enum Node {
     /// A value. For a variable this means its contents, and for a construct whether control is inside it.
     Value(Value),
@@ -22,6 +21,36 @@ enum Node {
     Discards(Function),
 }
 
+/// How many kinds of node a value has, and how many a function has.
+const KINDS: usize = 3;
+
+/// Numbers the nodes without gaps, so that tables can be indexed by them. Those of the functions come first.
+#[derive(Clone, Copy)]
+struct Numbering {
+    functions: usize,
+}
+
+impl Numbering {
+    fn number(self, node: Node) -> usize {
+        let of_value = |value: Value| self.functions + value.as_u32() as usize;
+        let (owner, kind) = match node {
+            Node::Value(value) => (of_value(value), 0),
+            Node::After(value) => (of_value(value), 1),
+            Node::Reached(value) => (of_value(value), 2),
+            Node::Called(function) => (function.as_u32() as usize, 0),
+            Node::Result(function) => (function.as_u32() as usize, 1),
+            Node::Discards(function) => (function.as_u32() as usize, 2),
+        };
+        owner * KINDS + kind
+    }
+
+    /// The value of the `Node::Value` that has this number, if one has.
+    fn value(self, number: usize) -> Option<Value> {
+        let index = (number / KINDS).checked_sub(self.functions).filter(|_| number.is_multiple_of(KINDS))?;
+        Some(Value::from_u32(index as u32))
+    }
+}
+
 struct Construct {
     opening: Value,
     outer: Node,
@@ -29,9 +58,11 @@ struct Construct {
     kept: usize,
 }
 
-#[derive(Default)]
 pub struct Dependence {
-    causes: FxHashMap<Node, SmallVec<[Node; 4]>>,
+    numbering: Numbering,
+    node_count: usize,
+    /// The numbers of an effect and of one of its causes.
+    edges: Vec<[u32; 2]>,
 }
 
 impl Dependence {
@@ -45,7 +76,9 @@ impl Dependence {
     }
 
     fn build(module: &Module, calls: &CallGraph, goes_on: Option<Function>) -> Self {
-        let mut this = Self::default();
+        let numbering = Numbering { functions: module.functions.len() };
+        let node_count = (numbering.functions + module.value_count()) * KINDS;
+        let mut this = Self { numbering, node_count, edges: Vec::new() };
         for &function in calls.order() {
             let (control, open, depths) = (Node::Called(function), Vec::new(), FxHashMap::default());
             let passes_returns = goes_on == Some(function);
@@ -57,40 +90,56 @@ impl Dependence {
 
     /// The values themselves, and all that they depend on.
     pub fn behind(&self, values: impl Iterator<Item = Value>) -> impl Iterator<Item = Value> {
-        self.nodes_behind(values).filter_map(|node| if let Node::Value(value) = node { Some(value) } else { None })
+        let (numbering, reached) = (self.numbering, self.reach(values, |[effect, cause]| (effect, cause)));
+        (0..).zip(reached).filter_map(move |(number, is_reached)| numbering.value(number).filter(|_| is_reached))
     }
 
     /// The values themselves, and all that depends on them.
     pub fn ahead(&self, values: impl Iterator<Item = Value>) -> Affected {
-        let mut reversed = Self::default();
-        for (&effect, causes) in &self.causes {
-            causes.iter().for_each(|&cause| reversed.causes.entry(cause).or_default().push(effect));
-        }
-        Affected(reversed.nodes_behind(values).collect())
+        Affected { numbering: self.numbering, nodes: self.reach(values, |[effect, cause]| (cause, effect)) }
     }
 
-    fn nodes_behind(&self, values: impl Iterator<Item = Value>) -> impl Iterator<Item = Node> {
-        let (mut pending, mut seen) = (values.map(Node::Value).collect::<Vec<_>>(), FxHashSet::default());
-        std::iter::from_fn(move || {
-            let node = std::iter::from_fn(|| pending.pop()).find(|&node| seen.insert(node))?;
-            pending.extend(self.causes.get(&node).into_iter().flatten());
-            Some(node)
-        })
+    /// Says of each node whether a path leads to it from `values`. `direct` gives the start and the end of an edge.
+    fn reach(&self, values: impl Iterator<Item = Value>, direct: fn([u32; 2]) -> (u32, u32)) -> Vec<bool> {
+        // The edges that leave a node form a linked list. An index past the last edge ends it.
+        let mut first = vec![u32::MAX; self.node_count];
+        let link = |(index, &edge)| std::mem::replace(&mut first[direct(edge).0 as usize], index);
+        let next: Vec<u32> = (0..).zip(&self.edges).map(link).collect();
+
+        let mut pending: Vec<_> = values.map(|value| self.numbering.number(Node::Value(value))).collect();
+        let mut reached = vec![false; self.node_count];
+        while let Some(node) = pending.pop() {
+            reached[node] = true;
+            // Taking the list away makes a second visit end at once.
+            let mut index = std::mem::replace(&mut first[node], u32::MAX) as usize;
+            while let Some(&edge) = self.edges.get(index) {
+                pending.push(direct(edge).1 as usize);
+                index = next[index] as usize;
+            }
+        }
+        reached
     }
 }
 
 /// All that depends on some values.
-pub struct Affected(FxHashSet<Node>);
+pub struct Affected {
+    numbering: Numbering,
+    nodes: Vec<bool>,
+}
 
 impl Affected {
     /// Whether the value is among them. For an instruction, the conditions that lead to it count too.
     pub fn contains(&self, value: Value) -> bool {
-        self.0.contains(&Node::Value(value))
+        self.has(Node::Value(value))
     }
 
     /// Whether they decide if control gets to `inst`, which is a write, a barrier or a subgroup operation.
     pub fn controls(&self, inst: Value) -> bool {
-        self.0.contains(&Node::Reached(inst))
+        self.has(Node::Reached(inst))
+    }
+
+    fn has(&self, node: Node) -> bool {
+        self.nodes.get(self.numbering.number(node)) == Some(&true)
     }
 }
 
@@ -115,7 +164,7 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     fn depends(&mut self, effect: Node, cause: Node) {
-        self.graph.causes.entry(effect).or_default().push(cause);
+        self.graph.edges.push([effect, cause].map(|node| self.graph.numbering.number(node) as u32));
     }
 
     fn visit(&mut self, inst: Value) {

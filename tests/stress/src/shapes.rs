@@ -12,6 +12,8 @@ pub struct Shape {
 /// The sections of a fragment shader that has an `%input` to start from and an `%output` to end in.
 #[derive(Default)]
 struct Parts {
+    /// Makes it a compute shader, with those two in workgroup memory.
+    is_compute: bool,
     imports: String,
     interface: String,
     entry_points: String,
@@ -25,17 +27,21 @@ struct Parts {
 
 impl Shape {
     pub fn module(&self, size: usize) -> Vec<u8> {
-        let Parts { imports, interface, entry_points, decorations, globals, functions, locals, code } =
+        let Parts { is_compute, imports, interface, entry_points, decorations, globals, functions, locals, code } =
             (self.build)(size);
+        let (stage, mode, input, output) = match is_compute {
+            true => ("GLCompute", "LocalSize 64 1 1", "Workgroup", "Workgroup"),
+            false => ("Fragment", "OriginUpperLeft", "Input", "Output"),
+        };
+        let locations = if is_compute { "" } else { "OpDecorate %input Location 0\nOpDecorate %output Location 0" };
         Assembly::new(&format!(
             r#"OpCapability Shader
             {imports}
             OpMemoryModel Logical GLSL450
-            OpEntryPoint Fragment %main "main" %input %output {interface}
+            OpEntryPoint {stage} %main "main" %input %output {interface}
             {entry_points}
-            OpExecutionMode %main OriginUpperLeft
-            OpDecorate %input Location 0
-            OpDecorate %output Location 0
+            OpExecutionMode %main {mode}
+            {locations}
             {decorations}
             %void = OpTypeVoid
             %bool = OpTypeBool
@@ -43,14 +49,14 @@ impl Shape {
             %float = OpTypeFloat 32
             %vec4 = OpTypeVector %float 4
             %procedure = OpTypeFunction %void
-            %in = OpTypePointer Input %float
-            %out = OpTypePointer Output %float
+            %in = OpTypePointer {input} %float
+            %out = OpTypePointer {output} %float
             %local = OpTypePointer Function %float
             %zero = OpConstant %int 0
             %two = OpConstant %int 2
             %one = OpConstant %float 1.0
-            %input = OpVariable %in Input
-            %output = OpVariable %out Output
+            %input = OpVariable %in {input}
+            %output = OpVariable %out {output}
             {globals}
             {functions}
             %main = OpFunction %void 0 %procedure
@@ -133,6 +139,12 @@ shapes! {
         "OpBranch %h\n%h = OpLabel\nOpLoopMerge %m %c 0\nOpBranch %b0\n{}%b{n} = OpLabel\nOpBranch %c\n%c = OpLabel\nOpBranch %h\n%m = OpLabel",
         each(n, "%b# = OpLabel\nOpStore %output %x\nOpBranchConditional %test %m %b@\n")
     )),
+    "barriers" for "hlsl50" => |n| Parts {
+        is_compute: true,
+        globals: "%workgroup = OpConstant %int 264".into(),
+        code: each(n / 2, "OpBranch %h#\n%h# = OpLabel\n%v# = OpLoad %float %input\n%t# = OpFOrdLessThan %bool %v# %one\nOpLoopMerge %m# %c# 0\nOpBranchConditional %t# %c# %m#\n%c# = OpLabel\nOpStore %input %x\nOpControlBarrier %two %two %workgroup\nOpBranch %h#\n%m# = OpLabel\n"),
+        ..Parts::default()
+    },
     "switch-continues" => |n| with_code(format!(
         "OpBranch %head\n%head = OpLabel\nOpLoopMerge %after %next 0\nOpBranch %body\n%body = OpLabel\n{}OpBranch %next\n%next = OpLabel\nOpBranchConditional %test %head %after\n%after = OpLabel\n",
         each(n, "OpSelectionMerge %m# 0\nOpSwitch %index %d# 1 %c#\n%c# = OpLabel\nOpBranch %next\n%d# = OpLabel\nOpStore %output %x\nOpBranch %m#\n%m# = OpLabel\n")
