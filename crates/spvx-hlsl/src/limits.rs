@@ -1,5 +1,6 @@
 //! Refuses what passes one of Direct3D's limits on registers and memory.
 
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 use spirv::{BuiltIn, ExecutionMode, StorageClass};
 use spvx_analysis::layout::{captured_size, location_count};
@@ -153,15 +154,15 @@ fn check_mesh_outputs(p: &mut Printer<'_>) {
 fn check_indexed_arrays(p: &mut Printer<'_>) {
     let (module, program) = (p.module, p.program);
     let most_constants = crate::constant_registers::limit(program.entry.stage);
-    let (mut counted, mut constants) = (SmallVec::<[(Value, Option<u32>); 8]>::new(), 0u32);
+    let loose = program.resources.iter().filter(|own| own.form == Some(BufferForm::Loose));
+    let uniforms: FxHashSet<Value> = loose.map(|own| own.variable).collect();
+    let (mut counted, mut constants) = (FxHashSet::default(), 0u32);
     for &chain in program.calls.order().iter().flat_map(|&function| &module.functions[function].body) {
         if module.op(chain) != Op::AccessChain || module.args(chain)[1..].iter().all(|&index| module.is_unplaced(index))
         {
             continue;
         }
         let place = module.place(chain);
-        let is_uniform =
-            program.resources.iter().any(|own| own.variable == place.root && own.form == Some(BufferForm::Loose));
         let member = module.index(place.path[0]).filter(|_| module.types.is_struct(module.pointee(place.root)));
         let ty = member
             .and_then(|member| module.types.part(module.pointee(place.root), member))
@@ -171,8 +172,7 @@ fn check_indexed_arrays(p: &mut Printer<'_>) {
         p.origin = module[chain].offset;
         if is_own && location_count(module, ty) > MAX_TEMPORARIES {
             p.refuse(format!("FXC has {MAX_TEMPORARIES} registers for an array"), None);
-        } else if is_uniform && !counted.contains(&(place.root, member)) {
-            counted.push((place.root, member));
+        } else if uniforms.contains(&place.root) && counted.insert((place.root, member)) {
             constants = constants.saturating_add(location_count(module, ty));
         }
         if constants > most_constants {

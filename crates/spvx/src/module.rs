@@ -152,8 +152,8 @@ impl Module {
     /// Translates one entry point with specialisation constants fixed. Each is given by its `SpecId`, as in Vulkan's
     /// `VkSpecializationInfo`, and an id that the module lacks is passed over.
     ///
-    /// The source is that of an [edit](Edits::fix_constant). It comes sooner, since the module is decoded again only
-    /// if a type or the workgroup size depends on a constant.
+    /// Where an [edit](Edits::fix_constant) takes the values, the source is the same. It comes sooner, since the module
+    /// is decoded again only if a type or the workgroup size depends on a constant.
     ///
     /// ```
     /// # let bytes = std::fs::read("samples/specialization.comp.spv")?;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use fastrand::Rng;
+use spvx::reflect::ConstantValue;
 use spvx_glsl::Version;
 use spvx_ir::{Binary, Limits, Module, Result};
 use spvx_lower::target::Options;
@@ -68,7 +69,14 @@ fn difference_of_copies(bytes: &[u8], target: Target) -> Option<String> {
     let (mut edits, mut values) = (spvx::Edits::new(), Vec::new());
     // Some constants stay open.
     for constant in all.specialization_constants().iter().filter(|constant| constant.spec_id() % 3 != 2) {
-        let value = if constant.default() == true.into() { false.into() } else { constant.default() };
+        // Another value than the default shows where the default has stayed.
+        let value = match constant.default() {
+            ConstantValue::Bool(default) => ConstantValue::Bool(!default),
+            ConstantValue::Int(default) => ConstantValue::Int(default ^ 2),
+            ConstantValue::Uint(default) => ConstantValue::Uint(default ^ 2),
+            ConstantValue::Float(default) => ConstantValue::Float(0.5 - default / 2.0),
+            other => other,
+        };
         edits.fix_constant(constant.id(), value);
         values.push((constant.spec_id(), value));
     }
@@ -84,8 +92,10 @@ fn difference_of_copies(bytes: &[u8], target: Target) -> Option<String> {
         let options = options.with_entry_point(entry.name()).with_stage(entry.stage());
         let excerpt =
             (module.entry_points().len() > 1).then(|| [module.translate(&options), spvx::translate(bytes, &options)]);
-        let variant = (!values.is_empty()).then(|| {
-            [module.translate_variant(&options, &values), module.edit(&edits).and_then(|own| own.translate(&options))]
+        // An edit has to suit every entry point, and a variant only its own.
+        let edited = (!values.is_empty()).then(|| module.edit(&edits)).filter(|own| own.is_ok() || excerpt.is_none());
+        let variant = edited.map(|edited| {
+            [module.translate_variant(&options, &values), edited.and_then(|own| own.translate(&options))]
         });
         let [fast, slow] = excerpt.into_iter().chain(variant).map(|pair| pair.map(source)).find(|[a, b]| a != b)?;
         let [fast, slow] = [fast, slow].map(Option::unwrap_or_default);

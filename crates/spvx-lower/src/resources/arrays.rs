@@ -8,7 +8,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spvx_analysis::interface::Interface as Usage;
-use spvx_analysis::samplers::{Pair, Pairs, Purpose};
+use spvx_analysis::samplers::{self, Pair, Pairs, Purpose};
 use spvx_ir::{Flags, Length, Op, Qualifiers, ResourceKind, Result, Scalar, Value};
 
 use super::buffers;
@@ -28,14 +28,25 @@ const AFFORDABLE_LENGTH: u32 = 16;
 #[derive(Clone, Copy)]
 struct Uses<'a> {
     usage: &'a Usage,
-    pairs: &'a Pairs,
+    /// For each image, the samplers that it is combined with.
+    partners: &'a FxHashMap<Value, Vec<Option<samplers::Sampler>>>,
+}
+
+fn partners(c: &Cursor<'_>, pairs: &Pairs) -> FxHashMap<Value, Vec<Option<samplers::Sampler>>> {
+    let mut all = FxHashMap::<_, Vec<_>>::default();
+    if c.target.profile.samplers == Samplers::Combined {
+        let sampled = pairs.iter().filter(|pair| matches!(pair.purpose, Purpose::Sample | Purpose::Compare));
+        sampled.for_each(|pair| all.entry(pair.image).or_default().push(pair.sampler));
+    }
+    all
 }
 
 pub(super) fn run(c: &mut Cursor<'_>, usage: &Usage, pairs: &Pairs) -> Result<()> {
     if !c.interface.resources.iter().any(|resource| length(c, resource).is_some()) {
         return Ok(());
     }
-    let (uses, picks, mut guessed) = (Uses { usage, pairs }, Picks::find(c), Vec::new());
+    let partners = &partners(c, pairs);
+    let (uses, picks, mut guessed) = (Uses { usage, partners }, Picks::find(c), Vec::new());
     for index in 0..c.interface.resources.len() {
         let resource = c.interface.resources[index];
         let Some(declared) = length(c, &resource) else { continue };
@@ -162,11 +173,9 @@ fn slots(c: &Cursor<'_>, uses: Uses<'_>, resource: &Resource) -> impl Iterator<I
         _ => &[],
     };
     // Where images are combined with samplers, an image is declared once for each sampler that it meets.
-    let own = uses.pairs.iter().filter(|pair| samplers == Samplers::Combined && pair.image == resource.variable);
-    let sampled = own.filter(|pair| matches!(pair.purpose, Purpose::Sample | Purpose::Compare));
-    let whole_array =
-        |sampler: spvx_analysis::samplers::Sampler| count_of(sampler.variable).filter(|_| sampler.element.is_none());
-    let copies = sampled.map(|pair| pair.sampler.and_then(whole_array).unwrap_or(1)).fold(0, u32::saturating_add);
+    let partners = uses.partners.get(&resource.variable).into_iter().flatten();
+    let whole_array = |sampler: samplers::Sampler| count_of(sampler.variable).filter(|_| sampler.element.is_none());
+    let copies = partners.map(|sampler| sampler.and_then(whole_array).unwrap_or(1)).fold(0, u32::saturating_add);
     let count = count_of(resource.variable).unwrap_or(1).saturating_mul(copies.max(1));
     classes.iter().map(move |&class| (class, count))
 }
