@@ -83,6 +83,8 @@ pub(crate) fn write(p: &mut Printer<'_>, value: Value, result: Option<Symbol>, o
             p.symbol(result.unwrap_or_default());
             p.put(")");
         }
+        // Naming the type refuses it. No other part of the expression would.
+        Op::Bitcast if ty.scalar().is_unusual_float() => p.type_name(ty),
         Op::Bitcast => {
             let name = match ty.scalar() {
                 Scalar::F32 => "asfloat(",

@@ -37,6 +37,9 @@ impl Decoder<'_> {
         };
         if !ty.is_numeric() {
             self.check_depth(raw, ty)?;
+        } else if ty.scalar().is_unusual_float() {
+            // In a buffer of words, such a float is read and written as an integer of its width.
+            self.module.traits |= if ty.bits() == 8 { Traits::INT8 } else { Traits::INT16 };
         }
         self.module.traits |= self.module.types.traits(ty);
         self.ids.define(raw, id, Def::Type(ty))

@@ -47,6 +47,11 @@ impl Scalar {
         self as u8 >= Self::F16 as u8
     }
 
+    /// Whether it is a float that IEEE 754 does not define.
+    pub const fn is_unusual_float(self) -> bool {
+        matches!(self, Self::BF16 | Self::E4M3 | Self::E5M2)
+    }
+
     pub const fn is_int(self) -> bool {
         !self.is_float() && !matches!(self, Self::Bool)
     }

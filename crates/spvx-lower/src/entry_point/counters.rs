@@ -8,9 +8,11 @@
 
 use rustc_hash::FxHashMap;
 use spirv::{MemorySemantics as Semantics, StorageClass};
-use spvx_ir::{Attributes, Length, Member, Name, Op, Qualifiers, Result, Scalar, Type, TypeDef, Value};
+use spvx_ir::{Attributes, Error, Length, Member, Name, Op, Qualifiers, Result, Scalar, Type, TypeDef, Value};
 
 use crate::rewrite::{Cursor, Step};
+
+pub(super) const MISUSE: &str = "an atomic counter is an unsigned integer that only atomic instructions can use";
 
 pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     if c.globals.iter().all(|global| global.class != StorageClass::AtomicCounter) {
@@ -31,7 +33,8 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
                 let path = [c.int(0), word_of(c, args[0], offset.unwrap_or(0) / 4)?];
                 c.args_mut(inst)[0] = c.chain(buffer, &path);
             }
-            _ => {}
+            Some(_) => return Err(Error::invalid(c.origin, MISUSE)),
+            None => {}
         }
         if op == Op::Barrier || op.is_atomic() {
             order_buffers_too(c, inst);

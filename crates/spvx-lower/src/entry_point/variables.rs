@@ -137,7 +137,7 @@ fn add_resource(c: &mut Cursor<'_>, mut global: Global, kind: ResourceKind, usag
     let block = c.types.innermost(global.ty);
     let is_buffer = kind.is_buffer();
     if kind == ResourceKind::AtomicCounter {
-        return Err(Error::invalid(c.origin, "an atomic counter can be used only by atomic instructions"));
+        return Err(Error::invalid(c.origin, super::counters::MISUSE));
     }
     let heap_stride = global.heap_stride();
     if heap_stride.is_some() && c.can(Capabilities::DESCRIPTOR_HEAPS) {

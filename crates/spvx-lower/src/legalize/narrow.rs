@@ -20,7 +20,7 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     // Regrouping bit casts, carries, wide products and dot products depend on the width, so they are expanded while the
     // types still give it.
     let mut expand = |c: &mut Cursor<'_>, inst| {
-        let is_unusual = |&side: &Value| matches!(c.ty(side).scalar(), Scalar::BF16 | Scalar::E4M3 | Scalar::E5M2);
+        let is_unusual = |&side: &Value| c.ty(side).scalar().is_unusual_float();
         if c.op(inst) == Op::Bitcast && c.args(inst).iter().chain([&inst]).any(is_unusual) {
             return Err(c.unsupported("the target lacks this kind of float"));
         }

@@ -67,8 +67,12 @@ pub(super) fn through_ports(c: &mut Cursor<'_>, inst: Value, inputs: &Copies) ->
         return Ok(Step::Keep);
     }
     let place = c.place(c.arg(inst, 0));
+    let mut leaves = inputs.leaves.iter().filter(|leaf| leaf.shadow == place.root).peekable();
+    if leaves.peek().is_none() {
+        return Ok(Step::Keep);
+    }
     let mut result = None;
-    for leaf @ super::leaves::Leaf { port, .. } in inputs.leaves.iter().filter(|leaf| leaf.shadow == place.root) {
+    for leaf @ super::leaves::Leaf { port, .. } in leaves {
         let steps = place.path.iter().zip(&leaf.path);
         if steps.clone().any(|(&index, &step)| c.index(index).is_some_and(|index| index != step)) {
             continue;
@@ -87,5 +91,6 @@ pub(super) fn through_ports(c: &mut Cursor<'_>, inst: Value, inputs: &Copies) ->
         }
         result = Some(value);
     }
-    Ok(result.map_or(Step::Keep, Step::Replace))
+    // An index beyond the end leads to no port, and the result is undefined.
+    Ok(Step::Replace(result.unwrap_or_else(|| c.zero(c.ty(inst)))))
 }

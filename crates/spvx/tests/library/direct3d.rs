@@ -146,3 +146,28 @@ fn a_built_in_of_64_bits_is_not_passed_as_words() {
     assert_eq!(error.kind(), ErrorKind::Invalid);
     assert_has(&error.to_string(), &["the built-in has the wrong type"], &[]);
 }
+
+#[test]
+fn a_brain_float_in_a_buffer_is_refused_and_its_neighbour_is_not() {
+    let converting = |member: &str| {
+        let read = match member {
+            "brain" => "%p = OpAccessChain %to_brain %data %0  %v = OpLoad %brain %p  %x = OpFConvert %float %v",
+            _ => "%p = OpAccessChain %to_float %data %1  %v = OpLoad %float %p  %x = OpFNegate %float %v",
+        };
+        let text = spvx_testkit::Fixture::text(
+            "OpEntryPoint GLCompute %main \"main\"  OpExecutionMode %main LocalSize 1 1 1
+            OpDecorate %Data Block  OpMemberDecorate %Data 0 Offset 0  OpMemberDecorate %Data 1 Offset 4
+            OpDecorate %data DescriptorSet 0  OpDecorate %data Binding 0
+            %brain = OpTypeFloat 16 0  %Data = OpTypeStruct %brain %float  %whole = OpTypePointer StorageBuffer %Data
+            %to_brain = OpTypePointer StorageBuffer %brain  %to_float = OpTypePointer StorageBuffer %float
+            %data = OpVariable %whole StorageBuffer",
+            &format!("{read}  %q = OpAccessChain %to_float %data %1  OpStore %q %x  OpReturn"),
+        );
+        spvx_testkit::Assembly::new(&text).bytes()
+    };
+    for target in ["hlsl50", "hlsl60", "hlsl68"] {
+        let error = spvx::translate(&converting("brain"), &options(target)).unwrap_err();
+        assert!(error.kind() == ErrorKind::Unsupported && error.to_string().contains("float"), "{error}");
+        assert_has(spvx::translate(&converting("float"), &options(target)).unwrap().source(), &["Load(4)"], &[]);
+    }
+}

@@ -66,3 +66,33 @@ fn without_a_single_match_the_error_lists_the_entry_points() {
         assert!(text.contains(message) && text.contains("`place` (vert), `shade` (frag)"), "{text}");
     }
 }
+
+#[test]
+fn interpolating_an_element_beyond_the_end_reads_no_input() {
+    let at_centroid = 76;
+    let text = spvx_testkit::Fixture::text(
+        "%glsl = OpExtInstImport \"GLSL.std.450\"  OpEntryPoint Fragment %main \"main\" %pair %colour
+        OpDecorate %pair Location 0  OpDecorate %colour Location 0
+        %Pair = OpTypeArray %vec4 %2  %whole = OpTypePointer Input %Pair  %part = OpTypePointer Input %vec4
+        %out = OpTypePointer Output %vec4  %pair = OpVariable %whole Input  %colour = OpVariable %out Output",
+        &format!(
+            "%p = OpAccessChain %part %pair %1  %inside = OpExtInst %vec4 %glsl {at_centroid} %p
+            %q = OpAccessChain %part %pair %2  %beyond = OpExtInst %vec4 %glsl {at_centroid} %q
+            %sum = OpFAdd %vec4 %inside %beyond  OpStore %colour %sum  OpReturn"
+        ),
+    );
+    let translation = spvx::translate(&spvx_testkit::Assembly::new(&text).bytes(), &options("hlsl60")).unwrap();
+    assert_eq!(translation.source().matches("EvaluateAttributeCentroid(").count(), 1, "{}", translation.source());
+}
+
+#[test]
+fn a_signed_atomic_counter_is_invalid() {
+    let text = spvx_testkit::Fixture::text(
+        "OpEntryPoint GLCompute %main \"main\"  OpExecutionMode %main LocalSize 1 1 1  OpDecorate %all Binding 0
+        %All = OpTypeArray %int %2  %whole = OpTypePointer AtomicCounter %All  %part = OpTypePointer AtomicCounter %int
+        %all = OpVariable %whole AtomicCounter",
+        "%p = OpAccessChain %part %all %1  %old = OpAtomicIIncrement %int %p %1 %0  OpReturn",
+    );
+    let error = spvx::translate(&spvx_testkit::Assembly::new(&text).bytes(), &options("glsl450")).unwrap_err();
+    assert!(error.kind() == ErrorKind::Invalid && error.to_string().contains("unsigned"), "{error}");
+}

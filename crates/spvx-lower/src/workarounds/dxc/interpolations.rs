@@ -33,8 +33,8 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
             moved.extend(c.aside(|c| Ok(_ = pinned(c)))?);
             return Ok(Step::Replace(moved[moved.len() - 1]));
         }
+        let &[_, operand] = c.args(inst) else { return Ok(Step::Keep) };
         count += 1;
-        let operand = c.arg(inst, 1);
         // No sample's number has such high bits, and no offset is that far.
         c.args_mut(inst)[1] = match c.op(inst) {
             Op::InterpolateAtSample => c.binary(Op::BitwiseAnd, operand, count << 8 | 0xFF),
