@@ -12,6 +12,7 @@ mod initializers;
 mod library;
 mod modes;
 mod nv_meshes;
+mod stages;
 mod subgroups;
 mod tables;
 mod tessellation_modes;
@@ -30,6 +31,7 @@ pub(crate) use self::variables::find_static_use;
 
 /// Gives how the shader uses each of its variables.
 pub(crate) fn run(c: &mut Cursor<'_>, static_use: &Usage) -> Result<Usage> {
+    stages::check(c)?;
     c.pass("tessellation-modes", tessellation_modes::run)?;
     c.pass("modes", modes::run)?;
     c.pass("nv-meshes", nv_meshes::run)?;

@@ -23,6 +23,9 @@ pub(crate) fn lower(c: &mut Cursor<'_>, inst: Value, handle: Value, image: Image
         Op::ImageTexelPointer if image.dim == Dim::DimBuffer && target.dim != image.dim => {
             return Err(c.unsupported("the target lacks storage images"));
         }
+        Op::ImageTexelPointer if !storage => {
+            return Err(c.unsupported("the target has this image as a texture, which takes no atomics"));
+        }
         Op::ImageTexelPointer => {
             let coordinate = this.coordinate(c, c.arg(inst, 1), Scalar::I32);
             let sample = c.convert(c.arg(inst, 2), Scalar::I32);

@@ -96,3 +96,25 @@ fn a_signed_atomic_counter_is_invalid() {
     let error = spvx::translate(&spvx_testkit::Assembly::new(&text).bytes(), &options("glsl450")).unwrap_err();
     assert!(error.kind() == ErrorKind::Invalid && error.to_string().contains("unsigned"), "{error}");
 }
+
+#[test]
+fn an_instruction_of_another_stage_is_invalid() {
+    for code in ["OpEmitVertex  OpReturn", "OpSetMeshOutputsEXT %1 %1  OpReturn", "OpEmitMeshTasksEXT %1 %1 %1"] {
+        let text = spvx_testkit::Fixture::text("OpEntryPoint Fragment %main \"main\"", code);
+        let error = spvx::translate(&spvx_testkit::Assembly::new(&text).bytes(), &options("hlsl68")).unwrap_err();
+        assert!(error.kind() == ErrorKind::Invalid && error.to_string().contains("this stage"), "{error}");
+    }
+}
+
+#[test]
+fn an_image_that_becomes_a_texture_has_no_texel_pointers() {
+    let text = spvx_testkit::Fixture::text(
+        "OpEntryPoint Fragment %main \"main\"  OpDecorate %image Binding 0  OpDecorate %image NonWritable
+        %Image = OpTypeImage %int 2D 0 0 0 2 R32i  %whole = OpTypePointer UniformConstant %Image
+        %texel = OpTypePointer Image %int  %image = OpVariable %whole UniformConstant",
+        "%p = OpImageTexelPointer %texel %image %xy %0  OpReturn",
+    );
+    let options = options("hlsl60").with_read_only_images(spvx::View::ShaderResource);
+    let error = spvx::translate(&spvx_testkit::Assembly::new(&text).bytes(), &options).unwrap_err();
+    assert!(error.to_string().contains("takes no atomics"), "{error}");
+}
