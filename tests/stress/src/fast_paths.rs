@@ -67,8 +67,10 @@ fn difference_of_copies(bytes: &[u8], target: Target) -> Option<String> {
     let module = spvx::Module::parse(bytes).ok()?;
     let all = module.reflect().ok()?;
     let (mut edits, mut values) = (spvx::Edits::new(), Vec::new());
-    // Some constants stay open.
-    for constant in all.specialization_constants().iter().filter(|constant| constant.spec_id() % 3 != 2) {
+    // A variant has one value for each id, which constants of different types cannot share. Some other ids stay open too.
+    let constants = all.specialization_constants();
+    let is_mixed = |id, scalar| constants.iter().any(|other| other.spec_id() == id && other.scalar() != scalar);
+    for constant in constants.iter().filter(|own| own.spec_id() % 3 != 2 && !is_mixed(own.spec_id(), own.scalar())) {
         // Another value than the default shows where the default has stayed.
         let value = match constant.default() {
             ConstantValue::Bool(default) => ConstantValue::Bool(!default),
