@@ -78,11 +78,11 @@ fn compute_at_loads(c: &mut Cursor<'_>) -> Result<()> {
     }
     c.interface.ports.retain(|port| !computed.contains(port));
     c.rewrite_all(|c, inst| {
-        if !matches!(c.op(inst), Op::Load | Op::AccessChain) || !computed.contains(&c.root(c.arg(inst, 0))) {
-            return Ok(Step::Keep);
-        }
-        if c.op(inst) == Op::AccessChain {
-            return Ok(Step::Remove);
+        match c.op(inst) {
+            _ if !c.args(inst).iter().any(|&arg| computed.contains(&c.root(arg))) => return Ok(Step::Keep),
+            Op::AccessChain => return Ok(Step::Remove),
+            Op::Load => {}
+            _ => return Err(spvx_ir::Error::invalid(c.origin, "this built-in can only be loaded")),
         }
         let place = c.place(c.arg(inst, 0));
         let mut value = read(c, place.root)?;

@@ -118,3 +118,14 @@ fn an_image_that_becomes_a_texture_has_no_texel_pointers() {
     let error = spvx::translate(&spvx_testkit::Assembly::new(&text).bytes(), &options).unwrap_err();
     assert!(error.to_string().contains("takes no atomics"), "{error}");
 }
+
+#[test]
+fn a_store_to_a_computed_built_in_is_invalid() {
+    let text = spvx_testkit::Fixture::text(
+        "OpEntryPoint Vertex %main \"main\" %index  OpDecorate %index BuiltIn InstanceIndex
+        %input = OpTypePointer Input %int  %index = OpVariable %input Input",
+        "OpStore %index %1  OpReturn",
+    );
+    let error = spvx::translate(&spvx_testkit::Assembly::new(&text).bytes(), &options("glsl450")).unwrap_err();
+    assert!(error.kind() == ErrorKind::Invalid && error.to_string().contains("only be loaded"), "{error}");
+}
