@@ -3,6 +3,7 @@
 //! **Leaves** every module-scope variable that is used in one of the interface's lists, and no initialiser that a
 //! declaration cannot carry.
 
+mod builtin_types;
 mod coordinates;
 mod counters;
 mod float_controls;
@@ -32,6 +33,7 @@ pub(crate) use self::variables::find_static_use;
 /// Gives how the shader uses each of its variables.
 pub(crate) fn run(c: &mut Cursor<'_>, static_use: &Usage) -> Result<Usage> {
     stages::check(c)?;
+    builtin_types::check(c)?;
     c.pass("tessellation-modes", tessellation_modes::run)?;
     c.pass("modes", modes::run)?;
     c.pass("nv-meshes", nv_meshes::run)?;

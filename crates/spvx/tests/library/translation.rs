@@ -129,3 +129,16 @@ fn a_store_to_a_computed_built_in_is_invalid() {
     let error = spvx::translate(&spvx_testkit::Assembly::new(&text).bytes(), &options("glsl450")).unwrap_err();
     assert!(error.kind() == ErrorKind::Invalid && error.to_string().contains("only be loaded"), "{error}");
 }
+
+#[test]
+fn a_sample_mask_of_floats_is_invalid() {
+    let text = spvx_testkit::Fixture::text(
+        "OpEntryPoint Fragment %main \"main\" %mask %sample  OpExecutionMode %main OriginUpperLeft
+        OpDecorate %mask BuiltIn SampleMask  OpDecorate %sample BuiltIn SampleId
+        %real = OpTypeFloat 32  %real_input = OpTypePointer Input %real  %mask = OpVariable %real_input Input
+        %input = OpTypePointer Input %int  %sample = OpVariable %input Input",
+        "%covered = OpLoad %real %mask  OpReturn",
+    );
+    let error = spvx::translate(&spvx_testkit::Assembly::new(&text).bytes(), &options("hlsl50")).unwrap_err();
+    assert!(error.kind() == ErrorKind::Invalid && error.to_string().contains("has the wrong type"), "{error}");
+}
