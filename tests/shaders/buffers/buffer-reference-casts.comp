@@ -5,6 +5,7 @@
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
 // References that refer to their own type, are chosen, passed, returned, cast and offset, in three layouts.
 // @targets vulkan
+// @with words vulkan: --extensions GL_EXT_buffer_reference,GL_EXT_buffer_reference_uvec2,GL_EXT_scalar_block_layout
 // @spirv 1.5
 // @optimize
 layout(local_size_x = 1) in;

@@ -1,5 +1,6 @@
 // glslang folds a cast of a constant address wrongly.
 // @targets vulkan
+// @with words vulkan: --extensions GL_EXT_buffer_reference,GL_EXT_buffer_reference_uvec2,GL_EXT_scalar_block_layout
 // @optimize
 // @input 0.0 u32 0
 #version 450

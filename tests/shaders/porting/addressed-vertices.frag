@@ -1,6 +1,7 @@
 // Reads through an address with no 64-bit integers, also where the memory is a texture.
 // @targets vulkan glsl140 glsl330 glsl450 essl300 hlsl40 hlsl60
 // @with buffers glsl330 essl300: --addressed-buffers 2
+// @with words vulkan: --extensions GL_EXT_buffer_reference,GL_EXT_buffer_reference_uvec2
 #version 450
 #extension GL_EXT_buffer_reference : require
 struct Vertex { vec3 position; float weight; vec2 uv; };

@@ -8,15 +8,20 @@
 //! after:   int y = ((x + 1) << 16) >> 16;
 //! ```
 
-use super::operations::{expand_wide, regroup, round_to_half};
 use spvx_ir::{Effects, Op, OrFault, Result, Rule, Scalar, Sign, Traits, Type, Value};
 
+use super::operations::{expand_wide, move_into_functions, regroup, round_to_half};
 use crate::rewrite::{Cursor, Retyper, Step};
+use crate::target::Capabilities;
 
 pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     if !c.traits.intersects(widened(c)) {
         return Ok(());
     }
+    // Rounding to a half takes bit casts, which a specialisation constant cannot have.
+    move_into_functions(c, |c, value| {
+        c.can(Capabilities::SPECIALIZATION) && c.op(value) == Op::FConvert && is_narrow(c, c.ty(value))
+    })?;
     // Regrouping bit casts, carries, wide products and dot products depend on the width, so they are expanded while the
     // types still give it.
     let mut expand = |c: &mut Cursor<'_>, inst| {
@@ -24,7 +29,10 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
         if c.op(inst) == Op::Bitcast && c.args(inst).iter().chain([&inst]).any(is_unusual) {
             return Err(c.unsupported("the target lacks this kind of float"));
         }
-        let expanded = if c.op(inst) == Op::Bitcast { regroup(c, inst) } else { expand_wide(c, inst) };
+        let expanded = match c.op(inst) {
+            Op::Bitcast => regroup(c, inst).or_else(|| cast_through_words(c, inst)),
+            _ => expand_wide(c, inst),
+        };
         Ok(expanded.map_or(Step::Keep, Step::Replace))
     };
     c.rewrite_all(|c, inst| c.until_legal(inst, &|_, _| true, &mut expand))?;
@@ -51,6 +59,23 @@ fn widened(c: &Cursor<'_>) -> Traits {
 
 fn is_narrow(c: &Cursor<'_>, ty: Type) -> bool {
     ty.is_numeric() && c.types.traits(ty).intersects(widened(c))
+}
+
+/// A bit cast between halves and 16-bit integers, where the target has just one of the two types.
+fn cast_through_words(c: &mut Cursor<'_>, cast: Value) -> Option<Value> {
+    let (source, ty) = (c.arg(cast, 0), c.ty(cast));
+    if is_narrow(c, c.ty(source)) == is_narrow(c, ty) {
+        return None;
+    }
+    let wide = if ty.is_float() {
+        let unsigned = c.with_sign(source, false);
+        let bits = c.convert(unsigned, Scalar::U32);
+        c.emit(Op::HalfValue, ty.with_scalar(Scalar::F32), &[bits])
+    } else {
+        let single = c.convert(source, Scalar::F32);
+        c.emit(Op::HalfBits, ty.with_scalar(Scalar::U32), &[single])
+    };
+    Some(c.convert(wide, ty.scalar()))
 }
 
 fn widen_constants(c: &mut Cursor<'_>) {

@@ -69,8 +69,8 @@ impl Target<'_> {
 
     /// Whether the host draws each view by itself, and supplies its index.
     pub fn takes_view_from_host(&self) -> bool {
-        let is_asked = self.options.view_per_draw && self.profile.api != Api::Vulkan;
-        is_asked || (!self.can(Capabilities::MULTIVIEW) && self.reads_manifest())
+        let is_needed = !self.can(Capabilities::MULTIVIEW) && self.reads_manifest();
+        (self.options.view_per_draw || is_needed) && self.profile.api != Api::Vulkan
     }
 
     /// Refuses the instruction at `offset` if the target has no types with these traits.

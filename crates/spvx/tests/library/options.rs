@@ -82,3 +82,9 @@ fn help_for_a_browser_names_only_what_browsers_have() {
         }
     }
 }
+
+#[test]
+fn vulkan_takes_no_view_index_from_the_host() {
+    let error = parsed("multiview.vert").translate(&options("vulkan").with_allowed_extensions([""; 0])).unwrap_err();
+    assert_has(&error.diagnostic().render("multiview.vert.spv"), &["GL_EXT_multiview"], &[]);
+}

@@ -83,9 +83,10 @@ fn through_simpler(c: &mut Cursor<'_>, op: Op, ty: Type, args: &[Value]) -> Opti
         }
         ConvertSToF => {
             let magnitude = c.unary(SAbs, a);
-            let number = c.emit(ConvertUToF, ty, &[magnitude]);
+            let number = c.emit(ConvertUToF, Type::of(for_arithmetic(ty)), &[magnitude]);
             let (is_negative, negated) = (c.compare(SLessThan, a, 0), c.unary(FNegate, number));
-            c.select(is_negative, negated, number)
+            let signed = c.select(is_negative, negated, number);
+            c.convert(signed, ty.scalar())
         }
         FindSMsb => {
             let sign = c.binary(ShiftRightArithmetic, a, 63);
@@ -109,6 +110,7 @@ fn from_other_type(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
         }
         Op::ConvertFToU => from_float(c, source),
         Op::ConvertFToS => {
+            let source = c.convert(source, for_arithmetic(c.ty(source)));
             let (magnitude, is_negative) = (c.unary(Op::FAbs, source), c.compare(Op::FOrdLessThan, source, 0.0));
             let whole = c.emit(Op::ConvertFToU, ty, &[magnitude]);
             let negated = c.unary(Op::SNegate, whole);
@@ -289,8 +291,13 @@ fn to_float(c: &mut Cursor<'_>, pair: Value, ty: Type) -> Value {
     c.convert(single, ty.scalar())
 }
 
+/// The float to compute in for one of type `ty`. Some of the narrow floats can only be converted.
+fn for_arithmetic(ty: Type) -> Scalar {
+    if ty.bits() < 32 { Scalar::F32 } else { ty.scalar() }
+}
+
 fn from_float(c: &mut Cursor<'_>, number: Value) -> Value {
-    let number = if c.ty(number).bits() < 32 { c.convert(number, Scalar::F32) } else { number };
+    let number = c.convert(number, for_arithmetic(c.ty(number)));
     c.support("float_to_long", ["x"], [number], |c, [number]| {
         let scaled = c.binary(Op::FMul, number, WORD_RANGE.recip());
         let high = c.convert(scaled, Scalar::U32);

@@ -20,7 +20,8 @@ use crate::rewrite::{Cursor, Retyper, Step};
 const PAIR: Type = Type::vector(Scalar::U32, 2);
 
 pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
-    if !(c.traits & c.target.profile.widened).contains(Traits::INT64) {
+    // Arithmetic on an address has 64 bits, whether or not the module has such integers.
+    if !c.traits.intersects(Traits::INT64 | Traits::ADDRESS) || !c.target.profile.widened.contains(Traits::INT64) {
         return Ok(());
     }
     move_into_functions(c, |c, value| c.op(value) != Op::SpecConstant && touches_long(c, value))?;
@@ -46,6 +47,7 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
         lanes => structs[lanes as usize - 2],
     };
     Retyper::new(Traits::INT64, change).apply(c, |_, _| false);
+    c.module.traits.remove(Traits::INT64);
     c.update_calls()
 }
 
@@ -97,7 +99,9 @@ fn visit(c: &mut Cursor<'_>, inst: Value) -> Result<Step> {
         Op::Load | Op::Store if picks_lane(c, args[0]) => return by_constant_lane(c, inst),
         _ if args.iter().any(|&arg| picks_lane(c, arg)) => return Err(refusal(c)),
         Op::AccessChain => {
-            for position in (1..args.len()).filter(|&position| is_long(c.ty(args[position]))).collect::<Vec<_>>() {
+            // An address keeps both of its words.
+            let first = 1 + usize::from(c.is_indexed_by_address(args[0]));
+            for position in (first..args.len()).filter(|&position| is_long(c.ty(args[position]))).collect::<Vec<_>>() {
                 c.args_mut(inst)[position] = as_index(c, args[position]);
             }
             return Ok(Step::Keep);
@@ -153,10 +157,12 @@ fn as_index(c: &mut Cursor<'_>, index: Value) -> Value {
     c.index(index).map(|number| c.int(number)).unwrap_or_else(|| c.convert(index, Scalar::I32))
 }
 
-/// Whether `pointer` leads to a lane of 64-bit integers that is chosen at run time. A struct has no such member.
+/// Whether `pointer` leads to a lane of 64-bit integers that is chosen at run time, or lies beyond the last. A struct has
+/// no such member.
 fn picks_lane(c: &Cursor<'_>, pointer: Value) -> bool {
     let (Op::AccessChain, [.., index]) = (c.op(pointer), c.args(pointer)) else { return false };
-    is_long(c.pointee(pointer)) && c.bits(*index).is_none() && around(c, pointer).is_vector()
+    let has_no_member = |whole: Type| whole.is_vector() && c.index(*index).is_none_or(|lane| lane >= whole.lanes());
+    is_long(c.pointee(pointer)) && has_no_member(around(c, pointer))
 }
 
 /// The type that the last index of an access chain leads into.
