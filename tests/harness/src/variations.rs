@@ -31,6 +31,9 @@ const MODES: &str = "Invocations/1 OutputVertices/1 OutputPrimitivesEXT/1 Denorm
     PixelCenterInteger Triangles Quads Isolines InputPoints InputLines OutputPoints OutputLineStrip OutputLinesEXT \
     SpacingEqual VertexOrderCw PointMode Xfb PixelInterlockOrderedEXT DerivativeGroupQuadsKHR MaximallyReconvergesKHR";
 
+/// glslang lacks a few extensions that drivers have, and holds workgroups to the sizes of one device.
+const GLSLANG_LIMITS: [&str; 2] = ["extension not supported", "'local_size' : too large"];
+
 /// How many sets a seed tries, until one is not refused.
 const ATTEMPTS: usize = 10;
 
@@ -62,9 +65,12 @@ fn check(shader: &Shader, seed: u64, random: &mut Rng) -> Result<Outcome> {
     let judged = directives.targets.iter().filter(|&target| !directives.uncompiled.contains_key(target));
     let Some(target) = random.choice(judged.collect::<Vec<_>>()) else { return Ok(Outcome::Refused) };
     let mut log = vec![target.clone()];
-    let options = options(shader.options(target)?, random, &mut log);
+    let mut options = options(shader.options(target)?, random, &mut log);
     let mut translate = || {
         let module = Module::parse(&shader.module().expect("the module is checked in"))?;
+        if random.bool() {
+            options = without_an_extension(module.translate(&options)?.source(), options.clone(), random, &mut log);
+        }
         module.edit(&edits(&module.reflect()?, random, &mut log))?.translate(&options)
     };
     let translation = match translate() {
@@ -81,8 +87,7 @@ fn check(shader: &Shader, seed: u64, random: &mut Rng) -> Result<Outcome> {
     fs::create_dir_all(path.parent().expect("the path has folders"))?;
     fs::write(&path, format!("{source}// {}\n", log.join(" ")))?;
     match Language::of(split_variant(target).0)?.check(&source, stage, &directives.spirv_version, manifest) {
-        // glslang lacks a few extensions that drivers have.
-        Err(error) if !error.to_string().contains("extension not supported") => {
+        Err(error) if !GLSLANG_LIMITS.iter().any(|limit| error.to_string().contains(limit)) => {
             Err(error.context(format!("{}, in {}", log.join(" "), path.display())))
         }
         _ => Ok(fs::remove_file(path).map(|()| Outcome::Compiled)?),
@@ -112,6 +117,16 @@ fn options(mut options: Options, random: &mut Rng, log: &mut Vec<String>) -> Opt
         }
     }
     options
+}
+
+/// Lists the extensions that `source` uses, except one.
+fn without_an_extension(source: &str, options: Options, random: &mut Rng, log: &mut Vec<String>) -> Options {
+    let lines = source.lines().filter_map(|line| line.strip_prefix("#extension "));
+    let mut used: Vec<_> = lines.filter_map(|rest| rest.split(' ').next()).collect();
+    let Some(left_out) = random.choice(used.clone()) else { return options };
+    used.retain(|&name| name != left_out);
+    log.push(format!("--extensions={:?}", used.join(",")));
+    options.with_allowed_extensions(used)
 }
 
 /// A name from `all`, where `/1` marks one that takes a number, and its operands.
