@@ -80,6 +80,8 @@ flags! {
         FXC_STORES_AROUND_JUMPS,
         /// A barrier under or after a varying condition is rejected (X3663, X4026). Test: `barriers-in-varying-flow.comp`.
         FXC_VARYING_BARRIERS,
+        /// Two barriers in a row are both dropped, although one is needed. Test: `fxc-drops-barriers-in-a-row.comp`.
+        FXC_DROPPED_BARRIERS,
         /// A varying value that all invocations store to one address is rejected (X3694, X3695). Test:
         /// `stores-to-one-address.comp`.
         FXC_COMMON_STORES,

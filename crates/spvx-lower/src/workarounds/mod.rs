@@ -53,6 +53,7 @@ pub(crate) fn before_simplify(c: &mut Cursor<'_>) -> Result<()> {
 /// Runs the workarounds that emit statements and jumps, which `control` has to see before it decides what fits in a
 /// loop's header.
 pub(crate) fn before_control(c: &mut Cursor<'_>) -> Result<()> {
+    c.pass("dropped-barriers", fxc::dropped_barriers::run)?;
     c.pass("array-copies", fxc::array_copies::run)?;
     c.pass("overwrites", fxc::overwrites::run)?;
     c.pass("store-runs", fxc::store_runs::run)?;

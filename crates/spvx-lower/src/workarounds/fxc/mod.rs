@@ -6,6 +6,7 @@ pub(super) mod breaks;
 pub(super) mod comparisons;
 pub(super) mod conditions;
 pub(super) mod convergence;
+pub(super) mod dropped_barriers;
 mod fingerprints;
 pub(super) mod folding;
 pub(super) mod fractions;
