@@ -116,6 +116,7 @@ const OF_FXC_FROM_MODEL_4: Workarounds = Workarounds::of(&[
     Workarounds::FXC_STORES_AROUND_JUMPS,
     Workarounds::FXC_VARYING_BARRIERS,
     Workarounds::FXC_DROPPED_BARRIERS,
+    Workarounds::FXC_DROPPED_WAITS,
     Workarounds::FXC_COMMON_STORES,
     Workarounds::FXC_BOUNDED_UNDEFINED,
     Workarounds::FXC_NORMALIZED_TEXELS,

@@ -1,9 +1,9 @@
-// For FXC, a copy of each barrier stands in a loop of one trip, where it is not dropped.
+// For FXC, the barriers between the accesses to `flag` stand in loops of one trip. Those for `later` need none.
 // @targets hlsl50
 #version 450
 layout(local_size_x = 64) in;
 layout(binding = 0) buffer Data { uint values[64]; };
-shared uint flag, others[64];
+shared uint flag, others[64], later[64];
 
 void main() {
     uint index = gl_LocalInvocationIndex;
@@ -11,5 +11,7 @@ void main() {
     barrier();
     others[index] = index;
     barrier();
-    values[index] = flag + others[63 - index];
+    later[index] = flag + others[63 - index];
+    barrier();
+    values[index] = later[index ^ 33];
 }

@@ -11,6 +11,7 @@ mod dead_code;
 mod forwarding;
 mod guards;
 mod loop_steps;
+mod negations;
 mod one_trip_loops;
 mod private_structs;
 mod reloads;
@@ -79,6 +80,7 @@ fn with_forwarding(
 }
 
 pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
+    c.pass("negations", |c| each_generated(c, negations::run))?;
     c.pass("short-circuits", short_circuits::run)?;
     c.end_phase("simplify", leaves)
 }

@@ -82,6 +82,9 @@ flags! {
         FXC_VARYING_BARRIERS,
         /// Two barriers in a row are both dropped, although one is needed. Test: `fxc-drops-barriers-in-a-row.comp`.
         FXC_DROPPED_BARRIERS,
+        /// The wait of a barrier is dropped if a separate fence orders the memory. Test:
+        /// `fxc-drops-wait-after-fence.comp`.
+        FXC_DROPPED_WAITS,
         /// A varying value that all invocations store to one address is rejected (X3694, X3695). Test:
         /// `stores-to-one-address.comp`.
         FXC_COMMON_STORES,

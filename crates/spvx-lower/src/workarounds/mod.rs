@@ -53,11 +53,12 @@ pub(crate) fn before_simplify(c: &mut Cursor<'_>) -> Result<()> {
 /// Runs the workarounds that emit statements and jumps, which `control` has to see before it decides what fits in a
 /// loop's header.
 pub(crate) fn before_control(c: &mut Cursor<'_>) -> Result<()> {
-    c.pass("dropped-barriers", fxc::dropped_barriers::run)?;
+    c.pass("dropped-waits", fxc::dropped_waits::run)?;
     c.pass("array-copies", fxc::array_copies::run)?;
     c.pass("overwrites", fxc::overwrites::run)?;
     c.pass("store-runs", fxc::store_runs::run)?;
-    c.pass("load-order", fxc::load_order::run)
+    c.pass("load-order", fxc::load_order::run)?;
+    c.pass("dropped-barriers", fxc::dropped_barriers::run)
 }
 
 pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {

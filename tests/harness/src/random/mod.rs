@@ -2,9 +2,11 @@
 //!
 //! Every result is exact, so any difference is a fault. A fragment program keeps its integers small and its floats on
 //! quarters, which the oldest targets can hold. A compute program lets its integers wrap. So does a third, which also has
-//! 64-bit integers, a storage buffer and a buffer address, and is a fragment shader so that WebGL 2 can run it.
+//! 64-bit integers, a storage buffer and a buffer address, and is a fragment shader so that WebGL 2 can run it. In a
+//! fourth, the invocations of a workgroup work together.
 
 mod expressions;
+mod phases;
 mod statements;
 
 use std::fs;
@@ -66,11 +68,27 @@ int total;
 void note(int number) { total = total * 31 + number; }
 ";
 
+const WORKGROUP_HEAD: &str = "\
+// @targets vulkan glsl430 essl310 hlsl60
+// @with bytecode hlsl50:
+// @optimize
+#version 450
+layout(local_size_x = 64) in;
+layout(constant_id = 0) const int SALT = 747796405;
+layout(binding = 0) uniform Given { ivec4 numbers; vec4 reals; } given;
+layout(binding = 1) buffer Results { int results[]; };
+layout(binding = 2) coherent buffer Exchange { int exchange[]; };
+shared int first[64], second[64], third[64];
+int total, own;
+void note(int number) { total = total * 31 + number; }
+";
+
 #[derive(Clone, Copy, PartialEq)]
 enum Style {
     Fragment,
     Compute,
     Modern,
+    Workgroup,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -104,18 +122,19 @@ struct Generator {
     switches: u32,
 }
 
-/// Writes the three programs of each seed, and their modules, to `target/random`.
+/// Writes the four programs of each seed, and their modules, to `target/random`.
 pub fn shaders(seeds: Range<u64>) -> Result<Vec<Shader>> {
     let folder = repository_root().join("target/random");
     fs::create_dir_all(&folder)?;
     let shader = |(seed, style): (u64, Style)| {
-        let path = folder.join(format!("seed-{seed}{}", [".frag", ".comp", "-modern.frag"][style as usize]));
+        let path = folder
+            .join(format!("seed-{seed}{}", [".frag", ".comp", "-modern.frag", "-workgroup.comp"][style as usize]));
         fs::write(&path, program(seed, style))?;
         let shader = Shader::read(&path)?;
         modules::rebuild(&shader).map(|()| shader)
     };
     seeds
-        .flat_map(|seed| [Style::Fragment, Style::Compute, Style::Modern].map(|style| (seed, style)))
+        .flat_map(|seed| [Style::Fragment, Style::Compute, Style::Modern, Style::Workgroup].map(|style| (seed, style)))
         .map(shader)
         .collect()
 }
@@ -125,11 +144,20 @@ fn program(seed: u64, style: Style) -> String {
         (Rng::with_seed(2 * seed + u64::from(style == Style::Compute)), Vec::new(), Vec::new());
     let mut generator =
         Generator { random, style, lines, variables, names: 0, functions: 0, is_in_main: false, loops: 0, switches: 0 };
-    for _ in 0..generator.random.u32(1..=2) {
-        generator.function();
+    match style {
+        Style::Fragment => generator.independent_main("ivec2(gl_FragCoord.xy)", "colour = vec4"),
+        Style::Modern => generator.independent_main("ivec2(gl_FragCoord.xy)", "colour = ivec4"),
+        Style::Compute => generator.independent_main(
+            "ivec2(gl_LocalInvocationIndex, given.numbers.w)",
+            "results[gl_LocalInvocationIndex] = ivec4",
+        ),
+        Style::Workgroup => generator.cooperating_main(),
     }
-    generator.main();
-    format!("{}{}\n", [FRAGMENT_HEAD, COMPUTE_HEAD, MODERN_HEAD][style as usize], generator.lines.join("\n"))
+    format!(
+        "{}{}\n",
+        [FRAGMENT_HEAD, COMPUTE_HEAD, MODERN_HEAD, WORKGROUP_HEAD][style as usize],
+        generator.lines.join("\n")
+    )
 }
 
 impl Generator {
@@ -158,16 +186,12 @@ impl Generator {
         self.functions += 1;
     }
 
-    fn main(&mut self) {
+    /// Each invocation computes from its `place`, and assigns its result through `output`.
+    fn independent_main(&mut self, place: &str, output: &str) {
+        (0..self.random.u32(1..=2)).for_each(|_| self.function());
         self.is_in_main = true;
         let [x, y] = [(); 2].map(|()| self.declare(Kind::Integer, false));
-        let (place, output) = match self.style {
-            Style::Compute => {
-                ("ivec2(gl_LocalInvocationIndex, given.numbers.w)", "results[gl_LocalInvocationIndex] = ivec4")
-            }
-            Style::Fragment => ("ivec2(gl_FragCoord.xy)", "colour = vec4"),
-            Style::Modern => ("ivec2(gl_FragCoord.xy)", "colour = ivec4"),
-        };
+
         self.line(format!("void run(int {x}, int {y}) {{"));
         [Kind::Real, Kind::Vector, Kind::Array].into_iter().for_each(|kind| self.declaration(kind));
         (0..2).for_each(|_| self.block(3));

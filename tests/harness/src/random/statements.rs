@@ -36,7 +36,7 @@ impl Generator {
         }
     }
 
-    fn emit(&mut self, template: &str) {
+    pub(super) fn emit(&mut self, template: &str) {
         let line = self.fill(template, 2);
         self.line(line);
     }

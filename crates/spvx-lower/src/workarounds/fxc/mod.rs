@@ -7,6 +7,7 @@ pub(super) mod comparisons;
 pub(super) mod conditions;
 pub(super) mod convergence;
 pub(super) mod dropped_barriers;
+pub(super) mod dropped_waits;
 mod fingerprints;
 pub(super) mod folding;
 pub(super) mod fractions;
