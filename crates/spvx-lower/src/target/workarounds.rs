@@ -141,6 +141,8 @@ flags! {
         MESA_COMPARISONS,
         /// In OpenGL, a load moves past a store through another block of the same buffer. Test: `loads-are-snapshots.comp`.
         MESA_ALIASED_LOADS,
+        /// In OpenGL, a load moves past `barrier()`. Test: `mesa-moves-load-past-barrier.comp`.
+        MESA_SUNK_LOADS,
         /// In OpenGL, a product that is a factor of `umulExtended` does not wrap. Test: `pass-wide-products.comp`.
         MESA_WIDE_PRODUCTS,
         /// In ES, a constant that is shifted gets the precision of the count. Test:

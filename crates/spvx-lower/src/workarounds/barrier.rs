@@ -8,7 +8,7 @@ use crate::rewrite::Cursor;
 
 pub(super) const DEVICE_MEMORY: MemorySemantics = MemorySemantics::UNIFORM_MEMORY.union(MemorySemantics::IMAGE_MEMORY);
 
-/// The kinds of memory that `barrier` orders in HLSL, where a barrier for buffers or for images orders both, and one that
+/// The kinds of memory that `barrier` orders. As in HLSL, a barrier for buffers or for images orders both, and one that
 /// names no memory orders that of the workgroup.
 pub(super) fn ordered_memory(c: &Cursor<'_>, barrier: Value) -> MemorySemantics {
     let named = MemorySemantics::from_bits_retain(c.literal(barrier, 2));

@@ -11,6 +11,7 @@ mod barrier;
 mod dxc;
 mod endless_loops;
 mod fxc;
+mod sunk_loads;
 mod unreached;
 mod wide_products;
 
@@ -68,6 +69,7 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
     c.pass("comparisons", fxc::comparisons::run)?;
     c.pass("booleans", fxc::booleans::run)?;
     c.pass("conditions", fxc::conditions::run)?;
+    c.pass("sunk-loads", sunk_loads::run)?;
     c.end_phase("workarounds", leaves)
 }
 
