@@ -220,5 +220,18 @@ fn stays_in_range(module: &Module, test: Value, step: Value) -> bool {
     }
 }
 
+/// For each position in `code`, the end of the outermost loop around it, or else the position itself.
+pub fn outermost_ends(module: &Module, code: &[Value]) -> Vec<usize> {
+    let (mut ends, mut depth) = (Vec::with_capacity(code.len()), 0);
+    for (position, op) in code.iter().map(|&inst| module.op(inst)).enumerate() {
+        depth += u32::from(op == Op::Loop || (depth > 0 && op.opens_construct()));
+        depth -= u32::from(depth > 0 && op == Op::End);
+        if depth == 0 {
+            ends.resize(position + 1, position);
+        }
+    }
+    ends
+}
+
 #[cfg(test)]
 mod tests;

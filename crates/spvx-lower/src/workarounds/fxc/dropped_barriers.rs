@@ -13,6 +13,7 @@
 
 use rustc_hash::FxHashMap;
 use spirv::MemorySemantics;
+use spvx_analysis::loops;
 use spvx_analysis::uniformity::{waits_for_workgroup, workgroup_variable};
 use spvx_ir::{Effects, Flags, Function, Memory, Op, Result, Value};
 
@@ -77,16 +78,14 @@ impl Stretches {
         let mut summaries = Summaries::of_callees(c);
         let mut this = Self { touched: vec![0], ends: FxHashMap::default() };
         // A call and an outermost loop each count as one piece.
-        let (mut piece, mut depth_in_loop) = (Summary::default(), 0);
-        for &inst in &c.module.functions[c.entry.function].body {
+        let (mut piece, body) = (Summary::default(), &c.module.functions[c.entry.function].body);
+        for (position, (&inst, end)) in body.iter().zip(loops::outermost_ends(c, body)).enumerate() {
             let op = c.op(inst);
             summaries.add(c, inst, &mut piece);
             if op == Op::Barrier {
                 this.ends.insert(inst, this.touched.len() - 1);
             }
-            depth_in_loop += u32::from(op == Op::Loop || (depth_in_loop > 0 && op.opens_construct()));
-            depth_in_loop -= u32::from(depth_in_loop > 0 && op == Op::End);
-            if depth_in_loop == 0 {
+            if position == end {
                 let Summary { touched, has_barrier } = std::mem::take(&mut piece);
                 this.touched.last_mut().into_iter().for_each(|last| *last |= touched);
                 // A loop or a call may touch any of its memories before, between and after its barriers.
