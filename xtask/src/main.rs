@@ -127,9 +127,12 @@ fn run(task: Task) -> Result<()> {
     }
 }
 
+/// The profile is that of `cargo test`, so that the two share what they build.
+const RUN_HARNESS: [&str; 4] = ["run", "--profile=test", "--package=spvx-harness", "--"];
+
 fn run_seeds(shell: &Shell, kind: &str, seeds: [u64; 2], filter: Option<&str>) -> Result<()> {
     let (seeds, environment) = (seeds.map(|seed| seed.to_string()), tools::install_for_tests(shell)?);
-    Ok(cmd!(shell, "cargo run --package spvx-harness -- {kind} {seeds...} {filter...}").envs(environment).run()?)
+    Ok(cmd!(shell, "cargo {RUN_HARNESS...} {kind} {seeds...} {filter...}").envs(environment).run()?)
 }
 
 fn test(shell: &Shell, filter: Option<&str>) -> Result<()> {
@@ -152,13 +155,13 @@ fn test(shell: &Shell, filter: Option<&str>) -> Result<()> {
             cmd!(shell, "cargo test --package spvx-harness").run()
         }
     };
-    cmd!(shell, "cargo run --package spvx-harness -- {filter...}").envs(environment).run()?;
+    cmd!(shell, "cargo {RUN_HARNESS...} {filter...}").envs(environment).run()?;
     Ok(translated?)
 }
 
 fn bless(shell: &Shell, filter: Option<&str>) -> Result<()> {
     tools::install_spirv_tools(shell)?;
-    cmd!(shell, "cargo run --package spvx-harness -- bless --quiet {filter...}").run()?;
+    cmd!(shell, "cargo {RUN_HARNESS...} bless --quiet {filter...}").run()?;
     if filter.is_none() {
         c::bless_headers(shell)?;
         if cfg!(target_os = "linux") {

@@ -1,4 +1,4 @@
-// For FXC, a barrier that waits takes over the memory of the fence before it.
+// For FXC, a barrier that waits also orders the memory of the fence before it.
 // @targets hlsl50
 #version 450
 layout(local_size_x = 64) in;

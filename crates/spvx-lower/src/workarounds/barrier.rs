@@ -21,14 +21,10 @@ pub(super) fn ordered_memory(c: &Cursor<'_>, barrier: Value) -> MemorySemantics 
     ordered
 }
 
-/// Whether `inst` is a barrier at which the workgroup does not wait.
-pub(super) fn is_fence(c: &Cursor<'_>, inst: Value) -> bool {
-    c.op(inst) == Op::Barrier && !waits_for_workgroup(c, inst)
-}
-
-/// The kinds of memory that the shader's fences order.
+/// The kinds of memory that the shader orders with fences, which are the barriers at which the workgroup does not wait.
 pub(super) fn fenced_memory(c: &Cursor<'_>) -> MemorySemantics {
-    c.instructions().filter(|&inst| is_fence(c, inst)).map(|fence| ordered_memory(c, fence)).collect()
+    let is_fence = |&inst: &Value| c.op(inst) == Op::Barrier && !waits_for_workgroup(c, inst);
+    c.instructions().filter(is_fence).map(|fence| ordered_memory(c, fence)).collect()
 }
 
 /// Emits a memory barrier. Compilers do not move or merge accesses to a buffer across one.

@@ -78,6 +78,7 @@ layout(constant_id = 0) const int SALT = 747796405;
 layout(binding = 0) uniform Given { ivec4 numbers; vec4 reals; } given;
 layout(binding = 1) buffer Results { int results[]; };
 layout(binding = 2) coherent buffer Exchange { int exchange[]; };
+layout(binding = 3) coherent buffer Spare { int spare[]; };
 shared int first[64], second[64], third[64];
 int total, own;
 void note(int number) { total = total * 31 + number; }

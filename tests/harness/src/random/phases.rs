@@ -1,12 +1,12 @@
 //! Invocations that pass numbers to each other, in phases that barriers separate.
 //!
-//! No program has a race: a phase either reads a memory or writes each of its elements at most once. Each access goes to
-//! the other half of the workgroup or stays in its own, at random, so a barrier that is lost changes the result.
+//! No program has a race: a phase either reads a memory or writes each of its elements at most once. Most accesses go to
+//! the element of a distant invocation, so a barrier that is lost changes the result.
 
 use super::{Generator, Kind};
 
 const SHARED: [&str; 3] = ["first", "second", "third"];
-const BUFFER: &str = "exchange";
+const BUFFERS: [&str; 2] = ["exchange", "spare"];
 
 const SHARED_BARRIERS: [&str; 3] =
     ["barrier();", "memoryBarrierShared(); barrier();", "barrier(); memoryBarrierShared();"];
@@ -25,8 +25,9 @@ struct Means {
 impl Generator {
     pub(super) fn cooperating_main(&mut self) {
         let count = self.random.usize(1..=3);
-        let memories = self.random.choose_multiple(SHARED.into_iter().chain([BUFFER]), count);
-        let barriers = if memories.contains(&BUFFER) { &BUFFER_BARRIERS } else { &SHARED_BARRIERS };
+        let memories = self.random.choose_multiple(SHARED.into_iter().chain(BUFFERS), count);
+        let barriers =
+            if memories.iter().any(|memory| BUFFERS.contains(memory)) { &BUFFER_BARRIERS } else { &SHARED_BARRIERS };
         // Some programs have no fence, since that alone changes how the barriers are written.
         let means = Means { memories, barriers: &barriers[..self.random.usize(1..=barriers.len())] };
 
@@ -44,12 +45,22 @@ impl Generator {
 
     fn phases(&mut self, means: &Means, depth: u32) {
         for _ in 0..self.random.u32(1..=3) {
-            let head = match self.random.u32(..if depth == 0 { 1 } else { 9 }) {
+            let head = match self.random.u32(..if depth == 0 { 1 } else { 10 }) {
                 1 => "for (int trip = 0; trip < 2; trip++) {",
                 2 => "for (int trip = -1; trip < (given.numbers.$L & 1); trip++) {",
                 3 => "if ((given.numbers.$L & 3) != 0) {",
                 4 => {
                     self.line("helper();");
+                    continue;
+                }
+                5 => {
+                    // Every invocation reads the same element, so all take the branch or none does.
+                    let memory = self.choose(&means.memories);
+                    self.line(format!("if (({memory}[5] & 3) != 0) {{"));
+                    self.line(means.barriers[0]);
+                    self.phases(means, depth - 1);
+                    self.line("}");
+                    self.line(means.barriers[0]);
                     continue;
                 }
                 _ => {
@@ -69,8 +80,15 @@ impl Generator {
             // A compiler can tell that the last condition never holds, and then no longer sees the access.
             let condition = self.choose(&["", "", "", "if (own % 3 != 0) ", "if ($B) ", "if (own > 100) "]);
             let element = format!("{memory}[own ^ {}]", self.random.u32(1..64));
-            let access =
-                if self.random.bool() { format!("note({element});") } else { format!("{element} = total ^ $I;") };
+            let access = self.choose(&[
+                "note(@);",
+                "note(@);",
+                "note(@);",
+                "@ = total ^ $I;",
+                "@ = total;",
+                "atomicAdd(@, $I);",
+            ]);
+            let access = access.replace('@', &element);
             self.emit(&format!("{condition}{access}"));
         }
         let barrier = self.choose(means.barriers);

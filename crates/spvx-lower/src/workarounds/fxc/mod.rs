@@ -22,4 +22,5 @@ pub(super) mod self_comparisons;
 pub(super) mod shifted_fields;
 pub(super) mod small_loops;
 pub(super) mod store_runs;
+mod stretches;
 pub(super) mod unwritten;
