@@ -18,6 +18,9 @@ pub struct Arguments {
     /// Only the shapes whose names contain this
     #[arg(long, default_value = "")]
     only: String,
+    /// The smaller size of each shape
+    #[arg(long, default_value_t = 1500)]
+    size: usize,
     /// How many pairs of runs the median is taken from
     #[arg(long, default_value_t = 15, value_parser = clap::value_parser!(u8).range(1..))]
     runs: u8,
@@ -26,7 +29,7 @@ pub struct Arguments {
     folders: Vec<PathBuf>,
 }
 
-pub fn run(Arguments { work, only, runs, folders }: &Arguments) -> Result<()> {
+pub fn run(Arguments { work, only, size, runs, folders }: &Arguments) -> Result<()> {
     println!(
         "{:>10} {:>8} {:>8} {:>10} {:>10}  work, module, outcome",
         "large: ms", "time", "memory", "large: MB", "allowed"
@@ -40,7 +43,8 @@ pub fn run(Arguments { work, only, runs, folders }: &Arguments) -> Result<()> {
         return pairs.try_for_each(|((_, small), (name, large))| compare_all(&name, [&small, &large], &[]));
     }
     let mut chosen = shapes::ALL.iter().filter(|shape| shape.name.contains(only));
-    chosen.try_for_each(|shape| compare_all(shape.name, [&shape.module(1500), &shape.module(15_000)], shape.strains))
+    chosen
+        .try_for_each(|shape| compare_all(shape.name, [&shape.module(*size), &shape.module(10 * size)], shape.strains))
 }
 
 /// The time, the memory and the outcome. Each run is a process of its own, since the allocator would otherwise hand
