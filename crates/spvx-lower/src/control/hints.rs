@@ -19,6 +19,9 @@ const MAX_UNROLLED_TRIPS: f64 = 1024.0;
 /// The most instructions that unrolling may turn one loop into. FXC and DXC take minutes over much more.
 const MAX_UNROLLED_SIZE: f64 = 16384.0;
 
+/// How many levels of a condition are searched for constants.
+const MAX_DEPTH: u32 = 4;
+
 /// What the code in a construct or a function does.
 #[derive(Clone, Copy, Default)]
 struct Contents {
@@ -98,6 +101,13 @@ fn drop_inherited(c: &Cursor<'_>, granted: &mut Vec<(Value, ControlHint)>) {
     granted.retain(|(marker, _)| !heirs.contains(marker));
 }
 
+fn is_constant_expression(c: &Cursor<'_>, value: Value, depth: u32) -> bool {
+    let has_constant_operands = || c.args(value).iter().all(|&arg| is_constant_expression(c, arg, depth - 1));
+    c.op(value).is_constant()
+        || c.has(value, Flags::SPECIALIZED)
+        || (depth > 0 && c.op(value).is_arithmetic() && has_constant_operands())
+}
+
 fn makes_array(c: &Cursor<'_>, inst: Value) -> bool {
     match c.op(inst) {
         Op::Store => c.types.is_array(c.ty(c.arg(inst, 1))),
@@ -122,6 +132,15 @@ fn hint(c: &Cursor<'_>, marker: Value, contents: Contents, trips: Option<f64>) -
         // FXC works through each trip of a counted loop that has no inner loop left, which can take minutes.
         _ if is_strict && !is_model3 && is_too_long && contents.has_unrolled_loop => {
             return Some(ControlHint::KeepUnexamined);
+        }
+        // FXC keeps only one side of such an `if`, hands the hint down to each `if` there, and rejects a second one (X3524).
+        // Test: `fxc-repeats-hint-under-constant.frag`.
+        _ if is_strict
+            && !is_model3
+            && c.op(marker) == Op::If
+            && is_constant_expression(c, c.arg(marker, 0), MAX_DEPTH) =>
+        {
+            return None;
         }
         _ if c.op(marker) == Op::If && contents.has_risky_array => ControlHint::Keep,
         _ if c.has(marker, Flags::WISHES_KEPT) => ControlHint::Keep,

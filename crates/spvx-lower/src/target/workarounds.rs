@@ -143,6 +143,8 @@ flags! {
         MESA_ALIASED_LOADS,
         /// In OpenGL, a load moves past `barrier()`. Test: `mesa-moves-load-past-barrier.comp`.
         MESA_SUNK_LOADS,
+        /// In OpenGL, a copy of a copy of an array is taken from the first array. Test: `pass-stale-copies.comp`.
+        MESA_STALE_COPIES,
         /// In OpenGL, a product that is a factor of `umulExtended` does not wrap. Test: `pass-wide-products.comp`.
         MESA_WIDE_PRODUCTS,
         /// In ES, a constant that is shifted gets the precision of the count. Test:

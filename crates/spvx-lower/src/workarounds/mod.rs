@@ -11,6 +11,7 @@ mod barrier;
 mod dxc;
 mod endless_loops;
 mod fxc;
+mod stale_copies;
 mod sunk_loads;
 mod unreached;
 mod wide_products;
@@ -55,6 +56,7 @@ pub(crate) fn before_simplify(c: &mut Cursor<'_>) -> Result<()> {
 /// loop's header.
 pub(crate) fn before_control(c: &mut Cursor<'_>) -> Result<()> {
     c.pass("dropped-waits", fxc::dropped_waits::run)?;
+    c.pass("stale-copies", stale_copies::run)?;
     c.pass("array-copies", fxc::array_copies::run)?;
     c.pass("overwrites", fxc::overwrites::run)?;
     c.pass("store-runs", fxc::store_runs::run)?;

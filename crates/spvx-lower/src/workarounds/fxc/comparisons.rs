@@ -6,7 +6,8 @@
 //!   `nested-boolean-selects.comp` and `lane-compared-with-itself.comp`.
 //! - It merges a signed and an unsigned comparison of one number. If they share both operands, it may do so in spite of
 //!   `== false`, so the signed one becomes unsigned. Tests: `fxc-mixes-signed-and-unsigned-tests.comp` and
-//!   `fxc-mixes-opposed-signs-in-selects.comp`.
+//!   `fxc-mixes-opposed-signs-in-selects.comp`. A `!` undoes the cure, so that becomes `== false` too. Test:
+//!   `fxc-mixes-signs-under-negation.comp`.
 //!
 //! ```text
 //! before:  !(a < b)
@@ -56,7 +57,9 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
     let float_tests = if c.avoids(Workarounds::FXC_NO_NAN) { FxHashSet::default() } else { made_of_float_tests(c) };
     for inst in c.instructions() {
         match (c.op(inst), c.args(inst)) {
-            (Op::LogicalNot, &[test]) if is_float_order(c, test) || float_tests.contains(&test) => {
+            (Op::LogicalNot, &[test])
+                if is_float_order(c, test) || float_tests.contains(&test) || rivals.contains(&test) =>
+            {
                 negated.insert(inst);
             }
             // Shader model 3 has no NaN, and needs to recognise its counted loops.

@@ -1,0 +1,19 @@
+// Mesa takes a copy of a copy from the first array, although that has changed in between.
+// @targets glsl430 essl310
+#version 450
+layout(local_size_x = 16) in;
+layout(binding = 0) buffer Data { uint values[64]; };
+
+void main() {
+    uint index = gl_LocalInvocationIndex, own = values[index];
+    uint first[4] = uint[4](own, own * 7, own * 9, own * 11), second[4] = uint[4](own * 3, own * 5, 1, 2);
+    first[own & 3] ^= own;
+    second[(own >> 2) & 3] = 5;
+    if (own != 3) {
+        uint held[4] = first;
+        first = second;
+        second = held;
+    }
+    values[index] = ((first[0] * 31 + first[1]) * 31 + first[2]) * 31 + first[3];
+    values[index + 16] = ((second[0] * 31 + second[1]) * 31 + second[2]) * 31 + second[3];
+}
