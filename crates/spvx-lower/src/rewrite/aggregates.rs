@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 use spvx_ir::{Length, Op, Result, Type, TypeDef, Value};
 
 use super::Cursor;
+use crate::target::Workarounds;
 
 const MAX_UNROLLED: u32 = 16;
 
@@ -108,11 +109,33 @@ impl Cursor<'_> {
             let (target, source) = (c.chain(target, &[index]), c.chain(source, &[index]));
             c.copy_memory(target, source)
         };
+        // Mesa takes assignments in rising order for a copy of the whole array, which it may then get wrong.
+        if self.avoids(Workarounds::MESA_STALE_COPIES) && self.types.is_array(ty) {
+            return self.each_index_backwards(ty, &copy_part);
+        }
         match self.parts(ty)? {
             Parts::Loop(count) => self.repeat(count, copy_part),
             Parts::Each(count) => (0..count).try_for_each(|index| {
                 let index = self.int(index);
                 copy_part(self, index)
+            }),
+        }
+    }
+
+    /// Calls `part` with each index of `ty`, from the last to the first.
+    pub fn each_index_backwards(&mut self, ty: Type, part: &dyn Fn(&mut Self, Value) -> Result<()>) -> Result<()> {
+        match self.parts(ty)? {
+            Parts::Each(count) => (0..count).rev().try_for_each(|index| {
+                let index = self.int(index);
+                part(self, index)
+            }),
+            Parts::Loop(count) => self.repeat(count, |c, trip| {
+                let last = match c.index(count) {
+                    Some(count) => c.int(count - 1),
+                    None => c.binary(Op::ISub, count, 1),
+                };
+                let index = c.binary(Op::ISub, last, trip);
+                part(c, index)
             }),
         }
     }

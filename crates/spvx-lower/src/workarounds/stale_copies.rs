@@ -1,23 +1,23 @@
-//! Mesa takes a copy of a copy of an array from the first array, even if that has changed in between. It also finds such a
+//! Mesa takes a copy of a copy of an array or a matrix from the first one, even if that has changed in between. It also finds such a
 //! copy in single assignments, unless they go backwards. Test: `pass-stale-copies.comp`.
 //!
 //! ```text
 //! before:  held = a;  a = b;  b = held;
-//! after:   held = a;  a = b;  for (i = 0; i < 4; i++) b[3 - i] = held[3 - i];
+//! after:   held = a;  a = b;  b[1] = held[1];  b[0] = held[0];
 //! ```
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spvx_ir::{Effects, Flags, Memory, Op, Result, Traits, Value};
+use spvx_ir::{Effects, Flags, Memory, Op, Result, Traits, Type, Value};
 
 use crate::rewrite::{Cursor, Step};
-use crate::target::{Capabilities, Workarounds};
+use crate::target::Workarounds;
 
 /// How far before its store a load is looked for. One that lies further back counts as held in a variable.
 const MAX_DISTANCE: usize = 8;
 
 pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
-    let applies = c.avoids(Workarounds::MESA_STALE_COPIES) && c.can(Capabilities::GENERAL_LOOPS);
-    if !applies || !c.traits.contains(Traits::ARRAY) {
+    // Mesa keeps an array or a matrix in single values unless it is indexed at run time.
+    if !c.avoids(Workarounds::MESA_STALE_COPIES) || !c.instructions().any(|inst| indexes_at_run_time(c, inst)) {
         return Ok(());
     }
     // The stores that copy, and the loads of those that the printer would have to hold in a variable.
@@ -36,10 +36,6 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     let is_of_copy = |c: &Cursor<'_>, load: Value| copied_to.contains(&c.root(c.arg(load, 0)));
     let is_second = |&store: &Value| held.contains(&c.arg(store, 1)) || is_of_copy(c, c.arg(store, 1));
     let stores: FxHashSet<Value> = copies.into_iter().filter(is_second).collect();
-    // Mesa keeps an array in single values unless it is indexed at run time.
-    if stores.is_empty() || !c.instructions().any(|inst| indexes_at_run_time(c, inst)) {
-        return Ok(());
-    }
     let mut holders = FxHashMap::default();
     c.rewrite_all_where(&|_, inst| stores.contains(&inst) || held.contains(&inst), |c, inst| {
         if c.op(inst) == Op::Store {
@@ -54,17 +50,19 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     })
 }
 
+/// Whether `ty` is a matrix or an array, or a struct that has an array.
+fn has_elements(c: &Cursor<'_>, ty: Type) -> bool {
+    ty.is_matrix() || c.types.traits(ty).contains(Traits::ARRAY)
+}
+
 fn is_own_variable(c: &Cursor<'_>, pointer: Value) -> bool {
     matches!(c.memory(pointer), Memory::Local | Memory::Private) && !c.has(c.root(pointer), Flags::TABLE)
 }
 
-/// Whether `inst` stores an array, or a struct that has one, which was loaded from one of the invocation's variables.
+/// Whether `inst` stores something with elements that was loaded from one of the invocation's variables.
 fn is_copy(c: &Cursor<'_>, inst: Value) -> bool {
     let (Op::Store, &[_, value]) = (c.op(inst), c.args(inst)) else { return false };
-    !c.ty(value).is_numeric()
-        && c.types.traits(c.ty(value)).contains(Traits::ARRAY)
-        && c.op(value) == Op::Load
-        && is_own_variable(c, c.arg(value, 0))
+    has_elements(c, c.ty(value)) && c.op(value) == Op::Load && is_own_variable(c, c.arg(value, 0))
 }
 
 fn indexes_at_run_time(c: &Cursor<'_>, inst: Value) -> bool {
@@ -74,27 +72,11 @@ fn indexes_at_run_time(c: &Cursor<'_>, inst: Value) -> bool {
 
 fn copy_backwards(c: &mut Cursor<'_>, target: Value, source: Value) -> Result<()> {
     let ty = c.pointee(source);
-    let copy_part = |c: &mut Cursor<'_>, index: Value| {
+    if !has_elements(c, ty) {
+        return c.copy_memory(target, source);
+    }
+    c.each_index_backwards(ty, &|c, index| {
         let (target, source) = (c.chain(target, &[index]), c.chain(source, &[index]));
         copy_backwards(c, target, source)
-    };
-    if c.types.is_array(ty) {
-        let count = c.count_of(ty)?;
-        let last = match c.index(count) {
-            Some(count) => c.int(count - 1),
-            None => c.binary(Op::ISub, count, 1),
-        };
-        c.repeat(count, |c, trip| {
-            let index = c.binary(Op::ISub, last, trip);
-            copy_part(c, index)
-        })
-    } else if c.types.traits(ty).contains(Traits::ARRAY) {
-        c.check_growth()?;
-        (0..c.types.members(ty).len() as u32).try_for_each(|member| {
-            let index = c.int(member);
-            copy_part(c, index)
-        })
-    } else {
-        c.copy_memory(target, source)
-    }
+    })
 }
