@@ -8,7 +8,7 @@
 layout(binding = 0) buffer Data { float a, b, c; };
 void main() {
     float x = a, y = b, z = c, first, second;
-    bool is_x_low = !(x >= 1.0), is_y_low = !(y >= 1.0), is_z_high = !(z < 9.0);
+    bool is_x_low = !(x >= 1.0), is_y_low = !(y >= 1.5), is_z_high = !(z < 9.0);
     if (is_x_low || is_y_low) first = y + z; else first = z;
     if (is_y_low && is_z_high) second = x; else second = y * y + z;
     a = first;
