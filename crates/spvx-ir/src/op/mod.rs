@@ -231,6 +231,15 @@ impl Op {
             & self.effects().is_empty()
     }
 
+    /// Whether the result has only bits of the operands, in some order.
+    pub fn only_moves_parts(self) -> bool {
+        use Op::*;
+        matches!(
+            self,
+            CompositeConstruct | CompositeExtract | CompositeInsert | Swizzle | Splat | Bitcast | Pin | AtUse
+        )
+    }
+
     /// Whether it computes a float from floats.
     pub fn is_float_arithmetic(self) -> bool {
         self.between(Self::FNegate, Self::MatrixInverse)

@@ -75,6 +75,7 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     }
     if c.avoids(Workarounds::FXC_BINDING_HINTS) {
         drop_inherited(c, &mut granted);
+        drop_nested_without_header(c, &mut granted);
     }
     granted.into_iter().for_each(|(marker, hint)| c.set_control_hint(marker, hint));
     Ok(())
@@ -99,6 +100,39 @@ fn drop_inherited(c: &Cursor<'_>, granted: &mut Vec<(Value, ControlHint)>) {
         follows_else = op == Op::Else;
     }
     granted.retain(|(marker, _)| !heirs.contains(marker));
+}
+
+/// Inside another loop, FXC cannot unroll one whose test is not in its header (X3511). The test moves into the body if
+/// anything else is computed before it. Test: `fxc-unrolls-loop-without-header.frag`.
+fn drop_nested_without_header(c: &Cursor<'_>, granted: &mut Vec<(Value, ControlHint)>) {
+    let (mut without_header, mut nested, mut calls_loop_in_loop) = (FxHashSet::default(), FxHashSet::default(), false);
+    for &function in &c.functions {
+        let body = &c.module.functions[function].body;
+        let mut outer_end = 0;
+        for shape in loops::find(c, body) {
+            let code = &body[shape.start..shape.end];
+            // Structuring leaves unused forms of the test, which have its operands.
+            let is_test = |&inst: &Value| {
+                shape.constant_test(c, body).is_some_and(|test| c.ty(inst).is_bool() && c.args(test) == c.args(inst))
+                    || (c.op(inst) == Op::Load && shape.counter.is_some_and(|own| own.variable == c.arg(inst, 0)))
+            };
+            let has_header = shape.guard.is_some_and(|guard| body[shape.start + 1..guard].iter().all(is_test));
+            without_header.extend((!has_header).then_some(code[0]));
+            if shape.start < outer_end {
+                nested.insert(code[0]);
+                continue;
+            }
+            outer_end = shape.end;
+            calls_loop_in_loop |= code
+                .iter()
+                .any(|&inst| c.op(inst) == Op::Call && c.calls.of_instruction(c, inst).contains(Behaviour::LOOPS));
+        }
+    }
+    granted.retain(|(marker, hint)| {
+        !(*hint == ControlHint::Unroll
+            && without_header.contains(marker)
+            && (calls_loop_in_loop || nested.contains(marker)))
+    });
 }
 
 fn is_constant_expression(c: &Cursor<'_>, value: Value, depth: u32) -> bool {

@@ -5,7 +5,7 @@
 //! after:   a >= 1 && b == 0 ? y : x
 //! ```
 
-use spvx_ir::{Function, Memory, Name, Op, Result, Value};
+use spvx_ir::{Function, Name, Op, Result, Value};
 
 use crate::rewrite::{Cursor, Step};
 
@@ -16,12 +16,7 @@ pub(super) fn run(c: &mut Cursor<'_>, function: Function) -> Result<()> {
     if !c.ops.contains(Op::LogicalNot) || !c.ops.contains(Op::Select) {
         return Ok(());
     }
-    // A choice that may keep a variable's old value stays as it is, since FXC can get the swapped one wrong in a loop.
-    let is_negative = |c: &Cursor<'_>, inst| {
-        c.op(inst) == Op::Select
-            && is_negation(c, c.arg(inst, 0), MAX_DEPTH)
-            && c.args(inst)[1..].iter().all(|&side| c.op(side) != Op::Load || c.memory(c.arg(side, 0)) != Memory::Local)
-    };
+    let is_negative = |c: &Cursor<'_>, inst| c.op(inst) == Op::Select && is_negation(c, c.arg(inst, 0), MAX_DEPTH);
     c.rewrite_where(function, &is_negative, |c, choice| {
         let condition = opposite(c, c.arg(choice, 0));
         Ok(Step::Replace(c.select(condition, c.arg(choice, 2), c.arg(choice, 1))))

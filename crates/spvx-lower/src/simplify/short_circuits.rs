@@ -5,6 +5,7 @@
 //! after:   r = a > 1 && b > 2;
 //! ```
 
+use rustc_hash::FxHashMap;
 use spvx_analysis::calls::Behaviour;
 use spvx_ir::{Effects, Flags, Name, Op, Result, Type, Value};
 
@@ -21,7 +22,21 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     let is_phi = |c: &Cursor<'_>, inst| {
         c.ty(inst) == Type::BOOL && c.op(inst) == Op::Load && c.has(c.arg(inst, 0), Flags::TEMPORARY)
     };
-    c.rewrite_all_where(&is_phi, |c, inst| Ok(recover(c, c.arg(inst, 0)).map_or(Step::Keep, Step::Replace)))
+    let mut loads = FxHashMap::<Value, u32>::default();
+    c.instructions().filter(|&inst| is_phi(c, inst)).for_each(|load| *loads.entry(c.arg(load, 0)).or_default() += 1);
+    if loads.is_empty() {
+        return Ok(());
+    }
+    c.rewrite_all_where(&is_phi, |c, load| {
+        let variable = c.arg(load, 0);
+        let Some(result) = recover(c, variable) else { return Ok(Step::Keep) };
+        if loads[&variable] == 1 {
+            return Ok(Step::Replace(result));
+        }
+        // `coalescing` has joined the variable with others, whose loads need the result too.
+        c.store(variable, result);
+        Ok(Step::Keep)
+    })
 }
 
 /// Looks for `variable = skipped; if (condition) { ...; variable = right; }` at the end of what has been built.
@@ -35,7 +50,8 @@ fn recover(c: &mut Cursor<'_>, variable: Value) -> Option<Value> {
     let first_store =
         (branch.saturating_sub(2)..branch).rfind(|&position| c.op(before[position]).effects() != Effects::empty())?;
     let skipped = stored(before[first_store])?;
-    if !arm.iter().all(|&inst| can_be_guarded(c, inst, arm)) || c[variable].name != Name::NONE {
+    let fits = |&inst: &Value| can_be_guarded(c, inst, arm) && !c.args(inst).contains(&variable);
+    if !arm.iter().all(fits) || c[variable].name != Name::NONE {
         return None;
     }
     let is_negation = |of: Value, value: Value| match c.op(value) {

@@ -36,6 +36,7 @@ pub(crate) fn before_stage_io(c: &mut Cursor<'_>) -> Result<()> {
 
 pub(crate) fn before_legalize(c: &mut Cursor<'_>) -> Result<()> {
     c.pass("unreached", unreached::run)?;
+    c.pass("stale-copies", stale_copies::run)?;
     c.pass("small-loops", fxc::small_loops::run)?;
     c.pass("fractions", fxc::fractions::run)?;
     c.pass("normalized-texels", fxc::normalized_texels::run)?;
@@ -56,7 +57,6 @@ pub(crate) fn before_simplify(c: &mut Cursor<'_>) -> Result<()> {
 /// loop's header.
 pub(crate) fn before_control(c: &mut Cursor<'_>) -> Result<()> {
     c.pass("dropped-waits", fxc::dropped_waits::run)?;
-    c.pass("stale-copies", stale_copies::run)?;
     c.pass("array-copies", fxc::array_copies::run)?;
     c.pass("overwrites", fxc::overwrites::run)?;
     c.pass("store-runs", fxc::store_runs::run)?;
@@ -69,6 +69,7 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
     c.pass("selected-bits", fxc::selected_bits::run)?;
     c.pass("self-comparisons", fxc::self_comparisons::run)?;
     c.pass("comparisons", fxc::comparisons::run)?;
+    c.pass("lost-zeros", fxc::lost_zeros::run)?;
     c.pass("booleans", fxc::booleans::run)?;
     c.pass("conditions", fxc::conditions::run)?;
     c.pass("sunk-loads", sunk_loads::run)?;

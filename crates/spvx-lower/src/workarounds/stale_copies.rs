@@ -1,9 +1,10 @@
-//! Mesa takes a copy of a copy of an array or a matrix from the first one, even if that has changed in between. It also finds such a
-//! copy in single assignments, unless they go backwards. Test: `pass-stale-copies.comp`.
+//! Mesa takes a copy of a copy of an array or a matrix from the original, even if that has changed in between. An argument
+//! and a result are copies too. It cannot see through a first copy that is stored to by a run-time index, so one element of
+//! that is copied again. Test: `pass-stale-copies.comp`.
 //!
 //! ```text
 //! before:  held = a;  a = b;  b = held;
-//! after:   held = a;  a = b;  b[1] = held[1];  b[0] = held[0];
+//! after:   held = a;  again = int(a[0] == 0);  held[again] = a[again];  a = b;  b = held;
 //! ```
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -12,42 +13,84 @@ use spvx_ir::{Effects, Flags, Memory, Op, Result, Traits, Type, Value};
 use crate::rewrite::{Cursor, Step};
 use crate::target::Workarounds;
 
-/// How far before its store a load is looked for. One that lies further back counts as held in a variable.
-const MAX_DISTANCE: usize = 8;
-
 pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
-    // Mesa keeps an array or a matrix in single values unless it is indexed at run time.
-    if !c.avoids(Workarounds::MESA_STALE_COPIES) || !c.instructions().any(|inst| indexes_at_run_time(c, inst)) {
+    if !c.avoids(Workarounds::MESA_STALE_COPIES) {
         return Ok(());
     }
-    // The stores that copy, and the loads of those that the printer would have to hold in a variable.
-    let (mut copies, mut held) = (Vec::new(), FxHashSet::default());
-    for body in c.functions.iter().map(|&function| &c.module.functions[function].body) {
-        for (position, &store) in body.iter().enumerate().filter(|&(_, &inst)| is_copy(c, inst)) {
-            let is_quiet =
-                |&&inst: &&Value| (c.op(inst).effects() - Effects::READ).is_empty() && c.op(inst) != Op::Call;
-            let (load, mut before) =
-                (c.arg(store, 1), body[..position].iter().rev().take(MAX_DISTANCE).take_while(is_quiet));
-            held.extend((!before.any(|&inst| inst == load)).then_some(load));
-            copies.push(store);
+    // Mesa keeps an array or a matrix in single values unless it is indexed at run time.
+    let mut indexed: Vec<_> =
+        c.instructions().filter(|&inst| indexes_at_run_time(c, inst)).map(|chain| c.root(chain)).collect();
+    if indexed.is_empty() {
+        return Ok(());
+    }
+    let (mut by_source, mut first_copies) = (first_copies(c), FxHashSet::default());
+    while let Some(source) = indexed.pop() {
+        for copy in by_source.remove(&source).unwrap_or_default() {
+            first_copies.insert(copy);
+            // The cure indexes the target.
+            indexed.extend((c.op(copy) == Op::Store).then(|| c.root(c.arg(copy, 0))));
         }
     }
-    let copied_to: FxHashSet<Value> = copies.iter().map(|&store| c.root(c.arg(store, 0))).collect();
-    let is_of_copy = |c: &Cursor<'_>, load: Value| copied_to.contains(&c.root(c.arg(load, 0)));
-    let is_second = |&store: &Value| held.contains(&c.arg(store, 1)) || is_of_copy(c, c.arg(store, 1));
-    let stores: FxHashSet<Value> = copies.into_iter().filter(is_second).collect();
-    let mut holders = FxHashMap::default();
-    c.rewrite_all_where(&|_, inst| stores.contains(&inst) || held.contains(&inst), |c, inst| {
+    c.rewrite_all_where(&|_, inst| first_copies.contains(&inst), |c, inst| {
         if c.op(inst) == Op::Store {
-            let load = c.arg(inst, 1);
-            copy_backwards(c, c.arg(inst, 0), holders.get(&load).copied().unwrap_or(c.arg(load, 0)))?;
+            c.out.push(inst);
+            repeat_element(c, c.arg(inst, 0), c.arg(c.arg(inst, 1), 0))?;
             return Ok(Step::Remove);
         }
-        let (holder, source) = (c.temporary(c.ty(inst)), c.arg(inst, 0));
-        holders.insert(inst, holder);
-        if is_of_copy(c, inst) { copy_backwards(c, holder, source) } else { c.copy_memory(holder, source) }?;
-        Ok(Step::Keep)
+        let holder = c.temporary(c.ty(inst));
+        c.copy_memory(holder, c.arg(inst, 0))?;
+        repeat_element(c, holder, c.arg(inst, 0))?;
+        Ok(Step::Replace(c.load(holder)))
     })
+}
+
+/// For each variable that changes, its copies that are copied again. Each is a store, or a load that the printer would have
+/// to hold in a variable.
+fn first_copies(c: &Cursor<'_>) -> FxHashMap<Value, Vec<Value>> {
+    // Positions run through all functions. A load has its own, and that of the outermost loop around it.
+    let (mut loads, mut last_writes) = (FxHashMap::<Value, (usize, usize)>::default(), FxHashMap::default());
+    let (mut stores, mut held, mut copied) = (Vec::new(), FxHashSet::default(), FxHashSet::default());
+    let (mut open, mut last_loop, mut last_call) = (Vec::<Option<usize>>::new(), 0, 0);
+    for (position, inst) in (1..).zip(c.instructions()) {
+        let (op, outermost_loop) = (c.op(inst), open.last().copied().flatten());
+        if op.opens_construct() {
+            last_loop = if op == Op::Loop { position } else { last_loop };
+            open.push(outermost_loop.or((op == Op::Loop).then_some(position)));
+        } else if op == Op::End {
+            open.pop();
+        } else if is_whole_load(c, inst) {
+            loads.insert(inst, (position, outermost_loop.unwrap_or(position)));
+        }
+        last_call = if op == Op::Call { position } else { last_call };
+        for &arg in c.args(inst) {
+            if let Some(&(loaded, _)) = loads.get(&arg) {
+                let source = c.root(c.arg(arg, 0));
+                // A global can change while a callee or a caller still has the copy.
+                let outlives = c.op(source) == Op::Global && (last_call > loaded || op == Op::ReturnValue);
+                let is_overtaken = last_loop > loaded || last_writes.get(&source).is_some_and(|&write| write > loaded);
+                held.extend((outlives || is_overtaken).then_some(arg));
+                stores.extend((op == Op::Store).then_some(inst));
+                copied.insert(source);
+            }
+        }
+        for &pointer in
+            c.args(inst).iter().filter(|&&arg| c.is_pointer(arg) && (op == Op::Call || op.has(Effects::WRITE)))
+        {
+            last_writes.insert(c.root(pointer), position);
+            copied.extend((op == Op::Call).then(|| c.root(pointer)));
+        }
+    }
+    stores.retain(|&store| copied.contains(&c.root(c.arg(store, 0))) && !held.contains(&c.arg(store, 1)));
+    let mut by_source = FxHashMap::<Value, Vec<Value>>::default();
+    for (copy, load) in
+        held.iter().map(|&load| (load, load)).chain(stores.iter().map(|&store| (store, c.arg(store, 1))))
+    {
+        let source = c.root(c.arg(load, 0));
+        if c.op(source) != Op::Local || last_writes.get(&source).is_some_and(|&write| write > loads[&load].1) {
+            by_source.entry(source).or_default().push(copy);
+        }
+    }
+    by_source
 }
 
 /// Whether `ty` is a matrix or an array, or a struct that has an array.
@@ -59,10 +102,9 @@ fn is_own_variable(c: &Cursor<'_>, pointer: Value) -> bool {
     matches!(c.memory(pointer), Memory::Local | Memory::Private) && !c.has(c.root(pointer), Flags::TABLE)
 }
 
-/// Whether `inst` stores something with elements that was loaded from one of the invocation's variables.
-fn is_copy(c: &Cursor<'_>, inst: Value) -> bool {
-    let (Op::Store, &[_, value]) = (c.op(inst), c.args(inst)) else { return false };
-    has_elements(c, c.ty(value)) && c.op(value) == Op::Load && is_own_variable(c, c.arg(value, 0))
+/// Whether `value` has elements, and is loaded from one of the invocation's variables.
+fn is_whole_load(c: &Cursor<'_>, value: Value) -> bool {
+    c.op(value) == Op::Load && has_elements(c, c.ty(value)) && is_own_variable(c, c.arg(value, 0))
 }
 
 fn indexes_at_run_time(c: &Cursor<'_>, inst: Value) -> bool {
@@ -70,13 +112,32 @@ fn indexes_at_run_time(c: &Cursor<'_>, inst: Value) -> bool {
     is_own_variable(c, *base) && indices.iter().any(|&index| c.bits(index).is_none())
 }
 
-fn copy_backwards(c: &mut Cursor<'_>, target: Value, source: Value) -> Result<()> {
+/// Copies an element again, in each array or matrix that is not part of another. Its data picks the first or the second.
+fn repeat_element(c: &mut Cursor<'_>, target: Value, source: Value) -> Result<()> {
     let ty = c.pointee(source);
-    if !has_elements(c, ty) {
-        return c.copy_memory(target, source);
+    let count = c.types.part_count(ty).unwrap_or(2);
+    if has_elements(c, ty) && (c.types.is_struct(ty) || count == 1) {
+        return (0..count).try_for_each(|index| {
+            let index = c.int(index);
+            let (target, source) = (c.chain(target, &[index]), c.chain(source, &[index]));
+            repeat_element(c, target, source)
+        });
     }
-    c.each_index_backwards(ty, &|c, index| {
-        let (target, source) = (c.chain(target, &[index]), c.chain(source, &[index]));
-        copy_backwards(c, target, source)
-    })
+    if !has_elements(c, ty) {
+        return Ok(());
+    }
+    let (mut first, zero, one) = (source, c.int(0), c.int(1));
+    while !c.pointee(first).is_scalar() {
+        first = c.chain(first, &[zero]);
+    }
+    let first = c.load(first);
+    let nothing = c.zero(c.ty(first));
+    let is_second = match c.ty(first) {
+        ty if ty.is_bool() => first,
+        ty => c.compare(if ty.is_float() { Op::FOrdEqual } else { Op::IEqual }, first, nothing),
+    };
+    let index = c.select(is_second, one, zero);
+    c[index].name = c.add_name("again");
+    let (target, source) = (c.chain(target, &[index]), c.chain(source, &[index]));
+    c.copy_memory(target, source)
 }

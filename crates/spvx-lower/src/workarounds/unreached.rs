@@ -15,6 +15,7 @@ use spvx_analysis::ranges::Interval;
 use spvx_ir::{Flags, Length, Op, OpSet, Result, Scalar, Traits, Type, TypeDef, Value};
 
 use super::endless_loops;
+use super::fxc::assumptions;
 use crate::rewrite::{Cursor, Step};
 use crate::target::{Capabilities, Workarounds};
 
@@ -43,9 +44,12 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
         let mut undefined = FxHashMap::<Value, SmallVec<[Suspect; 1]>>::default();
         let mut bounds = (c.avoids(Workarounds::FXC_BOUNDED_UNDEFINED) && !suspects.is_empty())
             .then(|| Folding::new(c, followed, &loops).at_run_time(&c.entry));
-        suspects.retain(|&(inst, own)| {
+        let assumed = bounds.is_some().then(|| assumptions::find(c, |inst| is_suspicious(c, inst))).unwrap_or_default();
+        suspects.retain(|&(inst, own @ (position, indexed))| {
+            let excludes_valid = |range| is_always_undefined(c, range, indexed);
             may_be_undefined(c, &mut folding, inst, own)
-                || bounds.as_mut().is_some_and(|bounds| is_always_undefined(c, bounds, inst, own))
+                || bounds.as_mut().is_some_and(|bounds| excludes_valid(bounds.constants(c.arg(inst, position))))
+                || assumed.get(&(inst, position)).is_some_and(|&constant| excludes_valid(Interval::exactly(constant)))
         });
         for (inst, suspect) in suspects {
             undefined.entry(inst).or_default().push(suspect);
@@ -162,8 +166,7 @@ fn may_be_undefined(c: &Cursor<'_>, folding: &mut Folding<'_>, inst: Value, (pos
     }
 }
 
-fn is_always_undefined(c: &Cursor<'_>, bounds: &mut Folding<'_>, inst: Value, (position, indexed): Suspect) -> bool {
-    let range = bounds.constants(c.arg(inst, position));
+fn is_always_undefined(c: &Cursor<'_>, range: Interval, indexed: Option<Type>) -> bool {
     match indexed.map(|ty| length(c, ty)) {
         Some(Length::Fixed(count)) => range.within(Interval::new(0.0, f64::from(count - 1))).is_empty(),
         Some(_) => false,

@@ -131,7 +131,7 @@ pub(super) fn keep_whole(c: &mut Cursor<'_>, inst: Value) {
     c.args_mut(inst)[0] = c.support("opaque", ["x"], [operand], |c, [x]| {
         c.inherited = Flags::PRECISE;
         let half = c.binary(Op::FMul, x, 0.5);
-        c.binary(Op::FAdd, half, half)
+        c.binary(Op::FMul, half, 2.0)
     });
     settled(c, inst);
 }

@@ -61,7 +61,7 @@ fn spread(c: &Cursor<'_>, cuts: &mut SecondaryMap<Value, Cuts>) -> bool {
             match c.op(inst) {
                 ShiftRightLogical | ShiftRightArithmetic | UDiv => add(cuts, inst, cuts[args[0]] | Cuts::LOW_BITS),
                 BitwiseAnd | UMod | ShiftLeftLogical | IMul => add(cuts, inst, of_args | Cuts::HIGH_BITS),
-                Bitcast | Splat | Swizzle | CompositeConstruct | CompositeExtract | Pin => add(cuts, inst, of_args),
+                op if op.only_moves_parts() => add(cuts, inst, of_args),
                 Load => add(cuts, inst, cuts[c.root(args[0])]),
                 Store | StoreLanes => add(cuts, c.root(args[0]), cuts[args[1]]),
                 ReturnValue => of_results[function] |= of_args,
