@@ -74,8 +74,7 @@ flags! {
         FXC_STORE_RUNS,
         /// A run-time shift of a field of bits brings in the bits above it. Test: `fxc-shifts-bit-field.comp`.
         FXC_SHIFTED_FIELDS,
-        /// A store before the first exit of a loop vanishes, and an element that is loaded there comes from the first trip.
-        /// Test: `fxc-drops-array-store-before-break.comp`.
+        /// A store before the first exit of a loop vanishes. Test: `fxc-drops-array-store-before-break.comp`.
         FXC_STORE_BEFORE_EXIT,
         /// Stores vanish around a `break`, a `continue` or a `return`. Test: `fxc-drops-stores-around-jumps.comp`.
         FXC_STORES_AROUND_JUMPS,
@@ -98,6 +97,9 @@ flags! {
         FXC_SELECTED_BITS,
         /// A variable that a loop either keeps or clears is taken never to be zero. Test: `pass-lost-zeros.comp`.
         FXC_LOST_ZEROS,
+        /// An element that a loop copies before its first exit comes from the first trip. Test:
+        /// `pass-found-elements.comp`.
+        FXC_FOUND_ELEMENTS,
 
         // FXC, in shader model 3
         /// `break`, `continue` and early `return` are miscompiled in many shapes. Test:

@@ -49,7 +49,7 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
             let excludes_valid = |range| is_always_undefined(c, range, indexed);
             may_be_undefined(c, &mut folding, inst, own)
                 || bounds.as_mut().is_some_and(|bounds| excludes_valid(bounds.constants(c.arg(inst, position))))
-                || assumed.get(&(inst, position)).is_some_and(|&constant| excludes_valid(Interval::exactly(constant)))
+                || assumed.get(&(inst, position)).is_some_and(|ranges| ranges.iter().copied().any(excludes_valid))
         });
         for (inst, suspect) in suspects {
             undefined.entry(inst).or_default().push(suspect);

@@ -26,9 +26,9 @@ const MAX_DEPTH: u32 = 4;
 
 /// A comparison in the form `lesser < greater`, or the negation of that.
 pub(super) struct Order {
-    lesser: Value,
-    greater: Value,
-    is_negated: bool,
+    pub lesser: Value,
+    pub greater: Value,
+    pub is_negated: bool,
     /// The `<` of the same kind of number.
     less_than: Op,
 }

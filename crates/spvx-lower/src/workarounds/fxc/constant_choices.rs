@@ -84,6 +84,8 @@ impl ConstantChoices {
         match c.op(value) {
             Op::Null | Op::Undef => Choices::ZERO,
             Op::Constant if c.bits(value) == Some(0) => Choices::ZERO,
+            // FXC loses the sign of -0.
+            Op::Constant if c.bits(value) == Some(1 << 31) => Choices::CONSTANT,
             Op::Constant => Choices::NONZERO,
             Op::ConstantComposite if c.ty(value).is_numeric() => self.of_any(c, c.args(value)),
             Op::ConstantComposite => Choices::CONSTANT,
@@ -142,6 +144,8 @@ impl ConstantChoices {
             Load => self.at(c, args[0]),
             Select => self.of_any(c, &args[1..]),
             _ if op.only_moves_parts() => operands(),
+            FSub | ISub | BitwiseXor if is_same(c, args[0], args[1]) => Choices::ZERO,
+            FMul | IMul if args.iter().any(|&factor| c.common_bits(factor) == Some(0)) => Choices::ZERO,
             // FXC drops these wherever the constants show that they change nothing.
             LogicalAnd | AndThen | LogicalOr | OrElse | BitwiseAnd | SAbs | FAbs => operands(),
             _ if op.is_arithmetic() && !operands().intersects(Choices::UNKNOWN | Choices::CHANGING) => {
@@ -201,4 +205,8 @@ impl ConstantChoices {
         }
         self.returned_by(callee)
     }
+}
+
+fn is_same(c: &Cursor<'_>, left: Value, right: Value) -> bool {
+    left == right || (c.op(left) == Op::Load && c.op(right) == Op::Load && c.args(left) == c.args(right))
 }

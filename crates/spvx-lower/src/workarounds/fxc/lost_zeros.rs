@@ -1,31 +1,31 @@
 //! FXC overlooks the zero where a loop either keeps a variable or clears it. If the variable starts as another constant,
-//! FXC then takes it never to be zero, and may drop the whole loop. It does not if the kept value or the zero comes from
-//! `^ 0`, which it never folds. Test: `pass-lost-zeros.comp`.
+//! FXC then takes it never to be zero, and may drop the whole loop. It does not if it cannot see through the kept value or
+//! the zero. Test: `pass-lost-zeros.comp`.
 //!
 //! ```text
-//! before:  x = c ? x : 0;        if (!c) x = 0;
-//! after:   x = c ? x ^ 0 : 0;    if (!c) x = (x ^ 0) - x;
+//! before:  x = c ? x : 0;            if (!c) x = 0;
+//! after:   x = c ? opaque(x) : 0;    if (!c) x = in_place_of(0, x);
 //! ```
 
 use rustc_hash::FxHashMap;
-use spvx_ir::{Function, Op, Result, Scalar, Type, Value};
+use spvx_ir::{Flags, Function, Op, Result, Value};
 
 use super::constant_choices::{Choices, ConstantChoices};
+use super::opaque;
 use crate::rewrite::{Cursor, Step};
 use crate::target::Workarounds;
 
 /// How many levels of `&&` and `||` are searched for a negation.
 const MAX_DEPTH: u32 = 3;
 
-/// A larger array stays in memory, where FXC follows no values.
-const MAX_LEAVES: u32 = 16;
-
 #[derive(Clone, Copy)]
 enum Cure {
     /// The operand at this position is the kept value.
     HideKept(usize),
     /// The instruction stores the zero.
-    ComputeZero,
+    HideZero,
+    /// The instruction is a call that stores the zero through the `out` argument at this position.
+    HideResult(usize),
 }
 
 /// An open construct, and whether its current part is the first arm of an `if` that FXC does not turn round.
@@ -44,16 +44,24 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
         c.functions.iter().rev().for_each(|&function| find(c, function, &mut choices, &mut cures));
     }
     c.rewrite_all_where(&|_, inst| cures.contains_key(&inst), |c, inst| {
-        let (at, cured) = match cures[&inst] {
-            Cure::HideKept(at) => (at, each_part(c, [c.arg(inst, at)], &hide)?),
-            Cure::ComputeZero => {
+        match cures[&inst] {
+            Cure::HideKept(at) => c.args_mut(inst)[at] = opaque::hide(c, c.arg(inst, at))?,
+            Cure::HideZero => {
                 let old = c.load(c.arg(inst, 0));
-                (1, each_part(c, [c.arg(inst, 1), old], &with_computed_zero)?)
+                c.args_mut(inst)[1] = opaque::in_place_of(c, c.arg(inst, 1), old)?;
             }
-        };
-        c.args_mut(inst)[at] = cured;
+            Cure::HideResult(at) => {
+                let (pointer, old) = (c.arg(inst, at), c.load(c.arg(inst, at)));
+                c.out.push(inst);
+                let result = c.load(pointer);
+                let hidden = opaque::in_place_of(c, result, old)?;
+                c.store(pointer, hidden);
+                return Ok(Step::Remove);
+            }
+        }
         Ok(Step::Keep)
-    })
+    })?;
+    c.update_calls()
 }
 
 fn find(c: &Cursor<'_>, function: Function, choices: &mut ConstantChoices, cures: &mut FxHashMap<Value, Cure>) {
@@ -86,25 +94,37 @@ fn cure(
         (may_be(at, Choices::CARRIED) && other.contains(Choices::ZERO)).then_some(Cure::HideKept(at))
     };
     let against = |at: usize, other: usize| keeps(at, choices.of(c, c.arg(inst, other)));
+    // A jump makes the rest of a loop's body conditional only once that loop is unrolled inside another.
+    let is_conditional =
+        |pointer| innermost.is_none_or(|own| own.op != Op::Loop) || choices.carrying_loops(c, pointer) > 1;
+    let clears = |pointer, value| {
+        choices.of(c, value).contains(Choices::ZERO)
+            && choices.at(c, pointer).contains(Choices::CARRIED)
+            && is_conditional(pointer)
+            && !innermost.is_some_and(|own| own.is_plain_arm)
+    };
     match c.op(inst) {
         Op::Select => against(1, 2).or(against(2, 1).filter(|_| !is_plain(c, choices, c.arg(inst, 0), MAX_DEPTH))),
         Op::LogicalAnd | Op::AndThen => keeps(1, Choices::ZERO),
         Op::BitwiseAnd => against(0, 1).or(against(1, 0)),
+        Op::FMul if c.args(inst).iter().any(|&factor| c.common_bits(factor) == Some(0)) => {
+            against(0, 1).or(against(1, 0))
+        }
         Op::ReturnValue => keeps(0, choices.returned_by(function)),
-        Op::Store => {
-            let old = choices.at(c, c.arg(inst, 0));
-            let is_chosen = match innermost {
-                // A jump makes the rest of a loop's body conditional only once that loop is unrolled inside another.
-                Some(Open { op: Op::Loop, .. }) => choices.carrying_loops(c, c.arg(inst, 0)) > 1,
-                _ => true,
-            };
-            let clears = may_be(1, Choices::ZERO)
-                && old.contains(Choices::CARRIED)
-                && !innermost.is_some_and(|own| own.is_plain_arm);
-            clears.then_some(Cure::ComputeZero).or(keeps(1, old)).filter(|_| is_chosen)
+        // An `out` parameter has no old value, so the caller deals with it.
+        Op::Store if is_only_result(c, c.root(c.arg(inst, 0))) => None,
+        Op::Store if clears(c.arg(inst, 0), c.arg(inst, 1)) => Some(Cure::HideZero),
+        Op::Store => keeps(1, choices.at(c, c.arg(inst, 0))).filter(|_| is_conditional(c.arg(inst, 0))),
+        Op::Call => {
+            let mut pairs = c.module.functions[c.callee(inst)].parameters.iter().zip(c.args(inst));
+            pairs.position(|(&result, &arg)| is_only_result(c, result) && clears(arg, result)).map(Cure::HideResult)
         }
         _ => None,
     }
+}
+
+fn is_only_result(c: &Cursor<'_>, variable: Value) -> bool {
+    c.op(variable) == Op::Parameter && c.has(variable, Flags::COPY_OUT) && !c.has(variable, Flags::COPY_IN)
 }
 
 /// Whether FXC finds neither a constant nor a negation in `condition`, which it would remove by swapping the arms.
@@ -120,59 +140,4 @@ fn is_plain(c: &Cursor<'_>, choices: &ConstantChoices, condition: Value, depth: 
                 && choices.of(c, condition).contains(Choices::UNKNOWN)
         }
     }
-}
-
-/// Builds a value like the first of `values`, from what `part` makes of each scalar or vector in them. The fault leaves
-/// out doubles.
-fn each_part<const N: usize>(
-    c: &mut Cursor<'_>,
-    values: [Value; N],
-    part: &dyn Fn(&mut Cursor<'_>, [Value; N]) -> Value,
-) -> Result<Value> {
-    let ty = c.ty(values[0]);
-    if ty.is_scalar() || ty.is_vector() {
-        return Ok(if ty.is_bool() || ty.bits() == 32 { part(c, values) } else { values[0] });
-    }
-    if c.types.leaf_count(ty) > MAX_LEAVES {
-        return Ok(values[0]);
-    }
-    c.assemble(ty, &mut |c, index| {
-        let parts = values.map(|value| c.extract(value, c.index(index).unwrap_or(0)));
-        each_part(c, parts, part)
-    })
-}
-
-fn hide(c: &mut Cursor<'_>, [kept]: [Value; 1]) -> Value {
-    // FXC folds `^ 0` into the selection that makes a number of a boolean.
-    if c.ty(kept).is_bool() {
-        return c.binary(Op::LogicalNotEqual, kept, 0);
-    }
-    let bits = bits_of(c, kept);
-    let hidden = c.binary(Op::BitwiseXor, bits, 0);
-    from_bits(c, hidden, c.ty(kept))
-}
-
-/// Gives `value | ((old ^ 0) - old)`.
-fn with_computed_zero(c: &mut Cursor<'_>, [value, old]: [Value; 2]) -> Value {
-    let old = bits_of(c, old);
-    let hidden = c.binary(Op::BitwiseXor, old, 0);
-    let mut result = c.binary(Op::ISub, hidden, old);
-    if c.common_bits(value) != Some(0) {
-        let bits = bits_of(c, value);
-        result = c.binary(Op::BitwiseOr, bits, result);
-    }
-    from_bits(c, result, c.ty(value))
-}
-
-fn bits_of(c: &mut Cursor<'_>, value: Value) -> Value {
-    let (ty, words) = (c.ty(value), c.ty(value).with_scalar(Scalar::U32));
-    if ty.is_bool() {
-        let one = c.splat_bits(words, 1);
-        return c.select(value, one, 0);
-    }
-    c.bitcast(value, if ty.is_float() { words } else { ty })
-}
-
-fn from_bits(c: &mut Cursor<'_>, bits: Value, ty: Type) -> Value {
-    if ty.is_bool() { c.compare(Op::INotEqual, bits, 0) } else { c.bitcast(bits, ty) }
 }

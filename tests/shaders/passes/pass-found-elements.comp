@@ -1,5 +1,5 @@
 // FXC takes the element that a search finds from the loop's first trip.
-// @targets hlsl60
+// @targets hlsl50
 // @with bytecode hlsl50:
 // @optimize
 // @input 0.0 u32 6

@@ -10,6 +10,7 @@ void main() {
     for (int i = count - 1; i >= 0; i--) {
         if (i == 3) slots[i] = 0;
         if (i != 4) slots[i] += i; else slots[i] = 1;
+        if (i > 2) slots[i] = 7;
     }
     if (divisor == 0) slots[0] /= divisor;
     result = slots[0] + 4 * slots[1] + 16 * slots[2];
