@@ -20,7 +20,7 @@ const MAX_UNROLLED_TRIPS: f64 = 1024.0;
 const MAX_UNROLLED_SIZE: f64 = 16384.0;
 
 /// How many levels of a condition are searched for constants.
-const MAX_DEPTH: u32 = 4;
+const MAX_DEPTH: u32 = 6;
 
 /// What the code in a construct or a function does.
 #[derive(Clone, Copy, Default)]
@@ -74,32 +74,10 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
         of_functions.insert(function, contents);
     }
     if c.avoids(Workarounds::FXC_BINDING_HINTS) {
-        drop_inherited(c, &mut granted);
         drop_nested_without_header(c, &mut granted);
     }
     granted.into_iter().for_each(|(marker, hint)| c.set_control_hint(marker, hint));
     Ok(())
-}
-
-/// FXC hands the hint of an `if` down to one that is all of its `else`, and rejects a second hint there (X3524). Test:
-/// `fxc-repeats-hint-in-else.frag`.
-fn drop_inherited(c: &Cursor<'_>, granted: &mut Vec<(Value, ControlHint)>) {
-    let mut hinted: FxHashSet<Value> = granted.iter().map(|&(marker, _)| marker).collect();
-    let (mut open, mut heirs, mut follows_else) = (Vec::new(), FxHashSet::default(), false);
-    for inst in c.instructions().filter(|&inst| c.op(inst).has(Effects::CONTROL)) {
-        let op = c.op(inst);
-        if op == Op::If && follows_else && open.last().is_some_and(|outer| hinted.contains(outer)) {
-            hinted.insert(inst);
-            heirs.insert(inst);
-        }
-        if op.opens_construct() {
-            open.push(inst);
-        } else if op == Op::End {
-            open.pop();
-        }
-        follows_else = op == Op::Else;
-    }
-    granted.retain(|(marker, _)| !heirs.contains(marker));
 }
 
 /// Inside another loop, FXC cannot unroll one whose test is not in its header (X3511). The test moves into the body if
@@ -137,9 +115,10 @@ fn drop_nested_without_header(c: &Cursor<'_>, granted: &mut Vec<(Value, ControlH
 
 fn is_constant_expression(c: &Cursor<'_>, value: Value, depth: u32) -> bool {
     let has_constant_operands = || c.args(value).iter().all(|&arg| is_constant_expression(c, arg, depth - 1));
-    c.op(value).is_constant()
-        || c.has(value, Flags::SPECIALIZED)
-        || (depth > 0 && c.op(value).is_arithmetic() && has_constant_operands())
+    let op = c.op(value);
+    op.is_constant()
+        || c.has(value, Flags::SPECIALIZED | Flags::TABLE)
+        || (depth > 0 && (op.is_arithmetic() || matches!(op, Op::Load | Op::AccessChain)) && has_constant_operands())
 }
 
 fn makes_array(c: &Cursor<'_>, inst: Value) -> bool {

@@ -8,7 +8,7 @@
 //! ```
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spvx_ir::{Effects, Flags, Memory, Op, Result, Traits, Type, Value};
+use spvx_ir::{Effects, Flags, Memory, Op, Result, Scalar, Traits, Type, Value};
 
 use crate::rewrite::{Cursor, Step};
 use crate::target::Workarounds;
@@ -126,18 +126,37 @@ fn repeat_element(c: &mut Cursor<'_>, target: Value, source: Value) -> Result<()
     if !has_elements(c, ty) {
         return Ok(());
     }
-    let (mut first, zero, one) = (source, c.int(0), c.int(1));
-    while !c.pointee(first).is_scalar() {
-        first = c.chain(first, &[zero]);
-    }
+    let Some(first) = first_scalar(c, source) else { return Ok(()) };
+    let (zero, one) = (c.int(0), c.int(1));
     let first = c.load(first);
     let nothing = c.zero(c.ty(first));
     let is_second = match c.ty(first) {
         ty if ty.is_bool() => first,
         ty => c.compare(if ty.is_float() { Op::FOrdEqual } else { Op::IEqual }, first, nothing),
     };
-    let index = c.select(is_second, one, zero);
+    let mut index = c.select(is_second, one, zero);
+    if c.types.part_count(ty).is_none() {
+        let count = c.count_of(ty)?;
+        let count = c.convert(count, Scalar::I32);
+        let last = c.binary(Op::ISub, count, 1);
+        index = c.binary(Op::SMin, index, last);
+    }
     c[index].name = c.add_name("again");
     let (target, source) = (c.chain(target, &[index]), c.chain(source, &[index]));
     c.copy_memory(target, source)
+}
+
+/// A pointer to the first scalar in what `pointer` leads to, if that has any.
+fn first_scalar(c: &mut Cursor<'_>, pointer: Value) -> Option<Value> {
+    let ty = c.pointee(pointer);
+    if ty.is_scalar() {
+        return Some(pointer);
+    }
+    let is_composite = ty.is_numeric() || c.types.is_array(ty);
+    let count = if c.types.is_struct(ty) { c.types.members(ty).len() as u32 } else { u32::from(is_composite) };
+    (0..count).find_map(|index| {
+        let index = c.int(index);
+        let part = c.chain(pointer, &[index]);
+        first_scalar(c, part)
+    })
 }
