@@ -143,6 +143,7 @@ impl ConstantChoices {
             Call => self.call(c, inst),
             Load => self.at(c, args[0]),
             Select => self.of_any(c, &args[1..]),
+            BoolToNumber => Choices::CONSTANT,
             _ if op.only_moves_parts() => operands(),
             FSub | ISub | BitwiseXor if is_same(c, args[0], args[1]) => Choices::ZERO,
             FMul | IMul if args.iter().any(|&factor| c.common_bits(factor) == Some(0)) => Choices::ZERO,

@@ -33,6 +33,12 @@ impl Fingerprints {
         let lane = |lane: u32| match op {
             Op::Store => self.of(c, args[1], lane),
             Op::Load | Op::Bitcast | Op::Splat => self.of(c, args[0], lane),
+            Op::Select | Op::LogicalAnd | Op::LogicalOr | Op::AndThen | Op::OrElse | Op::FMin | Op::FMax
+                if let [.., left, right] = *args
+                    && self.of(c, left, lane) == self.of(c, right, lane) =>
+            {
+                self.of(c, left, lane)
+            }
             Op::CompositeExtract | Op::Swizzle if c.ty(args[0]).is_vector() => {
                 self.of(c, args[0], c.literals(inst).get(lane as usize).copied().unwrap_or(0))
             }
