@@ -44,7 +44,7 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
         let mut undefined = FxHashMap::<Value, SmallVec<[Suspect; 1]>>::default();
         let mut bounds = (c.avoids(Workarounds::FXC_BOUNDED_UNDEFINED) && !suspects.is_empty())
             .then(|| Folding::new(c, followed, &loops).at_run_time(&c.entry));
-        let assumed = bounds.is_some().then(|| assumptions::find(c, |inst| is_suspicious(c, inst))).unwrap_or_default();
+        let assumed = bounds.as_ref().map(|_| assumptions::find(c, |inst| is_suspicious(c, inst))).unwrap_or_default();
         suspects.retain(|&(inst, own @ (position, indexed))| {
             let excludes_valid = |range| is_always_undefined(c, range, indexed);
             may_be_undefined(c, &mut folding, inst, own)

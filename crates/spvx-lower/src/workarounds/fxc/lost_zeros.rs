@@ -18,14 +18,15 @@ use crate::target::Workarounds;
 /// How many levels of `&&` and `||` are searched for a negation.
 const MAX_DEPTH: u32 = 3;
 
+/// What has to be hidden from FXC at an instruction.
 #[derive(Clone, Copy)]
-enum Cure {
+enum Hidden {
     /// The operand at this position is the kept value.
-    HideKept(usize),
+    Kept(usize),
     /// The instruction stores the zero.
-    HideZero,
+    Zero,
     /// The instruction is a call that stores the zero through the `out` argument at this position.
-    HideResult(usize),
+    Result(usize),
 }
 
 /// An open construct, and whether its current part is the first arm of an `if` that FXC does not turn round.
@@ -45,12 +46,12 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
     }
     c.rewrite_all_where(&|_, inst| cures.contains_key(&inst), |c, inst| {
         match cures[&inst] {
-            Cure::HideKept(at) => c.args_mut(inst)[at] = opaque::hide(c, c.arg(inst, at))?,
-            Cure::HideZero => {
+            Hidden::Kept(at) => c.args_mut(inst)[at] = opaque::hide(c, c.arg(inst, at))?,
+            Hidden::Zero => {
                 let old = c.load(c.arg(inst, 0));
                 c.args_mut(inst)[1] = opaque::in_place_of(c, c.arg(inst, 1), old)?;
             }
-            Cure::HideResult(at) => {
+            Hidden::Result(at) => {
                 let (pointer, old) = (c.arg(inst, at), c.load(c.arg(inst, at)));
                 c.out.push(inst);
                 let result = c.load(pointer);
@@ -64,7 +65,7 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
     c.update_calls()
 }
 
-fn find(c: &Cursor<'_>, function: Function, choices: &mut ConstantChoices, cures: &mut FxHashMap<Value, Cure>) {
+fn find(c: &Cursor<'_>, function: Function, choices: &mut ConstantChoices, cures: &mut FxHashMap<Value, Hidden>) {
     let mut open = Vec::<Open>::new();
     choices.begin(c, function);
     for &inst in &c.module.functions[function].body {
@@ -88,10 +89,10 @@ fn cure(
     choices: &ConstantChoices,
     inst: Value,
     innermost: Option<&Open>,
-) -> Option<Cure> {
+) -> Option<Hidden> {
     let may_be = |at: usize, choice| choices.of(c, c.arg(inst, at)).contains(choice);
     let keeps = |at: usize, other: Choices| {
-        (may_be(at, Choices::CARRIED) && other.contains(Choices::ZERO)).then_some(Cure::HideKept(at))
+        (may_be(at, Choices::CARRIED) && other.contains(Choices::ZERO)).then_some(Hidden::Kept(at))
     };
     let against = |at: usize, other: usize| keeps(at, choices.of(c, c.arg(inst, other)));
     // A jump makes the rest of a loop's body conditional only once that loop is unrolled inside another.
@@ -113,11 +114,11 @@ fn cure(
         Op::ReturnValue => keeps(0, choices.returned_by(function)),
         // An `out` parameter has no old value, so the caller deals with it.
         Op::Store if is_only_result(c, c.root(c.arg(inst, 0))) => None,
-        Op::Store if clears(c.arg(inst, 0), c.arg(inst, 1)) => Some(Cure::HideZero),
+        Op::Store if clears(c.arg(inst, 0), c.arg(inst, 1)) => Some(Hidden::Zero),
         Op::Store => keeps(1, choices.at(c, c.arg(inst, 0))).filter(|_| is_conditional(c.arg(inst, 0))),
         Op::Call => {
             let mut pairs = c.module.functions[c.callee(inst)].parameters.iter().zip(c.args(inst));
-            pairs.position(|(&result, &arg)| is_only_result(c, result) && clears(arg, result)).map(Cure::HideResult)
+            pairs.position(|(&result, &arg)| is_only_result(c, result) && clears(arg, result)).map(Hidden::Result)
         }
         _ => None,
     }
