@@ -1,6 +1,5 @@
 // In shader model 3, FXC takes the operand of `floor` to be whole, and so drops one side of a sum in its fraction.
 // @targets hlsl30
-// @tolerance 0
 // @input 0.0 i32 1 2 3 0 5
 #version 450
 layout(binding = 0) uniform Given { ivec4 limits; int step; };

@@ -7,6 +7,7 @@
 //! loop.
 
 mod aliased_loads;
+mod assumptions;
 mod barrier;
 mod dxc;
 mod endless_loops;

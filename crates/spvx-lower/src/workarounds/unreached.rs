@@ -14,8 +14,7 @@ use spvx_analysis::loops;
 use spvx_analysis::ranges::Interval;
 use spvx_ir::{Flags, Length, Op, OpSet, Result, Scalar, Traits, Type, TypeDef, Value};
 
-use super::endless_loops;
-use super::fxc::assumptions;
+use super::{assumptions, endless_loops};
 use crate::rewrite::{Cursor, Step};
 use crate::target::{Capabilities, Workarounds};
 
@@ -44,7 +43,10 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
         let mut undefined = FxHashMap::<Value, SmallVec<[Suspect; 1]>>::default();
         let mut bounds = (c.avoids(Workarounds::FXC_BOUNDED_UNDEFINED) && !suspects.is_empty())
             .then(|| Folding::new(c, followed, &loops).at_run_time(&c.entry));
-        let assumed = bounds.as_ref().map(|_| assumptions::find(c, |inst| is_suspicious(c, inst))).unwrap_or_default();
+        let mut assumed = FxHashMap::default();
+        if folds_all && !suspects.is_empty() {
+            assumed = assumptions::find(c, |inst| is_suspicious(c, inst));
+        }
         suspects.retain(|&(inst, own @ (position, indexed))| {
             let excludes_valid = |range| is_always_undefined(c, range, indexed);
             may_be_undefined(c, &mut folding, inst, own)

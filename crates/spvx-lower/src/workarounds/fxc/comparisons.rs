@@ -25,7 +25,7 @@ use crate::target::{Capabilities, Workarounds};
 const MAX_DEPTH: u32 = 4;
 
 /// A comparison in the form `lesser < greater`, or the negation of that.
-pub(super) struct Order {
+pub(crate) struct Order {
     pub lesser: Value,
     pub greater: Value,
     pub is_negated: bool,
@@ -33,7 +33,7 @@ pub(super) struct Order {
     less_than: Op,
 }
 
-pub(super) fn order(c: &Cursor<'_>, inst: Value) -> Option<Order> {
+pub(crate) fn order(c: &Cursor<'_>, inst: Value) -> Option<Order> {
     use Op::*;
     let kinds = [
         [SLessThan, SGreaterThanEqual, SGreaterThan, SLessThanEqual],

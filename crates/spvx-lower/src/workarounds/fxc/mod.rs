@@ -1,7 +1,6 @@
 //! The faults of FXC, which compiles shader models 3.0 to 5.1.
 
 pub(super) mod array_copies;
-pub(super) mod assumptions;
 pub(super) mod booleans;
 pub(super) mod breaks;
 pub(super) mod comparisons;

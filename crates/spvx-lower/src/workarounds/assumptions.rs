@@ -1,22 +1,23 @@
-//! In the arm of a comparison with a constant, FXC narrows the range of what was compared. It then rejects an index or a
-//! divisor that this makes invalid, although the arm may never be reached. Test: `undefined-by-comparison.comp`.
+//! In the arm of a comparison with a constant, FXC and DXC narrow the range of what was compared. They then reject an
+//! index or a divisor that this makes invalid, although the arm may never be reached. Test:
+//! `undefined-by-comparison.comp`.
 
 use rustc_hash::FxHashMap;
 use spvx_analysis::ranges::Interval;
 use spvx_ir::{Op, Value};
 
-use super::comparisons::{Order, order};
+use super::fxc::comparisons::{Order, order};
 use crate::rewrite::Cursor;
 
 /// How many of the innermost constructs are searched, which keeps the walk linear.
 const MAX_DEPTH: usize = 16;
 
-/// A value, or the variable that it is loaded from, and the range that FXC takes it to have.
+/// A value, or the variable that it is loaded from, and the range that the compiler takes it to have.
 type Assumption = (Value, Interval);
 
-/// The ranges that FXC takes an operand to have, by the instruction and the operand's position. An access chain gets those
+/// The ranges that the compiler takes an operand to have, by the instruction and the operand's position. An access chain gets those
 /// that hold where it is used.
-pub(crate) fn find(c: &Cursor<'_>, concerns: impl Fn(Value) -> bool) -> FxHashMap<(Value, usize), Vec<Interval>> {
+pub(super) fn find(c: &Cursor<'_>, concerns: impl Fn(Value) -> bool) -> FxHashMap<(Value, usize), Vec<Interval>> {
     // Each open construct, with what its current part assumes.
     let (mut open, mut found) = (Vec::<(Value, Option<Assumption>)>::new(), FxHashMap::<_, Vec<_>>::default());
     for inst in c.instructions() {
@@ -30,8 +31,10 @@ pub(crate) fn find(c: &Cursor<'_>, concerns: impl Fn(Value) -> bool) -> FxHashMa
             (Op::End, _) => _ = open.pop(),
             (op, Some(_)) => {
                 let user = if matches!(op, Op::Load | Op::Store) { c.arg(inst, 0) } else { inst };
-                let assumptions = open.iter().rev().take(MAX_DEPTH).filter_map(|&(_, assumed)| assumed);
-                for (subject, range) in assumptions.filter(|_| concerns(user)) {
+                if !concerns(user) {
+                    continue;
+                }
+                for (subject, range) in open.iter().rev().take(MAX_DEPTH).filter_map(|&(_, assumed)| assumed) {
                     let positions = (0..c.args(user).len()).filter(|&at| source(c, c.arg(user, at)) == subject);
                     positions.for_each(|at| found.entry((user, at)).or_default().push(range));
                 }
