@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use spvx_analysis::loops;
-use spvx_ir::{Flags, Function, Memory, Op, Value};
+use spvx_ir::{Flags, Function, Memory, Op, Type, Value};
 
 use crate::rewrite::Cursor;
 
@@ -24,6 +24,13 @@ bitflags::bitflags! {
         const CHANGING = 1 << 4;
 
         const CONSTANT = Self::ZERO.bits() | Self::NONZERO.bits();
+    }
+}
+
+impl Choices {
+    /// FXC gives up on a number once one of its choices is unknown, so a zero among the others does no harm.
+    fn without_mixed_zero(self, ty: Type) -> Self {
+        if self.contains(Self::UNKNOWN) && ty.is_scalar() && !ty.is_bool() { self - Self::ZERO } else { self }
     }
 }
 
@@ -101,7 +108,8 @@ impl ConstantChoices {
     /// What a load from `pointer` would give.
     pub fn at(&self, c: &Cursor<'_>, pointer: Value) -> Choices {
         let variable = c.root(pointer);
-        let known = self.values[variable.as_u32() as usize];
+        let mut known = self.values[variable.as_u32() as usize];
+        known.choices = known.choices.without_mixed_zero(c.pointee(pointer));
         match (c.memory(pointer), self.counters.get(&variable)) {
             // A counter becomes a constant where its loop is unrolled, which matters only inside another loop.
             (_, Some(true)) if self.loops > 1 => Choices::CONSTANT,
@@ -142,7 +150,7 @@ impl ConstantChoices {
             }
             Call => self.call(c, inst),
             Load => self.at(c, args[0]),
-            Select => self.of_any(c, &args[1..]),
+            Select => self.of_any(c, &args[1..]).without_mixed_zero(c.ty(inst)),
             BoolToNumber => Choices::CONSTANT,
             _ if op.only_moves_parts() => operands(),
             FSub | ISub | BitwiseXor if is_same(c, args[0], args[1]) => Choices::ZERO,
