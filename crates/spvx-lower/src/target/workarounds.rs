@@ -97,6 +97,8 @@ flags! {
         FXC_SELECTED_BITS,
         /// A variable that a loop either keeps or clears is taken never to be zero. Test: `pass-lost-zeros.comp`.
         FXC_LOST_ZEROS,
+        /// `-a < -b` becomes `a < b` for integers. Test: `pass-negated-sides.comp`.
+        FXC_NEGATED_SIDES,
         /// An element that a loop copies before its first exit comes from the first trip. Test:
         /// `pass-found-elements.comp`.
         FXC_FOUND_ELEMENTS,

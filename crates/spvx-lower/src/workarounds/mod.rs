@@ -70,6 +70,7 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
     c.pass("selected-bits", fxc::selected_bits::run)?;
     c.pass("self-comparisons", fxc::self_comparisons::run)?;
     c.pass("comparisons", fxc::comparisons::run)?;
+    c.pass("negated-sides", fxc::negated_sides::run)?;
     c.pass("found-elements", fxc::found_elements::run)?;
     c.pass("lost-zeros", fxc::lost_zeros::run)?;
     c.pass("booleans", fxc::booleans::run)?;

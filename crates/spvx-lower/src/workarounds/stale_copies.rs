@@ -11,10 +11,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spvx_ir::{Effects, Flags, Memory, Op, Result, Scalar, Traits, Type, Value};
 
 use crate::rewrite::{Cursor, Step};
-use crate::target::Workarounds;
+use crate::target::{Capabilities, Workarounds};
 
 pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
-    if !c.avoids(Workarounds::MESA_STALE_COPIES) {
+    // Where a run-time index becomes a search, the cure would draw the fault onto arrays that were safe.
+    if !c.avoids(Workarounds::MESA_STALE_COPIES) || !c.can(Capabilities::GENERAL_LOOPS) {
         return Ok(());
     }
     // Mesa keeps an array or a matrix in single values unless it is indexed at run time.
@@ -68,7 +69,7 @@ fn first_copies(c: &Cursor<'_>) -> FxHashMap<Value, Vec<Value>> {
                 // A global can change while a callee or a caller still has the copy.
                 let outlives = c.op(source) == Op::Global && (last_call > loaded || op == Op::ReturnValue);
                 let is_overtaken = last_loop > loaded || last_writes.get(&source).is_some_and(|&write| write > loaded);
-                held.extend((outlives || is_overtaken).then_some(arg));
+                held.extend((outlives || is_overtaken || op == Op::CompositeConstruct).then_some(arg));
                 stores.extend((op == Op::Store).then_some(inst));
                 copied.insert(source);
             }
@@ -93,9 +94,11 @@ fn first_copies(c: &Cursor<'_>) -> FxHashMap<Value, Vec<Value>> {
     by_source
 }
 
-/// Whether `ty` is a matrix or an array, or a struct that has an array.
+/// Whether `ty` is a matrix or an array, or a struct that has one.
 fn has_elements(c: &Cursor<'_>, ty: Type) -> bool {
-    ty.is_matrix() || c.types.traits(ty).contains(Traits::ARRAY)
+    ty.is_matrix()
+        || c.types.traits(ty).contains(Traits::ARRAY)
+        || c.types.members(ty).iter().any(|member| has_elements(c, member.ty))
 }
 
 fn is_own_variable(c: &Cursor<'_>, pointer: Value) -> bool {

@@ -16,6 +16,7 @@ pub(super) mod fractions;
 pub(super) mod gradient_sources;
 pub(super) mod load_order;
 pub(super) mod lost_zeros;
+pub(super) mod negated_sides;
 pub(super) mod normalized_texels;
 mod opaque;
 pub(super) mod overwrites;
