@@ -14,8 +14,7 @@ use crate::rewrite::{Cursor, Step};
 use crate::target::{Capabilities, Workarounds};
 
 pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
-    // Where a run-time index becomes a search, the cure would draw the fault onto arrays that were safe.
-    if !c.avoids(Workarounds::MESA_STALE_COPIES) || !c.can(Capabilities::GENERAL_LOOPS) {
+    if !c.avoids(Workarounds::MESA_STALE_COPIES) {
         return Ok(());
     }
     // Mesa keeps an array or a matrix in single values unless it is indexed at run time.
@@ -24,6 +23,8 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     if indexed.is_empty() {
         return Ok(());
     }
+    // A run-time index that becomes a search hides nothing.
+    let cure = if c.can(Capabilities::GENERAL_LOOPS) { repeat_element } else { negate_twice };
     let (mut by_source, mut first_copies) = (first_copies(c), FxHashSet::default());
     while let Some(source) = indexed.pop() {
         for copy in by_source.remove(&source).unwrap_or_default() {
@@ -35,12 +36,12 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     c.rewrite_all_where(&|_, inst| first_copies.contains(&inst), |c, inst| {
         if c.op(inst) == Op::Store {
             c.out.push(inst);
-            repeat_element(c, c.arg(inst, 0), c.arg(c.arg(inst, 1), 0))?;
+            cure(c, c.arg(inst, 0), c.arg(c.arg(inst, 1), 0))?;
             return Ok(Step::Remove);
         }
         let holder = c.temporary(c.ty(inst));
         c.copy_memory(holder, c.arg(inst, 0))?;
-        repeat_element(c, holder, c.arg(inst, 0))?;
+        cure(c, holder, c.arg(inst, 0))?;
         Ok(Step::Replace(c.load(holder)))
     })
 }
@@ -161,5 +162,28 @@ fn first_scalar(c: &mut Cursor<'_>, pointer: Value) -> Option<Value> {
         let index = c.int(index);
         let part = c.chain(pointer, &[index]);
         first_scalar(c, part)
+    })
+}
+
+/// Copies each number again, through an operation. Test: `array-built-from-copied-structs.frag`.
+fn negate_twice(c: &mut Cursor<'_>, target: Value, source: Value) -> Result<()> {
+    let ty = c.pointee(source);
+    if ty.is_scalar() || ty.is_vector() {
+        let op = match () {
+            _ if ty.is_bool() => Op::LogicalNot,
+            _ if ty.is_float() => Op::FNegate,
+            _ if ty.is_signed() => Op::SNegate,
+            // A negative number is outside the range of an unsigned one on such a target.
+            _ => return Ok(()),
+        };
+        let value = c.load(source);
+        let negated = c.unary(op, value);
+        let same = c.unary(op, negated);
+        c.store(target, same);
+        return Ok(());
+    }
+    c.each_index_backwards(ty, &|c, index| {
+        let (target, source) = (c.chain(target, &[index]), c.chain(source, &[index]));
+        negate_twice(c, target, source)
     })
 }
