@@ -8,16 +8,19 @@ pub use rspirv::grammar::OperandKind;
 use rspirv::grammar::{INSTRUCTION_TABLE, Instruction, LogicalOperand, OperandQuantifier};
 use smallvec::SmallVec;
 
-use crate::{Binary, RawInstruction, Sorting};
+use crate::{Binary, RawInstruction};
 
 fn row(opcode: u32) -> Option<&'static Instruction<'static>> {
     // The table's own look-up is a linear search.
-    static ROWS: LazyLock<Vec<&Instruction<'_>>> = LazyLock::new(|| {
-        let mut rows: Vec<_> = INSTRUCTION_TABLE.iter().collect();
-        rows.order_by(|row| row.opcode as u32);
+    static ROWS: LazyLock<Vec<Option<&Instruction<'_>>>> = LazyLock::new(|| {
+        let mut rows = Vec::new();
+        for row in INSTRUCTION_TABLE.iter() {
+            rows.resize(rows.len().max(row.opcode as usize + 1), None);
+            rows[row.opcode as usize] = Some(row);
+        }
         rows
     });
-    ROWS.binary_search_by_key(&opcode, |row| row.opcode as u32).ok().map(|index| ROWS[index])
+    *ROWS.get(opcode as usize)?
 }
 
 impl<'a> RawInstruction<'a> {

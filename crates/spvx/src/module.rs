@@ -6,6 +6,7 @@ use std::sync::Arc;
 use spvx_ir::{Binary, Sorting};
 
 use crate::reflect::{ConstantValue, EntryPointId, Reflection, reflect};
+use crate::translator::with_kept_memory;
 use crate::{
     Check, Edits, EntryPoint, Error, Inspection, Limits, Options, Stage, Trace, Translation, advice, back_end, check,
     edit, entry_point, inspect,
@@ -196,7 +197,9 @@ impl Module {
     fn translate_with(&self, options: &Options, settings: &[(spvx_ir::Value, u64)]) -> Result<Translation, Error> {
         let attempt = |options: &Options| {
             let (mut module, entry) = self.prepare(options, settings)?;
-            back_end::run(&mut module, entry, options, &mut Default::default())
+            with_kept_memory(4 * module.binary.words().len(), |kept| {
+                back_end::run(&mut module, entry, options, &mut kept.printing)
+            })
         };
         attempt(options).map_err(|error| advice::complete(error, options, attempt))
     }

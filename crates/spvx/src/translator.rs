@@ -21,13 +21,21 @@ const MAX_KEPT_MODULE: usize = 1 << 17;
 ///
 /// If the module is invalid, if `options` do not single out an entry point, or if the target cannot express it.
 pub fn translate(bytes: &[u8], options: &Options) -> Result<Translation, Error> {
+    with_kept_memory(bytes.len(), |translator| translator.translate(bytes, options))
+}
+
+/// Runs `work` with the thread's own translator, unless the module has too many bytes for its memory to be kept.
+pub(crate) fn with_kept_memory(
+    module_size: usize,
+    work: impl FnOnce(&mut Translator) -> Result<Translation, Error>,
+) -> Result<Translation, Error> {
     thread_local!(static KEPT: Cell<Option<Box<Translator>>> = const { Cell::new(None) });
-    if bytes.len() > MAX_KEPT_MODULE {
-        return Translator::new().translate(bytes, options);
+    if module_size > MAX_KEPT_MODULE {
+        return work(&mut Translator::new());
     }
     // A thread that is ending has no storage of its own any more.
     let mut translator = KEPT.try_with(Cell::take).ok().flatten().unwrap_or_default();
-    let translation = translator.translate(bytes, options);
+    let translation = work(&mut translator);
     if translation.as_ref().is_ok_and(|done| done.source().len() <= MAX_KEPT_MODULE) {
         _ = KEPT.try_with(|kept| kept.set(Some(translator)));
     }
@@ -60,7 +68,7 @@ pub fn translate_words(words: &[u32], options: &Options) -> Result<Translation, 
 pub struct Translator {
     limits: Limits,
     decoding: spvx_ir::Buffers,
-    printing: spvx_emit::Buffers,
+    pub(crate) printing: spvx_emit::Buffers,
 }
 
 impl Translator {

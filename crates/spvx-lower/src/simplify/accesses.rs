@@ -72,6 +72,15 @@ struct Arm {
     construct: u32,
 }
 
+/// A run of straight code.
+#[derive(Clone, Copy)]
+struct Stretch {
+    start: u32,
+    arm: u32,
+    /// How many jumps come before it.
+    jumps: u32,
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Jump {
     pub op: Op,
@@ -91,8 +100,7 @@ pub(super) struct Accesses {
     constructs: Vec<Construct>,
     arms: Vec<Arm>,
     jumps: Vec<Jump>,
-    /// The first position and the arm of each stretch.
-    stretches: Vec<(u32, u32)>,
+    stretches: Vec<Stretch>,
 }
 
 impl Accesses {
@@ -110,7 +118,7 @@ impl Accesses {
         self.clear(module);
         self.constructs.push(whole);
         self.arms.push(Arm { start: 0, end: u32::MAX, construct: 0 });
-        self.stretches.push((0, 0));
+        self.stretches.push(Stretch { start: 0, arm: 0, jumps: 0 });
         let (mut arm, mut stretch, mut open) = (0, 0, SmallVec::new());
         for (position, &inst) in (0..).zip(&module.functions[function].body) {
             match module.op(inst) {
@@ -127,7 +135,7 @@ impl Accesses {
                 op if op.has(Effects::CONTROL) => {
                     arm = self.note_control(module, inst, (position, stretch), arm, &mut open);
                     stretch += 1;
-                    self.stretches.push((position + 1, arm));
+                    self.stretches.push(Stretch { start: position + 1, arm, jumps: self.jumps.len() as u32 });
                 }
                 _ => {
                     let roots = module.args(inst).iter().map(|&arg| module.root(arg));
@@ -246,8 +254,8 @@ impl Accesses {
 
     /// Any instruction as an access, so that the questions below can be asked of it.
     pub fn at(&self, inst: Value, position: u32) -> Access {
-        let stretch = self.stretches.partition_point(|&(start, _)| start <= position) - 1;
-        Access { inst, position, stretch: stretch as u32, arm: self.stretches[stretch].1, is_whole: true }
+        let stretch = self.stretches.partition_point(|own| own.start <= position) - 1;
+        Access { inst, position, stretch: stretch as u32, arm: self.stretches[stretch].arm, is_whole: true }
     }
 
     /// The start and the end of the outermost loop around `access` that does not hold `position`. Without such a loop,
@@ -297,8 +305,8 @@ impl Accesses {
 
     /// Whether control can go from `store` on to `later` without going round a loop.
     pub fn may_reach(&self, store: Access, later: Access) -> bool {
-        let jump = self.jumps.binary_search_by_key(&store.stretch, |jump| jump.stretch).map(|index| self.jumps[index]);
-        if jump.is_ok_and(|jump| {
+        let next = self.jumps.get(self.stretches[store.stretch as usize].jumps as usize);
+        if next.filter(|jump| jump.stretch == store.stretch).is_some_and(|&jump| {
             jump.op != Op::While && jump.position < later.position && self.skips(jump, later.position)
         }) {
             return false;

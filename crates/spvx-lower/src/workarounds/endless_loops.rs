@@ -57,7 +57,7 @@ fn may_be_endless(c: &Cursor<'_>, folding: &mut Folding<'_>, body: &[Value], sha
     let label = c.literal(body[shape.start], 0);
     let (mut open, mut tested, mut changing) = (Vec::<Value>::new(), FxHashSet::default(), FxHashSet::default());
     // Whether a `continue` has been passed, and if so, whether its condition may fold.
-    let mut skips = None;
+    let (mut skips, mut doubtful) = (None, Vec::new());
     for (position, &inst) in (shape.start + 1..).zip(&body[shape.start + 1..shape.end]) {
         let op = c.op(inst);
         let own = c.args(inst).first().filter(|_| op == Op::While).copied();
@@ -76,8 +76,11 @@ fn may_be_endless(c: &Cursor<'_>, folding: &mut Folding<'_>, body: &[Value], sha
                 let (value, skips) = (c.arg(inst, 1), skips.filter(|_| position < shape.continuing));
                 let is_specialized = c.args(value).iter().any(|&arg| c.has(arg, Flags::SPECIALIZED));
                 let is_sure = condition.is_none() && skips.is_none() && !is_specialized;
-                let is_dynamic = skips == Some(false) || !may_fold(condition) || !may_fold(Some(value));
-                changing.extend((is_sure || is_dynamic).then(|| c.root(c.arg(inst, 0))));
+                if is_sure || skips == Some(false) {
+                    changing.insert(c.root(c.arg(inst, 0)));
+                } else {
+                    doubtful.push((c.root(c.arg(inst, 0)), [condition, Some(value)]));
+                }
             }
             _ if op == Op::Call || op.has(Effects::OUTPUTS) => {
                 changing.extend(c.args(inst).iter().map(|&arg| c.root(arg)))
@@ -85,7 +88,10 @@ fn may_be_endless(c: &Cursor<'_>, folding: &mut Folding<'_>, body: &[Value], sha
             _ => {}
         }
     }
+    let mut is_dynamic = |value| folding.constants(value).is_empty();
+    doubtful.retain(|(variable, _)| tested.contains(variable));
     !tested.iter().any(|&variable| changing.contains(&variable) || c.op(variable) == Op::Global)
+        && !doubtful.into_iter().any(|(_, deciding)| deciding.into_iter().flatten().any(&mut is_dynamic))
 }
 
 fn note_variables(c: &Cursor<'_>, value: Value, depth: u32, variables: &mut FxHashSet<Value>) {

@@ -48,6 +48,9 @@ spvx_options::each_option!(given);
 
 /// The warnings for one translation, or for all the stages of a program.
 pub(crate) fn warnings(stages: &[Translation], options: &Options) -> Vec<Diagnostic> {
+    if options.source == Source::default() {
+        return Vec::new();
+    }
     let warn = |code, message: String| Diagnostic::new(Severity::Warning, code, &message);
     let ignored = ignored(options);
     let unmatched = unmatched(stages, options).into_iter().filter(|(name, ..)| !ignored.contains(name));
