@@ -136,6 +136,7 @@ const OF_FXC_IN_MODEL_3: Workarounds = Workarounds::of(&[
     Workarounds::FXC_NEGATED_CONDITIONS,
     Workarounds::FXC_SATURATED_FRACTION,
     Workarounds::FXC_SELF_COMPARISONS,
+    Workarounds::FXC_SIGNED_SUMS,
 ]);
 
 const MAX_CBUFFER_BYTES: u64 = 1 << 16;

@@ -10,5 +10,8 @@ void main() {
     float a = stir(0.0), x = v.x;
     if ((x > 0.5) != (x > 0.5)) a = stir(a);
     if ((v.z > 0.5) != mix(v.z > 0.5, v.z > 0.5, v.w > 0.5)) a = stir(a);
+    float last = v.y;
+    if (v.w > 0.5) last = 4.0;
+    if (!(last < last) && last > 3.0) a = stir(a);
     o = vec4(a, all(bvec2(x < v.y, !(x < x))), 0.0, 1.0);
 }

@@ -1,6 +1,6 @@
 //! Emits arithmetic, conversions and vectors, working out the result types.
 
-use spvx_ir::{Name, Op, Scalar, Type, Value};
+use spvx_ir::{Flags, Name, Op, Scalar, Type, Value};
 
 use super::{Cursor, Operand};
 use crate::target::opposite;
@@ -69,6 +69,15 @@ impl Cursor<'_> {
             (false, false) => Op::UConvert,
         };
         self.emit(op, ty, &[value])
+    }
+
+    /// Gives `value`, halved and doubled precisely, which hides from FXC how it was computed.
+    pub fn opaque_float(&mut self, value: Value) -> Value {
+        self.support("opaque", ["x"], [value], |c, [x]| {
+            c.inherited = Flags::PRECISE;
+            let half = c.binary(Op::FMul, x, 0.5);
+            c.binary(Op::FMul, half, 2.0)
+        })
     }
 
     /// The part of `composite` at `index`. A scalar gives itself.

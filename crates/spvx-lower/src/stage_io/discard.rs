@@ -1,6 +1,7 @@
 //! SPIR-V has two ways to discard a fragment. `Kill` ends the invocation, and a demotion lets it run on as a helper
 //! lane. A target's `discard` is one of the two, or may be either. This pass builds the kind that the module needs from
-//! the kind that the target has. FXC fails on a `discard` in a loop, so there a flag defers it to the shader's end.
+//! the kind that the target has. FXC fails on a `discard` in a loop, or in a function that a switch calls, so there a flag
+//! defers it to the shader's end.
 //!
 //! ```text
 //! before:  if (c) discard;  while (..) { .. }
@@ -15,9 +16,10 @@ use crate::target::{Capabilities, Workarounds};
 
 pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     let behaviour = c.calls.behaviour(c.entry.function);
-    let is_deferred = c.avoids(Workarounds::FXC_DISCARDS_WITH_LOOPS) && discards_in_loop(c, behaviour);
+    let is_deferred = c.avoids(Workarounds::FXC_DISCARDS_WITH_LOOPS) && has_fragile_discard(c, behaviour);
     // A lane that runs on after `discard` has no effects, so all that matters is that it cannot loop for ever.
-    if behaviour.contains(Behaviour::KILLS | Behaviour::LOOPS) && !c.can(Capabilities::TERMINATING_DISCARD) {
+    let may_loop_on = behaviour.contains(Behaviour::LOOPS) && !c.can(Capabilities::TERMINATING_DISCARD);
+    if behaviour.contains(Behaviour::KILLS) && (may_loop_on || is_deferred) {
         leave_after_kill(c, is_deferred)?;
     }
     if behaviour.contains(Behaviour::DEMOTES) && (is_deferred || !c.can(Capabilities::DEMOTE)) {
@@ -26,18 +28,19 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     Ok(())
 }
 
-fn discards_in_loop(c: &Cursor<'_>, of_entry: Behaviour) -> bool {
+/// Whether something discards in a loop, or a call does in a switch.
+fn has_fragile_discard(c: &Cursor<'_>, of_entry: Behaviour) -> bool {
     let discards = Behaviour::KILLS | Behaviour::DEMOTES;
-    let mut is_in_loop = Vec::new();
+    let mut open = Vec::new();
     of_entry.intersects(discards)
         && c.instructions().any(|inst| {
-            let (op, is_inside) = (c.op(inst), is_in_loop.last() == Some(&true));
+            let (op, (in_loop, in_switch)) = (c.op(inst), open.last().copied().unwrap_or_default());
             if op.opens_construct() {
-                is_in_loop.push(is_inside || op == Op::Loop);
+                open.push((in_loop || op == Op::Loop, in_switch || op == Op::Switch));
             } else if op == Op::End {
-                is_in_loop.pop();
+                open.pop();
             }
-            is_inside && c.calls.of_instruction(c, inst).intersects(discards)
+            (in_loop || (in_switch && op == Op::Call)) && c.calls.of_instruction(c, inst).intersects(discards)
         })
 }
 

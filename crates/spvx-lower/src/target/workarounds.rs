@@ -60,7 +60,7 @@ flags! {
         /// `frac` of a range that ends on a whole number is taken never to be 0. Test: `pass-fractions.frag`.
         FXC_FRACTION_RANGE,
         /// A `discard` in a loop is rejected after a call of a function with a result (X3507, "invalid access of unbound
-        /// variable"). Test: `fxc-discards-after-call-in-loop.frag`.
+        /// variable"), and so is one in such a function that a switch calls. Test: `fxc-discards-after-call-in-loop.frag`.
         FXC_DISCARDS_WITH_LOOPS,
 
         // FXC, from shader model 4
@@ -123,6 +123,8 @@ flags! {
         /// A comparison of a value with itself makes the condition around it constant. Test:
         /// `pass-self-comparisons.frag`.
         FXC_SELF_COMPARISONS,
+        /// A loop that may give a variable a negated or an absolute sum crashes FXC. Test: `pass-signed-sums.frag`.
+        FXC_SIGNED_SUMS,
 
         // DXC
         /// The least integer, shifted right, is divided by as an unsigned number. Test:

@@ -51,6 +51,7 @@ pub(crate) fn before_simplify(c: &mut Cursor<'_>) -> Result<()> {
     c.pass("wide-products", wide_products::run)?;
     c.pass("pairs", fxc::pairs::run)?;
     c.pass("shifted-fields", fxc::shifted_fields::run)?;
+    c.pass("signed-sums", fxc::signed_sums::run)?;
     c.pass("folding", fxc::folding::run)
 }
 

@@ -119,8 +119,7 @@ fn common_bits(c: &mut Cursor<'_>, pair: [Value; 2]) -> Value {
 }
 
 /// Makes sure that FXC rounds the operand of `inst` to a whole number. FXC computes `floor(y)` as `y - frac(y)`, and
-/// simplifies `frac(x + 4)` to `frac(x)`. But the sum has been rounded, so the difference is not whole. Halving and
-/// doubling the operand, precisely, hides that it is a sum.
+/// simplifies `frac(x + 4)` to `frac(x)`. But the sum has been rounded, so the difference is not whole.
 pub(super) fn keep_whole(c: &mut Cursor<'_>, inst: Value) {
     let operand = c.arg(inst, 0);
     let is_given = c.op(operand) == Op::Load && c.memory(c.arg(operand, 0)) == Memory::Constant;
@@ -128,10 +127,6 @@ pub(super) fn keep_whole(c: &mut Cursor<'_>, inst: Value) {
     if is_given || is_whole || c.is_unplaced(operand) || c.has(inst, Flags::SETTLED | Flags::SPECIALIZED) {
         return;
     }
-    c.args_mut(inst)[0] = c.support("opaque", ["x"], [operand], |c, [x]| {
-        c.inherited = Flags::PRECISE;
-        let half = c.binary(Op::FMul, x, 0.5);
-        c.binary(Op::FMul, half, 2.0)
-    });
+    c.args_mut(inst)[0] = c.opaque_float(operand);
     settled(c, inst);
 }

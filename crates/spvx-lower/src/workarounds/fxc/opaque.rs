@@ -1,4 +1,4 @@
-//! Values that FXC cannot see through, because they depend on `^ 0`, which it never folds.
+//! Values that FXC cannot see through. Most depend on `^ 0`, which it never folds.
 
 use spvx_ir::{Op, Result, Scalar, Traits, Type, Value};
 
@@ -19,6 +19,18 @@ pub(super) fn hide(c: &mut Cursor<'_>, value: Value) -> Result<Value> {
             let hidden = c.binary(Op::BitwiseXor, bits, 0);
             from_bits(c, hidden, c.ty(x))
         })
+    })
+}
+
+/// Like [`hide`], for shader model 3, which has no operations on bits.
+pub(super) fn hide_without_bits(c: &mut Cursor<'_>, value: Value) -> Result<Value> {
+    each_part(c, [value], |c, [part]| {
+        if c.ty(part).is_bool() {
+            return part;
+        }
+        let float = c.convert(part, Scalar::F32);
+        let hidden = c.opaque_float(float);
+        c.convert(hidden, c.ty(part).scalar())
     })
 }
 

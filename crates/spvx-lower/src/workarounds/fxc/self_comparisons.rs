@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use spvx_ir::{Op, Result, Scalar, Value};
 
 use super::comparisons::order;
-use super::fingerprints::{CONSTANT, Fingerprints};
+use super::fingerprints::Fingerprints;
 use crate::rewrite::{Cursor, Step};
 use crate::target::Workarounds;
 
@@ -42,9 +42,10 @@ fn find(c: &Cursor<'_>) -> FxHashSet<Value> {
         if matches!(c.op(inst), Op::LogicalEqual | Op::LogicalNotEqual) || order(c, inst).is_some() {
             let is_own = |lane| {
                 let [left, right] = [0, 1].map(|side| fingerprints.of(c, c.arg(inst, side), lane));
-                left == right && left & CONSTANT == 0
+                left == right
             };
-            found.extend((0..c.ty(inst).lanes()).any(is_own).then_some(inst));
+            let has_constant = c.args(inst).iter().any(|&side| c.op(side).is_constant());
+            found.extend((!has_constant && (0..c.ty(inst).lanes()).any(is_own)).then_some(inst));
         } else if c.op(inst) == Op::While {
             found.remove(&c.arg(inst, 0));
         }
