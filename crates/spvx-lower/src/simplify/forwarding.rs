@@ -6,7 +6,7 @@
 //! after:   x = (a + b) * 2;  list[1] = x;
 //! ```
 
-use rustc_hash::FxHashMap;
+use cranelift_entity::SecondaryMap;
 use smallvec::SmallVec;
 use spvx_ir::{Function, Op, Path, Result, Value};
 
@@ -29,23 +29,38 @@ enum Change {
     Remove,
 }
 
+/// The changes that a round has found. Applying them empties the table, so that all functions can share its memory.
+#[derive(Default)]
+pub(super) struct Changes {
+    pending: SecondaryMap<Value, Option<Change>>,
+    has_any: bool,
+}
+
+impl Changes {
+    fn insert(&mut self, inst: Value, change: Change) {
+        (self.pending[inst], self.has_any) = (Some(change), true);
+    }
+}
+
 pub(super) fn run(c: &mut Cursor<'_>, function: Function, space: &mut Workspace) -> Result<()> {
     sweep::run(c, function, &mut space.used);
     let is_long = c.module.functions[function].body.len() > LONG_FUNCTION;
     for _ in 0..if is_long { 1 } else { MAX_ROUNDS } {
-        let (accesses, mut changes) = (&*space.accesses.find(c, function), FxHashMap::default());
+        let (accesses, changes) = (&*space.accesses.find(c, function), &mut space.changes);
+        changes.pending.resize(c.value_count());
         for (variable, own) in accesses.variables() {
-            find_updates(c, accesses, own, &mut changes);
+            find_updates(c, accesses, own, changes);
             if is_temporary(c, variable) {
-                find_forwarded(c, accesses, own, &mut changes);
+                find_forwarded(c, accesses, own, changes);
             }
         }
-        if changes.is_empty() {
+        if !std::mem::take(&mut changes.has_any) {
             break;
         }
-        let is_changed =
-            |c: &Cursor<'_>, inst| matches!(c.op(inst), Op::Load | Op::Store) && changes.contains_key(&inst);
-        c.rewrite_where(function, &is_changed, |c, inst| Ok(apply(c, inst, changes[&inst])))?;
+        let is_access = |c: &Cursor<'_>, inst| matches!(c.op(inst), Op::Load | Op::Store);
+        c.rewrite_where(function, &is_access, |c, inst| {
+            Ok(changes.pending[inst].take().map_or(Step::Keep, |change| apply(c, inst, change)))
+        })?;
         sweep::run(c, function, &mut space.used);
     }
     Ok(())
@@ -58,7 +73,7 @@ fn insertions(c: &Cursor<'_>, value: Value) -> SmallVec<[Value; 4]> {
     std::iter::successors(Some(value), base).take(MAX_INSERTIONS).collect()
 }
 
-fn find_updates(c: &Cursor<'_>, accesses: &Accesses, own: &Variable, changes: &mut FxHashMap<Value, Change>) {
+fn find_updates(c: &Cursor<'_>, accesses: &Accesses, own: &Variable, changes: &mut Changes) {
     for &store in own.stores.iter().filter(|store| store.is_whole) {
         if !matches!(c.op(c.arg(store.inst, 1)), Op::Load | Op::CompositeInsert) {
             continue;
@@ -88,13 +103,13 @@ fn repeats(own: &Variable, earlier: Access, load: Access) -> bool {
     is_near && between(&own.stores, earlier.position, load.position).is_empty()
 }
 
-fn find_forwarded(c: &Cursor<'_>, accesses: &Accesses, own: &Variable, changes: &mut FxHashMap<Value, Change>) {
+fn find_forwarded(c: &Cursor<'_>, accesses: &Accesses, own: &Variable, changes: &mut Changes) {
     let (mut forwardable, mut kept) = (SmallVec::<[(Value, Value); 8]>::new(), SmallVec::<[Access; 8]>::new());
     for &load in &own.loads {
         match source(accesses, own, load) {
             Some(store) => forwardable.push((load.inst, store.inst)),
             None => match kept.last().filter(|&&earlier| repeats(own, earlier, load)) {
-                Some(earlier) => _ = changes.insert(load.inst, Change::Forward(earlier.inst)),
+                Some(earlier) => changes.insert(load.inst, Change::Forward(earlier.inst)),
                 None => kept.push(load),
             },
         }
@@ -102,7 +117,7 @@ fn find_forwarded(c: &Cursor<'_>, accesses: &Accesses, own: &Variable, changes: 
     for (index, &store) in own.stores.iter().enumerate() {
         // A store that leaves some of the old value in place overwrites nothing.
         let overwrites =
-            |next: &&Access| next.is_whole && next.stretch == store.stretch && !changes.contains_key(&next.inst);
+            |next: &&Access| next.is_whole && next.stretch == store.stretch && changes.pending[next.inst].is_none();
         let (start, end) = match own.stores.get(index + 1).filter(overwrites) {
             Some(next) => (store.position, next.position),
             None => (accesses.outermost_loop(store).0, u32::MAX),
@@ -114,7 +129,7 @@ fn find_forwarded(c: &Cursor<'_>, accesses: &Accesses, own: &Variable, changes: 
     // While its store stays, a value with a second use would need a name besides the variable's.
     for (load, store) in forwardable {
         let value = c.arg(store, 1);
-        if matches!(changes.get(&store), Some(Change::Remove))
+        if matches!(changes.pending[store], Some(Change::Remove))
             || (c.op(value).is_constant() && c.ty(value).is_numeric())
         {
             changes.insert(load, Change::Forward(value));

@@ -28,6 +28,7 @@ use rustc_hash::FxHashSet;
 use spvx_ir::{Effects, Function, Op, Result, Value};
 
 use self::accesses::Accesses;
+use self::forwarding::Changes;
 use self::sweep::Marks;
 use crate::rewrite::{Breach, Cursor, ensure};
 
@@ -35,6 +36,7 @@ use crate::rewrite::{Breach, Cursor, ensure};
 #[derive(Default)]
 struct Workspace {
     accesses: Accesses,
+    changes: Changes,
     used: Marks,
 }
 

@@ -9,6 +9,7 @@
 //! Such lanes are a *group*. Its vector operation stands where its first lane stood, and the lanes become parts of it.
 
 use arrayvec::ArrayVec;
+use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use spvx_ir::{Effects, Flags, Function, Memory, Name, Op, OpSet, Path, Result, Value};
@@ -58,9 +59,12 @@ struct Site {
     uses: u32,
 }
 
+/// Each scalar belongs to one function, so all functions share the table.
+type Sites = SecondaryMap<Value, Option<Site>>;
+
 #[derive(Default)]
 struct Groups {
-    sites: FxHashMap<Value, Site>,
+    sites: Sites,
     groups: Vec<Group>,
     /// The group that each lane is in.
     homes: FxHashMap<Value, usize>,
@@ -69,6 +73,7 @@ struct Groups {
 }
 
 pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
+    let mut sites = Sites::new();
     for index in 0..c.functions.len() {
         let (function, mut seeds) = (c.functions[index], SmallVec::<[Value; 8]>::new());
         let concerns = |c: &Cursor<'_>, inst| match c.op(inst) {
@@ -88,7 +93,7 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
             Ok(Step::Keep)
         })?;
         if !seeds.is_empty() {
-            rebuild(c, function, &seeds)?;
+            rebuild(c, function, &seeds, &mut sites)?;
         }
     }
     Ok(())
@@ -106,8 +111,8 @@ fn is_seed(c: &Cursor<'_>, constructor: Value) -> bool {
 }
 
 #[inline(never)]
-fn rebuild(c: &mut Cursor<'_>, function: Function, seeds: &[Value]) -> Result<()> {
-    let mut groups = Groups::default();
+fn rebuild(c: &mut Cursor<'_>, function: Function, seeds: &[Value], sites: &mut Sites) -> Result<()> {
+    let mut groups = Groups { sites: std::mem::take(sites), ..Groups::default() };
     groups.note_sites(c, &c.module.functions[function].body);
     for &seed in seeds {
         // The last lane is often another kind of value, such as an alpha of 1.
@@ -115,6 +120,7 @@ fn rebuild(c: &mut Cursor<'_>, function: Function, seeds: &[Value]) -> Result<()
         groups.group(c, &alike.copied().take(4).collect(), 0);
     }
     groups.group_neighbours(c, &c.module.functions[function].body);
+    *sites = groups.sites;
     let Groups { mut groups, homes, .. } = groups;
     if groups.is_empty() {
         return Ok(());
@@ -134,16 +140,16 @@ fn rebuild(c: &mut Cursor<'_>, function: Function, seeds: &[Value]) -> Result<()
 impl Groups {
     fn note_sites(&mut self, c: &Cursor<'_>, body: &[Value]) {
         let (mut stretch, mut writes) = (0, 0);
-        self.sites.reserve(body.len() / 2);
+        self.sites.resize(c.value_count());
         for (position, &inst) in (0..).zip(body) {
             let op = c.op(inst);
             stretch += u32::from(op.has(Effects::CONTROL));
             writes += u32::from(op == Op::Call || !(op.effects() - Effects::READ).is_empty());
             if c.ty(inst).is_scalar() {
-                self.sites.insert(inst, Site { position, stretch, writes, uses: 0 });
+                self.sites[inst] = Some(Site { position, stretch, writes, uses: 0 });
             }
-            for arg in c.args(inst) {
-                self.sites.get_mut(arg).into_iter().for_each(|site| site.uses += 1);
+            for &arg in c.args(inst) {
+                self.sites[arg].iter_mut().for_each(|site| site.uses += 1);
             }
         }
     }
@@ -151,7 +157,7 @@ impl Groups {
     /// Groups the scalars that are computed one after another, and that would each need a name.
     fn group_neighbours(&mut self, c: &Cursor<'_>, body: &[Value]) {
         let needs_name =
-            |&inst: &Value| LANEWISE.contains(c.op(inst)) && self.sites.get(&inst).is_some_and(|site| site.uses > 1);
+            |&inst: &Value| LANEWISE.contains(c.op(inst)) && self.sites[inst].is_some_and(|site| site.uses > 1);
         let named: Vec<Value> = body.iter().copied().filter(needs_name).collect();
         for mut run in named.chunk_by(|&a, &b| c.op(a) == c.op(b)) {
             while run.len() > 1 {
@@ -174,7 +180,7 @@ impl Groups {
             return lanes
                 .iter()
                 .copied()
-                .min_by_key(|lane| self.sites.get(lane).map(|site| site.position))
+                .min_by_key(|&lane| self.sites[lane].map(|site| site.position))
                 .map(Pack::Splat);
         }
         if let Some(picked) = lanes.iter().map(picked).collect() {
@@ -201,7 +207,7 @@ impl Groups {
     }
 
     fn try_group(&mut self, c: &Cursor<'_>, lanes: &Lanes, depth: u32) -> Option<Group> {
-        let sites: ArrayVec<Site, 4> = lanes.iter().map(|lane| self.sites.get(lane).copied()).collect::<Option<_>>()?;
+        let sites: ArrayVec<Site, 4> = lanes.iter().map(|&lane| self.sites[lane]).collect::<Option<_>>()?;
         let (&first, site) = lanes.iter().zip(&sites).min_by_key(|(_, site)| site.position)?;
         let (op, model) = (c.op(first), c[first]);
         let is_alike = |(index, &lane): (usize, &Value)| {
@@ -241,10 +247,10 @@ impl Groups {
 }
 
 /// Whether two scalars surely have one value: producers often load or extract it anew for each lane.
-fn is_same_scalar(c: &Cursor<'_>, sites: &FxHashMap<Value, Site>, a: Value, b: Value) -> bool {
+fn is_same_scalar(c: &Cursor<'_>, sites: &Sites, a: Value, b: Value) -> bool {
     match (c.op(a), c.op(b)) {
         _ if a == b => true,
-        _ if sites.get(&a).map(|site| site.stretch) != sites.get(&b).map(|site| site.stretch) => false,
+        _ if sites[a].map(|site| site.stretch) != sites[b].map(|site| site.stretch) => false,
         (Op::CompositeExtract, Op::CompositeExtract) => c.args(a) == c.args(b) && c.literals(a) == c.literals(b),
         (Op::Load, Op::Load) => {
             c.memory(c.arg(a, 0)) == Memory::Constant && c.same_place(c.arg(a, 0), c.arg(b, 0), |_, _| false)
