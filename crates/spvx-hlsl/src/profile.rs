@@ -103,7 +103,7 @@ const OF_FXC: Workarounds = Workarounds::of(&[
     Workarounds::FXC_SELECT_IN_LENGTH,
     Workarounds::FXC_UNWRITTEN_SHARED_MEMORY,
     Workarounds::FXC_FRACTION_RANGE,
-    Workarounds::FXC_DISCARDS_WITH_LOOPS,
+    Workarounds::FXC_NESTED_DISCARDS,
 ]);
 
 const OF_FXC_FROM_MODEL_4: Workarounds = Workarounds::of(&[
@@ -111,6 +111,7 @@ const OF_FXC_FROM_MODEL_4: Workarounds = Workarounds::of(&[
     Workarounds::FXC_LOAD_ORDER,
     Workarounds::FXC_LOST_ZEROS,
     Workarounds::FXC_NEGATED_SIDES,
+    Workarounds::FXC_LONE_BITS,
     Workarounds::FXC_FOUND_ELEMENTS,
     Workarounds::FXC_OVERWRITES,
     Workarounds::FXC_STORE_RUNS,

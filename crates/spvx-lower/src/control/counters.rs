@@ -6,16 +6,15 @@ use spvx_ir::{Effects, Flags, Op, Scalar, Value};
 
 use crate::rewrite::{Cursor, LoopBounds};
 
-/// The first and the last position where each local variable, or a load of it, is used.
+/// The first and the last position where each value is used. The use of a load counts as one of its variable too.
 pub(super) struct Spans(FxHashMap<Value, (usize, usize)>);
 
 impl Spans {
     pub fn of(c: &Cursor<'_>, body: &[Value]) -> Self {
         let mut spans = FxHashMap::default();
         for (position, &inst) in body.iter().enumerate() {
-            let variables = c.args(inst).iter().map(|&arg| if c.op(arg) == Op::Load { c.arg(arg, 0) } else { arg });
-            for variable in variables.filter(|&variable| c.op(variable) == Op::Local) {
-                spans.entry(variable).or_insert((position, position)).1 = position;
+            for value in c.args(inst).iter().flat_map(|&arg| [arg, c.loaded_from(arg)]) {
+                spans.entry(value).or_insert((position, position)).1 = position;
             }
         }
         Self(spans)
@@ -33,7 +32,16 @@ impl Spans {
             || shape.constant_test(c, body).is_some() || bound(c, c.arg(store, 1), counter, None).is_some();
         let is_private = last < shape.end && preamble.len() <= MAX_PREAMBLE && preamble.iter().all(is_idle);
         let fits_header = c.ty(counter.step).is_scalar() && steps_last(c, body, shape, counter);
-        (starts_constant && is_private && fits_header && is_bounded()).then_some(counter)
+        (starts_constant && is_private && fits_header && is_bounded() && !self.needs_last_visit(c, body, shape))
+            .then_some(counter)
+    }
+
+    /// Whether a value that is computed before the loop's constant test is used after the loop. With the test in the header,
+    /// that code would not run when the test fails.
+    fn needs_last_visit(&self, c: &Cursor<'_>, body: &[Value], shape: &Loop) -> bool {
+        let outlives_loop = |inst| self.0.get(inst).is_some_and(|&(_, last)| last > shape.end);
+        let guard = shape.guard.filter(|_| shape.constant_test(c, body).is_some());
+        guard.is_some_and(|guard| body[shape.start + 1..guard].iter().any(outlives_loop))
     }
 }
 

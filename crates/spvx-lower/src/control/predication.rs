@@ -1,13 +1,13 @@
 //! Removes every jump for shader model 3, where FXC miscompiles `break`, `continue` and early `return` in many shapes.
 //!
 //! A jump sets the function's `skip` variable to the number of its target, and the code between the jump and its target
-//! runs only if `skip` is zero. At the target, `skip` is cleared. A short loop makes all its trips, and those after an
+//! runs only if `skip` is negative. At the target, `skip` is cleared. A short loop makes all its trips, and those after an
 //! exit do nothing. A long loop tests `skip` in its header, which FXC gets right.
 //! `tests/shaders/compiler-faults/fxc-*.frag` have the shapes that fail otherwise.
 //!
 //! ```text
 //! before:  if (c) return;  o = v;
-//! after:   if (c) skip = 1;  if (skip < 1) { o = v; }
+//! after:   if (c) skip = 1;  if (skip < 0) { o = v; }
 //! ```
 
 use smallvec::SmallVec;
@@ -18,6 +18,9 @@ use super::loop_levels::{self, MAX_TRIPS, Plan, Plans};
 use crate::rewrite::{Cursor, LoopBounds, Step};
 use crate::target::Workarounds;
 
+/// What `skip` holds while no jump is under way. FXC would lose a 0. Test: `fxc-loses-cleared-jump.frag`.
+const CLEAR: i64 = -1;
+
 /// The function's body, or a construct in it. As a target for `skip`, its end has the number `2 * depth + 1`, and a
 /// loop's continuing section has `2 * depth + 2`.
 struct Region {
@@ -26,7 +29,7 @@ struct Region {
     /// reached.
     jumps: SmallVec<[u32; 4]>,
     earlier_jumps: SmallVec<[u32; 4]>,
-    /// Whether the next instruction needs a new `if (skip < 1)`. `is_guarded` says that such a guard is open.
+    /// Whether the next instruction needs a new `if (skip < 0)`. `is_guarded` says that such a guard is open.
     needs_guard: bool,
     is_guarded: bool,
     /// The counters of the nested loops that are written for this loop.
@@ -73,9 +76,12 @@ fn predicate(c: &mut Cursor<'_>, function: Function, plans: &Plans, bounds: &Loo
     let inner = std::mem::take(&mut c.module.functions[function].body);
     let is_used = inner.iter().any(|&inst| c.args(inst).contains(&skip));
     c.module.functions[function].body = c.aside(|c| {
-        for variable in is_used.then_some(skip).into_iter().chain(result) {
-            let zero = c.zero(c.pointee(variable));
-            c.store(variable, zero);
+        if is_used {
+            predicator.set_skip(c, CLEAR);
+        }
+        if let Some(result) = result {
+            let zero = c.zero(ty);
+            c.store(result, zero);
         }
         c.out.extend(inner);
         predicator.close_guard(c);
@@ -114,13 +120,13 @@ impl Predicator<'_> {
         self.plans.get(&self.open.last()?.marker.filter(|&marker| c.op(marker) == Op::Loop)?).copied()
     }
 
-    fn skip_is(&self, c: &mut Cursor<'_>, number: u32) -> Value {
+    fn skip_is(&self, c: &mut Cursor<'_>, number: impl Into<i64>) -> Value {
         let skip = c.load(self.skip);
-        c.compare(Op::IEqual, skip, i64::from(number))
+        c.compare(Op::IEqual, skip, number.into())
     }
 
-    fn set_skip(&self, c: &mut Cursor<'_>, number: u32) {
-        let number = c.int(number);
+    fn set_skip(&self, c: &mut Cursor<'_>, number: impl Into<i64>) {
+        let number = c.operand(Type::INT, number.into());
         c.store(self.skip, number);
     }
 
@@ -128,9 +134,9 @@ impl Predicator<'_> {
         if self.region().needs_guard {
             // Guards follow each other and do not nest, since `if` nests only 24 deep.
             self.close_guard(c);
-            // FXC would take `skip == 0` for a negation, and get it wrong. Test: `fxc-merges-equal-guards.frag`.
+            // FXC would take `skip == -1` for a negation, and get it wrong. Test: `fxc-merges-equal-guards.frag`.
             let skip = c.load(self.skip);
-            let runs = c.compare(Op::SLessThan, skip, 1);
+            let runs = c.compare(Op::SLessThan, skip, 0);
             c[runs].flags |= Flags::SETTLED;
             c.open(Op::If, &[runs]);
             (self.region().needs_guard, self.region().is_guarded) = (false, true);
@@ -148,10 +154,10 @@ impl Predicator<'_> {
     fn land(&self, c: &mut Cursor<'_>, jumps: &mut SmallVec<[u32; 4]>, target: u32) {
         match jumps[..] {
             _ if !jumps.contains(&target) => {}
-            [_] => self.set_skip(c, 0),
+            [_] => self.set_skip(c, CLEAR),
             _ => {
                 let has_arrived = self.skip_is(c, target);
-                c.when(has_arrived, |c| self.set_skip(c, 0));
+                c.when(has_arrived, |c| self.set_skip(c, CLEAR));
             }
         }
         jumps.retain(|&mut other| other != target);
@@ -228,7 +234,7 @@ impl Predicator<'_> {
             region.counters.push(counter);
             if is_long {
                 let test = c.out.pop().expect("a counted loop starts with its test");
-                let runs = self.skip_is(c, 0);
+                let runs = self.skip_is(c, CLEAR);
                 c.args_mut(test)[0] = c.binary(Op::LogicalAnd, c.arg(test, 0), runs);
                 c.out.push(test);
                 let start = latest_loop(c);

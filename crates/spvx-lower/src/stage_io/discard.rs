@@ -16,7 +16,7 @@ use crate::target::{Capabilities, Workarounds};
 
 pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     let behaviour = c.calls.behaviour(c.entry.function);
-    let is_deferred = c.avoids(Workarounds::FXC_DISCARDS_WITH_LOOPS) && has_fragile_discard(c, behaviour);
+    let is_deferred = c.avoids(Workarounds::FXC_NESTED_DISCARDS) && has_fragile_discard(c, behaviour);
     // A lane that runs on after `discard` has no effects, so all that matters is that it cannot loop for ever.
     let may_loop_on = behaviour.contains(Behaviour::LOOPS) && !c.can(Capabilities::TERMINATING_DISCARD);
     if behaviour.contains(Behaviour::KILLS) && (may_loop_on || is_deferred) {

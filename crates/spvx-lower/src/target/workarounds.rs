@@ -61,7 +61,7 @@ flags! {
         FXC_FRACTION_RANGE,
         /// A `discard` in a loop is rejected after a call of a function with a result (X3507, "invalid access of unbound
         /// variable"), and so is one in such a function that a switch calls. Test: `fxc-discards-after-call-in-loop.frag`.
-        FXC_DISCARDS_WITH_LOOPS,
+        FXC_NESTED_DISCARDS,
 
         // FXC, from shader model 4
         /// Constant integer expressions do not wrap. Test: `fxc-folds-constant-vectors.comp`.
@@ -99,6 +99,8 @@ flags! {
         FXC_LOST_ZEROS,
         /// `-a < -b` becomes `a < b` for integers. Test: `pass-negated-sides.comp`.
         FXC_NEGATED_SIDES,
+        /// `(x & 9) / 4` becomes 2. Test: `pass-lone-bits.comp`.
+        FXC_LONE_BITS,
         /// An element that a loop copies before its first exit comes from the first trip. Test:
         /// `pass-found-elements.comp`.
         FXC_FOUND_ELEMENTS,

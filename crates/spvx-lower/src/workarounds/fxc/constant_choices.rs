@@ -45,7 +45,7 @@ struct Known {
     loops: Option<(u32, u32)>,
 }
 
-/// Callers have to be recorded before their callees, and everything twice, so that results and globals are known.
+/// The functions have to be recorded in [`Self::order`].
 pub(super) struct ConstantChoices {
     values: Vec<Known>,
     /// For each function, what it returns and the most loops that lie around a call of it.
@@ -76,6 +76,11 @@ impl ConstantChoices {
             global.initializer.inspect(|&initializer| all.store(c, global.value, all.of(c, initializer)));
         }
         all
+    }
+
+    /// Callers before their callees, and everything twice, so that results and globals are known.
+    pub fn order(c: &Cursor<'_>) -> impl Iterator<Item = Function> {
+        c.functions.iter().rev().chain(c.functions.iter().rev()).copied()
     }
 
     pub fn begin(&mut self, c: &Cursor<'_>, function: Function) {

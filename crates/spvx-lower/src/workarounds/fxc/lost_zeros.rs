@@ -40,10 +40,7 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
         return Ok(());
     }
     let (mut choices, mut cures) = (ConstantChoices::new(c), FxHashMap::default());
-    for _ in 0..2 {
-        cures.clear();
-        c.functions.iter().rev().for_each(|&function| find(c, function, &mut choices, &mut cures));
-    }
+    ConstantChoices::order(c).for_each(|function| find(c, function, &mut choices, &mut cures));
     c.rewrite_all_where(&|_, inst| cures.contains_key(&inst), |c, inst| {
         match cures[&inst] {
             Hidden::Kept(at) => c.args_mut(inst)[at] = opaque::hide(c, c.arg(inst, at))?,
@@ -77,7 +74,10 @@ fn find(c: &Cursor<'_>, function: Function, choices: &mut ConstantChoices, cures
         } else if let Some(own) = open.last_mut().filter(|_| op == Op::Else) {
             own.is_plain_arm = false;
         } else if choices.loops > 0 {
-            cures.extend(cure(c, function, choices, inst, open.last()).map(|cure| (inst, cure)));
+            match cure(c, function, choices, inst, open.last()) {
+                Some(cure) => cures.insert(inst, cure),
+                None => cures.remove(&inst),
+            };
         }
         choices.record(c, function, inst);
     }

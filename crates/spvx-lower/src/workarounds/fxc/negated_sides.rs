@@ -6,43 +6,32 @@
 //! after:   -a < opaque(-b)
 //! ```
 
-use spvx_ir::{Op, Result, Sign, Value};
+use spvx_ir::{Result, Sign};
 
 use super::comparisons::order;
-use super::{opaque, spread};
+use super::negations::Negations;
+use super::opaque;
+use super::spread::Spread;
 use crate::rewrite::{Cursor, Step};
 use crate::target::Workarounds;
 
 pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
-    if !c.avoids(Workarounds::FXC_NEGATED_SIDES) || !c.instructions().any(|inst| is_integer_negation(c, inst)) {
+    let orders_two = |c: &Cursor<'_>, inst| {
+        c.op(inst).sign() == Sign::Signed
+            && order(c, inst).is_some()
+            && !c.args(inst).iter().any(|&side| c.op(side).is_constant())
+    };
+    if !c.avoids(Workarounds::FXC_NEGATED_SIDES) || !c.instructions().any(|inst| orders_two(c, inst)) {
         return Ok(());
     }
-    let negated = spread::from(c, &|inst| is_integer_negation(c, inst), &[Op::IMul, Op::SDiv, Op::ShiftLeftLogical]);
-    let is_endangered = |c: &Cursor<'_>, inst| {
-        order(c, inst).is_some()
-            && c.op(inst).sign() == Sign::Signed
-            && c.args(inst).iter().all(|side| negated.contains(side))
-    };
+    let negations = Negations::new(c);
+    let is_negation = |value| c.ty(value).is_int() && negations.include(c, value);
+    let negated = Spread::of(c, &is_negation, &|inst| negations.survive(c, inst));
+    let is_endangered =
+        |c: &Cursor<'_>, inst| orders_two(c, inst) && c.args(inst).iter().all(|&side| negated.has(side));
     c.rewrite_all_where(&is_endangered, |c, comparison| {
         c.args_mut(comparison)[1] = opaque::hide(c, c.arg(comparison, 1))?;
         Ok(Step::Keep)
     })?;
     c.update_calls()
-}
-
-fn is_integer_negation(c: &Cursor<'_>, inst: Value) -> bool {
-    c.ty(inst).is_int() && is_negation(c, inst)
-}
-
-/// Whether `inst` gives the negation of an operand, or a multiple of that.
-pub(super) fn is_negation(c: &Cursor<'_>, inst: Value) -> bool {
-    let numbers = |value: Value| (0..c.ty(value).lanes()).filter_map(move |lane| c.lane_number(value, lane));
-    match c.op(inst) {
-        Op::SNegate | Op::FNegate => true,
-        Op::ISub | Op::FSub => numbers(c.arg(inst, 0)).any(|number| number == 0.0),
-        Op::IMul | Op::SDiv | Op::FMul | Op::FDiv => {
-            c.args(inst).iter().flat_map(|&operand| numbers(operand)).any(|number| number < 0.0)
-        }
-        _ => false,
-    }
 }

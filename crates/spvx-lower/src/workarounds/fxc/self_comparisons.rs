@@ -35,7 +35,7 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
     })
 }
 
-/// A loop's own test is left out, since FXC has to recognise it.
+/// Two variables count as the same value if their last stores gave them one. A loop's own test is left out, since FXC has to recognise it.
 fn find(c: &Cursor<'_>) -> FxHashSet<Value> {
     let (mut fingerprints, mut found) = (Fingerprints::new(c), FxHashSet::default());
     for inst in c.instructions() {

@@ -10,8 +10,9 @@ use rustc_hash::FxHashSet;
 use spvx_ir::{Op, Result, Value};
 
 use super::constant_choices::{Choices, ConstantChoices};
-use super::negated_sides::is_negation;
-use super::{opaque, spread};
+use super::negations::Negations;
+use super::opaque;
+use super::spread::{Spread, has_lane};
 use crate::rewrite::{Cursor, Step};
 use crate::target::Workarounds;
 
@@ -31,17 +32,18 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
 }
 
 fn endangered_stores(c: &Cursor<'_>) -> FxHashSet<Value> {
-    let sums = spread::from(c, &|inst| is_sum(c, inst), &[Op::ConvertSToF, Op::ConvertUToF]);
-    let changes_sign = |inst| matches!(c.op(inst), Op::FAbs | Op::SAbs) || is_negation(c, inst);
-    let is_signed_sum = |inst| changes_sign(inst) && c.args(inst).iter().any(|arg| sums.contains(arg));
-    let signed = spread::from(c, &is_signed_sum, &[Op::Select, Op::SMax, Op::ConvertSToF]);
+    let converts = |inst| matches!(c.op(inst), Op::ConvertSToF | Op::ConvertUToF);
+    let (sums, negations) = (Spread::of(c, &|value| is_sum(c, value), &converts), Negations::new(c));
+    let changes_sign = |value| matches!(c.op(value), Op::FAbs | Op::SAbs) || negations.include(c, value);
+    let is_signed_sum = |value| changes_sign(value) && c.args(value).iter().any(|&arg| sums.has(arg));
+    let signed = Spread::of(c, &is_signed_sum, &|inst| converts(inst) || matches!(c.op(inst), Op::Select | Op::SMax));
     let (mut choices, mut stores) = (ConstantChoices::new(c), FxHashSet::default());
-    for &function in c.functions.iter().rev().cycle().take(2 * c.functions.len()) {
+    for function in ConstantChoices::order(c) {
         choices.begin(c, function);
         for &inst in &c.module.functions[function].body {
             if matches!(c.op(inst), Op::Store | Op::StoreLanes)
                 && choices.loops > 0
-                && signed.contains(&c.arg(inst, 1))
+                && signed.has(c.arg(inst, 1))
                 && choices.at(c, c.arg(inst, 0)).contains(Choices::CHANGING)
             {
                 stores.insert(inst);
@@ -56,7 +58,7 @@ fn endangered_stores(c: &Cursor<'_>) -> FxHashSet<Value> {
 fn is_sum(c: &Cursor<'_>, inst: Value) -> bool {
     use Op::*;
     match c.op(inst) {
-        FMul | IMul => c.args(inst).iter().any(|&factor| c.lane_number(factor, 0).map(f64::abs) == Some(2.0)),
+        FMul | IMul => c.args(inst).iter().any(|&factor| has_lane(c, factor, |lane| lane.abs() == 2.0)),
         op => matches!(op, FAdd | FSub | IAdd | ISub | FRem | Floor | Ceil | Trunc | Round | RoundEven),
     }
 }

@@ -5,31 +5,62 @@ use spvx_ir::{Op, Value};
 
 use crate::rewrite::Cursor;
 
-/// The values for which `is_source` is true, and the values and variables that may get one of them. Besides copies, the
-/// operations in `carriers` pass it on.
-pub(super) fn from(c: &Cursor<'_>, is_source: &dyn Fn(Value) -> bool, carriers: &[Op]) -> FxHashSet<Value> {
-    let (mut reached, mut returning) = (FxHashSet::default(), FxHashSet::default());
-    // Results reach callers in the first round, and arguments reach callees in the second.
-    for &function in c.functions.iter().chain(c.functions.iter().rev()) {
-        for &inst in &c.module.functions[function].body {
-            let (op, args) = (c.op(inst), c.args(inst));
-            let gets_one = args.iter().any(|&arg| reached.contains(&c.root(arg)));
-            let passes_on = op.only_moves_parts() || op == Op::Load || carriers.contains(&op);
-            match op {
-                Op::Store | Op::StoreLanes if gets_one => _ = reached.insert(c.root(args[0])),
-                Op::ReturnValue if gets_one => _ = returning.insert(function),
-                Op::Call => {
-                    for (&parameter, &arg) in c.module.functions[c.callee(inst)].parameters.iter().zip(args) {
-                        if reached.contains(&c.root(arg)) || (c.is_pointer(arg) && reached.contains(&parameter)) {
-                            reached.extend([parameter, c.root(arg)]);
+/// Each round follows a value one step further against the order of the code: into a callee, or round a loop.
+const MAX_ROUNDS: usize = 8;
+
+/// The values and the variables that may hold a value of one kind.
+pub(super) struct Spread(FxHashSet<Value>);
+
+impl Spread {
+    /// `is_source` tells the instructions and the constants that are of the kind. A copy passes one on from an operand, and
+    /// so does each instruction for which `passes_on` is true.
+    pub fn of(c: &Cursor<'_>, is_source: &dyn Fn(Value) -> bool, passes_on: &dyn Fn(Value) -> bool) -> Self {
+        let constants = c.instructions().flat_map(|inst| c.args(inst)).copied().filter(|&arg| c.is_unplaced(arg));
+        let mut reached: FxHashSet<_> = constants.chain(c.instructions()).filter(|&value| is_source(value)).collect();
+        let mut returning = FxHashSet::default();
+        for _ in 0..if reached.is_empty() { 0 } else { MAX_ROUNDS } {
+            let known = reached.len() + returning.len();
+            for &function in &c.functions {
+                for &inst in &c.module.functions[function].body {
+                    let (op, args) = (c.op(inst), c.args(inst));
+                    let is_reached = |&arg: &Value| reached.contains(&c.root(arg));
+                    match op {
+                        Op::Store | Op::StoreLanes if is_reached(&args[1]) => _ = reached.insert(c.root(args[0])),
+                        Op::ReturnValue if is_reached(&args[0]) => _ = returning.insert(function),
+                        Op::Call => {
+                            pass_arguments(c, inst, &mut reached);
+                            reached.extend(returning.contains(&c.callee(inst)).then_some(inst));
                         }
+                        _ if (op.only_moves_parts() || op == Op::Load || passes_on(inst))
+                            && args.iter().any(is_reached) =>
+                        {
+                            reached.insert(inst);
+                        }
+                        _ => {}
                     }
-                    reached.extend(returning.contains(&c.callee(inst)).then_some(inst));
                 }
-                _ if is_source(inst) || (gets_one && passes_on) => _ = reached.insert(inst),
-                _ => {}
+            }
+            if reached.len() + returning.len() == known {
+                break;
             }
         }
+        Self(reached)
     }
-    reached
+
+    pub fn has(&self, value: Value) -> bool {
+        self.0.contains(&value)
+    }
+}
+
+fn pass_arguments(c: &Cursor<'_>, call: Value, reached: &mut FxHashSet<Value>) {
+    for (&parameter, &arg) in c.module.functions[c.callee(call)].parameters.iter().zip(c.args(call)) {
+        if reached.contains(&c.root(arg)) || (c.is_pointer(arg) && reached.contains(&parameter)) {
+            reached.extend([parameter, c.root(arg)]);
+        }
+    }
+}
+
+/// Whether `value` is a constant with a lane for which `holds` is true.
+pub(super) fn has_lane(c: &Cursor<'_>, value: Value, holds: impl Fn(f64) -> bool) -> bool {
+    c.op(value).is_constant() && (0..c.ty(value).lanes()).filter_map(|lane| c.lane_number(value, lane)).any(holds)
 }
