@@ -1,7 +1,7 @@
 //! SPIR-V has two ways to discard a fragment. `Kill` ends the invocation, and a demotion lets it run on as a helper
 //! lane. A target's `discard` is one of the two, or may be either. This pass builds the kind that the module needs from
-//! the kind that the target has. FXC fails on a `discard` in a loop, or in a function that a switch calls, so there a flag
-//! defers it to the shader's end.
+//! the kind that the target has. FXC fails on a `discard` in a loop or a switch, so there a flag defers it to the
+//! shader's end.
 //!
 //! ```text
 //! before:  if (c) discard;  while (..) { .. }
@@ -28,19 +28,19 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     Ok(())
 }
 
-/// Whether something discards in a loop, or a call does in a switch.
+/// Whether something discards in a construct other than an `If`. A switch or a `Once` may be written as a loop.
 fn has_fragile_discard(c: &Cursor<'_>, of_entry: Behaviour) -> bool {
     let discards = Behaviour::KILLS | Behaviour::DEMOTES;
-    let mut open = Vec::new();
+    let mut is_fragile = Vec::new();
     of_entry.intersects(discards)
         && c.instructions().any(|inst| {
-            let (op, (in_loop, in_switch)) = (c.op(inst), open.last().copied().unwrap_or_default());
+            let (op, is_inside) = (c.op(inst), is_fragile.last() == Some(&true));
             if op.opens_construct() {
-                open.push((in_loop || op == Op::Loop, in_switch || op == Op::Switch));
+                is_fragile.push(is_inside || op != Op::If);
             } else if op == Op::End {
-                open.pop();
+                is_fragile.pop();
             }
-            (in_loop || (in_switch && op == Op::Call)) && c.calls.of_instruction(c, inst).intersects(discards)
+            is_inside && c.calls.of_instruction(c, inst).intersects(discards)
         })
 }
 

@@ -60,7 +60,7 @@ flags! {
         /// `frac` of a range that ends on a whole number is taken never to be 0. Test: `pass-fractions.frag`.
         FXC_FRACTION_RANGE,
         /// A `discard` in a loop is rejected after a call of a function with a result (X3507, "invalid access of unbound
-        /// variable"), and so is one in such a function that a switch calls. Test: `fxc-discards-after-call-in-loop.frag`.
+        /// variable"), and so is one in a switch. Test: `fxc-discards-after-call-in-loop.frag`.
         FXC_NESTED_DISCARDS,
 
         // FXC, from shader model 4

@@ -26,11 +26,16 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     // A run-time index that becomes a search hides nothing.
     let cure = if c.can(Capabilities::GENERAL_LOOPS) { repeat_element } else { negate_twice };
     let (mut by_source, mut first_copies) = (first_copies(c), FxHashSet::default());
+    let mut targets = FxHashMap::<Value, Vec<Value>>::default();
+    for store in c.instructions().filter(|&inst| c.op(inst) == Op::Store && is_whole_load(c, c.arg(inst, 1))) {
+        targets.entry(c.arg(store, 1)).or_default().push(c.root(c.arg(store, 0)));
+    }
     while let Some(source) = indexed.pop() {
         for copy in by_source.remove(&source).unwrap_or_default() {
             first_copies.insert(copy);
-            // The cure indexes the target.
-            indexed.extend((c.op(copy) == Op::Store).then(|| c.root(c.arg(copy, 0))));
+            // The cure indexes the copy, which exposes every variable that gets it.
+            let load = if c.op(copy) == Op::Store { c.arg(copy, 1) } else { copy };
+            indexed.extend(targets.remove(&load).unwrap_or_default());
         }
     }
     c.rewrite_all_where(&|_, inst| first_copies.contains(&inst), |c, inst| {
@@ -64,7 +69,9 @@ fn first_copies(c: &Cursor<'_>) -> FxHashMap<Value, Vec<Value>> {
             loads.insert(inst, (position, outermost_loop.unwrap_or(position)));
         }
         last_call = if op == Op::Call { position } else { last_call };
-        for &arg in c.args(inst) {
+        // Mesa reads single numbers and vectors right, and a cure would only expose them.
+        let takes_leaf = op == Op::CompositeExtract && !has_elements(c, c.ty(inst));
+        for &arg in c.args(inst).iter().filter(|_| !takes_leaf) {
             if let Some(&(loaded, _)) = loads.get(&arg) {
                 let source = c.root(c.arg(arg, 0));
                 // A global can change while a callee or a caller still has the copy.
