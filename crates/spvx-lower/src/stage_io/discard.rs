@@ -28,19 +28,21 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     Ok(())
 }
 
-/// Whether something discards in a construct other than an `If`. A switch or a `Once` may be written as a loop.
+/// Whether something discards in a construct other than an `If`. A switch or a `Once` may be written as a loop,
+/// and so may a whole function that returns from two such constructs at once.
 fn has_fragile_discard(c: &Cursor<'_>, of_entry: Behaviour) -> bool {
     let discards = Behaviour::KILLS | Behaviour::DEMOTES;
-    let mut is_fragile = Vec::new();
+    let mut depths = Vec::new();
     of_entry.intersects(discards)
         && c.instructions().any(|inst| {
-            let (op, is_inside) = (c.op(inst), is_fragile.last() == Some(&true));
+            let (op, depth) = (c.op(inst), depths.last().copied().unwrap_or(0));
             if op.opens_construct() {
-                is_fragile.push(is_inside || op != Op::If);
+                depths.push(depth + u32::from(op != Op::If));
             } else if op == Op::End {
-                is_fragile.pop();
+                depths.pop();
             }
-            is_inside && c.calls.of_instruction(c, inst).intersects(discards)
+            (depth > 0 && c.calls.of_instruction(c, inst).intersects(discards))
+                || (depth > 1 && matches!(op, Op::Return | Op::ReturnValue))
         })
 }
 
