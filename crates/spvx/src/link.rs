@@ -63,7 +63,16 @@ impl Program {
 /// If the stages make no pipeline, if one reads an input that the one before it does not feed, if the binding map does
 /// not suit the program, or if a stage cannot be translated.
 pub fn link<'m>(stages: impl IntoIterator<Item = EntryPoint<'m>>, options: &Options) -> Result<Program, Error> {
-    let stages: Vec<_> = stages.into_iter().collect();
+    // Each stage gets a copy of its module. Two of one kind are already an error, so any after those need none.
+    let mut chosen = Vec::<EntryPoint<'_>>::new();
+    for entry in stages {
+        let is_second = chosen.iter().any(|other| other.stage() == entry.stage());
+        chosen.push(entry);
+        if is_second {
+            break;
+        }
+    }
+    let stages = chosen;
     // A resource that only dead code uses stays in the manifest, unless the target has no place for it.
     let attempt = |options: &Options| {
         link_all(&stages, options, Plan::default())

@@ -11,7 +11,7 @@ use spvx_stress::{memory_allowance, read_modules, shapes};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Comma-separated: targets, cross, link, check, reflect, inspect, repair, entry-points, bindings, rules, edit or variant
+    /// Comma-separated: targets, cross, link, link-all, check, reflect, inspect, repair, entry-points, bindings, rules, edit or variant
     /// [default: glsl450, hlsl60, and what the shape is made to strain]
     #[arg(long, value_delimiter = ',')]
     work: Vec<String>,
@@ -97,6 +97,7 @@ pub fn perform(work: &str, bytes: &[u8]) -> Result<(), spvx::Error> {
             let link = |target| spvx::link(module.entry_points().take(1), &options(target)).map(drop);
             link("hlsl60").and(link("glsl330"))
         }
+        "link-all" => spvx::link(module()?.entry_points(), &options("hlsl60")).map(drop),
         "check" => module()?.check(&options("hlsl50")).map(drop),
         "repair" => spvx::repair(bytes, &spvx::RepairOptions::new().with_reorder(true)).map(drop),
         "cross" => spvx::translate(bytes, &options("glsl450").with_cross_option(CrossOption::Interface)).map(read),

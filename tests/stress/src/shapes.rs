@@ -190,7 +190,7 @@ shapes! {
         code: each(n, "OpStore %output %x\n"),
         ..Parts::default()
     },
-    "kernels" for "entry-points" => |n| Parts {
+    "kernels" for "entry-points" "link-all" => |n| Parts {
         entry_points: each(n, "OpEntryPoint Fragment %f# \"e#\" %input %output\n") + &each(n, "OpExecutionMode %f# OriginUpperLeft\n"),
         functions: each(n, "%f# = OpFunction %void 0 %procedure\n%b# = OpLabel\n%v# = OpLoad %float %input\nOpStore %output %v#\nOpReturn\nOpFunctionEnd\n"),
         ..Parts::default()

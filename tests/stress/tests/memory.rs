@@ -35,4 +35,11 @@ fn memory_stays_in_proportion_to_the_module() {
         let bytes = shapes::module(shape, 15_000);
         assert!(peak(&bytes, target) <= memory_allowance(bytes.len()), "{shape} on {target}");
     }
+
+    let bytes = shapes::module("kernels", 1500);
+    MEMORY.reset_peak_memory();
+    let module = spvx::Module::parse(&bytes).unwrap();
+    let error = spvx::link(module.entry_points(), &Options::new("hlsl60".parse().unwrap())).unwrap_err();
+    assert!(error.to_string().contains("two fragment shaders"), "{error}");
+    assert!(MEMORY.get_peak_memory() <= memory_allowance(bytes.len()), "linking all the entry points");
 }
