@@ -111,7 +111,7 @@ const OF_FXC_FROM_MODEL_4: Workarounds = Workarounds::of(&[
     Workarounds::FXC_LOAD_ORDER,
     Workarounds::FXC_LOST_ZEROS,
     Workarounds::FXC_NEGATED_SIDES,
-    Workarounds::FXC_LONE_BITS,
+    Workarounds::FXC_SHIFTED_MASKS,
     Workarounds::FXC_FOUND_ELEMENTS,
     Workarounds::FXC_OVERWRITES,
     Workarounds::FXC_STORE_RUNS,

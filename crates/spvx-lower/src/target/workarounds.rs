@@ -99,8 +99,8 @@ flags! {
         FXC_LOST_ZEROS,
         /// `-a < -b` becomes `a < b` for integers. Test: `pass-negated-sides.comp`.
         FXC_NEGATED_SIDES,
-        /// `(x & 9) / 4` becomes 2. Test: `pass-lone-bits.comp`.
-        FXC_LONE_BITS,
+        /// `(x & 9) / 4` becomes 2, and `(x & ((1 << n) - 1)) >> 2` keeps `n` bits. Test: `pass-shifted-masks.comp`.
+        FXC_SHIFTED_MASKS,
         /// An element that a loop copies before its first exit comes from the first trip. Test:
         /// `pass-found-elements.comp`.
         FXC_FOUND_ELEMENTS,

@@ -72,7 +72,7 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
     c.pass("self-comparisons", fxc::self_comparisons::run)?;
     c.pass("comparisons", fxc::comparisons::run)?;
     c.pass("negated-sides", fxc::negated_sides::run)?;
-    c.pass("lone-bits", fxc::lone_bits::run)?;
+    c.pass("shifted-masks", fxc::shifted_masks::run)?;
     c.pass("found-elements", fxc::found_elements::run)?;
     c.pass("lost-zeros", fxc::lost_zeros::run)?;
     c.pass("booleans", fxc::booleans::run)?;

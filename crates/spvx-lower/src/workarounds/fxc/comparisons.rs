@@ -4,8 +4,8 @@
 //!   loop's condition itself. Tests: `negated-comparison-with-nan.comp` and `loop-condition-with-nan-limit.frag`.
 //! - It treats `a >= b` and `a > b` as the same test where they meet, and `a >= a && a < b` as true. Tests:
 //!   `nested-boolean-selects.comp` and `lane-compared-with-itself.comp`.
-//! - It merges a signed and an unsigned comparison of one number. If they share both operands, it may do so in spite of
-//!   `== false`, so the signed one becomes unsigned. Tests: `fxc-mixes-signed-and-unsigned-tests.comp` and
+//! - It merges a signed and an unsigned comparison of one number, or of a number and a selection that keeps it. It may
+//!   do so in spite of `== false`, so the signed one becomes unsigned. Tests: `fxc-mixes-signed-and-unsigned-tests.comp` and
 //!   `fxc-mixes-opposed-signs-in-selects.comp`. A `!` undoes the cure, so that becomes `== false` too. Test:
 //!   `fxc-mixes-signs-under-negation.comp`.
 //!
@@ -14,6 +14,7 @@
 //! after:   (a < b) == false
 //! ```
 
+use arrayvec::ArrayVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 use spvx_ir::{Flags, Op, Result, Value};
 
@@ -103,8 +104,14 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
 /// Flipping the sign bits keeps the order of two signed numbers among the unsigned ones.
 fn make_unsigned(c: &mut Cursor<'_>, comparison: Value) {
     let sides = [0, 1].map(|side| {
-        let unsigned = c.with_sign(c.arg(comparison, side), false);
-        let sign = c.splat_bits(c.ty(unsigned), 1 << (c.ty(unsigned).bits() - 1));
+        let side = c.arg(comparison, side);
+        let (ty, sign) = (c.ty(side).with_sign(false), 1 << (c.ty(side).bits() - 1));
+        if let Some(bits) = c.common_bits(side) {
+            return c.splat_bits(ty, bits ^ sign);
+        }
+        let was_unsigned = c.op(side) == Op::Bitcast && c.ty(c.arg(side, 0)) == ty;
+        let unsigned = if was_unsigned { c.arg(side, 0) } else { c.bitcast(side, ty) };
+        let sign = c.splat_bits(ty, sign);
         c.binary(Op::BitwiseXor, unsigned, sign)
     });
     let op = match c.op(comparison) {
@@ -155,7 +162,7 @@ struct Suspects {
     /// The comparisons of a number with itself, those whose operands another comparison has in the opposite order, and the
     /// signed ones of a number that an unsigned one tests too.
     rivals: FxHashSet<Value>,
-    /// The signed ones among them that share two run-time operands with an unsigned one.
+    /// Those signed ones, if the target can make them unsigned.
     twins: FxHashSet<Value>,
 }
 
@@ -173,6 +180,12 @@ fn suspects(c: &Cursor<'_>) -> Suspects {
     let mut fingerprints = Fingerprints::new(c);
     let mut by_operands = FxHashMap::<(u64, u64), Vec<Value>>::default();
     let (mut signed, mut unsigned) = (Vec::new(), FxHashSet::default());
+    // A key is the fingerprint of a number, and that of what it is compared with, unless that is a constant.
+    let mut note = |less_than, test, keys: ArrayVec<(u64, Option<u64>), 4>| match less_than {
+        Op::SLessThan => signed.extend(keys.into_iter().map(|key| (key, test))),
+        Op::ULessThan => unsigned.extend(keys),
+        _ => {}
+    };
     for inst in c.instructions() {
         if let Some(Order { lesser, greater, less_than, .. }) = order(c, inst).filter(|_| !is_left_out(inst)) {
             for lane in (0..c.ty(inst).lanes()).filter(|lane| used.get(&inst).is_some_and(|mask| mask >> lane & 1 == 1))
@@ -183,23 +196,31 @@ fn suspects(c: &Cursor<'_>) -> Suspects {
                 let sides = [(lesser, operands.0, operands.1), (greater, operands.1, operands.0)].into_iter();
                 let sides = sides.filter(|&(side, ..)| !c.op(side).is_constant());
                 let keys = sides.map(|(_, own, other)| (own, (other & CONSTANT == 0).then_some(other)));
-                match less_than {
-                    Op::SLessThan => signed.extend(keys.map(|key| (key, inst))),
-                    Op::ULessThan => unsigned.extend(keys),
-                    _ => {}
-                }
+                note(less_than, inst, keys.collect());
             }
         }
         fingerprints.record(c, inst);
+        // FXC moves a comparison of a selection into its arms, where it meets the selection's own test.
+        if let (Op::Select, &[test, first, second]) = (c.op(inst), c.args(inst))
+            && let Some(Order { lesser, greater, less_than, .. }) = order(c, test).filter(|_| !is_left_out(test))
+        {
+            let of = |value, lane| fingerprints.of(c, value, lane);
+            let keeps_tested = |&lane: &u32| {
+                let mut kept = [first, second].into_iter().map(|arm| of(arm, lane)).filter(|arm| arm & CONSTANT == 0);
+                kept.any(|arm| arm == of(lesser, lane) || arm == of(greater, lane))
+            };
+            let keys = (0..c.ty(inst).lanes()).filter(keeps_tested).map(|lane| (of(inst, lane), None));
+            note(less_than, test, keys.collect());
+        }
     }
     let has_rival = |(lesser, greater): (u64, u64)| by_operands.contains_key(&(greater, lesser));
     let opposed = by_operands.iter().filter(|&(&operands, _)| has_rival(operands)).flat_map(|(_, all)| all).copied();
     signed.retain(|(key, _)| unsigned.contains(key));
-    // Shader model 3 has neither unsigned numbers nor bits.
-    let is_twin = |(_, other): (u64, Option<u64>)| other.is_some() && c.can(Capabilities::TRUE_INTEGERS);
+    let mixed = signed.iter().map(|&(_, inst)| inst);
     Suspects {
-        rivals: opposed.chain(signed.iter().map(|&(_, inst)| inst)).collect(),
-        twins: signed.iter().filter(|&&(key, _)| is_twin(key)).map(|&(_, inst)| inst).collect(),
+        rivals: opposed.chain(mixed.clone()).collect(),
+        // Shader model 3 has neither unsigned numbers nor bits.
+        twins: mixed.filter(|_| c.can(Capabilities::TRUE_INTEGERS)).collect(),
     }
 }
 

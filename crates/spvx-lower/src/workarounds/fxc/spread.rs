@@ -25,7 +25,10 @@ impl Spread {
                     let (op, args) = (c.op(inst), c.args(inst));
                     let is_reached = |&arg: &Value| reached.contains(&c.root(arg));
                     match op {
-                        Op::Store | Op::StoreLanes if is_reached(&args[1]) => _ = reached.insert(c.root(args[0])),
+                        // FXC follows no value through a buffer.
+                        Op::Store | Op::StoreLanes if is_reached(&args[1]) && c.op(args[0]) != Op::Words => {
+                            _ = reached.insert(c.root(args[0]))
+                        }
                         Op::ReturnValue if is_reached(&args[0]) => _ = returning.insert(function),
                         Op::Call => {
                             pass_arguments(c, inst, &mut reached);

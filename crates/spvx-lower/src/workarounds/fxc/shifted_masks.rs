@@ -1,5 +1,7 @@
-//! FXC tracks which bits of a number may be set. If a shift or a division leaves only the highest of them, and drops lower
-//! ones, FXC takes that bit to be set: `(x & 9) / 4` becomes 2. Test: `pass-lone-bits.comp`.
+//! FXC goes wrong in two ways where a masked number is shifted right or divided. Test: `pass-shifted-masks.comp`.
+//!
+//! - If only the highest bit of the mask is left, FXC takes that bit to be set: `(x & 9) / 4` becomes 2.
+//! - If the mask is `(1 << n) - 1`, FXC shifts first, and so keeps `n` bits.
 //!
 //! ```text
 //! before:  flags = x & 9;  y = flags >> 2;
@@ -16,12 +18,21 @@ use crate::target::Workarounds;
 const DROP_BITS: [Op; 4] = [Op::ShiftRightLogical, Op::ShiftRightArithmetic, Op::UDiv, Op::SDiv];
 
 pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
-    if !c.avoids(Workarounds::FXC_LONE_BITS) || !c.ops.contains_any(&DROP_BITS) {
+    if !c.avoids(Workarounds::FXC_SHIFTED_MASKS) || !c.ops.contains_any(&DROP_BITS) {
         return Ok(());
     }
-    let masks = Spread::of(c, &|value| c.ty(value).is_int() && has_lane(c, value, has_lone_top_bit), &|_| false);
-    let applies_mask =
-        |value| matches!(c.op(value), Op::BitwiseAnd | Op::Select) && c.args(value).iter().any(|&arg| masks.has(arg));
+    let powers =
+        Spread::of(c, &|value| c.op(value) == Op::ShiftLeftLogical && !c.op(c.arg(value, 1)).is_constant(), &|_| false);
+    let is_lone = |value| c.ty(value).is_int() && has_lane(c, value, has_lone_top_bit);
+    let is_mask = |value| match c.op(value) {
+        Op::ISub | Op::IAdd => powers.has(c.arg(value, 0)) && has_lane(c, c.arg(value, 1), is_one_or_all_ones),
+        _ => is_lone(value),
+    };
+    let masks = Spread::of(c, &is_mask, &|inst| c.op(inst) == Op::Select);
+    let applies_mask = |value| match c.op(value) {
+        Op::BitwiseAnd => c.args(value).iter().any(|&arg| masks.has(arg)),
+        op => op == Op::Select && c.args(value).iter().any(|&arm| is_lone(arm)),
+    };
     let keeps_gaps = |inst| {
         matches!(c.op(inst), Op::BitwiseAnd | Op::Select | Op::ShiftLeftLogical) || DROP_BITS.contains(&c.op(inst))
     };
@@ -39,4 +50,8 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
 fn has_lone_top_bit(number: f64) -> bool {
     let bits = number as i64 as u32;
     bits.count_ones() > 1 && (bits << bits.leading_zeros()) >> 29 == 0b100
+}
+
+fn is_one_or_all_ones(number: f64) -> bool {
+    (number as i64 as i32).unsigned_abs() == 1
 }

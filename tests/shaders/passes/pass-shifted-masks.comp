@@ -1,9 +1,9 @@
-// FXC takes each of these results to be a constant.
+// FXC takes the first four results to be constants, and keeps too many bits in the others.
 // @targets hlsl50
 // @with bytecode hlsl50:
 #version 450
 layout(local_size_x = 16) in;
-layout(binding = 0) buffer Results { ivec4 results[16]; };
+layout(binding = 0) buffer Results { ivec4 results[16], fields[16]; };
 
 uint high_part(uint flags) { return flags / 256u; }
 
@@ -11,4 +11,7 @@ void main() {
     uint id = gl_LocalInvocationIndex * 2731u;
     ivec2 pair = ivec2(id, id >> 1) & 9;
     results[gl_LocalInvocationIndex] = ivec4((id & 9u) / 4u, (pair.y >> 2) + pair.x, high_part(id & 0x8001u), (id > 5000u ? 17u : 0u) / 4u);
+    int count = int(gl_LocalInvocationIndex);
+    uint low = id & ((1u << count) - 1u);
+    fields[count] = ivec4(low >> 2, low / 8u, low >> (id & 3u), bitfieldExtract(id, 3, count) >> 2);
 }
