@@ -1,6 +1,6 @@
 // Once optimised, only `front` is indexed at run time. Mesa takes a stale copy of `back` all the same.
 // @targets glsl330 glsl450
-// @optimize
+// @passes -O
 #version 450
 layout(location = 0) in vec4 v;
 layout(location = 0) out vec4 o;

@@ -35,14 +35,15 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
     })
 }
 
-/// Two variables count as the same value if their last stores gave them one. A loop's own test is left out, since FXC has to recognise it.
+/// Two variables count as the same value if their last stores gave them one. Any two booleans do, since FXC finds even the
+/// results of different calls to be equal. A loop's own test is left out, since FXC has to recognise it.
 fn find(c: &Cursor<'_>) -> FxHashSet<Value> {
     let (mut fingerprints, mut found) = (Fingerprints::new(c), FxHashSet::default());
     for inst in c.instructions() {
         if matches!(c.op(inst), Op::LogicalEqual | Op::LogicalNotEqual) || order(c, inst).is_some() {
             let is_own = |lane| {
                 let [left, right] = [0, 1].map(|side| fingerprints.of(c, c.arg(inst, side), lane));
-                left == right
+                left == right || c.ty(c.arg(inst, 0)).is_bool()
             };
             let has_constant = c.args(inst).iter().any(|&side| c.op(side).is_constant());
             found.extend((!has_constant && (0..c.ty(inst).lanes()).any(is_own)).then_some(inst));
