@@ -16,6 +16,9 @@ use super::spread::{Spread, has_lane};
 use crate::rewrite::{Cursor, Step};
 use crate::target::Workarounds;
 
+/// FXC drops these where the ranges that it finds show which operand they give.
+const CHOICES: [Op; 7] = [Op::Select, Op::SMin, Op::SMax, Op::SClamp, Op::FMin, Op::FMax, Op::FClamp];
+
 pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
     if !c.avoids(Workarounds::FXC_SIGNED_SUMS) || !c.ops.contains(Op::Loop) {
         return Ok(());
@@ -36,7 +39,7 @@ fn endangered_stores(c: &Cursor<'_>) -> FxHashSet<Value> {
     let (sums, negations) = (Spread::of(c, &|value| is_sum(c, value), &converts), Negations::new(c));
     let changes_sign = |value| matches!(c.op(value), Op::FAbs | Op::SAbs) || negations.include(c, value);
     let is_signed_sum = |value| changes_sign(value) && c.args(value).iter().any(|&arg| sums.has(arg));
-    let signed = Spread::of(c, &is_signed_sum, &|inst| converts(inst) || matches!(c.op(inst), Op::Select | Op::SMax));
+    let signed = Spread::of(c, &is_signed_sum, &|inst| converts(inst) || CHOICES.contains(&c.op(inst)));
     let (mut choices, mut stores) = (ConstantChoices::new(c), FxHashSet::default());
     for function in ConstantChoices::order(c) {
         choices.begin(c, function);
