@@ -7,7 +7,7 @@
 //!
 //! ```text
 //! before:  if (c) return;  o = v;
-//! after:   if (c) skip = 1;  if (skip < 0) { o = v; }
+//! after:   if (c) skip = 1;  if (skip < 1) { o = v; }
 //! ```
 
 use smallvec::SmallVec;
@@ -29,7 +29,7 @@ struct Region {
     /// reached.
     jumps: SmallVec<[u32; 4]>,
     earlier_jumps: SmallVec<[u32; 4]>,
-    /// Whether the next instruction needs a new `if (skip < 0)`. `is_guarded` says that such a guard is open.
+    /// Whether the next instruction needs a new `if (skip < 1)`. `is_guarded` says that such a guard is open.
     needs_guard: bool,
     is_guarded: bool,
     /// The counters of the nested loops that are written for this loop.
@@ -135,8 +135,9 @@ impl Predicator<'_> {
             // Guards follow each other and do not nest, since `if` nests only 24 deep.
             self.close_guard(c);
             // FXC would take `skip == -1` for a negation, and get it wrong. Test: `fxc-merges-equal-guards.frag`.
+            // It may crash on `skip < 0`.
             let skip = c.load(self.skip);
-            let runs = c.compare(Op::SLessThan, skip, 0);
+            let runs = c.compare(Op::SLessThan, skip, 1);
             c[runs].flags |= Flags::SETTLED;
             c.open(Op::If, &[runs]);
             (self.region().needs_guard, self.region().is_guarded) = (false, true);
