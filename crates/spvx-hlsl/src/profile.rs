@@ -99,6 +99,7 @@ const OF_FXC: Workarounds = Workarounds::of(&[
     Workarounds::FXC_DYNAMIC_LOADS,
     Workarounds::FXC_NARROW_ATTRIBUTES,
     Workarounds::FXC_COMPARISONS,
+    Workarounds::FXC_SELF_COMPARISONS,
     Workarounds::FXC_NEGATIVE_ZERO,
     Workarounds::FXC_SELECT_IN_LENGTH,
     Workarounds::FXC_UNWRITTEN_SHARED_MEMORY,
@@ -136,7 +137,6 @@ const OF_FXC_IN_MODEL_3: Workarounds = Workarounds::of(&[
     Workarounds::FXC_NO_NAN,
     Workarounds::FXC_NEGATED_CONDITIONS,
     Workarounds::FXC_SATURATED_FRACTION,
-    Workarounds::FXC_SELF_COMPARISONS,
     Workarounds::FXC_SIGNED_SUMS,
 ]);
 

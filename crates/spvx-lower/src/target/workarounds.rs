@@ -122,7 +122,7 @@ flags! {
         FXC_NEGATED_CONDITIONS,
         /// `min(frac(x), 1)` is rejected (X5912). Test: `pass-fractions.frag`.
         FXC_SATURATED_FRACTION,
-        /// A comparison of a value with itself makes the condition around it constant. Test:
+        /// A comparison of a value with itself makes the condition around it constant, or crashes FXC. Test:
         /// `pass-self-comparisons.frag`.
         FXC_SELF_COMPARISONS,
         /// A loop that may give a variable a negated or an absolute sum crashes FXC. Test: `pass-signed-sums.frag`.

@@ -24,7 +24,7 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
         return Ok(());
     }
     // A run-time index that becomes a search hides nothing.
-    let cure = if c.can(Capabilities::GENERAL_LOOPS) { repeat_element } else { negate_twice };
+    let cure = if c.can(Capabilities::GENERAL_LOOPS) { repeat_element } else { recompute };
     let (mut by_source, mut first_copies) = (first_copies(c), FxHashSet::default());
     let mut targets = FxHashMap::<Value, Vec<Value>>::default();
     for store in c.instructions().filter(|&inst| c.op(inst) == Op::Store && is_whole_load(c, c.arg(inst, 1))) {
@@ -172,25 +172,27 @@ fn first_scalar(c: &mut Cursor<'_>, pointer: Value) -> Option<Value> {
     })
 }
 
-/// Copies each number again, through an operation. Test: `array-built-from-copied-structs.frag`.
-fn negate_twice(c: &mut Cursor<'_>, target: Value, source: Value) -> Result<()> {
+/// Copies each number again, as `max(x, x - 1)`, which Mesa does not fold. Tests: `array-built-from-copied-structs.frag` and
+/// `mesa-folds-recomputed-copy.frag`.
+fn recompute(c: &mut Cursor<'_>, target: Value, source: Value) -> Result<()> {
     let ty = c.pointee(source);
     if ty.is_scalar() || ty.is_vector() {
-        let op = match () {
-            _ if ty.is_bool() => Op::LogicalNot,
-            _ if ty.is_float() => Op::FNegate,
-            _ if ty.is_signed() => Op::SNegate,
-            // A negative number is outside the range of an unsigned one on such a target.
-            _ => return Ok(()),
-        };
         let value = c.load(source);
-        let negated = c.unary(op, value);
-        let same = c.unary(op, negated);
+        let same = if ty.is_bool() {
+            let negated = c.unary(Op::LogicalNot, value);
+            c.unary(Op::LogicalNot, negated)
+        } else {
+            // Such a target keeps unsigned numbers in signed ones.
+            let signed = if ty.is_int() { c.bitcast(value, ty.with_sign(true)) } else { value };
+            let less = c.binary(if ty.is_float() { Op::FSub } else { Op::ISub }, signed, 1.0);
+            let greater = c.binary(if ty.is_float() { Op::FMax } else { Op::SMax }, signed, less);
+            c.bitcast(greater, ty)
+        };
         c.store(target, same);
         return Ok(());
     }
     c.each_index_backwards(ty, &|c, index| {
         let (target, source) = (c.chain(target, &[index]), c.chain(source, &[index]));
-        negate_twice(c, target, source)
+        recompute(c, target, source)
     })
 }

@@ -13,7 +13,7 @@ pub(super) struct Spread(FxHashSet<Value>);
 
 impl Spread {
     /// `is_source` tells the instructions and the constants that are of the kind. A copy passes one on from an operand, and
-    /// so does each instruction for which `passes_on` is true.
+    /// so does each instruction for which `passes_on` is true, but never from a divisor or the amount of a shift.
     pub fn of(c: &Cursor<'_>, is_source: &dyn Fn(Value) -> bool, passes_on: &dyn Fn(Value) -> bool) -> Self {
         let constants = c.instructions().flat_map(|inst| c.args(inst)).copied().filter(|&arg| c.is_unplaced(arg));
         let mut reached: FxHashSet<_> = constants.chain(c.instructions()).filter(|&value| is_source(value)).collect();
@@ -35,7 +35,7 @@ impl Spread {
                             reached.extend(returning.contains(&c.callee(inst)).then_some(inst));
                         }
                         _ if (op.only_moves_parts() || op == Op::Load || passes_on(inst))
-                            && args.iter().any(is_reached) =>
+                            && args.iter().take(if scales(op) { 1 } else { args.len() }).any(is_reached) =>
                         {
                             reached.insert(inst);
                         }
@@ -53,6 +53,10 @@ impl Spread {
     pub fn has(&self, value: Value) -> bool {
         self.0.contains(&value)
     }
+}
+
+fn scales(op: Op) -> bool {
+    matches!(op, Op::ShiftLeftLogical | Op::ShiftRightLogical | Op::ShiftRightArithmetic | Op::UDiv | Op::SDiv)
 }
 
 fn pass_arguments(c: &Cursor<'_>, call: Value, reached: &mut FxHashSet<Value>) {
