@@ -9,8 +9,8 @@
 //! after:   sampler2D picture;  texture(picture, uv)
 //! ```
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashMap;
 use spirv::{Dim, StorageClass};
 use spvx_analysis::samplers::{self, Pair, Pairs, Purpose, Sampler};
 use spvx_ir::{
@@ -42,21 +42,24 @@ struct Variant {
     compares: bool,
 }
 
-/// What has been declared for one variable so far: its first image, its first image without comparison, and whether it
-/// has a sampler.
-#[derive(Clone, Copy, Default)]
-struct Firsts {
-    image: Option<Variant>,
+/// A resource of the module that is an image or a sampler, and what has been declared for it so far.
+#[derive(Clone, Copy)]
+struct Original {
+    resource: Resource,
+    /// Its type in the module.
+    ty: Type,
+    first_image: Option<(Variant, Value)>,
+    first_sampler: Option<(Variant, Value)>,
+    /// Its first image without comparison.
     plain_image: Option<Variant>,
-    has_sampler: bool,
 }
 
 struct Handles {
-    /// The resources of the module that are images or samplers, with their types as they were.
-    originals: IndexMap<Value, (Resource, Type), FxBuildHasher>,
-    variants: rustc_hash::FxHashMap<Variant, Value>,
-    /// One entry for each of `originals`, in the same order.
-    firsts: smallvec::SmallVec<[Firsts; 8]>,
+    originals: Vec<Original>,
+    /// For each variable's number, its position in `originals`. With thousands of textures, a hash map misses the cache.
+    positions: SecondaryMap<Value, Option<u32>>,
+    /// The declarations after an original's first image and its first sampler.
+    further: FxHashMap<Variant, Value>,
     /// The sampler that an option adds, for images that are used without one.
     dummy: Option<Value>,
     /// The names of the first `named` resources of the interface. They are gathered only if a naming asks.
@@ -69,22 +72,25 @@ pub(super) fn run(c: &mut Cursor<'_>, pairs: &Pairs) -> Result<()> {
         return Ok(());
     }
     let mut handles = Handles {
-        originals: IndexMap::with_capacity_and_hasher(c.interface.resources.len(), FxBuildHasher),
-        variants: Default::default(),
-        firsts: Default::default(),
+        originals: Vec::with_capacity(c.interface.resources.len()),
+        positions: SecondaryMap::new(),
+        further: FxHashMap::default(),
         dummy: None,
         names: TakenNames::default(),
         named: 0,
     };
     let module = &*c.module;
+    handles
+        .positions
+        .resize(c.interface.resources.iter().map(|own| own.variable.as_u32() as usize + 1).max().unwrap_or(0));
     c.interface.resources.retain(|resource| {
         let ty = module.pointee(resource.variable);
         let is_handle = module.types.traits(ty).contains(Traits::HANDLE);
-        handles.originals.extend(is_handle.then_some((resource.variable, (*resource, ty))));
+        if is_handle {
+            handles.add(*resource, ty);
+        }
         !is_handle
     });
-    handles.firsts.resize(handles.originals.len(), Firsts::default());
-    handles.variants.reserve(2 * handles.originals.len());
     c.interface.resources.reserve(2 * handles.originals.len());
     // Sampling instructions get their declarations first. Fetches and queries then reuse those where they can.
     for pair in pairs.iter().filter(|pair| matches!(pair.purpose, Purpose::Sample | Purpose::Compare)) {
@@ -98,22 +104,41 @@ pub(super) fn run(c: &mut Cursor<'_>, pairs: &Pairs) -> Result<()> {
             || c.types.has_handle(c.ty(inst))
     };
     c.rewrite_all_where(&concerns, |c, inst| c.in_place(inst, |c| handles.visit(c, inst)))?;
-    if c.follows(Policies::UNUSED_RESOURCES) || handles.originals.values().any(|(own, _)| own.is_trimmed) {
+    if c.follows(Policies::UNUSED_RESOURCES) || handles.originals.iter().any(|own| own.resource.is_trimmed) {
         handles.declare_unused(c)?;
     }
     Ok(())
 }
 
 impl Handles {
+    fn add(&mut self, resource: Resource, ty: Type) {
+        self.positions[resource.variable] = Some(self.originals.len() as u32);
+        self.originals.push(Original { resource, ty, first_image: None, first_sampler: None, plain_image: None });
+    }
+
     fn knows(&self, pair: Pair) -> bool {
-        self.originals.contains_key(&pair.image)
-            && pair.sampler.is_none_or(|sampler| self.originals.contains_key(&sampler.variable))
+        self.positions[pair.image].is_some()
+            && pair.sampler.is_none_or(|sampler| self.positions[sampler.variable].is_some())
+    }
+
+    fn position(&self, variable: Value) -> usize {
+        self.positions[variable].expect("it is a resource") as usize
+    }
+
+    fn original(&self, variable: Value) -> &Original {
+        &self.originals[self.position(variable)]
+    }
+
+    fn declared(&self, variant: Variant) -> Option<Value> {
+        let original = self.original(variant.origin);
+        let (first, variable) = if variant.is_sampler { original.first_sampler? } else { original.first_image? };
+        if first == variant { Some(variable) } else { self.further.get(&variant).copied() }
     }
 
     /// Declares what `pair` needs. Gives the variant of the image, its variable, and the sampler's variable if that is
     /// declared apart.
     fn variables(&mut self, c: &mut Cursor<'_>, pair: Pair) -> Result<(Variant, Value, Option<Value>)> {
-        let is_combined = self.originals[&pair.image].0.kind == ResourceKind::CombinedSampler;
+        let is_combined = self.original(pair.image).resource.kind == ResourceKind::CombinedSampler;
         let compares = pair.purpose == Purpose::Compare;
         let plain = Variant { origin: pair.image, is_sampler: false, sampler: None, compares: false };
         let separate = |origin: Value| Variant { origin, is_sampler: true, sampler: None, compares };
@@ -134,20 +159,22 @@ impl Handles {
 
     #[cold]
     fn declare_unused(&mut self, c: &mut Cursor<'_>) -> Result<()> {
-        for (origin, (resource, ty)) in self.originals.clone() {
+        for position in 0..self.originals.len() {
+            let Original { resource, ty, first_image, first_sampler, .. } = self.originals[position];
+            let origin = resource.variable;
             let is_redirected = resource.kind == ResourceKind::SubpassInput && attachments::is_redirected(c, origin);
             // A combined image that is only fetched from leaves its sampler half unused.
             let has_unused_half = resource.kind == ResourceKind::CombinedSampler
                 && c.target.profile.samplers == Samplers::Separate
                 && c.follows(Policies::UNUSED_RESOURCES);
-            if (self.firsts(origin).image.is_some() && !has_unused_half)
-                || self.firsts(origin).has_sampler
+            if (first_image.is_some() && !has_unused_half)
+                || first_sampler.is_some()
                 || is_redirected
                 || c.target.is_only_paired(&c.types, resource.kind, ty)
             {
                 continue;
             }
-            self.originals[&origin].0.is_unused = !resource.is_trimmed;
+            self.originals[position].resource.is_unused = !resource.is_trimmed;
             c.origin = c[origin].offset;
             match c.types.image(c.types.innermost(ty)) {
                 Some(image) => {
@@ -168,7 +195,7 @@ impl Handles {
     /// The sampler to pair with a fetch or a query. Neither needs one, so there is one only if a policy asks for it.
     #[cold]
     fn idle_sampler(&mut self, c: &mut Cursor<'_>, pair: Pair) -> Option<Sampler> {
-        let &(image, ty) = self.originals.get(&pair.image)?;
+        let Original { resource: image, ty, .. } = self.originals[self.positions[pair.image]? as usize];
         let is_wanted = match c.target.profile.samplers {
             Samplers::Combined => {
                 c.follows(Policies::PAIRED_FETCHES) && c.target.is_only_paired(&c.types, image.kind, ty)
@@ -179,15 +206,15 @@ impl Handles {
         if !is_wanted || pair.sampler.is_some() {
             return pair.sampler.filter(|_| is_wanted);
         }
-        let variable = *self.dummy.get_or_insert_with(|| {
+        let variable = self.dummy.unwrap_or_else(|| {
             let (name, ty) = (c.add_name(DUMMY_SAMPLER), c.types.intern(TypeDef::Sampler));
             let binding = (c.target.profile.samplers == Samplers::AsDeclared).then_some(0);
             let attributes = Attributes { binding, ..Attributes::default() };
             let variable = c.new_global(name, StorageClass::UniformConstant, ty, attributes);
             let descriptor = binding.map(|binding| (0, binding));
             let resource = Resource { descriptor, ..Resource::new(variable, ResourceKind::Sampler) };
-            self.originals.insert(variable, (resource, ty));
-            self.firsts.push(Firsts::default());
+            self.add(resource, ty);
+            self.dummy = Some(variable);
             variable
         });
         Some(Sampler { variable, element: None })
@@ -197,26 +224,25 @@ impl Handles {
     fn existing(&self, wanted: Variant, purpose: Purpose) -> Option<Variant> {
         let whole_array =
             Variant { sampler: wanted.sampler.map(|sampler| Sampler { element: None, ..sampler }), ..wanted };
-        let exact = [wanted, whole_array].into_iter().find(|variant| self.variants.contains_key(variant));
+        let exact = [wanted, whole_array].into_iter().find(|&variant| self.declared(variant).is_some());
         exact.or_else(|| match purpose {
-            Purpose::Fetch => self.firsts(wanted.origin).plain_image,
-            Purpose::Query if wanted.sampler.is_none() => self.firsts(wanted.origin).image,
+            Purpose::Fetch => self.original(wanted.origin).plain_image,
+            Purpose::Query if wanted.sampler.is_none() => {
+                self.original(wanted.origin).first_image.map(|(first, _)| first)
+            }
             Purpose::Query => {
-                Some(Variant { compares: !wanted.compares, ..wanted }).filter(|other| self.variants.contains_key(other))
+                Some(Variant { compares: !wanted.compares, ..wanted }).filter(|&other| self.declared(other).is_some())
             }
             Purpose::Sample | Purpose::Compare => None,
         })
     }
 
-    fn firsts(&self, origin: Value) -> Firsts {
-        self.originals.get_index_of(&origin).map_or_else(Firsts::default, |index| self.firsts[index])
-    }
-
     fn declare(&mut self, c: &mut Cursor<'_>, variant: Variant) -> Result<Value> {
-        if let Some(&variable) = self.variants.get(&variant) {
+        if let Some(variable) = self.declared(variant) {
             return Ok(variable);
         }
-        let (index, _, &(mut resource, declared)) = self.originals.get_full(&variant.origin).expect("it is a resource");
+        let position = self.position(variant.origin);
+        let Original { mut resource, ty: declared, first_image, first_sampler, .. } = self.originals[position];
         let (mut name, mut attributes) = (c[variant.origin].name, c.declaration(variant.origin).attributes);
         let def = match c.types.image(c.types.innermost(declared)).filter(|_| !variant.is_sampler) {
             Some(image) => {
@@ -253,19 +279,13 @@ impl Handles {
         let element = c.types.intern(def);
         let mut ty = c.types.with_innermost(declared, element);
         if let Some(Sampler { variable, element: None }) = variant.sampler
-            && c.types.is_array(self.originals[&variable].1)
+            && c.types.is_array(self.original(variable).ty)
             && resource.stand_in != Some(StandIn::Handles)
         {
             let count = self.length(c, variable)?.checked_mul(self.length(c, variant.origin)?);
             ty = c.types.array(element, Length::Fixed(count.unwrap_or(u32::MAX)));
         }
-        let firsts = &mut self.firsts[index];
-        resource.is_further = if variant.is_sampler {
-            std::mem::replace(&mut firsts.has_sampler, true)
-        } else {
-            firsts.plain_image = firsts.plain_image.or(Some(variant).filter(|variant| !variant.compares));
-            *firsts.image.get_or_insert(variant) != variant
-        };
+        resource.is_further = if variant.is_sampler { first_sampler } else { first_image }.is_some();
         if let Some(Sampler { variable: sampler, .. }) = variant.sampler {
             let id = |variable| c.result_id(variable).filter(|_| Some(variable) != self.dummy).unwrap_or(0);
             let (pair, options, suffix) = (Some((id(variant.origin), id(sampler))), c.target.options, c[sampler].name);
@@ -294,12 +314,17 @@ impl Handles {
         c.origin = origin;
         resource.sampler = variant.sampler.map(|sampler| (sampler.variable, sampler.element));
         c.interface.resources.push(resource);
-        self.variants.insert(variant, resource.variable);
+        let original = &mut self.originals[position];
+        original.plain_image = original.plain_image.or((!variant.is_sampler && !variant.compares).then_some(variant));
+        match if variant.is_sampler { &mut original.first_sampler } else { &mut original.first_image } {
+            Some(_) => _ = self.further.insert(variant, resource.variable),
+            first => *first = Some((variant, resource.variable)),
+        }
         Ok(resource.variable)
     }
 
     fn length(&self, c: &Cursor<'_>, variable: Value) -> Result<u32> {
-        match c.types.lengths(self.originals[&variable].1).next() {
+        match c.types.lengths(self.original(variable).ty).next() {
             None => Ok(1),
             Some(Length::Fixed(count)) => Ok(count),
             Some(_) => {
@@ -379,7 +404,7 @@ impl Handles {
             sampler_path.clear();
         }
         if let Some(Sampler { variable, element: None }) = variant.sampler
-            && c.types.is_array(self.originals[&variable].1)
+            && c.types.is_array(self.original(variable).ty)
         {
             let row =
                 sampler_path.first().filter(|_| pair.sampler.is_some()).map(|&index| c.convert(index, Scalar::I32));
@@ -387,7 +412,7 @@ impl Handles {
             if let Some(&column) = image_path.first() {
                 let column = c.convert(column, Scalar::I32);
                 // A buffer of handles has no end, so there the samplers of one image lie side by side.
-                let has_handles = self.originals[&pair.image].0.stand_in == Some(StandIn::Handles);
+                let has_handles = self.original(pair.image).resource.stand_in == Some(StandIn::Handles);
                 let (outer, inner, array) =
                     if has_handles { (column, index, variable) } else { (index, column, pair.image) };
                 let start = c.binary(Op::IMul, outer, i64::from(self.length(c, array)?));
@@ -417,7 +442,7 @@ impl Handles {
             c[handle].flags.set(Flags::NON_UNIFORM, diverges);
         }
         // The format that an option gives decides which channels the image has.
-        let given = image_formats::as_given(c, &self.originals[&pair.image].0, original);
+        let given = image_formats::as_given(c, &self.original(pair.image).resource, original);
         Ok((handle, if given.channels() < original.channels() { given } else { original }))
     }
 }
