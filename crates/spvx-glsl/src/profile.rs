@@ -229,6 +229,7 @@ pub(crate) fn of(module: &Module, version: Version, options: &Options) -> Profil
             | Workarounds::MESA_ALIASED_LOADS
             | Workarounds::MESA_SUNK_LOADS
             | Workarounds::MESA_STALE_COPIES
+            | Workarounds::MESA_LATE_BREAKS
             | Workarounds::MESA_WIDE_PRODUCTS
             | if version.is_es() { OF_MESA_ES } else { Workarounds::empty() },
         policies,

@@ -343,7 +343,8 @@ impl Module {
     }
 
     pub fn control_hint(&self, construct: Value) -> Option<ControlHint> {
-        let hint = self.literals(construct).get(1).filter(|_| matches!(self.op(construct), Op::Loop | Op::If))?;
+        let hint =
+            self.literals(construct).get(1).filter(|_| matches!(self.op(construct), Op::Loop | Op::If | Op::Switch))?;
         [ControlHint::Keep, ControlHint::Unroll, ControlHint::KeepUnexamined]
             .into_iter()
             .find(|&own| own as u32 == *hint)

@@ -75,9 +75,30 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     }
     if c.avoids(Workarounds::FXC_BINDING_HINTS) {
         drop_nested_without_header(c, &mut granted);
+        hand_down_to_switches(c, &mut granted);
     }
     granted.into_iter().for_each(|(marker, hint)| c.set_control_hint(marker, hint));
     Ok(())
+}
+
+/// If FXC finds late that the condition of a `[branch]` is constant, it may reject a switch in there that has no hint
+/// (X4014). Test: `fxc-switches-under-certain-branch.frag`.
+fn hand_down_to_switches(c: &Cursor<'_>, granted: &mut Vec<(Value, ControlHint)>) {
+    if !c.ops.contains(Op::Switch) {
+        return;
+    }
+    let is_branch = |&&(marker, hint): &&(Value, ControlHint)| c.op(marker) == Op::If && hint == ControlHint::Keep;
+    let branches: FxHashSet<_> = granted.iter().filter(is_branch).map(|&(marker, _)| marker).collect();
+    let mut is_in_branch = Vec::new();
+    for inst in c.instructions() {
+        let is_inside = is_in_branch.last() == Some(&true);
+        granted.extend((is_inside && c.op(inst) == Op::Switch).then_some((inst, ControlHint::Keep)));
+        match c.op(inst) {
+            op if op.opens_construct() => is_in_branch.push(is_inside || branches.contains(&inst)),
+            Op::End => _ = is_in_branch.pop(),
+            _ => {}
+        }
+    }
 }
 
 /// Inside another loop, FXC cannot unroll one whose test is not in its header (X3511). The test moves into the body if
@@ -142,6 +163,7 @@ fn hint(c: &Cursor<'_>, marker: Value, contents: Contents, trips: Option<f64>) -
     let (is_strict, is_model3) = (c.avoids(Workarounds::FXC_BINDING_HINTS), c.avoids(Workarounds::FXC_MODEL3_JUMPS));
     let is_too_long = trips.is_some_and(|trips| trips * contents.size > MAX_UNROLLED_SIZE);
     let hint = match () {
+        _ if c.op(marker) == Op::Switch => return None,
         // FXC works through each trip of a counted loop that has no inner loop left, which can take minutes.
         _ if is_strict && !is_model3 && is_too_long && contents.has_unrolled_loop => {
             return Some(ControlHint::KeepUnexamined);

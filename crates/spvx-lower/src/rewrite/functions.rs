@@ -10,9 +10,9 @@ use spvx_ir::{Flags, Function, FunctionDef, Op, Result, Sorting, Type, Value};
 use super::{Cursor, Step};
 
 impl Cursor<'_> {
-    /// Brings `calls` up to date, and `functions` into its order, if functions have come or gone.
+    /// Brings `calls` up to date, and `functions` into its order, if functions or their callers have come or gone.
     pub fn update_calls(&mut self) -> Result<()> {
-        if self.calls.order() == self.functions {
+        if !mem::take(&mut self.has_reused_support) && self.calls.order() == self.functions {
             return Ok(());
         }
         let mut support: SmallVec<[Function; 8]> = self.support.values().copied().collect();
@@ -27,6 +27,7 @@ impl Cursor<'_> {
     }
 
     pub fn summarize_calls(&mut self) -> Result<()> {
+        self.has_reused_support = false;
         self.calls =
             CallGraph::of_roots(self.module, self.interface.patch_function.into_iter().chain([self.entry.function]))?;
         self.functions.clear();
@@ -85,6 +86,7 @@ impl Cursor<'_> {
         }
         let key = (name, self.ty(args[0]));
         if let Some(&function) = self.support.get(&key) {
+            self.has_reused_support = true;
             return self.call(function, &args);
         }
         let inherited = mem::take(&mut self.inherited);
@@ -111,7 +113,9 @@ impl Cursor<'_> {
         body: impl FnOnce(&mut Self, Value) -> Result<()>,
     ) -> Result<()> {
         let key = (name, self.ty(variable));
-        if !self.support.contains_key(&key) {
+        if self.support.contains_key(&key) {
+            self.has_reused_support = true;
+        } else {
             let parameter_name = self.add_name("result");
             let parameter = self.unplaced(Op::Parameter, self.ty(variable), parameter_name);
             self[parameter].flags |= Flags::COPY_OUT;

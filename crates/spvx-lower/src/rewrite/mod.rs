@@ -97,6 +97,8 @@ pub struct Cursor<'a> {
     pending: SmallVec<[Value; 8]>,
     /// The support functions, by their name and the type of their first parameter.
     support: FxHashMap<(&'static str, Type), Function>,
+    /// Whether a support function has gained a call since `calls` was last brought up to date.
+    has_reused_support: bool,
     labels: u32,
     max_values: usize,
     promises: Vec<(&'static str, Promise)>,
@@ -151,6 +153,7 @@ impl<'a> Cursor<'a> {
             aliases: Aliases::default(),
             pending: SmallVec::new(),
             support: FxHashMap::default(),
+            has_reused_support: false,
             labels: 0,
             promises: Vec::new(),
             observer,

@@ -95,6 +95,9 @@ flags! {
         /// A selection that compares the bits of a float and also gives them is an internal error. Test:
         /// `pass-selected-bits.comp`.
         FXC_SELECTED_BITS,
+        /// A return on a test of an array whose elements are all equal is an internal error, if the other arm stores to an
+        /// array. Test: `pass-certain-returns.frag`.
+        FXC_CERTAIN_RETURNS,
         /// A variable that a loop either keeps or clears is taken never to be zero. Test: `pass-lost-zeros.comp`.
         FXC_LOST_ZEROS,
         /// `-a < -b` becomes `a < b` for integers. Test: `pass-negated-sides.comp`.
@@ -156,6 +159,8 @@ flags! {
         MESA_SUNK_LOADS,
         /// In OpenGL, a copy of a copy of an array is taken from the first array. Test: `pass-stale-copies.comp`.
         MESA_STALE_COPIES,
+        /// In OpenGL, `if (a || i > 13) .. else break` may end the loop whatever `a` is. Test: `pass-late-breaks.frag`.
+        MESA_LATE_BREAKS,
         /// In OpenGL, a product that is a factor of `umulExtended` does not wrap. Test: `pass-wide-products.comp`.
         MESA_WIDE_PRODUCTS,
         /// In ES, a constant that is shifted gets the precision of the count. Test:

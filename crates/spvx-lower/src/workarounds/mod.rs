@@ -4,19 +4,23 @@
 //! phase has to lower, or that depends on what a later one would hide, runs between those phases.
 //!
 //! **Leaves** no negated ordering of floats for FXC, and in shader model 3 no boolean variable in a shader that has a
-//! loop.
+//! loop. Each function comes after those that it calls.
 
 mod aliased_loads;
+mod arms;
 mod assumptions;
 mod barrier;
 mod dxc;
 mod endless_loops;
 mod fxc;
+mod late_breaks;
+mod own_variables;
 mod stale_copies;
 mod sunk_loads;
 mod unreached;
 mod wide_products;
 
+use rustc_hash::FxHashSet;
 use spvx_analysis::interface::Interface as Usage;
 use spvx_ir::{Op, Result};
 
@@ -58,6 +62,7 @@ pub(crate) fn before_simplify(c: &mut Cursor<'_>) -> Result<()> {
 /// Runs the workarounds that emit statements and jumps, which `control` has to see before it decides what fits in a
 /// loop's header.
 pub(crate) fn before_control(c: &mut Cursor<'_>) -> Result<()> {
+    c.pass("certain-returns", fxc::certain_returns::run)?;
     c.pass("dropped-waits", fxc::dropped_waits::run)?;
     c.pass("array-copies", fxc::array_copies::run)?;
     c.pass("overwrites", fxc::overwrites::run)?;
@@ -77,6 +82,7 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
     c.pass("lost-zeros", fxc::lost_zeros::run)?;
     c.pass("booleans", fxc::booleans::run)?;
     c.pass("conditions", fxc::conditions::run)?;
+    c.pass("late-breaks", late_breaks::run)?;
     c.pass("sunk-loads", sunk_loads::run)?;
     c.end_phase("workarounds", leaves)
 }
@@ -89,6 +95,13 @@ fn leaves(c: &Cursor<'_>) -> Result<(), Breach> {
         ensure(!(is_negated && is_misread), inst, "it negates an ordering of floats")?;
         let stores_boolean = has_loop && c.op(inst) == Op::Store && c.ty(c.arg(inst, 1)).is_bool();
         ensure(!(stores_boolean && c.avoids(Workarounds::FXC_LOOP_BOOLEANS)), inst, "it stores a boolean")?;
+    }
+    let mut earlier = FxHashSet::default();
+    for &function in &c.functions {
+        for &call in c.module.functions[function].body.iter().filter(|&&inst| c.op(inst) == Op::Call) {
+            ensure(earlier.contains(&c.callee(call)), call, "it calls a function that comes later")?;
+        }
+        earlier.insert(function);
     }
     Ok(())
 }

@@ -8,8 +8,9 @@
 //! ```
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spvx_ir::{Effects, Flags, Memory, Op, Result, Scalar, Traits, Type, Value};
+use spvx_ir::{Effects, Op, Result, Scalar, Traits, Type, Value};
 
+use super::own_variables::{indexed_variables, is_own_variable};
 use crate::rewrite::{Cursor, Step};
 use crate::target::{Capabilities, Workarounds};
 
@@ -17,9 +18,7 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     if !c.avoids(Workarounds::MESA_STALE_COPIES) {
         return Ok(());
     }
-    // Mesa keeps an array or a matrix in single values unless it is indexed at run time.
-    let mut indexed: Vec<_> =
-        c.instructions().filter(|&inst| indexes_at_run_time(c, inst)).map(|chain| c.root(chain)).collect();
+    let mut indexed: Vec<_> = indexed_variables(c).collect();
     if indexed.is_empty() {
         return Ok(());
     }
@@ -109,18 +108,9 @@ fn has_elements(c: &Cursor<'_>, ty: Type) -> bool {
         || c.types.members(ty).iter().any(|member| has_elements(c, member.ty))
 }
 
-fn is_own_variable(c: &Cursor<'_>, pointer: Value) -> bool {
-    matches!(c.memory(pointer), Memory::Local | Memory::Private) && !c.has(c.root(pointer), Flags::TABLE)
-}
-
 /// Whether `value` has elements, and is loaded from one of the invocation's variables.
 fn is_whole_load(c: &Cursor<'_>, value: Value) -> bool {
     c.op(value) == Op::Load && has_elements(c, c.ty(value)) && is_own_variable(c, c.arg(value, 0))
-}
-
-fn indexes_at_run_time(c: &Cursor<'_>, inst: Value) -> bool {
-    let (Op::AccessChain, [base, indices @ ..]) = (c.op(inst), c.args(inst)) else { return false };
-    is_own_variable(c, *base) && indices.iter().any(|&index| c.bits(index).is_none())
 }
 
 /// Copies an element again, in each array or matrix that is not part of another. Its data picks the first or the second.

@@ -9,8 +9,9 @@
 use rustc_hash::FxHashMap;
 use spvx_ir::{Op, Path, Result, Value};
 
-use crate::rewrite::{Cursor, Step};
+use crate::rewrite::Cursor;
 use crate::target::Workarounds;
+use crate::workarounds::arms;
 
 struct Open {
     marker: Value,
@@ -23,7 +24,6 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
     if !c.avoids(Workarounds::FXC_ARRAY_COPIES) || !c.ops.contains(Op::Loop) {
         return Ok(());
     }
-    // The `If` of each `Else` that has to go.
     let (mut open, mut split) = (Vec::<Open>::new(), FxHashMap::default());
     for inst in c.instructions() {
         match (c.op(inst), open.last_mut()) {
@@ -40,10 +40,5 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
             _ => {}
         }
     }
-    c.rewrite_all_where(&|_, inst| split.contains_key(&inst), |c, divider| {
-        c.mark(Op::End);
-        let otherwise = c.not(c.arg(split[&divider], 0));
-        c.open(Op::If, &[otherwise]);
-        Ok(Step::Remove)
-    })
+    arms::separate(c, &split)
 }
