@@ -787,6 +787,17 @@ typedef struct spvx_repaired {
     const struct spvx_change *const *changes;
 } spvx_repaired;
 
+// A value for the specialisation constants with one SpecId. Fixed.
+typedef struct spvx_constant_value {
+    uint32_t spec_id;
+    // The type of the value. The constant may have any type that holds it.
+    spvx_scalar scalar;
+    // A boolean, or an integer of either sign.
+    int64_t integer;
+    // A floating-point number.
+    double real;
+} spvx_constant_value;
+
 // A specialisation constant that can still be set when the source is compiled.
 typedef struct spvx_adjustable_constant {
     uint32_t spec_id;
@@ -1129,6 +1140,14 @@ struct spvx_translation *spvx_translate(const void *spirv,
 struct spvx_translation *spvx_module_translate(const struct spvx_module *module,
                                                const struct spvx_options *options,
                                                struct spvx_error **error);
+
+// The same with some specialisation constants fixed. That is faster than an edit for each variant. A SpecId that the
+// module lacks is passed over, as in Vulkan.
+struct spvx_translation *spvx_module_translate_variant(const struct spvx_module *module,
+                                                       const struct spvx_options *options,
+                                                       const struct spvx_constant_value *values,
+                                                       size_t count,
+                                                       struct spvx_error **error);
 
 // The source.
 const char *spvx_translation_get_source(const struct spvx_translation *translation);

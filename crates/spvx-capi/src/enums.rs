@@ -46,7 +46,7 @@ macro_rules! readable {
     )*};
 }
 
-readable!(spvx_stage Stage spvx_slot_class SlotClass spvx_resource_kind ResourceKind);
+readable!(spvx_scalar Scalar spvx_stage Stage spvx_slot_class SlotClass spvx_resource_kind ResourceKind);
 
 /// A pipeline stage.
 #[repr(u32)]

@@ -11,6 +11,7 @@
 
 mod arena;
 mod arguments;
+mod constants;
 mod contents;
 mod diagnostics;
 mod edits;

@@ -9,6 +9,7 @@ use spvx_foreign::Failure;
 
 use crate::arena::Lazy;
 use crate::arguments::required;
+use crate::constants::{self, spvx_constant_value};
 use crate::diagnostics::{self, guard, spvx_diagnostics, spvx_error};
 use crate::manifest::{self, spvx_manifest};
 use crate::module::{self, spvx_module};
@@ -56,9 +57,25 @@ pub extern "C" fn spvx_module_translate(
     options: Option<&spvx_options>,
     error: Option<&mut MaybeUninit<Box<spvx_error>>>,
 ) -> Option<Box<spvx_translation>> {
+    // SAFETY: no value is read.
+    unsafe { spvx_module_translate_variant(module, options, null(), 0, error) }
+}
+
+/// The same with some specialisation constants fixed. That is faster than an edit for each variant. A SpecId that the
+/// module lacks is passed over, as in Vulkan.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn spvx_module_translate_variant(
+    module: Option<&spvx_module>,
+    options: Option<&spvx_options>,
+    values: *const spvx_constant_value,
+    count: usize,
+    error: Option<&mut MaybeUninit<Box<spvx_error>>>,
+) -> Option<Box<spvx_translation>> {
     guard(error, || {
         let spvx_module { module, name } = required(module, "module")?;
-        let result = module.translate(&required(options, "options")?.options);
+        // SAFETY: the crate's contract.
+        let values = unsafe { constants::read(values, count) }?;
+        let result = module.translate_variant(&required(options, "options")?.options, &values);
         Ok(Box::new(spvx_translation::new(result.map_err(Failure::in_module(name))?, vec![name.clone()])))
     })
 }

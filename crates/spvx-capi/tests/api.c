@@ -380,6 +380,23 @@ static void spirv_cross_interface(void) {
     spvx_translation_destroy(translation);
 }
 
+static void variants(void) {
+    spvx_options *options = target("glsl450");
+    spvx_module *module = load("specialization.comp.spv");
+    const spvx_constant_value values[] = {{1, SPVX_SCALAR_I32, 5, 0}, {2, SPVX_SCALAR_BOOL, 0, 0},
+                                          {3, SPVX_SCALAR_F32, 0, 0.75}, {99, SPVX_SCALAR_U32, 1, 0}};
+    spvx_translation *translation = spvx_module_translate_variant(module, options, values, 4, &error);
+    const char *source = spvx_translation_get_source(translation);
+    CHECK(has(source, "window[10]") && has(source, "0.75") && !has(source, "NEGATE"));
+    const spvx_constant_value wrong[] = {{1, SPVX_SCALAR_U64, -1, 0}, {1, SPVX_SCALAR_NONE, 0, 0}};
+    REFUSED(spvx_module_translate_variant(module, options, wrong, 1, &error), SPVX_ERROR_EDIT, "18446744073709551615");
+    REFUSED(spvx_module_translate_variant(module, options, wrong, 2, &error), SPVX_ERROR_ARGUMENT, "no `scalar`");
+    REFUSED(spvx_module_translate_variant(module, options, NULL, 1, &error), SPVX_ERROR_ARGUMENT, "`values` is NULL");
+    spvx_translation_destroy(translation);
+    spvx_module_destroy(module);
+    spvx_options_destroy(options);
+}
+
 static void inspection(void) {
     spvx_options *options = target("glsl450");
     spvx_module *module = load("lighting.frag.spv");
@@ -424,6 +441,7 @@ int main(void) {
     repairs();
     limits();
     spirv_cross_interface();
+    variants();
     inspection();
     threads_share_a_handle();
     return 0;
