@@ -114,17 +114,20 @@ impl Place {
     }
 
     /// The bytes that an access of type `ty` at this place may touch. With no type, they run to the end of the buffer.
-    fn bytes(self, module: &Module, ty: Option<Type>) -> Range<u64> {
+    fn bytes(self, module: &Module, ty: Option<Type>, sizes: &mut Sizes) -> Range<u64> {
         let size = match ty {
             Some(ty) if self.is_scattered && ty.is_vector() => {
                 u64::from(ty.lanes() - 1) * u64::from(self.matrix.stride) + u64::from(ty.bits() / 8)
             }
-            Some(ty) => declared_size(module, ty, self.matrix),
+            Some(ty) => *sizes.entry((ty, self.matrix)).or_insert_with(|| declared_size(module, ty, self.matrix)),
             None => UNBOUNDED,
         };
         self.start..self.start.saturating_add(self.slack).saturating_add(size)
     }
 }
+
+/// Finding the size of a struct reads all its members, so each size is kept.
+type Sizes = FxHashMap<(Type, MatrixLayout), u64>;
 
 #[derive(Default)]
 pub struct Footprints {
@@ -148,7 +151,7 @@ impl Footprints {
             &flows,
             variables.into_iter().map(|(value, variable)| (value, Place::whole(variable))).collect(),
         );
-        let interlocked = critical_section(module, functions);
+        let (interlocked, mut sizes) = (critical_section(module, functions), Sizes::default());
         for &(inst, position, operand) in &flows.uses {
             let mut touch = touch_of(module, inst, position, operand);
             touch.set(Touch::INTERLOCKED, !touch.is_empty() && interlocked.contains(&inst));
@@ -162,8 +165,8 @@ impl Footprints {
                     Member::One(index) => footprint.members.entry(index).or_default(),
                     Member::NotYetChosen | Member::Any => &mut footprint.every_member,
                 } |= touch;
-                footprint.read.extend(touch.contains(Touch::READ).then(|| place.bytes(module, ty)));
-                footprint.written.extend(touch.contains(Touch::WRITTEN).then(|| place.bytes(module, ty)));
+                footprint.read.extend(touch.contains(Touch::READ).then(|| place.bytes(module, ty, &mut sizes)));
+                footprint.written.extend(touch.contains(Touch::WRITTEN).then(|| place.bytes(module, ty, &mut sizes)));
             }
         }
         for footprint in this.variables.values_mut() {

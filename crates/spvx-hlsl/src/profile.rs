@@ -127,7 +127,7 @@ const OF_FXC_FROM_MODEL_4: Workarounds = Workarounds::of(&[
     Workarounds::FXC_NORMALIZED_TEXELS,
     Workarounds::FXC_ARRAY_COPIES,
     Workarounds::FXC_SELECTED_BITS,
-    Workarounds::FXC_CERTAIN_RETURNS,
+    Workarounds::FXC_CERTAIN_JUMPS,
 ]);
 
 const OF_FXC_IN_MODEL_3: Workarounds = Workarounds::of(&[

@@ -1,9 +1,9 @@
-// FXC takes the first four results to be constants, and keeps too many bits in the others.
+// FXC takes `results` and `computed` to be constants, and keeps too many bits in `fields`.
 // @targets hlsl50
 // @with bytecode hlsl50:
 #version 450
 layout(local_size_x = 16) in;
-layout(binding = 0) buffer Results { ivec4 results[16], fields[16]; };
+layout(binding = 0) buffer Results { ivec4 results[16], fields[16], computed[16]; };
 
 uint high_part(uint flags) { return flags / 256u; }
 
@@ -14,4 +14,7 @@ void main() {
     int count = int(gl_LocalInvocationIndex);
     uint low = id & ((1u << count) - 1u);
     fields[count] = ivec4(low >> 2, low / 8u, low >> (id & 3u), bitfieldExtract(id, 3, count) >> 2);
+    uint mask = 8u;
+    mask += 1u;
+    computed[count] = ivec4((id & mask) / 4u, ((id & 9u) | (count & 1u)) / 4u, min(id & 9u, 100u) >> 2, uint(float(id & 9u)) / 4u);
 }

@@ -221,6 +221,14 @@ shapes! {
         code: each(n, "%v# = OpLoad %float %g#\nOpStore %output %v#\n"),
         ..Parts::default()
     },
+    "wide-copies" for "reflect" => |n| Parts {
+        globals: format!(
+            "%wide = OpTypeStruct {}\n%private = OpTypePointer Private %wide\n%a = OpVariable %private Private\n%b = OpVariable %private Private\n%list = OpTypeArray %float %two\n%to_list = OpTypePointer Private %list\n%to_float = OpTypePointer Private %float\n%c = OpVariable %to_list Private",
+            each(n, "%float ")
+        ),
+        code: format!("%at = OpAccessChain %to_float %c %index\nOpStore %at %x\n%y = OpLoad %float %at\nOpStore %output %y\n{}", each(n, "%v# = OpLoad %wide %a\nOpStore %b %v#\n")),
+        ..Parts::default()
+    },
     "inputs" => |n| Parts {
         interface: each(n, "%g# "),
         decorations: each(n, "OpDecorate %g# Location @\n"),

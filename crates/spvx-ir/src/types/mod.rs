@@ -95,6 +95,7 @@ bitflags::bitflags! {
         const VERBATIM = 1 << 23;
         /// Set only in `Module::traits`: some arrays stand for long vectors.
         const LONG_VECTOR = 1 << 24;
+        const MATRIX = 1 << 25;
         /// What names memory or a resource, and so cannot be kept in a variable.
         const REFERENCE = Self::POINTER.bits() | Self::HANDLE.bits() | Self::OPAQUE.bits();
     }
@@ -173,7 +174,11 @@ fn numeric_traits(ty: Type) -> Traits {
         Scalar::Bool if ty.is_numeric() => Traits::BOOLEAN,
         _ => Traits::empty(),
     };
-    if ty.is_matrix() && ty.lanes() != ty.columns() { traits | Traits::NON_SQUARE_MATRIX } else { traits }
+    match ty.is_matrix() {
+        true if ty.lanes() != ty.columns() => traits | Traits::MATRIX | Traits::NON_SQUARE_MATRIX,
+        true => traits | Traits::MATRIX,
+        false => traits,
+    }
 }
 
 #[derive(Clone, Debug, Default)]

@@ -1,7 +1,7 @@
 //! Removes every jump for shader model 3, where FXC miscompiles `break`, `continue` and early `return` in many shapes.
 //!
 //! A jump sets the function's `skip` variable to the number of its target, and the code between the jump and its target
-//! runs only if `skip` is negative. At the target, `skip` is cleared. A short loop makes all its trips, and those after an
+//! runs only if `skip` is below 1. At the target, `skip` is cleared. A short loop makes all its trips, and those after an
 //! exit do nothing. A long loop tests `skip` in its header, which FXC gets right.
 //! `tests/shaders/compiler-faults/fxc-*.frag` have the shapes that fail otherwise.
 //!

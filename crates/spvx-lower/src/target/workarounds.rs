@@ -42,6 +42,9 @@ flags! {
         /// Comparisons are rewritten into ones that differ for NaN or for equal operands. Test:
         /// `nested-boolean-selects.comp`.
         FXC_COMPARISONS,
+        /// A comparison of a value with itself makes the condition around it constant, or crashes FXC. Test:
+        /// `pass-self-comparisons.frag`.
+        FXC_SELF_COMPARISONS,
         /// A constant -0 becomes +0. Test: `negative-zero-preserved.comp`.
         FXC_NEGATIVE_ZERO,
         /// `?:` is no constant expression in the length of an array. Test: `specialized-expressions.comp`.
@@ -95,9 +98,9 @@ flags! {
         /// A selection that compares the bits of a float and also gives them is an internal error. Test:
         /// `pass-selected-bits.comp`.
         FXC_SELECTED_BITS,
-        /// A return on a test of an array whose elements are all equal is an internal error, if the other arm stores to an
-        /// array. Test: `pass-certain-returns.frag`.
-        FXC_CERTAIN_RETURNS,
+        /// A jump on a test of an array whose elements are all equal is an internal error, if the other arm stores to an
+        /// array. Test: `pass-certain-jumps.frag`.
+        FXC_CERTAIN_JUMPS,
         /// A variable that a loop either keeps or clears is taken never to be zero. Test: `pass-lost-zeros.comp`.
         FXC_LOST_ZEROS,
         /// `-a < -b` becomes `a < b` for integers. Test: `pass-negated-sides.comp`.
@@ -125,9 +128,6 @@ flags! {
         FXC_NEGATED_CONDITIONS,
         /// `min(frac(x), 1)` is rejected (X5912). Test: `pass-fractions.frag`.
         FXC_SATURATED_FRACTION,
-        /// A comparison of a value with itself makes the condition around it constant, or crashes FXC. Test:
-        /// `pass-self-comparisons.frag`.
-        FXC_SELF_COMPARISONS,
         /// A loop that may give a variable a negated or an absolute sum crashes FXC. Test: `pass-signed-sums.frag`.
         FXC_SIGNED_SUMS,
 

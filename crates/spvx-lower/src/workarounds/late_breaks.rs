@@ -1,4 +1,4 @@
-//! Mesa counts a loop's trips by one side of `a || b`, if the `break` is in the `else`. It may then end the loop whatever the
+//! Mesa counts a loop's trips by one side of `a || b`, if a `break` or a `return` is in the `else`. It may then end the loop whatever the
 //! other side is. Test: `pass-late-breaks.frag`.
 //!
 //! ```text
@@ -17,14 +17,19 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     if !c.avoids(Workarounds::MESA_LATE_BREAKS) || !c.ops.contains(Op::Loop) || !c.ops.contains(Op::Else) {
         return Ok(());
     }
-    // Each open construct has its `Else`, once that has come.
-    let (mut open, mut branches) = (Vec::<(Value, Option<Value>)>::new(), FxHashMap::default());
+    // Each open construct has its `Else`, once that has come, and whether it is a loop or lies in one.
+    let (mut open, mut branches) = (Vec::<(Value, Option<Value>, bool)>::new(), FxHashMap::default());
     for inst in c.instructions() {
         match (c.op(inst), open.last_mut()) {
-            (op, _) if op.opens_construct() => open.push((inst, None)),
-            (Op::Else, Some((_, divider))) => *divider = Some(inst),
+            (op, outer) if op.opens_construct() => {
+                let is_in_loop = op == Op::Loop || outer.is_some_and(|outer| outer.2);
+                open.push((inst, None, is_in_loop));
+            }
+            (Op::Else, Some((_, divider, _))) => *divider = Some(inst),
             (Op::End, _) => _ = open.pop(),
-            (Op::Exit, Some(&mut (branch, Some(divider)))) if !compares_numbers(c, c.arg(branch, 0)) => {
+            (Op::Exit | Op::Return | Op::ReturnValue, Some(&mut (branch, Some(divider), true)))
+                if !compares_numbers(c, c.arg(branch, 0)) =>
+            {
                 branches.insert(divider, branch);
             }
             _ => {}

@@ -103,9 +103,7 @@ fn first_copies(c: &Cursor<'_>) -> FxHashMap<Value, Vec<Value>> {
 
 /// Whether `ty` is a matrix or an array, or a struct that has one.
 fn has_elements(c: &Cursor<'_>, ty: Type) -> bool {
-    ty.is_matrix()
-        || c.types.traits(ty).contains(Traits::ARRAY)
-        || c.types.members(ty).iter().any(|member| has_elements(c, member.ty))
+    c.types.traits(ty).intersects(Traits::MATRIX | Traits::ARRAY)
 }
 
 /// Whether `value` has elements, and is loaded from one of the invocation's variables.

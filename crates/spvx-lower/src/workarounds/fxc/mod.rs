@@ -3,7 +3,7 @@
 pub(super) mod array_copies;
 pub(super) mod booleans;
 pub(super) mod breaks;
-pub(super) mod certain_returns;
+pub(super) mod certain_jumps;
 pub(super) mod comparisons;
 pub(super) mod conditions;
 mod constant_choices;

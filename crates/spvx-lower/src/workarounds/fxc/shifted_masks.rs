@@ -21,6 +21,7 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
     if !c.avoids(Workarounds::FXC_SHIFTED_MASKS) || !c.ops.contains_any(&DROP_BITS) {
         return Ok(());
     }
+    c.rewrite_all_where(&|c, inst| c.op(inst) == Op::UDiv, shift_instead)?;
     let powers =
         Spread::of(c, &|value| c.op(value) == Op::ShiftLeftLogical && !c.op(c.arg(value, 1)).is_constant(), &|_| false);
     let is_lone = |value| c.ty(value).is_int() && has_lane(c, value, has_lone_top_bit);
@@ -34,7 +35,8 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
         op => op == Op::Select && c.args(value).iter().any(|&arm| is_lone(arm)),
     };
     let keeps_gaps = |inst| {
-        matches!(c.op(inst), Op::BitwiseAnd | Op::Select | Op::ShiftLeftLogical) || DROP_BITS.contains(&c.op(inst))
+        matches!(c.op(inst), Op::BitwiseAnd | Op::BitwiseOr | Op::UMin | Op::SMin | Op::Select | Op::ShiftLeftLogical)
+            || DROP_BITS.contains(&c.op(inst))
     };
     let masked = Spread::of(c, &applies_mask, &keeps_gaps);
     let is_endangered = |c: &Cursor<'_>, inst: Value| DROP_BITS.contains(&c.op(inst)) && masked.has(c.arg(inst, 0));
@@ -44,6 +46,14 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
         Ok(Step::Keep)
     })?;
     c.update_calls()
+}
+
+/// FXC goes wrong for many more masks in a division than in a shift, such as those that it has computed.
+fn shift_instead(c: &mut Cursor<'_>, division: Value) -> Result<Step> {
+    let Some(divisor) = c.common_bits(c.arg(division, 1)).filter(|divisor| divisor.is_power_of_two()) else {
+        return Ok(Step::Keep);
+    };
+    Ok(Step::Replace(c.binary(Op::ShiftRightLogical, c.arg(division, 0), i64::from(divisor.ilog2()))))
 }
 
 /// Whether the highest bit of `number` has two zeros below it, and then some further bit.

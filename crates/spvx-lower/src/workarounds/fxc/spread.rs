@@ -5,7 +5,7 @@ use spvx_ir::{Op, Value};
 
 use crate::rewrite::Cursor;
 
-/// Each round follows a value one step further against the order of the code: into a callee, or round a loop.
+/// A round follows a value up or down a chain of calls, and once round each loop. What takes more rounds is missed.
 const MAX_ROUNDS: usize = 8;
 
 /// The values and the variables that may hold a value of one kind.
@@ -18,9 +18,10 @@ impl Spread {
         let constants = c.instructions().flat_map(|inst| c.args(inst)).copied().filter(|&arg| c.is_unplaced(arg));
         let mut reached: FxHashSet<_> = constants.chain(c.instructions()).filter(|&value| is_source(value)).collect();
         let mut returning = FxHashSet::default();
-        for _ in 0..if reached.is_empty() { 0 } else { MAX_ROUNDS } {
+        for round in 0..if reached.is_empty() { 0 } else { MAX_ROUNDS } {
             let known = reached.len() + returning.len();
-            for &function in &c.functions {
+            for index in 0..c.functions.len() {
+                let function = c.functions[if round % 2 == 0 { index } else { c.functions.len() - 1 - index }];
                 for &inst in &c.module.functions[function].body {
                     let (op, args) = (c.op(inst), c.args(inst));
                     let is_reached = |&arg: &Value| reached.contains(&c.root(arg));

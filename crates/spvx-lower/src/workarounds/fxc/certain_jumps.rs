@@ -1,5 +1,5 @@
 //! If an array's elements are all equal, FXC finds late that a test of one of them is constant. It then crashes if the arm
-//! that is taken returns, and the other one stores to an array. Test: `pass-certain-returns.frag`.
+//! that is taken jumps away, and the other one stores to an array. Test: `pass-certain-jumps.frag`.
 //!
 //! ```text
 //! before:  if (seen[i]) { return x; } else { seen[0] = b; }
@@ -16,11 +16,11 @@ use crate::workarounds::arms;
 use crate::workarounds::own_variables::{indexed_variables, indexes_at_run_time};
 
 pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
-    if !c.avoids(Workarounds::FXC_CERTAIN_RETURNS) || !c.ops.contains(Op::Else) {
+    if !c.avoids(Workarounds::FXC_CERTAIN_JUMPS) || !c.ops.contains(Op::Else) {
         return Ok(());
     }
     let indexed: FxHashSet<_> = indexed_variables(c).collect();
-    let mut branches = if indexed.is_empty() { FxHashMap::default() } else { returning_and_storing(c, &indexed) };
+    let mut branches = if indexed.is_empty() { FxHashMap::default() } else { jumping_and_storing(c, &indexed) };
     if branches.is_empty() {
         return Ok(());
     }
@@ -30,19 +30,19 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
     arms::separate(c, &branches)
 }
 
-/// By its `Else`, each `If` that has both a return and something that may store to one of `arrays`.
-fn returning_and_storing(c: &Cursor<'_>, arrays: &FxHashSet<Value>) -> FxHashMap<Value, Value> {
+/// By its `Else`, each `If` that has both a jump and something that may store to one of `arrays`.
+fn jumping_and_storing(c: &Cursor<'_>, arrays: &FxHashSet<Value>) -> FxHashMap<Value, Value> {
     // Each open construct has its position, and its `Else`.
     let (mut open, mut found) = (Vec::<(Value, usize, Option<Value>)>::new(), FxHashMap::default());
-    let (mut last_return, mut last_store) = (0, 0);
+    let (mut last_jump, mut last_store) = (0, 0);
     for (position, inst) in c.instructions().enumerate() {
         match c.op(inst) {
             op if op.opens_construct() => open.push((inst, position, None)),
             Op::Else if let Some((_, _, divider)) = open.last_mut() => *divider = Some(inst),
             Op::End if let Some((marker, start, divider)) = open.pop() => {
-                found.extend(divider.filter(|_| last_return.min(last_store) > start).map(|divider| (divider, marker)));
+                found.extend(divider.filter(|_| last_jump.min(last_store) > start).map(|divider| (divider, marker)));
             }
-            Op::Return | Op::ReturnValue => last_return = position,
+            op if op.is_jump() => last_jump = position,
             Op::Store | Op::StoreLanes if arrays.contains(&c.root(c.arg(inst, 0))) => last_store = position,
             Op::Call => last_store = position,
             _ => {}

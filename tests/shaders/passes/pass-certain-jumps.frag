@@ -1,4 +1,4 @@
-// Every element of `seen` is true at the test, so FXC finds that the `else` is dead, and crashes on its store.
+// Every element of each array is true at its test, so FXC finds that the `else` is dead, and crashes on its store.
 // @targets hlsl40 hlsl50
 // @input 0.0 i32 1
 #version 450
@@ -18,4 +18,14 @@ void main() {
         return;
     }
     o = vec4(3.0);
+    bool again[2] = bool[](true, true);
+    for (int trip = 0; trip < index + 2; trip++) {
+        if (again[index]) {
+            o += 1.0;
+            break;
+        } else {
+            again[0] = index > 3;
+        }
+        if (again[0]) return;
+    }
 }
