@@ -128,6 +128,7 @@ const OF_FXC_FROM_MODEL_4: Workarounds = Workarounds::of(&[
     Workarounds::FXC_ARRAY_COPIES,
     Workarounds::FXC_SELECTED_BITS,
     Workarounds::FXC_CERTAIN_JUMPS,
+    Workarounds::FXC_TRUE_CONDITIONS,
 ]);
 
 const OF_FXC_IN_MODEL_3: Workarounds = Workarounds::of(&[

@@ -11,4 +11,6 @@ void main() {
     values[gl_LocalInvocationIndex].x = x >= 30u || int(x) <= -7 ? 81u : 46u;
     values[gl_LocalInvocationIndex].y = y > z || int(y) > int(z) ? 81u : 46u;
     values[gl_LocalInvocationIndex].z = given.w < 1723543093u && int(given.w) <= 95 ? 81u : 46u;
+    uint picked = y < 0x40000000u ? 0x80000001u : y;
+    values[gl_LocalInvocationIndex].w = picked >= 3760722538u || int(picked) < findMSB(z) ? 81u : 46u;
 }

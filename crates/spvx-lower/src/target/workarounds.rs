@@ -101,6 +101,8 @@ flags! {
         /// A jump on a test of an array whose elements are all equal is an internal error, if the other arm stores to an
         /// array. Test: `pass-certain-jumps.frag`.
         FXC_CERTAIN_JUMPS,
+        /// Stores are lost where a `break` stands under `if (true)`. Test: `pass-true-conditions.comp`.
+        FXC_TRUE_CONDITIONS,
         /// A variable that a loop either keeps or clears is taken never to be zero. Test: `pass-lost-zeros.comp`.
         FXC_LOST_ZEROS,
         /// `-a < -b` becomes `a < b` for integers. Test: `pass-negated-sides.comp`.

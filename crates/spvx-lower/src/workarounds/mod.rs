@@ -62,6 +62,7 @@ pub(crate) fn before_simplify(c: &mut Cursor<'_>) -> Result<()> {
 /// Runs the workarounds that emit statements and jumps, which `control` has to see before it decides what fits in a
 /// loop's header.
 pub(crate) fn before_control(c: &mut Cursor<'_>) -> Result<()> {
+    c.pass("true-conditions", fxc::true_conditions::run)?;
     c.pass("certain-jumps", fxc::certain_jumps::run)?;
     c.pass("dropped-waits", fxc::dropped_waits::run)?;
     c.pass("array-copies", fxc::array_copies::run)?;

@@ -192,7 +192,7 @@ fn suspects(c: &Cursor<'_>) -> Suspects {
             {
                 let operands = (fingerprints.of(c, lesser, lane), fingerprints.of(c, greater, lane));
                 by_operands.entry(operands).or_default().push(inst);
-                // To compare a number with one constant is much the same as with any other.
+                // A comparison of a number with a constant may meet any other of that number.
                 let sides = [(lesser, operands.0, operands.1), (greater, operands.1, operands.0)].into_iter();
                 let sides = sides.filter(|&(side, ..)| !c.op(side).is_constant());
                 let keys = sides.map(|(_, own, other)| (own, (other & CONSTANT == 0).then_some(other)));
@@ -215,7 +215,11 @@ fn suspects(c: &Cursor<'_>) -> Suspects {
     }
     let has_rival = |(lesser, greater): (u64, u64)| by_operands.contains_key(&(greater, lesser));
     let opposed = by_operands.iter().filter(|&(&operands, _)| has_rival(operands)).flat_map(|(_, all)| all).copied();
-    signed.retain(|(key, _)| unsigned.contains(key));
+    let tested: FxHashSet<_> = unsigned.iter().map(|&(number, _)| number).collect();
+    signed.retain(|&((number, other), _)| match other {
+        Some(_) => unsigned.contains(&(number, other)) || unsigned.contains(&(number, None)),
+        None => tested.contains(&number),
+    });
     let mixed = signed.iter().map(|&(_, inst)| inst);
     Suspects {
         rivals: opposed.chain(mixed.clone()).collect(),

@@ -33,4 +33,5 @@ pub(super) mod small_loops;
 mod spread;
 pub(super) mod store_runs;
 mod stretches;
+pub(super) mod true_conditions;
 pub(super) mod unwritten;
