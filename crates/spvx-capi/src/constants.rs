@@ -2,7 +2,7 @@
 
 use std::mem::MaybeUninit;
 
-use spvx::ConstantValue;
+use spvx::reflect::ConstantValue;
 use spvx::reflect::Scalar::*;
 use spvx_foreign::Failure;
 
