@@ -179,7 +179,7 @@ impl Dialect for Hlsl {
 
     fn attribute(p: &mut Printer<'_>, construct: Value) -> Option<&'static str> {
         p.module.control_hint(construct).map(|hint| match (hint, p.module.op(construct)) {
-            (ControlHint::Keep, Op::If | Op::Switch) => "[branch]",
+            (ControlHint::Keep, Op::If) => "[branch]",
             (ControlHint::Keep, _) => "[loop]",
             (ControlHint::KeepUnexamined, _) => "[loop] [fastopt]",
             (ControlHint::Unroll, Op::If) => "[flatten]",

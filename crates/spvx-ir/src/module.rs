@@ -343,8 +343,7 @@ impl Module {
     }
 
     pub fn control_hint(&self, construct: Value) -> Option<ControlHint> {
-        let hint =
-            self.literals(construct).get(1).filter(|_| matches!(self.op(construct), Op::Loop | Op::If | Op::Switch))?;
+        let hint = self.literals(construct).get(1).filter(|_| matches!(self.op(construct), Op::Loop | Op::If))?;
         [ControlHint::Keep, ControlHint::Unroll, ControlHint::KeepUnexamined]
             .into_iter()
             .find(|&own| own as u32 == *hint)

@@ -37,8 +37,7 @@ struct Contents {
 
 pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     let risks_arrays = c.avoids(Workarounds::FXC_ARRAY_COPIES) && c.ops.contains(Op::Loop);
-    let risks_switches = c.avoids(Workarounds::FXC_BINDING_HINTS) && c.ops.contains(Op::Switch);
-    if !(c.has_control_wishes || risks_arrays || risks_switches) || !c.can(Capabilities::CONTROL_HINTS) {
+    if !(c.has_control_wishes || risks_arrays) || !c.can(Capabilities::CONTROL_HINTS) {
         return Ok(());
     }
     let (trips, mut granted, mut of_functions) = (countable_loops(c), Vec::new(), FxHashMap::default());
@@ -77,40 +76,8 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     if c.avoids(Workarounds::FXC_BINDING_HINTS) {
         drop_nested_without_header(c, &mut granted);
     }
-    if risks_switches {
-        keep_fragile_switches(c, &mut granted);
-    }
     granted.into_iter().for_each(|(marker, hint)| c.set_control_hint(marker, hint));
     Ok(())
-}
-
-/// FXC rejects two kinds of switch unless they have a hint:
-///
-/// - One in a `[branch]` whose condition it finds to be constant (X4014). Test: `fxc-switches-under-certain-branch.frag`.
-/// - One with a `break` in an `if`, which may be an internal error. Test: `fxc-breaks-early-from-case.comp`.
-fn keep_fragile_switches(c: &Cursor<'_>, granted: &mut Vec<(Value, ControlHint)>) {
-    let is_branch = |&&(marker, hint): &&(Value, ControlHint)| c.op(marker) == Op::If && hint == ControlHint::Keep;
-    let branches: FxHashSet<_> = granted.iter().filter(is_branch).map(|&(marker, _)| marker).collect();
-    for &function in &c.functions {
-        let may_keep = !c.calls.behaviour(function).contains(Behaviour::DERIVATIVES);
-        // For each open construct: whether it lies in a `[branch]`, and the switch that a `break` there would leave.
-        let mut open = Vec::<(Value, bool, Option<Value>)>::new();
-        for &inst in &c.module.functions[function].body {
-            let (marker, is_in_branch, switch) = open.last().copied().unwrap_or((inst, false, None));
-            let fragile = match c.op(inst) {
-                Op::Switch => is_in_branch.then_some(inst),
-                Op::Exit => switch.filter(|&switch| switch != marker && may_keep),
-                _ => None,
-            };
-            granted.extend(fragile.map(|switch| (switch, ControlHint::Keep)));
-            match c.op(inst) {
-                Op::If => open.push((inst, is_in_branch || branches.contains(&inst), switch)),
-                op if op.opens_construct() => open.push((inst, is_in_branch, (op == Op::Switch).then_some(inst))),
-                Op::End => _ = open.pop(),
-                _ => {}
-            }
-        }
-    }
 }
 
 /// Inside another loop, FXC cannot unroll one whose test is not in its header (X3511). The test moves into the body if
@@ -175,7 +142,6 @@ fn hint(c: &Cursor<'_>, marker: Value, contents: Contents, trips: Option<f64>) -
     let (is_strict, is_model3) = (c.avoids(Workarounds::FXC_BINDING_HINTS), c.avoids(Workarounds::FXC_MODEL3_JUMPS));
     let is_too_long = trips.is_some_and(|trips| trips * contents.size > MAX_UNROLLED_SIZE);
     let hint = match () {
-        _ if c.op(marker) == Op::Switch => return None,
         // FXC works through each trip of a counted loop that has no inner loop left, which can take minutes.
         _ if is_strict && !is_model3 && is_too_long && contents.has_unrolled_loop => {
             return Some(ControlHint::KeepUnexamined);

@@ -1,8 +1,9 @@
 //! Turns switches into chains of `if` and `else if`. No case falls through by now.
 //!
 //! A target without `switch` needs this for every switch. FXC needs it for a switch that contains a loop or another
-//! switch, since some of those give an internal error, and for one that stores to memory, since it may drop that store.
-//! Test: `fxc-drops-stores-around-jumps.comp`.
+//! switch or a jump in an `if`, since it rejects some of those, and for one that stores to memory, since it may drop that
+//! store. Tests: `fxc-drops-stores-around-jumps.comp`, `fxc-breaks-early-from-case.comp` and
+//! `fxc-switches-under-certain-branch.frag`.
 //!
 //! ```text
 //! before:  switch (a) { case 1: x(); break;  default: y(); }
@@ -50,7 +51,7 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     })
 }
 
-/// The constructs that contain a loop, a switch, a `Once` or an endangered store, at any depth.
+/// The constructs that contain a loop, a switch, a `Once`, a jump in an `If` or an endangered store, at any depth.
 fn unsafe_as_switches(c: &Cursor<'_>) -> FxHashSet<Value> {
     let (mut found, mut open) = (FxHashSet::default(), Vec::new());
     for inst in c.instructions() {
@@ -60,6 +61,7 @@ fn unsafe_as_switches(c: &Cursor<'_>) -> FxHashSet<Value> {
                 open.push(inst);
                 false
             }
+            op if op.is_jump() => open.last().is_some_and(|&inner| c.op(inner) == Op::If),
             _ => !open.is_empty() && c.avoids(Workarounds::FXC_STORES_AROUND_JUMPS) && c.may_store_to_memory(inst),
         };
         found.extend(open.last().filter(|_| is_hazard));

@@ -17,6 +17,12 @@ use crate::target::Workarounds;
 
 const DROP_BITS: [Op; 4] = [Op::ShiftRightLogical, Op::ShiftRightArithmetic, Op::UDiv, Op::SDiv];
 
+/// The other operations through which FXC follows the bits that a mask has cleared.
+const KEEP_GAPS: [Op; 10] = {
+    use Op::*;
+    [BitwiseAnd, BitwiseOr, UMin, SMin, Select, ShiftLeftLogical, ConvertUToF, ConvertSToF, ConvertFToU, ConvertFToS]
+};
+
 pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
     if !c.avoids(Workarounds::FXC_SHIFTED_MASKS) || !c.ops.contains_any(&DROP_BITS) {
         return Ok(());
@@ -34,10 +40,7 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
         Op::BitwiseAnd => c.args(value).iter().any(|&arg| masks.has(arg)),
         op => op == Op::Select && c.args(value).iter().any(|&arm| is_lone(arm)),
     };
-    let keeps_gaps = |inst| {
-        matches!(c.op(inst), Op::BitwiseAnd | Op::BitwiseOr | Op::UMin | Op::SMin | Op::Select | Op::ShiftLeftLogical)
-            || DROP_BITS.contains(&c.op(inst))
-    };
+    let keeps_gaps = |inst| KEEP_GAPS.contains(&c.op(inst)) || DROP_BITS.contains(&c.op(inst));
     let masked = Spread::of(c, &applies_mask, &keeps_gaps);
     let is_endangered = |c: &Cursor<'_>, inst: Value| DROP_BITS.contains(&c.op(inst)) && masked.has(c.arg(inst, 0));
     c.rewrite_all_where(&is_endangered, |c, inst| {
