@@ -10,6 +10,7 @@ use spvx_analysis::calls::Behaviour;
 use spvx_analysis::loops;
 use spvx_ir::{ControlHint, Effects, Flags, Op, Result, Value};
 
+use super::guarded_writes;
 use crate::rewrite::Cursor;
 use crate::target::{Capabilities, Workarounds};
 
@@ -37,7 +38,8 @@ struct Contents {
 
 pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     let risks_arrays = c.avoids(Workarounds::FXC_ARRAY_COPIES) && c.ops.contains(Op::Loop);
-    if !(c.has_control_wishes || risks_arrays) || !c.can(Capabilities::CONTROL_HINTS) {
+    let guarded = guarded_writes::find(c);
+    if !(c.has_control_wishes || risks_arrays || !guarded.is_empty()) || !c.can(Capabilities::CONTROL_HINTS) {
         return Ok(());
     }
     let (trips, mut granted, mut of_functions) = (countable_loops(c), Vec::new(), FxHashMap::default());
@@ -57,7 +59,8 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
             } else if let Some((marker, outer)) = open.pop_if(|_| op == Op::End) {
                 added = std::mem::replace(&mut contents, outer);
                 let (trips, mut factor) = (trips.get(&marker).copied(), 1.0);
-                if let Some(hint) = hint(c, marker, added, trips) {
+                let needs_branch = (c.op(marker) == Op::If && added.has_risky_array) || guarded.contains(&marker);
+                if let Some(hint) = hint(c, marker, added, trips, needs_branch) {
                     granted.push((marker, hint));
                     factor = trips.filter(|_| hint == ControlHint::Unroll).unwrap_or(factor);
                 }
@@ -138,7 +141,13 @@ fn countable_loops(c: &Cursor<'_>) -> FxHashMap<Value, f64> {
     loops::find_all(c, &c.functions).into_iter().filter_map(if_countable).collect()
 }
 
-fn hint(c: &Cursor<'_>, marker: Value, contents: Contents, trips: Option<f64>) -> Option<ControlHint> {
+fn hint(
+    c: &Cursor<'_>,
+    marker: Value,
+    contents: Contents,
+    trips: Option<f64>,
+    needs_branch: bool,
+) -> Option<ControlHint> {
     let (is_strict, is_model3) = (c.avoids(Workarounds::FXC_BINDING_HINTS), c.avoids(Workarounds::FXC_MODEL3_JUMPS));
     let is_too_long = trips.is_some_and(|trips| trips * contents.size > MAX_UNROLLED_SIZE);
     let hint = match () {
@@ -155,8 +164,7 @@ fn hint(c: &Cursor<'_>, marker: Value, contents: Contents, trips: Option<f64>) -
         {
             return None;
         }
-        _ if c.op(marker) == Op::If && contents.has_risky_array => ControlHint::Keep,
-        _ if c.has(marker, Flags::WISHES_KEPT) => ControlHint::Keep,
+        _ if needs_branch || c.has(marker, Flags::WISHES_KEPT) => ControlHint::Keep,
         _ if c.has(marker, Flags::WISHES_UNROLLED) => ControlHint::Unroll,
         _ => return None,
     };

@@ -8,6 +8,7 @@ mod counted_loops;
 mod counters;
 mod exits;
 mod guarded_jumps;
+mod guarded_writes;
 mod headers;
 mod hints;
 mod jumps;

@@ -1,9 +1,9 @@
 //! Turns switches into chains of `if` and `else if`. No case falls through by now.
 //!
 //! A target without `switch` needs this for every switch. FXC needs it for a switch that contains a loop or another
-//! switch or a jump in an `if`, since it rejects some of those, and for one that stores to memory, since it may drop that
-//! store. Tests: `fxc-drops-stores-around-jumps.comp`, `fxc-breaks-early-from-case.comp` and
-//! `fxc-switches-under-certain-branch.frag`.
+//! switch, a jump in an `if` or an emitted vertex, since it rejects some of those, and for one that stores to memory, since
+//! it may drop that store. Tests: `fxc-drops-stores-around-jumps.comp`, `fxc-breaks-early-from-case.comp`,
+//! `fxc-switches-under-certain-branch.frag` and `fxc-flattens-guarded-vertex.geom`.
 //!
 //! ```text
 //! before:  switch (a) { case 1: x(); break;  default: y(); }
@@ -62,7 +62,8 @@ fn unsafe_as_switches(c: &Cursor<'_>) -> FxHashSet<Value> {
                 false
             }
             op if op.is_jump() => open.last().is_some_and(|&inner| c.op(inner) == Op::If),
-            _ => !open.is_empty() && c.avoids(Workarounds::FXC_STORES_AROUND_JUMPS) && c.may_store_to_memory(inst),
+            _ if open.is_empty() || !c.avoids(Workarounds::FXC_STORES_AROUND_JUMPS) => false,
+            _ => c.may_store_to_memory(inst) || c.writes_shared(inst),
         };
         found.extend(open.last().filter(|_| is_hazard));
     }

@@ -16,6 +16,14 @@ impl Cursor<'_> {
         resource.kind == ResourceKind::UniformBuffer && limit != u64::MAX && size() > limit
     }
 
+    /// Whether `inst` itself writes memory that other invocations can see, or emits geometry. A barrier does neither.
+    pub fn writes_shared(&self, inst: Value) -> bool {
+        match self.op(inst) {
+            Op::EmitVertex | Op::EndPrimitive | Op::EmitStreamVertex | Op::EndStreamPrimitive => true,
+            op => op.has(Effects::WRITE) && self.memory(self.arg(inst, 0)) == Memory::Shared,
+        }
+    }
+
     /// Whether `inst` may write anything that a compiler does not hold in plain registers.
     pub fn may_store_to_memory(&self, inst: Value) -> bool {
         if self.op(inst) == Op::Call {

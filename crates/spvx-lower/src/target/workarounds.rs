@@ -8,7 +8,7 @@ use spvx_ir::Op;
 use super::flags::flags;
 
 flags! {
-    Workarounds: u64 {
+    Workarounds: u128 {
         // FXC and DXC
         /// An index out of range, a division by zero or an endless loop is rejected if it shows after inlining and
         /// unrolling (X3504, X4010, X3696). Test: `undefined-but-never-reached.frag`.
@@ -95,6 +95,9 @@ flags! {
         FXC_NORMALIZED_TEXELS,
         /// An array that an `if` assigns as a whole is lost, or rejected (X4000, X8000). Test: `pass-array-copies.frag`.
         FXC_ARRAY_COPIES,
+        /// An `if` in a loop is an internal error if the first trip skips all its writes. Test:
+        /// `fxc-flattens-guarded-write.comp`.
+        FXC_GUARDED_WRITES,
         /// A selection that compares the bits of a float and also gives them is an internal error. Test:
         /// `pass-selected-bits.comp`.
         FXC_SELECTED_BITS,
