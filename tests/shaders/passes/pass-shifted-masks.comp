@@ -1,9 +1,9 @@
-// FXC takes `results` and `computed` to be constants, and keeps too many bits in `fields`.
+// FXC takes `results` and `computed` to be constants, and keeps too many bits in `fields` and `nested`.
 // @targets hlsl50
 // @with bytecode hlsl50:
 #version 450
 layout(local_size_x = 16) in;
-layout(binding = 0) buffer Results { ivec4 results[16], fields[16], computed[16]; };
+layout(binding = 0) buffer Results { ivec4 results[16], fields[16], computed[16]; uvec4 nested[16]; };
 
 uint high_part(uint flags) { return flags / 256u; }
 
@@ -14,6 +14,9 @@ void main() {
     int count = int(gl_LocalInvocationIndex);
     uint low = id & ((1u << count) - 1u);
     fields[count] = ivec4(low >> 2, low / 8u, low >> (id & 3u), bitfieldExtract(id, 3, count) >> 2);
+    int width = (count & 15) + 1;
+    nested[count] = bitfieldExtract(bitfieldExtract(uvec4(id, ~id, id * id, -id) * 739982445u, 15, width), 15, width);
+    nested[count].w += bitfieldExtract(id * 739982445u, 8, width) >> (id & 3u);
     uint mask = 8u;
     mask += 1u;
     computed[count] = ivec4((id & mask) / 4u, ((id & 9u) | (count & 1u)) / 4u, min(id & 9u, 100u) >> 2, uint(float(id & 9u)) / 4u);

@@ -42,13 +42,23 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
     };
     let keeps_gaps = |inst| KEEP_GAPS.contains(&c.op(inst)) || DROP_BITS.contains(&c.op(inst));
     let masked = Spread::of(c, &applies_mask, &keeps_gaps);
-    let is_endangered = |c: &Cursor<'_>, inst: Value| DROP_BITS.contains(&c.op(inst)) && masked.has(c.arg(inst, 0));
+    let is_endangered =
+        |c: &Cursor<'_>, inst: Value| DROP_BITS.contains(&c.op(inst)) && masked.has(shifted_number(c, inst));
     c.rewrite_all_where(&is_endangered, |c, inst| {
-        let operand = c.arg(inst, 0);
+        let operand = shifted_number(c, inst);
         c.args_mut(inst)[0] = opaque::in_place_of(c, operand, operand)?;
         Ok(Step::Keep)
     })?;
     c.update_calls()
+}
+
+/// The left operand of `shift`, without the `^ n ^ n` that hides a field. FXC folds that if inlining makes `n` a constant,
+/// and `in_place_of` hides a field as well.
+fn shifted_number(c: &Cursor<'_>, shift: Value) -> Value {
+    let outer = c.arg(shift, 0);
+    let is_xor = |value| c.op(value) == Op::BitwiseXor;
+    let cancels = is_xor(outer) && is_xor(c.arg(outer, 0)) && c.arg(c.arg(outer, 0), 1) == c.arg(outer, 1);
+    if cancels { c.arg(c.arg(outer, 0), 0) } else { outer }
 }
 
 /// FXC goes wrong for many more masks in a division than in a shift, such as those that it has computed.
