@@ -16,23 +16,25 @@ pub struct spvx_constant_value {
     /// The type of the value. The constant may have any type that holds it.
     scalar: MaybeUninit<spvx_scalar>,
     /// A boolean, or an integer of either sign.
-    integer: i64,
+    integer: MaybeUninit<i64>,
     /// A floating-point number.
-    real: f64,
+    real: MaybeUninit<f64>,
 }
 
 pub(crate) unsafe fn read(
     values: *const spvx_constant_value,
     count: usize,
 ) -> Result<Vec<(u32, ConstantValue)>, Failure> {
-    let read_one = |&spvx_constant_value { spec_id, scalar, integer, real }| {
+    let read_one = |&spvx_constant_value { spec_id, scalar, integer, real }: &spvx_constant_value| {
+        // SAFETY: the caller has set the field that `scalar` selects, and only that one is read.
+        let (integer, real) = (|| unsafe { integer.assume_init() }, || unsafe { real.assume_init() });
         // SAFETY: the crate's contract.
         let value = match unsafe { spvx_scalar::read(scalar) }? {
             None => return Err(Failure::argument(format!("the value for SpecId {spec_id} has no `scalar`"))),
-            Some(Bool) => ConstantValue::Bool(integer != 0),
-            Some(I8 | I16 | I32 | I64) => ConstantValue::Int(integer),
-            Some(U8 | U16 | U32 | U64) => ConstantValue::Uint(integer.cast_unsigned()),
-            Some(_) => ConstantValue::Float(real),
+            Some(Bool) => ConstantValue::Bool(integer() != 0),
+            Some(I8 | I16 | I32 | I64) => ConstantValue::Int(integer()),
+            Some(U8 | U16 | U32 | U64) => ConstantValue::Uint(integer().cast_unsigned()),
+            Some(_) => ConstantValue::Float(real()),
         };
         Ok((spec_id, value))
     };
