@@ -182,7 +182,7 @@ fn hint(
         (_, ControlHint::Unroll) => {
             !(is_strict && (contents.has_jump || does(Behaviour::WRITES_SHARED | Behaviour::LOOPS)))
         }
-        _ => !(is_strict && does(Behaviour::DERIVATIVES)),
+        _ => (needs_branch && !is_model3) || !(is_strict && does(Behaviour::DERIVATIVES)),
     };
     is_possible.then_some(hint)
 }
