@@ -5,7 +5,7 @@
 //!
 //! ```text
 //! before:  flags = x & 9;  y = flags >> 2;
-//! after:   flags = x & 9;  y = in_place_of(flags, flags) >> 2;
+//! after:   flags = x & 9;  y = in_place_of(flags, flags * flags) >> 2;
 //! ```
 
 use spvx_ir::{Op, Result, Value};
@@ -16,12 +16,6 @@ use crate::rewrite::{Cursor, Step};
 use crate::target::Workarounds;
 
 const DROP_BITS: [Op; 4] = [Op::ShiftRightLogical, Op::ShiftRightArithmetic, Op::UDiv, Op::SDiv];
-
-/// The other operations through which FXC follows the bits that a mask has cleared.
-const KEEP_GAPS: [Op; 10] = {
-    use Op::*;
-    [BitwiseAnd, BitwiseOr, UMin, SMin, Select, ShiftLeftLogical, ConvertUToF, ConvertSToF, ConvertFToU, ConvertFToS]
-};
 
 pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
     if !c.avoids(Workarounds::FXC_SHIFTED_MASKS) || !c.ops.contains_any(&DROP_BITS) {
@@ -40,25 +34,17 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
         Op::BitwiseAnd => c.args(value).iter().any(|&arg| masks.has(arg)),
         op => op == Op::Select && c.args(value).iter().any(|&arm| is_lone(arm)),
     };
-    let keeps_gaps = |inst| KEEP_GAPS.contains(&c.op(inst)) || DROP_BITS.contains(&c.op(inst));
-    let masked = Spread::of(c, &applies_mask, &keeps_gaps);
-    let is_endangered =
-        |c: &Cursor<'_>, inst: Value| DROP_BITS.contains(&c.op(inst)) && masked.has(shifted_number(c, inst));
+    // FXC follows the cleared bits through most arithmetic, and folds away much of the rest.
+    let masked = Spread::of(c, &applies_mask, &|inst| c.op(inst).is_arithmetic() && !c.ty(inst).is_bool());
+    let is_endangered = |c: &Cursor<'_>, inst: Value| DROP_BITS.contains(&c.op(inst)) && masked.has(c.arg(inst, 0));
     c.rewrite_all_where(&is_endangered, |c, inst| {
-        let operand = shifted_number(c, inst);
-        c.args_mut(inst)[0] = opaque::in_place_of(c, operand, operand)?;
+        let operand = c.arg(inst, 0);
+        // FXC would merge the `^ 0` of `in_place_of` with a `^` that ends the operand. A square never ends in one.
+        let square = c.binary(Op::IMul, operand, operand);
+        c.args_mut(inst)[0] = opaque::in_place_of(c, operand, square)?;
         Ok(Step::Keep)
     })?;
     c.update_calls()
-}
-
-/// The left operand of `shift`, without the `^ n ^ n` that hides a field. FXC folds that if inlining makes `n` a constant,
-/// and `in_place_of` hides a field as well.
-fn shifted_number(c: &Cursor<'_>, shift: Value) -> Value {
-    let outer = c.arg(shift, 0);
-    let is_xor = |value| c.op(value) == Op::BitwiseXor;
-    let cancels = is_xor(outer) && is_xor(c.arg(outer, 0)) && c.arg(c.arg(outer, 0), 1) == c.arg(outer, 1);
-    if cancels { c.arg(c.arg(outer, 0), 0) } else { outer }
 }
 
 /// FXC goes wrong for many more masks in a division than in a shift, such as those that it has computed.
