@@ -14,7 +14,7 @@ use spvx_ir::{Function, Op, Value};
 use crate::rewrite::Cursor;
 use crate::target::Workarounds;
 
-/// How the code in a construct or a function writes to shared memory.
+/// How the code in a construct or a function writes to buffers, images, workgroup memory or a stream.
 #[derive(Clone, Copy, Default)]
 struct Writes {
     is_possible: bool,

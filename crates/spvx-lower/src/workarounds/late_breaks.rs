@@ -1,5 +1,5 @@
-//! Mesa counts a loop's trips by one side of `a || b`, if a `break` or a `return` is in the `else`. It may then end the loop whatever the
-//! other side is. Test: `pass-late-breaks.frag`.
+//! Mesa counts a loop's trips by one side of `a || b`, if a `break` or a `return` is in the `else`. It may then end the
+//! loop whatever the other side is. Test: `pass-late-breaks.frag`.
 //!
 //! ```text
 //! before:  if (a || i > 13) { x(); } else { break; }
@@ -38,6 +38,7 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     arms::separate(c, &branches)
 }
 
+/// Such a condition has no other side for Mesa to miss.
 fn compares_numbers(c: &Cursor<'_>, condition: Value) -> bool {
     c.op(condition).is_arithmetic() && c.args(condition).iter().all(|&side| !c.ty(side).is_bool())
 }

@@ -17,7 +17,8 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
     if !c.avoids(Workarounds::FXC_TRUE_CONDITIONS) || !c.instructions().any(is_certain) {
         return Ok(());
     }
-    // Each open construct is there if its markers can go. An arm that ends in a jump needs them, since code may follow.
+    // `open` has an entry for each open construct: the `If`, where that is certain and has no `Else`.
+    // An arm that ends in a jump keeps its `if`, since code may follow it.
     let (mut open, mut markers, mut has_jumped) = (Vec::new(), FxHashSet::default(), false);
     for inst in c.instructions() {
         match c.op(inst) {
