@@ -1,10 +1,12 @@
-//! FXC makes one instruction of a shift and a mask that pick a field of bits. If the field is then shifted by a small
-//! amount that is known only at run time, FXC moves the field instead, which brings in the bits above it. An operation
-//! that changes nothing hides the field. Test: `fxc-shifts-bit-field.comp`.
+//! FXC makes one instruction of the shifts and masks that move a field of bits, and gets two cases wrong. An operation that
+//! changes nothing hides the field. Tests: `fxc-shifts-bit-field.comp` and `fxc-narrows-inserted-field.comp`.
+//!
+//! - A field that is shifted right by a small amount, known only at run time, gains the bits above it.
+//! - A field whose width and place are both known only at run time may lose its top bit, when `|` joins it to others.
 //!
 //! ```text
-//! before:  field = (x >> 8) & 255;  y = field >> n;
-//! after:   field = (x >> 8) & 255;  y = (field ^ n ^ n) >> n;
+//! before:  field = (x >> 8) & 255;  y = field >> n;            z = high | ((x & mask) << n);
+//! after:   field = (x >> 8) & 255;  y = (field ^ n ^ n) >> n;  z = high | (((x & mask) << n) ^ n ^ n);
 //! ```
 
 use spvx_ir::{Op, Result, Value};
@@ -14,25 +16,59 @@ use crate::rewrite::{Cursor, Step};
 use crate::target::Workarounds;
 
 pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
-    let is_variable_shift =
-        |c: &Cursor<'_>, inst| c.op(inst) == Op::ShiftRightLogical && !c.op(c.arg(inst, 1)).is_constant();
-    if !c.avoids(Workarounds::FXC_SHIFTED_FIELDS)
-        || !c.ops.contains(Op::ShiftRightLogical)
-        || !c.instructions().any(|inst| is_variable_shift(c, inst))
-    {
+    if !c.avoids(Workarounds::FXC_SHIFTED_FIELDS) {
+        return Ok(());
+    }
+    hide_extracted(c)?;
+    hide_inserted(c)
+}
+
+fn hide_extracted(c: &mut Cursor<'_>) -> Result<()> {
+    if !has_variable_shift(c, Op::ShiftRightLogical) {
         return Ok(());
     }
     let cuts_low_bits = |inst: Value| matches!(c.op(inst), Op::ShiftRightLogical | Op::ShiftRightArithmetic | Op::UDiv);
     let cuts_high_bits =
         |inst: Value| matches!(c.op(inst), Op::BitwiseAnd | Op::UMod | Op::ShiftLeftLogical | Op::IMul);
     let cuts = [Spread::of(c, &cuts_low_bits, &cuts_high_bits), Spread::of(c, &cuts_high_bits, &cuts_low_bits)];
-    let shifts_field =
-        |c: &Cursor<'_>, inst| is_variable_shift(c, inst) && cuts.iter().all(|cut| cut.has(c.arg(inst, 0)));
+    let shifts_field = |c: &Cursor<'_>, inst| {
+        is_variable_shift(c, inst, Op::ShiftRightLogical) && cuts.iter().all(|cut| cut.has(c.arg(inst, 0)))
+    };
     c.rewrite_all_where(&shifts_field, |c, shift| {
-        let field = c.arg(shift, 0);
-        let noise = c.convert(c.arg(shift, 1), c.ty(field).scalar());
-        let mixed = c.binary(Op::BitwiseXor, field, noise);
-        c.args_mut(shift)[0] = c.binary(Op::BitwiseXor, mixed, noise);
+        c.args_mut(shift)[0] = hide(c, c.arg(shift, 0), c.arg(shift, 1));
         Ok(Step::Keep)
     })
+}
+
+fn hide_inserted(c: &mut Cursor<'_>) -> Result<()> {
+    if !c.ops.contains(Op::BitwiseOr) || !has_variable_shift(c, Op::ShiftLeftLogical) {
+        return Ok(());
+    }
+    let sets_width = |inst| {
+        is_variable_shift(c, inst, Op::ShiftRightLogical)
+            || (is_variable_shift(c, inst, Op::ShiftLeftLogical) && c.op(c.arg(inst, 0)).is_constant())
+    };
+    let fields =
+        Spread::of(c, &sets_width, &|inst| matches!(c.op(inst), Op::BitwiseAnd | Op::ISub | Op::IAdd | Op::Select));
+    let shifts_field =
+        |c: &Cursor<'_>, inst| is_variable_shift(c, inst, Op::ShiftLeftLogical) && fields.has(c.arg(inst, 0));
+    c.rewrite_all_where(&shifts_field, |c, shift| {
+        let moved = c.binary(Op::ShiftLeftLogical, c.arg(shift, 0), c.arg(shift, 1));
+        Ok(Step::Replace(hide(c, moved, c.arg(shift, 1))))
+    })
+}
+
+fn has_variable_shift(c: &Cursor<'_>, shift: Op) -> bool {
+    c.ops.contains(shift) && c.instructions().any(|inst| is_variable_shift(c, inst, shift))
+}
+
+fn is_variable_shift(c: &Cursor<'_>, inst: Value, shift: Op) -> bool {
+    c.op(inst) == shift && !c.op(c.arg(inst, 1)).is_constant()
+}
+
+/// Gives `field ^ amount ^ amount`, which FXC folds where inlining makes the amount a constant, and no cure is needed.
+fn hide(c: &mut Cursor<'_>, field: Value, amount: Value) -> Value {
+    let noise = c.convert(amount, c.ty(field).scalar());
+    let mixed = c.binary(Op::BitwiseXor, field, noise);
+    c.binary(Op::BitwiseXor, mixed, noise)
 }
