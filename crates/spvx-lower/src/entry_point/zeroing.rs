@@ -8,7 +8,7 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use spvx_analysis::scope::{Placement, Scopes};
-use spvx_ir::{Flags, Op, Result, Traits, Value};
+use spvx_ir::{Op, Result, Traits, Value};
 
 use crate::rewrite::Cursor;
 
@@ -30,15 +30,7 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
                 && scopes.place_value(first, last) == Placement::AtFirstUse;
             !is_assigned && !c.types.traits(c.ty(variable)).contains(Traits::QUERY)
         });
-        let stores = c.aside(|c| {
-            for &variable in uses.keys() {
-                c[variable].flags.remove(Flags::TEMPORARY);
-                let zero = c.zero(c.pointee(variable));
-                c.store(variable, zero);
-            }
-            Ok(())
-        })?;
-        c.module.functions[function].body.splice(..0, stores);
+        c.zero_at_start(function, uses.into_keys())?;
     }
     Ok(())
 }

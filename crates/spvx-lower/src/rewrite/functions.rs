@@ -51,6 +51,20 @@ impl Cursor<'_> {
         Ok(code.len())
     }
 
+    /// Stores zero to each of `variables` at the start of `function`.
+    pub fn zero_at_start(&mut self, function: Function, variables: impl IntoIterator<Item = Value>) -> Result<()> {
+        let stores = self.aside(|c| {
+            for variable in variables {
+                c[variable].flags.remove(Flags::TEMPORARY);
+                let zero = c.zero(c.pointee(variable));
+                c.store(variable, zero);
+            }
+            Ok(())
+        })?;
+        self.module.functions[function].body.splice(..0, stores);
+        Ok(())
+    }
+
     pub fn add_function(&mut self, def: FunctionDef) -> Function {
         let function = self.module.functions.push(def);
         self.functions.push(function);

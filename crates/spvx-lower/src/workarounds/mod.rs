@@ -66,6 +66,7 @@ pub(crate) fn before_control(c: &mut Cursor<'_>) -> Result<()> {
     c.pass("certain-jumps", fxc::certain_jumps::run)?;
     c.pass("dropped-waits", fxc::dropped_waits::run)?;
     c.pass("array-copies", fxc::array_copies::run)?;
+    c.pass("late-arrays", fxc::late_arrays::run)?;
     c.pass("overwrites", fxc::overwrites::run)?;
     c.pass("store-runs", fxc::store_runs::run)?;
     c.pass("load-order", fxc::load_order::run)?;

@@ -15,6 +15,7 @@ pub(super) mod folding;
 pub(super) mod found_elements;
 pub(super) mod fractions;
 pub(super) mod gradient_sources;
+pub(super) mod late_arrays;
 pub(super) mod load_order;
 pub(super) mod lost_zeros;
 pub(super) mod negated_sides;
