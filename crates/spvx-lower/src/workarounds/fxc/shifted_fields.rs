@@ -1,8 +1,9 @@
-//! FXC makes one instruction of the shifts and masks that move a field of bits, and gets two cases wrong. An operation that
+//! FXC makes one instruction of the shifts and masks that move a field of bits, and gets three cases wrong. An operation that
 //! changes nothing hides the field. Tests: `fxc-shifts-bit-field.comp` and `fxc-narrows-inserted-field.comp`.
 //!
 //! - A field that is shifted right by a small amount, known only at run time, gains the bits above it.
 //! - A field whose width and place are both known only at run time may lose its top bit, when `|` joins it to others.
+//! - A vector that is shifted by `amounts & 31` gets zero in a lane whose amount is a constant above 31.
 //!
 //! ```text
 //! before:  field = (x >> 8) & 255;  y = field >> n;            z = high | ((x & mask) << n);
@@ -11,7 +12,8 @@
 
 use spvx_ir::{Op, Result, Value};
 
-use super::spread::Spread;
+use super::opaque;
+use super::spread::{Spread, has_lane};
 use crate::rewrite::{Cursor, Step};
 use crate::target::Workarounds;
 
@@ -20,6 +22,7 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
         return Ok(());
     }
     hide_extracted(c)?;
+    hide_amounts(c)?;
     hide_inserted(c)
 }
 
@@ -56,6 +59,23 @@ fn hide_inserted(c: &mut Cursor<'_>) -> Result<()> {
         let moved = c.binary(Op::ShiftLeftLogical, c.arg(shift, 0), c.arg(shift, 1));
         Ok(Step::Replace(hide(c, moved, c.arg(shift, 1))))
     })
+}
+
+fn hide_amounts(c: &mut Cursor<'_>) -> Result<()> {
+    const SHIFTS: [Op; 3] = [Op::ShiftLeftLogical, Op::ShiftRightLogical, Op::ShiftRightArithmetic];
+    let shifts_lanes = |c: &Cursor<'_>, inst| {
+        SHIFTS.iter().any(|&shift| is_variable_shift(c, inst, shift)) && c.ty(c.arg(inst, 1)).is_vector()
+    };
+    if !c.ops.contains_any(&SHIFTS) || !c.instructions().any(|inst| shifts_lanes(c, inst)) {
+        return Ok(());
+    }
+    let is_large = |value| c.ty(value).is_int() && has_lane(c, value, |amount| !(0.0..32.0).contains(&amount));
+    let large = Spread::of(c, &is_large, &|inst| c.op(inst) == Op::BitwiseAnd);
+    c.rewrite_all_where(&|c, inst| shifts_lanes(c, inst) && large.has(c.arg(inst, 1)), |c, shift| {
+        c.args_mut(shift)[1] = opaque::hide(c, c.arg(shift, 1))?;
+        Ok(Step::Keep)
+    })?;
+    c.update_calls()
 }
 
 fn has_variable_shift(c: &Cursor<'_>, shift: Op) -> bool {
