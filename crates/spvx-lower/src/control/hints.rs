@@ -10,7 +10,7 @@ use spvx_analysis::calls::Behaviour;
 use spvx_analysis::loops;
 use spvx_ir::{ControlHint, Effects, Flags, Op, Result, Value};
 
-use super::guarded_writes;
+use super::{guarded_writes, mirrored_copies};
 use crate::rewrite::Cursor;
 use crate::target::{Capabilities, Workarounds};
 
@@ -38,8 +38,9 @@ struct Contents {
 
 pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     let risks_arrays = c.avoids(Workarounds::FXC_ARRAY_COPIES) && c.ops.contains(Op::Loop);
-    let guarded = guarded_writes::find(c);
-    if !(c.has_control_wishes || risks_arrays || !guarded.is_empty()) || !c.can(Capabilities::CONTROL_HINTS) {
+    let mut must_branch = guarded_writes::find(c);
+    must_branch.extend(mirrored_copies::find(c));
+    if !(c.has_control_wishes || risks_arrays || !must_branch.is_empty()) || !c.can(Capabilities::CONTROL_HINTS) {
         return Ok(());
     }
     let (trips, mut granted, mut of_functions) = (countable_loops(c), Vec::new(), FxHashMap::default());
@@ -59,7 +60,7 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
             } else if let Some((marker, outer)) = open.pop_if(|_| op == Op::End) {
                 added = std::mem::replace(&mut contents, outer);
                 let (trips, mut factor) = (trips.get(&marker).copied(), 1.0);
-                let needs_branch = (c.op(marker) == Op::If && added.has_risky_array) || guarded.contains(&marker);
+                let needs_branch = (c.op(marker) == Op::If && added.has_risky_array) || must_branch.contains(&marker);
                 if let Some(hint) = hint(c, marker, added, trips, needs_branch) {
                     granted.push((marker, hint));
                     factor = trips.filter(|_| hint == ControlHint::Unroll).unwrap_or(factor);

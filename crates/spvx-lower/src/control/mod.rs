@@ -14,6 +14,7 @@ mod hints;
 mod jumps;
 mod long_loops;
 mod loop_levels;
+mod mirrored_copies;
 mod nesting;
 mod predication;
 mod returns;
