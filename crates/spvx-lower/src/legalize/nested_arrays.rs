@@ -115,12 +115,15 @@ fn select_part(c: &mut Cursor<'_>, inst: Value, originals: &Originals) {
 
 /// Rebuilds `pointer` for the flattened variable. If it pointed at a row, gives a pointer to the whole array, and the
 /// index at which the row starts.
-fn locate(c: &mut Cursor<'_>, pointer: Value, originals: &Originals) -> (Value, Option<Value>) {
+fn locate(c: &mut Cursor<'_>, pointer: Value, originals: &Originals) -> Result<(Value, Option<Value>)> {
     let place = c.place(pointer);
     let (mut ty, mut path, mut start) = (c.types.pointee(originals.of(place.root)).or_fault(c), Path::new(), None);
     for mut index in place.path {
         let part = c.part_type(ty, index);
         let is_row = c.types.is_array(ty) && c.types.is_array(part);
+        if is_row && matches!(c.types.get(part), TypeDef::Array { length: Length::Runtime, .. }) {
+            return Err(c.unsupported("an array of arrays cannot be flattened if its rows have no length"));
+        }
         if is_row || start.is_some() {
             index = c.convert(index, Scalar::I32);
         }
@@ -135,7 +138,7 @@ fn locate(c: &mut Cursor<'_>, pointer: Value, originals: &Originals) -> (Value, 
         }
         ty = part;
     }
-    (c.chain(place.root, &path), start)
+    Ok((c.chain(place.root, &path), start))
 }
 
 /// Rewrites the operands of `inst` that point into flattened arrays. A row is copied into a variable of its own before
@@ -150,7 +153,7 @@ fn through_pointers(
     for position in 0..c.args(inst).len() {
         let old = c.arg(inst, position);
         if c.op(old) == Op::AccessChain && is_flat(c, old) {
-            let (array, start) = locate(c, old, originals);
+            let (array, start) = locate(c, old, originals)?;
             let row = start.map(|start| (array, start, c.temporary(c.pointee(old))));
             c.args_mut(inst)[position] = row.map_or(array, |(_, _, variable)| variable);
             rows.extend(row);

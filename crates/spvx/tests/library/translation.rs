@@ -98,6 +98,19 @@ fn a_signed_atomic_counter_is_invalid() {
 }
 
 #[test]
+fn rows_without_a_length_are_not_flattened() {
+    let text = spvx_testkit::Fixture::text(
+        "OpEntryPoint Fragment %main \"main\" %number  OpDecorate %number Location 0
+        %Row = OpTypeRuntimeArray %int  %Rows = OpTypeArray %Row %2  %whole = OpTypePointer Private %Rows
+        %part = OpTypePointer Private %int  %out = OpTypePointer Output %int
+        %rows = OpVariable %whole Private  %number = OpVariable %out Output",
+        "%p = OpAccessChain %part %rows %1 %0  %x = OpLoad %int %p  OpStore %number %x  OpReturn",
+    );
+    let error = spvx::translate(&spvx_testkit::Assembly::new(&text).bytes(), &options("essl300")).unwrap_err();
+    assert!(error.to_string().contains("rows have no length"), "{error}");
+}
+
+#[test]
 fn an_instruction_of_another_stage_is_invalid() {
     for code in ["OpEmitVertex  OpReturn", "OpSetMeshOutputsEXT %1 %1  OpReturn", "OpEmitMeshTasksEXT %1 %1 %1"] {
         let text = spvx_testkit::Fixture::text("OpEntryPoint Fragment %main \"main\"", code);
