@@ -127,6 +127,7 @@ const OF_FXC_FROM_MODEL_4: Workarounds = Workarounds::of(&[
     Workarounds::FXC_NORMALIZED_TEXELS,
     Workarounds::FXC_ARRAY_COPIES,
     Workarounds::FXC_GUARDED_WRITES,
+    Workarounds::FXC_DEEP_LOOPS,
     Workarounds::FXC_MIRRORED_COPIES,
     Workarounds::FXC_SELECTED_BITS,
     Workarounds::FXC_CERTAIN_JUMPS,

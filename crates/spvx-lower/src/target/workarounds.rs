@@ -98,6 +98,8 @@ flags! {
         /// An `if` in a loop is an internal error if the first trip skips all its writes. Test:
         /// `fxc-flattens-guarded-write.comp`.
         FXC_GUARDED_WRITES,
+        /// A loop inside two others is dropped if it does not run in their first trip. Test: `pass-deep-loops.frag`.
+        FXC_DEEP_LOOPS,
         /// The `swapc` of a flattened `if` mixes up its lanes. Test: `fxc-mixes-up-mirrored-copies.comp`.
         FXC_MIRRORED_COPIES,
         /// A selection that compares the bits of a float and also gives them is an internal error. Test:

@@ -74,6 +74,7 @@ pub(crate) fn before_control(c: &mut Cursor<'_>) -> Result<()> {
 }
 
 pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
+    c.pass("deep-loops", fxc::deep_loops::run)?;
     c.pass("breaks", fxc::breaks::run)?;
     c.pass("selected-bits", fxc::selected_bits::run)?;
     c.pass("self-comparisons", fxc::self_comparisons::run)?;

@@ -8,6 +8,7 @@ pub(super) mod comparisons;
 pub(super) mod conditions;
 mod constant_choices;
 pub(super) mod convergence;
+pub(super) mod deep_loops;
 pub(super) mod dropped_barriers;
 pub(super) mod dropped_waits;
 mod fingerprints;
