@@ -790,7 +790,7 @@ typedef struct spvx_repaired {
 // A value for the specialisation constants with one SpecId. Fixed.
 typedef struct spvx_constant_value {
     uint32_t spec_id;
-    // The type of the value. The constant may have any type that holds it.
+    // The type of the value. The constant may have any type that holds it. Only the field that it selects needs to be set.
     spvx_scalar scalar;
     // A boolean, or an integer of either sign.
     int64_t integer;

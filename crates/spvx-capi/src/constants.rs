@@ -13,7 +13,7 @@ use crate::enums::spvx_scalar;
 #[repr(C)]
 pub struct spvx_constant_value {
     spec_id: u32,
-    /// The type of the value. The constant may have any type that holds it.
+    /// The type of the value. The constant may have any type that holds it. Only the field that it selects needs to be set.
     scalar: MaybeUninit<spvx_scalar>,
     /// A boolean, or an integer of either sign.
     integer: MaybeUninit<i64>,

@@ -5,7 +5,7 @@ use spirv::{Dim, StorageClass};
 use crate::{Global, Module, Op, Path, Qualifiers, Type, TypeDef, Value};
 
 /// A variable or parameter, and the indices that lead from it to one of its parts.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Place {
     pub root: Value,
     pub path: Path,

@@ -1,6 +1,6 @@
 //! Where FXC flattens an `if` whose two sides put the same values in different variables, it makes one `swapc` instruction of
-//! the selections. With several lanes, it may mix them up, or reject its own bytecode. Such an `if` needs `[branch]`.
-//! Test: `fxc-mixes-up-mirrored-copies.comp`.
+//! the selections. With several lanes, it may mix them up, or reject its own bytecode. Such an `if` needs `[branch]`, as
+//! does one whose arm swaps variables. Test: `fxc-mixes-up-mirrored-copies.comp`.
 //!
 //! ```text
 //! before:  if (c) { a = x;  b = y;  break; }  d = x;  e = y;
@@ -8,13 +8,16 @@
 //! ```
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spvx_ir::{Effects, Op, Value};
+use spvx_ir::{Effects, Memory, Op, Place, Value};
 
 use crate::rewrite::Cursor;
 use crate::target::Workarounds;
 
-/// For each value that a run of code stores, the variable that gets it. A loaded value goes by its variable.
-type Copies = FxHashMap<Value, Value>;
+/// How many instructions on either side of an arm's end are searched, so that the pass stays linear.
+const MAX_DISTANCE: usize = 128;
+
+/// The store of each value that a run of code copies. A loaded value goes by its place.
+type Copies = FxHashMap<Place, Value>;
 
 /// Each `If` that has mirrored copies of at least two lanes.
 pub(super) fn find(c: &Cursor<'_>) -> FxHashSet<Value> {
@@ -42,27 +45,42 @@ pub(super) fn find(c: &Cursor<'_>) -> FxHashSet<Value> {
 /// How many lanes the code at the end of an arm has in mirrored copies. The arm ends at the position `end`.
 fn mirrored_lanes(c: &Cursor<'_>, body: &[Value], end: usize) -> u32 {
     let jumps = c.op(body[end - 1]).is_jump();
-    let own = copies(c, body[..end - usize::from(jumps)].iter().rev());
+    let own = copies(c, body[..end - usize::from(jumps)].iter().rev(), |op| op == Op::End, Op::opens_construct);
     if own.is_empty() {
         return 0;
     }
-    let other =
-        if jumps || c.op(body[end]) == Op::Else { copies(c, body[end + 1..].iter()) } else { Copies::default() };
-    let is_mirrored = |&(source, target): &(&Value, &Value)| {
-        let is_swap = own.get(target) == Some(source) && source.as_u32() < target.as_u32();
-        is_swap || other.get(source).is_some_and(|elsewhere| elsewhere != target)
+    let other_side = if jumps || c.op(body[end]) == Op::Else { &body[end + 1..] } else { &[] };
+    let other = copies(c, other_side.iter(), Op::opens_construct, |op| op == Op::End);
+    let is_mirrored = |&(source, store): &(&Place, &Value)| {
+        let target = |store: &Value| c.place(c.arg(*store, 0));
+        // The two copies of a swap count as one.
+        let is_swap = own.get(&target(store)).is_some_and(|back| back < store && target(back) == *source);
+        is_swap || other.get(source).is_some_and(|elsewhere| target(elsewhere) != target(store))
     };
-    own.iter().filter(is_mirrored).map(|(_, &target)| c.pointee(target).lanes()).sum()
+    own.iter().filter(is_mirrored).map(|(_, &store)| c.ty(c.arg(store, 1)).lanes()).sum()
 }
 
-/// The copies of numbers to whole variables in `code`, up to its first marker or jump.
-fn copies<'a>(c: &Cursor<'_>, code: impl Iterator<Item = &'a Value>) -> Copies {
-    let is_variable = |pointer| matches!(c.op(pointer), Op::Local | Op::Global);
-    let as_copy = |&store: &Value| match (c.op(store), c.args(store)) {
-        (Op::Store, &[target, value]) if is_variable(target) && c.ty(value).is_numeric() && !c.is_unplaced(value) => {
-            Some((if c.op(value) == Op::Load { c.arg(value, 0) } else { value }, target))
+/// The copies of numbers to variables in `code`, up to the end of its arm. They do not count inside the further constructs
+/// that `code` `enters` and `leaves`.
+fn copies<'a>(
+    c: &Cursor<'_>,
+    code: impl Iterator<Item = &'a Value>,
+    enters: fn(Op) -> bool,
+    leaves: fn(Op) -> bool,
+) -> Copies {
+    let (mut found, mut depth) = (Copies::default(), 0);
+    for &inst in code.take(MAX_DISTANCE) {
+        match (c.op(inst), c.args(inst)) {
+            (op, _) if enters(op) => depth += 1,
+            (op, _) if depth > 0 => depth -= u32::from(leaves(op)),
+            (op, _) if op.has(Effects::CONTROL) => break,
+            (Op::Store, &[target, value]) if c.ty(value).is_numeric() && !c.is_unplaced(value) => {
+                if c.memory(target) != Memory::Shared {
+                    found.insert(c.place(if c.op(value) == Op::Load { c.arg(value, 0) } else { value }), inst);
+                }
+            }
+            _ => {}
         }
-        _ => None,
-    };
-    code.take_while(|&&inst| !c.op(inst).has(Effects::CONTROL)).filter_map(as_copy).collect()
+    }
+    found
 }

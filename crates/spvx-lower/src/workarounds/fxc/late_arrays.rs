@@ -28,6 +28,7 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
 
 /// The arrays that an `If` assigns under another `If` or after a return, and that are used after its end.
 fn find(c: &Cursor<'_>, body: &[Value]) -> IndexSet<Value, FxBuildHasher> {
+    // `chosen` has the arrays of each `If` that has ended. A later use moves one into `found`.
     let (mut found, mut chosen) = (IndexSet::default(), FxHashSet::default());
     // `assigned` has the arrays of each open `If`.
     let (mut open, mut assigned, mut has_returned) = (Vec::new(), Vec::<Vec<Value>>::new(), false);

@@ -1,5 +1,6 @@
 //! FXC makes one instruction of the shifts and masks that move a field of bits, and gets three cases wrong. An operation that
-//! changes nothing hides the field. Tests: `fxc-shifts-bit-field.comp` and `fxc-narrows-inserted-field.comp`.
+//! changes nothing hides the field, or in the third case the amounts. Tests: `fxc-shifts-bit-field.comp` and
+//! `fxc-narrows-inserted-field.comp`.
 //!
 //! - A field that is shifted right by a small amount, known only at run time, gains the bits above it.
 //! - A field whose width and place are both known only at run time may lose its top bit, when `|` joins it to others.

@@ -5,7 +5,7 @@
 //!
 //! ```text
 //! before:  flags = x & 9;  y = flags >> 2;
-//! after:   flags = x & 9;  y = in_place_of(flags, flags * flags) >> 2;
+//! after:   flags = x & 9;  y = in_place_of(flags, flags * 3) >> 2;
 //! ```
 
 use spvx_ir::{Op, Result, Value};
@@ -39,9 +39,10 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
     let is_endangered = |c: &Cursor<'_>, inst: Value| DROP_BITS.contains(&c.op(inst)) && masked.has(c.arg(inst, 0));
     c.rewrite_all_where(&is_endangered, |c, inst| {
         let operand = c.arg(inst, 0);
-        // FXC would merge the `^ 0` of `in_place_of` with a `^` that ends the operand. A square never ends in one.
-        let square = c.binary(Op::IMul, operand, operand);
-        c.args_mut(inst)[0] = opaque::in_place_of(c, operand, square)?;
+        // FXC would merge the `^ 0` of `in_place_of` with a `^` that ends the operand. A product never ends in one,
+        // and an odd factor keeps it from being zero.
+        let product = c.binary(Op::IMul, operand, 3);
+        c.args_mut(inst)[0] = opaque::in_place_of(c, operand, product)?;
         Ok(Step::Keep)
     })?;
     c.update_calls()
