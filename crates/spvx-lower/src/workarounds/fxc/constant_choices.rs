@@ -78,9 +78,10 @@ impl ConstantChoices {
         all
     }
 
-    /// Callers before their callees, and everything twice, so that results and globals are known.
+    /// Arguments pass down through the calls, and then results pass up, so that the last round knows both, and the globals.
     pub fn order(c: &Cursor<'_>) -> impl Iterator<Item = Function> {
-        c.functions.iter().rev().chain(c.functions.iter().rev()).copied()
+        let downwards = || c.functions.iter().rev();
+        downwards().chain(&c.functions).chain(downwards()).copied()
     }
 
     pub fn begin(&mut self, c: &Cursor<'_>, function: Function) {

@@ -118,7 +118,10 @@ fn cure(
         Op::Store => keeps(1, choices.at(c, c.arg(inst, 0))).filter(|_| is_conditional(c.arg(inst, 0))),
         Op::Call => {
             let mut pairs = c.module.functions[c.callee(inst)].parameters.iter().zip(c.args(inst));
-            pairs.position(|(&result, &arg)| is_only_result(c, result) && clears(arg, result)).map(Hidden::Result)
+            let has_old_value = |arg| !is_only_result(c, c.root(arg));
+            pairs
+                .position(|(&result, &arg)| is_only_result(c, result) && has_old_value(arg) && clears(arg, result))
+                .map(Hidden::Result)
         }
         _ => None,
     }
