@@ -1,12 +1,14 @@
 //! In shader model 3, FXC loses track of a boolean that a loop assigns, and rejects it as an unsigned integer that may
 //! be negative (X3548). It does the same to any variable that is only ever 0 or 1. So in a shader with loops, variables
-//! and aggregates hold a boolean as a float that is positive for true. Test: `pass-booleans.frag`.
+//! and aggregates hold a boolean as a float that is positive for true, and so does a boolean that outlives its loop. Tests:
+//! `pass-booleans.frag` and `fxc-keeps-boolean-after-loop.frag`.
 //!
 //! ```text
 //! before:  bool found = x > y;  ..  if (found)
 //! after:   float found = x > y ? 1.0 : -1.0;  ..  if (found > 0.0)
 //! ```
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use spvx_ir::{Op, Path, Result, Scalar, Traits, Type, Value};
 
 use crate::rewrite::{Cursor, Retyper, Step};
@@ -31,7 +33,41 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
         c.globals[index].initializer = c.globals[index].initializer.map(|constant| encode(c, constant));
     }
     c.rewrite_specialized(visit)?;
-    c.rewrite_all(visit)
+    c.rewrite_all(visit)?;
+    encode_survivors(c)
+}
+
+/// Encodes each boolean that is used after the loop that computes it, since the printer has to give it a variable.
+fn encode_survivors(c: &mut Cursor<'_>) -> Result<()> {
+    // `in_loops` has the booleans of each open loop, and `ended` those of the others.
+    let (mut open, mut in_loops, mut ended) = (Vec::new(), Vec::<Vec<Value>>::new(), FxHashSet::default());
+    let (mut survivors, mut users) = (FxHashSet::default(), FxHashSet::default());
+    for inst in c.instructions() {
+        for &arg in c.args(inst).iter().filter(|&arg| ended.contains(arg)) {
+            survivors.insert(arg);
+            users.insert(inst);
+        }
+        match c.op(inst) {
+            op if op.opens_construct() => {
+                open.push(op);
+                in_loops.extend((op == Op::Loop).then(Vec::new));
+            }
+            Op::End if open.pop() == Some(Op::Loop) => ended.extend(in_loops.pop().unwrap_or_default()),
+            _ if c.ty(inst).is_bool() => in_loops.last_mut().into_iter().for_each(|booleans| booleans.push(inst)),
+            _ => {}
+        }
+    }
+    let mut numbers = FxHashMap::default();
+    c.rewrite_all_where(&|_, inst| survivors.contains(&inst) || users.contains(&inst), |c, inst| {
+        for position in (0..c.args(inst).len()).filter(|_| users.contains(&inst)) {
+            if let Some(&number) = numbers.get(&c.arg(inst, position)) {
+                c.args_mut(inst)[position] = c.compare(Op::FOrdGreaterThan, number, 0.0);
+            }
+        }
+        c.out.push(inst);
+        numbers.extend(survivors.contains(&inst).then(|| (inst, encode(c, inst))));
+        Ok(Step::Remove)
+    })
 }
 
 fn visit(c: &mut Cursor<'_>, inst: Value) -> Result<Step> {

@@ -2,12 +2,14 @@
 //!
 //! - Shader model 3 takes `y < z && x >= x` to be always true, and `if (b != b)` to be taken. So such numbers are compared
 //!   by their difference, as the GPU does anyway, and such booleans as numbers. Test: `pass-self-comparisons.frag`.
+//! - Shader model 3 may take a lane of two vectors to differ if it has the same constant in both. Such vectors are compared
+//!   by their order. Test: `fxc-compares-constant-lanes.frag`.
 //! - Later models may crash on a jump that such a comparison guards, so one side is hidden. Test:
 //!   `fxc-jumps-on-self-comparison.frag`.
 //!
 //! ```text
-//! before:   x >= x            b != b
-//! model 3:  x - x >= 0        (b ? 1 : -1) != (b ? 1 : -1)
+//! before:   x >= x            b != b                             u != v
+//! model 3:  x - x >= 0        (b ? 1 : -1) * (b ? 1 : -1) < 0    u < v || v < u
 //! later:    opaque(x) >= x
 //! ```
 
@@ -19,6 +21,9 @@ use super::fingerprints::{CONSTANT, Fingerprints};
 use super::opaque;
 use crate::rewrite::{Cursor, Step};
 use crate::target::{Capabilities, Workarounds};
+
+const EQUAL: [Op; 3] = [Op::IEqual, Op::FOrdEqual, Op::FUnordEqual];
+const UNEQUAL: [Op; 3] = [Op::INotEqual, Op::FOrdNotEqual, Op::FUnordNotEqual];
 
 pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
     if !c.avoids(Workarounds::FXC_SELF_COMPARISONS) {
@@ -44,7 +49,13 @@ fn compare_otherwise(c: &mut Cursor<'_>, comparison: Value) -> Result<Step> {
     Ok(Step::Replace(if ty.is_bool() {
         let one = c.operand(ty.with_scalar(Scalar::F32), 1.0);
         let [left, right] = sides.map(|side| c.select(side, one, -1.0));
-        c.compare(if op == Op::LogicalEqual { Op::FOrdEqual } else { Op::FUnordNotEqual }, left, right)
+        let product = c.binary(Op::FMul, left, right);
+        c.compare(if op == Op::LogicalEqual { Op::FOrdGreaterThan } else { Op::FOrdLessThan }, product, 0.0)
+    } else if EQUAL.contains(&op) || UNEQUAL.contains(&op) {
+        let less_than = if ty.is_float() { Op::FOrdLessThan } else { Op::SLessThan };
+        let (is_less, is_more) = (c.compare(less_than, sides[0], sides[1]), c.compare(less_than, sides[1], sides[0]));
+        let differs = c.binary(Op::LogicalOr, is_less, is_more);
+        if EQUAL.contains(&op) { c.unary(Op::LogicalNot, differs) } else { differs }
     } else {
         let difference = c.binary(if ty.is_float() { Op::FSub } else { Op::ISub }, sides[0], sides[1]);
         let zero = c.splat_bits(ty, 0);
@@ -59,9 +70,13 @@ fn find(c: &Cursor<'_>, has_bits: bool) -> FxHashSet<Value> {
     let (mut fingerprints, mut found) = (Fingerprints::new(c), FxHashSet::default());
     let equalities = if has_bits { [Op::IEqual, Op::INotEqual] } else { [Op::LogicalEqual, Op::LogicalNotEqual] };
     for inst in c.instructions() {
-        if equalities.contains(&c.op(inst)) || order(c, inst).is_some() {
+        let sides = |lane| [0, 1].map(|side| fingerprints.of(c, c.arg(inst, side), lane));
+        if !has_bits && c.ty(inst).is_vector() && (EQUAL.contains(&c.op(inst)) || UNEQUAL.contains(&c.op(inst))) {
+            let has_constants = |lane| sides(lane).iter().all(|side| side & CONSTANT != 0);
+            found.extend((0..c.ty(inst).lanes()).any(has_constants).then_some(inst));
+        } else if equalities.contains(&c.op(inst)) || order(c, inst).is_some() {
             let is_own = |lane| {
-                let [left, right] = [0, 1].map(|side| fingerprints.of(c, c.arg(inst, side), lane));
+                let [left, right] = sides(lane);
                 (left == right && !(has_bits && left & CONSTANT != 0)) || c.ty(c.arg(inst, 0)).is_bool()
             };
             let has_constant = c.args(inst).iter().any(|&side| c.op(side).is_constant());
