@@ -128,12 +128,16 @@ pub extern "C" fn spvc_compiler_get_current_id_bound(compiler: spvc_compiler) ->
 /// A host of this API gets no note, so a resource that is not in the slot which the host expects is an error.
 fn compile(state: &Compiler) -> Result<Source> {
     let source = state.compile(|options| options)?;
-    match source.translation.diagnostics().iter().find(|own| own.code() == "assigned-slots") {
-        Some(note) if !state.settings.switches.allows_approximations => Err(Error::Argument(format!(
-            "bindings overlap, or the target lacks them, so spvx has {}; change them, or accept that with {ALLOWING_OPTION}",
-            note.message()
-        ))),
-        _ => Ok(source),
+    let surprise = source.translation.diagnostics().iter().find_map(|note| match note.code() {
+        "assigned-slots" => {
+            Some(format!("bindings overlap, or the target lacks them, so spvx has {}; change them", note.message()))
+        }
+        "large-uniform-block" => Some(format!("{}; make it smaller", note.message())),
+        _ => None,
+    });
+    match surprise.filter(|_| !state.settings.switches.allows_approximations) {
+        Some(message) => Err(Error::Argument(format!("{message}, or accept that with {ALLOWING_OPTION}"))),
+        None => Ok(source),
     }
 }
 

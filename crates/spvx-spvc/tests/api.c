@@ -279,6 +279,13 @@ static void test_approximations(spvc_context context) {
     CHECK(fails_with(context, compiler, "SPVC_COMPILER_OPTION_SPVX_ALLOW_APPROXIMATIONS"));
     set_option(compiler, SPVC_COMPILER_OPTION_SPVX_ALLOW_APPROXIMATIONS, 1);
     HAS(compiler, "#version 120");
+
+    compiler = open_hlsl(context, "../porting/large-uniform-buffers.frag.spv", 51);
+    spvc_type_id block = resource(compiler, SPVC_RESOURCE_TYPE_UNIFORM_BUFFER, 1).base_type_id;
+    spvc_compiler_set_member_decoration(compiler, block, 0, SpvDecorationOffset, 65536);
+    CHECK(fails_with(context, compiler, "at most 64 KiB"));
+    set_option(compiler, SPVC_COMPILER_OPTION_SPVX_ALLOW_APPROXIMATIONS, 1);
+    HAS(compiler, "ByteAddressBuffer");
 }
 
 static void count_error(void *count, const char *message) {

@@ -3,7 +3,7 @@
 //! - Shader model 3 takes `y < z && x >= x` to be always true, and `if (b != b)` to be taken. So such numbers are compared
 //!   by their difference, as the GPU does anyway, and such booleans as numbers. Test: `pass-self-comparisons.frag`.
 //! - Shader model 3 may take a lane of two vectors to differ if it has the same constant in both. Such vectors are compared
-//!   by their order. Test: `fxc-compares-constant-lanes.frag`.
+//!   by their order, which gives the same, since the model has no NaN. Test: `fxc-compares-constant-lanes.frag`.
 //! - Later models may crash on a jump that such a comparison guards, so one side is hidden. Test:
 //!   `fxc-jumps-on-self-comparison.frag`.
 //!
