@@ -74,10 +74,10 @@ fn copies<'a>(
             (op, _) if enters(op) => depth += 1,
             (op, _) if depth > 0 => depth -= u32::from(leaves(op)),
             (op, _) if op.has(Effects::CONTROL) => break,
-            (Op::Store, &[target, value]) if c.ty(value).is_numeric() && !c.is_unplaced(value) => {
-                if c.memory(target) != Memory::Shared {
-                    found.insert(c.place(if c.op(value) == Op::Load { c.arg(value, 0) } else { value }), inst);
-                }
+            (Op::Store, &[target, value])
+                if c.ty(value).is_numeric() && !c.is_unplaced(value) && c.memory(target) != Memory::Shared =>
+            {
+                found.insert(c.place(if c.op(value) == Op::Load { c.arg(value, 0) } else { value }), inst);
             }
             _ => {}
         }
