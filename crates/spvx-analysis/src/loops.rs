@@ -67,7 +67,7 @@ impl Loop {
     }
 
     /// The store that gives the counter its first value, just before the loop.
-    fn first_store(&self, module: &Module, body: &[Value]) -> Option<Value> {
+    pub fn first_store(&self, module: &Module, body: &[Value]) -> Option<Value> {
         let (counter, mut before) = (self.counter?, body[..self.start].iter().rev().take(MAX_PREAMBLE));
         let &last = before
             .find(|&&inst| module.op(inst).has(Effects::CONTROL) || module.args(inst).contains(&counter.variable))?;

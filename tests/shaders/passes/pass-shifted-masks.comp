@@ -1,9 +1,9 @@
-// FXC takes `results`, `computed`, `reused` and `high` to be constants, and keeps too many bits in `fields` and `nested`.
+// FXC takes `results`, `computed`, `reused`, `high` and `summed` to be constants, and keeps too many bits in `fields` and `nested`.
 // @targets hlsl50
 // @with bytecode hlsl50:
 #version 450
 layout(local_size_x = 16) in;
-layout(binding = 0) buffer Results { ivec4 results[16], fields[16], computed[16]; uvec4 nested[16], reused[16]; ivec2 high[16]; };
+layout(binding = 0) buffer Results { ivec4 results[16], fields[16], computed[16]; uvec4 nested[16], reused[16]; ivec2 high[16]; uint summed[16]; };
 
 uint high_part(uint flags) { return flags / 256u; }
 
@@ -23,4 +23,6 @@ void main() {
     uint flags = id & 9u;
     reused[count] = uvec4(flags + (clamp(flags, 0u, 100u) >> 2), flags + ((flags ^ 1u) >> 2), flags + (flags + 2u) / 4u, flags + (flags % 16u >> 2));
     high[count] = ivec2(int(id << 16) & 0x90000, int(flags) << 16) / 0x40000 + ivec2(int(id * id) & 0x11000000) / 0x8000000;
+    uint given = summed[count] * 2654435761u, sparse = given & 9u;
+    summed[count] = sparse + (sparse + (given >> 20 & 2u) >> 2);
 }

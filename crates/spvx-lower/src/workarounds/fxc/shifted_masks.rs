@@ -8,7 +8,8 @@
 //! after:   flags = x & 9;  y = in_place_of(flags, flags * 3) >> 2;
 //! ```
 
-use spvx_ir::{Op, Result, Value};
+use rustc_hash::FxHashSet;
+use spvx_ir::{Memory, Op, Result, Value};
 
 use super::opaque;
 use super::spread::{Spread, has_lane};
@@ -35,9 +36,19 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
         op => op == Op::Select && c.args(value).iter().any(|&arm| is_lone(arm)),
     };
     // FXC follows the cleared bits through most arithmetic, and folds away much of the rest.
-    let masked = Spread::of(c, &applies_mask, &|inst| c.op(inst).is_arithmetic() && !c.ty(inst).is_bool());
-    let is_endangered = |c: &Cursor<'_>, inst: Value| DROP_BITS.contains(&c.op(inst)) && masked.has(c.arg(inst, 0));
-    c.rewrite_all_where(&is_endangered, |c, inst| {
+    let computes = |inst| c.op(inst).is_arithmetic() && !c.ty(inst).is_bool();
+    let (masked, unmixed) = (Spread::of(c, &applies_mask, &computes), before_sums(c, &applies_mask, &computes));
+    let spare_bits = c.instructions().filter(|&inst| applies_mask(inst)).map(|inst| spare_bits(c, inst)).min();
+    // A sum may keep a lone bit too, but a short shift then leaves more than that bit.
+    let is_short = |inst| {
+        matches!(c.op(inst), Op::ShiftRightLogical | Op::ShiftRightArithmetic)
+            && c.common_bits(c.arg(inst, 1)).is_some_and(|amount| Some(amount) <= spare_bits)
+    };
+    let is_endangered = |&inst: &Value| {
+        DROP_BITS.contains(&c.op(inst)) && (if is_short(inst) { &unmixed } else { &masked }).has(c.arg(inst, 0))
+    };
+    let endangered: FxHashSet<_> = c.instructions().filter(is_endangered).collect();
+    c.rewrite_all_where(&|_, inst| endangered.contains(&inst), |c, inst| {
         let operand = c.arg(inst, 0);
         // FXC would merge the `^ 0` of `in_place_of` with a `^` that ends the operand. A product never ends in one,
         // and an odd factor keeps it from being zero.
@@ -46,6 +57,22 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
         Ok(Step::Keep)
     })?;
     c.update_calls()
+}
+
+/// Where masked numbers go, up to any sum of two numbers from buffers.
+fn before_sums(c: &Cursor<'_>, applies_mask: &dyn Fn(Value) -> bool, computes: &dyn Fn(Value) -> bool) -> Spread {
+    let loads = |inst| c.op(inst) == Op::Load && matches!(c.memory(c.arg(inst, 0)), Memory::Constant | Memory::Shared);
+    let loaded = Spread::of(c, &loads, computes);
+    let mixes = |inst| c.op(inst) == Op::IAdd && c.args(inst).iter().all(|&term| loaded.has(term));
+    Spread::of(c, applies_mask, &|inst| computes(inst) && !mixes(inst))
+}
+
+/// How far the result of `masking` can be shifted right and still have two bits of its mask. This is 0 unless the mask is a
+/// constant.
+fn spare_bits(c: &Cursor<'_>, masking: Value) -> u64 {
+    let mask = c.args(masking).iter().find_map(|&arg| c.common_bits(arg)).filter(|_| c.op(masking) == Op::BitwiseAnd);
+    let below_top = mask.and_then(|mask| (mask ^ 1 << mask.checked_ilog2()?).checked_ilog2());
+    below_top.map_or(0, u64::from)
 }
 
 /// FXC goes wrong for many more masks in a division than in a shift, such as those that it has computed.
