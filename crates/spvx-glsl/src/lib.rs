@@ -48,6 +48,7 @@ pub fn lower(
         return Err(target::refusal(version, feature, entry.offset));
     }
     let back_end = BackEnd { profile: profile::of(module, version, options), wrap_entry: None };
+    debug_assert!(!back_end.profile.needs_hlsl_feature(), "a build for GLSL alone would lack a pass");
     let mut program = spvx_lower::lower(module, entry, &back_end, options, observer)?;
     descriptor_names::qualify(module, &mut program, version, options);
     if version.is_web() {

@@ -13,19 +13,6 @@ use crate::features::Feature;
 use crate::target::PerVersion;
 use crate::{Version, builtins};
 
-const EVERY_VERSION: Capabilities = Capabilities::of(&[
-    Capabilities::SHORT_CIRCUIT,
-    Capabilities::ENDLESS_LOOPS,
-    Capabilities::SIGNED_WRAP,
-    Capabilities::FLOAT_ATOMICS,
-    Capabilities::HELPER_LANE_ATOMICS,
-    Capabilities::INTERLOCKS,
-    Capabilities::STORAGE_CUBES,
-    Capabilities::FRAMEBUFFER_READS,
-    Capabilities::FORMATLESS_READS,
-    Capabilities::POINT_SIZE,
-]);
-
 const ONLY_OPENGL: Capabilities = Capabilities::of(&[Capabilities::SPECIALIZED_COPIES, Capabilities::PLAIN_UNIFORMS]);
 
 const ONLY_VULKAN: Capabilities = Capabilities::of(&[
@@ -186,7 +173,7 @@ fn from_tables(has: impl Fn(Feature) -> bool) -> (Capabilities, OpSet) {
     let capabilities = CAPABILITIES.iter().filter(|&&(feature, _)| has(feature));
     let emulations = EMULATIONS.iter().filter(|&&(feature, basis, _)| !has(feature) && basis.is_none_or(&has));
     (
-        capabilities.fold(EVERY_VERSION, |all, &(_, more)| all | more),
+        capabilities.fold(Capabilities::OF_EVERY_GLSL, |all, &(_, more)| all | more),
         emulations.fold(EMULATED, |all, (_, _, more)| all.with(more)),
     )
 }

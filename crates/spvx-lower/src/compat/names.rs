@@ -10,7 +10,7 @@ use spvx_ir::{Module, Name, Qualifiers, ResourceKind, Result, Type, Value};
 
 use crate::interface::Resource;
 use crate::rewrite::Cursor;
-use crate::target::{Api, Claim, Naming, Policies, TakenNames, UniformBlocks};
+use crate::target::{Claim, Naming, Policies, TakenNames, UniformBlocks};
 
 const RESERVED: &str = "_RESERVED_IDENTIFIER_FIXUP_";
 
@@ -86,7 +86,7 @@ impl Names {
         let name = match c.target.buffer_style(resource.kind, c.result_id(resource.variable)) {
             _ if resource.kind == ResourceKind::StorageBuffer && c.follows(Policies::BYTE_BUFFERS) => return None,
             UniformBlocks::Flat => return Some(own),
-            UniformBlocks::Loose if !is_hlsl(c) => own,
+            UniformBlocks::Loose if !c.target.is_direct3d() => own,
             _ if is_named && !self.taken.contains(&own) => own,
             _ => legal(c, c[resource.variable].name, is_reserved)
                 .unwrap_or_else(|| format!("_{}_{}", struct_id(c, ty), id(c, resource.variable))),
@@ -142,7 +142,7 @@ fn struct_id(c: &Cursor<'_>, ty: Type) -> u32 {
 
 /// `name` as SPIRV-Cross would make it legal, or `None` if it is empty.
 fn legal(c: &Cursor<'_>, name: Name, is_reserved: fn(&str) -> bool) -> Option<String> {
-    legal_text(c.text(name), is_reserved, is_hlsl(c))
+    legal_text(c.text(name), is_reserved, c.target.is_direct3d())
 }
 
 fn legal_text(name: &str, is_reserved: fn(&str) -> bool, is_hlsl: bool) -> Option<String> {
@@ -183,8 +183,4 @@ fn is_reserved(name: &str) -> bool {
 
 fn is_reserved_for_members(name: &str) -> bool {
     has_reserved_prefix(name) || name.strip_prefix("_m").is_some_and(is_number)
-}
-
-fn is_hlsl(c: &Cursor<'_>) -> bool {
-    c.target.profile.api == Api::Direct3D
 }

@@ -105,9 +105,7 @@ impl Lowering {
 
     fn coordinate(&self, c: &mut Cursor<'_>, value: Value, scalar: Scalar) -> Value {
         let value = c.resize(value, self.image.coordinate_lanes());
-        if self.target.storage
-            && c.target.profile.image_calls != ImageCalls::Functions
-            && c.ty(value).scalar() == Scalar::U32
+        if self.target.storage && c.target.image_calls() != ImageCalls::Functions && c.ty(value).scalar() == Scalar::U32
         {
             return value;
         }
@@ -134,11 +132,8 @@ impl Lowering {
             let level = c.convert(level, Scalar::I32);
             c.emit(Op::ImageQuerySizeLod, ty, &[handle, level])
         } else {
-            let size = c.emit(
-                Op::ImageQuerySize,
-                ty.with_sign(c.target.profile.image_calls == ImageCalls::Functions),
-                &[handle],
-            );
+            let size =
+                c.emit(Op::ImageQuerySize, ty.with_sign(c.target.image_calls() == ImageCalls::Functions), &[handle]);
             c.with_sign(size, true)
         };
         if self.image.dim == self.target.dim {
@@ -222,7 +217,7 @@ impl Lowering {
         if op == Op::ImageRead
             && !self.target.storage
             && self.image.dim != Dim::DimSubpassData
-            && c.target.profile.image_calls == ImageCalls::Functions
+            && c.target.image_calls() == ImageCalls::Functions
         {
             op = Op::ImageFetch;
         }
@@ -247,7 +242,7 @@ impl Lowering {
         let is_integer =
             !self.target.texel.is_float() && matches!(op, Op::ImageSampleImplicit | Op::ImageSampleExplicit);
         if is_integer
-            && c.target.profile.image_calls == ImageCalls::Methods
+            && c.target.image_calls() == ImageCalls::Methods
             && !c.can(Capabilities::INTEGER_SAMPLING)
             && !access.sparse
         {
@@ -259,9 +254,7 @@ impl Lowering {
                 self.aim_at_texel(c, &mut access)?;
                 op = if has_one_level { sampling::at_only_level(c, &mut access) } else { Op::ImageSampleExplicit };
             }
-        } else if access.reference.is_some()
-            && op != Op::ImageGather
-            && c.target.profile.image_calls == ImageCalls::Functions
+        } else if access.reference.is_some() && op != Op::ImageGather && c.target.image_calls() == ImageCalls::Functions
         {
             if op == Op::ImageSampleImplicit
                 && self.target.arrayed
@@ -274,13 +267,13 @@ impl Lowering {
             }
             self.pack_reference(c, &mut access);
         }
-        if access.reference.is_some() && op != Op::ImageGather && c.target.profile.image_calls == ImageCalls::Methods {
+        if access.reference.is_some() && op != Op::ImageGather && c.target.image_calls() == ImageCalls::Methods {
             drop_comparison_level(c, &mut access);
         }
-        if c.target.profile.image_calls == ImageCalls::Model3 {
+        if c.target.image_calls() == ImageCalls::Model3 {
             self.pack_modifier(c, &mut access);
         }
-        let channels = if self.target.storage && c.target.profile.image_calls != ImageCalls::Functions {
+        let channels = if self.target.storage && c.target.image_calls() != ImageCalls::Functions {
             self.target.channels()
         } else {
             4
@@ -336,7 +329,7 @@ impl Lowering {
             return Ok(());
         }
         let level = access.level.take().unwrap_or_else(|| c.int(0));
-        match c.target.profile.image_calls {
+        match c.target.image_calls() {
             _ if self.target.dim == Dim::DimCube => {
                 return Err(c.unsupported("texels cannot be fetched from a cube image"));
             }
@@ -399,7 +392,7 @@ fn with_residency(c: &mut Cursor<'_>, op: Op, access: ImageAccess, texel: Type, 
     let (code, texel) = (
         c.emit_with(
             Op::ImageSparse,
-            Type::INT.with_sign(c.target.profile.image_calls == ImageCalls::Functions),
+            Type::INT.with_sign(c.target.image_calls() == ImageCalls::Functions),
             &args,
             &[present, kind as u32],
         ),

@@ -108,7 +108,7 @@ fn with_gradients(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
     }
     let mut access = ImageAccess::of(c, inst);
     let image = c.types.image(c.ty(access.image))?;
-    let compares_with_gradients = c.target.profile.image_calls == ImageCalls::Functions && image.coordinate_lanes() < 4;
+    let compares_with_gradients = c.target.image_calls() == ImageCalls::Functions && image.coordinate_lanes() < 4;
     if access.reference.is_some() && !compares_with_gradients {
         return None;
     }

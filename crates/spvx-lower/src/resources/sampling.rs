@@ -58,7 +58,7 @@ impl Lowering {
 
     pub(super) fn lacks_gather(&self, c: &Cursor<'_>, access: &ImageAccess) -> bool {
         let is_plain = access.reference.is_none() && access.component.is_none_or(|own| c.bits(own) == Some(0));
-        let needs_channels = c.target.profile.image_calls == ImageCalls::Methods && !is_plain;
+        let needs_channels = c.target.image_calls() == ImageCalls::Methods && !is_plain;
         let is_possible = self.target.dim == Dim::Dim2D && !access.sparse && access.level.or(access.bias).is_none();
         is_possible && !c.can(if needs_channels { Capabilities::CHANNEL_GATHERS } else { Capabilities::GATHERS })
     }

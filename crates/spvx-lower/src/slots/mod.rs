@@ -79,7 +79,7 @@ pub(crate) fn describe(c: &mut Cursor<'_>) -> Slots {
     resources.order_by(|resource| order(Owner::of(resource), resource.is_further));
     c.interface.resources = resources;
     let has_spaces = c.can(Capabilities::SPACES);
-    let shares_with_targets = c.target.profile.api == Api::Direct3D && !has_spaces && c.entry.stage == Stage::Fragment;
+    let shares_with_targets = c.target.is_direct3d() && !has_spaces && c.entry.stage == Stage::Fragment;
     Slots {
         api: c.target.profile.api,
         has_spaces,
@@ -110,7 +110,7 @@ fn render_targets(c: &Cursor<'_>) -> u32 {
 }
 
 fn class_of(c: &Cursor<'_>, resource: &Resource) -> Option<SlotClass> {
-    let is_direct3d = c.target.profile.api == Api::Direct3D;
+    let is_direct3d = c.target.is_direct3d();
     Some(match resource.kind {
         _ if resource.form == Some(BufferForm::Loose) || resource.stand_in == Some(StandIn::Heap) => return None,
         _ if resource.stand_in == Some(StandIn::Handles) => SlotClass::Storage,

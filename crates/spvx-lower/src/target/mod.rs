@@ -11,6 +11,7 @@
 mod capabilities;
 mod choices;
 mod flags;
+mod languages;
 mod naming;
 mod neighbours;
 mod operations;
@@ -26,6 +27,7 @@ pub use self::capabilities::Capabilities;
 pub use self::choices::{
     AddressMode, Attachment, Fixups, PixelLocal, Precision, StorageBuffers, TexelKind, Topology, UniformBlocks,
 };
+use self::languages::{HAS_HLSL, POSSIBLE_POLICIES, POSSIBLE_WORKAROUNDS, SURE_CAPABILITIES};
 pub(crate) use self::naming::TakenNames;
 pub use self::naming::{Claim, Naming, OwnNames};
 pub use self::neighbours::{CarriedDistances, Neighbours, PointLocations};
@@ -48,18 +50,28 @@ impl Target<'_> {
     /// Whether the target has all of `capabilities`.
     #[inline]
     pub fn can(&self, capabilities: Capabilities) -> bool {
-        self.profile.capabilities.contains(capabilities)
+        SURE_CAPABILITIES.union(self.profile.capabilities).contains(capabilities)
     }
 
     #[inline]
     pub fn avoids(&self, fault: Workarounds) -> bool {
-        self.profile.workarounds.contains(fault)
+        POSSIBLE_WORKAROUNDS.contains(fault) && self.profile.workarounds.contains(fault)
     }
 
     /// Whether the back end or an option asks for this policy.
     #[inline]
     pub fn follows(&self, policy: Policies) -> bool {
-        (self.profile.policies | self.options.policies).contains(policy)
+        POSSIBLE_POLICIES.contains(policy) && (self.profile.policies | self.options.policies).contains(policy)
+    }
+
+    #[inline]
+    pub fn is_direct3d(&self) -> bool {
+        HAS_HLSL && self.profile.api == Api::Direct3D
+    }
+
+    #[inline]
+    pub fn image_calls(&self) -> ImageCalls {
+        if HAS_HLSL { self.profile.image_calls } else { ImageCalls::Functions }
     }
 
     /// Whether the host binds by the manifest. A host of SPIRV-Cross does not, so it cannot be asked for a stand-in.
