@@ -107,7 +107,7 @@ fn access(p: &mut Printer<'_>, op: Op, image: ImageType, access: ImageAccess) {
         if matches!(image.dim, Dim::Dim1D | Dim::DimBuffer | Dim::DimSubpassData) {
             p.refuse("GLSL has no sparse images of this kind", None);
         }
-        p.put(&format!("sparse{}{}", name[..1].to_uppercase(), &name[1..]));
+        p.put(&format!("sparse{}{}", name[..1].to_ascii_uppercase(), &name[1..]));
     } else {
         p.put(name);
     }

@@ -18,8 +18,9 @@ pub enum Version {
     Web(u16),
 }
 
-/// A place for each version, under each of the three policies on extensions. See [`Version::remember`].
-pub(crate) type PerVersion<T> = [OnceLock<T>; 3 * 4 * PLACES_PER_FAMILY];
+/// A place for each version, under each of the three policies on extensions. See [`Version::remember`]. The
+/// values are boxed, since the empty places would take their room in the binary.
+pub(crate) type PerVersion<T> = [OnceLock<Box<T>>; 3 * 4 * PLACES_PER_FAMILY];
 
 /// A version's number is a multiple of 10, up to 460.
 const PLACES_PER_FAMILY: usize = 47;
@@ -40,7 +41,8 @@ impl Version {
             true => 1 + usize::from(options.follows(Policies::NO_BINDING_EXTENSION)),
             false => 0,
         };
-        *known[(4 * policy + family) * PLACES_PER_FAMILY + usize::from(number / 10)].get_or_init(compute)
+        **known[(4 * policy + family) * PLACES_PER_FAMILY + usize::from(number / 10)]
+            .get_or_init(|| Box::new(compute()))
     }
 
     pub fn is_es(self) -> bool {

@@ -1,16 +1,27 @@
 //! Copies a module for lowering to rewrite. Of many entry points, one is copied in time that does not depend on the
 //! others.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use crate::{EntryPoint, Function, FunctionDef, Module, Name, Op, Stage, Value};
+use rustc_hash::FxHashSet;
 
-/// The new number of each function that is kept, and of each kept value that is not at module scope. Both keep their
-/// order, on which lowering relies.
+use crate::{EntryPoint, Function, FunctionDef, Module, Name, Op, Sorting, Stage, Value};
+
+/// The functions that are kept, and the kept values that are not at module scope. Both are sorted, so their positions
+/// number them anew in the same order, on which lowering relies.
 struct Numbering {
-    functions: BTreeMap<Function, Function>,
-    values: BTreeMap<Value, Value>,
+    functions: Vec<Function>,
+    values: Vec<Value>,
+}
+
+impl Numbering {
+    fn function(&self, old: Function) -> Option<Function> {
+        self.functions.binary_search(&old).ok().map(|position| Function(position as u32))
+    }
+
+    fn position(&self, value: Value) -> usize {
+        self.values.partition_point(|&kept| kept < value)
+    }
 }
 
 impl Module {
@@ -40,19 +51,21 @@ impl Module {
             return None;
         }
         let numbering = self.numbering(entry);
-        let renumbered = |value: Value| if self.is_shared(value) { value } else { numbering.values[&value] };
+        let renumbered = |value: Value| {
+            if self.is_shared(value) { value } else { Value((self.shared_values + numbering.position(value)) as u32) }
+        };
 
         let mut excerpt = self.without_code();
         let (mut args, mut literals) = (Vec::new(), Vec::new());
-        for value in self.values().take(self.shared_values).chain(numbering.values.keys().copied()) {
+        for value in self.values().take(self.shared_values).chain(numbering.values.iter().copied()) {
             args.splice(.., self.args(value).iter().copied().map(renumbered));
             self.literals(value).clone_into(&mut literals);
             if matches!(self.op(value), Op::Call | Op::Local | Op::Parameter) {
-                literals[0] = numbering.functions.get(&Function(literals[0]))?.0;
+                literals[0] = numbering.function(Function(literals[0]))?.0;
             }
             excerpt.add(self[value], &args, &literals);
         }
-        for &function in numbering.functions.keys() {
+        for &function in &numbering.functions {
             let start = excerpt.uncommon.len() as u32;
             excerpt.uncommon.extend(self.uncommon(function).iter().copied().map(renumbered));
             let uncommon = start..excerpt.uncommon.len() as u32;
@@ -66,7 +79,7 @@ impl Module {
         excerpt.names = first_name.map_or_else(|| self.names.clone(), |first| self.names.before(first));
         let own = EntryPoint {
             name: excerpt.add_name(self.text(entry.name)),
-            function: numbering.functions[&entry.function],
+            function: numbering.function(entry.function)?,
             workgroup_size: entry.workgroup_size.map(|size| size.map(renumbered)),
             ..entry.clone()
         };
@@ -79,7 +92,7 @@ impl Module {
     }
 
     fn numbering(&self, entry: &EntryPoint) -> Numbering {
-        let (mut functions, mut values) = (BTreeSet::new(), BTreeSet::new());
+        let (mut functions, mut values) = (FxHashSet::default(), FxHashSet::default());
         let (mut callees, mut pending) =
             (vec![entry.function], Vec::from_iter(entry.workgroup_size.into_iter().flatten()));
         while let Some(function) = callees.pop() {
@@ -95,10 +108,10 @@ impl Module {
                 pending.extend(self.args(value));
             }
         }
-        Numbering {
-            functions: functions.into_iter().zip((0..).map(Function)).collect(),
-            values: values.into_iter().zip((self.shared_values as u32..).map(Value)).collect(),
-        }
+        let (mut functions, mut values) = (Vec::from_iter(functions), Vec::from_iter(values));
+        functions.order();
+        values.order_by_number(|value| value.0.into());
+        Numbering { functions, values }
     }
 
     /// A copy that lacks the instructions, the functions, the entry points and the names.

@@ -71,9 +71,7 @@ impl Operand<'_> {
         if self.kind == OperandKind::LiteralSpecConstantOpInteger {
             return row(self.words[0]).map(|row| row.opname.into());
         }
-        let name = enumerant(self.kind, self.words[0])?.disassemble();
-        // rspirv spells the rarer masks only in Rust's debug form, which has parentheses.
-        (!name.contains('(')).then_some(name)
+        enumerant_name(self.kind, self.words[0])
     }
 }
 
@@ -160,8 +158,10 @@ impl Binary {
     /// `what`, followed by the name of an enumerant and by the extension that it belongs to.
     #[cold]
     pub fn with_enumerant(&self, what: &str, kind: OperandKind, word: u32) -> String {
-        let Some(found) = enumerant(kind, word) else { return format!("{what} {word}") };
-        let named = format!("{what} {}", found.disassemble());
+        let Some((found, name)) = enumerant(kind, word).zip(enumerant_name(kind, word)) else {
+            return format!("{what} {word}");
+        };
+        let named = format!("{what} {name}");
         self.with_extension(&named, &found.required_extensions(), &found.required_capabilities())
     }
 
@@ -184,17 +184,29 @@ pub fn parameters(kind: OperandKind, word: u32) -> Vec<OperandKind> {
 }
 
 macro_rules! enumerants {
-    (values: $($value:ident)*; masks: $($mask:ident)*;) => {
+    (values: $($value:ident)*; masks: $($mask:ident)*; masks shown as numbers: $($plain:ident)*;) => {
         fn enumerant(kind: OperandKind, word: u32) -> Option<dr::Operand> {
             match kind {
                 $(OperandKind::$value => spirv::$value::from_u32(word).map(dr::Operand::$value),)*
                 $(OperandKind::$mask => spirv::$mask::from_bits(word).map(dr::Operand::$mask),)*
+                $(OperandKind::$plain => spirv::$plain::from_bits(word).map(dr::Operand::$plain),)*
                 _ => None,
             }
         }
 
+        /// Disassembling a `dr::Operand` would link the names of every other kind too, opcodes included.
+        fn enumerant_name(kind: OperandKind, word: u32) -> Option<String> {
+            let name = match kind {
+                $(OperandKind::$value => format!("{:?}", spirv::$value::from_u32(word)?),)*
+                $(OperandKind::$mask => spirv::$mask::from_bits(word)?.disassemble(),)*
+                _ => return None,
+            };
+            // `2D` is no name in Rust, so each dimension has a prefix there.
+            Some(if kind == OperandKind::Dim { name["Dim".len()..].into() } else { name })
+        }
+
         fn is_mask(kind: OperandKind) -> bool {
-            matches!(kind, $(OperandKind::$mask)|*)
+            matches!(kind, $(OperandKind::$mask)|* | $(OperandKind::$plain)|*)
         }
 
         /// The number of the enumerant that has this name.
@@ -211,6 +223,24 @@ enumerants! {
     values: SourceLanguage ExecutionModel AddressingModel MemoryModel ExecutionMode StorageClass Dim ImageFormat
         FPRoundingMode LinkageType AccessQualifier FunctionParameterAttribute Decoration BuiltIn GroupOperation
         Capability PackedVectorFormat FPEncoding;
-    masks: ImageOperands FPFastMathMode SelectionControl LoopControl FunctionControl MemoryAccess TensorOperands
-        TensorAddressingOperands;
+    masks: ImageOperands FPFastMathMode SelectionControl LoopControl FunctionControl MemoryAccess;
+    masks shown as numbers: TensorOperands TensorAddressingOperands;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn enumerants_have_the_names_that_rspirv_gives_them() {
+        use OperandKind::*;
+        for kind in [Dim, BuiltIn, Decoration, Capability, ImageOperands, LoopControl, TensorOperands] {
+            for word in 0..7000 {
+                // rspirv spells the rarer masks only in Rust's debug form, which has parentheses.
+                let expected =
+                    enumerant(kind, word).map(|found| found.disassemble()).filter(|name| !name.contains('('));
+                assert_eq!(enumerant_name(kind, word), expected);
+            }
+        }
+    }
 }

@@ -99,6 +99,6 @@ fn check_fed(shaders: &[Shader], writer: usize, outputs: &Side, input: &Piece, l
 
 /// A type as messages spell it, such as `3 x f32`.
 fn describe(ty: Type) -> String {
-    let scalar = format!("{:?}", ty.scalar()).to_lowercase();
+    let scalar = format!("{:?}", ty.scalar()).to_ascii_lowercase();
     if ty.is_vector() { format!("{} x {scalar}", ty.lanes()) } else { scalar }
 }

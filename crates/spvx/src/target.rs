@@ -66,7 +66,7 @@ impl Target {
     /// Every version of this target's family, oldest first.
     pub(crate) fn versions(self) -> impl Iterator<Item = Self> + Clone {
         let own = self.to_string();
-        let family = own.trim_end_matches(char::is_numeric);
+        let family = own.trim_end_matches(|c: char| c.is_ascii_digit());
         let numbered = (1..100).chain((100..500).step_by(10)).map(|number| format!("{family}{number}"));
         let names = std::iter::once(family.to_owned()).chain(numbered);
         names.filter_map(|name| language(&name)).map(Self).collect::<Vec<_>>().into_iter()

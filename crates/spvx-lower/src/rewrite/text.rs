@@ -183,7 +183,8 @@ impl Writer<'_, '_> {
         let c = self.c;
         if ty.is_numeric() {
             let sizes = [ty.lanes(), ty.columns()].into_iter().filter(|&size| size > 1);
-            return sizes.fold(format!("{:?}", ty.scalar()).to_lowercase(), |text, size| format!("{text}x{size}"));
+            return sizes
+                .fold(format!("{:?}", ty.scalar()).to_ascii_lowercase(), |text, size| format!("{text}x{size}"));
         }
         let image = |image: ImageType| {
             let traits = [
@@ -259,7 +260,7 @@ fn literals(words: &[u32]) -> String {
 }
 
 fn flags<'a, T>(named: impl Iterator<Item = (&'a str, T)>) -> String {
-    let names: Vec<String> = named.map(|(name, _)| name.to_lowercase()).collect();
+    let names: Vec<String> = named.map(|(name, _)| name.to_ascii_lowercase()).collect();
     if names.is_empty() { String::new() } else { format!(" {{{}}}", names.join(" ")) }
 }
 

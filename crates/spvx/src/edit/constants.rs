@@ -79,7 +79,7 @@ fn spec_id(module: &Module, constant: Value) -> u32 {
 fn checked_bits(module: &Module, constant: Value, value: ConstantValue) -> Result<u64, Error> {
     let scalar = module.ty(constant).scalar();
     bits(scalar, value).ok_or_else(|| {
-        let (id, ty) = (spec_id(module, constant), format!("{scalar:?}").to_lowercase());
+        let (id, ty) = (spec_id(module, constant), format!("{scalar:?}").to_ascii_lowercase());
         Error::edit(&format!("specialisation constant {id} has the type {ty}, which cannot hold {value}"), None)
     })
 }
