@@ -2,6 +2,7 @@
 
 mod api;
 mod c;
+mod function_order;
 mod fuzz;
 mod lint;
 mod notices;

@@ -5,9 +5,9 @@ use std::path::Path;
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
-use crate::notices;
 use crate::package::LICENCES;
 use crate::tools::{self, NPM, WASM_TARGET};
+use crate::{function_order, notices};
 
 pub const FOLDER: &str = "web";
 pub const OPTIMISED: &str = "wasm";
@@ -25,6 +25,8 @@ const WASM_OPT_FLAGS: &[&str] = &[
     // Inlining makes the file smaller, but the gzipped file larger.
     "--one-caller-inline-max-function-size=0",
     "--flexible-inline-max-function-size=0",
+    // The lowest addresses are the far end of the stack, so a small offset can go into a load or a store.
+    "--low-memory-unused",
     // Rust uses these features, and a stripped module no longer says so.
     "--enable-bulk-memory",
     "--enable-multivalue",
@@ -54,7 +56,10 @@ pub fn build_package(shell: &Shell, profile: &str) -> Result<()> {
         if optimises {
             cmd!(shell, "wasm-opt {WASM_OPT_FLAGS...} {built} --output {packed}").run()?;
         } else {
-            shell.copy_file(built, packed)?;
+            shell.copy_file(built, &packed)?;
+        }
+        if profile == OPTIMISED {
+            shell.write_file(&packed, function_order::improve(&shell.read_binary_file(&packed)?)?)?;
         }
     }
     for licence in LICENCES {
