@@ -7,7 +7,7 @@ use spvx_analysis::loops::Loop;
 use spvx_ir::{Effects, Flags, Function, Op, Result, Value};
 
 use crate::rewrite::{Cursor, Step};
-use crate::target::Capabilities;
+use crate::target::{Capabilities, Workarounds};
 
 /// How deep a condition is searched for the variables that it reads.
 const MAX_DEPTH: u32 = 4;
@@ -15,7 +15,9 @@ const MAX_DEPTH: u32 = 4;
 /// The `Op::Loop` of each loop that may turn out to be endless.
 pub(super) fn find(c: &Cursor<'_>, folding: &mut Folding<'_>, loops: &[(Function, Loop)]) -> Vec<Value> {
     // The oldest targets bound every loop anyway.
-    let loops = loops.iter().filter(|_| c.can(Capabilities::GENERAL_LOOPS));
+    if !c.avoids(Workarounds::HLSL_FOLDED_UNDEFINED) || !c.can(Capabilities::GENERAL_LOOPS) {
+        return Vec::new();
+    }
     let if_endless = |(function, shape): &(Function, Loop)| {
         let body = &c.module.functions[*function].body;
         let is_endless = match shape.counter.and(shape.guard) {
@@ -24,7 +26,7 @@ pub(super) fn find(c: &Cursor<'_>, folding: &mut Folding<'_>, loops: &[(Function
         };
         is_endless.then(|| body[shape.start])
     };
-    loops.filter_map(if_endless).collect()
+    loops.iter().filter_map(if_endless).collect()
 }
 
 pub(super) fn bound(c: &mut Cursor<'_>, loops: &[Value]) -> Result<()> {
