@@ -93,7 +93,21 @@ impl Cursor<'_> {
         name: &'static str,
         parameter_names: [&str; N],
         args: [Value; N],
-        body: impl FnOnce(&mut Self, [Value; N]) -> Value,
+        body: impl Fn(&mut Self, [Value; N]) -> Value,
+    ) -> Value {
+        self.call_support(name, &parameter_names, &args, &|c, values| {
+            body(c, std::array::from_fn(|index| values[index]))
+        })
+    }
+
+    /// It is not generic, since there are hundreds of support functions.
+    #[inline(never)]
+    fn call_support(
+        &mut self,
+        name: &'static str,
+        parameter_names: &[&str],
+        args: &[Value],
+        body: &dyn Fn(&mut Self, &[Value]) -> Value,
     ) -> Value {
         if self.inherited.contains(Flags::SPECIALIZED) {
             return body(self, args);
@@ -101,22 +115,23 @@ impl Cursor<'_> {
         let key = (name, self.ty(args[0]));
         if let Some(&function) = self.support.get(&key) {
             self.has_reused_support = true;
-            return self.call(function, &args);
+            return self.call(function, args);
         }
         let inherited = mem::take(&mut self.inherited);
-        let parameters: [Value; N] = std::array::from_fn(|index| {
-            let name = self.add_name(parameter_names[index]);
-            self.unplaced(Op::Parameter, self.ty(args[index]), name)
-        });
+        let mut parameters = SmallVec::<[Value; 4]>::new();
+        for (&name, &arg) in parameter_names.iter().zip(args) {
+            let name = self.add_name(name);
+            parameters.push(self.unplaced(Op::Parameter, self.ty(arg), name));
+        }
         let outer = mem::take(&mut self.out);
-        let result = body(self, parameters);
+        let result = body(self, &parameters);
         self.statement(Op::ReturnValue, &[result], &[]);
         let mut def = FunctionDef::new(self.add_name(name), self.ty(result), self.origin);
         (def.parameters, def.body) = (parameters[..].into(), mem::replace(&mut self.out, outer));
         self.inherited = inherited;
         let function = self.add_function(def);
         self.support.insert(key, function);
-        self.call(function, &args)
+        self.call(function, args)
     }
 
     /// Calls a support function that assigns all of `variable`. It is built on first use for each type.

@@ -33,7 +33,8 @@ impl From<f64> for Operand {
 }
 
 impl Cursor<'_> {
-    #[inline]
+    // Passes emit in hundreds of places, nearly all of which seldom run.
+    #[inline(never)]
     pub fn emit_with(&mut self, op: Op, ty: Type, args: &[Value], literals: &[u32]) -> Value {
         let mut inst = Inst::new(op, ty, self.origin);
         inst.flags = self.inherited;
@@ -63,6 +64,7 @@ impl Cursor<'_> {
         copy
     }
 
+    #[inline(never)]
     pub fn unplaced(&mut self, op: Op, ty: Type, name: Name) -> Value {
         let mut inst = Inst::new(op, ty, self.origin);
         inst.name = name;

@@ -8,7 +8,7 @@ use spvx_analysis::dominators::Dominators;
 use spvx_analysis::samplers::{self, Pair, Purpose};
 use spvx_analysis::structure::{Node, Regions};
 use spvx_analysis::tables;
-use spvx_ir::{Block, Disassembler, FunctionDef, Merge, Module, Op, Value};
+use spvx_ir::{Block, Disassembler, FunctionDef, Merge, Module, Op, Sorting, Value};
 
 use super::loops::Loops;
 use super::{Edge, Function, Instruction, Section};
@@ -75,8 +75,9 @@ impl Describer<'_> {
 
     /// The function's blocks with their edges, in the module's order.
     fn blocks(&self, listing: &[Instruction], dominators: &Dominators) -> Vec<super::Block> {
-        let mut order: IndexSet<Block, FxBuildHasher> = self.def.blocks.keys().collect();
-        order.sort_by_key(|&block| self.def.blocks[block].offset);
+        let mut order = Vec::from_iter(self.def.blocks.keys());
+        order.order_by(|&block| self.def.blocks[block].offset);
+        let order = IndexSet::<Block, FxBuildHasher>::from_iter(order);
         let line = |offset: u32| listing.partition_point(|instruction| instruction.offset < offset);
         let describe = |&block: &Block| {
             let declared = match self.def.blocks[block].merge {
