@@ -20,6 +20,14 @@ const SCREENSHOT: &str = "docs/playground.png";
 /// The name of each WebAssembly module in the package, and the features of `spvx-wasm` that it has.
 const MODULES: [(&str, &str); 3] = [("spvx", "hlsl,tools"), ("translate", "hlsl"), ("glsl", "")];
 
+/// LLVM inlines any function that has one caller, and large functions compress badly. No flag turns that off, but the
+/// bonus for it is fixed. So these multiply every other figure by 200, which leaves it worth 15 instructions.
+const LESS_INLINING: &str = r#"target.wasm32-unknown-unknown.rustflags = [
+    "-Cllvm-args=-inline-instr-cost=1000",
+    "-Cllvm-args=-inline-call-penalty=5000",
+    "-Cllvm-args=-inline-threshold=1000",
+]"#;
+
 const WASM_OPT_FLAGS: &[&str] = &[
     "-Oz",
     // Inlining makes the file smaller, but the gzipped file larger.
@@ -43,12 +51,14 @@ pub fn build_package(shell: &Shell, profile: &str) -> Result<()> {
     cmd!(shell, "{NPM} run --silent --prefix {FOLDER} compile").run()?;
     // The linker otherwise pads every index to five bytes.
     let shrink = (profile == OPTIMISED).then_some("-Clink-arg=--compress-relocations");
+    let config = if profile == OPTIMISED { &["--config", LESS_INLINING][..] } else { &[] };
     let optimises = profile == OPTIMISED && tools::install_wasm_opt(shell)?;
     for (name, features) in MODULES {
         let features = ["--no-default-features", "--features", features];
         // A target folder of its own, since the compiler may be another.
         let place = ["--target", WASM_TARGET, "--target-dir", "target/wasm"];
-        cmd!(shell, "cargo rustc --package spvx-wasm --profile {profile} {place...} {features...} -- {shrink...}")
+        let package = ["--package", "spvx-wasm", "--profile", profile];
+        cmd!(shell, "cargo rustc {config...} {package...} {place...} {features...} -- {shrink...}")
             .envs(environment.clone())
             .run()?;
         let built = format!("target/wasm/{WASM_TARGET}/{profile}/spvx_wasm.wasm");
