@@ -81,12 +81,15 @@ impl Interface {
 
     #[inline(always)]
     fn instruction(&mut self, module: &Module, inst: Value) {
-        let (op, is_ordered) = (module.op(inst), module.has(inst, Flags::COHERENT | Flags::VOLATILE));
+        let (op, is_ordered) = (module.op(inst), || module.has(inst, Flags::COHERENT | Flags::VOLATILE));
+        if op.is_arithmetic() {
+            return;
+        }
         match op {
-            Op::Load if module.ty(inst).is_numeric() && !is_ordered => {
+            Op::Load if module.ty(inst).is_numeric() && !is_ordered() => {
                 self.touch(module, module.arg(inst, 0), Access::READ)
             }
-            Op::Store if module.ty(module.arg(inst, 1)).is_numeric() && !is_ordered => {
+            Op::Store if module.ty(module.arg(inst, 1)).is_numeric() && !is_ordered() => {
                 self.touch(module, module.arg(inst, 0), Access::WRITTEN | Access::STORED)
             }
             Op::AccessChain => {
@@ -97,7 +100,6 @@ impl Interface {
                     self.usages[index].parts |= part.map_or(u32::MAX, part_bit);
                 }
             }
-            _ if op.is_arithmetic() => {}
             _ => self.other_instruction(module, inst, op),
         }
     }

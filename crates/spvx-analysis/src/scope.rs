@@ -62,16 +62,15 @@ impl Scopes {
         self.loops.clear();
         self.at.clear();
         // Straight code needs no tables.
-        let Some(first) = body.iter().position(|&inst| module.op(inst).opens_construct()) else { return };
+        let mut markers = module.markers(body).skip_while(|&(_, inst)| !module.op(inst).opens_construct()).peekable();
+        if markers.peek().is_none() {
+            return;
+        }
         self.at.reserve(body.len());
         self.scopes.reserve(32);
         self.scopes.push(Scope::FUNCTION);
         let mut current = 0;
-        for (position, &inst) in (first as u32..).zip(&body[first..]) {
-            let op = module.op(inst);
-            if !op.has(Effects::CONTROL) {
-                continue;
-            }
+        for (position, op) in markers.map(|(position, inst)| (position as u32, module.op(inst))) {
             self.at.resize(position as usize, current);
             let scope = self.scopes[current as usize];
             let mut owner = current;

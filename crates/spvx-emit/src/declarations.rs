@@ -130,7 +130,7 @@ impl<D: Dialect> Printer<'_, D> {
                 self.member(member, self.members[names.first_member + position]);
                 self.put(";\n");
             }
-            self.put(if members.is_empty() { "    int empty;\n" } else { "" });
+            self.put_if(members.is_empty(), "    int empty;\n");
             self.close_brace();
             self.put(";\n\n");
         }

@@ -261,7 +261,7 @@ impl<D: Dialect> Printer<'_, D> {
                 if is_nested { p.definition(part, Precedence::Any) } else { p.expression(part, Precedence::Any) }
             });
             // An empty struct is declared with a dummy member, which needs a value.
-            p.put(if module.args(value).is_empty() { "0" } else { "" });
+            p.put_if(module.args(value).is_empty(), "0");
         });
     }
 
@@ -355,10 +355,9 @@ impl<D: Dialect> Printer<'_, D> {
 
     #[inline]
     pub(crate) fn swizzle(&mut self, lanes: &[u32]) {
-        self.out.push(b'.');
-        for &lane in lanes {
-            self.out.push(b"xyzw"[lane as usize & 3]);
-        }
+        let mut text = [b'.'; 8];
+        text[1..].iter_mut().zip(lanes).for_each(|(letter, &lane)| *letter = b"xyzw"[lane as usize & 3]);
+        self.out.push_cut(&text, 1 + lanes.len());
     }
 
     pub fn prefix(&mut self, operator: &str, operand: Value, outer: Precedence) {
@@ -417,7 +416,8 @@ impl<D: Dialect> Printer<'_, D> {
     #[inline(never)]
     fn has_equal_lanes(&self, constant: Value) -> bool {
         let (module, lanes) = (self.module, self.module.args(constant));
-        module.ty(constant).is_vector() && lanes.iter().all(|&lane| module.bits(lane) == module.bits(lanes[0]))
+        let equals_first = |&lane: &Value| lane == lanes[0] || module.bits(lane) == module.bits(lanes[0]);
+        module.ty(constant).is_vector() && lanes.iter().all(equals_first)
     }
 
     pub fn logic(&mut self, value: Value, outer: Precedence) {

@@ -190,16 +190,17 @@ pub fn print<D: Dialect>(
 fn assemble(out: &mut Text, sections: [Span; 8], is_compact: bool) -> String {
     debug_assert!(sections[7].start == 0 && (sections[7].is_empty() || out.as_bytes()[sections[7].end - 1] == b'\n'));
     let text = out.get(0..out.len());
-    let [preamble, declarations @ .., functions] = sections.map(|span| text[span].trim_end_matches('\n'));
+    let section = |span: &Span| text[span.clone()].trim_end_matches('\n');
+    let functions = section(&sections[7]);
     let is_moved = functions.len() >= spvx_ir::LARGE_BUFFER && !is_compact;
     let mut source = String::with_capacity(text.len() + 8 - if is_moved { functions.len() } else { 0 });
-    let rest = declarations.into_iter().chain((!is_moved).then_some(functions));
-    for (index, section) in [preamble].into_iter().chain(rest).enumerate() {
+    for (index, span) in sections[..8 - usize::from(is_moved)].iter().enumerate().filter(|(_, span)| !span.is_empty()) {
+        let section = section(span);
         // The preamble is not compacted, since it holds the caller's own header lines.
         if is_compact && index > 0 {
             compact::append(&mut source, section);
         } else if !section.is_empty() {
-            source.push_str(if source.is_empty() { "" } else { "\n" });
+            source.extend((!source.is_empty()).then_some('\n'));
             source.push_str(section);
             source.push('\n');
         }

@@ -14,7 +14,7 @@ impl<D: Dialect> Printer<'_, D> {
             return self.parenthesized(if is_least { Precedence::Sum } else { Precedence::Prefix }, outer, |p| {
                 p.number(number + i64::from(is_least));
                 p.put(suffix);
-                p.put(if is_least { " - 1" } else { "" });
+                p.put_if(is_least, " - 1");
             });
         }
         // A large number whose bits come in a few runs is probably a mask, which reads better in hexadecimal.

@@ -249,15 +249,17 @@ impl Namer {
     /// Appends `wish` with one underscore for each run of characters that an identifier cannot have.
     #[inline]
     fn push_legal(&mut self, start: usize, wish: &str) {
-        let joins = self.text.len() > start && wish.starts_with('_');
-        let classes = wish.bytes().fold(0, |all, byte| all | CLASSES[usize::from(byte)]);
-        let has_double = classes == UNDERSCORE && (joins || wish.as_bytes().array_windows().any(|pair| pair == b"__"));
-        if wish.len() <= MAX_LENGTH && classes & ILLEGAL == 0 && !has_double {
-            self.text.push_str(wish);
-            return;
-        }
+        // What follows a prefix must not start with an underscore, since the prefix ends in one.
+        let mut previous = if self.text.len() > start { UNDERSCORE } else { 0 };
+        let is_faulty = |&byte: &u8| {
+            let class = CLASSES[usize::from(byte)];
+            class & (ILLEGAL | std::mem::replace(&mut previous, class)) != 0
+        };
+        let bytes = &wish.as_bytes()[..wish.len().min(MAX_LENGTH)];
+        let (sound, rest) = bytes.split_at(bytes.iter().position(is_faulty).unwrap_or(bytes.len()));
+        self.text.push_str(&wish[..sound.len()]);
         // glslang appends a function's signature to its name, after a parenthesis.
-        for byte in wish.bytes().take_while(|&byte| byte != b'(').take(MAX_LENGTH) {
+        for &byte in rest.iter().take_while(|&&byte| byte != b'(') {
             if byte.is_ascii_alphanumeric() {
                 self.text.push(byte.into());
             } else if !self.text[start..].ends_with('_') {

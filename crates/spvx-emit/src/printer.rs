@@ -215,6 +215,13 @@ impl<'m, D: Dialect> Printer<'m, D> {
         self.out.push_str(text);
     }
 
+    #[inline(always)]
+    pub fn put_if(&mut self, condition: bool, text: &str) {
+        if condition {
+            self.put(text);
+        }
+    }
+
     #[inline]
     pub fn put_all(&mut self, texts: &[&str]) {
         texts.iter().for_each(|text| self.put(text));
@@ -225,10 +232,10 @@ impl<'m, D: Dialect> Printer<'m, D> {
     }
 
     #[inline(never)]
-    pub fn number(&mut self, number: impl itoa::Integer) {
-        match itoa::Buffer::new().format(number) {
-            digit if digit.len() == 1 => self.out.push(digit.as_bytes()[0]),
-            digits => self.out.push_str(digits),
+    pub fn number(&mut self, number: impl itoa::Integer + TryInto<u32>) {
+        match number.try_into() {
+            Ok(digit @ 0..10) => self.digit(digit),
+            _ => self.out.push_str(itoa::Buffer::new().format(number)),
         }
     }
 

@@ -7,7 +7,7 @@
 use smallvec::SmallVec;
 use spvx_analysis::calls::{Behaviour, CallGraph};
 use spvx_analysis::scope::{Placement, Scopes};
-use spvx_ir::{Effects, Flags, Inst, Memory, Module, Name, Op, OrFault, Sorting, Traits, Value};
+use spvx_ir::{Effects, Flags, Inst, Memory, Module, Name, Op, OpSet, OrFault, Sorting, Traits, Value};
 use spvx_lower::interface::Program;
 
 use crate::{Dialect, Form};
@@ -20,6 +20,8 @@ const MAX_WRITES_CHECKED: usize = 8;
 /// How far ahead the use of a list in braces is looked for.
 const MAX_LIST_DISTANCE: usize = 256;
 const NEVER: u32 = u32::MAX;
+/// The operations whose operands after the first may go unevaluated.
+const SKIPPING: &[Op] = &[Op::Select, Op::LogicalAnd, Op::LogicalOr, Op::AndThen, Op::OrElse];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Role {
@@ -77,6 +79,22 @@ impl Plan {
         self.manner.contains(Manner::USED)
     }
 
+    /// Whether the value has just one use, with no control flow in between, and would not nest too deeply there.
+    #[inline(always)]
+    fn is_near(&self, next_control: u32) -> bool {
+        !self.manner.contains(Manner::USED_AGAIN) && self.last <= next_control && self.depth < MAX_DEPTH
+    }
+
+    /// Has the value written inside its uses, if it has any. Gives how it then uses its own operands.
+    #[inline(always)]
+    fn inline(&mut self) -> Option<Self> {
+        self.is_used().then(|| {
+            self.role = Role::Inline;
+            let Self { first, last, depth, manner, .. } = *self;
+            Self { first, last, depth: depth.saturating_add(1), manner, ..Self::UNUSED }
+        })
+    }
+
     #[inline(always)]
     fn add_use(&mut self, first: u32, user: Self) {
         (self.first, self.last, self.depth) =
@@ -97,10 +115,9 @@ struct Site {
 }
 
 impl Site {
-    /// Whether the value has just one use, with no control flow in between, and would not nest too deeply there.
     #[inline(always)]
     fn is_near(self, next: &Next) -> bool {
-        !self.plan.manner.contains(Manner::USED_AGAIN) && self.plan.last <= next.control && self.plan.depth < MAX_DEPTH
+        self.plan.is_near(next.control)
     }
 
     #[inline(always)]
@@ -198,56 +215,51 @@ impl Schedule {
         if next.right_sides > 0 {
             return code;
         }
+        const PLAIN: OpSet = OpSet::pure().without(&[Op::AccessChain, Op::Call, Op::Pin, Op::AtUse]).without(SKIPPING);
+        let control = next.control;
         while let Some((&inst, earlier)) = code.split_last() {
-            let (Inst { op, ty, name, flags, .. }, position) = (module[inst], earlier.len() as u32);
-            let plan = *self.plan(inst);
-            let site = Site { inst, position, plan, form: Form::Expression, is_at_use: false };
-            let is_plain = (flags - Flags::RELAXED_PRECISION).is_empty();
-            let may_move = is_plain && name == Name::NONE && ty.is_numeric() && site.is_near(next);
-            let user = Plan { depth: plan.depth.saturating_add(1), ..plan };
-            self.plan_mut(inst).role = match op {
-                Op::Store | Op::StoreLanes => {
-                    self.note_store(module, inst, position, next);
-                    next.statement = position;
-                    self.use_operand(module, module.arg(inst, 0), position, Plan::of_statement(position));
-                    self.use_number(module.arg(inst, 1), Plan::of_statement(position));
-                    Role::Statement
-                }
-                Op::Load if is_plain && !plan.is_used() => Role::Dead,
-                Op::Load
-                    if may_move
-                        && dialect.form(module, inst) == Form::Expression
-                        && self.is_unwritten(module, site, next) =>
-                {
-                    self.use_operand(module, module.arg(inst, 0), position, user);
-                    Role::Inline
-                }
-                Op::Call | Op::AndThen | Op::OrElse | Op::Pin | Op::AtUse => break,
-                _ if !op.effects().is_empty() => break,
-                _ if !plan.is_used() => Role::Dead,
-                Op::AccessChain if let [base, indices @ ..] = module.args(inst) => {
-                    self.use_operand(module, *base, position, user);
-                    indices.iter().for_each(|&index| self.use_number(index, user));
-                    Role::Inline
-                }
-                _ if may_move && dialect.form(module, inst) == Form::Expression && !may_skip_operands(op) => {
-                    module.args(inst).iter().for_each(|&arg| self.use_number(arg, user));
-                    Role::Inline
-                }
-                _ => break,
+            let (def, position) = (&module[inst], earlier.len() as u32);
+            let may_move = |plan: &Plan| {
+                (def.flags - Flags::RELAXED_PRECISION).is_empty()
+                    && def.name == Name::NONE
+                    && def.ty.is_numeric()
+                    && plan.is_near(control)
+                    && dialect.form(module, inst) == Form::Expression
             };
+            let plan = self.plan_mut(inst);
+            if const { &PLAIN.table() }.contains(def.op) {
+                if plan.is_used() && !may_move(plan) {
+                    break;
+                }
+                if let Some(user) = plan.inline() {
+                    module.args(inst).iter().for_each(|&arg| self.use_number(arg, user));
+                }
+            } else if def.op == Op::Load {
+                let pointer = module.arg(inst, 0);
+                let is_unwritten = || is_before(*plan, plan.last, next.write) || module.memory(pointer) == Memory::Constant;
+                if !(may_move(plan) && is_unwritten()) {
+                    break;
+                }
+                if let Some(user) = plan.inline() {
+                    self.use_operand(module, pointer, position, user);
+                }
+            } else if def.op == Op::AccessChain {
+                if let Some(user) = plan.inline() {
+                    self.use_operand(module, module.arg(inst, 0), position, user);
+                    module.args(inst)[1..].iter().for_each(|&index| self.use_number(index, user));
+                }
+            } else if matches!(def.op, Op::Store | Op::StoreLanes) {
+                plan.role = Role::Statement;
+                next.statement = position;
+                self.note_store(module, inst, position, next);
+                self.use_operand(module, module.arg(inst, 0), position, Plan::of_statement(position));
+                self.use_number(module.arg(inst, 1), Plan::of_statement(position));
+            } else {
+                break;
+            }
             code = earlier;
         }
         code
-    }
-
-    /// Whether it is plain that nothing writes a load's memory between the load and its one use.
-    #[inline(always)]
-    fn is_unwritten(&self, module: &Module, load: Site, next: &Next) -> bool {
-        is_before(load.plan, load.plan.last, next.write) || {
-            let pointer = module.arg(load.inst, 0);
-            module.memory(pointer) == Memory::Constant
-        }
     }
 
     #[inline(never)]
@@ -300,7 +312,7 @@ impl Schedule {
         };
         for (index, &arg) in module.args(inst).iter().enumerate() {
             let mut manner = user.manner;
-            if index > 0 && may_skip_operands(op) {
+            if index > 0 && SKIPPING.contains(&op) {
                 manner |= Manner::CONDITIONAL;
             }
             if op == Op::AtUse {
@@ -336,7 +348,7 @@ impl Schedule {
     fn use_number(&mut self, operand: Value, user: Plan) {
         match self.plan_mut(operand) {
             plan if plan.is_used() => plan.add_use(user.first, user),
-            plan => *plan = user,
+            plan => (plan.first, plan.last, plan.depth, plan.manner) = (user.first, user.last, user.depth, user.manner),
         }
     }
 
@@ -529,12 +541,6 @@ impl Schedule {
         self.variables.clear();
         self.declarations.order_by_number(|&(at, value)| !(u64::from(at) << 32 | u64::from(value.as_u32())));
     }
-}
-
-/// Whether the operands after the first may go unevaluated.
-#[inline(always)]
-fn may_skip_operands(op: Op) -> bool {
-    matches!(op, Op::Select | Op::LogicalAnd | Op::LogicalOr | Op::AndThen | Op::OrElse)
 }
 
 /// Whether a value that depends on nothing but its operands may be written inside its uses.

@@ -35,7 +35,7 @@ impl<D: Dialect> Printer<'_, D> {
         for (index, member) in members.iter().enumerate() {
             // An unnamed member is named by its index, since the stages of a program have to agree on a block's names.
             let symbol = match self.module.text(member.name) {
-                "" => self.names.claim(prefix, &format!("m{index}"), scope),
+                "" => self.names.claim(prefix, &["m", itoa::Buffer::new().format(index)].concat(), scope),
                 wish => self.names.claim(prefix, wish, scope),
             };
             self.members.push(symbol);

@@ -72,13 +72,17 @@ impl Text {
     #[inline(always)]
     pub fn push_start(&mut self, source: &[u8], count: usize) {
         match source.first_chunk::<BLOCK>().filter(|_| count <= BLOCK) {
-            Some(block) => {
-                let end = self.0.len() + count;
-                self.0.extend_from_slice(block);
-                self.0.truncate(end);
-            }
+            Some(block) => self.push_cut(block, count),
             None => self.push_long(&source[..count]),
         }
+    }
+
+    /// Appends the first `count` bytes of `block`.
+    #[inline(always)]
+    pub fn push_cut<const N: usize>(&mut self, block: &[u8; N], count: usize) {
+        let end = self.0.len() + count;
+        self.0.extend_from_slice(block);
+        self.0.truncate(end);
     }
 
     #[inline(never)]

@@ -20,7 +20,7 @@ const COUNTERS: [&str; 4] = ["i", "j", "k", "l"];
 pub fn port_wish<'m>(module: &'m Module, port: &Global) -> Cow<'m, str> {
     let direction = if port.class == StorageClass::Input { "input" } else { "output" };
     match (module.text(module[port.value].name), port.attributes.location) {
-        ("", Some(location)) => format!("{direction}{location}").into(),
+        ("", Some(location)) => [direction, itoa::Buffer::new().format(location)].concat().into(),
         (own, _) => own.into(),
     }
 }

@@ -27,7 +27,7 @@ pub(crate) fn qualify(module: &mut Module, program: &mut Program, version: Versi
         };
         let qualified = |module: &mut Module, name: Name| match module.text(name) {
             text if text.ends_with(&suffix) => name,
-            text => module.add_name(&format!("{}{suffix}", text.trim_end_matches('_'))),
+            text => module.add_name(&[text.trim_end_matches('_'), &suffix].concat()),
         };
         let mut own = module[resource.variable].name;
         if resource.form.is_some() {

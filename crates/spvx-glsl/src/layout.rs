@@ -9,8 +9,9 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
+    #[inline]
     pub fn word(&mut self, p: &mut Printer<'_>, word: &str) {
-        p.put(if std::mem::replace(&mut self.is_open, true) { ", " } else { "layout(" });
+        if std::mem::replace(&mut self.is_open, true) { p.put(", ") } else { p.put("layout(") }
         p.put(word);
     }
 
@@ -23,7 +24,7 @@ impl Layout {
     }
 
     pub fn close(self, p: &mut Printer<'_>) {
-        p.put(if self.is_open { ") " } else { "" });
+        p.put_if(self.is_open, ") ");
     }
 
     /// Ends a declaration that has nothing but its layout, such as `layout(triangles) in;`.

@@ -114,13 +114,17 @@ fn is_block(p: &Printer<'_>, global: &Global) -> bool {
 
 pub(crate) fn declare(p: &mut Printer<'_>) {
     for class in [StorageClass::Input, StorageClass::Output] {
-        let mut own: SmallVec<[&Global; 16]> = ports(p).filter(|global| global.class == class).collect();
+        let mut own = SmallVec::<[&Global; 16]>::new();
+        ports(p).filter(|global| global.class == class).for_each(|global| own.push(global));
         own.order_by(|global| (global.attributes.location, global.attributes.component));
-        for global in own.iter().filter(|global| builtins::is_verbatim(p, global)).collect::<Vec<_>>() {
-            p.origin = p.module[global.value].offset;
-            declare_port(p, global);
-        }
-        own.retain(|global| !builtins::is_verbatim(p, global));
+        own.retain(|global| {
+            let is_verbatim = builtins::is_verbatim(p, global);
+            if is_verbatim {
+                p.origin = p.module[global.value].offset;
+                declare_port(p, global);
+            }
+            !is_verbatim
+        });
         if p.program.entry.stage != Stage::Fragment && needs_vertex_block(p, &own) {
             let members: Vec<_> = own.iter().copied().filter(|global| builtins::is_per_vertex(global)).collect();
             own.retain(|global| !builtins::is_per_vertex(global));
@@ -298,7 +302,7 @@ fn declare_port(p: &mut Printer<'_>, global: &Global) {
     }
     let mut layout = Layout::default();
     let locations = if kind == Kind::Varying { Feature::VaryingLocations } else { Feature::AttributeLocations };
-    let is_hidden = module.result_id(global.value).is_some_and(|id| p.options.hidden_locations.contains(&id));
+    let is_hidden = p.options.hidden_locations.iter().any(|&id| module.result_id(global.value) == Some(id));
     if is_available(p, locations) && (!is_hidden || p.dialect.is_vulkan()) {
         require(p, locations);
         if attributes.location.is_some() && is_block(p, global) {
@@ -341,7 +345,7 @@ fn declare_port(p: &mut Printer<'_>, global: &Global) {
     p.symbol(p.symbol_of(global.value));
     // The dimension of vertices is left empty, since the stage's layout gives its length.
     let is_sized_by_stage = attributes.has(Qualifiers::ARRAYED) && p.program.entry.stage != Stage::Fragment;
-    p.put(if is_sized_by_stage { "[]" } else { "" });
+    p.put_if(is_sized_by_stage, "[]");
     p.dimensions(if is_sized_by_stage { module.types.part(global.ty, 0).unwrap_or(element) } else { global.ty });
     p.put(";\n");
     if attributes.builtin.is_none() || attributes.location.is_some() {
@@ -394,6 +398,9 @@ fn block(p: &mut Printer<'_>, global: &Global) {
 
 /// Writes the qualifiers of a varying, and says whether it is flat. A block leaves its interpolation to its members.
 fn qualifiers(p: &mut Printer<'_>, global: &Global, all: Qualifiers, element: Type) -> bool {
+    if all.is_empty() && element.is_of(spvx_ir::Scalar::F32) {
+        return false;
+    }
     let (is_input, is_fragment) = (global.class == StorageClass::Input, p.program.entry.stage == Stage::Fragment);
     // An integer or a double is `flat` in a fragment shader, and in every stage where both sides have to agree.
     let has_to_agree = is_fragment || p.dialect.version.is_es() || !p.dialect.version.has_in_core(Feature::Components);

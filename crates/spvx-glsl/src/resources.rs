@@ -244,7 +244,7 @@ fn declare_resource(p: &mut Printer<'_>, resource: &Resource, global: &Global, b
         require(p, Feature::UniformInitializers);
         p.template(" = $0", &[initializer]);
     }
-    p.put(if has_handles { "; }" } else { "" });
+    p.put_if(has_handles, "; }");
     p.put(if resource.form.is_some() { ";\n\n" } else { ";\n" });
 }
 

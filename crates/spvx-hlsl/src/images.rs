@@ -111,7 +111,7 @@ fn sample_combined(p: &mut Printer<'_>, value: Value, image: ImageType) {
     p.put_all(&["tex", types::legacy_dimension(image), suffix]);
     let operands = [Some(access.image), Some(access.coordinate), access.gradient_x, access.gradient_y];
     p.arguments(&operands.into_iter().flatten().collect::<spvx_ir::Path>());
-    p.put(if access.reference.is_some() { ".x" } else { "" });
+    p.put_if(access.reference.is_some(), ".x");
 }
 
 fn sample(p: &mut Printer<'_>, op: Op, image: ImageType, mut access: ImageAccess, status: Option<Symbol>) {

@@ -209,19 +209,19 @@ fn qualifiers(p: &mut Printer<'_>, port: &Global) {
     let runs_per_sample = |other: &Element| {
         other.port.attributes.builtin == Some(BuiltIn::SampleId) || other.port.attributes.has(Qualifiers::SAMPLE)
     };
-    p.put(if attributes.has(Qualifiers::INVARIANT) && !is_input { "precise " } else { "" });
+    p.put_if(attributes.has(Qualifiers::INVARIANT) && !is_input, "precise ");
     match attributes.builtin {
         Some(BuiltIn::FragCoord) if p.dialect.signature.iter().any(runs_per_sample) => p.put("noperspective sample "),
         Some(BuiltIn::FragCoord) if semantics::bounded_depth(p).is_some() => p.put("noperspective centroid "),
         Some(builtin @ (BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR)) => {
-            p.put(if builtin == BuiltIn::BaryCoordNoPerspKHR { "noperspective " } else { "" });
-            p.put(if attributes.has(Qualifiers::CENTROID) { "centroid " } else { "" });
-            p.put(if attributes.has(Qualifiers::SAMPLE) { "sample " } else { "" });
+            p.put_if(builtin == BuiltIn::BaryCoordNoPerspKHR, "noperspective ");
+            p.put_if(attributes.has(Qualifiers::CENTROID), "centroid ");
+            p.put_if(attributes.has(Qualifiers::SAMPLE), "sample ");
         }
         Some(BuiltIn::SampleMask) if is_input => require(p, Feature::CoverageInput),
         None if !is_interpolated => {}
         None if is_flat(port) || attributes.has(Qualifiers::PER_PRIMITIVE) => {
-            p.put(if has(p, Feature::Interpolation) { "nointerpolation " } else { "" })
+            p.put_if(has(p, Feature::Interpolation), "nointerpolation ")
         }
         None => {
             for (qualifier, word, feature) in [

@@ -53,7 +53,7 @@ pub(crate) fn call(p: &mut Printer<'_>, function: Function, args: &[Value]) {
 
 pub(crate) fn declare(p: &mut Printer<'_>) {
     let functions = std::mem::take(&mut p.dialect.support);
-    p.put(if p.dialect.asks_for_strides { "static uint spvx_stride;\n\n" } else { "" });
+    p.put_if(p.dialect.asks_for_strides, "static uint spvx_stride;\n\n");
     for (index, &function) in functions.iter().enumerate() {
         let result = match function {
             Function::Size(image) => Type::INT.with_lanes(image.size_lanes()),

@@ -132,7 +132,7 @@ pub(crate) fn combined_sampler(p: &mut Printer<'_>, image: ImageType) {
 }
 
 pub(crate) fn image(p: &mut Printer<'_>, image: ImageType) {
-    p.put(if image.storage { "RW" } else { "" });
+    p.put_if(image.storage, "RW");
     bare_image(p, image);
 }
 

@@ -87,7 +87,7 @@ impl Binary {
     }
 
     #[cold]
-    fn broken_instruction(&self, offset: u32) -> Error {
+    pub(crate) fn broken_instruction(&self, offset: u32) -> Error {
         match self.words.get(offset as usize).map_or(0, |first| first >> 16) {
             0 => Error::invalid(offset, "an instruction has a word count of zero"),
             _ => Error::invalid(offset, "the module is truncated inside an instruction"),
@@ -177,22 +177,19 @@ impl<'a> RawInstruction<'a> {
     /// Appends the string at operand `index` as valid UTF-8, and gives the index of the operand after it.
     #[inline]
     pub(crate) fn append_string(&self, index: usize, text: &mut Vec<u8>) -> Result<usize> {
-        let (start, mut all_bits) = (text.len(), 0);
-        for (at, &word) in (index..).zip(self.operands.get(index..).unwrap_or_default()) {
-            text.extend_from_slice(&word.to_le_bytes());
-            all_bits |= word;
-            // The lowest bit that is set here is the top bit of the word's first zero byte.
-            let zeros = word.wrapping_sub(0x0101_0101) & !word & TOP_BITS;
-            if zeros != 0 {
-                text.truncate(text.len() - 4 + zeros.trailing_zeros() as usize / 8);
-                if all_bits & TOP_BITS != 0 {
-                    let bytes = text.split_off(start);
-                    text.extend_from_slice(String::from_utf8_lossy(&bytes).as_bytes());
-                }
-                return Ok(at + 1);
-            }
+        let (words, mut all_bits) = (self.operands.get(index..).unwrap_or_default(), 0);
+        // The lowest bit that this sets is the top bit of the word's first zero byte.
+        let zeros = |word: u32| word.wrapping_sub(0x0101_0101) & !word & TOP_BITS;
+        let Some(last) = words.iter().inspect(|&word| all_bits |= word).position(|&word| zeros(word) != 0) else {
+            return Err(Error::invalid(self.offset, "a string has no terminating zero"));
+        };
+        let start = text.len();
+        text.extend(words[..=last].iter().flat_map(|word| word.to_le_bytes()));
+        text.truncate(start + 4 * last + zeros(words[last]).trailing_zeros() as usize / 8);
+        if all_bits & TOP_BITS != 0 {
+            mend_text(text, start);
         }
-        Err(Error::invalid(self.offset, "a string has no terminating zero"))
+        Ok(index + last + 1)
     }
 
     /// The string at operand `index`, and the index of the operand after it.
@@ -206,6 +203,13 @@ impl<'a> RawInstruction<'a> {
     pub fn text(&self, index: usize) -> Option<String> {
         self.string(index).ok().map(|(text, _)| text)
     }
+}
+
+/// Makes `text` valid UTF-8 from `start` on.
+#[cold]
+fn mend_text(text: &mut Vec<u8>, start: usize) {
+    let bytes = text.split_off(start);
+    text.extend_from_slice(String::from_utf8_lossy(&bytes).as_bytes());
 }
 
 /// Words that are added to a module's size when its growth is limited, so that a small module has room to grow too.

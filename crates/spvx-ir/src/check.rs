@@ -32,7 +32,7 @@ pub(crate) fn is_plainly_typed(module: &Module, value: Value, inst: &Inst) -> bo
         (Op::AccessChain, &[base, ref indices @ ..]) => {
             !indices.is_empty() && leads_to(module, base, indices, ty) == Some(true)
         }
-        (Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::FMin | Op::FMax, &[a, b]) => {
+        (Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::FMin | Op::FMax | Op::Pow | Op::Reflect, &[a, b]) => {
             ty.is_float() && type_of(a) == ty && type_of(b) == ty
         }
         (
@@ -46,9 +46,8 @@ pub(crate) fn is_plainly_typed(module: &Module, value: Value, inst: &Inst) -> bo
             &[a, b],
         ) => ty.is_int() && type_of(a) == ty && type_of(b) == ty,
         (Op::CompositeConstruct | Op::ConstantComposite, parts) => {
-            ty.is_vector()
-                && parts.len() == ty.lanes() as usize
-                && parts.iter().all(|&part| type_of(part) == ty.component())
+            let (count, part) = if ty.is_vector() { (ty.lanes(), ty.component()) } else { (ty.columns(), Type::matrix(ty, 1)) };
+            count > 1 && parts.len() == count as usize && parts.iter().all(|&own| type_of(own) == part)
         }
         (Op::VectorTimesScalar, &[a, b]) => {
             ty.is_float() && ty.is_vector() && type_of(a) == ty && type_of(b) == ty.component()
@@ -68,10 +67,15 @@ pub(crate) fn is_plainly_typed(module: &Module, value: Value, inst: &Inst) -> bo
         (Op::BranchConditional, &[condition]) => type_of(condition) == Type::BOOL,
         (Op::VectorShuffle, &[a, b]) => shuffles(ty, &[type_of(a), type_of(b)], literals()),
         (Op::CompositeExtract, &[whole]) => {
-            type_of(whole).is_vector()
-                && type_of(whole).component() == ty
-                && matches!(*literals(), [lane] if lane < type_of(whole).lanes())
+            matches!(*literals(), [part] if module.types.existing_part(type_of(whole), part) == Some(ty)) && ty.is_numeric()
         }
+        (Op::MatrixTimesVector, &[matrix, vector]) | (Op::VectorTimesMatrix, &[vector, matrix]) => {
+            ty.is_float() && ty.is_vector() && type_of(vector) == ty && type_of(matrix) == Type::matrix(ty, ty.lanes())
+        }
+        (Op::MatrixTimesMatrix, &[a, b]) => {
+            ty.is_matrix() && ty.lanes() == ty.columns() && type_of(a) == ty && type_of(b) == ty
+        }
+        (Op::FMix | Op::FClamp | Op::Fma, &[a, b, c]) => ty.is_float() && [a, b, c].map(type_of) == [ty; 3],
         (Op::Local, _) => module.types.storage_class(ty) == Some(StorageClass::Function),
         (Op::Constant | Op::Global | Op::Branch, _) | (Op::Return, []) => true,
         _ => false,
@@ -305,9 +309,7 @@ impl Checker<'_> {
     fn part_at(&self, composite: Type, indices: &[u32]) -> Option<Type> {
         let types = &self.module.types;
         indices.first()?;
-        indices.iter().try_fold(composite, |ty, &index| {
-            types.part(ty, index).filter(|_| types.part_count(ty).is_none_or(|count| index < count))
-        })
+        indices.iter().try_fold(composite, |ty, &index| types.existing_part(ty, index))
     }
 
     fn construct(&self) -> Option<bool> {

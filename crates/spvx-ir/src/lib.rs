@@ -68,7 +68,7 @@ pub use invariants::OrFault;
 pub use limits::{Limits, MAX_MODULE_SIZE};
 pub use module::{BlockDef, ControlHint, Flags, FunctionDef, Global, Inst, Merge, Module};
 pub use names::Name;
-pub use op::{Effects, Op, OpSet, Rule, Sign};
+pub use op::{Effects, Op, OpSet, OpTable, Rule, Sign};
 pub use patch::{Patch, string_words};
 pub use pointer::{Memory, Place, ResourceKind};
 pub use sorting::Sorting;

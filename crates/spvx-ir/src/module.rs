@@ -321,25 +321,43 @@ impl Module {
         value
     }
 
-    /// Whether an argument of `value` may lie in `range`. It is quick, and may wrongly say yes.
+    /// Whether an argument of `value` is an alias. Every alias has to lie in `range`, which rules out most instructions.
     #[inline(always)]
-    pub fn may_use(&self, value: Value, range: ValueRange) -> bool {
-        self[value].args.may_hold(range.first, range.count)
-    }
-
-    /// Makes the arguments of `value` skip any alias.
-    #[inline]
-    pub fn resolve_args(&mut self, value: Value) {
-        if self.args(value).iter().any(|&arg| self.op(arg) == Op::Alias) {
-            self.skip_aliases(value);
-        }
+    pub fn uses_alias_in(&self, value: Value, range: ValueRange) -> bool {
+        self[value].args.may_hold(range.first, range.count) && self.uses_alias(value)
     }
 
     #[inline(never)]
-    fn skip_aliases(&mut self, value: Value) {
-        for index in 0..self.args(value).len() {
-            self.args_mut(value)[index] = self.resolve(self.arg(value, index));
+    fn uses_alias(&self, value: Value) -> bool {
+        self.args(value).iter().any(|&arg| self.op(arg) == Op::Alias)
+    }
+
+    /// Makes the arguments of `value` skip any alias.
+    #[inline(never)]
+    pub fn resolve_args(&mut self, value: Value) {
+        let mut list = self[value].args;
+        for arg in list.as_mut_slice(&mut self.args) {
+            while let Inst { op: Op::Alias, args, .. } = &self.insts[arg.as_u32() as usize] {
+                *arg = args.get(0, &[]);
+            }
         }
+        self[value].args = list;
+    }
+
+    /// The control flow in `code`, each instruction with its position.
+    #[inline]
+    pub fn markers(&self, code: &[Value]) -> impl Iterator<Item = (usize, Value)> {
+        let mut next = 0;
+        std::iter::from_fn(move || {
+            let position = next + self.find_marker(&code[next..])?;
+            next = position + 1;
+            Some((position, code[position]))
+        })
+    }
+
+    #[inline(never)]
+    fn find_marker(&self, code: &[Value]) -> Option<usize> {
+        code.iter().position(|&inst| self.op(inst).has(Effects::CONTROL))
     }
 
     pub fn control_hint(&self, construct: Value) -> Option<ControlHint> {

@@ -93,7 +93,9 @@ impl Record {
 
     pub fn stage_variables(&self, outputs: bool) -> Vec<StageVariable> {
         let own = self.ports.iter().filter(|port| port.is_output == outputs);
-        own.map(|port| StageVariable::new(port, &self.names, self.target)).collect()
+        let mut variables = Vec::with_capacity(own.clone().count());
+        own.for_each(|port| variables.push(StageVariable::new(port, &self.names, self.target)));
+        variables
     }
 
     /// The id and the name of each specialisation constant.

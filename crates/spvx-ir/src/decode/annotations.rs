@@ -68,6 +68,7 @@ impl Decoder<'_> {
         Ok(self.names.read(raw, index)?.0)
     }
 
+    #[inline(always)]
     fn annotate(&mut self, raw: RawInstruction<'_>, target: u32, content: Content) -> Result<()> {
         let slot = self.ids.slot(raw, target)?;
         self.annotations.push(Annotation { content, previous: slot.annotations });
@@ -75,12 +76,14 @@ impl Decoder<'_> {
         Ok(())
     }
 
+    #[inline(always)]
     fn decorate(&mut self, raw: RawInstruction<'_>, decoration: Decoration) -> Result<()> {
         let index = self.module.decorations.len();
         self.module.decorations.push(decoration);
         self.annotate(raw, decoration.target, Content::Decoration(index as u32))
     }
 
+    #[cold]
     fn apply_group(&mut self, raw: RawInstruction<'_>, group: u32, target: u32, member: Option<u32>) -> Result<()> {
         let decorations: Vec<_> = self.decorations(group).collect();
         if self.module.decorations.len() + decorations.len() > self.binary.max_shared() {

@@ -8,14 +8,19 @@ use crate::list::List;
 use crate::{Effects, Error, Flags, Global, Inst, Op, RawInstruction, Result, Rule, Traits, Type, TypeDef, Value};
 
 impl Decoder<'_> {
+    #[inline]
     pub(super) fn constant(&mut self, spv: Spv, raw: RawInstruction<'_>) -> Result<()> {
         let ([ty, id], operands) = raw.split()?;
         let ty = self.ty(raw, ty)?;
-        if let (Spv::Constant, Type::FLOAT | Type::INT | Type::UINT, &[word]) = (spv, ty, operands) {
-            return self
-                .define_as(raw, id, Inst { literals: List::of([word, 0]), ..Inst::new(Op::Constant, ty, raw.offset) })
-                .map(drop);
-        }
+        let (Spv::Constant, Type::FLOAT | Type::INT | Type::UINT, &[word]) = (spv, ty, operands) else {
+            return self.other_constant(spv, raw, ty);
+        };
+        self.define_as(raw, id, Inst { literals: List::of([word, 0]), ..Inst::new(Op::Constant, ty, raw.offset) }).map(drop)
+    }
+
+    #[inline(never)]
+    fn other_constant(&mut self, spv: Spv, raw: RawInstruction<'_>, ty: Type) -> Result<()> {
+        let ([_, id], operands) = raw.split()?;
         self.clear_operands();
         let op = match spv {
             Spv::Undef => Op::Undef,

@@ -69,12 +69,12 @@ impl Module {
         let Range { start: mut offset, end } = binary.code();
 
         while offset < end {
-            let raw = binary.instruction(offset)?;
-            offset = raw.end();
             if decoder.function.is_none() {
-                decoder.global_instruction(raw)?;
+                offset = decoder.global_instructions(offset..end)?;
                 continue;
             }
+            let raw = binary.instruction(offset)?;
+            offset = raw.end();
             decoder.function_instruction(raw)?;
             if decoder.block.is_some() && binary.has_fast_paths() {
                 offset = decoder.plain_instructions(offset);
@@ -131,6 +131,20 @@ struct Decoder<'a> {
 }
 
 impl<'a> Decoder<'a> {
+    /// Decodes the instructions at `offsets`, until one begins a function. Gives the offset at which it stopped.
+    #[inline(never)]
+    fn global_instructions(&mut self, offsets: Range<u32>) -> Result<u32> {
+        let (binary, mut offset) = (self.binary, offsets.start);
+        let mut rest = &binary.words()[offset as usize..];
+        while offset < offsets.end && self.function.is_none() {
+            let raw = RawInstruction::take(&mut rest, offset).ok_or_else(|| binary.broken_instruction(offset))?;
+            offset = raw.end();
+            self.global_instruction(raw)?;
+        }
+        Ok(offset)
+    }
+
+    #[inline(always)]
     fn global_instruction(&mut self, raw: RawInstruction<'a>) -> Result<()> {
         let Some(op) = raw.op() else { return self.unknown(raw) };
         match op {

@@ -3,7 +3,7 @@
 mod set;
 mod table;
 
-pub use self::set::OpSet;
+pub use self::set::{OpSet, OpTable};
 pub use self::table::Op;
 use self::table::{ALL, ROWS};
 use crate::Type;
@@ -200,7 +200,7 @@ impl Op {
     }
 
     #[inline]
-    pub fn effects(self) -> Effects {
+    pub const fn effects(self) -> Effects {
         EFFECTS[self as usize]
     }
 
@@ -227,8 +227,20 @@ impl Op {
     /// Whether it is one of the operations that only make numbers or composites from others, without any effect.
     #[inline]
     pub fn is_arithmetic(self) -> bool {
-        (self.between(Self::CompositeConstruct, Self::VectorInsertDynamic) | self.between(Self::Swizzle, Self::All))
-            & self.effects().is_empty()
+        const ARITHMETIC: &OpTable = &{
+            let (mut set, mut index) = (OpSet::of(&[]), 0);
+            while index < ALL.len() {
+                let op = ALL[index];
+                let makes_numbers =
+                    op.between(Op::CompositeConstruct, Op::VectorInsertDynamic) || op.between(Op::Swizzle, Op::All);
+                if makes_numbers && op.effects().is_empty() {
+                    set.insert(op);
+                }
+                index += 1;
+            }
+            set.table()
+        };
+        ARITHMETIC.contains(self)
     }
 
     /// Whether the result has only bits of the operands, in some order.

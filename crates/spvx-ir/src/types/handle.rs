@@ -91,6 +91,16 @@ impl Type {
         self.scalar().bits()
     }
 
+    /// Whether this is `scalar`, or a vector or a matrix of it.
+    pub const fn is_of(self, scalar: Scalar) -> bool {
+        self.0 >> 4 == scalar as u32
+    }
+
+    /// The place of a numeric type among the 16 of its scalar: `4 * (columns - 1) + lanes - 1`.
+    pub const fn shape(self) -> usize {
+        self.0 as usize & 0xF
+    }
+
     pub const fn is_scalar(self) -> bool {
         self.is_numeric() && self.0 & 0xF == 0
     }

@@ -352,6 +352,17 @@ impl Types {
         }
     }
 
+    /// Like `part`, but gives `None` for an index that is out of range.
+    #[inline(always)]
+    pub fn existing_part(&self, ty: Type, index: u32) -> Option<Type> {
+        match self.entry(ty) {
+            None if ty.is_vector() => (index < ty.lanes()).then(|| ty.component()),
+            None => (ty.is_matrix() && index < ty.columns()).then(|| ty.column()),
+            Some(&(TypeDef::Array { length: Length::Fixed(count), .. }, _)) if index >= count => None,
+            Some(_) => self.part(ty, index),
+        }
+    }
+
     /// How many parts a composite has, where that is fixed.
     #[inline(always)]
     pub fn part_count(&self, ty: Type) -> Option<u32> {

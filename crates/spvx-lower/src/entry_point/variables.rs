@@ -39,11 +39,14 @@ pub(super) fn run(c: &mut Cursor<'_>, static_use: &Interface) -> Result<Interfac
     for index in c.entry.interface.iter().filter_map(|&variable| c.global_index(variable)) {
         is_listed[index] = true;
     }
-    c.interface.resources.reserve((c.module.globals.len() / 4).max(6));
+    let (mut private, mut bound) = (0, 0);
+    for global in &c.module.globals {
+        private += usize::from(global.class == StorageClass::Private);
+        bound += usize::from(global.attributes.binding.is_some());
+    }
+    c.interface.resources.reserve(bound);
     c.interface.ports.reserve(16);
-    c.interface
-        .variables
-        .reserve(c.module.globals.iter().filter(|global| global.class == StorageClass::Private).count());
+    c.interface.variables.reserve(private);
     for (index, is_listed) in is_listed.into_iter().enumerate() {
         let (global, is_live) = (c.globals[index], interface.usage(index).is_used());
         if static_use.usage(index).is_used() && outlives_its_uses(c, &global) {

@@ -201,6 +201,15 @@ impl<'a> Cursor<'a> {
         self.functions.iter().flat_map(|&function| &self.module.functions[function].body).copied()
     }
 
+    /// The control flow among [`Self::instructions`].
+    pub fn markers(&self) -> impl Iterator<Item = Value> {
+        let of = |&function: &Function| {
+            let body = &self.module.functions[function].body;
+            self.module.markers(body).map(|(_, marker)| marker)
+        };
+        self.functions.iter().flat_map(of)
+    }
+
     /// Refuses a module that has grown past its limit.
     pub fn check_growth(&self) -> Result<()> {
         if self.value_count() > self.max_values {

@@ -103,13 +103,19 @@ impl Cursor<'_> {
     /// operands of each instruction up to there.
     #[inline(never)]
     fn find_concern(&mut self, code: &[Value], concerns: &impl Fn(&Self, Value) -> bool) -> Option<usize> {
-        let aliases = self.aliases.all;
-        code.iter().position(|&inst| {
-            if !aliases.is_empty() && self.may_use(inst, aliases) {
-                self.module.resolve_args(inst);
+        let (aliases, mut position) = (self.aliases.all, 0);
+        loop {
+            // The search itself changes nothing, so the compiler can keep the module's tables in registers.
+            let mut uses_alias = false;
+            position += code[position..].iter().position(|&inst| {
+                uses_alias = !aliases.is_empty() && self.uses_alias_in(inst, aliases);
+                uses_alias || concerns(self, inst)
+            })?;
+            if !uses_alias {
+                return Some(position);
             }
-            concerns(self, inst)
-        })
+            self.module.resolve_args(code[position]);
+        }
     }
 
     /// Rewrites the operations on specialisation constants as if they were a function's body.

@@ -27,6 +27,9 @@ struct Counted {
 
 pub(super) fn run(c: &mut Cursor<'_>, function: Function) -> Result<()> {
     let body = &c.module.functions[function].body;
+    if c.module.markers(body).all(|(_, marker)| c.op(marker) != Op::If) {
+        return Ok(());
+    }
     let mut upcoming =
         loops::find_all(c, &[function]).into_iter().filter_map(|(_, shape)| counted(c, body, shape)).peekable();
     let (mut open, mut kept, mut position) = (Vec::<Counted>::new(), Vec::with_capacity(body.len()), 0);

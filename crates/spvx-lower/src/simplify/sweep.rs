@@ -21,9 +21,10 @@ pub(super) fn run(c: &mut Cursor<'_>, function: Function, used: &mut Marks) {
     for position in (0..body.len()).rev() {
         let inst = body[position];
         let is_unused = used.stamps[inst.as_u32() as usize] != used.current;
-        let next = body.get(kept).map(|&next| c.op(next));
-        match c.op(inst) {
-            op if is_unused && op.is_arithmetic() => continue,
+        let op = c.op(inst);
+        let next = matches!(op, Op::If | Op::Else).then(|| body.get(kept).map(|&next| c.op(next))).flatten();
+        match op {
+            _ if is_unused && op.is_arithmetic() => continue,
             Op::Load | Op::AccessChain if is_unused && is_local(c, inst) => continue,
             Op::Else if next == Some(Op::End) => continue,
             Op::If if next == Some(Op::End) => {
@@ -37,7 +38,7 @@ pub(super) fn run(c: &mut Cursor<'_>, function: Function, used: &mut Marks) {
         };
         kept -= 1;
         body[kept] = inst;
-        if c.op(inst) == Op::If && next == Some(Op::Else) {
+        if op == Op::If && next == Some(Op::Else) {
             // The `If` takes the place of its `Else`, which leaves room for the negation.
             c.out.clear();
             c.args_mut(inst)[0] = c.not(c.arg(inst, 0));

@@ -10,6 +10,9 @@ use spvx_ir::{Name, Op, Path, Value};
 
 use crate::rewrite::Cursor;
 
+/// How many indices are followed back from a lane.
+const MAX_PATH: usize = 8;
+
 type Indices = SmallVec<[u32; 6]>;
 
 /// The instruction that extracts the lane at `row` of a column, from some vector.
@@ -20,13 +23,25 @@ fn extraction(c: &Cursor<'_>, column: Value, row: u32) -> Option<Value> {
 }
 
 /// The vector that a lane is extracted from, as some value and the path to that vector in it, and the lane.
-fn source(c: &Cursor<'_>, mut extraction: Value) -> (Value, Indices) {
-    let mut path = Indices::from(c.literals(extraction));
-    while c.op(c.arg(extraction, 0)) == Op::CompositeExtract && path.len() < 8 {
-        extraction = c.arg(extraction, 0);
-        path.insert_from_slice(0, c.literals(extraction));
+fn source(c: &Cursor<'_>, extraction: Value) -> (Value, Indices) {
+    let (mut whole, mut path) = (c.arg(extraction, 0), Indices::from_slice(c.literals(extraction)));
+    while c.op(whole) == Op::CompositeExtract && path.len() < MAX_PATH {
+        path.insert_from_slice(0, c.literals(whole));
+        whole = c.arg(whole, 0);
     }
-    (c.arg(extraction, 0), path)
+    (whole, path)
+}
+
+/// Whether `value` is extracted from `whole` by `path`.
+fn has_source(c: &Cursor<'_>, mut value: Value, whole: Value, mut path: &[u32]) -> bool {
+    while !path.is_empty() && c.op(value) == Op::CompositeExtract {
+        let Some((rest, own)) = path.split_at_checked(path.len().wrapping_sub(c.literals(value).len())) else { return false };
+        if !own.iter().eq(c.literals(value)) {
+            return false;
+        }
+        (value, path) = (c.arg(value, 0), rest);
+    }
+    path.is_empty() && value == whole
 }
 
 pub(super) fn recover(c: &mut Cursor<'_>, matrix: Value) -> Option<Value> {
@@ -35,13 +50,14 @@ pub(super) fn recover(c: &mut Cursor<'_>, matrix: Value) -> Option<Value> {
     let row_type = c.ty(columns[0]);
     let row = |row: u32| {
         let (whole, mut path) = source(c, extraction(c, columns[0], row)?);
+        let last = path.len() - 1;
+        for (lane, &column) in (0..).zip(&columns) {
+            path[last] = lane;
+            has_source(c, extraction(c, column, row)?, whole, &path).then_some(())?;
+        }
         path.pop();
-        let is_lane = |(lane, &column): (u32, &Value)| {
-            let own = extraction(c, column, row).map(|inst| source(c, inst));
-            own.is_some_and(|(other, own)| other == whole && own.split_last() == Some((&lane, &path[..])))
-        };
         let vector = path.iter().try_fold(c.ty(whole), |ty, &index| c.types.part(ty, index))?;
-        (vector == row_type && (0..).zip(&columns).all(is_lane)).then_some((whole, path))
+        (vector == row_type).then_some((whole, path))
     };
     let rows: SmallVec<[_; 4]> = (0..ty.lanes()).map(row).collect::<Option<_>>()?;
     let emit = |(whole, path): (Value, Indices)| match path[..] {

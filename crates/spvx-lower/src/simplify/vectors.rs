@@ -10,7 +10,7 @@
 
 use arrayvec::ArrayVec;
 use cranelift_entity::SecondaryMap;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 use spvx_ir::{Effects, Flags, Function, Memory, Name, Op, OpSet, Path, Result, Value};
 
@@ -57,6 +57,8 @@ struct Site {
     stretch: u32,
     writes: u32,
     uses: u32,
+    /// The index of the group that it is a lane of.
+    home: Option<u32>,
 }
 
 /// Each scalar belongs to one function, so all functions share the table.
@@ -66,8 +68,6 @@ type Sites = SecondaryMap<Value, Option<Site>>;
 struct Groups {
     sites: Sites,
     groups: Vec<Group>,
-    /// The group that each lane is in.
-    homes: FxHashMap<Value, usize>,
     /// The first lane and the length of each list that could not be packed.
     failures: FxHashSet<(Value, usize)>,
 }
@@ -121,13 +121,12 @@ fn rebuild(c: &mut Cursor<'_>, function: Function, seeds: &[Value], sites: &mut 
     }
     groups.group_neighbours(c, &c.module.functions[function].body);
     *sites = groups.sites;
-    let Groups { mut groups, homes, .. } = groups;
+    let mut groups = groups.groups;
     if groups.is_empty() {
         return Ok(());
     }
-    let is_lane = |c: &Cursor<'_>, inst| c.ty(inst).is_scalar() && homes.contains_key(&inst);
-    c.rewrite_where(function, &is_lane, |c, inst| {
-        let index = homes[&inst];
+    c.rewrite_where(function, &|_, inst| home(sites, inst).is_some(), |c, inst| {
+        let Some(index) = home(sites, inst) else { return Ok(Step::Keep) };
         if groups[index].first == inst {
             groups[index].vector = Some(emit(c, &groups, &groups[index]));
         }
@@ -135,6 +134,10 @@ fn rebuild(c: &mut Cursor<'_>, function: Function, seeds: &[Value], sites: &mut 
         let (vector, lane) = vector.zip(lanes.iter().position(is_inst)).expect("a group's first lane comes first");
         Ok(Step::Replace(c.extract(vector, lane as u32)))
     })
+}
+
+fn home(sites: &Sites, lane: Value) -> Option<usize> {
+    Some(sites[lane]?.home? as usize)
 }
 
 impl Groups {
@@ -146,7 +149,7 @@ impl Groups {
             stretch += u32::from(op.has(Effects::CONTROL));
             writes += u32::from(op == Op::Call || !(op.effects() - Effects::READ).is_empty());
             if c.ty(inst).is_scalar() {
-                self.sites[inst] = Some(Site { position, stretch, writes, uses: 0 });
+                self.sites[inst] = Some(Site { position, stretch, writes, uses: 0, home: None });
             }
             for &arg in c.args(inst) {
                 self.sites[arg].iter_mut().for_each(|site| site.uses += 1);
@@ -157,7 +160,7 @@ impl Groups {
     /// Groups the scalars that are computed one after another, and that would each need a name.
     fn group_neighbours(&mut self, c: &Cursor<'_>, body: &[Value]) {
         let needs_name =
-            |&inst: &Value| LANEWISE.contains(c.op(inst)) && self.sites[inst].is_some_and(|site| site.uses > 1);
+            |&inst: &Value| self.sites[inst].is_some_and(|site| site.uses > 1) && LANEWISE.contains(c.op(inst));
         let named: Vec<Value> = body.iter().copied().filter(needs_name).collect();
         for mut run in named.chunk_by(|&a, &b| c.op(a) == c.op(b)) {
             while run.len() > 1 {
@@ -190,18 +193,20 @@ impl Groups {
     }
 
     fn group(&mut self, c: &Cursor<'_>, lanes: &Lanes, depth: u32) -> Option<usize> {
-        if let Some(&known) = self.homes.get(&lanes[0]) {
+        if let Some(known) = home(&self.sites, lanes[0]) {
             return Some(known).filter(|&index| self.groups[index].lanes == *lanes);
         }
         if self.failures.contains(&(lanes[0], lanes.len())) {
             return None;
         }
-        let group = self.try_group(c, lanes, depth).filter(|_| lanes.iter().all(|lane| !self.homes.contains_key(lane)));
+        let group = self.try_group(c, lanes, depth).filter(|_| lanes.iter().all(|&lane| home(&self.sites, lane).is_none()));
         let Some(group) = group else {
             self.failures.insert((lanes[0], lanes.len()));
             return None;
         };
-        self.homes.extend(lanes.iter().map(|&lane| (lane, self.groups.len())));
+        for &lane in lanes {
+            self.sites[lane].iter_mut().for_each(|site| site.home = Some(self.groups.len() as u32));
+        }
         self.groups.push(group);
         Some(self.groups.len() - 1)
     }

@@ -4,7 +4,7 @@
 
 use rustc_hash::FxHashMap;
 use spvx_analysis::ranges::Interval;
-use spvx_ir::{Op, Value};
+use spvx_ir::{Effects, Op, Value};
 
 use super::fxc::comparisons::{Order, order};
 use crate::rewrite::Cursor;
@@ -20,7 +20,12 @@ type Assumption = (Value, Interval);
 pub(super) fn find(c: &Cursor<'_>, concerns: impl Fn(Value) -> bool) -> FxHashMap<(Value, usize), Vec<Interval>> {
     // Each open construct, with what its current part assumes.
     let (mut open, mut found) = (Vec::<(Value, Option<Assumption>)>::new(), FxHashMap::<_, Vec<_>>::default());
+    let mut has_assumed = false;
     for inst in c.instructions() {
+        let is_marker = c.op(inst).has(Effects::CONTROL);
+        if !is_marker && !has_assumed {
+            continue;
+        }
         match (c.op(inst), open.last_mut()) {
             (op, _) if op.opens_construct() => open.push((inst, in_arm(c, inst, true))),
             (Op::Else, Some((marker, assumed))) => *assumed = in_arm(c, *marker, false),
@@ -40,6 +45,9 @@ pub(super) fn find(c: &Cursor<'_>, concerns: impl Fn(Value) -> bool) -> FxHashMa
                 }
             }
             _ => {}
+        }
+        if is_marker {
+            has_assumed = open.iter().rev().take(MAX_DEPTH).any(|(_, assumed)| assumed.is_some());
         }
     }
     found

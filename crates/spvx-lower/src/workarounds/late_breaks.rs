@@ -19,7 +19,7 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     }
     // Each open construct has its `Else`, once that has come, and whether it is a loop or lies in one.
     let (mut open, mut branches) = (Vec::<(Value, Option<Value>, bool)>::new(), FxHashMap::default());
-    for inst in c.instructions() {
+    for inst in c.markers() {
         match (c.op(inst), open.last_mut()) {
             (op, outer) if op.opens_construct() => {
                 let is_in_loop = op == Op::Loop || outer.is_some_and(|outer| outer.2);

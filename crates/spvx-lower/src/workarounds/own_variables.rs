@@ -8,9 +8,11 @@ pub(super) fn is_own_variable(c: &Cursor<'_>, pointer: Value) -> bool {
     matches!(c.memory(pointer), Memory::Local | Memory::Private) && !c.has(c.root(pointer), Flags::TABLE)
 }
 
+#[inline(always)]
 pub(super) fn indexes_at_run_time(c: &Cursor<'_>, inst: Value) -> bool {
-    let (Op::AccessChain, [base, indices @ ..]) = (c.op(inst), c.args(inst)) else { return false };
-    is_own_variable(c, *base) && indices.iter().any(|&index| c.bits(index).is_none())
+    c.op(inst) == Op::AccessChain
+        && c.args(inst)[1..].iter().any(|&index| c.bits(index).is_none())
+        && is_own_variable(c, c.arg(inst, 0))
 }
 
 /// The variable of each access by a run-time index.

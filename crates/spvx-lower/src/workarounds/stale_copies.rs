@@ -18,7 +18,11 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     if !c.avoids(Workarounds::MESA_STALE_COPIES) {
         return Ok(());
     }
-    let mut indexed: Vec<_> = indexed_variables(c).collect();
+    // Few shaders copy an array or a matrix, and that is the quicker question.
+    let mut indexed = Vec::new();
+    if c.instructions().any(|inst| is_whole_load(c, inst)) {
+        indexed.extend(indexed_variables(c));
+    }
     if indexed.is_empty() {
         return Ok(());
     }
@@ -103,10 +107,11 @@ fn first_copies(c: &Cursor<'_>) -> FxHashMap<Value, Vec<Value>> {
 
 /// Whether `ty` is a matrix or an array, or a struct that has one.
 fn has_elements(c: &Cursor<'_>, ty: Type) -> bool {
-    c.types.traits(ty).intersects(Traits::MATRIX | Traits::ARRAY)
+    if ty.is_numeric() { ty.is_matrix() } else { c.types.traits(ty).intersects(Traits::MATRIX | Traits::ARRAY) }
 }
 
 /// Whether `value` has elements, and is loaded from one of the invocation's variables.
+#[inline(always)]
 fn is_whole_load(c: &Cursor<'_>, value: Value) -> bool {
     c.op(value) == Op::Load && has_elements(c, c.ty(value)) && is_own_variable(c, c.arg(value, 0))
 }

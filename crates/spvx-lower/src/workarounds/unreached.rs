@@ -111,7 +111,7 @@ fn is_suspicious(c: &Cursor<'_>, inst: Value) -> bool {
         Op::AccessChain => {
             c.traits.contains(Traits::SPECIALIZED) || c.args(inst)[1..].iter().any(|&index| c.op(index) != Op::Constant)
         }
-        op => OTHERS.contains(op),
+        op => const { &OTHERS.table() }.contains(op),
     }
 }
 

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use smallvec::SmallVec;
 use spirv::StorageClass;
-use spvx_ir::{Effects, Flags, Memory, Name, Op, Path, Scalar, Traits, Type, Value};
+use spvx_ir::{Effects, Flags, Memory, Name, Op, OpSet, Path, Scalar, Traits, Type, Value};
 
 use super::{convert_operand, operands};
 use crate::rewrite::Cursor;
@@ -16,21 +16,12 @@ pub(super) type Lanes = ArrayVec<Lane, 4>;
 /// Whether the result of `op` is neither constant nor made of parts that a rule would rather take from their sources.
 #[inline(always)]
 pub(super) fn is_whole(op: Op) -> bool {
-    const OTHERS: spvx_ir::OpSet = {
+    const OTHERS: OpSet = {
         use Op::*;
-        spvx_ir::OpSet::of(&[
-            CompositeExtract,
-            Swizzle,
-            Splat,
-            CompositeConstruct,
-            Bitcast,
-            Constant,
-            ConstantComposite,
-            Null,
-            Undef,
-        ])
+        OpSet::of(&[CompositeExtract, Swizzle, Splat, CompositeConstruct, Bitcast])
+            .with(&[Constant, ConstantComposite, Null, Undef])
     };
-    !OTHERS.contains(op)
+    !const { &OTHERS.table() }.contains(op)
 }
 
 /// The lane of a vector that `scalar` was extracted from, or else `scalar` itself.
@@ -70,7 +61,32 @@ fn trace_assembled(c: &Cursor<'_>, value: Value, mut lane: u32) -> Lane {
 }
 
 pub(super) fn lanes_of(c: &Cursor<'_>, value: Value) -> Lanes {
-    (0..c.ty(value).lanes()).map(|lane| trace(c, value, lane)).collect()
+    let mut lanes = Lanes::new();
+    push_lanes(c, value, &mut lanes);
+    lanes
+}
+
+/// Appends what `trace` gives for each lane of `value`.
+fn push_lanes(c: &Cursor<'_>, value: Value, lanes: &mut Lanes) {
+    let (ty, is_unnamed) = (c.ty(value), c[value].name == Name::NONE);
+    match c.op(value) {
+        _ if ty.is_scalar() => lanes.push(source_of(c, value)),
+        Op::Swizzle if is_unnamed => c.literals(value).iter().for_each(|&lane| lanes.push((c.arg(value, 0), lane))),
+        Op::CompositeConstruct if is_unnamed && ty.is_vector() => {
+            c.args(value).iter().for_each(|&part| push_part(c, part, lanes));
+        }
+        _ => (0..ty.lanes()).for_each(|lane| lanes.push(trace(c, value, lane))),
+    }
+}
+
+/// Appends the lanes of a constructor's operand. A whole vector stays one operand, however it was made.
+#[inline(always)]
+fn push_part(c: &Cursor<'_>, part: Value, lanes: &mut Lanes) {
+    match c.ty(part).lanes() {
+        1 => lanes.push(source_of(c, part)),
+        _ if c.op(part) == Op::Swizzle => push_lanes(c, part, lanes),
+        count => (0..count).for_each(|lane| lanes.push((part, lane))),
+    }
 }
 
 /// The longest run at the start of `lanes` that one swizzle can give.
@@ -193,9 +209,7 @@ pub(super) fn construct(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
     }
     let mut lanes = Lanes::new();
     for &part in args {
-        // A whole vector stays one operand, however it was made.
-        let stays = c.op(part) != Op::Swizzle && c.ty(part).is_vector() && !c.op(part).is_constant();
-        lanes.extend((0..c.ty(part).lanes()).map(|lane| if stays { (part, lane) } else { trace(c, part, lane) }));
+        if c.op(part).is_constant() { push_lanes(c, part, &mut lanes) } else { push_part(c, part, &mut lanes) }
     }
     let is_simplest = run_count(c, &lanes) == args.len()
         && !lanes.iter().all(|&lane| lane == lanes[0])
@@ -323,16 +337,9 @@ pub(super) fn select(c: &mut Cursor<'_>, inst: Value) -> Option<Value> {
 #[inline(always)]
 pub(super) fn has_legal_indices(c: &Cursor<'_>, chain: Value) -> bool {
     let Some((&base, indices)) = c.args(chain).split_first() else { return false };
-    if let &[lane] = indices
-        && c.pointee(base).is_vector()
-        && c.op(lane) == Op::Constant
-    {
-        return c.ty(lane).bits() == 32 && c.literal(lane, 0) < c.pointee(base).lanes();
-    }
     let step = |ty: Type, &index: &Value| {
         let number = if c.op(index) == Op::Constant { c.literal(index, 0) } else { 0 };
-        (c.ty(index).bits() == 32 && number < c.types.part_count(ty).unwrap_or(1 << 31))
-            .then(|| c.types.part(ty, number))?
+        (matches!(c.ty(index), Type::INT | Type::UINT) && number < 1 << 31).then(|| c.types.existing_part(ty, number))?
     };
     indices.iter().try_fold(c.pointee(base), step).is_some()
 }

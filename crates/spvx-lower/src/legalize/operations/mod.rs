@@ -33,12 +33,16 @@ pub(super) use self::specialized::move_into_functions;
 use crate::rewrite::{Cursor, Step};
 use crate::target::{Capabilities, Workarounds};
 
+/// The operations that no rule changes on floats, whatever the target.
+const BASIC: OpSet = OpSet::of(&[Op::FAdd, Op::FSub, Op::FMul, Op::FDiv, Op::VectorTimesScalar]);
+
 /// Common operations that no rule changes on floats, unless the target's profile has them emulated.
 const PLAIN_ON_FLOATS: OpSet = {
     use Op::*;
-    OpSet::of(&[FAdd, FSub, FMul, FDiv, FNegate, FMin, FMax, FClamp, FMix, FAbs, Floor, Fract])
+    BASIC
+        .with(&[FNegate, FMin, FMax, FClamp, FMix, FAbs, Floor, Fract])
         .with(&[Sqrt, InverseSqrt, Pow, Exp2, Log2, Sin, Cos, ImageSampleImplicit, ImageSampleExplicit])
-        .with(&[Dot, Cross, VectorTimesScalar, MatrixTimesVector, VectorTimesMatrix, MatrixTimesMatrix])
+        .with(&[Dot, Cross, MatrixTimesVector, VectorTimesMatrix, MatrixTimesMatrix])
 };
 
 /// Common operations that no rule changes on `uint`, under the conditions in `is_plainly_legal`.
@@ -83,16 +87,11 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
         Op::CompositeInsert => visit(c, inst, &mut history),
         _ => c.in_place(inst, |c| visit(c, inst, &mut history)),
     };
-    let mut on_floats = PLAIN_ON_FLOATS.without(&c.target.profile.emulated);
-    if c.avoids(Workarounds::FXC_FLOOR) {
-        on_floats = on_floats.without(&OpSet::of(&[Op::Floor]));
-    }
-    if !composites::may_select_parts(c) {
-        on_floats.insert(Op::Load);
-    }
+    let has_plain_floats = !c.target.profile.emulated.intersects(&PLAIN_ON_FLOATS) && !c.avoids(Workarounds::FXC_FLOOR);
+    let on_floats = if has_plain_floats { const { &PLAIN_ON_FLOATS.table() } } else { const { &BASIC.table() } };
     let concerns = |c: &Cursor<'_>, inst| {
-        let is_plain_float = on_floats.contains(c.op(inst)) & (c.ty(inst).component() == Type::FLOAT);
-        c.has(inst, Flags::PRECISE) || !c.binary.has_fast_paths() || !(is_plain_float || is_plainly_legal(c, inst))
+        let is_plain_float = || on_floats.contains(c.op(inst)) && c.ty(inst).is_of(Scalar::F32);
+        c.has(inst, Flags::PRECISE) || !c.binary.has_fast_paths() || !(is_plain_float() || is_plainly_legal(c, inst))
     };
     c.rewrite_all_where(&concerns, |c, inst| {
         c.inherited = c[inst].flags & Flags::PRECISE;
@@ -117,7 +116,7 @@ fn mark_bounded_counters(c: &mut Cursor<'_>) {
 fn is_plainly_legal(c: &Cursor<'_>, inst: Value) -> bool {
     let (op, ty, operand) = (c.op(inst), c.ty(inst), |index: usize| c.op(c.arg(inst, index)));
     match op {
-        Op::Load => c.can_copy(ty) && !(composites::may_select_parts(c) && operand(0) == Op::AccessChain),
+        Op::Load => (ty.is_numeric() || c.can_copy(ty)) && !(composites::may_select_parts(c) && operand(0) == Op::AccessChain),
         Op::StoreLanes | Op::SampledImage | Op::Words => true,
         Op::Call => c.can(Capabilities::ARRAY_VALUES),
         Op::Store => {
@@ -168,7 +167,7 @@ fn visit(c: &mut Cursor<'_>, inst: Value, history: &mut History) -> Result<Step>
     let replacement = match op {
         Op::Load if !c.can_copy(c.ty(inst)) => stores::snapshot(c, inst)?,
         Op::Load if composites::may_select_parts(c) => composites::select_part(c, inst),
-        Op::Load | Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::VectorTimesScalar => None,
+        _ if op == Op::Load || BASIC.contains(op) => None,
         Op::Store => return stores::lower(c, inst, &mut history.zeroings),
         Op::Call if !c.can(Capabilities::ARRAY_VALUES) => stores::pass_arrays(c, inst),
         Op::AccessChain => composites::legalize_indices(c, inst),

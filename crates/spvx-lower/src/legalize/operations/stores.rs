@@ -169,8 +169,11 @@ fn store_changed_lanes(c: &mut Cursor<'_>, pointer: Value, value: Value) -> Opti
             && c.same_place(c.arg(source, 0), pointer, |_, _| false)
             && is_fresh(c, source)
     };
-    let (targets, sources): (ArrayVec<u32, 4>, Lanes) =
-        (0..).zip(lanes.iter().copied()).filter(|&(target, lane)| !is_unchanged(target, lane)).unzip();
+    let (mut targets, mut sources) = (ArrayVec::<u32, 4>::new(), Lanes::new());
+    for (target, &lane) in (0..).zip(&lanes).filter(|&(target, &lane)| !is_unchanged(target, lane)) {
+        targets.push(target);
+        sources.push(lane);
+    }
     (!targets.is_empty() && targets.len() < lanes.len()).then(|| store_lanes(c, pointer, &targets, &sources))
 }
 
