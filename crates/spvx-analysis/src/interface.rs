@@ -69,6 +69,7 @@ impl Interface {
     }
 
     /// Adds `usage` to that of the variable at `index`.
+    #[inline]
     pub fn include(&mut self, index: usize, usage: Usage) {
         self.usages[index].access |= usage.access;
         self.usages[index].parts |= usage.parts;
@@ -146,14 +147,13 @@ impl Interface {
 
     #[inline(always)]
     fn touch(&mut self, module: &Module, pointer: Value, access: Access) {
-        let (root, parts) = match module.op(pointer) {
+        let (index, parts) = match module.op(pointer) {
             Op::Local => return,
-            Op::Global => (pointer, u32::MAX),
-            _ => (module.root(pointer), 0),
+            Op::Global => (module.global_index(pointer), u32::MAX),
+            _ => (module.global_index(module.root(pointer)), 0),
         };
-        if let Some(index) = module.global_index(root) {
-            self.usages[index].access |= access | Access::NAMED;
-            self.usages[index].parts |= parts;
+        if let Some(index) = index {
+            self.include(index, Usage { access: access | Access::NAMED, parts });
         }
     }
 }

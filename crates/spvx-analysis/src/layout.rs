@@ -55,6 +55,13 @@ fn vector_size(ty: Type) -> u64 {
     (ty.lanes() * ty.bits() / 8).into()
 }
 
+/// Rounds `offset` up, without a division. An alignment is always a power of two.
+#[inline]
+fn aligned(offset: u64, alignment: u64) -> u64 {
+    debug_assert!(alignment.is_power_of_two());
+    (offset + alignment - 1) & !(alignment - 1)
+}
+
 /// The rules by which a target lays out a block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Packing {
@@ -74,6 +81,7 @@ pub struct Extent {
 
 impl Packing {
     /// The extent of a scalar or a vector.
+    #[inline]
     pub fn vector(self, ty: Type) -> Extent {
         let component = vector_size(ty.component());
         let alignment = match self {
@@ -92,7 +100,7 @@ impl Packing {
 
     /// The distance between the elements of an array, or the lines of a matrix.
     pub fn stride(self, element: Extent) -> u64 {
-        element.size.next_multiple_of(self.aggregate_alignment(element.alignment))
+        aligned(element.size, self.aggregate_alignment(element.alignment))
     }
 
     pub fn array(self, element: Extent, count: u32) -> Extent {
@@ -109,14 +117,14 @@ impl Packing {
         let alignment = self.aggregate_alignment(member_alignment);
         let size = match self {
             Self::Scalar | Self::Cbuffer => end,
-            Self::Std140 | Self::Std430 => end.next_multiple_of(alignment),
+            Self::Std140 | Self::Std430 => aligned(end, alignment),
         };
         Extent { size, alignment }
     }
 
     /// Where a member goes when the one before it ends at `end`.
     pub fn place(self, end: u64, member: Extent) -> u64 {
-        let offset = end.next_multiple_of(member.alignment);
+        let offset = aligned(end, member.alignment);
         let straddles = self == Self::Cbuffer && offset % 16 + member.size > 16;
         if straddles { offset.next_multiple_of(16) } else { offset }
     }

@@ -125,18 +125,17 @@ impl<D: Dialect> Printer<'_, D> {
                 let symbol = binding.symbol;
                 return self.symbol(symbol);
             }
-            // A load is written as its pointer, which needs no parentheses.
-            if module.op(value) != Op::Load || module.op(module.arg(value, 0)) == Op::Words {
-                break;
+            match module.op(value) {
+                // A load is written as its pointer, which needs no parentheses.
+                Op::Load if !module.ops.contains(Op::Words) || module.op(module.arg(value, 0)) != Op::Words => {
+                    value = module.arg(value, 0);
+                }
+                Op::Constant => return self.constant_scalar(value, outer),
+                op if op == Op::ConstantComposite || module.has(value, Flags::SPECIALIZED) => {
+                    return self.unnamed_constant(value, outer);
+                }
+                _ => return self.definition(value, outer),
             }
-            value = module.arg(value, 0);
-        }
-        match module.op(value) {
-            Op::Constant => self.constant_scalar(value, outer),
-            op if op == Op::ConstantComposite || module.has(value, Flags::SPECIALIZED) => {
-                self.unnamed_constant(value, outer)
-            }
-            _ => self.definition(value, outer),
         }
     }
 
@@ -181,12 +180,12 @@ impl<D: Dialect> Printer<'_, D> {
     pub(crate) fn definition(&mut self, value: Value, outer: Precedence) {
         let module = self.module;
         let (op, ty, args) = (module.op(value), module.ty(value), module.args(value));
+        let (origin, own_origin) = (self.origin, module[value].offset);
         if self.is_too_long() {
             return;
         }
-        let origin = self.origin;
         if !op.is_constant() {
-            self.origin = module[value].offset;
+            self.origin = own_origin;
         }
         match op {
             Op::Load if module.op(args[0]) != Op::Words => self.expression(args[0], Precedence::Postfix),
@@ -370,22 +369,22 @@ impl<D: Dialect> Printer<'_, D> {
     /// Writes a binary operation. Parentheses keep every grouping of the IR, since float arithmetic is not associative.
     pub fn infix(&mut self, value: Value, operator: &str, own: Precedence, outer: Precedence) {
         let (op, left, right) = (self.module.op(value), self.module.arg(value, 0), self.module.arg(value, 1));
-        let is_run = spelled(self.module.op(left)) == spelled(op)
-            && matches!(spelled(op), Op::BitwiseAnd | Op::BitwiseOr | Op::BitwiseXor | Op::LogicalAnd | Op::LogicalOr);
+        let is_run = || {
+            spelled(self.module.op(left)) == spelled(op)
+                && matches!(spelled(op), Op::BitwiseAnd | Op::BitwiseOr | Op::BitwiseXor | Op::LogicalAnd | Op::LogicalOr)
+        };
         let (before, after) = match own {
             Precedence::Product => (own, Precedence::Prefix),
             Precedence::Sum => (own, Precedence::Product),
             Precedence::Comparison => (Precedence::Sum, Precedence::Sum),
-            Precedence::Logic => (if is_run { own } else { Precedence::Comparison }, Precedence::Comparison),
-            _ => (if is_run { own } else { Precedence::Prefix }, Precedence::Prefix),
+            Precedence::Logic => (if is_run() { own } else { Precedence::Comparison }, Precedence::Comparison),
+            _ => (if is_run() { own } else { Precedence::Prefix }, Precedence::Prefix),
         };
-        let is_componentwise = arithmetic(op).is_some();
-        let (left, right) = match (self.unsplatted(left), self.unsplatted(right)) {
-            (_, Some(scalar)) if is_componentwise => (left, scalar),
-            (Some(scalar), _) if is_componentwise && own != Precedence::Bits && self.module.ty(right).is_vector() => {
-                (scalar, right)
-            }
-            _ => (left, right),
+        let is_componentwise = self.module.ty(right).is_vector() && arithmetic(op).is_some();
+        let (left, right) = match () {
+            _ if !is_componentwise => (left, right),
+            _ if let Some(scalar) = self.unsplatted(right) => (left, scalar),
+            _ => (self.unsplatted(left).filter(|_| own != Precedence::Bits).unwrap_or(left), right),
         };
         self.parenthesized(own, outer, |p| {
             if own == Precedence::Bits {

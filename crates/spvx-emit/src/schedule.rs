@@ -91,7 +91,7 @@ impl Plan {
         self.is_used().then(|| {
             self.role = Role::Inline;
             let Self { first, last, depth, manner, .. } = *self;
-            Self { first, last, depth: depth.saturating_add(1), manner, ..Self::UNUSED }
+            Self { first, last, depth: depth.min(MAX_DEPTH) + 1, manner, ..Self::UNUSED }
         })
     }
 
@@ -219,16 +219,9 @@ impl Schedule {
         let control = next.control;
         while let Some((&inst, earlier)) = code.split_last() {
             let (def, position) = (&module[inst], earlier.len() as u32);
-            let may_move = |plan: &Plan| {
-                (def.flags - Flags::RELAXED_PRECISION).is_empty()
-                    && def.name == Name::NONE
-                    && def.ty.is_numeric()
-                    && plan.is_near(control)
-                    && dialect.form(module, inst) == Form::Expression
-            };
-            let plan = self.plan_mut(inst);
+            let (plan, is_expression) = (self.plan_mut(inst), || dialect.form(module, inst) == Form::Expression);
             if const { &PLAIN.table() }.contains(def.op) {
-                if plan.is_used() && !may_move(plan) {
+                if plan.is_used() && !(moves_plainly(def, plan, control) && is_expression()) {
                     break;
                 }
                 if let Some(user) = plan.inline() {
@@ -237,7 +230,7 @@ impl Schedule {
             } else if def.op == Op::Load {
                 let pointer = module.arg(inst, 0);
                 let is_unwritten = || is_before(*plan, plan.last, next.write) || module.memory(pointer) == Memory::Constant;
-                if !(may_move(plan) && is_unwritten()) {
+                if !(moves_plainly(def, plan, control) && is_unwritten() && is_expression()) {
                     break;
                 }
                 if let Some(user) = plan.inline() {
@@ -245,8 +238,9 @@ impl Schedule {
                 }
             } else if def.op == Op::AccessChain {
                 if let Some(user) = plan.inline() {
-                    self.use_operand(module, module.arg(inst, 0), position, user);
-                    module.args(inst)[1..].iter().for_each(|&index| self.use_number(index, user));
+                    let [base, indices @ ..] = module.args(inst) else { break };
+                    self.use_operand(module, *base, position, user);
+                    indices.iter().for_each(|&index| self.use_number(index, user));
                 }
             } else if matches!(def.op, Op::Store | Op::StoreLanes) {
                 plan.role = Role::Statement;
@@ -541,6 +535,15 @@ impl Schedule {
         self.variables.clear();
         self.declarations.order_by_number(|&(at, value)| !(u64::from(at) << 32 | u64::from(value.as_u32())));
     }
+}
+
+/// Whether `inst` is an unnamed number with one use nearby, and no flag that could keep it in place.
+#[inline(always)]
+fn moves_plainly(inst: &Inst, plan: &Plan, next_control: u32) -> bool {
+    (inst.flags - Flags::RELAXED_PRECISION).is_empty()
+        && inst.name == Name::NONE
+        && inst.ty.is_numeric()
+        && plan.is_near(next_control)
 }
 
 /// Whether a value that depends on nothing but its operands may be written inside its uses.

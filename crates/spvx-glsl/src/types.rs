@@ -35,7 +35,14 @@ pub(crate) fn require_scalar(p: &mut Printer<'_>, scalar: Scalar) {
 }
 
 pub(crate) fn numeric(p: &mut Printer<'_>, ty: Type) {
-    require_scalar(p, ty.scalar());
+    match ty.lanes() {
+        1 if ty == Type::FLOAT => return p.put("float"),
+        lanes if ty.is_vector() && ty.is_of(Scalar::F32) => {
+            p.put("vec");
+            return p.digit(lanes);
+        }
+        _ => require_scalar(p, ty.scalar()),
+    }
     for piece in spelling(ty, p.dialect.has_unsigned) {
         if !piece.is_empty() {
             p.put(piece);

@@ -127,6 +127,7 @@ fn check_size(bytes: usize, limits: Limits) -> Result<()> {
 pub struct RawInstruction<'a> {
     pub offset: u32,
     pub opcode: u16,
+    word_count: u16,
     pub operands: &'a [u32],
 }
 
@@ -137,7 +138,7 @@ impl<'a> RawInstruction<'a> {
         let (&first, rest) = words.split_first()?;
         let (operands, rest) = rest.split_at_checked(((first >> 16) as usize).wrapping_sub(1))?;
         *words = rest;
-        Some(Self { offset, opcode: first as u16, operands })
+        Some(Self { offset, opcode: first as u16, word_count: (first >> 16) as u16, operands })
     }
     #[inline]
     pub fn op(&self) -> Option<spirv::Op> {
@@ -155,7 +156,7 @@ impl<'a> RawInstruction<'a> {
     /// The word offset of the next instruction.
     #[inline]
     pub fn end(&self) -> u32 {
-        self.offset + 1 + self.operands.len() as u32
+        self.offset + u32::from(self.word_count)
     }
 
     #[cold]
@@ -177,19 +178,21 @@ impl<'a> RawInstruction<'a> {
     /// Appends the string at operand `index` as valid UTF-8, and gives the index of the operand after it.
     #[inline]
     pub(crate) fn append_string(&self, index: usize, text: &mut Vec<u8>) -> Result<usize> {
-        let (words, mut all_bits) = (self.operands.get(index..).unwrap_or_default(), 0);
-        // The lowest bit that this sets is the top bit of the word's first zero byte.
-        let zeros = |word: u32| word.wrapping_sub(0x0101_0101) & !word & TOP_BITS;
-        let Some(last) = words.iter().inspect(|&word| all_bits |= word).position(|&word| zeros(word) != 0) else {
-            return Err(Error::invalid(self.offset, "a string has no terminating zero"));
-        };
-        let start = text.len();
-        text.extend(words[..=last].iter().flat_map(|word| word.to_le_bytes()));
-        text.truncate(start + 4 * last + zeros(words[last]).trailing_zeros() as usize / 8);
-        if all_bits & TOP_BITS != 0 {
-            mend_text(text, start);
+        let (start, mut all_bits) = (text.len(), 0);
+        for (at, &word) in (index..).zip(self.operands.get(index..).unwrap_or_default()) {
+            text.extend_from_slice(&word.to_le_bytes());
+            all_bits |= word;
+            // The lowest bit that is set here is the top bit of the word's first zero byte.
+            let zeros = word.wrapping_sub(0x0101_0101) & !word & TOP_BITS;
+            if zeros != 0 {
+                text.truncate(text.len() - 4 + zeros.trailing_zeros() as usize / 8);
+                if all_bits & TOP_BITS != 0 {
+                    mend_text(text, start);
+                }
+                return Ok(at + 1);
+            }
         }
-        Ok(index + last + 1)
+        Err(Error::invalid(self.offset, "a string has no terminating zero"))
     }
 
     /// The string at operand `index`, and the index of the operand after it.

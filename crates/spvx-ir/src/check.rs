@@ -3,7 +3,7 @@
 use spirv::StorageClass;
 
 use crate::op::Tail;
-use crate::{ImageAccess, ImageType, Inst, Length, Module, Op, Rule, Traits, Type, TypeDef, Value};
+use crate::{ImageAccess, ImageType, Length, Module, Op, Rule, Traits, Type, TypeDef, Value};
 
 /// Says what is wrong with `value`, if anything.
 #[inline]
@@ -13,22 +13,17 @@ pub fn check(module: &Module, value: Value) -> Result<(), String> {
         .or_else(|fault| if module.is_cooperative_arithmetic(value) { Ok(()) } else { Err(fault) })
 }
 
-/// Whether `value` is one of the commonest instructions, and well typed. False only means that the table has to decide,
-/// as it does when an operand is not defined yet.
+/// Whether these make one of the commonest instructions, well typed. False only means that the table has to decide, as it
+/// does when an operand is not defined yet.
 #[inline(always)]
-pub(crate) fn is_plainly_typed(module: &Module, value: Value, inst: &Inst) -> bool {
-    let (Inst { op, ty, .. }, type_of) = (*inst, |arg: Value| module.ty(arg));
-    let (arg, literals) = (|index: usize| inst.args.get(index, &module.args), || module.literals(value));
-    let accesses =
-        |ty: Type| inst.flags.is_empty() && module.types.pointee(type_of(arg(0))) == Some(ty) && ty != Type::VOID;
-    match op {
-        Op::Load => return accesses(ty),
-        Op::Store => return accesses(type_of(arg(1))),
+pub(crate) fn is_plainly_typed(module: &Module, op: Op, ty: Type, args: &[Value], literals: &[u32]) -> bool {
+    let type_of = |arg: Value| module.ty(arg);
+    let accesses = |pointer: Value, ty: Type| module.types.pointee(type_of(pointer)) == Some(ty) && ty != Type::VOID;
+    match (op, args) {
+        (Op::Load, &[pointer]) => accesses(pointer, ty),
+        (Op::Store, &[pointer, stored]) => accesses(pointer, type_of(stored)),
         // The decoder makes a `Swizzle` only after `swizzles` has accepted it.
-        Op::Swizzle => return true,
-        _ => {}
-    }
-    match (op, module.args(value)) {
+        (Op::Swizzle, _) => true,
         (Op::AccessChain, &[base, ref indices @ ..]) => {
             !indices.is_empty() && leads_to(module, base, indices, ty) == Some(true)
         }
@@ -65,9 +60,9 @@ pub(crate) fn is_plainly_typed(module: &Module, value: Value, inst: &Inst) -> bo
             ty == Type::BOOL && type_of(a).is_int() && type_of(a).is_scalar() && type_of(b) == type_of(a)
         }
         (Op::BranchConditional, &[condition]) => type_of(condition) == Type::BOOL,
-        (Op::VectorShuffle, &[a, b]) => shuffles(ty, &[type_of(a), type_of(b)], literals()),
+        (Op::VectorShuffle, &[a, b]) => shuffles(ty, &[type_of(a), type_of(b)], literals),
         (Op::CompositeExtract, &[whole]) => {
-            matches!(*literals(), [part] if module.types.existing_part(type_of(whole), part) == Some(ty)) && ty.is_numeric()
+            matches!(*literals, [part] if module.types.existing_part(type_of(whole), part) == Some(ty)) && ty.is_numeric()
         }
         (Op::MatrixTimesVector, &[matrix, vector]) | (Op::VectorTimesMatrix, &[vector, matrix]) => {
             ty.is_float() && ty.is_vector() && type_of(vector) == ty && type_of(matrix) == Type::matrix(ty, ty.lanes())
@@ -88,11 +83,19 @@ fn leads_to(module: &Module, base: Value, indices: &[Value], pointer: Type) -> O
     let types = &module.types;
     let mut ty = types.pointee(module.ty(base))?;
     for &index in indices {
-        ((module.ty(index).is_int() && module.ty(index).is_scalar()) || module.is_indexed_by_address(base))
-            .then_some(())?;
-        ty = types.part(ty, if types.is_struct(ty) { module.index(index)? } else { 0 })?;
+        let index_type = module.ty(index);
+        ((index_type.is_int() && index_type.is_scalar()) || module.is_indexed_by_address(base)).then_some(())?;
+        ty = match ty {
+            _ if ty.is_vector() => ty.component(),
+            _ if types.is_struct(ty) => types.members(ty).get(module.index(index)? as usize)?.ty,
+            _ => types.part(ty, 0)?,
+        };
     }
-    Some(types.pointee(pointer)? == ty && types.storage_class(pointer) == types.storage_class(module.ty(base)))
+    let is_encoded = module.ty(base).with_encoded_pointee(ty) == Some(pointer);
+    Some(
+        is_encoded
+            || (types.pointee(pointer)? == ty && types.storage_class(pointer) == types.storage_class(module.ty(base))),
+    )
 }
 
 /// Whether picking `lanes` from a vector of type `source` makes a vector of type `ty`.

@@ -423,6 +423,14 @@ impl Module {
         self.global_index(value).map(|index| &mut self.globals[index])
     }
 
+    /// Makes each of two module-scope variables stand wherever the other stood.
+    pub fn swap_globals(&mut self, first: Value, second: Value) {
+        self.insts.swap(first.as_u32() as usize, second.as_u32() as usize);
+        for value in [first, second] {
+            self.global_mut(value).into_iter().for_each(|global| global.value = value);
+        }
+    }
+
     /// Changes what a module-scope variable holds. The caller rewrites its uses.
     pub fn retype_global(&mut self, variable: Value, ty: Type) {
         let global = self.global_mut(variable).expect("it is a module-scope variable");

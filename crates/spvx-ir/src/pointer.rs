@@ -2,7 +2,7 @@
 
 use spirv::{Dim, StorageClass};
 
-use crate::{Global, Module, Op, Path, Qualifiers, Type, TypeDef, Value};
+use crate::{Global, Module, Op, OpSet, Path, Qualifiers, Type, TypeDef, Value};
 
 /// A variable or parameter, and the indices that lead from it to one of its parts.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -81,10 +81,8 @@ impl Module {
     /// The variable or parameter that a pointer points into, or the instruction that chose it at run time.
     #[inline(always)]
     pub fn root(&self, mut pointer: Value) -> Value {
-        while matches!(
-            self.op(pointer),
-            Op::AccessChain | Op::Words | Op::ImageTexelPointer | Op::RawAccessChainNV | Op::Alias
-        ) {
+        const DERIVED: OpSet = OpSet::of(&[Op::AccessChain, Op::Words, Op::ImageTexelPointer, Op::RawAccessChainNV, Op::Alias]);
+        while const { &DERIVED.table() }.contains(self.op(pointer)) {
             pointer = self.arg(pointer, 0);
         }
         pointer
@@ -193,6 +191,10 @@ impl Module {
         let equal = |(&a, &b): (&Value, &Value)| {
             a == b || self.bits(a).is_some_and(|bits| self.bits(b) == Some(bits)) || same_index(a, b)
         };
+        let (own, other) = (self.args(a), self.args(b));
+        if own[0] == other[0] {
+            return own.len() == other.len() && own.iter().zip(other).all(equal);
+        }
         let (a, b) = (self.place(a), self.place(b));
         a.root == b.root && a.path.len() == b.path.len() && a.path.iter().zip(&b.path).all(equal)
     }

@@ -28,40 +28,39 @@ fn needs_value(kind: spirv::Decoration) -> bool {
 }
 
 impl Decoder<'_> {
-    pub(super) fn annotation(&mut self, op: Spv, raw: RawInstruction<'_>) -> Result<()> {
-        let ([target], rest) = raw.split()?;
-        match op {
-            Spv::Name => self.ids.slot(raw, target)?.name = self.name(raw, 1)?,
-            Spv::MemberName => {
-                let content = Content::MemberName(raw.word(1)?, self.name(raw, 2)?);
-                self.annotate(raw, target, content)?;
-            }
-            Spv::DecorationGroup => self.ids.define(raw, target, Def::Other)?,
-            Spv::GroupDecorate => rest.iter().try_for_each(|&id| self.apply_group(raw, target, id, None))?,
-            Spv::GroupMemberDecorate => {
-                for &[id, member] in rest.as_chunks().0 {
-                    self.apply_group(raw, target, id, Some(member))?;
-                }
-            }
-            _ => {
-                let member = matches!(op, Spv::MemberDecorate | Spv::MemberDecorateIdEXT | Spv::MemberDecorateString)
-                    .then(|| raw.word(1))
-                    .transpose()?;
-                let kind_at = 1 + usize::from(member.is_some());
-                // An unknown decoration is skipped. It is assumed to go with an unknown instruction, which is refused.
-                if let Some(kind) = spirv::Decoration::from_u32(raw.word(kind_at)?) {
-                    let value = match raw.operands.get(kind_at + 1) {
-                        None if !needs_value(kind) => 0,
-                        _ => raw.word(kind_at + 1)?,
-                    };
-                    self.decorate(
-                        raw,
-                        Decoration { target, member, kind, value, offset: raw.offset + kind_at as u32 + 2 },
-                    )?;
-                }
-            }
+    /// Decodes `OpName` or `OpMemberName`.
+    #[inline]
+    pub(super) fn read_name(&mut self, raw: RawInstruction<'_>) -> Result<()> {
+        let target = raw.word(0)?;
+        if raw.is(Spv::Name) {
+            self.ids.slot(raw, target)?.name = self.name(raw, 1)?;
+            return Ok(());
         }
-        Ok(())
+        let content = Content::MemberName(raw.word(1)?, self.name(raw, 2)?);
+        self.annotate(raw, target, content)
+    }
+
+    #[inline(always)]
+    pub(super) fn read_decoration(&mut self, raw: RawInstruction<'_>, is_of_member: bool) -> Result<()> {
+        let (target, member, kind_at) = (raw.word(0)?, is_of_member.then_some(raw.word(1)?), 1 + usize::from(is_of_member));
+        // An unknown decoration is skipped. It is assumed to go with an unknown instruction, which is refused.
+        let Some(kind) = spirv::Decoration::from_u32(raw.word(kind_at)?) else { return Ok(()) };
+        let value = match raw.operands.get(kind_at + 1) {
+            None if !needs_value(kind) => 0,
+            _ => raw.word(kind_at + 1)?,
+        };
+        self.decorate(raw, Decoration { target, member, kind, value, offset: raw.offset + kind_at as u32 + 2 })
+    }
+
+    /// Decodes an instruction that declares or applies a decoration group.
+    #[cold]
+    pub(super) fn read_group(&mut self, op: Spv, raw: RawInstruction<'_>) -> Result<()> {
+        let ([group], targets) = raw.split()?;
+        match op {
+            Spv::DecorationGroup => self.ids.define(raw, group, Def::Other),
+            Spv::GroupDecorate => targets.iter().try_for_each(|&id| self.apply_group(raw, group, id, None)),
+            _ => targets.as_chunks().0.iter().try_for_each(|&[id, member]| self.apply_group(raw, group, id, Some(member))),
+        }
     }
 
     pub(super) fn name(&mut self, raw: RawInstruction<'_>, index: usize) -> Result<Name> {
@@ -83,7 +82,6 @@ impl Decoder<'_> {
         self.annotate(raw, decoration.target, Content::Decoration(index as u32))
     }
 
-    #[cold]
     fn apply_group(&mut self, raw: RawInstruction<'_>, group: u32, target: u32, member: Option<u32>) -> Result<()> {
         let decorations: Vec<_> = self.decorations(group).collect();
         if self.module.decorations.len() + decorations.len() > self.binary.max_shared() {

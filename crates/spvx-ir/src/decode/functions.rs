@@ -57,6 +57,9 @@ impl Decoder<'_> {
             self.store(raw)
         } else if let Some(op) = Op::from_core(raw.opcode.into()) {
             self.regular(op, raw)
+        } else if raw.is(Spv::ExtInst) {
+            self.clear_operands();
+            self.extended_instruction(raw)
         } else if raw.is(Spv::Label) {
             self.label(raw)
         } else if raw.is(Spv::Variable) {

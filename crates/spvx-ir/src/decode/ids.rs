@@ -241,7 +241,7 @@ impl Decoder<'_> {
         Ok(value)
     }
 
-    fn decorate_value(&mut self, id: u32, value: Value) {
+    pub(super) fn decorate_value(&mut self, id: u32, value: Value) {
         let qualifiers = self.qualifiers(id);
         if qualifiers.is_empty() {
             return;

@@ -139,7 +139,14 @@ impl<'a> Decoder<'a> {
         while offset < offsets.end && self.function.is_none() {
             let raw = RawInstruction::take(&mut rest, offset).ok_or_else(|| binary.broken_instruction(offset))?;
             offset = raw.end();
-            self.global_instruction(raw)?;
+            // These are half of the instructions outside functions.
+            if raw.is(Spv::Decorate) || raw.is(Spv::MemberDecorate) {
+                self.read_decoration(raw, raw.is(Spv::MemberDecorate))?;
+            } else if raw.is(Spv::Name) || raw.is(Spv::MemberName) {
+                self.read_name(raw)?;
+            } else {
+                self.global_instruction(raw)?;
+            }
         }
         Ok(offset)
     }
@@ -168,17 +175,9 @@ impl<'a> Decoder<'a> {
                 self.deferred.push(raw);
                 Ok(())
             }
-            Spv::Name
-            | Spv::MemberName
-            | Spv::Decorate
-            | Spv::DecorateId
-            | Spv::DecorateString
-            | Spv::MemberDecorate
-            | Spv::MemberDecorateIdEXT
-            | Spv::MemberDecorateString
-            | Spv::DecorationGroup
-            | Spv::GroupDecorate
-            | Spv::GroupMemberDecorate => self.annotation(op, raw),
+            Spv::DecorateId | Spv::DecorateString => self.read_decoration(raw, false),
+            Spv::MemberDecorateIdEXT | Spv::MemberDecorateString => self.read_decoration(raw, true),
+            Spv::DecorationGroup | Spv::GroupDecorate | Spv::GroupMemberDecorate => self.read_group(op, raw),
             Spv::TypeVoid
             | Spv::TypeBool
             | Spv::TypeInt
@@ -266,7 +265,9 @@ impl<'a> Decoder<'a> {
     #[inline(always)]
     fn add(&mut self, inst: Inst) -> Value {
         let value = self.module.push(inst);
-        if !(self.binary.has_fast_paths() && is_plainly_typed(&self.module, value, &inst)) {
+        let (args, literals) = (self.module.args(value), self.module.literals(value));
+        let may_skip_table = self.binary.has_fast_paths() && inst.flags.is_empty();
+        if !(may_skip_table && is_plainly_typed(&self.module, inst.op, inst.ty, args, literals)) {
             self.defer(value);
         }
         value

@@ -88,7 +88,7 @@ impl Decoder<'_> {
                 self.replicate(raw, ty)?;
                 self.expression(raw, Op::CompositeConstruct).map(drop)
             }
-            Spv::ExtInst | Spv::ExtInstWithForwardRefsKHR => self.extended_instruction(raw),
+            Spv::ExtInstWithForwardRefsKHR => self.extended_instruction(raw),
             Spv::ControlBarrier | Spv::MemoryBarrier => {
                 if spv == Spv::MemoryBarrier {
                     self.literals.push(Scope::Invocation as u32);

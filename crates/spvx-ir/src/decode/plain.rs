@@ -6,8 +6,7 @@ use spirv::Op as Spv;
 
 use super::Decoder;
 use super::ids::{Def, Slot};
-use crate::check::swizzles;
-use crate::list::List;
+use crate::check::{is_plainly_typed, swizzles};
 use crate::{Inst, Op, RawInstruction, Type, Value};
 
 impl Decoder<'_> {
@@ -27,49 +26,35 @@ impl Decoder<'_> {
 
     #[inline(always)]
     fn plain_instruction(&mut self, raw: RawInstruction<'_>) -> Option<Value> {
-        let inst = |op: Op, args: List<Value>| Inst { args, ..Inst::new(op, Type::VOID, raw.offset) };
         match *raw.operands {
-            [ty, id, pointer] if raw.is(Spv::Load) => {
-                let args = List::of([self.known(pointer)?]);
-                self.define_plainly(ty, id, inst(Op::Load, args))
-            }
+            [_, _, pointer] if raw.is(Spv::Load) => self.define_plainly(raw, Op::Load, [pointer], &[]),
             [pointer, stored] if raw.is(Spv::Store) => {
-                let args = List::of([self.known(pointer)?, self.known(stored)?]);
-                Some(self.add(inst(Op::Store, args)))
+                let args = [self.known(pointer)?, self.known(stored)?];
+                Some(self.add_plainly(Inst::new(Op::Store, Type::VOID, raw.offset), &args, &[]))
             }
-            [ty, id, base, index] if raw.is(Spv::AccessChain) => {
-                let args = List::of([self.known(base)?, self.known(index)?]);
-                self.define_plainly(ty, id, inst(Op::AccessChain, args))
+            [_, _, base, index] if raw.is(Spv::AccessChain) => self.define_plainly(raw, Op::AccessChain, [base, index], &[]),
+            [_, _, base, outer, inner] if raw.is(Spv::AccessChain) => {
+                self.define_plainly(raw, Op::AccessChain, [base, outer, inner], &[])
             }
-            [ty, id, base, outer, inner] if raw.is(Spv::AccessChain) => {
-                let args = List::of([self.known(base)?, self.known(outer)?, self.known(inner)?]);
-                self.define_plainly(ty, id, inst(Op::AccessChain, args))
-            }
-            [ty, id, first, second, ref lanes @ ..] if raw.is(Spv::VectorShuffle) && first == second => {
+            [ty, _, first, second, ref lanes @ ..] if raw.is(Spv::VectorShuffle) && first == second => {
                 let (result, vector) = (self.declared_type(ty)?, self.known(first)?);
                 let source = self.module.ty(vector);
                 let is_identity = || source == result && lanes.iter().copied().eq(0..source.lanes());
                 (swizzles(result, source, lanes) && !is_identity()).then_some(())?;
-                let literals = List::new(lanes, &mut self.module.literals);
-                self.define_plainly(ty, id, Inst { literals, ..inst(Op::Swizzle, List::of([vector])) })
+                self.define_plainly(raw, Op::Swizzle, [first], lanes)
             }
-            [ty, id, first, second, ref lanes @ ..] if raw.is(Spv::VectorShuffle) => {
-                let args = List::of([self.known(first)?, self.known(second)?]);
-                let literals = List::new(lanes, &mut self.module.literals);
-                self.define_plainly(ty, id, Inst { literals, ..inst(Op::VectorShuffle, args) })
+            [_, _, first, second, ref lanes @ ..] if raw.is(Spv::VectorShuffle) => {
+                self.define_plainly(raw, Op::VectorShuffle, [first, second], lanes)
             }
-            [ty, id, operand] if raw.is(Spv::FNegate) => {
-                let args = List::of([self.known(operand)?]);
-                self.define_plainly(ty, id, inst(Op::FNegate, args))
+            [_, _, operand] if raw.is(Spv::FNegate) => self.define_plainly(raw, Op::FNegate, [operand], &[]),
+            [_, _, whole, part] if raw.is(Spv::CompositeExtract) => {
+                self.define_plainly(raw, Op::CompositeExtract, [whole], &[part])
             }
-            [ty, id, whole, part] if raw.is(Spv::CompositeExtract) => {
-                let (args, literals) = (List::of([self.known(whole)?]), List::of([part]));
-                self.define_plainly(ty, id, Inst { literals, ..inst(Op::CompositeExtract, args) })
+            [_, _, x, y, z] if raw.is(Spv::CompositeConstruct) => self.define_plainly(raw, Op::CompositeConstruct, [x, y, z], &[]),
+            [_, _, x, y, z, w] if raw.is(Spv::CompositeConstruct) => {
+                self.define_plainly(raw, Op::CompositeConstruct, [x, y, z, w], &[])
             }
-            [ty, id, left, right] if let Some(op) = binary_arithmetic(raw) => {
-                let args = List::of([self.known(left)?, self.known(right)?]);
-                self.define_plainly(ty, id, inst(op, args))
-            }
+            [_, _, left, right] if let Some(op) = binary_arithmetic(raw) => self.define_plainly(raw, op, [left, right], &[]),
             _ => None,
         }
     }
@@ -86,15 +71,34 @@ impl Decoder<'_> {
         if let Def::Type(ty) = self.ids.dense.get(id as usize)?.def { Some(ty) } else { None }
     }
 
-    /// Defines `id` as `inst`, with the type whose id is `ty`. Gives `None` if `id` has been mentioned as an operand or
-    /// defined before, or if `ty` is no type.
+    /// Defines the result of `raw` as `op` on the values of `ids`. Gives `None` if the result has been mentioned as an
+    /// operand or defined before, or if its type or an operand is not what it should be.
     #[inline(always)]
-    fn define_plainly(&mut self, ty: u32, id: u32, inst: Inst) -> Option<Value> {
+    fn define_plainly<const N: usize>(&mut self, raw: RawInstruction<'_>, op: Op, ids: [u32; N], literals: &[u32]) -> Option<Value> {
+        let (&[ty, id], mut args) = (raw.operands.first_chunk()?, [Value::from_bits(0); N]);
+        for (arg, id) in args.iter_mut().zip(ids) {
+            *arg = self.known(id)?;
+        }
         let ty = self.declared_type(ty)?;
         let slot = self.ids.dense.get_mut(id as usize).filter(|slot| matches!(slot.def, Def::Undefined) && id != 0)?;
         slot.def = Def::Value(self.module.next_value());
-        let slot: Slot = *slot;
-        Some(self.add_described(id, slot, Inst { ty, ..inst }))
+        let Slot { name, annotations, .. } = *slot;
+        let value = self.add_plainly(Inst { name, ..Inst::new(op, ty, raw.offset) }, &args, literals);
+        if annotations != 0 {
+            self.decorate_value(id, value);
+        }
+        Some(value)
+    }
+
+    /// Like `add`, but checks the operands while they are still in registers.
+    #[inline(always)]
+    fn add_plainly(&mut self, inst: Inst, args: &[Value], literals: &[u32]) -> Value {
+        let is_typed = is_plainly_typed(&self.module, inst.op, inst.ty, args, literals);
+        let value = self.module.add(inst, args, literals);
+        if !is_typed {
+            self.defer(value);
+        }
+        value
     }
 }
 

@@ -14,33 +14,35 @@ pub(super) struct Vicinity {
     /// The first values of the open function's entry block, which dominate the rest of the function. The range has no
     /// end until `draw_line` gives it one.
     settled: Range<u32>,
-    /// The values from this number on are in the block in hand.
-    recent_start: u32,
+    /// How many values lie between those at module scope and those of the block in hand.
+    earlier: u32,
     /// Whether the instruction in hand belongs in `FunctionDef::notable`.
     pub is_notable: bool,
 }
 
 impl Vicinity {
     pub const fn new() -> Self {
-        Self { globals_end: u32::MAX, settled: 0..0, recent_start: 0, is_notable: false }
+        Self { globals_end: u32::MAX, settled: 0..0, earlier: 0, is_notable: false }
     }
 
     pub fn begin_function(&mut self, module: &Module) {
         let first = module.value_count() as u32;
-        (self.globals_end, self.settled, self.recent_start) = (self.globals_end.min(first), first..u32::MAX, first);
+        (self.globals_end, self.settled) = (self.globals_end.min(first), first..u32::MAX);
+        self.earlier = first - self.globals_end;
     }
 
     /// Makes any later use of the values so far notable, unless they are global or settled. Also ends the settled range
     /// if it is still open, leaving out the `unsettled` newest values.
     pub fn draw_line(&mut self, module: &Module, unsettled: u32) {
-        self.recent_start = module.value_count() as u32;
-        self.settled.end = self.settled.end.min(self.recent_start - unsettled);
+        let next = module.value_count() as u32;
+        self.earlier = next.saturating_sub(self.globals_end);
+        self.settled.end = self.settled.end.min(next - unsettled);
     }
 
     #[inline(always)]
     pub fn note_operand(&mut self, value: Value) {
         let number = value.as_u32();
-        if number < self.recent_start && number >= self.globals_end && !self.settled.contains(&number) {
+        if number.wrapping_sub(self.globals_end) < self.earlier && !self.settled.contains(&number) {
             self.is_notable = true;
         }
     }

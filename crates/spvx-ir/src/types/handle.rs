@@ -96,11 +96,6 @@ impl Type {
         self.0 >> 4 == scalar as u32
     }
 
-    /// The place of a numeric type among the 16 of its scalar: `4 * (columns - 1) + lanes - 1`.
-    pub const fn shape(self) -> usize {
-        self.0 as usize & 0xF
-    }
-
     pub const fn is_scalar(self) -> bool {
         self.is_numeric() && self.0 & 0xF == 0
     }
@@ -162,6 +157,12 @@ impl Type {
     pub(super) fn encode_pointer(class: StorageClass, pointee: Self) -> Option<Self> {
         let fits = CLASSES.get(class as usize) == Some(&Some(class)) && pointee.0 < 1 << CLASS_SHIFT;
         fits.then_some(Self(FIRST_POINTER | (class as u32) << CLASS_SHIFT | pointee.0))
+    }
+
+    /// A pointer to `pointee` in the same storage class as this pointer, if a handle can encode both.
+    #[inline(always)]
+    pub(crate) fn with_encoded_pointee(self, pointee: Self) -> Option<Self> {
+        (self.0 >= FIRST_POINTER && pointee.0 < 1 << CLASS_SHIFT).then_some(Self(self.0 >> CLASS_SHIFT << CLASS_SHIFT | pointee.0))
     }
 
     #[inline(always)]

@@ -420,11 +420,16 @@ impl Types {
         self.summary(ty).traits
     }
 
-    /// Whether the traits of `ty` include `HANDLE`.
+    /// Whether `ty` has any of `traits`. It is quicker than [`Self::traits`], but knows only the traits that no number and
+    /// no pointer has by itself.
+    #[inline(always)]
+    pub fn has(&self, ty: Type, traits: Traits) -> bool {
+        self.entry(ty.encoded_pointee().unwrap_or(ty)).is_some_and(|(_, summary)| summary.traits.intersects(traits))
+    }
+
     #[inline(always)]
     pub fn has_handle(&self, ty: Type) -> bool {
-        self.entry(ty.encoded_pointee().unwrap_or(ty))
-            .is_some_and(|(_, summary)| summary.traits.contains(Traits::HANDLE))
+        self.has(ty, Traits::HANDLE)
     }
 
     /// How many scalars, vectors, matrices and structs it takes to spell out a value of `ty`. It saturates.

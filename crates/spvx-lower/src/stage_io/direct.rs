@@ -35,11 +35,17 @@ pub(super) fn run(
     {
         return Ok(false);
     }
-    let mut replacements = SmallVec::<[(Value, Value); 16]>::new();
+    let mut direct = SmallVec::<[(Value, Value); 16]>::new();
     for copies in [&mut *inputs, &mut *outputs] {
-        replacements.extend(copies.leaves.extract_if(.., |leaf| is_direct(leaf)).map(|leaf| (leaf.shadow, leaf.port)));
+        direct.extend(copies.leaves.extract_if(.., |leaf| is_direct(leaf)).map(|leaf| (leaf.shadow, leaf.port)));
     }
-    shadows.retain(|shadow| !replacements.iter().any(|&(replaced, _)| replaced == shadow.value));
+    shadows.retain(|shadow| !direct.iter().any(|&(replaced, _)| replaced == shadow.value));
+    let mut replacements = SmallVec::<[(Value, Value); 16]>::new();
+    for &(shadow, port) in &direct {
+        let mut others = inputs.leaves.iter().chain(&outputs.leaves).map(|leaf| leaf.port);
+        let is_shared = direct.iter().filter(|other| other.1 == port).count() > 1 || others.any(|other| other == port);
+        if is_shared { replacements.push((shadow, port)) } else { take_place(c, shadow, port) }
+    }
 
     c.origin = c.entry.offset;
     c.prologue(|c| inputs.copy_all(c))?;
@@ -64,6 +70,12 @@ pub(super) fn run(
     replacements.into_iter().for_each(|(shadow, replacement)| c.replace(shadow, replacement));
     c.rewrite_where(entry, &is_too_narrow, |c, access| Ok(widen(c, access)))?;
     Ok(true)
+}
+
+/// Gives `port` the handle that `shadow` had, so that no instruction which names the shadow has to change.
+fn take_place(c: &mut Cursor<'_>, shadow: Value, port: Value) {
+    c.swap_globals(shadow, port);
+    c.interface.ports.iter_mut().filter(|listed| **listed == port).for_each(|listed| *listed = shadow);
 }
 
 /// Whether the entry function returns or discards in what is or may become a loop, or discards in nested constructs. FXC

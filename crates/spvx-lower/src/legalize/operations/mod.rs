@@ -89,7 +89,12 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     };
     let has_plain_floats = !c.target.profile.emulated.intersects(&PLAIN_ON_FLOATS) && !c.avoids(Workarounds::FXC_FLOOR);
     let on_floats = if has_plain_floats { const { &PLAIN_ON_FLOATS.table() } } else { const { &BASIC.table() } };
+    let has_plain_loads = !composites::may_select_parts(c) && c.binary.has_fast_paths();
     let concerns = |c: &Cursor<'_>, inst| {
+        // Loads are the commonest instructions of all.
+        if c.op(inst) == Op::Load && c.ty(inst).is_numeric() && has_plain_loads {
+            return false;
+        }
         let is_plain_float = || on_floats.contains(c.op(inst)) && c.ty(inst).is_of(Scalar::F32);
         c.has(inst, Flags::PRECISE) || !c.binary.has_fast_paths() || !(is_plain_float() || is_plainly_legal(c, inst))
     };

@@ -56,15 +56,22 @@ impl Fitter<'_, '_> {
         best
     }
 
+    #[inline(always)]
     fn fit(&mut self, ty: Type, matrix: MatrixLayout, least_size: u64) -> Option<(Type, Extent)> {
+        if ty.columns() == 1 {
+            return (ty.bits() > 0).then(|| (ty, self.packing.vector(ty)));
+        }
+        self.fit_composite(ty, matrix, least_size)
+    }
+
+    fn fit_composite(&mut self, ty: Type, matrix: MatrixLayout, least_size: u64) -> Option<(Type, Extent)> {
         let packing = self.packing;
         match self.c.types.get(ty) {
-            TypeDef::Numeric if ty.is_matrix() => {
+            TypeDef::Numeric => {
                 let (line, count) = matrix.lines(ty);
                 let line = packing.vector(line);
                 (packing.stride(line) == matrix.stride.into()).then(|| (ty, packing.array(line, count)))
             }
-            TypeDef::Numeric => (ty.bits() > 0).then(|| (ty, packing.vector(ty))),
             TypeDef::Array { element, length, stride } => {
                 let mut fitted = self.fit(element, matrix, 0)?;
                 if self.c.types.is_struct(element) && packing.stride(fitted.1) < stride.into() {
@@ -99,25 +106,22 @@ impl Fitter<'_, '_> {
         order.first()?;
         let first = self.members.len();
         let mut positions: SmallVec<[u32; 16]> = smallvec::smallvec![0; order.len()];
-        let (mut end, mut alignment) = (0, 1);
+        let (mut end, mut alignment, mut is_open) = (0, 1, false);
         for (rank, index) in order.iter().map(|&index| index as usize).enumerate() {
             let member = self.c.types.members(ty)[index];
             let offset = u64::from(member.attributes.offset?);
             let next = order.get(rank + 1).and_then(|&next| self.c.types.members(ty)[next as usize].attributes.offset);
-            let sized = next.map_or(member.ty, |next| self.filling(member.ty, u64::from(next) - offset));
+            let sized = next.filter(|_| self.is_resizable(member.ty)).map_or(member.ty, |next| self.filling(member.ty, u64::from(next) - offset));
             let (fitted, extent) = self.fit(sized, MatrixLayout::of(&member), 0)?;
             if next.is_some() && self.is_resizable(fitted) {
                 return None;
             }
             // In GLSL only a block's own members can be declared row-major or column-major, so one member cannot mix
             // both.
-            let is_mixed = self.c.types.matrix_order(&member) == Traits::ROW_MAJOR | Traits::COLUMN_MAJOR;
-            let follows_open_end = self.members[first..]
-                .last()
-                .is_some_and(|last| self.c.types.traits(last.ty).contains(Traits::RUNTIME_ARRAY));
+            let is_mixed = self.c.types.has(member.ty, Traits::STRUCT) && self.c.types.matrix_order(&member) == Traits::ROW_MAJOR | Traits::COLUMN_MAJOR;
             if offset < end
                 || self.packing.place(offset, extent) != offset
-                || follows_open_end
+                || std::mem::replace(&mut is_open, self.c.types.has(fitted, Traits::RUNTIME_ARRAY))
                 || (is_mixed && !self.c.can(Capabilities::INNER_MATRIX_ORDER))
             {
                 return None;
@@ -158,14 +162,14 @@ impl Fitter<'_, '_> {
     /// Whether a specialisation constant changes the room that the target gives to `ty`, and so moves what follows it.
     /// Vulkan GLSL keeps the offsets that the default gives.
     fn is_resizable(&self, ty: Type) -> bool {
-        !self.c.can(Capabilities::FIXED_OFFSETS) && self.c.types.traits(ty).contains(Traits::SPECIALIZED)
+        self.c.types.has(ty, Traits::SPECIALIZED) && !self.c.can(Capabilities::FIXED_OFFSETS)
     }
 
     /// Replaces an array whose length a specialisation constant sets with the longest fixed array that fits in `room`
     /// bytes. Any other type stays as it is.
     fn filling(&mut self, ty: Type, room: u64) -> Type {
         match self.c.types.get(ty) {
-            TypeDef::Array { element, length: length @ Length::Specialized(_), stride } if self.is_resizable(ty) => {
+            TypeDef::Array { element, length: length @ Length::Specialized(_), stride } => {
                 let count = room.checked_div(stride.into()).unwrap_or(0) as u32;
                 let length = Length::Fixed(count.max(self.c.default_length(length).unwrap_or(1)));
                 self.c.types.intern(TypeDef::Array { element, length, stride })
