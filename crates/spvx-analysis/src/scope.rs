@@ -62,6 +62,9 @@ impl Scopes {
         self.loops.clear();
         self.at.clear();
         // Straight code needs no tables.
+        if !module.ops.contains_any(&[Op::If, Op::Switch, Op::Loop, Op::Once]) {
+            return;
+        }
         let mut markers = module.markers(body).skip_while(|&(_, inst)| !module.op(inst).opens_construct()).peekable();
         if markers.peek().is_none() {
             return;

@@ -26,7 +26,8 @@ impl Input {
     }
 
     fn read_up_to(&self, count: u64) -> Result<Vec<u8>, Failure> {
-        let mut bytes = Vec::new();
+        // With no room at all, even a small module would take eight reads.
+        let mut bytes = Vec::with_capacity(1 << 14);
         let outcome = match self {
             Self::Stdin => io::stdin().take(count).read_to_end(&mut bytes),
             Self::File(path) => File::open(path).and_then(|file| file.take(count).read_to_end(&mut bytes)),

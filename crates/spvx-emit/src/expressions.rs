@@ -371,7 +371,10 @@ impl<D: Dialect> Printer<'_, D> {
         let (op, left, right) = (self.module.op(value), self.module.arg(value, 0), self.module.arg(value, 1));
         let is_run = || {
             spelled(self.module.op(left)) == spelled(op)
-                && matches!(spelled(op), Op::BitwiseAnd | Op::BitwiseOr | Op::BitwiseXor | Op::LogicalAnd | Op::LogicalOr)
+                && matches!(
+                    spelled(op),
+                    Op::BitwiseAnd | Op::BitwiseOr | Op::BitwiseXor | Op::LogicalAnd | Op::LogicalOr
+                )
         };
         let (before, after) = match own {
             Precedence::Product => (own, Precedence::Prefix),

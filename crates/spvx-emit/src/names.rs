@@ -2,7 +2,7 @@
 //!
 //! No local name hides a global one, and none is used twice in a function, so scopes never have to be compared.
 
-use hashbrown::HashTable;
+use hashbrown::{HashTable, hash_table};
 
 use spvx_words::{Kind, Vocabulary};
 
@@ -168,6 +168,7 @@ impl Namer {
     }
 
     /// A symbol for `prefix` followed by `rest`, which is neither checked nor claimed. Built-ins are named this way.
+    #[inline]
     pub fn verbatim(&mut self, prefix: &str, rest: Symbol) -> Symbol {
         let start = self.text.len();
         self.text.push_str(prefix);
@@ -247,7 +248,7 @@ impl Namer {
     }
 
     /// Appends `wish` with one underscore for each run of characters that an identifier cannot have.
-    #[inline]
+    #[inline(always)]
     fn push_legal(&mut self, start: usize, wish: &str) {
         // What follows a prefix must not start with an underscore, since the prefix ends in one.
         let mut previous = if self.text.len() > start { UNDERSCORE } else { 0 };
@@ -258,6 +259,13 @@ impl Namer {
         let bytes = &wish.as_bytes()[..wish.len().min(MAX_LENGTH)];
         let (sound, rest) = bytes.split_at(bytes.iter().position(is_faulty).unwrap_or(bytes.len()));
         self.text.push_str(&wish[..sound.len()]);
+        if !rest.is_empty() {
+            self.push_mended(start, rest);
+        }
+    }
+
+    #[inline(never)]
+    fn push_mended(&mut self, start: usize, rest: &[u8]) {
         // glslang appends a function's signature to its name, after a parenthesis.
         for &byte in rest.iter().take_while(|&&byte| byte != b'(') {
             if byte.is_ascii_alphanumeric() {
@@ -278,14 +286,13 @@ impl Namer {
             |entry| text[entry.symbol.span()] == *name,
             |entry| hash(&text[entry.symbol.span()]),
         );
-        found
-            .or_insert_with(|| Entry {
-                symbol,
-                claims: Default::default(),
-                is_type: false,
-                reserved_as: self.vocabulary.kind(&self.text[symbol.span()]),
-            })
-            .into_mut()
+        match found {
+            hash_table::Entry::Occupied(known) => known.into_mut(),
+            hash_table::Entry::Vacant(place) => {
+                let reserved_as = self.vocabulary.kind(&self.text[symbol.span()]);
+                place.insert(Entry { symbol, claims: Default::default(), is_type: false, reserved_as }).into_mut()
+            }
+        }
     }
 
     /// Claims `base` with the next free numeric suffix. The claim on `base` at `level` remembers the last suffix, so

@@ -229,7 +229,8 @@ impl Schedule {
                 }
             } else if def.op == Op::Load {
                 let pointer = module.arg(inst, 0);
-                let is_unwritten = || is_before(*plan, plan.last, next.write) || module.memory(pointer) == Memory::Constant;
+                let is_unwritten =
+                    || is_before(*plan, plan.last, next.write) || module.memory(pointer) == Memory::Constant;
                 if !(moves_plainly(def, plan, control) && is_unwritten() && is_expression()) {
                     break;
                 }

@@ -17,10 +17,13 @@ pub(crate) struct StructNames {
 }
 
 impl<D: Dialect> Printer<'_, D> {
-    /// Names that differ from each other, for the members of a struct that the dialect makes up.
-    pub fn claim_members<'a>(&mut self, wishes: impl Iterator<Item = &'a str>) -> smallvec::SmallVec<[Symbol; 16]> {
+    /// Begins a struct that the dialect makes up, whose members `claim_member` then names.
+    pub fn begin_members(&mut self) {
         self.names.begin_struct();
-        wishes.map(|wish| self.names.claim(Symbol::default(), wish, Scope::Member)).collect()
+    }
+
+    pub fn claim_member(&mut self, wish: &str) -> Symbol {
+        self.names.claim(Symbol::default(), wish, Scope::Member)
     }
 
     /// Makes the members of a block global names, which start with `prefix` if there is one.

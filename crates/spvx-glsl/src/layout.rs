@@ -11,7 +11,11 @@ pub(crate) struct Layout {
 impl Layout {
     #[inline]
     pub fn word(&mut self, p: &mut Printer<'_>, word: &str) {
-        if std::mem::replace(&mut self.is_open, true) { p.put(", ") } else { p.put("layout(") }
+        if std::mem::replace(&mut self.is_open, true) {
+            p.put(", ")
+        } else {
+            p.put("layout(")
+        }
         p.put(word);
     }
 

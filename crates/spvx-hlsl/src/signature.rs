@@ -3,8 +3,6 @@
 //! Direct3D links stages by register order too, so each struct has the position, then the varyings by location, then
 //! the other system values. SPIRV-Cross has the position after the varyings.
 
-use std::borrow::Cow;
-
 use smallvec::SmallVec;
 use spirv::{BuiltIn, StorageClass};
 use spvx_emit::Symbol;
@@ -124,22 +122,20 @@ pub(crate) fn name(p: &mut Printer<'_>) {
 
 fn name_group(p: &mut Printer<'_>, elements: &mut [Element]) {
     let (module, group) = (p.module, elements[0].group);
-    let wish = |element: &Element| match element.port.attributes.builtin {
+    let wish = |p: &mut Printer<'_>, element: &Element| match element.port.attributes.builtin {
         Some(builtin) => system_values::describe(p, builtin)
             .map_or("", |system| system.text.strip_prefix("SV_").unwrap_or(system.text))
             .into(),
         None => spvx_emit::port_wish(module, &element.port),
     };
-    let wishes: SmallVec<[Cow<'_, str>; 16]> = elements.iter().map(wish).collect();
-    let members = if group == Group::Parameter {
-        wishes.iter().map(|wish| p.claim_text(wish)).collect()
-    } else {
-        p.claim_members(wishes.iter().map(|wish| &**wish))
-    };
+    p.begin_members();
+    for element in &mut *elements {
+        let wish = wish(p, element);
+        element.member = if group == Group::Parameter { p.claim_text(&wish) } else { p.claim_member(&wish) };
+    }
     let variable = group.names().1;
-    for (element, member) in elements.iter_mut().zip(members) {
-        let Global { value, ty, .. } = element.port;
-        element.member = member;
+    for element in &*elements {
+        let (Global { value, ty, .. }, member) = (element.port, element.member);
         let symbol = match group {
             Group::Parameter => member,
             Group::Indices => p.verbatim(variable, Symbol::default()),

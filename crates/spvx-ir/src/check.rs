@@ -41,7 +41,8 @@ pub(crate) fn is_plainly_typed(module: &Module, op: Op, ty: Type, args: &[Value]
             &[a, b],
         ) => ty.is_int() && type_of(a) == ty && type_of(b) == ty,
         (Op::CompositeConstruct | Op::ConstantComposite, parts) => {
-            let (count, part) = if ty.is_vector() { (ty.lanes(), ty.component()) } else { (ty.columns(), Type::matrix(ty, 1)) };
+            let (count, part) =
+                if ty.is_vector() { (ty.lanes(), ty.component()) } else { (ty.columns(), Type::matrix(ty, 1)) };
             count > 1 && parts.len() == count as usize && parts.iter().all(|&own| type_of(own) == part)
         }
         (Op::VectorTimesScalar, &[a, b]) => {
@@ -62,7 +63,8 @@ pub(crate) fn is_plainly_typed(module: &Module, op: Op, ty: Type, args: &[Value]
         (Op::BranchConditional, &[condition]) => type_of(condition) == Type::BOOL,
         (Op::VectorShuffle, &[a, b]) => shuffles(ty, &[type_of(a), type_of(b)], literals),
         (Op::CompositeExtract, &[whole]) => {
-            matches!(*literals, [part] if module.types.existing_part(type_of(whole), part) == Some(ty)) && ty.is_numeric()
+            matches!(*literals, [part] if module.types.existing_part(type_of(whole), part) == Some(ty))
+                && ty.is_numeric()
         }
         (Op::MatrixTimesVector, &[matrix, vector]) | (Op::VectorTimesMatrix, &[vector, matrix]) => {
             ty.is_float() && ty.is_vector() && type_of(vector) == ty && type_of(matrix) == Type::matrix(ty, ty.lanes())

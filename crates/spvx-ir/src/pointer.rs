@@ -81,7 +81,8 @@ impl Module {
     /// The variable or parameter that a pointer points into, or the instruction that chose it at run time.
     #[inline(always)]
     pub fn root(&self, mut pointer: Value) -> Value {
-        const DERIVED: OpSet = OpSet::of(&[Op::AccessChain, Op::Words, Op::ImageTexelPointer, Op::RawAccessChainNV, Op::Alias]);
+        const DERIVED: OpSet =
+            OpSet::of(&[Op::AccessChain, Op::Words, Op::ImageTexelPointer, Op::RawAccessChainNV, Op::Alias]);
         while const { &DERIVED.table() }.contains(self.op(pointer)) {
             pointer = self.arg(pointer, 0);
         }

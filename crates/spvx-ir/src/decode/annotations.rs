@@ -42,7 +42,8 @@ impl Decoder<'_> {
 
     #[inline(always)]
     pub(super) fn read_decoration(&mut self, raw: RawInstruction<'_>, is_of_member: bool) -> Result<()> {
-        let (target, member, kind_at) = (raw.word(0)?, is_of_member.then_some(raw.word(1)?), 1 + usize::from(is_of_member));
+        let (target, member, kind_at) =
+            (raw.word(0)?, is_of_member.then_some(raw.word(1)?), 1 + usize::from(is_of_member));
         // An unknown decoration is skipped. It is assumed to go with an unknown instruction, which is refused.
         let Some(kind) = spirv::Decoration::from_u32(raw.word(kind_at)?) else { return Ok(()) };
         let value = match raw.operands.get(kind_at + 1) {
@@ -59,7 +60,11 @@ impl Decoder<'_> {
         match op {
             Spv::DecorationGroup => self.ids.define(raw, group, Def::Other),
             Spv::GroupDecorate => targets.iter().try_for_each(|&id| self.apply_group(raw, group, id, None)),
-            _ => targets.as_chunks().0.iter().try_for_each(|&[id, member]| self.apply_group(raw, group, id, Some(member))),
+            _ => targets
+                .as_chunks()
+                .0
+                .iter()
+                .try_for_each(|&[id, member]| self.apply_group(raw, group, id, Some(member))),
         }
     }
 

@@ -15,7 +15,8 @@ impl Decoder<'_> {
         let (Spv::Constant, Type::FLOAT | Type::INT | Type::UINT, &[word]) = (spv, ty, operands) else {
             return self.other_constant(spv, raw, ty);
         };
-        self.define_as(raw, id, Inst { literals: List::of([word, 0]), ..Inst::new(Op::Constant, ty, raw.offset) }).map(drop)
+        self.define_as(raw, id, Inst { literals: List::of([word, 0]), ..Inst::new(Op::Constant, ty, raw.offset) })
+            .map(drop)
     }
 
     #[inline(never)]

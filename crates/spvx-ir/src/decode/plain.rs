@@ -32,7 +32,9 @@ impl Decoder<'_> {
                 let args = [self.known(pointer)?, self.known(stored)?];
                 Some(self.add_plainly(Inst::new(Op::Store, Type::VOID, raw.offset), &args, &[]))
             }
-            [_, _, base, index] if raw.is(Spv::AccessChain) => self.define_plainly(raw, Op::AccessChain, [base, index], &[]),
+            [_, _, base, index] if raw.is(Spv::AccessChain) => {
+                self.define_plainly(raw, Op::AccessChain, [base, index], &[])
+            }
             [_, _, base, outer, inner] if raw.is(Spv::AccessChain) => {
                 self.define_plainly(raw, Op::AccessChain, [base, outer, inner], &[])
             }
@@ -50,11 +52,15 @@ impl Decoder<'_> {
             [_, _, whole, part] if raw.is(Spv::CompositeExtract) => {
                 self.define_plainly(raw, Op::CompositeExtract, [whole], &[part])
             }
-            [_, _, x, y, z] if raw.is(Spv::CompositeConstruct) => self.define_plainly(raw, Op::CompositeConstruct, [x, y, z], &[]),
+            [_, _, x, y, z] if raw.is(Spv::CompositeConstruct) => {
+                self.define_plainly(raw, Op::CompositeConstruct, [x, y, z], &[])
+            }
             [_, _, x, y, z, w] if raw.is(Spv::CompositeConstruct) => {
                 self.define_plainly(raw, Op::CompositeConstruct, [x, y, z, w], &[])
             }
-            [_, _, left, right] if let Some(op) = binary_arithmetic(raw) => self.define_plainly(raw, op, [left, right], &[]),
+            [_, _, left, right] if let Some(op) = binary_arithmetic(raw) => {
+                self.define_plainly(raw, op, [left, right], &[])
+            }
             _ => None,
         }
     }
@@ -74,7 +80,13 @@ impl Decoder<'_> {
     /// Defines the result of `raw` as `op` on the values of `ids`. Gives `None` if the result has been mentioned as an
     /// operand or defined before, or if its type or an operand is not what it should be.
     #[inline(always)]
-    fn define_plainly<const N: usize>(&mut self, raw: RawInstruction<'_>, op: Op, ids: [u32; N], literals: &[u32]) -> Option<Value> {
+    fn define_plainly<const N: usize>(
+        &mut self,
+        raw: RawInstruction<'_>,
+        op: Op,
+        ids: [u32; N],
+        literals: &[u32],
+    ) -> Option<Value> {
         let (&[ty, id], mut args) = (raw.operands.first_chunk()?, [Value::from_bits(0); N]);
         for (arg, id) in args.iter_mut().zip(ids) {
             *arg = self.known(id)?;

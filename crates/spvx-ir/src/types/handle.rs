@@ -162,7 +162,8 @@ impl Type {
     /// A pointer to `pointee` in the same storage class as this pointer, if a handle can encode both.
     #[inline(always)]
     pub(crate) fn with_encoded_pointee(self, pointee: Self) -> Option<Self> {
-        (self.0 >= FIRST_POINTER && pointee.0 < 1 << CLASS_SHIFT).then_some(Self(self.0 >> CLASS_SHIFT << CLASS_SHIFT | pointee.0))
+        (self.0 >= FIRST_POINTER && pointee.0 < 1 << CLASS_SHIFT)
+            .then_some(Self(self.0 >> CLASS_SHIFT << CLASS_SHIFT | pointee.0))
     }
 
     #[inline(always)]

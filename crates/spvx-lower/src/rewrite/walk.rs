@@ -78,7 +78,7 @@ impl Cursor<'_> {
             let inst = list[position + passed];
             position += passed + 1;
             if kept == 0 {
-                self.out.reserve(list.len() + list.len() / 4 + 8);
+                self.make_room(list.len());
             }
             (self.position, self.origin) = (position - 1, self.module[inst].offset);
             match list[kept..self.position] {
@@ -97,6 +97,13 @@ impl Cursor<'_> {
         self.out.extend_from_slice(&list[kept..]);
         self.check_growth()?;
         Ok(mem::replace(&mut self.out, list))
+    }
+
+    /// Makes `out`, which is empty, large enough for a rewritten body of about this length.
+    fn make_room(&mut self, length: usize) {
+        if self.out.capacity() < length + length / 16 {
+            self.out = Vec::with_capacity(length + length / 4 + 8);
+        }
     }
 
     /// The position of the first instruction of `code` for which `concerns` is true. Resolves the aliases among the

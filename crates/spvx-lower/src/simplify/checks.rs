@@ -27,7 +27,7 @@ struct Counted {
 
 pub(super) fn run(c: &mut Cursor<'_>, function: Function) -> Result<()> {
     let body = &c.module.functions[function].body;
-    if c.module.markers(body).all(|(_, marker)| c.op(marker) != Op::If) {
+    if !c.ops.contains(Op::If) {
         return Ok(());
     }
     let mut upcoming =

@@ -35,7 +35,9 @@ fn source(c: &Cursor<'_>, extraction: Value) -> (Value, Indices) {
 /// Whether `value` is extracted from `whole` by `path`.
 fn has_source(c: &Cursor<'_>, mut value: Value, whole: Value, mut path: &[u32]) -> bool {
     while !path.is_empty() && c.op(value) == Op::CompositeExtract {
-        let Some((rest, own)) = path.split_at_checked(path.len().wrapping_sub(c.literals(value).len())) else { return false };
+        let Some((rest, own)) = path.split_at_checked(path.len().wrapping_sub(c.literals(value).len())) else {
+            return false;
+        };
         if !own.iter().eq(c.literals(value)) {
             return false;
         }

@@ -199,7 +199,8 @@ impl Groups {
         if self.failures.contains(&(lanes[0], lanes.len())) {
             return None;
         }
-        let group = self.try_group(c, lanes, depth).filter(|_| lanes.iter().all(|&lane| home(&self.sites, lane).is_none()));
+        let group =
+            self.try_group(c, lanes, depth).filter(|_| lanes.iter().all(|&lane| home(&self.sites, lane).is_none()));
         let Some(group) = group else {
             self.failures.insert((lanes[0], lanes.len()));
             return None;

@@ -40,6 +40,7 @@ pub(super) fn run(
         direct.extend(copies.leaves.extract_if(.., |leaf| is_direct(leaf)).map(|leaf| (leaf.shadow, leaf.port)));
     }
     shadows.retain(|shadow| !direct.iter().any(|&(replaced, _)| replaced == shadow.value));
+    let has_wider_port = direct.iter().any(|&(shadow, port)| c.pointee(shadow) != c.pointee(port));
     let mut replacements = SmallVec::<[(Value, Value); 16]>::new();
     for &(shadow, port) in &direct {
         let mut others = inputs.leaves.iter().chain(&outputs.leaves).map(|leaf| leaf.port);
@@ -67,8 +68,10 @@ pub(super) fn run(
         replacements.extend(local.map(|local| (shadow.value, local)));
         local.is_none()
     });
-    replacements.into_iter().for_each(|(shadow, replacement)| c.replace(shadow, replacement));
-    c.rewrite_where(entry, &is_too_narrow, |c, access| Ok(widen(c, access)))?;
+    if has_wider_port || !replacements.is_empty() {
+        replacements.into_iter().for_each(|(shadow, replacement)| c.replace(shadow, replacement));
+        c.rewrite_where(entry, &is_too_narrow, |c, access| Ok(widen(c, access)))?;
+    }
     Ok(true)
 }
 

@@ -18,8 +18,12 @@ pub(super) type Lanes = ArrayVec<Lane, 4>;
 pub(super) fn is_whole(op: Op) -> bool {
     const OTHERS: OpSet = {
         use Op::*;
-        OpSet::of(&[CompositeExtract, Swizzle, Splat, CompositeConstruct, Bitcast])
-            .with(&[Constant, ConstantComposite, Null, Undef])
+        OpSet::of(&[CompositeExtract, Swizzle, Splat, CompositeConstruct, Bitcast]).with(&[
+            Constant,
+            ConstantComposite,
+            Null,
+            Undef,
+        ])
     };
     !const { &OTHERS.table() }.contains(op)
 }
@@ -339,7 +343,8 @@ pub(super) fn has_legal_indices(c: &Cursor<'_>, chain: Value) -> bool {
     let Some((&base, indices)) = c.args(chain).split_first() else { return false };
     let step = |ty: Type, &index: &Value| {
         let number = if c.op(index) == Op::Constant { c.literal(index, 0) } else { 0 };
-        (matches!(c.ty(index), Type::INT | Type::UINT) && number < 1 << 31).then(|| c.types.existing_part(ty, number))?
+        (matches!(c.ty(index), Type::INT | Type::UINT) && number < 1 << 31)
+            .then(|| c.types.existing_part(ty, number))?
     };
     indices.iter().try_fold(c.pointee(base), step).is_some()
 }

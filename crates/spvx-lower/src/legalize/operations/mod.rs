@@ -121,7 +121,9 @@ fn mark_bounded_counters(c: &mut Cursor<'_>) {
 fn is_plainly_legal(c: &Cursor<'_>, inst: Value) -> bool {
     let (op, ty, operand) = (c.op(inst), c.ty(inst), |index: usize| c.op(c.arg(inst, index)));
     match op {
-        Op::Load => (ty.is_numeric() || c.can_copy(ty)) && !(composites::may_select_parts(c) && operand(0) == Op::AccessChain),
+        Op::Load => {
+            (ty.is_numeric() || c.can_copy(ty)) && !(composites::may_select_parts(c) && operand(0) == Op::AccessChain)
+        }
         Op::StoreLanes | Op::SampledImage | Op::Words => true,
         Op::Call => c.can(Capabilities::ARRAY_VALUES),
         Op::Store => {

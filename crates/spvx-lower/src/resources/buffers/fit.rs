@@ -111,14 +111,17 @@ impl Fitter<'_, '_> {
             let member = self.c.types.members(ty)[index];
             let offset = u64::from(member.attributes.offset?);
             let next = order.get(rank + 1).and_then(|&next| self.c.types.members(ty)[next as usize].attributes.offset);
-            let sized = next.filter(|_| self.is_resizable(member.ty)).map_or(member.ty, |next| self.filling(member.ty, u64::from(next) - offset));
+            let sized = next
+                .filter(|_| self.is_resizable(member.ty))
+                .map_or(member.ty, |next| self.filling(member.ty, u64::from(next) - offset));
             let (fitted, extent) = self.fit(sized, MatrixLayout::of(&member), 0)?;
             if next.is_some() && self.is_resizable(fitted) {
                 return None;
             }
             // In GLSL only a block's own members can be declared row-major or column-major, so one member cannot mix
             // both.
-            let is_mixed = self.c.types.has(member.ty, Traits::STRUCT) && self.c.types.matrix_order(&member) == Traits::ROW_MAJOR | Traits::COLUMN_MAJOR;
+            let is_mixed = self.c.types.has(member.ty, Traits::STRUCT)
+                && self.c.types.matrix_order(&member) == Traits::ROW_MAJOR | Traits::COLUMN_MAJOR;
             if offset < end
                 || self.packing.place(offset, extent) != offset
                 || std::mem::replace(&mut is_open, self.c.types.has(fitted, Traits::RUNTIME_ARRAY))
