@@ -77,13 +77,10 @@ impl<D: Dialect> Printer<'_, D> {
 }
 
 fn digits(buffer: &mut ryu::Buffer, scalar: Scalar, number: f64) -> &str {
-    // Two kinds of float get the digits of a double. Some very small ones would change when a compiler reads them as a
-    // double and rounds again. The shortest digits of the greatest float exceed it, and browsers read infinity.
-    let survives = |single: f32| {
-        single.abs() > 1e-20
-            || ryu::Buffer::new().format_finite(single).parse().is_ok_and(|read: f64| read as f32 == single)
-    };
-    if scalar != Scalar::F64 && (number == 0.0 || (survives(number as f32) && number.abs() < f32::MAX.into())) {
+    // Two floats get the digits of a double. One alone would change when a compiler reads it as a double and rounds
+    // again. The shortest digits of the greatest float exceed it, and browsers read infinity.
+    const DOUBLY_ROUNDED: f32 = 7.038531e-26;
+    if scalar != Scalar::F64 && ![DOUBLY_ROUNDED, f32::MAX].contains(&(number as f32).abs()) {
         buffer.format_finite(number as f32)
     } else {
         buffer.format_finite(number)

@@ -23,11 +23,15 @@ pub(super) struct Aliases {
     lasting: ValueRange,
 }
 
+// Over a hundred passes share one copy of the walk, so it takes their parts by reference.
+type Find<'a, Cursor> = dyn Fn(&mut Cursor, &[Value]) -> Option<usize> + 'a;
+type Visit<'a, Cursor> = dyn FnMut(&mut Cursor, Value) -> Result<Step> + 'a;
+
 impl Cursor<'_> {
     /// Rewrites every function, including those that are added on the way.
     #[inline]
-    pub fn rewrite_all(&mut self, visit: impl FnMut(&mut Self, Value) -> Result<Step>) -> Result<()> {
-        self.rewrite_all_where(&|_, _| true, visit)
+    pub fn rewrite_all(&mut self, mut visit: impl FnMut(&mut Self, Value) -> Result<Step>) -> Result<()> {
+        self.walk_all(&Self::find_any, &mut visit)
     }
 
     /// Like `rewrite_all`, but visits only the instructions for which `concerns` is true. Skipping is several times
@@ -38,18 +42,17 @@ impl Cursor<'_> {
         concerns: &impl Fn(&Self, Value) -> bool,
         mut visit: impl FnMut(&mut Self, Value) -> Result<Step>,
     ) -> Result<()> {
-        let mut index = 0;
-        while let Some(&function) = self.functions.get(index) {
-            self.rewrite_where(function, concerns, &mut visit)?;
-            index += 1;
-        }
-        Ok(())
+        self.walk_all(&|c, code| c.find_concern(code, concerns), &mut visit)
     }
 
     /// Shows `visit` each instruction of a body, with its operands up to date.
     #[inline]
-    pub fn rewrite(&mut self, function: Function, visit: impl FnMut(&mut Self, Value) -> Result<Step>) -> Result<()> {
-        self.rewrite_where(function, &|_, _| true, visit)
+    pub fn rewrite(
+        &mut self,
+        function: Function,
+        mut visit: impl FnMut(&mut Self, Value) -> Result<Step>,
+    ) -> Result<()> {
+        self.walk_body(function, &Self::find_any, &mut visit)
     }
 
     #[inline]
@@ -57,11 +60,9 @@ impl Cursor<'_> {
         &mut self,
         function: Function,
         concerns: &impl Fn(&Self, Value) -> bool,
-        visit: impl FnMut(&mut Self, Value) -> Result<Step>,
+        mut visit: impl FnMut(&mut Self, Value) -> Result<Step>,
     ) -> Result<()> {
-        let body = mem::take(&mut self.module.functions[function].body);
-        self.module.functions[function].body = self.rewrite_list(body, concerns, visit)?;
-        Ok(())
+        self.walk_body(function, &|c, code| c.find_concern(code, concerns), &mut visit)
     }
 
     #[inline]
@@ -71,10 +72,32 @@ impl Cursor<'_> {
         concerns: &impl Fn(&Self, Value) -> bool,
         mut visit: impl FnMut(&mut Self, Value) -> Result<Step>,
     ) -> Result<Vec<Value>> {
+        self.walk(list, &|c, code| c.find_concern(code, concerns), &mut visit)
+    }
+
+    #[inline(never)]
+    fn walk_all(&mut self, find: &Find<'_, Self>, visit: &mut Visit<'_, Self>) -> Result<()> {
+        let mut index = 0;
+        while let Some(&function) = self.functions.get(index) {
+            self.walk_body(function, find, visit)?;
+            index += 1;
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn walk_body(&mut self, function: Function, find: &Find<'_, Self>, visit: &mut Visit<'_, Self>) -> Result<()> {
+        let body = mem::take(&mut self.module.functions[function].body);
+        self.module.functions[function].body = self.walk(body, find, visit)?;
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn walk(&mut self, list: Vec<Value>, find: &Find<'_, Self>, visit: &mut Visit<'_, Self>) -> Result<Vec<Value>> {
         // The instructions that are skipped are copied to the new body in one piece.
         let (mut kept, mut position) = (0, 0);
         self.out.clear();
-        while let Some(passed) = self.find_concern(&list[position..], concerns) {
+        while let Some(passed) = find(self, &list[position..]) {
             let inst = list[position + passed];
             position += passed + 1;
             if kept == 0 {
@@ -125,12 +148,16 @@ impl Cursor<'_> {
         }
     }
 
+    fn find_any(&mut self, code: &[Value]) -> Option<usize> {
+        self.find_concern(code, &|_, _| true)
+    }
+
     /// Rewrites the operations on specialisation constants as if they were a function's body.
-    pub fn rewrite_specialized(&mut self, visit: impl FnMut(&mut Self, Value) -> Result<Step>) -> Result<()> {
+    pub fn rewrite_specialized(&mut self, mut visit: impl FnMut(&mut Self, Value) -> Result<Step>) -> Result<()> {
         if !self.specialized.is_empty() {
             self.inherited = Flags::SPECIALIZED;
             let list = mem::take(&mut self.module.specialized);
-            self.module.specialized = self.rewrite_list(list, &|_, _| true, visit)?;
+            self.module.specialized = self.walk(list, &Self::find_any, &mut visit)?;
             self.inherited = Flags::empty();
         }
         Ok(())
@@ -224,23 +251,18 @@ impl Cursor<'_> {
             return Ok(step);
         }
         self.apply(inst, step);
-        self.revisit(start, concerns, visit).map(|()| Step::Remove)
+        self.revisit(start, &|c, code| c.find_concern(code, concerns), visit).map(|()| Step::Remove)
     }
 
     #[inline(never)]
-    fn revisit(
-        &mut self,
-        start: usize,
-        concerns: &impl Fn(&Self, Value) -> bool,
-        visit: &mut impl FnMut(&mut Self, Value) -> Result<Step>,
-    ) -> Result<()> {
+    fn revisit(&mut self, start: usize, find: &Find<'_, Self>, visit: &mut Visit<'_, Self>) -> Result<()> {
         let mut pending = mem::take(&mut self.pending);
         let mut emitted = Some(start);
         loop {
             if let Some(start) = emitted {
                 self.check_growth()?;
                 let out = mem::take(&mut self.out);
-                let found = self.find_concern(&out[start..], concerns);
+                let found = find(self, &out[start..]);
                 self.out = out;
                 if let Some(passed) = found {
                     while self.out.len() > start + passed {
@@ -253,7 +275,7 @@ impl Cursor<'_> {
                 return Ok(());
             };
             let start = self.out.len();
-            let step = if self.find_concern(&[next], concerns).is_some() { visit(self, next)? } else { Step::Keep };
+            let step = if find(self, &[next]).is_some() { visit(self, next)? } else { Step::Keep };
             emitted = (self.out.len() > start).then_some(start);
             self.apply(next, step);
         }
