@@ -9,10 +9,12 @@ mod floats;
 mod interval;
 mod operations;
 mod repetition;
+mod sharing;
 mod state;
 mod values;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use spvx_ir::{Effects, Flags, Function, Memory, Module, Op, Type, Value};
 
 use self::floats::FloatUses;
@@ -26,6 +28,8 @@ const MAX_DEPTH: u32 = 48;
 /// loops and calls multiply the work, so it has to be capped.
 const BASE_STEPS: usize = 8 << 20;
 const STEPS_PER_VALUE: usize = 64;
+/// Up to this many local variables, sharing their slots costs more than it saves.
+const FEW_VARIABLES: usize = 64;
 
 #[derive(Default)]
 pub struct Ranges {
@@ -45,6 +49,7 @@ impl Ranges {
             constants: FxHashMap::default(),
             floats: FloatUses::of(module),
             slots: FxHashMap::default(),
+            cleared: FxHashMap::default(),
             targets: FxHashMap::default(),
             identities: 0,
             steps_left: BASE_STEPS + STEPS_PER_VALUE * module.value_count(),
@@ -95,6 +100,8 @@ struct Interpreter<'a> {
     floats: FloatUses,
     /// The index of each variable in `State::variables`. A function's own variables are added when it is called.
     slots: FxHashMap<Value, usize>,
+    /// The slots that go to another variable just before an instruction.
+    cleared: FxHashMap<Value, SmallVec<[usize; 2]>>,
     /// For each target that lies ahead, the joined state of all the jumps to it so far.
     targets: FxHashMap<Target, State>,
     identities: u32,
@@ -163,14 +170,30 @@ impl Interpreter<'_> {
                 own.push(local);
             }
         }
+        let starts = if own.len() > FEW_VARIABLES { self.share_slots(body, &own, &mut state) } else { Vec::new() };
+        let own_slots = first..state.variables.len();
         state.variables.push(Fact::UNDEFINED);
         let outer = std::mem::take(&mut self.targets);
         let end = self.run(body, Some(state));
         let mut end = self.arrive(end, Target::Return);
         self.targets = outer;
         own.iter().for_each(|local| _ = self.slots.remove(local));
-        end.iter_mut().for_each(|end| _ = end.variables.drain(first..first + own.len()));
+        starts.iter().for_each(|start| _ = self.cleared.remove(start));
+        end.iter_mut().for_each(|end| _ = end.variables.drain(own_slots.clone()));
         end
+    }
+
+    /// Moves `variables`, which are the last of `state`, into fewer slots. Gives the keys that it adds to `cleared`.
+    #[cold]
+    fn share_slots(&mut self, body: &[Value], variables: &[Value], state: &mut State) -> Vec<Value> {
+        let first = state.variables.len() - variables.len();
+        let (stays, count) = sharing::share_slots(self.module, body, variables);
+        state.variables.truncate(first + count);
+        for stay in &stays {
+            self.slots.insert(stay.variable, first + stay.slot);
+            self.cleared.entry(stay.start).or_default().push(first + stay.slot);
+        }
+        stays.iter().map(|stay| stay.start).collect()
     }
 
     fn call(&mut self, call: Value, mut state: State) -> Option<State> {
@@ -279,6 +302,9 @@ impl Interpreter<'_> {
         self.spend(if self.depth > MAX_DEPTH { usize::MAX } else { code.len() });
         let (mut open, mut position) = (Vec::new(), 0);
         while let Some(&inst) = code.get(position).filter(|_| !self.has_given_up()) {
+            if let (Some(slots), Some(state)) = (self.cleared.get(&inst), &mut state) {
+                slots.iter().for_each(|&slot| state.variables[slot] = Fact::UNDEFINED);
+            }
             match self.module.op(inst) {
                 Op::Loop => {
                     let mut depth = 0;

@@ -93,3 +93,40 @@ fn a_loop_with_no_counter_has_no_bound() {
     let (fixture, ranges) = analyse("%l = Loop  %t = OpSLessThan %bool %x %8  While %l %t  End");
     assert_eq!(ranges.repeats(fixture.value("%l")), None);
 }
+
+/// `text` for each number below `count`, with `#` for that number.
+fn each(count: usize, text: &str) -> String {
+    (0..count).map(|index| text.replace('#', &index.to_string())).collect()
+}
+
+#[test]
+fn thousands_of_loops_with_counters_of_their_own_stay_within_the_budget() {
+    let counters = each(3000, "%i# = OpVariable %local_int Function ");
+    let loops = each(
+        3000,
+        "OpStore %i# %0  %l# = Loop  %now# = OpLoad %int %i#  %test# = OpSLessThan %bool %now# %8  While %l# %test#
+         Continuing  %next# = OpIAdd %int %now# %1  OpStore %i# %next#  End ",
+    );
+    assert_eq!(range(&format!("{counters} {loops} %r = OpLoad %int %i1500")), (8.0, 8.0));
+}
+
+#[test]
+fn a_variable_has_nothing_of_those_that_had_its_slot() {
+    let variables = each(100, "%v# = OpVariable %local_int Function ");
+    let earlier = each(99, "OpStore %v# %x ");
+    let code = "%test = OpSLessThan %bool %x %8  %if = If %test  OpStore %v99 %1  End  %r = OpLoad %int %v99";
+    assert_eq!(range(&format!("{variables} {earlier} {code}")), (1.0, 1.0));
+}
+
+#[test]
+fn a_variable_keeps_its_slot_for_the_next_trip() {
+    let variables = each(100, "%v# = OpVariable %local_int Function ");
+    let later = each(99, "OpStore %v# %0 ");
+    for before in ["OpStore %v99 %1", ""] {
+        let code = format!(
+            "{variables} {before} %l = Loop  %r = OpLoad %int %v99  OpStore %v99 %8  {later}
+             %test = OpSLessThan %bool %x %8  While %l %test  End"
+        );
+        assert!(range(&code).1 >= 8.0, "{before}");
+    }
+}
