@@ -5,6 +5,7 @@ mod program;
 mod remarks;
 mod resource;
 
+use rustc_hash::FxHashSet;
 use spvx_ir::{Error, Function, Value};
 
 pub use self::ports::{distances_per_vertex, has_vertex_dimension, is_declared_flat, is_patch, lacking_builtin};
@@ -29,7 +30,7 @@ pub struct Interface {
     /// The shadows whose first dimension picks a vertex.
     pub vertex_arrays: Vec<Value>,
     /// The storage resources that have to be shader resource views, whatever the options say.
-    pub read_only_views: Vec<Value>,
+    pub read_only_views: FxHashSet<Value>,
     /// The storage buffers that addresses lead into, on a target that has no addresses.
     pub addressed_memory: Option<Value>,
     /// The variable that says whether this is a helper lane. It is made on first use, and only if the target has no

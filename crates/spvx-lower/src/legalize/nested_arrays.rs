@@ -5,6 +5,7 @@
 //! after:   float grid[6];     grid[i * 3 + j]
 //! ```
 
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 use spvx_ir::{Length, Op, OrFault, Path, Result, Scalar, Traits, Type, TypeDef, Value};
 
@@ -31,7 +32,8 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     if c.target.keeps_nested_arrays() || !c.traits.contains(Traits::NESTED_ARRAY) {
         return Ok(());
     }
-    let is_port = |c: &Cursor<'_>, value: Value| c.is_pointer(value) && c.interface.ports.contains(&c.root(value));
+    let ports: FxHashSet<Value> = c.interface.ports.iter().copied().collect();
+    let is_port = |c: &Cursor<'_>, value: Value| c.is_pointer(value) && ports.contains(&c.root(value));
     let originals = Retyper::new(Traits::NESTED_ARRAY, flatten).apply(c, is_port);
     let is_nested = |c: &Cursor<'_>, value: Value| c.types.traits(originals.of(value)).contains(Traits::NESTED_ARRAY);
     for value in c.values() {

@@ -41,7 +41,7 @@ pub(super) fn run(c: &mut Cursor<'_>, interface: &Interface) -> Result<()> {
         c.origin = c[variable].offset;
         if is_read_only && !c.follows(Policies::DECLARED_VIEWS) {
             c.note("read-only-view", "this image has no format and is only read, so it is a shader resource view");
-            c.interface.read_only_views.push(variable);
+            c.interface.read_only_views.insert(variable);
         } else if c.target.options.image_format.is_none() {
             c.approximate(
                 "image-format",

@@ -6,7 +6,7 @@
 //! after:   shared uint total;   x = asfloat(atomicExchange(total, asuint(1.0)));
 //! ```
 
-use smallvec::SmallVec;
+use rustc_hash::FxHashSet;
 use spirv::StorageClass;
 use spvx_ir::{Op, Path, Result, Type, Value};
 
@@ -25,11 +25,11 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     let is_floats = |global: &spvx_ir::Global| {
         global.class == StorageClass::Workgroup && c.types.innermost(global.ty) == Type::FLOAT
     };
-    let variables: SmallVec<[Value; 4]> = targets.filter(|&root| c.global(root).is_some_and(is_floats)).collect();
+    let variables: FxHashSet<Value> = targets.filter(|&root| c.global(root).is_some_and(is_floats)).collect();
     if variables.is_empty() {
         return Ok(());
     }
-    for &variable in &variables {
+    for variable in c.globals.iter().map(|own| own.value).filter(|own| variables.contains(own)).collect::<Vec<_>>() {
         let ty = c.module.types.with_innermost(c.module.pointee(variable), Type::UINT);
         c.retype_global(variable, ty);
     }

@@ -1,5 +1,6 @@
 //! Hands out ranges of slots that do not overlap.
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use spvx_ir::{Sorting, Stage};
 
@@ -13,6 +14,8 @@ const GLSL_BINDINGS: u32 = 65535;
 const GLSL_SETS: u32 = 63;
 /// Direct3D keeps the register spaces from here on for itself.
 const REGISTER_SPACES: u32 = 0xFFFF_FFF0;
+/// Up to this many claims of one descriptor are simply searched again for each entry.
+const FEW_ALIASES: usize = 8;
 
 pub(super) struct Allocator<'a> {
     slots: Slots,
@@ -22,6 +25,9 @@ pub(super) struct Allocator<'a> {
     taken: Taken,
     /// The highest space that is in use, or that is the set of some claim. An unbounded array may go in the next one.
     last_space: u32,
+    /// For the entries that differ only in their slots, the position in `order` from which a claim may be left for them.
+    /// Without it, each of a descriptor's many aliases would search through all the others.
+    resumed: FxHashMap<Entry, usize>,
 }
 
 impl<'a> Allocator<'a> {
@@ -30,7 +36,7 @@ impl<'a> Allocator<'a> {
         indices.order_by(|&index| order(claims[index].key.owner, claims[index].is_further));
         let sets = claims.iter().filter_map(|claim| claim.key.owner?.descriptor()).map(|(set, _)| set);
         let (taken, last_space) = (Taken::new(slots.api == Api::Vulkan), sets.max().unwrap_or(0));
-        Self { slots, claims, order: indices, taken, last_space }
+        Self { slots, claims, order: indices, taken, last_space, resumed: FxHashMap::default() }
     }
 
     /// Grants every claim its slots. Gives the item numbers of the entries of `map` that fit no resource.
@@ -90,7 +96,9 @@ impl<'a> Allocator<'a> {
     fn follow_entry(&mut self, entry: &Entry) -> Result<bool, SlotError> {
         let space = entry.space.unwrap_or_else(|| self.own_space(Some(entry.owner)));
         let mut served = SmallVec::<[usize; 2]>::new();
-        for position in self.positions_of(entry.owner) {
+        let (positions, alike) = (self.positions_of(entry.owner), Entry { item: 0, space: None, slot: 0, ..*entry });
+        let serves_one = entry.may_repeat && entry.class.is_some() && self.slots.api != Api::Vulkan;
+        for position in self.resumed.get(&alike).copied().unwrap_or(positions.start)..positions.end {
             let index = self.order[position];
             let claim = &self.claims[index];
             if claim.granted.is_some() || !fits(entry, claim) {
@@ -106,6 +114,10 @@ impl<'a> Allocator<'a> {
                 _ => {
                     served.push(index);
                     self.demand(index, space, entry.slot, Some(entry.item))?;
+                    if serves_one && positions.len() > FEW_ALIASES {
+                        self.resumed.insert(alike, position + 1);
+                        break;
+                    }
                 }
             }
         }

@@ -14,7 +14,7 @@ mod raw;
 mod read_only;
 mod workgroup;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Decoration, StorageClass};
 use spvx_analysis::interface::{Access, Interface};
 use spvx_analysis::layout::Packing;
@@ -44,7 +44,7 @@ struct Buffer {
 
 pub(super) fn run(c: &mut Cursor<'_>, interface: &Interface) -> Result<()> {
     let mut buffers = FxHashMap::default();
-    let (mut positions, aliases) = (Positions::default(), Aliases::find(c));
+    let (mut positions, aliases, declared) = (Positions::default(), Aliases::find(c), declared_as_structured(c));
     for index in 0..c.interface.resources.len() {
         outgrow_cbuffer(c, index);
         let (variable, kind) = (c.interface.resources[index].variable, c.interface.resources[index].kind);
@@ -81,7 +81,8 @@ pub(super) fn run(c: &mut Cursor<'_>, interface: &Interface) -> Result<()> {
                 None
             }
             UniformBlocks::Blocks if kind == ResourceKind::StorageBuffer && c.follows(Policies::BYTE_BUFFERS) => {
-                structured(c, &mut positions, variable)
+                let is_among = |ids: &FxHashSet<u32>| c.result_id(variable).is_some_and(|id| ids.contains(&id));
+                declared.as_ref().is_none_or(is_among).then(|| structured(c, &mut positions, variable)).flatten()
             }
             UniformBlocks::Blocks => Fitter::best(c, &mut positions, block, packings),
         };
@@ -166,14 +167,15 @@ fn flat_scalar(c: &Cursor<'_>, block: Type) -> Scalar {
     }
 }
 
-/// Whether the module says that this was a structured buffer in HLSL.
-fn was_structured(c: &Cursor<'_>, variable: Value) -> bool {
-    let id = c.result_id(variable);
-    let types =
-        c.decorations.iter().filter(|found| found.kind == Decoration::UserTypeGOOGLE && Some(found.target) == id);
-    // The string follows the opcode, the target and the kind.
-    let mut texts = types.filter_map(|found| c.binary.instruction(found.offset - 3).ok()?.text(2));
-    texts.any(|text| text.contains("structuredbuffer"))
+/// The ids of the variables that the module says were structured buffers in HLSL, if only those are to stay so.
+fn declared_as_structured(c: &Cursor<'_>) -> Option<FxHashSet<u32>> {
+    (c.target.options.structured_buffers && c.follows(Policies::DECLARED_VIEWS)).then(|| {
+        let types = c.decorations.iter().filter(|found| found.kind == Decoration::UserTypeGOOGLE);
+        // The string follows the opcode, the target and the kind.
+        let texts =
+            types.filter_map(|found| Some((found.target, c.binary.instruction(found.offset - 3).ok()?.text(2)?)));
+        texts.filter(|(_, text)| text.contains("structuredbuffer")).map(|(id, _)| id).collect()
+    })
 }
 
 /// The declaration of `variable` as a structured buffer, if an option asks for that and the block is one array of
@@ -181,9 +183,6 @@ fn was_structured(c: &Cursor<'_>, variable: Value) -> bool {
 fn structured(c: &mut Cursor<'_>, positions: &mut Positions, variable: Value) -> Option<(Type, BufferForm)> {
     // Only a byte-address buffer can exchange floats by their bits on every model.
     if !c.target.options.structured_buffers || c.ops.contains_any(&[Op::AtomicFAdd, Op::AtomicFMin, Op::AtomicFMax]) {
-        return None;
-    }
-    if c.follows(Policies::DECLARED_VIEWS) && !was_structured(c, variable) {
         return None;
     }
     let block = c.pointee(variable);

@@ -6,6 +6,7 @@
 //! after:   Texture2D heights;    ddx(heights.Load(at))
 //! ```
 
+use rustc_hash::FxHashMap;
 use spvx_analysis::calls::Behaviour;
 use spvx_analysis::dependence::Dependence;
 use spvx_analysis::interface::{Access, Interface};
@@ -22,29 +23,35 @@ pub(crate) fn run(c: &mut Cursor<'_>, interface: &Interface) -> Result<()> {
         return Ok(());
     }
     let storage: Vec<_> = c.interface.resources.iter().copied().filter(|resource| is_storage(resource.kind)).collect();
-    // All the views of one descriptor become one resource.
-    let views = |of: Resource| storage.iter().filter(move |view| view.descriptor == of.descriptor);
     if !storage.iter().any(|resource| is_unordered(c, resource)) {
         return Ok(());
     }
+    // All the views of one descriptor become one resource.
+    let (mut by_variable, mut by_descriptor) = (FxHashMap::default(), FxHashMap::<_, Vec<_>>::default());
+    for resource in &storage {
+        by_variable.entry(resource.variable).or_insert(resource);
+        by_descriptor.entry(resource.descriptor).or_default().push(resource);
+    }
     for (read, variable) in reads_behind_derivatives(c) {
-        let Some(&resource) = storage.iter().find(|resource| resource.variable == variable) else { continue };
-        if !views(resource).any(|view| is_unordered(c, view)) {
+        let Some(&resource) = by_variable.get(&variable) else { continue };
+        // The first read of a descriptor settles it.
+        let views = by_descriptor.remove(&resource.descriptor).unwrap_or_default();
+        if !views.iter().any(|view| is_unordered(c, view)) {
             continue;
         }
         c.origin = c[read].offset;
-        let is_written = |view: &Resource| {
+        let is_written = |view: &&Resource| {
             c.global_index(view.variable).is_some_and(|index| interface.usage(index).has(Access::WRITTEN))
         };
-        if views(resource).any(is_written) || (resource.kind.is_buffer() && c.target.options.read_only_buffer_uavs) {
+        if views.iter().any(is_written) || (resource.kind.is_buffer() && c.target.options.read_only_buffer_uavs) {
             let message = "the target takes no derivative that depends on what is read from an unordered-access view";
             c.refuse(c.unsupported(message));
             continue;
         }
         c.note("read-only-view", "a derivative depends on this resource, so it is a shader resource view");
-        for view in views(resource) {
+        for view in views {
             c.declaration(view.variable).attributes.qualifiers |= Qualifiers::NON_WRITABLE;
-            c.interface.read_only_views.push(view.variable);
+            c.interface.read_only_views.insert(view.variable);
         }
     }
     Ok(())
