@@ -43,6 +43,11 @@ impl<Text: AsRef<[u8]>> Names<Text> {
 }
 
 impl Names {
+    pub fn shrink_to_fit(&mut self) {
+        self.text.shrink_to_fit();
+        self.bounds.shrink_to_fit();
+    }
+
     /// A copy of the names that were added before `end`.
     pub fn before(&self, end: Name) -> Self {
         Self { text: self.text[..self.range(end).start].into(), bounds: self.bounds[..=end.0 as usize].into() }

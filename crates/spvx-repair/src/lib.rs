@@ -51,10 +51,13 @@ pub fn repair(binary: &Binary, reorder: bool) -> Result<Outcome> {
     for (flow, body) in &functions {
         shared_blocks::split(binary, body, flow, &mut patch, &mut changes)?;
     }
+    let offset = functions.first().map_or(0, |(_, body)| body.blocks[spvx_ir::Block::default()].words.start);
     // Ordering runs on the patched module, since the blocks that splitting has added need their places too.
     let binary = match patch.finish()? {
-        None => order::repair(&definitions, &functions, reorder, &mut changes)?,
+        // The graphs take many times the module's size, so each set is freed before the next is made.
+        None => order::repair(&definitions, &{ functions }, reorder, &mut changes)?,
         Some(patched) => {
+            drop(functions);
             let definitions = Definitions::new(&patched);
             order::repair(&definitions, &self::functions(&definitions)?, reorder, &mut changes)?.or(Some(patched))
         }
@@ -63,7 +66,6 @@ pub fn repair(binary: &Binary, reorder: bool) -> Result<Outcome> {
     if let Some(repaired) = &binary {
         let definitions = Definitions::new(repaired);
         if order::repair(&definitions, &self::functions(&definitions)?, reorder, &mut Vec::new())?.is_some() {
-            let offset = functions.first().map_or(0, |(_, body)| body.blocks[spvx_ir::Block::default()].words.start);
             return Err(spvx_ir::Error::invalid(
                 offset,
                 "the blocks of this function, or of a later one, have no structured order",

@@ -45,6 +45,8 @@ pub(crate) fn lower(
         #[cfg(feature = "hlsl")]
         Language::Hlsl(model) => spvx_hlsl::lower(module, entry, model, options, observer),
     };
+    // Printing takes the most memory, and adds nothing to the module.
+    module.release_spare_memory();
     result.map_err(|error| Error::from_ir(&error, Some(&module.binary)))
 }
 

@@ -44,15 +44,21 @@ impl Check {
     }
 }
 
-pub(crate) fn check(module: &Module, entry: &EntryPoint, options: &Options) -> Result<Check, Error> {
-    let (mut errors, is_complete) = survey(&mut module.copy(), entry.clone(), options);
+/// `prepare` gives a new copy of the module for a back end to rewrite, and its entry point.
+pub(crate) fn check(
+    prepare: &dyn Fn() -> Result<(Module, EntryPoint), Error>,
+    options: &Options,
+) -> Result<Check, Error> {
+    let (mut errors, is_complete) = prepare().map(|(mut module, entry)| survey(&mut module, entry, options))?;
     if let Some(fault) = errors.iter().find(|error| error.kind() != ErrorKind::Unsupported) {
         return Err(fault.clone());
     }
     let mut seen = std::collections::HashSet::new();
     errors.retain(|error| seen.insert(error.diagnostic().message().to_owned()));
-    let mut attempt =
-        |other: &Options| back_end::run(&mut module.copy(), entry.clone(), other, &mut Default::default()).map(drop);
+    let mut attempt = |other: &Options| {
+        let (mut module, entry) = prepare()?;
+        back_end::run(&mut module, entry, other, &mut Default::default()).map(drop)
+    };
     let mut trials = Trials::new(options, &mut attempt);
     let obstacles = errors.into_iter().map(|error| trials.complete(error).diagnostic().clone()).collect();
     Ok(Check { obstacles, is_complete, oldest_version: trials.oldest() })

@@ -31,7 +31,8 @@ pub struct Module {
 }
 
 impl Module {
-    fn new(ir: spvx_ir::Module) -> Self {
+    fn new(mut ir: spvx_ir::Module) -> Self {
+        ir.release_spare_memory();
         let mut by_name = Vec::from_iter(0..ir.entry_points.len());
         by_name.order_by(|&index| ir.text(ir.entry_points[index].name));
         Self { ir, by_name }
@@ -190,8 +191,7 @@ impl Module {
     /// If `options` do not single out an entry point, if what it reaches is invalid or beyond a limit, or if the binding
     /// map does not suit it.
     pub fn check(&self, options: &Options) -> Result<Check, Error> {
-        let (module, entry) = self.prepare(options, &[])?;
-        check::check(&module, &entry, options)
+        check::check(&|| self.prepare(options, &[]), options)
     }
 
     fn translate_with(&self, options: &Options, settings: &[(spvx_ir::Value, u64)]) -> Result<Translation, Error> {

@@ -91,7 +91,7 @@ pub(super) fn run(c: &mut Cursor<'_>, pairs: &Pairs) -> Result<()> {
         }
         !is_handle
     });
-    c.interface.resources.reserve(2 * handles.originals.len());
+    c.interface.resources.reserve_exact(2 * handles.originals.len());
     // Sampling instructions get their declarations first. Fetches and queries then reuse those where they can.
     for pair in pairs.iter().filter(|pair| matches!(pair.purpose, Purpose::Sample | Purpose::Compare)) {
         if handles.knows(*pair) {

@@ -36,7 +36,7 @@ const MAX_LISTED: usize = 6;
 pub struct BindingMap {
     pub(crate) slots: spvx_lower::slots::BindingMap,
     pub(crate) lengths: Vec<((u32, u32), u32)>,
-    /// Where each entry, rule and limit stands in its file, if it came from one. Their `item` is the index.
+    /// Where each entry, rule and limit stands in its file, up to the last that came from one. Their `item` is the index.
     positions: Vec<Option<MapPosition>>,
 }
 
@@ -70,8 +70,12 @@ impl BindingMap {
     }
 
     fn next_item(&mut self, position: Option<MapPosition>) -> u32 {
-        self.positions.push(position);
-        self.positions.len() as u32 - 1
+        let item = self.slots.entries.len() + self.slots.rules.len() + self.slots.limits.len();
+        if position.is_some() {
+            self.positions.resize(item, None);
+            self.positions.push(position);
+        }
+        item as u32
     }
 
     fn with_binding_at(mut self, Binding(entry): Binding, position: Option<MapPosition>) -> Self {
@@ -104,7 +108,7 @@ impl BindingMap {
     }
 
     pub(crate) fn positions(&self, items: &[u32]) -> Vec<MapPosition> {
-        items.iter().filter_map(|&item| self.positions[item as usize].clone()).collect()
+        items.iter().filter_map(|&item| self.positions.get(item as usize)?.clone()).collect()
     }
 
     /// A note about the entries among the sorted `items`, which fit no resource. That may be a slip, but it is no error, since a
