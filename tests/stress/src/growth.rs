@@ -2,16 +2,19 @@
 
 use std::fs;
 use std::hint::black_box;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use anyhow::{Result, bail};
-use spvx::{Approximation, BindingMap, BindingRule, CrossOption, Edits, Module, Options, Translation};
+use anyhow::{Context, Result, bail};
+use spvx::{Approximation, Binding, BindingMap, BindingRule, CrossOption, Edits, Module, Options, Translation};
+use spvx_stress::repeat::{self, Layout};
 use spvx_stress::{memory_allowance, read_modules, shapes};
+
+use crate::profile::callgrind;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Comma-separated: targets, cross, link, link-all, check, reflect, inspect, repair, entry-points, bindings, rules, edit or variant
+    /// Comma-separated: targets, cross, link, link-all, check, reflect, inspect, repair, entry-points, bindings, map-entries, rules, edit or variant
     /// [default: glsl450, hlsl60, and what the shape is made to strain]
     #[arg(long, value_delimiter = ',')]
     work: Vec<String>,
@@ -24,57 +27,122 @@ pub struct Arguments {
     /// How many pairs of runs the median is taken from
     #[arg(long, default_value_t = 15, value_parser = clap::value_parser!(u8).range(1..))]
     runs: u8,
+    /// In place of the time, counts the processor's instructions in one run, with Valgrind's Callgrind
+    #[arg(long)]
+    instructions: bool,
+    /// In place of the built-in shapes, repeats the entry function's body of each module in this folder
+    #[arg(long, value_name = "FOLDER", conflicts_with = "folders")]
+    repeat: Option<PathBuf>,
+    /// Also writes the modules to this folder, for a profiler
+    #[arg(long, value_name = "FOLDER")]
+    keep: Option<PathBuf>,
     /// A folder of small modules and one of large ones, in the same order [default: the built-in shapes]
     #[arg(num_args = 2)]
     folders: Vec<PathBuf>,
 }
 
-pub fn run(Arguments { work, only, size, runs, folders }: &Arguments) -> Result<()> {
+pub fn run(Arguments { work, only, size, runs, instructions, repeat, keep, folders }: &Arguments) -> Result<()> {
+    let (meter, runs) = if *instructions { (count_instructions as Meter, 1) } else { (time as Meter, *runs) };
+    let [amount, ratio] = if *instructions { ["large: M", "count"] } else { ["large: ms", "time"] };
     println!(
         "{:>10} {:>8} {:>8} {:>10} {:>10}  work, module, outcome",
-        "large: ms", "time", "memory", "large: MB", "allowed"
+        amount, ratio, "memory", "large: MB", "allowed"
     );
     let compare_all = |name: &str, modules: [&[u8]; 2], strained: &[&str]| {
+        keep.iter().try_for_each(|folder| write_pair(folder, name, modules))?;
         let usual = ["glsl450", "hlsl60"].iter().chain(strained).copied().filter(|_| work.is_empty());
-        work.iter().map(String::as_str).chain(usual).try_for_each(|work| compare(work, name, modules, (*runs).into()))
+        work.iter()
+            .map(String::as_str)
+            .chain(usual)
+            .try_for_each(|work| compare(work, name, modules, meter, runs.into()))
     };
     if let [small, large] = &folders[..] {
         let mut pairs = read_modules(small)?.into_iter().zip(read_modules(large)?);
         return pairs.try_for_each(|((_, small), (name, large))| compare_all(&name, [&small, &large], &[]));
+    }
+    if let Some(folder) = repeat {
+        for (path, bytes) in &read_modules(folder)? {
+            let Some(body_size) = repeat::body_size(bytes) else { continue };
+            let copies = size.div_ceil(body_size) as u32;
+            for layout in Layout::ALL {
+                let name = format!("{}-{layout:?}", stem(path)).to_lowercase();
+                if name.contains(only)
+                    && let [Some(small), Some(large)] = [copies, 10 * copies].map(|n| repeat::body(bytes, n, layout))
+                {
+                    compare_all(&name, [&small, &large], &[])?;
+                }
+            }
+        }
+        return Ok(());
     }
     let mut chosen = shapes::ALL.iter().filter(|shape| shape.name.contains(only));
     chosen
         .try_for_each(|shape| compare_all(shape.name, [&shape.module(*size), &shape.module(10 * size)], shape.strains))
 }
 
-/// The time, the memory and the outcome. Each run is a process of its own, since the allocator would otherwise hand
-/// warm pages to a small module and new ones to a large one.
-fn measure(work: &str, bytes: &[u8]) -> Result<(f64, f64, String)> {
+fn stem(path: &str) -> std::path::Display<'_> {
+    Path::new(Path::new(path).file_stem().unwrap_or_default()).display()
+}
+
+fn write_pair(folder: &Path, name: &str, [small, large]: [&[u8]; 2]) -> Result<()> {
+    for (size, bytes) in [("small", small), ("large", large)] {
+        fs::create_dir_all(folder.join(size))?;
+        fs::write(folder.join(size).join(format!("{}.spv", name.replace('/', "-"))), bytes)?;
+    }
+    Ok(())
+}
+
+struct Cost {
+    /// Milliseconds, or millions of instructions.
+    effort: f64,
+    memory: f64,
+    outcome: String,
+}
+
+type Meter = fn(&str, &[u8]) -> Result<Cost>;
+
+fn time(work: &str, bytes: &[u8]) -> Result<Cost> {
+    run_once(&mut Command::new(std::env::current_exe()?), work, bytes)
+}
+
+fn count_instructions(work: &str, bytes: &[u8]) -> Result<Cost> {
+    let profile = tempfile::NamedTempFile::new()?;
+    let cost = run_once(&mut callgrind(profile.path())?, work, bytes)?;
+    let text = fs::read_to_string(profile)?;
+    let total = text.lines().find_map(|line| line.strip_prefix("totals: ")).context("the profile has no total")?;
+    Ok(Cost { effort: total.parse::<f64>()? / 1e6, ..cost })
+}
+
+/// Each run is a process of its own, since the allocator would otherwise hand warm pages to a small module and new ones
+/// to a large one.
+fn run_once(this_program: &mut Command, work: &str, bytes: &[u8]) -> Result<Cost> {
     let file = tempfile::NamedTempFile::new()?;
     fs::write(&file, bytes)?;
-    let output = Command::new(std::env::current_exe()?)
-        .args(["once", work])
-        .arg(file.path())
-        .stderr(Stdio::inherit())
-        .output()?;
-    let text = String::from_utf8(output.stdout)?;
+    this_program.args(["once", work]).arg(file.path()).stderr(Stdio::inherit());
+    let output =
+        this_program.output().with_context(|| format!("cannot start {}", this_program.get_program().display()));
+    let text = String::from_utf8(output?.stdout)?;
     let [time, memory, outcome] = text.split_whitespace().collect::<Vec<_>>()[..] else { bail!("{work} has crashed") };
-    Ok((time.parse()?, memory.parse()?, outcome.into()))
+    Ok(Cost { effort: time.parse::<f64>()? * 1e3, memory: memory.parse()?, outcome: outcome.into() })
 }
 
 /// Prints the median pair of runs. The two sizes take turns, so that a busy moment of the machine slows both.
-fn compare(work: &str, name: &str, [small, large]: [&[u8]; 2], runs: usize) -> Result<()> {
-    let pair = |_| Ok((measure(work, small)?, measure(work, large)?));
-    let mut pairs = (0..runs).map(pair).collect::<Result<Vec<_>>>()?;
-    pairs.sort_by(|(small_a, a), (small_b, b)| (a.0 / small_a.0).total_cmp(&(b.0 / small_b.0)));
-    let ((small_time, small_memory, _), (time, memory, outcome)) = pairs.swap_remove(runs / 2);
+fn compare(work: &str, name: &str, [small, large]: [&[u8]; 2], meter: Meter, runs: usize) -> Result<()> {
+    let allowed = memory_allowance(large.len()) as f64;
+    let mut pairs = (0..runs).map(|_| Ok((meter(work, small)?, meter(work, large)?))).collect::<Result<Vec<_>>>()?;
+    let ratio = |(small, large): &(Cost, Cost)| large.effort / small.effort;
+    pairs.sort_by(|one, other| ratio(one).total_cmp(&ratio(other)));
+    let median @ (small, large) = &pairs[runs / 2];
+    // A refusal takes other work than a translation, so such a ratio says nothing about growth.
+    let change = if small.outcome == large.outcome { String::new() } else { format!(" (small: {})", small.outcome) };
     println!(
-        "{:>10.2} {:>7.1}x {:>7.1}x {:>10.1} {:>10.1}  {work}, {name}, {outcome}",
-        time * 1e3,
-        time / small_time,
-        memory / small_memory,
-        memory / 1e6,
-        memory_allowance(large.len()) as f64 / 1e6
+        "{:>10.2} {:>7.1}x {:>7.1}x {:>10.1} {:>10.1}  {work}, {name}, {}{change}",
+        large.effort,
+        ratio(median),
+        large.memory / small.memory,
+        large.memory / 1e6,
+        allowed / 1e6,
+        large.outcome
     );
     Ok(())
 }
@@ -107,7 +175,12 @@ pub fn perform(work: &str, bytes: &[u8]) -> Result<(), spvx::Error> {
             all.try_for_each(|options| module.translate(&options).map(read))
         }
         "bindings" => {
-            with_map(BindingMap::from_resources(spvx::translate(bytes, &options("hlsl60"))?.manifest().resources()))
+            let map = BindingMap::from_resources(spvx::translate(bytes, &options("hlsl60"))?.manifest().resources());
+            with_map(map)
+        }
+        "map-entries" => {
+            let entries = (0..bytes.len() as u32 / 100).map(|slot| Binding::descriptor(7, slot, slot));
+            with_map(entries.fold(BindingMap::new(), BindingMap::with_binding))
         }
         "rules" => {
             let sets = 0..bytes.len() as u32 / 100;

@@ -3,6 +3,7 @@
 pub mod damage;
 pub mod exercise;
 pub mod fast_paths;
+pub mod repeat;
 pub mod shapes;
 
 use std::path::Path;

@@ -5,11 +5,12 @@ mod profile;
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{fs, panic, thread};
 
 use anyhow::{Result, bail, ensure};
 use clap::Parser;
+use cpu_time::ThreadTime;
 use fastrand::Rng;
 use peakmem_alloc::{PeakMemAlloc, PeakMemAllocTrait};
 use spvx::Module;
@@ -51,7 +52,7 @@ fn main() -> Result<()> {
             let (bytes, smallest) = (fs::read(module)?, shapes::module("chain", 1));
             let measure = || {
                 drop(perform(&work, &smallest));
-                cost(|| perform(&work, &bytes))
+                cost(|| counted_work(&work, &bytes))
             };
             let (outcome, time, memory) = on_small_stack(measure).expect("nothing panics");
             println!(
@@ -71,10 +72,17 @@ fn main() -> Result<()> {
     }
 }
 
-/// The time and the most memory that `work` takes, beyond what was in use before.
+/// Callgrind finds this by its name.
+#[inline(never)]
+fn counted_work(work: &str, bytes: &[u8]) -> Result<(), spvx::Error> {
+    std::hint::black_box(perform(work, bytes))
+}
+
+/// The processor's time and the most memory that `work` takes, beyond what was in use before. On a busy machine, the
+/// clock on the wall would count the waits, which a short run escapes and a long one does not.
 fn cost<T>(work: impl FnOnce() -> T) -> (T, Duration, usize) {
     MEMORY.reset_peak_memory();
-    let start = Instant::now();
+    let start = ThreadTime::now();
     (work(), start.elapsed(), MEMORY.get_peak_memory())
 }
 

@@ -1,7 +1,7 @@
 //! Counts the processor's instructions in each function of a translation, with Valgrind's Callgrind.
 
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -27,18 +27,20 @@ pub fn run(Arguments { target, bare, folders }: &Arguments) -> Result<()> {
     if *bare {
         return translate_all(*target, folders);
     }
-    let mut valgrind = Command::new("valgrind");
-    valgrind.args([
-        "--quiet",
-        "--tool=callgrind",
-        "--toggle-collect=*::counted_work",
-        &format!("--callgrind-out-file={PROFILE}"),
-    ]);
-    valgrind.arg(env::current_exe()?).args(env::args_os().skip(1)).arg("--bare");
+    let mut valgrind = callgrind(Path::new(PROFILE))?;
+    valgrind.args(env::args_os().skip(1)).arg("--bare");
     ensure!(valgrind.status().context("cannot start valgrind")?.success(), "the translations have failed");
     let listing = Command::new("callgrind_annotate").args(["--auto=no", "--threshold=80", PROFILE]).status()?;
     ensure!(listing.success(), "{PROFILE} cannot be listed");
     Ok(())
+}
+
+/// Runs this program, and writes to `profile` what it does inside any function called `counted_work`.
+pub fn callgrind(profile: &Path) -> Result<Command> {
+    let mut valgrind = Command::new("valgrind");
+    valgrind.args(["--quiet", "--tool=callgrind", "--toggle-collect=*::counted_work"]);
+    valgrind.arg(format!("--callgrind-out-file={}", profile.display())).arg(env::current_exe()?);
+    Ok(valgrind)
 }
 
 fn translate_all(target: Target, folders: &[PathBuf]) -> Result<()> {

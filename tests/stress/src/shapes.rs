@@ -134,7 +134,7 @@ shapes! {
         each(n / 20, "OpBranch %h#\n%h# = OpLabel\nOpLoopMerge %m# %c# 0\nOpBranchConditional %test %b# %m#\n%b# = OpLabel\n"),
         each_back(n / 20, "OpStore %output %x\nOpBranch %c#\n%c# = OpLabel\nOpBranch %h#\n%m# = OpLabel\n")
     )),
-    "loops" => |n| with_code(each(n, "OpBranch %e#\n%e# = OpLabel\nOpBranch %h#\n%h# = OpLabel\n%i# = OpPhi %int %zero %e# %j# %c#\n%t# = OpSLessThan %bool %i# %two\nOpLoopMerge %m# %c# 0\nOpBranchConditional %t# %c# %m#\n%c# = OpLabel\nOpStore %output %x\n%j# = OpIAdd %int %i# %two\nOpBranch %h#\n%m# = OpLabel\n")),
+    "loops" for "hlsl50" "hlsl30" "essl100" => |n| with_code(each(n, "OpBranch %e#\n%e# = OpLabel\nOpBranch %h#\n%h# = OpLabel\n%i# = OpPhi %int %zero %e# %j# %c#\n%t# = OpSLessThan %bool %i# %two\nOpLoopMerge %m# %c# 0\nOpBranchConditional %t# %c# %m#\n%c# = OpLabel\nOpStore %output %x\n%j# = OpIAdd %int %i# %two\nOpBranch %h#\n%m# = OpLabel\n")),
     "breaks" => |n| with_code(format!(
         "OpBranch %h\n%h = OpLabel\nOpLoopMerge %m %c 0\nOpBranch %b0\n{}%b{n} = OpLabel\nOpBranch %c\n%c = OpLabel\nOpBranch %h\n%m = OpLabel",
         each(n, "%b# = OpLabel\nOpStore %output %x\nOpBranchConditional %test %m %b@\n")
@@ -143,6 +143,11 @@ shapes! {
         is_compute: true,
         globals: "%workgroup = OpConstant %int 264".into(),
         code: each(n / 2, "OpBranch %h#\n%h# = OpLabel\n%v# = OpLoad %float %input\n%t# = OpFOrdLessThan %bool %v# %one\nOpLoopMerge %m# %c# 0\nOpBranchConditional %t# %c# %m#\n%c# = OpLabel\nOpStore %input %x\nOpControlBarrier %two %two %workgroup\nOpBranch %h#\n%m# = OpLabel\n"),
+        ..Parts::default()
+    },
+    "shared-floats" for "hlsl50" => |n| Parts {
+        is_compute: true,
+        code: each(n, "%v# = OpAtomicExchange %float %output %two %zero %x\n"),
         ..Parts::default()
     },
     "switch-continues" => |n| with_code(format!(
@@ -178,6 +183,11 @@ shapes! {
         code: "%r = OpFunctionCall %void %f0".into(),
         ..Parts::default()
     },
+    "misordered-blocks" for "repair" => |n| Parts {
+        functions: each(n / 2, "%f# = OpFunction %void 0 %procedure\n%a# = OpLabel\nOpBranch %b#\n%c# = OpLabel\nOpReturn\n%b# = OpLabel\nOpBranch %c#\nOpFunctionEnd\n"),
+        code: each(n / 2, "%r# = OpFunctionCall %void %f#\n"),
+        ..Parts::default()
+    },
     "parameters" => |n| Parts {
         globals: format!("%takes = OpTypeFunction %void {}", each(n, "%local ")),
         functions: format!("%f = OpFunction %void 0 %takes\n{}%b = OpLabel\n{}OpReturn\nOpFunctionEnd", each(n, "%p# = OpFunctionParameter %local\n"), each(n, "OpStore %p# %one\n")),
@@ -209,6 +219,19 @@ shapes! {
         ),
         code: format!("%i = OpLoad %image %g{n}\n{}", each(n, "%s# = OpLoad %sampler %g#\n%p# = OpSampledImage %sampled %i %s#\n%t# = OpImageSampleImplicitLod %vec4 %p# %origin\n%v# = OpCompositeExtract %float %t# 0\nOpStore %output %v#\n")),
         ..Parts::default()
+    },
+    "pairs" for "cross" => |n| {
+        let side = n.isqrt();
+        let sample = "%s$_# = OpLoad %sampler %g#\n%p$_# = OpSampledImage %sampled %i$ %s$_#\n%t$_# = OpImageSampleImplicitLod %vec4 %p$_# %origin\n%v$_# = OpCompositeExtract %float %t$_# 0\nOpStore %output %v$_#\n";
+        Parts {
+            decorations: each(side, "OpDecorate %g# DescriptorSet 1\nOpDecorate %g# Binding #\nOpDecorate %h# DescriptorSet 2\nOpDecorate %h# Binding #\n"),
+            globals: format!(
+                "%image = OpTypeImage %float 2D 0 0 0 1 Unknown\n%sampled = OpTypeSampledImage %image\n%sampler = OpTypeSampler\n%origin = OpConstantNull %vec4\n%to_image = OpTypePointer UniformConstant %image\n%to_sampler = OpTypePointer UniformConstant %sampler\n{}",
+                each(side, "%g# = OpVariable %to_sampler UniformConstant\n%h# = OpVariable %to_image UniformConstant\n")
+            ),
+            code: each(side, &format!("%i# = OpLoad %image %h#\n{}", each(side, sample).replace('$', "#"))),
+            ..Parts::default()
+        }
     },
     "constants" for "edit" "variant" => |n| Parts {
         decorations: each(n, "OpDecorate %k# SpecId #\n"),
@@ -254,8 +277,14 @@ shapes! {
         code: each(n / 2, "%p# = OpAccessChain %element %g# %index\n%s# = OpLoad %image %p#\n%t# = OpImageFetch %vec4 %s# %origin\n%v# = OpCompositeExtract %float %t# 0\nOpStore %output %v#\n"),
         ..Parts::default()
     },
-    "buffers" for "bindings" "rules" "link" "essl100" => |n| buffers(n, 0),
+    "buffers" for "bindings" "map-entries" "rules" "link" "essl100" => |n| buffers(n, 0),
     "moved-buffers" => |n| buffers(n, 1),
+    "gradient-sources" for "hlsl50" => |n| Parts {
+        code: each(n / 2, "%p# = OpAccessChain %part %g# %zero\n%v# = OpLoad %float %p#\n%d# = OpDPdx %float %v#\nOpStore %output %d#\n"),
+        ..buffers(n / 2, 0)
+    },
+    "uniform-buffers" for "bindings" => |n| uniform_buffers(n, "#"),
+    "aliased-buffers" for "bindings" => |n| uniform_buffers(n, "0"),
     "shared-blocks" => |n| Parts {
         decorations: format!(
             "OpDecorate %block Block\n{}{}",
@@ -342,5 +371,17 @@ fn buffers(n: usize, set: u32) -> Parts {
         ),
         code: each(n, "%p# = OpAccessChain %part %g# %zero\nOpStore %p# %x\n"),
         ..Parts::default()
+    }
+}
+
+/// Uniform buffers, at bindings that are written as for [`each`].
+fn uniform_buffers(n: usize, binding: &str) -> Parts {
+    Parts {
+        decorations: format!(
+            "OpDecorate %block Block\nOpMemberDecorate %block 0 Offset 0\n{}",
+            each(n, &format!("OpDecorate %g# DescriptorSet 0\nOpDecorate %g# Binding {binding}\n"))
+        ),
+        code: each(n, "%p# = OpAccessChain %part %g# %zero\n%v# = OpLoad %float %p#\nOpStore %output %v#\n"),
+        ..buffers(n, 0)
     }
 }

@@ -36,6 +36,20 @@ fn memory_stays_in_proportion_to_the_module() {
         assert!(peak(&bytes, target) <= memory_allowance(bytes.len()), "{shape} on {target}");
     }
 
+    let bytes = shapes::module("misordered-blocks", 15_000);
+    MEMORY.reset_peak_memory();
+    spvx::repair(&bytes, &spvx::RepairOptions::new()).unwrap();
+    assert!(MEMORY.get_peak_memory() <= memory_allowance(bytes.len()), "repairing many functions");
+
+    let bytes = shapes::module("textures", 15_000);
+    MEMORY.reset_peak_memory();
+    let module = spvx::Module::parse(&bytes).unwrap();
+    let options = Options::new("hlsl60".parse().unwrap());
+    module.translate(&options).unwrap();
+    let of_translation = MEMORY.get_peak_memory();
+    module.check(&options).unwrap();
+    assert!(MEMORY.get_peak_memory() <= of_translation + bytes.len(), "a check holds one copy of the module at a time");
+
     let bytes = shapes::module("kernels", 1500);
     MEMORY.reset_peak_memory();
     let module = spvx::Module::parse(&bytes).unwrap();
