@@ -147,7 +147,7 @@ shapes! {
     },
     "shared-floats" for "hlsl50" => |n| Parts {
         is_compute: true,
-        code: each(n, "%v# = OpAtomicExchange %float %output %two %zero %x\n"),
+        code: each(n, "%v# = OpLoad %float %input\n%w# = OpAtomicExchange %float %output %two %zero %v#\n"),
         ..Parts::default()
     },
     "switch-continues" => |n| with_code(format!(
