@@ -187,7 +187,7 @@ impl<'m, D: Dialect> Printer<'m, D> {
     /// Whether the source has passed its size limit. If so, the translation is refused, and nothing more need be
     /// written.
     #[inline]
-    pub(crate) fn is_too_long(&mut self) -> bool {
+    pub fn is_too_long(&mut self) -> bool {
         self.out.len() > self.next_check && !self.make_room()
     }
 

@@ -74,6 +74,9 @@ pub(crate) fn declare(p: &mut Printer<'_>) {
                 continue;
             };
             p.origin = module[global.value].offset;
+            if p.is_too_long() {
+                return;
+            }
             let name = p.resource_names[index];
             match resource.form {
                 _ if wants_cbuffers => cbuffer(p, resource, global, name),

@@ -242,6 +242,14 @@ impl Module {
         value
     }
 
+    /// Frees the place of `value`, which nothing may name any more, if no other value has been added since.
+    #[inline]
+    pub fn remove_if_last(&mut self, value: Value) {
+        if value.as_u32() as usize + 1 == self.insts.len() {
+            self.insts.pop();
+        }
+    }
+
     /// Makes `value` another operation, keeping its type, name and flags.
     #[inline]
     pub fn redefine(&mut self, value: Value, op: Op, args: &[Value], literals: &[u32]) {

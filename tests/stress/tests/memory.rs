@@ -45,10 +45,9 @@ fn memory_stays_in_proportion_to_the_module() {
     MEMORY.reset_peak_memory();
     let module = spvx::Module::parse(&bytes).unwrap();
     let options = Options::new("hlsl60".parse().unwrap());
-    module.translate(&options).unwrap();
-    let of_translation = MEMORY.get_peak_memory();
     module.check(&options).unwrap();
-    assert!(MEMORY.get_peak_memory() <= of_translation + bytes.len(), "a check holds one copy of the module at a time");
+    spvx::link(module.entry_points(), &options).unwrap();
+    assert!(MEMORY.get_peak_memory() <= memory_allowance(bytes.len()), "checking and linking many textures");
 
     let bytes = shapes::module("kernels", 1500);
     MEMORY.reset_peak_memory();

@@ -210,6 +210,7 @@ impl Cursor<'_> {
             {
                 self.hand_down(inst, new);
                 self.module[inst] = self.module[new];
+                self.module.remove_if_last(new);
                 self.out.pop();
                 self.out.push(inst);
                 Ok(Step::Remove)

@@ -111,7 +111,9 @@ pub(super) fn from_lanes(c: &mut Cursor<'_>, lanes: &[Lane]) -> Value {
     let (mut parts, mut rest) = (ArrayVec::<Value, 4>::new(), lanes);
     while !rest.is_empty() {
         let run = first_run(c, rest);
-        parts.push(from_run(c, run));
+        // Every lane of a null is the same, so one constant serves them all.
+        let repeats_null = c.op(run[0].0) == Op::Null && !parts.is_empty() && run[0].0 == lanes[0].0;
+        parts.push(if repeats_null { parts[0] } else { from_run(c, run) });
         rest = &rest[run.len()..];
     }
     match parts[..] {
