@@ -166,7 +166,7 @@ fn for_nested_arrays(module: &Module, version: Version, options: &Options) -> Ca
     }
 }
 
-static FROM_TABLES: PerVersion<(Capabilities, OpSet)> = [const { OnceLock::new() }; _];
+static FROM_TABLES: PerVersion<(Capabilities, OpSet)> = [const { [const { OnceLock::new() }; _] }; _];
 
 /// The capabilities and the emulated operations that the tables above give.
 fn from_tables(has: impl Fn(Feature) -> bool) -> (Capabilities, OpSet) {

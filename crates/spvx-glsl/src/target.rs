@@ -18,12 +18,8 @@ pub enum Version {
     Web(u16),
 }
 
-/// A place for each version, under each of the three policies on extensions. See [`Version::remember`]. The
-/// values are boxed, since the empty places would take their room in the binary.
-pub(crate) type PerVersion<T> = [OnceLock<Box<T>>; 3 * 4 * PLACES_PER_FAMILY];
-
-/// A version's number is a multiple of 10, up to 460.
-const PLACES_PER_FAMILY: usize = 47;
+/// A place for each version, under each of the three policies on extensions. See [`Version::remember`].
+pub(crate) type PerVersion<T> = [[OnceLock<T>; 47]; 3];
 
 impl Version {
     /// Gives what `compute` makes of this version's features. Unless an option changes them, that is done only once.
@@ -31,18 +27,19 @@ impl Version {
         if options.allowed_extensions.is_some() || options.separate_shader_objects {
             return compute();
         }
-        let (family, number) = match self {
-            Self::Vulkan => (0, 0),
-            Self::Desktop(number) => (1, number),
-            Self::Es(number) => (2, number),
-            Self::Web(number) => (3, number),
+        // Desktop versions take the places from 11 to 46.
+        let place = match self {
+            Self::Vulkan => 0,
+            Self::Web(number) => 1 + number / 300,
+            Self::Es(100) => 3,
+            Self::Es(number) => 4 + (number - 300) / 10,
+            Self::Desktop(number) => number / 10,
         };
         let policy = match options.follows(Policies::EAGER_EXTENSIONS) {
             true => 1 + usize::from(options.follows(Policies::NO_BINDING_EXTENSION)),
             false => 0,
         };
-        **known[(4 * policy + family) * PLACES_PER_FAMILY + usize::from(number / 10)]
-            .get_or_init(|| Box::new(compute()))
+        *known[policy][usize::from(place)].get_or_init(compute)
     }
 
     pub fn is_es(self) -> bool {
