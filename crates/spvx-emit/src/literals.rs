@@ -77,8 +77,8 @@ impl<D: Dialect> Printer<'_, D> {
 }
 
 fn digits(buffer: &mut ryu::Buffer, scalar: Scalar, number: f64) -> &str {
-    // Two floats get the digits of a double. One alone would change when a compiler reads it as a double and rounds
-    // again. The shortest digits of the greatest float exceed it, and browsers read infinity.
+    // Two floats get the digits of a double. A search of all floats finds just one that changes when a compiler reads its
+    // shortest digits as a double and rounds again. Those of the greatest float exceed it, and browsers read infinity.
     const DOUBLY_ROUNDED: f32 = 7.038531e-26;
     if scalar != Scalar::F64 && ![DOUBLY_ROUNDED, f32::MAX].contains(&(number as f32).abs()) {
         buffer.format_finite(number as f32)

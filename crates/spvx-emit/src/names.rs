@@ -250,11 +250,14 @@ impl Namer {
     /// Appends `wish` with one underscore for each run of characters that an identifier cannot have.
     #[inline(always)]
     fn push_legal(&mut self, start: usize, wish: &str) {
-        // What follows a prefix must not start with an underscore, since the prefix ends in one.
+        // A prefix ends in an underscore.
         let mut previous = if self.text.len() > start { UNDERSCORE } else { 0 };
         let is_faulty = |&byte: &u8| {
             let class = CLASSES[usize::from(byte)];
-            class & (ILLEGAL | std::mem::replace(&mut previous, class)) != 0
+            // Only a second underscore in a row shares a bit with the byte before.
+            let faults = class & (ILLEGAL | previous);
+            previous = class;
+            faults != 0
         };
         let bytes = &wish.as_bytes()[..wish.len().min(MAX_LENGTH)];
         let (sound, rest) = bytes.split_at(bytes.iter().position(is_faulty).unwrap_or(bytes.len()));

@@ -41,8 +41,7 @@ pub(crate) fn is_plainly_typed(module: &Module, op: Op, ty: Type, args: &[Value]
             &[a, b],
         ) => ty.is_int() && type_of(a) == ty && type_of(b) == ty,
         (Op::CompositeConstruct | Op::ConstantComposite, parts) => {
-            let (count, part) =
-                if ty.is_vector() { (ty.lanes(), ty.component()) } else { (ty.columns(), Type::matrix(ty, 1)) };
+            let (count, part) = if ty.is_matrix() { (ty.columns(), ty.column()) } else { (ty.lanes(), ty.component()) };
             count > 1 && parts.len() == count as usize && parts.iter().all(|&own| type_of(own) == part)
         }
         (Op::VectorTimesScalar, &[a, b]) => {

@@ -55,7 +55,11 @@ pub fn repair(binary: &Binary, reorder: bool) -> Result<Outcome> {
     // Ordering runs on the patched module, since the blocks that splitting has added need their places too.
     let binary = match patch.finish()? {
         // The graphs take many times the module's size, so each set is freed before the next is made.
-        None => order::repair(&definitions, &{ functions }, reorder, &mut changes)?,
+        None => {
+            let ordered = order::repair(&definitions, &functions, reorder, &mut changes)?;
+            drop(functions);
+            ordered
+        }
         Some(patched) => {
             drop(functions);
             let definitions = Definitions::new(&patched);

@@ -6,10 +6,13 @@ use std::ops::RangeInclusive;
 use rustc_hash::FxHashMap;
 use spvx_ir::{Flags, Module, Op, Sorting, Value};
 
+/// How many free slots may lie between those in use.
+const MAX_GAPS: usize = 64;
+
 /// A variable's stay in its slot.
 pub(super) struct Stay {
     pub variable: Value,
-    /// Counted from the function's first.
+    /// It is counted from the function's first slot.
     pub slot: usize,
     /// The instruction before which the slot has to be cleared.
     pub start: Value,
@@ -27,15 +30,28 @@ pub(super) fn share_slots(module: &Module, body: &[Value], variables: &[Value]) 
         .zip(&lives)
         .map(|(&variable, life)| Stay { variable, slot: 0, start: body[*life.start()] })
         .collect();
-    let (mut ending, mut free, mut count) = (by_end.into_iter().peekable(), Vec::new(), 0);
+    let (mut ending, mut is_taken) = (by_end.into_iter().peekable(), Vec::new());
+    let (mut live, mut count) = (0, 0);
     for index in by_start {
         while let Some(ended) = ending.next_if(|&other| lives[other].end() < lives[index].start()) {
-            free.push(stays[ended].slot);
+            is_taken[stays[ended].slot] = false;
+            live -= 1;
         }
-        stays[index].slot = free.pop().unwrap_or(count);
-        count = count.max(stays[index].slot + 1);
+        stays[index].slot = take_slot(&mut is_taken, live);
+        (live, count) = (live + 1, count.max(is_taken.len()));
     }
     (stays, count)
+}
+
+/// Takes the slot after the last one in use, unless that would leave too many gaps. A join remembers only the first few
+/// variables that differ, so the older ones, which count and end the loops around it, should stay in front.
+fn take_slot(is_taken: &mut Vec<bool>, live: usize) -> usize {
+    while is_taken.pop_if(|is_taken| !*is_taken).is_some() {}
+    let gap = (is_taken.len() > live + MAX_GAPS).then(|| is_taken.iter().rposition(|&is_taken| !is_taken)).flatten();
+    let slot = gap.unwrap_or(is_taken.len());
+    is_taken.resize(is_taken.len().max(slot + 1), false);
+    is_taken[slot] = true;
+    slot
 }
 
 /// A part of a construct that is entered only at its start.
@@ -71,12 +87,15 @@ fn lives(module: &Module, body: &[Value], variables: &[Value]) -> Vec<RangeInclu
             let is_temporary = module.has(variables[index], Flags::TEMPORARY);
             let starts_afresh = is_temporary || (op == Op::Store && module.arg(inst, 0) == variables[index]);
             let life = lives[index].get_or_insert(Life { home: arm, first: position, last: position, starts_afresh });
+            // If the arm in which it started has ended, a path can come here without passing that start.
             while let Arm { construct, outer, is_open: false } = arms[life.home] {
                 (life.first, life.home, life.starts_afresh) = (construct, outer, is_temporary);
             }
+            // It may carry a value into the next trip of any loop around it.
             if let Some(&outermost) = loops.first().filter(|&&(start, _)| start < life.first && !life.starts_afresh) {
                 (life.first, life.home) = outermost;
             }
+            // A loop that has begun since its start may come back to this use.
             let entered_since = &loops[loops.partition_point(|&(start, _)| start < life.first)..];
             life.last = entered_since.first().map_or(position, |&(start, _)| start);
         }

@@ -119,6 +119,23 @@ fn a_variable_has_nothing_of_those_that_had_its_slot() {
 }
 
 #[test]
+fn a_flag_that_ends_a_loop_is_followed_among_many_variables() {
+    let variables =
+        each(100, "%v# = OpVariable %local_int Function ") + &each(22, "%w# = OpVariable %local_int Function ");
+    let earlier = each(100, "OpStore %v# %x ") + &each(100, "%old# = OpLoad %int %v# ");
+    let (cleared, changed) = (each(22, "OpStore %w# %0 "), each(22, "OpStore %w# %1 "));
+    let code = format!(
+        "%flag = OpVariable %local_int Function  %count = OpVariable %local_int Function  {variables} {earlier}
+         OpStore %count %0  OpStore %flag %0  {cleared}
+         %l = Loop  %now = OpLoad %int %count  %test = OpSLessThan %bool %now %8
+         %if = If %test  OpStore %flag %1  {changed}  Else  OpStore %flag %0  End
+         %raised = OpLoad %int %flag  %goes_on = OpIEqual %bool %raised %1  While %l %goes_on
+         %again = OpLoad %int %count  %next = OpIAdd %int %again %1  OpStore %count %next  End  %r = OpLoad %int %count"
+    );
+    assert_eq!(range(&code), (8.0, 8.0));
+}
+
+#[test]
 fn a_variable_keeps_its_slot_for_the_next_trip() {
     let variables = each(100, "%v# = OpVariable %local_int Function ");
     let later = each(99, "OpStore %v# %0 ");

@@ -200,7 +200,8 @@ impl Cursor<'_> {
     }
 
     /// Runs `rule` on `inst`. If the last instruction that it emits is the replacement, `inst` is overwritten with that
-    /// instruction, so that no operand has to change. So the rule must not remember the values that it emits.
+    /// instruction, so that no operand has to change. The emitted value is freed for the next instruction, so the rule
+    /// must not remember it.
     #[inline(always)]
     pub fn in_place(&mut self, inst: Value, rule: impl FnOnce(&mut Self) -> Result<Step>) -> Result<Step> {
         let known = self.value_count();

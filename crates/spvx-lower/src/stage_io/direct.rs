@@ -40,6 +40,7 @@ pub(super) fn run(
         direct.extend(copies.leaves.extract_if(.., |leaf| is_direct(leaf)).map(|leaf| (leaf.shadow, leaf.port)));
     }
     shadows.retain(|shadow| !direct.iter().any(|&(replaced, _)| replaced == shadow.value));
+    // This has to be asked before `take_place` gives the handles other meanings.
     let has_wider_port = direct.iter().any(|&(shadow, port)| c.pointee(shadow) != c.pointee(port));
     let mut replacements = SmallVec::<[(Value, Value); 16]>::new();
     for &(shadow, port) in &direct {

@@ -106,7 +106,7 @@ impl Fitter<'_, '_> {
         order.first()?;
         let first = self.members.len();
         let mut positions: SmallVec<[u32; 16]> = smallvec::smallvec![0; order.len()];
-        let (mut end, mut alignment, mut is_open) = (0, 1, false);
+        let (mut end, mut alignment, mut follows_open_end) = (0, 1, false);
         for (rank, index) in order.iter().map(|&index| index as usize).enumerate() {
             let member = self.c.types.members(ty)[index];
             let offset = u64::from(member.attributes.offset?);
@@ -124,7 +124,7 @@ impl Fitter<'_, '_> {
                 && self.c.types.matrix_order(&member) == Traits::ROW_MAJOR | Traits::COLUMN_MAJOR;
             if offset < end
                 || self.packing.place(offset, extent) != offset
-                || std::mem::replace(&mut is_open, self.c.types.has(fitted, Traits::RUNTIME_ARRAY))
+                || follows_open_end
                 || (is_mixed && !self.c.can(Capabilities::INNER_MATRIX_ORDER))
             {
                 return None;
@@ -144,6 +144,7 @@ impl Fitter<'_, '_> {
             positions[index] = (self.members.len() - first) as u32;
             self.members.push(Member { ty: fitted, ..member });
             is_changed |= fitted != member.ty;
+            follows_open_end = self.c.types.has(fitted, Traits::RUNTIME_ARRAY);
             (end, alignment) = (offset + extent.size, alignment.max(extent.alignment));
         }
         if least_size > end {
@@ -168,8 +169,8 @@ impl Fitter<'_, '_> {
         self.c.types.has(ty, Traits::SPECIALIZED) && !self.c.can(Capabilities::FIXED_OFFSETS)
     }
 
-    /// Replaces an array whose length a specialisation constant sets with the longest fixed array that fits in `room`
-    /// bytes. Any other type stays as it is.
+    /// Replaces a resizable array with the longest fixed array that fits in `room` bytes. A struct that holds one stays as
+    /// it is.
     fn filling(&mut self, ty: Type, room: u64) -> Type {
         match self.c.types.get(ty) {
             TypeDef::Array { element, length: length @ Length::Specialized(_), stride } => {
