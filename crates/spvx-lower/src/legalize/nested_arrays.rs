@@ -42,33 +42,48 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
             c.redefine(value, Op::ConstantComposite, &parts, &[]);
         }
     }
+    let has_open_length = |c: &Cursor<'_>, value| c.types.traits(originals.of(value)).contains(Traits::SPECIALIZED);
+    c.rewrite_specialized(|c, inst| {
+        // One of open length is refused where a function uses it.
+        if c.args(inst).iter().chain([&inst]).any(|&value| is_nested(c, value) && !has_open_length(c, value)) {
+            rewrite_composite(c, inst, &originals)?;
+        }
+        Ok(Step::Keep)
+    })?;
     c.rewrite_all(|c, inst| {
-        let op = c.op(inst);
         let Some(&touched) =
             c.args(inst).iter().chain([&inst]).find(|&&value| is_nested(c, c.root(value)) && !is_port(c, value))
         else {
             return Ok(Step::Keep);
         };
-        if c.types.traits(originals.of(c.root(touched))).contains(Traits::SPECIALIZED) {
+        if has_open_length(c, c.root(touched)) {
             return Err(
                 c.unsupported("an array of arrays cannot be flattened if a length is a specialisation constant")
             );
         }
-        match op {
-            Op::AccessChain => return Ok(Step::Remove),
-            Op::CompositeConstruct if c.types.lengths(originals.of(inst)).count() > 1 => {
-                let parts = elements(c, inst)?;
-                c.redefine(inst, op, &parts, &[]);
+        match c.op(inst) {
+            Op::AccessChain => Ok(Step::Remove),
+            Op::CompositeConstruct | Op::CompositeExtract | Op::CompositeInsert => {
+                rewrite_composite(c, inst, &originals).map(|()| Step::Keep)
             }
-            Op::CompositeExtract | Op::CompositeInsert => select_part(c, inst, &originals),
-            _ => {
-                return through_pointers(c, inst, &originals, &|c, pointer| {
-                    is_nested(c, c.root(pointer)) && !is_port(c, pointer)
-                });
-            }
+            _ => through_pointers(c, inst, &originals, &|c, pointer| {
+                is_nested(c, c.root(pointer)) && !is_port(c, pointer)
+            }),
         }
-        Ok(Step::Keep)
     })
+}
+
+/// Rewrites an instruction that builds a value or picks a part of one, and leaves any other alone.
+fn rewrite_composite(c: &mut Cursor<'_>, inst: Value, originals: &Originals) -> Result<()> {
+    match c.op(inst) {
+        Op::CompositeConstruct if c.types.lengths(originals.of(inst)).count() > 1 => {
+            let parts = elements(c, inst)?;
+            c.redefine(inst, Op::CompositeConstruct, &parts, &[]);
+        }
+        Op::CompositeExtract | Op::CompositeInsert => select_part(c, inst, originals),
+        _ => {}
+    }
+    Ok(())
 }
 
 /// The elements of the rows that `composite` lists.

@@ -76,7 +76,22 @@ fn split_all(c: &mut Cursor<'_>) -> Result<()> {
             && matches!(c.types.storage_class(c.ty(c.arg(inst, 0))), Some(StorageClass::Input | StorageClass::Output))
             && !c.pointee(c.root(c.arg(inst, 0))).is_numeric()
     };
+    refuse_verbatim_uses(c, &members)?;
     c.rewrite_all_where(&concerns, |c, inst| c.until_legal(inst, &concerns, &mut |c, inst| redirect(c, inst, &members)))
+}
+
+/// What only the grammar knows cannot be pointed at the members, one by one.
+fn refuse_verbatim_uses(c: &mut Cursor<'_>, members: &Members) -> Result<()> {
+    let takes_whole = |&inst: &Value| {
+        let is_whole =
+            |&arg: &Value| members.contains_key(&c.root(arg)) && c.types.is_struct(c.types.innermost(c.pointee(arg)));
+        c.op(inst) == Op::Verbatim && c.args(inst).iter().any(is_whole)
+    };
+    let Some(inst) = c.ops.contains(Op::Verbatim).then(|| c.instructions().find(takes_whole)).flatten() else {
+        return Ok(());
+    };
+    c.origin = c[inst].offset;
+    Err(c.unsupported("this instruction cannot take a whole block of inputs or outputs"))
 }
 
 /// Whether `global` is the array of the sample mask. GLSL gives that array no length, so it cannot be copied whole.

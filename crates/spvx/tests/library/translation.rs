@@ -155,3 +155,20 @@ fn a_sample_mask_of_floats_is_invalid() {
     let error = spvx::translate(&spvx_testkit::Assembly::new(&text).bytes(), &options("hlsl50")).unwrap_err();
     assert!(error.kind() == ErrorKind::Invalid && error.to_string().contains("has the wrong type"), "{error}");
 }
+
+#[test]
+fn an_instruction_that_is_spelled_out_cannot_take_a_block_that_is_split() {
+    let assembly = spvx_testkit::Assembly::new(
+        r#"OpCapability Shader  OpMemoryModel Logical GLSL450  OpEntryPoint Vertex %main "main" %vertex
+        OpDecorate %block Block  OpMemberDecorate %block 0 BuiltIn Position
+        %void = OpTypeVoid  %procedure = OpTypeFunction %void  %float = OpTypeFloat 32  %uint = OpTypeInt 32 0
+        %vec4 = OpTypeVector %float 4  %block = OpTypeStruct %vec4  %pointer = OpTypePointer Output %block
+        %vertex = OpVariable %pointer Output
+        %main = OpFunction %void None %procedure  %entry = OpLabel
+        %size = OpSizeOf %uint %vertex  OpReturn  OpFunctionEnd"#,
+    );
+    let error = spvx::translate(&assembly.bytes(), &options("vulkan")).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Unsupported, "{error}");
+    assert!(error.to_string().contains("a whole block"), "{error}");
+    assert_eq!(error.diagnostic().word_offset(), Some(assembly.offset("%size")));
+}
