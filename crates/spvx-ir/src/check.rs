@@ -353,7 +353,8 @@ impl Checker<'_> {
     fn image_operation(&self, op: Op) -> Option<bool> {
         let (module, types, ty) = (self.module, &self.module.types, self.ty);
         let image = types.image(self.first)?;
-        if op.samples() && (image.storage || !matches!(types.get(self.first), TypeDef::SampledImage(_))) {
+        let has_no_filter = image.storage || image.dim == spirv::Dim::DimBuffer;
+        if op.samples() && (has_no_filter || !matches!(types.get(self.first), TypeDef::SampledImage(_))) {
             return None;
         }
         match op {

@@ -172,3 +172,18 @@ fn an_instruction_that_is_spelled_out_cannot_take_a_block_that_is_split() {
     assert!(error.to_string().contains("a whole block"), "{error}");
     assert_eq!(error.diagnostic().word_offset(), Some(assembly.offset("%size")));
 }
+
+#[test]
+fn sampling_a_texel_buffer_is_invalid() {
+    let assembly = spvx_testkit::Assembly::new(
+        r#"OpCapability Shader  OpMemoryModel Logical GLSL450  OpEntryPoint Fragment %main "main"
+        %void = OpTypeVoid  %procedure = OpTypeFunction %void  %float = OpTypeFloat 32  %vec4 = OpTypeVector %float 4
+        %image = OpTypeImage %float Buffer 0 0 0 1 Unknown  %sampled = OpTypeSampledImage %image
+        %pointer = OpTypePointer UniformConstant %sampled  %texels = OpVariable %pointer UniformConstant
+        %place = OpConstantNull %float
+        %main = OpFunction %void None %procedure  %entry = OpLabel  %handle = OpLoad %sampled %texels
+        %texel = OpImageSampleImplicitLod %vec4 %handle %place  OpReturn  OpFunctionEnd"#,
+    );
+    let error = Module::parse(&assembly.bytes()).unwrap_err();
+    assert_eq!((error.kind(), error.diagnostic().word_offset()), (ErrorKind::Invalid, Some(assembly.offset("%texel"))));
+}
