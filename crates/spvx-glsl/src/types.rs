@@ -35,6 +35,7 @@ pub(crate) fn require_scalar(p: &mut Printer<'_>, scalar: Scalar) {
 }
 
 pub(crate) fn numeric(p: &mut Printer<'_>, ty: Type) {
+    // Most types are floats and their vectors, which are quicker to write without the table.
     match ty.lanes() {
         1 if ty == Type::FLOAT => return p.put("float"),
         lanes if ty.is_vector() && ty.is_of(Scalar::F32) => {

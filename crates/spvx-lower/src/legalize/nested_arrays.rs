@@ -44,7 +44,7 @@ pub(super) fn run(c: &mut Cursor<'_>) -> Result<()> {
     }
     let has_open_length = |c: &Cursor<'_>, value| c.types.traits(originals.of(value)).contains(Traits::SPECIALIZED);
     c.rewrite_specialized(|c, inst| {
-        // One of open length is refused where a function uses it.
+        // An array whose length is a specialisation constant is refused below, if a function uses it.
         if c.args(inst).iter().chain([&inst]).any(|&value| is_nested(c, value) && !has_open_length(c, value)) {
             rewrite_composite(c, inst, &originals)?;
         }

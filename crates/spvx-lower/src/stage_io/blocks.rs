@@ -80,7 +80,7 @@ fn split_all(c: &mut Cursor<'_>) -> Result<()> {
     c.rewrite_all_where(&concerns, |c, inst| c.until_legal(inst, &concerns, &mut |c, inst| redirect(c, inst, &members)))
 }
 
-/// What only the grammar knows cannot be pointed at the members, one by one.
+/// Refuses a verbatim instruction that takes a whole block. Its meaning is unknown, so it cannot be split with the block.
 fn refuse_verbatim_uses(c: &mut Cursor<'_>, members: &Members) -> Result<()> {
     let takes_whole = |&inst: &Value| {
         let is_whole =
