@@ -14,7 +14,7 @@ use crate::profile::callgrind;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Comma-separated: targets, cross, link, link-all, check, reflect, inspect, repair, entry-points, bindings, map-entries, rules, edit or variant
+    /// Comma-separated: targets, cross, link, link-all, check, reflect, inspect, repair, entry-points, bindings, map-entries, rules, edit, variant, or all
     /// [default: glsl450, hlsl60, and what the shape is made to strain]
     #[arg(long, value_delimiter = ',')]
     work: Vec<String>,
@@ -41,6 +41,10 @@ pub struct Arguments {
     folders: Vec<PathBuf>,
 }
 
+/// What `--work all` stands for: each subcommand, and a target of each kind.
+const ALL_WORK: &str =
+    "reflect,inspect,repair,check,link,cross,vulkan,glsl450,glsl330,glsl120,essl300,essl100,hlsl60,hlsl50,hlsl30";
+
 pub fn run(Arguments { work, only, size, runs, instructions, repeat, keep, folders }: &Arguments) -> Result<()> {
     let (meter, runs) = if *instructions { (count_instructions as Meter, 1) } else { (time as Meter, *runs) };
     let [amount, ratio] = if *instructions { ["large: M", "count"] } else { ["large: ms", "time"] };
@@ -52,7 +56,7 @@ pub fn run(Arguments { work, only, size, runs, instructions, repeat, keep, folde
         keep.iter().try_for_each(|folder| write_pair(folder, name, modules))?;
         let usual = ["glsl450", "hlsl60"].iter().chain(strained).copied().filter(|_| work.is_empty());
         work.iter()
-            .map(String::as_str)
+            .flat_map(|work| if work == "all" { ALL_WORK } else { work }.split(','))
             .chain(usual)
             .try_for_each(|work| compare(work, name, modules, meter, runs.into()))
     };

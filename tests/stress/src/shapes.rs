@@ -12,8 +12,7 @@ pub struct Shape {
 /// The sections of a fragment shader that has an `%input` to start from and an `%output` to end in.
 #[derive(Default)]
 struct Parts {
-    /// Makes it a compute shader, with those two in workgroup memory.
-    is_compute: bool,
+    stage: Stage,
     imports: String,
     interface: String,
     entry_points: String,
@@ -25,20 +24,36 @@ struct Parts {
     code: String,
 }
 
+#[derive(Default)]
+enum Stage {
+    #[default]
+    Fragment,
+    /// `%input` and `%output` are in workgroup memory.
+    Compute,
+    /// `%input` is private, and `%output` belongs to the patch.
+    TessellationControl,
+}
+
 impl Shape {
     pub fn module(&self, size: usize) -> Vec<u8> {
-        let Parts { is_compute, imports, interface, entry_points, decorations, globals, functions, locals, code } =
+        let Parts { stage, imports, interface, entry_points, decorations, globals, functions, locals, code } =
             (self.build)(size);
-        let (stage, mode, input, output) = match is_compute {
-            true => ("GLCompute", "LocalSize 64 1 1", "Workgroup", "Workgroup"),
-            false => ("Fragment", "OriginUpperLeft", "Input", "Output"),
+        let (capability, model, mode, input, output, locations) = match stage {
+            Stage::Fragment => {
+                let locations = "OpDecorate %input Location 0\nOpDecorate %output Location 0";
+                ("Shader", "Fragment", "OriginUpperLeft", "Input", "Output", locations)
+            }
+            Stage::Compute => ("Shader", "GLCompute", "LocalSize 64 1 1", "Workgroup", "Workgroup", ""),
+            Stage::TessellationControl => {
+                let locations = "OpDecorate %output Patch\nOpDecorate %output Location 0";
+                ("Tessellation", "TessellationControl", "OutputVertices 3", "Private", "Output", locations)
+            }
         };
-        let locations = if is_compute { "" } else { "OpDecorate %input Location 0\nOpDecorate %output Location 0" };
         Assembly::new(&format!(
-            r#"OpCapability Shader
+            r#"OpCapability {capability}
             {imports}
             OpMemoryModel Logical GLSL450
-            OpEntryPoint {stage} %main "main" %input %output {interface}
+            OpEntryPoint {model} %main "main" %input %output {interface}
             {entry_points}
             OpExecutionMode %main {mode}
             {locations}
@@ -140,13 +155,22 @@ shapes! {
         each(n, "%b# = OpLabel\nOpStore %output %x\nOpBranchConditional %test %m %b@\n")
     )),
     "barriers" for "hlsl50" => |n| Parts {
-        is_compute: true,
+        stage: Stage::Compute,
         globals: "%workgroup = OpConstant %int 264".into(),
         code: each(n / 2, "OpBranch %h#\n%h# = OpLabel\n%v# = OpLoad %float %input\n%t# = OpFOrdLessThan %bool %v# %one\nOpLoopMerge %m# %c# 0\nOpBranchConditional %t# %c# %m#\n%c# = OpLabel\nOpStore %input %x\nOpControlBarrier %two %two %workgroup\nOpBranch %h#\n%m# = OpLabel\n"),
         ..Parts::default()
     },
+    "hull-barriers" => |n| Parts {
+        stage: Stage::TessellationControl,
+        entry_points: ["Quads", "SpacingEqual", "VertexOrderCw"].map(|mode| format!("OpExecutionMode %main {mode}\n")).concat(),
+        globals: "%invocation = OpConstant %int 4".into(),
+        locals: each(n / 4, "%l# = OpVariable %local Function\n"),
+        code: each(n / 4, "%v# = OpLoad %float %output\nOpStore %l# %v#\nOpControlBarrier %two %invocation %zero\n")
+            + &each(n / 4, "%w# = OpLoad %float %l#\n%s# = OpFAdd %float %v# %w#\nOpStore %l# %s#\nOpStore %output %s#\nOpControlBarrier %two %invocation %zero\n"),
+        ..Parts::default()
+    },
     "shared-floats" for "hlsl50" => |n| Parts {
-        is_compute: true,
+        stage: Stage::Compute,
         code: each(n, "%v# = OpLoad %float %input\n%w# = OpAtomicExchange %float %output %two %zero %v#\n"),
         ..Parts::default()
     },
@@ -200,7 +224,13 @@ shapes! {
         code: each(n, "OpStore %output %x\n"),
         ..Parts::default()
     },
-    "kernels" for "entry-points" "link-all" => |n| Parts {
+    "shared-calls" => |n| Parts {
+        entry_points: each(n, "OpEntryPoint Fragment %main \"e#\" %input %output\n"),
+        functions: "%f = OpFunction %void 0 %procedure\n%b = OpLabel\nOpStore %output %one\nOpReturn\nOpFunctionEnd".into(),
+        code: each(n, "%r# = OpFunctionCall %void %f\n"),
+        ..Parts::default()
+    },
+    "kernels" for "entry-points" "link-all" "reflect" "repair" => |n| Parts {
         entry_points: each(n, "OpEntryPoint Fragment %f# \"e#\" %input %output\n") + &each(n, "OpExecutionMode %f# OriginUpperLeft\n"),
         functions: each(n, "%f# = OpFunction %void 0 %procedure\n%b# = OpLabel\n%v# = OpLoad %float %input\nOpStore %output %v#\nOpReturn\nOpFunctionEnd\n"),
         ..Parts::default()
@@ -244,7 +274,7 @@ shapes! {
         code: each(n, "%v# = OpLoad %float %g#\nOpStore %output %v#\n"),
         ..Parts::default()
     },
-    "wide-copies" for "reflect" => |n| Parts {
+    "wide-copies" for "reflect" "glsl120" => |n| Parts {
         globals: format!(
             "%wide = OpTypeStruct {}\n%private = OpTypePointer Private %wide\n%a = OpVariable %private Private\n%b = OpVariable %private Private\n%list = OpTypeArray %float %two\n%to_list = OpTypePointer Private %list\n%to_float = OpTypePointer Private %float\n%c = OpVariable %to_list Private",
             each(n, "%float ")
@@ -279,7 +309,7 @@ shapes! {
     },
     "buffers" for "bindings" "map-entries" "rules" "link" "essl100" => |n| buffers(n, 0),
     "moved-buffers" => |n| buffers(n, 1),
-    "gradient-sources" for "hlsl50" => |n| Parts {
+    "gradient-sources" for "hlsl50" "essl300" => |n| Parts {
         code: each(n / 2, "%p# = OpAccessChain %part %g# %zero\n%v# = OpLoad %float %p#\n%d# = OpDPdx %float %v#\nOpStore %output %d#\n"),
         ..buffers(n / 2, 0)
     },

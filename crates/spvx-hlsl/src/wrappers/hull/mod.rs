@@ -4,14 +4,17 @@
 //! and each function runs for itself the invocations that it depends on, one phase after another. The patch function
 //! runs all of them, and the control-point function usually just its own. The compiler drops what is not needed.
 
-use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+mod lives;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{BuiltIn, ExecutionMode, StorageClass};
 use spvx_analysis::calls::{Behaviour, CallGraph};
 use spvx_analysis::interface::{Access, Interface};
 use spvx_ir::{Effects, Error, Flags, Function, Length, Memory, Op, Qualifiers, Result, Traits, Type, Value};
 use spvx_lower::rewrite::{Cursor, Step, entry_only};
 use spvx_lower::stage_io::{Copies, conform};
+
+use self::lives::{Lives, Needs};
 
 struct Patch {
     points: u32,
@@ -36,7 +39,7 @@ pub(super) fn wrap(c: &mut Cursor<'_>, inputs: &mut Copies, outputs: &Copies) ->
     let writer = patch.write_memory_once(c)?;
     entry_only::bring_to_top_level(c)?;
     let phases = patch.cut_at_barriers(c, privates)?;
-    let last_needed = phases.iter().rposition(|&phase| concerns_points(c, phase, outputs)).unwrap_or(0);
+    let last_needed = last_concerning_points(c, &phases, outputs)?;
 
     c.origin = c.entry.offset;
     c.interface.patch_function = Some(c.add_procedure("patch_main", |c| {
@@ -56,14 +59,24 @@ pub(super) fn wrap(c: &mut Cursor<'_>, inputs: &mut Copies, outputs: &Copies) ->
     c.summarize_calls()
 }
 
-/// Whether a phase writes a control point's outputs or a resource, which only the control-point function does.
-fn concerns_points(c: &Cursor<'_>, phase: Function, outputs: &Copies) -> bool {
-    let Ok(calls) = CallGraph::compute(c, phase) else { return true };
-    let interface = Interface::compute(c, calls.order());
-    let mut points = outputs.leaves.iter().filter(|leaf| leaf.attributes.has(Qualifiers::ARRAYED));
-    calls.behaviour(phase).contains(Behaviour::WRITES_SHARED)
-        || points
-            .any(|leaf| c.global_index(leaf.shadow).is_some_and(|index| interface.usage(index).has(Access::WRITTEN)))
+/// The last phase that writes a control point's outputs or a resource, which only the control-point function does.
+fn last_concerning_points(c: &Cursor<'_>, phases: &[Function], outputs: &Copies) -> Result<usize> {
+    let calls = CallGraph::of_roots(c, phases.iter().rev().copied())?;
+    let points = outputs.leaves.iter().filter(|leaf| leaf.attributes.has(Qualifiers::ARRAYED));
+    let points: Vec<usize> = points.filter_map(|leaf| c.global_index(leaf.shadow)).collect();
+    // The order has the last phase first, and each phase after the functions that no later phase calls.
+    let (mut interface, mut number) = (Interface::default(), phases.len() - 1);
+    for &function in calls.order() {
+        interface.add(c, &c.module.functions[function].body);
+        if function == phases[number] {
+            let writes_point = points.iter().any(|&index| interface.usage(index).has(Access::WRITTEN));
+            if number == 0 || writes_point || calls.behaviour(function).contains(Behaviour::WRITES_SHARED) {
+                break;
+            }
+            number -= 1;
+        }
+    }
+    Ok(number)
 }
 
 impl Patch {
@@ -116,7 +129,7 @@ impl Patch {
 
     /// Cuts the entry function at its barriers, and gives a function for each phase. A value or variable that outlives
     /// its phase is saved in an array, with an element for each invocation.
-    fn cut_at_barriers(&self, c: &mut Cursor<'_>, privates: Vec<Value>) -> Result<Vec<Function>> {
+    fn cut_at_barriers(&self, c: &mut Cursor<'_>, privates: FxHashSet<Value>) -> Result<Vec<Function>> {
         let body = c.module.functions[c.entry.function].body.clone();
         body.iter().for_each(|&inst| c.resolve_args(inst));
         let sections: Vec<&[Value]> = body.split(|&inst| entry_only::is_entry_only(c, inst)).collect();
@@ -124,10 +137,9 @@ impl Patch {
             c.module.functions[c.entry.function].name = c.add_name("control_main");
             return Ok(vec![c.entry.function]);
         }
-        let mut lives = Lives::of(c, &sections);
-        lives.carried.extend(privates);
+        let lives = Lives::of(c, &sections, privates)?;
         let mut saved = FxHashMap::default();
-        for &value in &lives.carried {
+        for value in lives.carried() {
             let ty = c.types.pointee(c.ty(value)).unwrap_or(c.ty(value));
             if c.types.traits(ty).contains(Traits::QUERY) {
                 return Err(Error::unsupported(
@@ -139,11 +151,11 @@ impl Patch {
                 (c.types.array(ty, Length::Fixed(self.points)), format!("saved_{}", c.text(c[value].name)));
             saved.insert(value, c.new_variable(name.trim_end_matches('_'), StorageClass::Private, ty));
         }
-        let phase = |(number, section): (usize, &&[Value])| {
+        let phase = |(number, (section, needs)): (usize, (&&[Value], &Needs))| {
             c.add_procedure(&format!("control_phase{number}"), |c| {
                 let (invocation, mut copies) = (c.load(self.ids[0]), FxHashMap::default());
                 let slot = |c: &mut Cursor<'_>, value: Value| c.chain(saved[&value], &[invocation]);
-                for &value in lives.carried.iter().filter(|value| lives.first_phase(**value) < number) {
+                for &value in needs.held.iter().filter(|&value| lives.spans[value].first < number) {
                     let slot = slot(c, value);
                     let kept = c.load(slot);
                     let own = match c.op(value) {
@@ -156,9 +168,7 @@ impl Patch {
                     }
                     copies.insert(value, own);
                 }
-                let earlier: Vec<Value> =
-                    lives.repeated.iter().copied().filter(|&value| lives.first_phase(value) < number).collect();
-                c.copy_body(&earlier, &mut copies);
+                c.copy_body(&Vec::from_iter(needs.repeated.iter().copied()), &mut copies);
                 for &inst in *section {
                     c.copy_body(&[inst], &mut copies);
                     if saved.contains_key(&inst) {
@@ -166,8 +176,8 @@ impl Patch {
                         c.store(slot, copies[&inst]);
                     }
                 }
-                for &variable in lives.carried.iter().filter(|_| number + 1 < sections.len()) {
-                    if c.is_pointer(variable) && lives.first_phase(variable) <= number {
+                for &variable in needs.held.iter().filter(|&value| lives.spans[value].last > number) {
+                    if c.is_pointer(variable) {
                         let (slot, own) = (slot(c, variable), copies.get(&variable).copied().unwrap_or(variable));
                         c.copy_memory(slot, own)?;
                     }
@@ -175,47 +185,6 @@ impl Patch {
                 c.check_growth()
             })
         };
-        sections.iter().enumerate().map(phase).collect()
-    }
-}
-
-/// The values and the variables that a phase takes over from an earlier one.
-#[derive(Default)]
-struct Lives {
-    first_phases: FxHashMap<Value, usize>,
-    carried: IndexSet<Value, FxBuildHasher>,
-    /// The pointers and handles, which no variable can hold. Each phase forms them again, each after its operands.
-    repeated: IndexSet<Value, FxBuildHasher>,
-}
-
-impl Lives {
-    fn of(c: &Cursor<'_>, sections: &[&[Value]]) -> Self {
-        let mut this = Self::default();
-        for (phase, section) in sections.iter().enumerate() {
-            for &inst in *section {
-                c.args(inst).iter().for_each(|&arg| this.note_use(c, arg, phase));
-                this.first_phases.insert(inst, phase);
-            }
-        }
-        this
-    }
-
-    fn first_phase(&self, value: Value) -> usize {
-        self.first_phases.get(&value).copied().unwrap_or(0)
-    }
-
-    fn note_use(&mut self, c: &Cursor<'_>, value: Value, phase: usize) {
-        if c.op(value) == Op::Local {
-            self.first_phases.entry(value).or_insert(phase);
-        }
-        if self.first_phases.get(&value).is_none_or(|&first| first == phase) || self.repeated.contains(&value) {
-            return;
-        }
-        if c.op(value) != Op::Local && c.types.traits(c.ty(value)).intersects(Traits::REFERENCE) {
-            c.args(value).iter().for_each(|&arg| self.note_use(c, arg, phase));
-            self.repeated.insert(value);
-        } else {
-            self.carried.insert(value);
-        }
+        sections.iter().zip(&lives.needs).enumerate().map(phase).collect()
     }
 }
