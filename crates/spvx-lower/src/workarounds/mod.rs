@@ -76,9 +76,11 @@ pub(crate) fn before_control(c: &mut Cursor<'_>) -> Result<()> {
 pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
     c.pass("deep-loops", fxc::deep_loops::run)?;
     c.pass("breaks", fxc::breaks::run)?;
-    c.pass("selected-bits", fxc::selected_bits::run)?;
-    c.pass("self-comparisons", fxc::self_comparisons::run)?;
-    c.pass("comparisons", fxc::comparisons::run)?;
+    let mut fingerprints = fxc::fingerprints::Fingerprints::default();
+    c.pass("selected-bits", |c| fxc::selected_bits::run(c, &mut fingerprints))?;
+    c.pass("self-comparisons", |c| fxc::self_comparisons::run(c, &mut fingerprints))?;
+    c.pass("comparisons", |c| fxc::comparisons::run(c, &mut fingerprints))?;
+    drop(fingerprints);
     c.pass("negated-sides", fxc::negated_sides::run)?;
     c.pass("shifted-masks", fxc::shifted_masks::run)?;
     c.pass("found-elements", fxc::found_elements::run)?;

@@ -16,9 +16,9 @@
 
 use arrayvec::ArrayVec;
 use rustc_hash::{FxHashMap, FxHashSet};
-use spvx_ir::{Flags, Op, Result, Value};
+use spvx_ir::{Flags, Op, Path, Result, Value};
 
-use super::fingerprints::{CONSTANT, Fingerprints};
+use super::fingerprints::{CONSTANT, Fingerprint, Fingerprints};
 use crate::rewrite::{Cursor, Step};
 use crate::target::{Capabilities, Workarounds};
 
@@ -36,27 +36,36 @@ pub(crate) struct Order {
 
 pub(crate) fn order(c: &Cursor<'_>, inst: Value) -> Option<Order> {
     use Op::*;
-    let kinds = [
-        [SLessThan, SGreaterThanEqual, SGreaterThan, SLessThanEqual],
-        [ULessThan, UGreaterThanEqual, UGreaterThan, ULessThanEqual],
-        [FOrdLessThan, FOrdGreaterThanEqual, FOrdGreaterThan, FOrdLessThanEqual],
-    ];
-    let (kind, form) = kinds.iter().find_map(|kind| Some((kind, kind.iter().position(|&op| op == c.op(inst))?)))?;
-    let (lesser, greater) = (c.arg(inst, form / 2), c.arg(inst, 1 - form / 2));
-    Some(Order { lesser, greater, is_negated: form % 2 == 1, less_than: kind[0] })
+    let (less_than, is_swapped, is_negated) = match c.op(inst) {
+        op @ (SLessThan | ULessThan | FOrdLessThan) => (op, false, false),
+        SGreaterThanEqual => (SLessThan, false, true),
+        UGreaterThanEqual => (ULessThan, false, true),
+        FOrdGreaterThanEqual => (FOrdLessThan, false, true),
+        SGreaterThan => (SLessThan, true, false),
+        UGreaterThan => (ULessThan, true, false),
+        FOrdGreaterThan => (FOrdLessThan, true, false),
+        SLessThanEqual => (SLessThan, true, true),
+        ULessThanEqual => (ULessThan, true, true),
+        FOrdLessThanEqual => (FOrdLessThan, true, true),
+        _ => return None,
+    };
+    let (lesser, greater) = (c.arg(inst, usize::from(is_swapped)), c.arg(inst, usize::from(!is_swapped)));
+    Some(Order { lesser, greater, is_negated, less_than })
 }
 
 pub(crate) fn is_float_order(c: &Cursor<'_>, inst: Value) -> bool {
     order(c, inst).is_some_and(|order| order.less_than == Op::FOrdLessThan)
 }
 
-pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
+pub(crate) fn run(c: &mut Cursor<'_>, fingerprints: &mut Fingerprints) -> Result<()> {
     if !c.avoids(Workarounds::FXC_COMPARISONS) {
         return Ok(());
     }
-    let (Suspects { rivals, twins }, mut negated) = (suspects(c), FxHashSet::default());
-    let float_tests = if c.avoids(Workarounds::FXC_NO_NAN) { FxHashSet::default() } else { made_of_float_tests(c) };
-    for inst in c.instructions() {
+    let code = &with_booleans(c);
+    let (Suspects { rivals, twins }, mut negated) = (suspects(c, code, fingerprints), FxHashSet::default());
+    let needs_float_tests = !c.avoids(Workarounds::FXC_NO_NAN) && code.iter().any(|&inst| c.op(inst) == Op::LogicalNot);
+    let float_tests = if needs_float_tests { made_of_float_tests(c, code) } else { FxHashSet::default() };
+    for &inst in code {
         match (c.op(inst), c.args(inst)) {
             (Op::LogicalNot, &[test])
                 if is_float_order(c, test) || float_tests.contains(&test) || rivals.contains(&test) =>
@@ -69,6 +78,9 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
             }
             _ => {}
         }
+    }
+    if rivals.is_empty() && negated.is_empty() {
+        return Ok(());
     }
     c.rewrite_all_where(&|_, inst| rivals.contains(&inst) || negated.contains(&inst), |c, inst| {
         let no = c.splat_bits(c.ty(inst), 0);
@@ -101,6 +113,12 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
     })
 }
 
+/// The instructions that give or use a boolean. No other concerns this pass.
+fn with_booleans(c: &Cursor<'_>) -> Vec<Value> {
+    let is_bool = |&value: &Value| c.ty(value).is_bool();
+    c.instructions().filter(|inst| is_bool(inst) || c.args(*inst).iter().any(is_bool)).collect()
+}
+
 /// Flipping the sign bits keeps the order of two signed numbers among the unsigned ones.
 fn make_unsigned(c: &mut Cursor<'_>, comparison: Value) {
     let sides = [0, 1].map(|side| {
@@ -125,22 +143,22 @@ fn make_unsigned(c: &mut Cursor<'_>, comparison: Value) {
 
 /// The booleans that may come from an ordering of floats. If any such boolean is stored, passed or returned, the set
 /// also includes every boolean that is loaded, received or taken from an aggregate.
-fn made_of_float_tests(c: &Cursor<'_>) -> FxHashSet<Value> {
-    let direct = booleans_from(c, |value| is_float_order(c, value));
+fn made_of_float_tests(c: &Cursor<'_>, code: &[Value]) -> FxHashSet<Value> {
+    let direct = booleans_from(c, code, |value| is_float_order(c, value));
     let is_followed = |inst: Value| {
         matches!(c.op(inst), Op::If | Op::While | Op::Select) || (c.op(inst).is_arithmetic() && c.ty(inst).is_bool())
     };
-    if c.instructions().all(|inst| is_followed(inst) || !c.args(inst).iter().any(|arg| direct.contains(arg))) {
+    if code.iter().all(|&inst| is_followed(inst) || !c.args(inst).iter().any(|arg| direct.contains(arg))) {
         return direct;
     }
     let is_unknown = |value: Value| matches!(c.op(value), Op::Load | Op::Call | Op::Parameter | Op::CompositeExtract);
-    booleans_from(c, |value| is_float_order(c, value) || is_unknown(value))
+    booleans_from(c, code, |value| is_float_order(c, value) || is_unknown(value))
 }
 
 /// The booleans that are sources, and those that are computed from them.
-fn booleans_from(c: &Cursor<'_>, is_source: impl Fn(Value) -> bool) -> FxHashSet<Value> {
+fn booleans_from(c: &Cursor<'_>, code: &[Value], is_source: impl Fn(Value) -> bool) -> FxHashSet<Value> {
     let mut found = FxHashSet::default();
-    for inst in c.instructions() {
+    for &inst in code {
         found.extend(c.args(inst).iter().filter(|&&arg| c.ty(arg).is_bool() && is_source(arg)));
         if c.ty(inst).is_bool() && c.args(inst).iter().any(|arg| found.contains(arg)) {
             found.insert(inst);
@@ -168,25 +186,26 @@ struct Suspects {
 
 /// The comparisons that FXC may confuse. A loop's own test is left out, since it never meets another, and so is a guard
 /// of `predication`.
-fn suspects(c: &Cursor<'_>) -> Suspects {
-    let tests_loop = |inst: Value| (c.op(inst) == Op::While).then(|| c.arg(inst, 0));
-    let mut comparisons = c.instructions().filter(|&inst| c.ty(inst).is_bool() && order(c, inst).is_some());
-    if comparisons.nth(1).is_none() {
+fn suspects(c: &Cursor<'_>, code: &[Value], fingerprints: &mut Fingerprints) -> Suspects {
+    let tests_loop = |&inst: &Value| (c.op(inst) == Op::While).then(|| c.arg(inst, 0));
+    if code.iter().filter(|&&inst| order(c, inst).is_some()).nth(1).is_none() {
         return Suspects::default();
     }
-    let of_loops: FxHashSet<Value> = c.instructions().filter_map(tests_loop).collect();
+    let of_loops: FxHashSet<Value> = code.iter().filter_map(tests_loop).collect();
     let is_left_out = |inst: Value| of_loops.contains(&inst) || c.has(inst, Flags::SETTLED);
-    let used = used_lanes(c);
-    let mut fingerprints = Fingerprints::new(c);
-    let mut by_operands = FxHashMap::<(u64, u64), Vec<Value>>::default();
+    if code.iter().all(|&inst| order(c, inst).is_none() || is_left_out(inst)) {
+        return Suspects::default();
+    }
+    let (used, fingerprints) = (used_lanes(c, code), fingerprints.update(c));
+    let mut by_operands = FxHashMap::<(Fingerprint, Fingerprint), Path>::default();
     let (mut signed, mut unsigned) = (Vec::new(), FxHashSet::default());
     // A key is the fingerprint of a number, and that of what it is compared with, unless that is a constant.
-    let mut note = |less_than, test, keys: ArrayVec<(u64, Option<u64>), 4>| match less_than {
+    let mut note = |less_than, test, keys: ArrayVec<(Fingerprint, Option<Fingerprint>), 4>| match less_than {
         Op::SLessThan => signed.extend(keys.into_iter().map(|key| (key, test))),
         Op::ULessThan => unsigned.extend(keys),
         _ => {}
     };
-    for inst in c.instructions() {
+    for &inst in code {
         if let Some(Order { lesser, greater, less_than, .. }) = order(c, inst).filter(|_| !is_left_out(inst)) {
             for lane in (0..c.ty(inst).lanes()).filter(|lane| used.get(&inst).is_some_and(|mask| mask >> lane & 1 == 1))
             {
@@ -199,7 +218,6 @@ fn suspects(c: &Cursor<'_>) -> Suspects {
                 note(less_than, inst, keys.collect());
             }
         }
-        fingerprints.record(c, inst);
         // FXC moves a comparison of a selection into its arms, where it meets the selection's own test.
         if let (Op::Select, &[test, first, second]) = (c.op(inst), c.args(inst))
             && let Some(Order { lesser, greater, less_than, .. }) = order(c, test).filter(|_| !is_left_out(test))
@@ -213,7 +231,7 @@ fn suspects(c: &Cursor<'_>) -> Suspects {
             note(less_than, test, keys.collect());
         }
     }
-    let has_rival = |(lesser, greater): (u64, u64)| by_operands.contains_key(&(greater, lesser));
+    let has_rival = |(lesser, greater)| by_operands.contains_key(&(greater, lesser));
     let opposed = by_operands.iter().filter(|&(&operands, _)| has_rival(operands)).flat_map(|(_, all)| all).copied();
     let tested: FxHashSet<_> = unsigned.iter().map(|&(number, _)| number).collect();
     signed.retain(|&((number, other), _)| match other {
@@ -229,9 +247,9 @@ fn suspects(c: &Cursor<'_>) -> Suspects {
 }
 
 /// A bit for each lane of each boolean that something uses.
-fn used_lanes(c: &Cursor<'_>) -> FxHashMap<Value, u32> {
+fn used_lanes(c: &Cursor<'_>, code: &[Value]) -> FxHashMap<Value, u32> {
     let mut used = FxHashMap::default();
-    for inst in c.instructions() {
+    for &inst in code {
         let picks = matches!(c.op(inst), Op::Swizzle | Op::CompositeExtract);
         for &arg in c.args(inst).iter().filter(|&&arg| c.ty(arg).is_bool()) {
             let picked = c.literals(inst).iter().fold(0, |all, lane| all | 1 << (lane % 4));

@@ -40,7 +40,7 @@ struct Known {
     choices: Choices,
     /// The store that gives the variable a constant other than zero: how many loops lie around it, and the arm that it holds
     /// for.
-    start: Option<(u32, usize)>,
+    start: Option<(u32, u32)>,
     /// The fewest and the most loops that lie around a store.
     loops: Option<(u32, u32)>,
 }
@@ -52,6 +52,8 @@ pub(super) struct ConstantChoices {
     functions: FxHashMap<Function, (Choices, u32)>,
     /// The counters of loops, each with whether its loop can be unrolled.
     counters: FxHashMap<Value, bool>,
+    /// The local variables that the current function has stored in, with repeats.
+    stored_locals: Vec<Value>,
     /// The open constructs, each with its current arm, and whether each arm so far is open. Arm 0 is the whole shader.
     open: Vec<(Op, usize)>,
     is_open: Vec<bool>,
@@ -68,6 +70,7 @@ impl ConstantChoices {
             values: vec![Known::default(); c.value_count()],
             functions: FxHashMap::default(),
             counters: loops::find_all(c, &c.functions).into_iter().filter_map(counter).collect(),
+            stored_locals: Vec::new(),
             open: Vec::new(),
             is_open: vec![true],
             loops: 0,
@@ -84,10 +87,9 @@ impl ConstantChoices {
         downwards().chain(&c.functions).chain(downwards()).copied()
     }
 
-    pub fn begin(&mut self, c: &Cursor<'_>, function: Function) {
+    pub fn begin(&mut self, function: Function) {
         self.loops = self.functions.get(&function).map_or(0, |&(_, loops)| loops);
-        let used = c.module.functions[function].body.iter().flat_map(|&inst| c.args(inst));
-        for variable in used.filter(|&&arg| c.op(arg) == Op::Local) {
+        for variable in self.stored_locals.drain(..) {
             let known = &mut self.values[variable.as_u32() as usize];
             *known = Known { loops: known.loops, ..Known::default() };
         }
@@ -130,7 +132,9 @@ impl ConstantChoices {
     pub fn carrying_loops(&self, c: &Cursor<'_>, pointer: Value) -> u32 {
         let known = self.values[c.root(pointer).as_u32() as usize];
         match (known.start, known.loops) {
-            (Some((first, arm)), Some((_, most))) if self.is_open[arm] => self.loops.min(most).saturating_sub(first),
+            (Some((first, arm)), Some((_, most))) if self.is_open[arm as usize] => {
+                self.loops.min(most).saturating_sub(first)
+            }
             _ => 0,
         }
     }
@@ -192,13 +196,15 @@ impl ConstantChoices {
     }
 
     fn store(&mut self, c: &Cursor<'_>, pointer: Value, choices: Choices) {
-        let (known, loops) = (&mut self.values[c.root(pointer).as_u32() as usize], self.loops);
+        let variable = c.root(pointer);
+        self.stored_locals.extend((c.op(variable) == Op::Local).then_some(variable));
+        let (known, loops) = (&mut self.values[variable.as_u32() as usize], self.loops);
         let is_whole_local = c.op(pointer) == Op::Local;
-        let has_start = known.start.is_some_and(|(first, arm)| self.is_open[arm] && first <= loops);
+        let has_start = known.start.is_some_and(|(first, arm)| self.is_open[arm as usize] && first <= loops);
         if choices.contains(Choices::NONZERO) && !has_start {
             // After the store's own arm, FXC knows that an earlier zero may still be there.
             let holds_in_arm = is_whole_local && known.choices.contains(Choices::ZERO);
-            known.start = Some((loops, self.open.last().filter(|_| holds_in_arm).map_or(0, |&(_, arm)| arm)));
+            known.start = Some((loops, self.open.last().filter(|_| holds_in_arm).map_or(0, |&(_, arm)| arm as u32)));
         }
         if is_whole_local && self.open.iter().rev().take(MAX_DEPTH).all(|&(construct, _)| construct == Op::Loop) {
             known.choices = Choices::empty();

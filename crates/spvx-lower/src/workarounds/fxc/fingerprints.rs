@@ -1,61 +1,109 @@
 //! Which values FXC may find to be the same, once it has followed copies and taken vectors apart.
 
-use std::hash::BuildHasher;
-
-use rustc_hash::FxBuildHasher;
 use spvx_ir::{Effects, Flags, Op, Value};
 
 use crate::rewrite::Cursor;
 
-/// A hash for each lane of each value. Two lanes with one hash may be the same number to FXC. A variable has the hashes
-/// of what was last stored in it.
-pub(super) struct Fingerprints(Vec<Option<[u64; 4]>>);
+/// The hash of one lane of a value. Two lanes with one hash may be the same number to FXC.
+pub(super) type Fingerprint = u32;
 
 /// The bit of a hash that says that FXC may know the number.
-pub(super) const CONSTANT: u64 = 1;
+pub(super) const CONSTANT: Fingerprint = 1;
+/// The bit that every hash has, so that zero can stand for none.
+const PRESENT: Fingerprint = 2;
+
+/// A scalar has the same hash in all four.
+type Lanes = [Fingerprint; 4];
+
+/// The hashes of each value. While they are being found, a variable has those of what was last stored in it. Passes that
+/// follow one another share them, since most change nothing.
+#[derive(Default)]
+pub(crate) struct Fingerprints(Vec<Lanes>);
 
 impl Fingerprints {
-    pub fn new(c: &Cursor<'_>) -> Self {
-        Self(vec![None; c.value_count()])
-    }
-
-    pub fn of(&self, c: &Cursor<'_>, value: Value, lane: u32) -> u64 {
-        let lane = if c.ty(value).is_scalar() { 0 } else { lane };
-        match self.0[value.as_u32() as usize] {
-            Some(lanes) => lanes[lane as usize % 4],
-            None if let Some(bits) = c.lane_bits(value, lane) => FxBuildHasher.hash_one(bits) | CONSTANT,
-            None => FxBuildHasher.hash_one((value, lane)) & !CONSTANT | u64::from(c.has(value, Flags::SPECIALIZED)),
+    /// Finds the hashes, unless it has them and no value has been added since.
+    pub(super) fn update(&mut self, c: &Cursor<'_>) -> &Self {
+        if self.0.len() != c.value_count() {
+            self.0.clear();
+            self.0.resize(c.value_count(), [0; 4]);
+            c.instructions().for_each(|inst| self.record(c, inst));
         }
+        self
     }
 
-    pub fn record(&mut self, c: &Cursor<'_>, inst: Value) {
+    pub(super) fn of(&self, c: &Cursor<'_>, value: Value, lane: u32) -> Fingerprint {
+        self.known(value).unwrap_or_else(|| unrecorded(c, value))[lane as usize % 4]
+    }
+
+    fn known(&self, value: Value) -> Option<Lanes> {
+        Some(self.0[value.as_u32() as usize]).filter(|lanes| lanes[0] != 0)
+    }
+
+    #[inline(always)]
+    fn lanes(&mut self, c: &Cursor<'_>, value: Value) -> Lanes {
+        let lanes = &mut self.0[value.as_u32() as usize];
+        if lanes[0] == 0 {
+            *lanes = unrecorded(c, value);
+        }
+        *lanes
+    }
+
+    fn record(&mut self, c: &Cursor<'_>, inst: Value) {
         let (op, args) = (c.op(inst), c.args(inst));
-        let lane = |lane: u32| match op {
-            Op::Store => self.of(c, args[1], lane),
-            Op::Load | Op::Bitcast | Op::Splat => self.of(c, args[0], lane),
+        let lanes = match op {
+            Op::Store if c.is_unplaced(args[0]) => {
+                self.0[args[0].as_u32() as usize] = self.lanes(c, args[1]);
+                return;
+            }
+            _ if op.has(Effects::CONTROL | Effects::WRITE) => return,
+            Op::Load | Op::Bitcast | Op::Splat => self.lanes(c, args[0]),
             Op::Select | Op::LogicalAnd | Op::LogicalOr | Op::AndThen | Op::OrElse | Op::FMin | Op::FMax
-                if let [.., left, right] = *args
-                    && self.of(c, left, lane) == self.of(c, right, lane) =>
+                if let [.., left, right] = *args =>
             {
-                self.of(c, left, lane)
+                let (left, right, own) = (self.lanes(c, left), self.lanes(c, right), self.computed(c, inst));
+                std::array::from_fn(|lane| if left[lane] == right[lane] { left[lane] } else { own[lane] })
             }
             Op::CompositeExtract | Op::Swizzle if c.ty(args[0]).is_vector() => {
-                self.of(c, args[0], c.literals(inst).get(lane as usize).copied().unwrap_or(0))
+                let (whole, picked) = (self.lanes(c, args[0]), c.literals(inst));
+                std::array::from_fn(|lane| whole[picked.get(lane).map_or(0, |&picked| picked as usize % 4)])
             }
             Op::CompositeConstruct if c.ty(inst).is_vector() => {
-                let mut lanes = args.iter().flat_map(|&part| (0..c.ty(part).lanes()).map(move |lane| (part, lane)));
-                lanes.nth(lane as usize).map_or(0, |(part, lane)| self.of(c, part, lane))
+                let (mut lanes, mut filled) = ([PRESENT; 4], 0);
+                for &part in args {
+                    let count = c.ty(part).lanes() as usize;
+                    lanes.iter_mut().skip(filled).zip(&self.lanes(c, part)[..count]).for_each(|(to, from)| *to = *from);
+                    filled += count;
+                }
+                lanes
             }
-            _ => args.iter().fold(FxBuildHasher.hash_one((op, c.literals(inst))) | CONSTANT, |all, &arg| {
-                let own = self.of(c, arg, lane);
-                FxBuildHasher.hash_one((all, own)) & !CONSTANT | (all & own & CONSTANT)
-            }),
+            _ => self.computed(c, inst),
         };
-        let subject = match op {
-            Op::Store if c.is_unplaced(args[0]) => args[0],
-            _ if op.has(Effects::CONTROL | Effects::WRITE) => return,
-            _ => inst,
-        };
-        self.0[subject.as_u32() as usize] = Some([0, 1, 2, 3].map(lane));
+        self.0[inst.as_u32() as usize] = if c.ty(inst).is_scalar() { [lanes[0]; 4] } else { lanes };
     }
+
+    /// The hashes of an operation on its operands, lane by lane.
+    #[inline(always)]
+    fn computed(&mut self, c: &Cursor<'_>, inst: Value) -> Lanes {
+        let seed = c.literals(inst).iter().fold(mix(1, c.op(inst) as u32), |all, &literal| mix(all, literal));
+        c.args(inst).iter().fold([seed | CONSTANT; 4], |all, &arg| {
+            let own = self.lanes(c, arg);
+            std::array::from_fn(|lane| mix(all[lane], own[lane]) | (all[lane] & own[lane] & CONSTANT))
+        })
+    }
+}
+
+/// The hashes of a constant, a parameter, or a variable that nothing has been stored in.
+#[inline(never)]
+fn unrecorded(c: &Cursor<'_>, value: Value) -> Lanes {
+    let of = |lane: u32| match c.lane_bits(value, lane) {
+        Some(bits) => mix(mix(2, bits as u32), (bits >> 32) as u32) | CONSTANT,
+        None => mix(mix(3, value.as_u32()), lane) | u32::from(c.has(value, Flags::SPECIALIZED)),
+    };
+    if c.ty(value).is_scalar() { [of(0); 4] } else { [0, 1, 2, 3].map(of) }
+}
+
+/// A hash of two words, without the bit `CONSTANT`.
+fn mix(first: u32, second: u32) -> Fingerprint {
+    let product = (first.wrapping_mul(0x9E37_79B1) ^ second ^ (second >> 15)).wrapping_mul(0x85EB_CA6B);
+    (product ^ (product >> 14)) & !CONSTANT | PRESENT
 }

@@ -41,6 +41,9 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
     }
     let (mut choices, mut cures) = (ConstantChoices::new(c), FxHashMap::default());
     ConstantChoices::order(c).for_each(|function| find(c, function, &mut choices, &mut cures));
+    if cures.is_empty() {
+        return c.update_calls();
+    }
     c.rewrite_all_where(&|_, inst| cures.contains_key(&inst), |c, inst| {
         match cures[&inst] {
             Hidden::Kept(at) => c.args_mut(inst)[at] = opaque::hide(c, c.arg(inst, at))?,
@@ -64,11 +67,14 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
 
 fn find(c: &Cursor<'_>, function: Function, choices: &mut ConstantChoices, cures: &mut FxHashMap<Value, Hidden>) {
     let mut open = Vec::<Open>::new();
-    choices.begin(c, function);
+    choices.begin(function);
     for &inst in &c.module.functions[function].body {
         let op = c.op(inst);
         if op.opens_construct() {
-            open.push(Open { op, is_plain_arm: op == Op::If && is_plain(c, choices, c.arg(inst, 0), MAX_DEPTH) });
+            open.push(Open {
+                op,
+                is_plain_arm: op == Op::If && choices.loops > 0 && is_plain(c, choices, c.arg(inst, 0), MAX_DEPTH),
+            });
         } else if op == Op::End {
             open.pop();
         } else if let Some(own) = open.last_mut().filter(|_| op == Op::Else) {
@@ -76,6 +82,7 @@ fn find(c: &Cursor<'_>, function: Function, choices: &mut ConstantChoices, cures
         } else if choices.loops > 0 {
             match cure(c, function, choices, inst, open.last()) {
                 Some(cure) => cures.insert(inst, cure),
+                None if cures.is_empty() => None,
                 None => cures.remove(&inst),
             };
         }

@@ -11,7 +11,7 @@ pub(super) mod convergence;
 pub(super) mod deep_loops;
 pub(super) mod dropped_barriers;
 pub(super) mod dropped_waits;
-mod fingerprints;
+pub(super) mod fingerprints;
 pub(super) mod folding;
 pub(super) mod found_elements;
 pub(super) mod fractions;

@@ -14,15 +14,14 @@ use super::fingerprints::Fingerprints;
 use crate::rewrite::{Cursor, Step};
 use crate::target::Workarounds;
 
-pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
+pub(crate) fn run(c: &mut Cursor<'_>, fingerprints: &mut Fingerprints) -> Result<()> {
     let is_bits = |inst: Value| c.op(inst) == Op::Bitcast && c.ty(c.arg(inst, 0)).is_float();
     if !c.avoids(Workarounds::FXC_SELECTED_BITS) || !c.ops.contains(Op::Select) || !c.instructions().any(is_bits) {
         return Ok(());
     }
     // `arms` has each selection with the position of the operand that has to change.
-    let (mut fingerprints, mut bits, mut arms) = (Fingerprints::new(c), FxHashSet::default(), FxHashSet::default());
+    let (fingerprints, mut bits, mut arms) = (fingerprints.update(c), FxHashSet::default(), FxHashSet::default());
     for inst in c.instructions() {
-        fingerprints.record(c, inst);
         let of = |value: Value| fingerprints.of(c, value, 0);
         if is_bits(inst) {
             bits.insert(of(inst));

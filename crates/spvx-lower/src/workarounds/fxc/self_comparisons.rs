@@ -25,12 +25,12 @@ use crate::target::{Capabilities, Workarounds};
 const EQUAL: [Op; 3] = [Op::IEqual, Op::FOrdEqual, Op::FUnordEqual];
 const UNEQUAL: [Op; 3] = [Op::INotEqual, Op::FOrdNotEqual, Op::FUnordNotEqual];
 
-pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
+pub(crate) fn run(c: &mut Cursor<'_>, fingerprints: &mut Fingerprints) -> Result<()> {
     if !c.avoids(Workarounds::FXC_SELF_COMPARISONS) {
         return Ok(());
     }
     let has_bits = c.can(Capabilities::TRUE_INTEGERS);
-    let found = find(c, has_bits);
+    let found = find(c, has_bits, fingerprints);
     if found.is_empty() {
         return Ok(());
     }
@@ -66,11 +66,11 @@ fn compare_otherwise(c: &mut Cursor<'_>, comparison: Value) -> Result<Step> {
 /// Two variables count as the same value if their last stores gave them one. In model 3 any two booleans do, since FXC
 /// finds even the results of different calls to be equal. FXC has to recognise a loop's own test, and in later models a
 /// counter's too, so those are left out.
-fn find(c: &Cursor<'_>, has_bits: bool) -> FxHashSet<Value> {
-    let (mut fingerprints, mut found) = (Fingerprints::new(c), FxHashSet::default());
+fn find(c: &Cursor<'_>, has_bits: bool, fingerprints: &mut Fingerprints) -> FxHashSet<Value> {
     let equalities = if has_bits { [Op::IEqual, Op::INotEqual] } else { [Op::LogicalEqual, Op::LogicalNotEqual] };
-    for inst in c.instructions() {
-        let sides = |lane| [0, 1].map(|side| fingerprints.of(c, c.arg(inst, side), lane));
+    let mut found = FxHashSet::default();
+    for inst in c.instructions().filter(|&inst| c.ty(inst).is_bool() || c.op(inst) == Op::While) {
+        let mut sides = |lane| [0, 1].map(|side| fingerprints.update(c).of(c, c.arg(inst, side), lane));
         if !has_bits && c.ty(inst).is_vector() && (EQUAL.contains(&c.op(inst)) || UNEQUAL.contains(&c.op(inst))) {
             let has_constants = |lane| sides(lane).iter().all(|side| side & CONSTANT != 0);
             found.extend((0..c.ty(inst).lanes()).any(has_constants).then_some(inst));
@@ -84,7 +84,6 @@ fn find(c: &Cursor<'_>, has_bits: bool) -> FxHashSet<Value> {
         } else if c.op(inst) == Op::While {
             found.remove(&c.arg(inst, 0));
         }
-        fingerprints.record(c, inst);
     }
     found
 }

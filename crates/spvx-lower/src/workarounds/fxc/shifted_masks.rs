@@ -8,6 +8,8 @@
 //! after:   flags = x & 9;  y = in_place_of(flags, flags * 3) >> 2;
 //! ```
 
+use std::cell::LazyCell;
+
 use rustc_hash::FxHashSet;
 use spvx_ir::{Memory, Op, Result, Value};
 
@@ -23,6 +25,24 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
         return Ok(());
     }
     c.rewrite_all_where(&|c, inst| c.op(inst) == Op::UDiv, shift_instead)?;
+    let endangered = endangered(c);
+    c.rewrite_all_where(&|_, inst| endangered.contains(&inst), |c, inst| {
+        let operand = c.arg(inst, 0);
+        // FXC would merge the `^ 0` of `in_place_of` with a `^` that ends the operand. A product never ends in one,
+        // and an odd factor keeps it from being zero.
+        let product = c.binary(Op::IMul, operand, 3);
+        c.args_mut(inst)[0] = opaque::in_place_of(c, operand, product)?;
+        Ok(Step::Keep)
+    })?;
+    c.update_calls()
+}
+
+/// The shifts and the divisions that may get a masked number.
+fn endangered(c: &Cursor<'_>) -> FxHashSet<Value> {
+    let drops: Vec<Value> = c.instructions().filter(|&inst| DROP_BITS.contains(&c.op(inst))).collect();
+    if drops.is_empty() {
+        return FxHashSet::default();
+    }
     let powers =
         Spread::of(c, &|value| c.op(value) == Op::ShiftLeftLogical && !c.op(c.arg(value, 1)).is_constant(), &|_| false);
     let is_lone = |value| c.ty(value).is_int() && has_lane(c, value, has_lone_top_bit);
@@ -37,26 +57,17 @@ pub(crate) fn run(c: &mut Cursor<'_>) -> Result<()> {
     };
     // FXC follows the cleared bits through most arithmetic, and folds away much of the rest.
     let computes = |inst| c.op(inst).is_arithmetic() && !c.ty(inst).is_bool();
-    let (masked, unmixed) = (Spread::of(c, &applies_mask, &computes), before_sums(c, &applies_mask, &computes));
     let spare_bits = c.instructions().filter(|&inst| applies_mask(inst)).map(|inst| spare_bits(c, inst)).min();
+    let Some(spare_bits) = spare_bits else { return FxHashSet::default() };
+    let masked = Spread::of(c, &applies_mask, &computes);
+    let unmixed = LazyCell::new(|| before_sums(c, &applies_mask, &computes));
     // A sum may keep a lone bit too, but a short shift then leaves more than that bit.
     let is_short = |inst| {
         matches!(c.op(inst), Op::ShiftRightLogical | Op::ShiftRightArithmetic)
-            && c.common_bits(c.arg(inst, 1)).is_some_and(|amount| Some(amount) <= spare_bits)
+            && c.common_bits(c.arg(inst, 1)).is_some_and(|amount| amount <= spare_bits)
     };
-    let is_endangered = |&inst: &Value| {
-        DROP_BITS.contains(&c.op(inst)) && (if is_short(inst) { &unmixed } else { &masked }).has(c.arg(inst, 0))
-    };
-    let endangered: FxHashSet<_> = c.instructions().filter(is_endangered).collect();
-    c.rewrite_all_where(&|_, inst| endangered.contains(&inst), |c, inst| {
-        let operand = c.arg(inst, 0);
-        // FXC would merge the `^ 0` of `in_place_of` with a `^` that ends the operand. A product never ends in one,
-        // and an odd factor keeps it from being zero.
-        let product = c.binary(Op::IMul, operand, 3);
-        c.args_mut(inst)[0] = opaque::in_place_of(c, operand, product)?;
-        Ok(Step::Keep)
-    })?;
-    c.update_calls()
+    let is_endangered = |&inst: &Value| masked.has(c.arg(inst, 0)) && (!is_short(inst) || unmixed.has(c.arg(inst, 0)));
+    drops.into_iter().filter(is_endangered).collect()
 }
 
 /// Where masked numbers go, up to any sum of two numbers from buffers.

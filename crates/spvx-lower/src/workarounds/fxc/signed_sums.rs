@@ -42,7 +42,7 @@ fn endangered_stores(c: &Cursor<'_>) -> FxHashSet<Value> {
     let signed = Spread::of(c, &is_signed_sum, &|inst| converts(inst) || CHOICES.contains(&c.op(inst)));
     let (mut choices, mut stores) = (ConstantChoices::new(c), FxHashSet::default());
     for function in ConstantChoices::order(c) {
-        choices.begin(c, function);
+        choices.begin(function);
         for &inst in &c.module.functions[function].body {
             if matches!(c.op(inst), Op::Store | Op::StoreLanes)
                 && choices.loops > 0
