@@ -1,6 +1,6 @@
 //! What is known of each value, and what a condition shows.
 
-use spvx_ir::{Effects, Op, Scalar, Type, Value};
+use spvx_ir::{Effects, Op, Scalar, Traits, Type, Value};
 
 use super::state::{Fact, State};
 use super::{Interpreter, Interval, floats, operations};
@@ -16,15 +16,9 @@ impl Interpreter<'_> {
 
     /// Whether a value of this type is a boolean, or has integers in it.
     pub(super) fn is_tracked(&self, ty: Type) -> bool {
-        ty == Type::BOOL || ty.is_int() || self.module.types.is_aggregate(ty) && self.has_integers(ty, 0)
-    }
-
-    fn has_integers(&self, ty: Type, depth: u32) -> bool {
-        let element = self.module.types.innermost(ty);
-        let members = self.module.types.members(element);
-        // A deeply nested struct is assumed to have integers: structs may share parts, so a full search could be very
-        // slow.
-        element.is_int() || members.iter().any(|member| depth == 2 || self.has_integers(member.ty, depth + 1))
+        let types = &self.module.types;
+        let has_integers = || types.innermost(ty).is_int() || types.traits(ty).contains(Traits::INTEGER_MEMBER);
+        ty == Type::BOOL || ty.is_int() || (types.is_aggregate(ty) && has_integers())
     }
 
     /// The range of the integers in a constant.

@@ -96,6 +96,8 @@ bitflags::bitflags! {
         /// Set only in `Module::traits`: some arrays stand for long vectors.
         const LONG_VECTOR = 1 << 24;
         const MATRIX = 1 << 25;
+        /// A struct with a member of integers, or of arrays of them.
+        const INTEGER_MEMBER = 1 << 26;
         /// What names memory or a resource, and so cannot be kept in a variable.
         const REFERENCE = Self::POINTER.bits() | Self::HANDLE.bits() | Self::OPAQUE.bits();
     }
@@ -489,7 +491,10 @@ impl Types {
                 let mut own = Traits::STRUCT;
                 own.set(Traits::BUFFER_BLOCK, self.structs[id].qualifiers.contains(Qualifiers::BUFFER_BLOCK));
                 self.members[start as usize..end as usize].iter().fold(leaf(own), |all, member| {
-                    let one = around(member.ty, self.matrix_order(member));
+                    let mut one = around(member.ty, self.matrix_order(member));
+                    if self.innermost(member.ty).is_int() {
+                        one.traits |= Traits::INTEGER_MEMBER;
+                    }
                     Summary {
                         traits: all.traits | one.traits,
                         depth: all.depth.max(one.depth),

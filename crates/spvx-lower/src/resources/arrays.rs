@@ -28,6 +28,7 @@ const AFFORDABLE_LENGTH: u32 = 16;
 #[derive(Clone, Copy)]
 struct Uses<'a> {
     usage: &'a Usage,
+    has_storage_textures: bool,
     /// For each image, the samplers that it is combined with.
     partners: &'a FxHashMap<Value, Vec<Option<samplers::Sampler>>>,
 }
@@ -46,7 +47,8 @@ pub(super) fn run(c: &mut Cursor<'_>, usage: &Usage, pairs: &Pairs) -> Result<()
         return Ok(());
     }
     let partners = &partners(c, pairs);
-    let (uses, picks, mut guessed) = (Uses { usage, partners }, Picks::find(c), Vec::new());
+    let uses = Uses { usage, has_storage_textures: buffers::storage_texture(c, usage).is_some(), partners };
+    let (picks, mut guessed) = (Picks::find(c), Vec::new());
     for index in 0..c.interface.resources.len() {
         let resource = c.interface.resources[index];
         let Some(declared) = length(c, &resource) else { continue };
@@ -162,7 +164,9 @@ fn slots(c: &Cursor<'_>, uses: Uses<'_>, resource: &Resource) -> impl Iterator<I
         _ if resource.stand_in.is_some() || c.can(Capabilities::SPACES) => &[],
         UniformBuffer | PushConstants => &[SlotClass::Uniform],
         StorageBuffer if has_views && is_read_only => &[SlotClass::Texture],
-        StorageBuffer if buffers::is_in_texture(c, uses.usage, resource) => &[SlotClass::Texture],
+        StorageBuffer if uses.has_storage_textures && buffers::suits_texture(c, uses.usage, resource) => {
+            &[SlotClass::Texture]
+        }
         StorageImage if is_read_only && c.is_read_only_view(resource.variable) => &[SlotClass::Texture],
         StorageImage if !has_views => &[SlotClass::Image],
         StorageBuffer | StorageImage => &[SlotClass::Storage],

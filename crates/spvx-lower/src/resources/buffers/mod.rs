@@ -25,7 +25,7 @@ use spvx_ir::{
 use self::aliases::Aliases;
 use self::fit::{Fitter, Positions};
 use self::raw::{WordPlace, Words};
-pub(super) use self::read_only::is_in_texture;
+pub(super) use self::read_only::{storage_texture, suits_texture};
 use crate::interface::BufferForm;
 use crate::rewrite::{Cursor, Step};
 use crate::target::{Capabilities, Policies, UniformBlocks};
@@ -45,10 +45,11 @@ struct Buffer {
 pub(super) fn run(c: &mut Cursor<'_>, interface: &Interface) -> Result<()> {
     let mut buffers = FxHashMap::default();
     let (mut positions, aliases, declared) = (Positions::default(), Aliases::find(c), declared_as_structured(c));
+    let texture = storage_texture(c, interface);
     for index in 0..c.interface.resources.len() {
         outgrow_cbuffer(c, index);
         let (variable, kind) = (c.interface.resources[index].variable, c.interface.resources[index].kind);
-        if let Some(buffer) = read_only::replace(c, interface, index)? {
+        if let Some(buffer) = read_only::replace(c, interface, texture, index)? {
             buffers.insert(variable, buffer);
             continue;
         }

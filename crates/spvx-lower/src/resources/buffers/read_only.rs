@@ -17,7 +17,13 @@ use crate::target::{Capabilities, Policies, StorageBuffers};
 const TEXEL: Type = Type::vector(Scalar::U32, 4);
 
 /// Replaces the resource at `index`, if it is a storage buffer for which the target or an option has a stand-in.
-pub(super) fn replace(c: &mut Cursor<'_>, interface: &Interface, index: usize) -> Result<Option<Buffer>> {
+/// `texture` is what [`storage_texture`] gives.
+pub(super) fn replace(
+    c: &mut Cursor<'_>,
+    interface: &Interface,
+    texture: Option<Dim>,
+    index: usize,
+) -> Result<Option<Buffer>> {
     let Resource { variable, kind: ResourceKind::StorageBuffer, descriptor, block_name, .. } =
         c.interface.resources[index]
     else {
@@ -29,7 +35,7 @@ pub(super) fn replace(c: &mut Cursor<'_>, interface: &Interface, index: usize) -
     c.origin = c[variable].offset;
     let bytes = c.target.options.for_descriptor(&c.target.options.uniform_storage, descriptor);
     let logical = c.pointee(variable);
-    let (element, class, kind, form, words, stand_in) = match (bytes, texture(c, interface)) {
+    let (element, class, kind, form, words, stand_in) = match (bytes, texture) {
         (Some(_), _) if is_written(c, interface, variable) => {
             return Err(c.unsupported("the shader writes this buffer, so `--uniform-storage` cannot apply to it"));
         }
@@ -68,10 +74,10 @@ fn has_stand_ins(c: &Cursor<'_>) -> bool {
     c.can(Capabilities::PLAIN_UNIFORMS | Capabilities::TEXEL_FETCH | Capabilities::TRUE_INTEGERS)
 }
 
-/// Whether a texture will stand for this storage buffer.
-pub(in crate::resources) fn is_in_texture(c: &Cursor<'_>, interface: &Interface, buffer: &Resource) -> bool {
+/// Whether a texture may stand for this storage buffer, if [`storage_texture`] gives one.
+pub(in crate::resources) fn suits_texture(c: &Cursor<'_>, interface: &Interface, buffer: &Resource) -> bool {
     let is_block = c.target.options.for_descriptor(&c.target.options.uniform_storage, buffer.descriptor).is_some();
-    has_stand_ins(c) && !is_block && texture(c, interface).is_some() && !is_written(c, interface, buffer.variable)
+    has_stand_ins(c) && !is_block && !is_written(c, interface, buffer.variable)
 }
 
 fn is_written(c: &Cursor<'_>, interface: &Interface, variable: Value) -> bool {
@@ -79,7 +85,7 @@ fn is_written(c: &Cursor<'_>, interface: &Interface, variable: Value) -> bool {
 }
 
 /// The kind of texture that stands for a buffer that is only read, if any does.
-fn texture(c: &Cursor<'_>, interface: &Interface) -> Option<Dim> {
+pub(in crate::resources) fn storage_texture(c: &Cursor<'_>, interface: &Interface) -> Option<Dim> {
     // Where storage buffers need an extension, a shader that has to use it anyway keeps them all.
     let can_do_without = || {
         let mut buffers = c.interface.resources.iter().filter(|resource| resource.kind == ResourceKind::StorageBuffer);
