@@ -1,5 +1,6 @@
 //! The functions that an entry point reaches, and what calling each one can do. Each is summarised once.
 
+use rustc_hash::FxHashSet;
 use smallvec::{SmallVec, smallvec};
 use spvx_ir::{Effects, Error, Flags, Function, Memory, Merge, Module, Op, Result, Value};
 
@@ -33,6 +34,24 @@ impl Behaviour {
     pub fn is_pure(self) -> bool {
         !self.intersects(Self::SIDE_EFFECTS)
     }
+}
+
+/// The order of [`CallGraph::compute`] for a module as it was decoded. It takes no time for the functions that are not
+/// reached, which matters where there are many entry points.
+pub fn reached(module: &Module, entry: Function) -> Vec<Function> {
+    let (mut order, mut seen) = (Vec::new(), FxHashSet::from_iter([entry]));
+    let mut stack = vec![(entry, module.uncommon(entry).iter())];
+    while let Some((function, code)) = stack.last_mut() {
+        let mut callees = code.filter(|&&inst| module.op(inst) == Op::Call).map(|&call| module.callee(call));
+        match callees.find(|&callee| seen.insert(callee)) {
+            Some(callee) => stack.push((callee, module.uncommon(callee).iter())),
+            None => {
+                order.push(*function);
+                stack.pop();
+            }
+        }
+    }
+    order
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

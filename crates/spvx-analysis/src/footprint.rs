@@ -8,7 +8,7 @@ mod flows;
 
 use std::ops::Range;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use spirv::StorageClass;
 use spvx_ir::{Definitions, Effects, Function, ImageAccess, Module, Op, Sorting, Type, TypeDef, Value};
@@ -131,8 +131,8 @@ type Sizes = FxHashMap<(Type, MatrixLayout), u64>;
 
 #[derive(Default)]
 pub struct Footprints {
-    places: FxHashMap<Value, IndexSet<Place, FxBuildHasher>>,
-    variables: FxHashMap<Value, Footprint>,
+    places: IndexMap<Value, IndexSet<Place, FxBuildHasher>, FxBuildHasher>,
+    variables: IndexMap<Value, Footprint, FxBuildHasher>,
 }
 
 impl Footprints {

@@ -4,9 +4,8 @@
 //! Each function is summarised once, in terms of globals and of its own parameters. At a call, the arguments are
 //! substituted for the parameters.
 
-use cranelift_entity::SecondaryMap;
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use spvx_ir::{Function, ImageAccess, Module, Op, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -93,18 +92,19 @@ impl Pair {
 /// The pairs that the last of `functions` uses, directly or through calls, in the order of first use. `functions` are
 /// as decoded, each after all that it calls.
 pub fn pairs(module: &Module, functions: &[Function]) -> Pairs {
-    let mut summaries = SecondaryMap::<Function, Pairs>::new();
+    let mut summaries = FxHashMap::<Function, Pairs>::default();
     let mut found = Pairs::default();
     for (position, &function) in functions.iter().enumerate() {
         for &inst in module.uncommon(function) {
             if module.op(inst) == Op::Call {
-                found.extend(summaries[module.callee(inst)].iter().map(|pair| pair.through(module, inst)));
+                let inner = summaries.get(&module.callee(inst)).into_iter().flatten();
+                found.extend(inner.map(|pair| pair.through(module, inst)));
             } else if let Some(pair) = Pair::of(module, inst) {
                 found.insert(pair);
             }
         }
-        if position + 1 < functions.len() {
-            summaries[function] = std::mem::take(&mut found);
+        if position + 1 < functions.len() && !found.is_empty() {
+            summaries.insert(function, std::mem::take(&mut found));
         }
     }
     found

@@ -54,7 +54,7 @@ pub use attributes::{Attributes, Decoration, Qualifiers};
 pub use binary::{Binary, RawInstruction};
 pub use check::check;
 pub use debug::{DebugInfo, SourceLocation};
-pub use decode::Buffers;
+pub use decode::{Buffers, Suspicion};
 pub use definitions::Definitions;
 pub use disassemble::Disassembler;
 pub use entry::{EntryPoint, Mode, Stage};

@@ -15,7 +15,7 @@ use crate::growth::make_room_for_one;
 use crate::handles::{Block, Function, Path, Value, ValueRange};
 use crate::list::List;
 use crate::names::Names;
-use crate::{Attributes, Binary, Decoration, Effects, EntryPoint, Name, Op, OpSet, Traits, Type, Types};
+use crate::{Attributes, Binary, Decoration, Effects, EntryPoint, Name, Op, OpSet, Suspicion, Traits, Type, Types};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -188,8 +188,8 @@ pub struct Module {
     pub has_control_wishes: bool,
     /// Whether the descriptors of a heap lie as far apart as the largest kind needs, rather than each by its own size.
     pub has_common_heap_stride: bool,
-    /// Whether `binary` surely has none of the faults that `spvx-repair` mends.
-    pub is_plainly_sound: bool,
+    /// Which of the faults that `spvx-repair` mends `binary` may have.
+    pub suspicion: Suspicion,
     /// The bits of each specialised scalar operation when no constant is specialised.
     pub(crate) defaults: rustc_hash::FxHashMap<Value, u64>,
     pub(crate) insts: Vec<Inst>,

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use spirv::{Op, StorageClass};
-use spvx_analysis::references::{Doubt, References, is_variable};
+use spvx_analysis::references::{Budget, Doubt, References, is_variable};
 use spvx_ir::{Definitions, Patch, Result};
 
 use crate::Change;
@@ -15,8 +15,7 @@ pub(crate) fn repair(definitions: &Definitions<'_>, patch: &mut Patch<'_>, chang
         let ports = [StorageClass::Input as u32, StorageClass::Output as u32];
         binary.version() < (1, 4) && class.is_some_and(|class| !ports.contains(&class))
     };
-    // Each entry point is searched separately, however much code they share, so the total work is capped.
-    let (size, mut work) = (references.size(), 0);
+    let mut budget = Budget::new(binary);
     for raw in binary.instructions().flatten().filter(|raw| raw.is(Op::EntryPoint)) {
         let (function, list_start) = (raw.word(1)?, raw.string(2)?.1);
         let (head, list) = raw.operands.split_at(list_start);
@@ -30,12 +29,9 @@ pub(crate) fn repair(definitions: &Definitions<'_>, patch: &mut Patch<'_>, chang
                 (false, _) => {}
             }
         }
-        work += size;
-        if work / 4 > binary.max_values() {
-            return Err(binary.too_much_growth(raw.offset));
-        }
-        let missing = |doubt| -> Vec<u32> {
-            let used = references.variables(function, doubt).into_iter();
+        budget.check(raw.offset)?;
+        let mut missing = |doubt| -> Vec<u32> {
+            let used = references.variables(function, doubt, &mut budget).into_iter();
             used.filter(|&id| !listed.contains(&id) && !is_foreign(id)).collect()
         };
         if repeated.is_empty() && foreign.is_empty() && missing(Doubt::Ignore).is_empty() {

@@ -8,7 +8,7 @@ mod interfaces;
 mod order;
 mod shared_blocks;
 
-use spvx_ir::{Binary, Definitions, Patch, Result};
+use spvx_ir::{Binary, Definitions, Patch, Result, Suspicion};
 
 use crate::body::Body;
 use crate::flow::Flow;
@@ -40,6 +40,19 @@ pub struct Outcome {
     /// The repaired module, if there are changes.
     pub binary: Option<Binary>,
     pub changes: Vec<Change>,
+}
+
+/// What [`repair`] would change. It searches only for the faults that `suspicion` leaves possible.
+pub fn needed_changes(binary: &Binary, suspicion: Suspicion) -> Result<Vec<Change>> {
+    let mut changes = Vec::new();
+    match suspicion {
+        Suspicion::None => {}
+        Suspicion::InterfaceLists => {
+            interfaces::repair(&Definitions::new(binary), &mut Patch::new(binary), &mut changes)?
+        }
+        Suspicion::Any => changes = repair(binary, false)?.changes,
+    }
+    Ok(changes)
 }
 
 /// Repairs a module. With `reorder`, every function gets its blocks in structured order, even if its order is valid.

@@ -86,9 +86,7 @@ impl Module {
     ///
     /// If an entry point reaches a recursive call.
     pub fn reflect(&self) -> Result<Reflection, Error> {
-        check_reach(&self.ir)
-            .and_then(|()| reflect(&self.ir, None))
-            .map_err(|error| Error::from_ir(&error, Some(&self.ir.binary)))
+        reflect(&self.ir, None).map_err(|error| Error::from_ir(&error, Some(&self.ir.binary)))
     }
 
     /// One entry point, with only the variables that it uses.
@@ -234,22 +232,6 @@ impl fmt::Debug for Module {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Module").field("entry_points", &self.entry_points().collect::<Vec<_>>()).finish_non_exhaustive()
     }
-}
-
-/// Refuses a module that would take too long to reflect. Reflection follows each entry point separately, however much
-/// code they share.
-fn check_reach(module: &spvx_ir::Module) -> spvx_ir::Result<()> {
-    let mut total = 0;
-    for entry in module.entry_points.iter().skip(1) {
-        let calls = spvx_analysis::calls::CallGraph::compute(module, entry.function)?;
-        total += module.functions.len()
-            + module.globals.len()
-            + calls.order().iter().map(|&function| module.functions[function].body.len()).sum::<usize>();
-        if total / 4 > module.binary.max_values() {
-            return Err(module.binary.too_much_growth(entry.offset));
-        }
-    }
-    Ok(())
 }
 
 pub(crate) fn read(bytes: &[u8], limits: Limits) -> Result<Arc<Binary>, Error> {

@@ -13,7 +13,7 @@ use crate::{DeviceLimits, Diagnostic, Stage, StageVariable, Target};
 #[derive(Clone)]
 pub(crate) struct Record {
     pub binary: Arc<Binary>,
-    pub is_plainly_sound: bool,
+    pub suspicion: spvx_ir::Suspicion,
     pub target: Target,
     pub stage: Stage,
     entry_offset: u32,
@@ -51,7 +51,7 @@ impl Record {
         let program = output.program;
         let record = Self {
             binary: Arc::clone(&module.binary),
-            is_plainly_sound: module.is_plainly_sound,
+            suspicion: module.suspicion,
             target,
             stage: Stage::from_ir(program.entry.stage),
             entry_offset: program.entry.offset,

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use spvx_ir::{Binary, Definitions, Disassembler};
+use spvx_ir::{Binary, Definitions, Disassembler, Suspicion};
 use spvx_repair::Role;
 
 use crate::module::read;
@@ -137,8 +137,8 @@ fn other_fault(binary: &Arc<Binary>) -> Option<spvx_ir::Error> {
 }
 
 /// One warning for each kind of fault that [`repair`] would change.
-pub(crate) fn warnings(binary: &Arc<Binary>) -> Vec<Diagnostic> {
-    let found = spvx_repair::repair(binary, false).map(|outcome| outcome.changes).unwrap_or_default();
+pub(crate) fn warnings(binary: &Arc<Binary>, suspicion: Suspicion) -> Vec<Diagnostic> {
+    let found = spvx_repair::needed_changes(binary, suspicion).unwrap_or_default();
     let changes = describe(binary, &found);
     let warning = |kind: &[Change]| {
         Diagnostic::new(Severity::Warning, kind[0].code, &with_count(&kind[0].fault, kind.len()))

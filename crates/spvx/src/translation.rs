@@ -63,7 +63,7 @@ impl Translation {
     pub fn diagnostics(&self) -> &[Diagnostic] {
         self.diagnostics.get_or_init(|| {
             let record = &self.record;
-            let mut all = if record.is_plainly_sound { Vec::new() } else { crate::repair::warnings(&record.binary) };
+            let mut all = crate::repair::warnings(&record.binary, record.suspicion);
             all.extend(remarks(record));
             match record.linked_as {
                 Some(stage) => all.iter_mut().for_each(|diagnostic| diagnostic.stage = stage),

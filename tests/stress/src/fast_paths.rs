@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 use spvx::reflect::ConstantValue;
 use spvx_glsl::Version;
-use spvx_ir::{Binary, Limits, Module, Result};
+use spvx_ir::{Binary, Limits, Module, Result, Suspicion};
 use spvx_lower::target::Options;
 
 #[derive(Clone, Copy, Debug)]
@@ -46,10 +46,11 @@ fn translate(binary: Binary, target: Target) -> Result<Option<String>> {
 /// Both ways have to give the same source, or both to refuse. Of several faults, they may name different ones.
 pub fn difference(bytes: &[u8], target: Target) -> Option<String> {
     let read = || Binary::from_bytes(bytes, Limits::DEFAULT).ok();
-    let is_plainly_sound = Module::decode(&Arc::new(read()?)).is_ok_and(|module| module.is_plainly_sound);
-    let repair = is_plainly_sound.then(|| spvx::repair(bytes, &spvx::RepairOptions::new()).ok()).flatten();
-    if let Some(change) = repair.as_ref().and_then(|repair| repair.changes().first()) {
-        return Some(format!("the decoder finds the module sound, but {change}"));
+    let suspicion = Module::decode(&Arc::new(read()?)).map_or(Suspicion::Any, |module| module.suspicion);
+    let repair = (suspicion != Suspicion::Any).then(|| spvx::repair(bytes, &spvx::RepairOptions::new()).ok()).flatten();
+    let is_ruled_out = |change: &&spvx::Change| suspicion == Suspicion::None || change.code() != "interface-list";
+    if let Some(change) = repair.iter().flat_map(|repair| repair.changes()).find(is_ruled_out) {
+        return Some(format!("the decoder rules such a fault out, but {change}"));
     }
     if let Some(difference) = difference_of_copies(bytes, target) {
         return Some(difference);

@@ -65,8 +65,15 @@ fn the_universal_limits_of_spir_v_are_within_the_defaults() {
 }
 
 #[test]
+fn entry_points_that_share_nothing_need_no_limit() {
+    let bytes = shapes::module("kernels", 5000);
+    assert_eq!(Module::parse(&bytes).unwrap().reflect().unwrap().entry_points().len(), 5001);
+    assert!(spvx::repair(&bytes, &RepairOptions::new()).unwrap().changes().is_empty());
+}
+
+#[test]
 fn work_that_entry_points_share_is_bounded() {
-    let module = Module::parse(&shapes::module("entry-points", 3000)).unwrap();
+    let module = Module::parse(&shapes::module("shared-calls", 3000)).unwrap();
     assert_passes(module.reflect(), Limit::Growth);
     module.reflect_entry_point(module.entry_point(Some("main"), None).unwrap().id()).unwrap();
 }

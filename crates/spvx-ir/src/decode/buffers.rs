@@ -53,7 +53,7 @@ impl Buffers {
             shares_outputs: false,
             has_control_wishes: false,
             has_common_heap_stride: false,
-            is_plainly_sound: false,
+            suspicion: crate::Suspicion::Any,
             defaults: Default::default(),
             insts: emptied(&mut self.insts, words / 4 + 96),
             shared_values: 0,

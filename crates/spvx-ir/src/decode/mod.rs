@@ -31,6 +31,7 @@ pub use self::buffers::Buffers;
 use self::buffers::emptied;
 use self::functions::OpenFunction;
 use self::ids::{Def, Ids};
+pub use self::soundness::Suspicion;
 use crate::check::{check, is_plainly_typed};
 use crate::names::Names;
 use crate::{Binary, Error, Inst, Module, Op, RawInstruction, Result, Type, Value};
@@ -81,7 +82,7 @@ impl Module {
             }
         }
         decoder.finish()?;
-        decoder.module.is_plainly_sound = soundness::is_plainly_sound(&decoder.module);
+        decoder.module.suspicion = soundness::suspicion(&decoder.module);
         // For a large module, a lower peak of memory matters more than the time to allocate again.
         if 4 * words < crate::LARGE_BUFFER {
             (buffers.slots, buffers.annotations, buffers.body) = (decoder.ids.dense, decoder.annotations, decoder.body);

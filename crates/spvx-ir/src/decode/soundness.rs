@@ -6,10 +6,24 @@ use spirv::StorageClass;
 
 use crate::{Block, FunctionDef, Global, Merge, Module, Op};
 
-pub(super) fn is_plainly_sound(module: &Module) -> bool {
-    !module.ops.contains(Op::Unknown)
-        && has_full_interfaces(module)
-        && module.functions.values().all(|def| def.blocks.len() < 2 || has_plain_order(module, def))
+/// Which of those faults a module may have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Suspicion {
+    None,
+    /// Only faults of the entry points' interface lists. Most modules with several entry points get no further than this.
+    InterfaceLists,
+    Any,
+}
+
+pub(super) fn suspicion(module: &Module) -> Suspicion {
+    let is_in_order = |def: &FunctionDef| def.blocks.len() < 2 || has_plain_order(module, def);
+    if module.ops.contains(Op::Unknown) || !module.functions.values().all(is_in_order) {
+        Suspicion::Any
+    } else if has_full_interfaces(module) {
+        Suspicion::None
+    } else {
+        Suspicion::InterfaceLists
+    }
 }
 
 /// Whether each entry point lists, once each, exactly the variables that a list may hold.

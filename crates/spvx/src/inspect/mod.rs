@@ -17,7 +17,6 @@ use std::ops::Range;
 use spvx_analysis::calls::CallGraph;
 use spvx_ir::{Disassembler, Sorting};
 
-use crate::reflect::functions_of;
 use crate::text::printable;
 use crate::{Error, Options, Target, back_end, entry_point};
 
@@ -160,8 +159,10 @@ pub(crate) fn inspect(module: &spvx_ir::Module, options: &Options) -> Result<Ins
 
     let instruction = |raw| Instruction { text: printable(&names.line(raw)), offset: raw.offset };
     let listing: Vec<_> = module.binary.instructions().flatten().map(instruction).collect();
-    let reached = functions_of(graphs.iter());
-    let mut shown = if is_chosen && !reached.is_empty() { reached } else { module.functions.keys().collect() };
+    let mut shown: Vec<_> = match graphs.first() {
+        Some(calls) if is_chosen => calls.order().into(),
+        _ => module.functions.keys().collect(),
+    };
     shown.order_by(|&function| module.functions[function].offset);
     let functions = functions::describe(module, names, &listing, &shown, &graphs, &loops);
     Ok(Inspection { listing, functions, translations })

@@ -3,11 +3,11 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use spirv::{BuiltIn, Decoration, Op};
-use spvx_analysis::calls::CallGraph;
+use spvx_analysis::calls;
 use spvx_analysis::footprint::Footprints;
-use spvx_analysis::references::{Doubt, References};
+use spvx_analysis::references::{Budget, Doubt, References};
 use spvx_analysis::samplers::{self, Purpose};
-use spvx_ir::{TypeDef, Value};
+use spvx_ir::{Function, TypeDef, Value};
 
 use super::data::data;
 use super::{Annotation, Count, EntryPointId, Source, VariableId, constants};
@@ -58,13 +58,16 @@ pub(super) fn has_workgroup_size_built_in(source: &Source<'_>) -> bool {
 pub(super) fn describe(
     source: &Source<'_>,
     id: EntryPointId,
-    calls: &CallGraph,
     references: &References,
     footprints: &Footprints,
     has_workgroup_size_built_in: bool,
+    budget: &mut Budget<'_>,
 ) -> EntryPoint {
     let (module, entry) = (source.module, &source.module.entry_points[id.0]);
     let modes = entry.modes.iter().filter_map(|mode| source.annotation(module.binary.instruction(mode.offset).ok()?));
+    let functions = calls::reached(module, entry.function);
+    budget.spend(functions.iter().map(|&function| 1 + module.uncommon(function).len()).sum());
+    let uses = references.variables(source.function_id(entry), Doubt::Count, budget);
     EntryPoint {
         id,
         name: module.text(entry.name).into(),
@@ -73,12 +76,12 @@ pub(super) fn describe(
         workgroup_size: entry.workgroup_size.map(|size| size.map(|value| constants::count(module, value))),
         has_workgroup_size_built_in,
         interface: source.interface(entry).map(VariableId).collect(),
-        uses: references.variables(source.function_id(entry), Doubt::Count).into_iter().map(VariableId).collect(),
-        sampler_pairs: sampler_pairs(module, calls, footprints),
+        uses: uses.into_iter().map(VariableId).collect(),
+        sampler_pairs: sampler_pairs(module, &functions, footprints),
     }
 }
 
-fn sampler_pairs(module: &spvx_ir::Module, calls: &CallGraph, footprints: &Footprints) -> Vec<SamplerPair> {
+fn sampler_pairs(module: &spvx_ir::Module, functions: &[Function], footprints: &Footprints) -> Vec<SamplerPair> {
     // A handle that went through a local variable or a phi may stand for several variables.
     let variables = |handle: Value, samplers: bool| {
         let suits = move |&variable: &Value| match module.types.get(module.types.innermost(module.pointee(variable))) {
@@ -89,7 +92,7 @@ fn sampler_pairs(module: &spvx_ir::Module, calls: &CallGraph, footprints: &Footp
         footprints.origins(handle).filter(suits).filter_map(|variable| module.result_id(variable)).map(VariableId)
     };
     let mut found = IndexSet::<SamplerPair, FxBuildHasher>::default();
-    for pair in samplers::pairs(module, calls.order()) {
+    for pair in samplers::pairs(module, functions) {
         let Some(used) = pair.sampler else { continue };
         let (sampler_element, is_comparison) = (used.element, pair.purpose == Purpose::Compare);
         for image in variables(pair.image, false) {

@@ -25,13 +25,10 @@ mod source;
 mod types;
 mod variables;
 
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
 use spirv::Op;
 use spvx_analysis::calls::CallGraph;
 use spvx_analysis::footprint::Footprints;
-use spvx_analysis::references::References;
-use spvx_ir::Function;
+use spvx_analysis::references::{Budget, References};
 
 pub use self::annotations::{Annotation, Operand};
 pub use self::constants::{Constant, ConstantValue, Count};
@@ -101,23 +98,25 @@ impl Reflection {
 pub(crate) fn reflect(module: &spvx_ir::Module, only: Option<EntryPointId>) -> spvx_ir::Result<Reflection> {
     let source = &Source::new(module);
     let ids = (0..module.entry_points.len()).map(EntryPointId).filter(|&id| only.is_none_or(|only| only == id));
-    let graph = |id: EntryPointId| Ok((id, CallGraph::compute(module, module.entry_points[id.0].function)?));
-    let graphs: Vec<_> = ids.map(graph).collect::<spvx_ir::Result<_>>()?;
-    let functions = functions_of(graphs.iter().map(|(_, calls)| calls));
+    let calls = CallGraph::of_roots(module, ids.clone().map(|id| module.entry_points[id.0].function))?;
+    let functions = calls.order();
     let declared = source.variables.iter().filter_map(|raw| source.value(raw.result()?));
     let values = declared.chain(module.globals.iter().map(|global| global.value));
     let values = values.filter_map(|value| Some((value, source.value(module.result_id(value)?)?)));
-    let footprints = Footprints::compute(module, &source.definitions, values, &functions);
+    let footprints = Footprints::compute(module, &source.definitions, values, functions);
     let references = References::compute(&source.definitions);
     let has_built_in = entry_points::has_workgroup_size_built_in(source);
-    let describe =
-        |(id, calls): &(_, _)| entry_points::describe(source, *id, calls, &references, &footprints, has_built_in);
-    let entry_points: Vec<_> = graphs.iter().map(describe).collect();
+    let mut budget = Budget::new(&module.binary);
+    let describe = |id: EntryPointId| {
+        budget.check(module.entry_points[id.0].offset)?;
+        Ok(entry_points::describe(source, id, &references, &footprints, has_built_in, &mut budget))
+    };
+    let entry_points: Vec<_> = ids.map(describe).collect::<spvx_ir::Result<_>>()?;
 
     let types = types::Table::new(source);
     let mut variables = variables::describe(source, &types, &entry_points, &footprints);
     variables.retain(|variable| only.is_none() || variable.is_used);
-    let buffer_pointers = pointers::describe(source, only.map(|_| &functions[..]), &types, &variables);
+    let buffer_pointers = pointers::describe(source, only.map(|_| functions), &types, &variables);
     let roots = variables.iter().map(|variable| variable.ty).chain(buffer_pointers.iter().map(|pointer| pointer.ty));
     let reached = types.reached_from(roots);
     let others = types.reached_from(types.composites().filter(|_| only.is_none()));
@@ -137,9 +136,4 @@ pub(crate) fn reflect(module: &spvx_ir::Module, only: Option<EntryPointId>) -> s
         variables,
         buffer_pointers,
     })
-}
-
-/// Every function that any of the graphs reaches, each after all that it calls.
-pub(crate) fn functions_of<'a>(graphs: impl Iterator<Item = &'a CallGraph>) -> Vec<Function> {
-    graphs.flat_map(CallGraph::order).copied().collect::<IndexSet<_, FxBuildHasher>>().into_iter().collect()
 }

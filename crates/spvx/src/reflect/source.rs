@@ -1,6 +1,7 @@
 //! A module as it was written, by id. The IR keeps only the names, decorations and types that translation needs.
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use spirv::Op;
 use spvx_analysis::references::is_variable;
 use spvx_ir::{Definitions, Module, OperandKind, RawInstruction, Value};
@@ -16,7 +17,7 @@ pub(crate) struct Source<'a> {
     values: FxHashMap<u32, Value>,
     names: FxHashMap<Subject, RawInstruction<'a>>,
     /// The instructions that decorate each subject, directly or through a group.
-    decorations: FxHashMap<Subject, Vec<RawInstruction<'a>>>,
+    decorations: IndexMap<Subject, Vec<RawInstruction<'a>>, FxBuildHasher>,
 }
 
 impl<'a> Source<'a> {
@@ -27,7 +28,7 @@ impl<'a> Source<'a> {
             variables: Vec::new(),
             values: module.values_by_id(),
             names: FxHashMap::default(),
-            decorations: FxHashMap::default(),
+            decorations: IndexMap::default(),
         };
         let (mut all, mut is_in_function) = (Vec::new(), false);
         for raw in this.instructions() {

@@ -168,7 +168,7 @@ pub(super) fn describe(
         variable.is_used = used.contains(&variable.id) || variable.is_read;
         variable.counter_buffer = variable.counter_buffer.or(counters.get(&variable.name).copied());
     }
-    variables.order_by(Variable::id);
+    variables.order_by_number(|variable| variable.id.0.into());
     variables
 }
 
