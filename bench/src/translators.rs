@@ -13,19 +13,22 @@ use spirv_cross2::compile::hlsl::HlslShaderModel;
 use spirv_cross2::targets::{Glsl, Hlsl};
 use spirv_cross2::{Compiler, Module};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Target {
     Glsl450,
     Hlsl60,
+    /// It runs the workarounds for FXC, which the other two skip.
+    Hlsl50,
 }
 
 impl Target {
-    pub const ALL: [Self; 2] = [Self::Glsl450, Self::Hlsl60];
+    pub const ALL: [Self; 3] = [Self::Glsl450, Self::Hlsl60, Self::Hlsl50];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Glsl450 => "glsl450",
             Self::Hlsl60 => "hlsl60",
+            Self::Hlsl50 => "hlsl50",
         }
     }
 
@@ -88,9 +91,13 @@ fn with_spirv_cross(input: &Input, target: Target) -> Result<()> {
             black_box(compiler.shader_resources()?.all_resources()?);
             black_box(compiler.compile(&options)?);
         }
-        Target::Hlsl60 => {
+        Target::Hlsl60 | Target::Hlsl50 => {
             let mut options = Hlsl::options();
-            options.shader_model = HlslShaderModel::ShaderModel6_0;
+            options.shader_model = if target == Target::Hlsl50 {
+                HlslShaderModel::ShaderModel5_0
+            } else {
+                HlslShaderModel::ShaderModel6_0
+            };
             // It refuses `PointSize` otherwise; spvx drops it with a warning.
             options.point_size_compat = true;
             let compiler = Compiler::<Hlsl>::new(module)?;
@@ -123,9 +130,13 @@ fn with_naga(input: &Input, target: Target) -> Result<()> {
             let pipeline = back::glsl::PipelineOptions { shader_stage: stage, entry_point: name, multiview: None };
             back::glsl::Writer::new(&mut source, &module, &info, &options, &pipeline, Default::default())?.write()?;
         }
-        Target::Hlsl60 => {
+        Target::Hlsl60 | Target::Hlsl50 => {
             let options = back::hlsl::Options {
-                shader_model: back::hlsl::ShaderModel::V6_0,
+                shader_model: if target == Target::Hlsl50 {
+                    back::hlsl::ShaderModel::V5_0
+                } else {
+                    back::hlsl::ShaderModel::V6_0
+                },
                 immediates_target: Some(Default::default()),
                 zero_initialize_workgroup_memory: false,
                 restrict_indexing: false,
