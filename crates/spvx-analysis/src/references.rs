@@ -16,7 +16,8 @@ pub enum Doubt {
     Count,
 }
 
-/// Bounds the steps that following all the entry points takes. Each is followed apart, however much code they share.
+/// Bounds the steps that following all the entry points takes. Each is followed separately, however much code they
+/// share.
 pub struct Budget<'a> {
     binary: &'a Binary,
     spent: usize,
@@ -33,7 +34,7 @@ impl<'a> Budget<'a> {
 
     /// Refuses the entry point at `offset` if those before it have used up the budget.
     pub fn check(&self, offset: u32) -> Result<()> {
-        if self.spent / 4 > self.binary.max_values() { Err(self.binary.too_much_growth(offset)) } else { Ok(()) }
+        if self.spent / 8 > self.binary.max_values() { Err(self.binary.too_much_growth(offset)) } else { Ok(()) }
     }
 }
 
@@ -144,7 +145,8 @@ impl References {
     }
 }
 
-/// The words of `raw`, less the commonest literals. Those are small numbers, as the ids of variables often are.
+/// The words of `raw` that may name a node. The commonest literals are left out, since they are small numbers, as the ids
+/// of variables often are.
 fn possible_references(raw: RawInstruction<'_>) -> &[u32] {
     let words = match raw.op() {
         Some(Op::ExtInst) => raw.operands.get(4..),

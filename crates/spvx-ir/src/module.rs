@@ -188,7 +188,6 @@ pub struct Module {
     pub has_control_wishes: bool,
     /// Whether the descriptors of a heap lie as far apart as the largest kind needs, rather than each by its own size.
     pub has_common_heap_stride: bool,
-    /// Which of the faults that `spvx-repair` mends `binary` may have.
     pub suspicion: Suspicion,
     /// The bits of each specialised scalar operation when no constant is specialised.
     pub(crate) defaults: rustc_hash::FxHashMap<Value, u64>,

@@ -43,16 +43,15 @@ pub struct Outcome {
 }
 
 /// What [`repair`] would change. It searches only for the faults that `suspicion` leaves possible.
-pub fn needed_changes(binary: &Binary, suspicion: Suspicion) -> Result<Vec<Change>> {
+pub fn needed_changes(binary: &Binary, suspicion: Suspicion) -> Vec<Change> {
     let mut changes = Vec::new();
     match suspicion {
         Suspicion::None => {}
-        Suspicion::InterfaceLists => {
-            interfaces::repair(&Definitions::new(binary), &mut Patch::new(binary), &mut changes)?
-        }
-        Suspicion::Any => changes = repair(binary, false)?.changes,
+        Suspicion::Any if let Ok(outcome) = repair(binary, false) => changes = outcome.changes,
+        // The faults that were found before an error or a limit are faults all the same.
+        _ => _ = interfaces::repair(&Definitions::new(binary), &mut Patch::new(binary), &mut changes),
     }
-    Ok(changes)
+    changes
 }
 
 /// Repairs a module. With `reorder`, every function gets its blocks in structured order, even if its order is valid.

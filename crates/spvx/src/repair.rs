@@ -138,7 +138,7 @@ fn other_fault(binary: &Arc<Binary>) -> Option<spvx_ir::Error> {
 
 /// One warning for each kind of fault that [`repair`] would change.
 pub(crate) fn warnings(binary: &Arc<Binary>, suspicion: Suspicion) -> Vec<Diagnostic> {
-    let found = spvx_repair::needed_changes(binary, suspicion).unwrap_or_default();
+    let found = spvx_repair::needed_changes(binary, suspicion);
     let changes = describe(binary, &found);
     let warning = |kind: &[Change]| {
         Diagnostic::new(Severity::Warning, kind[0].code, &with_count(&kind[0].fault, kind.len()))

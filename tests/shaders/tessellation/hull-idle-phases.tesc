@@ -17,6 +17,10 @@ float advance(float amount) {
     return only_in_calls;
 }
 
+float advance_twice(float amount) {
+    return advance(advance(amount));
+}
+
 void main() {
     int next = (gl_InvocationID + 1) % 3;
     vec4 early = given[gl_InvocationID] + float(gl_InvocationID);
@@ -30,7 +34,7 @@ void main() {
     second[gl_InvocationID] = given[next];
     parts[gl_InvocationID % 2] += 1.0;
     barrier();
-    middle.x += advance(second[next].w);
+    middle.x += advance_twice(second[next].w);
     barrier();
     third[gl_InvocationID] = early + middle + late + parts[0] - parts[1] + only_in_calls;
     gl_out[gl_InvocationID].gl_Position = gl_in[gl_InvocationID].gl_Position;

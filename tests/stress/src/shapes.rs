@@ -120,6 +120,9 @@ fn doubling_offsets(depth: usize) -> String {
     )
 }
 
+const TESSELLATION_MODES: &str =
+    "OpExecutionMode %main Quads\nOpExecutionMode %main SpacingEqual\nOpExecutionMode %main VertexOrderCw";
+
 fn with_code(code: String) -> Parts {
     Parts { code, ..Parts::default() }
 }
@@ -162,11 +165,19 @@ shapes! {
     },
     "hull-barriers" => |n| Parts {
         stage: Stage::TessellationControl,
-        entry_points: ["Quads", "SpacingEqual", "VertexOrderCw"].map(|mode| format!("OpExecutionMode %main {mode}\n")).concat(),
+        entry_points: TESSELLATION_MODES.into(),
         globals: "%invocation = OpConstant %int 4".into(),
         locals: each(n / 4, "%l# = OpVariable %local Function\n"),
         code: each(n / 4, "%v# = OpLoad %float %output\nOpStore %l# %v#\nOpControlBarrier %two %invocation %zero\n")
             + &each(n / 4, "%w# = OpLoad %float %l#\n%s# = OpFAdd %float %v# %w#\nOpStore %l# %s#\nOpStore %output %s#\nOpControlBarrier %two %invocation %zero\n"),
+        ..Parts::default()
+    },
+    "hull-calls" => |n| Parts {
+        stage: Stage::TessellationControl,
+        entry_points: TESSELLATION_MODES.into(),
+        globals: format!("%invocation = OpConstant %int 4\n{}", each(n / 4, "%g# = OpVariable %in Private %one\n")),
+        functions: each(n / 4, "%f# = OpFunction %void 0 %procedure\n%b# = OpLabel\n%v# = OpLoad %float %g#\nOpStore %output %v#\n%w# = OpFAdd %float %v# %v#\nOpStore %g# %w#\nOpReturn\nOpFunctionEnd\n"),
+        code: each(n / 4, "%r# = OpFunctionCall %void %f#\nOpControlBarrier %two %invocation %zero\n"),
         ..Parts::default()
     },
     "shared-floats" for "hlsl50" => |n| Parts {
@@ -224,10 +235,10 @@ shapes! {
         code: each(n, "OpStore %output %x\n"),
         ..Parts::default()
     },
-    "shared-calls" => |n| Parts {
-        entry_points: each(n, "OpEntryPoint Fragment %main \"e#\" %input %output\n"),
-        functions: "%f = OpFunction %void 0 %procedure\n%b = OpLabel\nOpStore %output %one\nOpReturn\nOpFunctionEnd".into(),
-        code: each(n, "%r# = OpFunctionCall %void %f\n"),
+    "shared-variables" => |n| Parts {
+        entry_points: each(n, "OpEntryPoint Fragment %main \"e#\" %input\n"),
+        globals: format!("%private = OpTypePointer Private %float\n{}", each(n, "%g# = OpVariable %private Private\n")),
+        code: each(n, "OpStore %g# %x\n") + "OpStore %output %x",
         ..Parts::default()
     },
     "kernels" for "entry-points" "link-all" "reflect" "repair" => |n| Parts {

@@ -41,8 +41,10 @@ fn thousands_of_counted_loops_need_no_approximation() {
 #[test]
 fn a_phase_of_a_hull_shader_saves_and_restores_only_what_it_uses() {
     let options = options("hlsl60").with_allowed(spvx::Approximation::All);
-    let [small, large] = [40, 400].map(|size| translate("hull-barriers", size, &options).source().len());
-    assert!(large < 11 * small, "{small} and {large} bytes");
+    for shape in ["hull-barriers", "hull-calls"] {
+        let [small, large] = [40, 400].map(|size| translate(shape, size, &options).source().len());
+        assert!(large < 11 * small, "{shape}: {small} and {large} bytes");
+    }
 }
 
 #[test]

@@ -72,8 +72,16 @@ fn entry_points_that_share_nothing_need_no_limit() {
 }
 
 #[test]
+fn a_faulty_interface_list_is_reported_although_not_all_lists_can_be_checked() {
+    let bytes = shapes::module("shared-variables", 3000);
+    assert_passes(spvx::repair(&bytes, &RepairOptions::new()), Limit::Growth);
+    let translation = spvx::translate(&bytes, &Options::new("glsl450".parse().unwrap()).with_entry_point("main"));
+    assert_eq!(translation.unwrap().diagnostics()[0].code(), "interface-list");
+}
+
+#[test]
 fn work_that_entry_points_share_is_bounded() {
-    let module = Module::parse(&shapes::module("shared-calls", 3000)).unwrap();
+    let module = Module::parse(&shapes::module("shared-variables", 3000)).unwrap();
     assert_passes(module.reflect(), Limit::Growth);
     module.reflect_entry_point(module.entry_point(Some("main"), None).unwrap().id()).unwrap();
 }

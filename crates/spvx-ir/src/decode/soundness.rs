@@ -6,11 +6,12 @@ use spirv::StorageClass;
 
 use crate::{Block, FunctionDef, Global, Merge, Module, Op};
 
-/// Which of those faults a module may have.
+/// Which of the faults that `spvx-repair` mends a module may have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Suspicion {
     None,
-    /// Only faults of the entry points' interface lists. Most modules with several entry points get no further than this.
+    /// Only faults of the entry points' interface lists. The quick proof cannot rule these out where a list leaves
+    /// out a variable, as most do in a module with several entry points.
     InterfaceLists,
     Any,
 }

@@ -1,8 +1,9 @@
 //! The values and the variables that a phase of a hull shader takes over from an earlier one.
 
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::{FxBuildHasher, FxHashSet};
-use spvx_ir::{Op, Result, Traits, Value};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use spvx_analysis::calls::CallGraph;
+use spvx_ir::{Function, Op, Result, Traits, Value};
 use spvx_lower::rewrite::Cursor;
 
 type Values = IndexSet<Value, FxBuildHasher>;
@@ -14,13 +15,39 @@ pub(super) struct Span {
     pub last: usize,
 }
 
-/// What one phase uses.
+/// What one phase uses, itself or through its calls.
 #[derive(Default)]
 pub(super) struct Needs {
     /// Its local and private variables, and the values of earlier phases that a variable can hold.
     pub held: Values,
     /// The pointers and handles of earlier phases, which no variable can hold. It forms them again, in this order.
     pub repeated: Values,
+}
+
+/// A function that uses private variables: those that it names, and its callees that use some too.
+struct User {
+    variables: Values,
+    callees: IndexSet<Function, FxBuildHasher>,
+}
+
+fn users_of(c: &Cursor<'_>, privates: &FxHashSet<Value>) -> Result<FxHashMap<Function, User>> {
+    let mut users = FxHashMap::default();
+    for &function in CallGraph::compute(c, c.entry.function)?.order() {
+        let body = &c.module.functions[function].body;
+        let operands = body.iter().flat_map(|&inst| c.args(inst)).map(|&operand| c.resolve(operand));
+        let user = User {
+            variables: operands.filter(|operand| privates.contains(operand)).collect(),
+            callees: callees(c, body).filter(|callee| users.contains_key(callee)).collect(),
+        };
+        if !user.variables.is_empty() || !user.callees.is_empty() {
+            users.insert(function, user);
+        }
+    }
+    Ok(users)
+}
+
+fn callees(c: &Cursor<'_>, code: &[Value]) -> impl Iterator<Item = Function> {
+    code.iter().filter(|&&inst| c.op(inst) == Op::Call).map(|&call| c.callee(call))
 }
 
 pub(super) struct Lives {
@@ -31,24 +58,24 @@ pub(super) struct Lives {
 
 impl Lives {
     pub fn of(c: &Cursor<'_>, sections: &[&[Value]], privates: FxHashSet<Value>) -> Result<Self> {
-        let callees = c.functions.iter().filter(|&&function| function != c.entry.function);
-        let operands = callees.flat_map(|&function| &c.module.functions[function].body).flat_map(|&inst| c.args(inst));
-        let used_by_callees: Values =
-            operands.map(|&operand| c.resolve(operand)).filter(|operand| privates.contains(operand)).collect();
-
+        let users = users_of(c, &privates)?;
         let mut this = Self { privates, spans: IndexMap::default(), needs: Vec::new() };
-        let mut copied = 0;
+        let mut steps = 0;
         for (phase, section) in sections.iter().enumerate() {
             let mut needs = Needs::default();
             for &inst in *section {
                 c.args(inst).iter().for_each(|&arg| this.note_use(c, arg, phase, &mut needs));
                 this.spans.insert(inst, Span { first: phase, last: phase });
             }
-            if section.iter().any(|&inst| c.op(inst) == Op::Call) {
-                used_by_callees.iter().for_each(|&variable| this.note_use(c, variable, phase, &mut needs));
+            let (mut pending, mut seen) = (Vec::from_iter(callees(c, section)), FxHashSet::default());
+            while let Some(function) = pending.pop() {
+                let Some(user) = users.get(&function).filter(|_| seen.insert(function)) else { continue };
+                user.variables.iter().for_each(|&variable| this.note_use(c, variable, phase, &mut needs));
+                pending.extend(&user.callees);
+                steps += user.variables.len() + user.callees.len();
             }
-            copied += needs.held.len() + needs.repeated.len();
-            if copied > c.binary.max_values() {
+            steps += needs.repeated.len();
+            if steps > c.binary.max_values() {
                 return Err(c.binary.too_much_growth(c.entry.offset));
             }
             this.needs.push(needs);

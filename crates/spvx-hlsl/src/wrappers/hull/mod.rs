@@ -60,6 +60,7 @@ pub(super) fn wrap(c: &mut Cursor<'_>, inputs: &mut Copies, outputs: &Copies) ->
 }
 
 /// The last phase that writes a control point's outputs or a resource, which only the control-point function does.
+/// If none does, it gives the first.
 fn last_concerning_points(c: &Cursor<'_>, phases: &[Function], outputs: &Copies) -> Result<usize> {
     let calls = CallGraph::of_roots(c, phases.iter().rev().copied())?;
     let points = outputs.leaves.iter().filter(|leaf| leaf.attributes.has(Qualifiers::ARRAYED));

@@ -16,7 +16,8 @@
 
 use arrayvec::ArrayVec;
 use rustc_hash::{FxHashMap, FxHashSet};
-use spvx_ir::{Flags, Op, Path, Result, Value};
+use smallvec::SmallVec;
+use spvx_ir::{Flags, Op, Result, Value};
 
 use super::fingerprints::{CONSTANT, Fingerprint, Fingerprints};
 use crate::rewrite::{Cursor, Step};
@@ -197,7 +198,7 @@ fn suspects(c: &Cursor<'_>, code: &[Value], fingerprints: &mut Fingerprints) -> 
         return Suspects::default();
     }
     let (used, fingerprints) = (used_lanes(c, code), fingerprints.update(c));
-    let mut by_operands = FxHashMap::<(Fingerprint, Fingerprint), Path>::default();
+    let mut by_operands = FxHashMap::<(Fingerprint, Fingerprint), SmallVec<[Value; 2]>>::default();
     let (mut signed, mut unsigned) = (Vec::new(), FxHashSet::default());
     // A key is the fingerprint of a number, and that of what it is compared with, unless that is a constant.
     let mut note = |less_than, test, keys: ArrayVec<(Fingerprint, Option<Fingerprint>), 4>| match less_than {

@@ -52,7 +52,7 @@ pub(super) struct ConstantChoices {
     functions: FxHashMap<Function, (Choices, u32)>,
     /// The counters of loops, each with whether its loop can be unrolled.
     counters: FxHashMap<Value, bool>,
-    /// The local variables that the current function has stored in, with repeats.
+    /// The local variables that have been stored in since the last [`Self::begin`], with repeats.
     stored_locals: Vec<Value>,
     /// The open constructs, each with its current arm, and whether each arm so far is open. Arm 0 is the whole shader.
     open: Vec<(Op, usize)>,

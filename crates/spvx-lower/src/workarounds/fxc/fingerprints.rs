@@ -15,8 +15,10 @@ const PRESENT: Fingerprint = 2;
 /// A scalar has the same hash in all four.
 type Lanes = [Fingerprint; 4];
 
-/// The hashes of each value. While they are being found, a variable has those of what was last stored in it. Passes that
-/// follow one another share them, since most change nothing.
+/// The hashes of each value. While they are being found, a variable has those of what was last stored in it.
+///
+/// Several passes share one table, since a pass seldom changes anything. One that does has to add a value with each change,
+/// which is how the table knows that it is out of date.
 #[derive(Default)]
 pub(crate) struct Fingerprints(Vec<Lanes>);
 

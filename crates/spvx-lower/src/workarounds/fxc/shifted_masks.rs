@@ -52,6 +52,8 @@ fn endangered(c: &Cursor<'_>) -> FxHashSet<Value> {
     };
     let masks = Spread::of(c, &is_mask, &|inst| c.op(inst) == Op::Select);
     let applies_mask = |value| match c.op(value) {
+        // An operation on specialisation constants is only a constant to FXC.
+        _ if c.is_unplaced(value) => false,
         Op::BitwiseAnd => c.args(value).iter().any(|&arg| masks.has(arg)),
         op => op == Op::Select && c.args(value).iter().any(|&arm| is_lone(arm)),
     };
