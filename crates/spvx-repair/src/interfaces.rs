@@ -3,11 +3,21 @@
 use rustc_hash::FxHashSet;
 use spirv::{Op, StorageClass};
 use spvx_analysis::references::{Budget, Doubt, References, is_variable};
-use spvx_ir::{Definitions, Patch, Result};
+use spvx_ir::{Definitions, Patch, RawInstruction, Result};
 
 use crate::Change;
 
 pub(crate) fn repair(definitions: &Definitions<'_>, patch: &mut Patch<'_>, changes: &mut Vec<Change>) -> Result<()> {
+    for_each_faulty(definitions, &mut |raw, operands, change| {
+        changes.push(change);
+        patch.replace(raw, Op::EntryPoint, operands)
+    })
+}
+
+/// What to do with a faulty `OpEntryPoint`, given the operands that it should have.
+type Visit<'a> = dyn FnMut(RawInstruction<'_>, &[u32], Change) -> Result<()> + 'a;
+
+pub(crate) fn for_each_faulty(definitions: &Definitions<'_>, visit: &mut Visit<'_>) -> Result<()> {
     let binary = definitions.binary();
     let references = References::compute(definitions);
     let is_foreign = |id: u32| {
@@ -40,8 +50,7 @@ pub(crate) fn repair(definitions: &Definitions<'_>, patch: &mut Patch<'_>, chang
         // The list is faulty anyway, so doubtful uses count too: too long a list is better than too short a one.
         let missing = missing(Doubt::Count);
         operands.extend(&missing);
-        patch.replace(raw, Op::EntryPoint, &operands)?;
-        changes.push(Change::Interface { offset: raw.offset, missing, repeated, foreign });
+        visit(raw, &operands, Change::Interface { offset: raw.offset, missing, repeated, foreign })?;
     }
     Ok(())
 }

@@ -8,6 +8,8 @@ mod interfaces;
 mod order;
 mod shared_blocks;
 
+use std::mem::discriminant;
+
 use spvx_ir::{Binary, Definitions, Patch, Result, Suspicion};
 
 use crate::body::Body;
@@ -42,24 +44,45 @@ pub struct Outcome {
     pub changes: Vec<Change>,
 }
 
-/// What [`repair`] would change. It searches only for the faults that `suspicion` leaves possible.
-pub fn needed_changes(binary: &Binary, suspicion: Suspicion) -> Vec<Change> {
-    let mut changes = Vec::new();
-    match suspicion {
-        Suspicion::None => {}
-        Suspicion::Any if let Ok(outcome) = repair(binary, false) => changes = outcome.changes,
-        // The faults that were found before an error or a limit are faults all the same.
-        _ => _ = interfaces::repair(&Definitions::new(binary), &mut Patch::new(binary), &mut changes),
+/// The first change of each kind that [`repair`] would make, and how many there are of that kind. It searches only for the
+/// faults that `suspicion` leaves possible. If an error or a limit ends the search, it gives those found before.
+pub fn needed_changes(binary: &Binary, suspicion: Suspicion) -> Vec<(Change, usize)> {
+    let mut kinds = Vec::<(Change, usize)>::new();
+    if suspicion == Suspicion::None {
+        return kinds;
     }
-    changes
+    let mut note = |change: Change| match kinds.last_mut() {
+        Some((first, count)) if discriminant(first) == discriminant(&change) => *count += 1,
+        _ => kinds.push((change, 1)),
+    };
+    let definitions = Definitions::new(binary);
+    _ = interfaces::for_each_faulty(&definitions, &mut |_, _, change| {
+        note(change);
+        Ok(())
+    });
+    if suspicion == Suspicion::Any
+        && let Ok(outcome) = repair_blocks(&definitions, Patch::new(binary), Vec::new(), false)
+    {
+        outcome.changes.into_iter().for_each(note);
+    }
+    kinds
 }
 
 /// Repairs a module. With `reorder`, every function gets its blocks in structured order, even if its order is valid.
 pub fn repair(binary: &Binary, reorder: bool) -> Result<Outcome> {
-    let definitions = Definitions::new(binary);
-    let functions = functions(&definitions)?;
-    let (mut patch, mut changes) = (Patch::new(binary), Vec::new());
+    let (definitions, mut patch, mut changes) = (Definitions::new(binary), Patch::new(binary), Vec::new());
     interfaces::repair(&definitions, &mut patch, &mut changes)?;
+    repair_blocks(&definitions, patch, changes, reorder)
+}
+
+/// Adds the repairs of blocks to those in `patch` and `changes`.
+fn repair_blocks<'a>(
+    definitions: &Definitions<'a>,
+    mut patch: Patch<'a>,
+    mut changes: Vec<Change>,
+    reorder: bool,
+) -> Result<Outcome> {
+    let (binary, functions) = (definitions.binary(), functions(definitions)?);
     for (flow, body) in &functions {
         shared_blocks::split(binary, body, flow, &mut patch, &mut changes)?;
     }
@@ -68,7 +91,7 @@ pub fn repair(binary: &Binary, reorder: bool) -> Result<Outcome> {
     let binary = match patch.finish()? {
         // The graphs take many times the module's size, so each set is freed before the next is made.
         None => {
-            let ordered = order::repair(&definitions, &functions, reorder, &mut changes)?;
+            let ordered = order::repair(definitions, &functions, reorder, &mut changes)?;
             drop(functions);
             ordered
         }

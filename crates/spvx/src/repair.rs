@@ -138,14 +138,13 @@ fn other_fault(binary: &Arc<Binary>) -> Option<spvx_ir::Error> {
 
 /// One warning for each kind of fault that [`repair`] would change.
 pub(crate) fn warnings(binary: &Arc<Binary>, suspicion: Suspicion) -> Vec<Diagnostic> {
-    let found = spvx_repair::needed_changes(binary, suspicion);
-    let changes = describe(binary, &found);
-    let warning = |kind: &[Change]| {
-        Diagnostic::new(Severity::Warning, kind[0].code, &with_count(&kind[0].fault, kind.len()))
-            .at(kind[0].offset, Some(binary))
+    let (firsts, counts): (Vec<_>, Vec<_>) = spvx_repair::needed_changes(binary, suspicion).into_iter().unzip();
+    let warning = |(first, count): (Change, usize)| {
+        Diagnostic::new(Severity::Warning, first.code, &with_count(&first.fault, count))
+            .at(first.offset, Some(binary))
             .with_help(Some("spvx accepts this, but a driver may not: `spvx repair` mends it"))
     };
-    changes.chunk_by(|a, b| a.code == b.code).map(warning).collect()
+    describe(binary, &firsts).into_iter().zip(counts).map(warning).collect()
 }
 
 fn describe(binary: &Binary, changes: &[spvx_repair::Change]) -> Vec<Change> {

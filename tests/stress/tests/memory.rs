@@ -36,6 +36,12 @@ fn memory_stays_in_proportion_to_the_module() {
         assert!(peak(&bytes, target) <= memory_allowance(bytes.len()), "{shape} on {target}");
     }
 
+    let bytes = shapes::module("shared-variables", 5000);
+    let translation = spvx::translate(&bytes, &Options::new("glsl450".parse().unwrap()).with_entry_point("main"));
+    MEMORY.reset_peak_memory();
+    assert!(!translation.unwrap().diagnostics().is_empty());
+    assert!(MEMORY.get_peak_memory() <= memory_allowance(bytes.len()), "the warning about many faulty lists");
+
     let bytes = shapes::module("misordered-blocks", 15_000);
     MEMORY.reset_peak_memory();
     spvx::repair(&bytes, &spvx::RepairOptions::new()).unwrap();

@@ -12,6 +12,7 @@ mod loops;
 mod text;
 pub(crate) mod trace;
 
+use std::fmt::{self, Display, Write};
 use std::ops::Range;
 
 use spvx_analysis::calls::CallGraph;
@@ -88,18 +89,18 @@ struct Translated {
 impl Inspection {
     /// As plain text.
     pub fn to_text(&self) -> String {
-        text::Text(self).to_string()
+        written(text::Text(self))
     }
 
     /// As a graph for Graphviz, with a cluster for each function.
     pub fn to_dot(&self) -> String {
-        dot::Dot(self).to_string()
+        written(dot::Dot(self))
     }
 
     /// As one page that needs no other file, with each graph drawn beside the translated source.
     #[cfg(feature = "html")]
     pub fn to_html(&self, title: &str) -> String {
-        html::Page { inspection: self, title: &printable(title) }.to_string()
+        written(html::Page { inspection: self, title: &printable(title) })
     }
 
     /// What to show of a block in a graph.
@@ -114,6 +115,25 @@ impl Inspection {
         let gap = format!("... {} more", lines.len() - first.len() - last.len());
         first.iter().map(short).chain([gap]).chain(last.iter().map(short)).collect()
     }
+}
+
+/// Like `to_string`, but the text grows by small steps. It is many times the module's size, so doubling its buffer would
+/// decide the peak of memory.
+fn written(document: impl Display) -> String {
+    struct Buffer(String);
+
+    impl Write for Buffer {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            if self.0.capacity() - self.0.len() < text.len() {
+                self.0.reserve_exact(text.len() + self.0.len() / 8);
+            }
+            self.0.write_str(text)
+        }
+    }
+
+    let mut buffer = Buffer(String::new());
+    write!(buffer, "{document}").expect("writing to a string cannot fail");
+    buffer.0
 }
 
 fn shortened(text: &str, most: usize) -> String {
