@@ -187,3 +187,21 @@ fn sampling_a_texel_buffer_is_invalid() {
     let error = Module::parse(&assembly.bytes()).unwrap_err();
     assert_eq!((error.kind(), error.diagnostic().word_offset()), (ErrorKind::Invalid, Some(assembly.offset("%texel"))));
 }
+
+#[test]
+fn a_store_to_a_uniform_buffer_or_to_push_constants_is_invalid() {
+    for (class, target) in [("Uniform", "glsl450"), ("Uniform", "hlsl50"), ("PushConstant", "vulkan")] {
+        let assembly = spvx_testkit::Assembly::new(&format!(
+            r#"OpCapability Shader  OpMemoryModel Logical GLSL450  OpEntryPoint Fragment %main "main" %data
+            OpExecutionMode %main OriginUpperLeft  OpDecorate %block Block  OpMemberDecorate %block 0 Offset 0
+            %void = OpTypeVoid  %procedure = OpTypeFunction %void  %float = OpTypeFloat 32  %block = OpTypeStruct %float
+            %whole = OpTypePointer {class} %block  %data = OpVariable %whole {class}  %zeros = OpConstantNull %block
+            %main = OpFunction %void None %procedure  %entry = OpLabel  %before = OpLoad %block %data
+            OpStore %data %zeros  OpReturn  OpFunctionEnd"#
+        ));
+        let error = spvx::translate(&assembly.bytes(), &spvx::Options::new(target.parse().unwrap())).unwrap_err();
+        // The load before the store takes four words.
+        let store = assembly.offset("%before") + 4;
+        assert_eq!((error.kind(), error.diagnostic().word_offset()), (ErrorKind::Invalid, Some(store)), "{error}");
+    }
+}

@@ -43,6 +43,7 @@ struct Buffer {
 }
 
 pub(super) fn run(c: &mut Cursor<'_>, interface: &Interface) -> Result<()> {
+    refuse_writes_to_uniforms(c, interface)?;
     let mut buffers = FxHashMap::default();
     let (mut positions, aliases, declared) = (Positions::default(), Aliases::find(c), declared_as_structured(c));
     let texture = storage_texture(c, interface);
@@ -152,6 +153,25 @@ pub(super) fn run(c: &mut Cursor<'_>, interface: &Interface) -> Result<()> {
             Some(buffer) => access(c, inst, 0, buffer, &positions),
         }
     })
+}
+
+/// Uniform buffers and push constants are read-only, and their declarations on a target can only be read.
+fn refuse_writes_to_uniforms(c: &Cursor<'_>, interface: &Interface) -> Result<()> {
+    let resources = c.interface.resources.iter();
+    let uniforms =
+        resources.filter(|own| matches!(own.kind, ResourceKind::UniformBuffer | ResourceKind::PushConstants));
+    let suspects: FxHashSet<Value> =
+        uniforms.map(|own| own.variable).filter(|&variable| read_only::is_written(c, interface, variable)).collect();
+    if suspects.is_empty() {
+        return Ok(());
+    }
+    // The usage also counts a pointer as written if it is only passed to an instruction that may write.
+    let writes = |&inst: &Value| {
+        (c.op(inst) == Op::Store || (c.op(inst).is_atomic() && c.op(inst).has(Effects::WRITE)))
+            && suspects.contains(&c.root(c.arg(inst, 0)))
+    };
+    let message = "it writes to a uniform buffer or to push constants, which are read-only";
+    c.instructions().find(writes).map_or(Ok(()), |write| Err(spvx_ir::Error::invalid(c[write].offset, message)))
 }
 
 /// The scalar type of the vectors that a flat block is made of. The bits of an integer may be those of a subnormal

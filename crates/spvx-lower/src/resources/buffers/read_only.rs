@@ -80,7 +80,7 @@ pub(in crate::resources) fn suits_texture(c: &Cursor<'_>, interface: &Interface,
     has_stand_ins(c) && !is_block && !is_written(c, interface, buffer.variable)
 }
 
-fn is_written(c: &Cursor<'_>, interface: &Interface, variable: Value) -> bool {
+pub(super) fn is_written(c: &Cursor<'_>, interface: &Interface, variable: Value) -> bool {
     c.global_index(variable).is_some_and(|index| interface.usage(index).has(Access::WRITTEN | Access::ATOMIC))
 }
 
