@@ -155,7 +155,7 @@ pub(super) fn run(c: &mut Cursor<'_>, interface: &Interface) -> Result<()> {
     })
 }
 
-/// Uniform buffers and push constants are read-only, and their declarations on a target can only be read.
+/// SPIR-V forbids these writes, and the rest of this pass relies on that.
 fn refuse_writes_to_uniforms(c: &Cursor<'_>, interface: &Interface) -> Result<()> {
     let resources = c.interface.resources.iter();
     let uniforms =
